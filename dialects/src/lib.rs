@@ -1,0 +1,1 @@
+//! The `genx`, `lsc` and `visa` dialects.
