@@ -1,0 +1,295 @@
+//! The table of devices. Ask a device for a feature, never for its name.
+
+use crate::{Cache, Caching};
+
+/// What one GPU can do.
+#[derive(Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Device {
+    /// The name on our command lines.
+    pub name: &'static str,
+    /// The name that `ocloc -device` takes.
+    pub ocloc_name: &'static str,
+    /// The name that `GenX_IR -platform` takes. Debian 12's knows neither `Xe2` nor `Xe3`.
+    pub finalizer_platform: &'static str,
+    /// The size of one general register.
+    pub grf_bytes: u32,
+    /// The numbers of registers that a thread can be given, in rising order.
+    pub register_counts: &'static [u32],
+    /// The number of registers that a thread has unless it asks for another.
+    pub default_registers: u32,
+    /// The most hardware threads in a group, with the default number of registers.
+    pub max_threads_per_group: u32,
+    /// The most shared local memory that a group can have.
+    pub slm_bytes: u32,
+    /// Whether pairs of EUs share their instruction stream.
+    pub fused_eus: bool,
+
+    pub int64: Int64,
+    pub fp64: Fp64,
+    /// `div` and `mod` on integers of up to 32 bits.
+    pub integer_divide: bool,
+    /// `divm` and `sqrtm`.
+    pub ieee_divide_sqrt: bool,
+    /// `rol` and `ror` on 16 and 32 bits. For 64, see [`Int64Op::Rotate`].
+    pub rotate: bool,
+    pub add3: bool,
+    pub bfn: bool,
+    pub dp4a: bool,
+    /// `mov` between `f` and `bf`.
+    pub bf16_conversion: bool,
+    /// Immediates of type `vf`.
+    pub packed_float_immediates: bool,
+    /// Multi-address regions of bytes.
+    pub multi_address_bytes: bool,
+    /// The execution size of `dpas`, if the device has it.
+    pub dpas_lanes: Option<u32>,
+
+    /// The largest execution size of an LSC message, if the device has them.
+    pub lsc_max_lanes: Option<u32>,
+    /// Whether an LSC message adds its immediate offset itself. Elsewhere the offset costs an `add`.
+    pub lsc_immediate_offsets: bool,
+    /// 2D block messages.
+    pub block_2d: bool,
+    /// Atomic `fadd` and `fsub` on doubles in global memory.
+    pub atomic_add_f64: bool,
+    /// Atomic `icas` on 64 bits of shared local memory.
+    pub slm_atomic_cas64: bool,
+    pub cache_controls: CacheControls,
+    /// The messages from before LSC: `svm_*`, `oword_*`, `*_scaled`, `dword_atomic` and `fence_*`.
+    pub legacy_messages: bool,
+    /// `oword_ld` and `oword_st` on shared local memory.
+    pub slm_oword_messages: bool,
+    /// `svm_atomic.16` and `dword_atomic.16`.
+    pub legacy_atomics_16: bool,
+}
+
+/// How much 64-bit integer arithmetic a device has. None multiplies or divides 64-bit sources.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Int64 {
+    /// Every [`Int64Op`] but `Rotate`.
+    Native,
+    /// Every [`Int64Op`] but `Logic`, `Compare`, `Select`, `MinMax`, `Saturate` and `Abs`.
+    Partial,
+    /// Only [`Int64Op::Move`], which the finalizer splits in two.
+    Emulated,
+}
+
+/// A kind of instruction with a `q` or `uq` operand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Int64Op {
+    /// `mov` between integers, without a modifier.
+    Move,
+    /// `mov` to or from a float.
+    ConvertFloat,
+    /// `add`, and the `(-)` modifier.
+    Add,
+    /// `mul` of two 32-bit sources into a 64-bit destination.
+    WideningMultiply,
+    /// `shl`, `shr` and `asr`.
+    Shift,
+    /// `rol` and `ror`.
+    Rotate,
+    /// `and`, `or`, `xor` and `not`.
+    Logic,
+    /// `cmp`.
+    Compare,
+    /// `sel`.
+    Select,
+    /// `min` and `max`.
+    MinMax,
+    /// `.sat`.
+    Saturate,
+    /// The `(abs)` and `(-abs)` modifiers.
+    Abs,
+}
+
+impl Int64 {
+    /// Whether the device runs `op` without our emulation.
+    pub fn has(self, op: Int64Op) -> bool {
+        use Int64Op::*;
+        match self {
+            Self::Native => op != Rotate,
+            Self::Partial => !matches!(op, Logic | Compare | Select | MinMax | Saturate | Abs),
+            Self::Emulated => op == Move,
+        }
+    }
+}
+
+/// How much double-precision arithmetic a device has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fp64 {
+    None,
+    Native,
+    /// Everything but division and square root.
+    DivideSqrtEmulated,
+}
+
+/// The cache controls that LSC messages to global memory may use. Shared local memory takes only the default.
+#[derive(Debug, PartialEq, Eq)]
+pub struct CacheControls {
+    /// For loads and prefetches.
+    pub load: &'static [Caching],
+    pub store: &'static [Caching],
+    pub atomic: &'static [Caching],
+}
+
+/// A name that is not in the table of devices.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("unknown device '{0}'; the devices are {names}", names = DEVICES.each_ref().map(|d| d.name).join(", "))]
+pub struct UnknownDevice(pub String);
+
+impl Device {
+    /// Every device, oldest first.
+    pub fn all() -> &'static [Device] {
+        &DEVICES
+    }
+
+    pub fn by_name(name: &str) -> Result<&'static Device, UnknownDevice> {
+        DEVICES.iter().find(|device| device.name == name).ok_or_else(|| UnknownDevice(name.to_owned()))
+    }
+}
+
+macro_rules! pairs {
+    ($($l1:ident $l3:ident),*) => { &[$(Caching { l1: Cache::$l1, l3: Cache::$l3 }),*] };
+}
+
+const LSC_CACHE_CONTROLS: CacheControls = CacheControls {
+    load: pairs![
+        Default Default, Uncached Uncached, Uncached Cached, Cached Uncached, Cached Cached,
+        Streaming Uncached, Streaming Cached, ReadInvalidate Cached
+    ],
+    store: pairs![
+        Default Default, Uncached Uncached, Uncached WriteBack, WriteThrough Uncached, WriteThrough WriteBack,
+        Streaming Uncached, Streaming WriteBack, WriteBack WriteBack
+    ],
+    atomic: pairs![Default Default, Uncached Uncached, Uncached WriteBack],
+};
+
+const XE2_CACHE_CONTROLS: CacheControls = CacheControls {
+    load: pairs![
+        Default Default, Uncached Uncached, Uncached Cached, Cached Uncached, Cached Cached,
+        Streaming Uncached, Streaming Cached, ReadInvalidate Cached,
+        ReadInvalidate ReadInvalidate, Uncached ConstantCached, Cached ConstantCached
+    ],
+    ..LSC_CACHE_CONTROLS
+};
+
+const SKL: Device = Device {
+    name: "skl",
+    ocloc_name: "skl",
+    finalizer_platform: "SKL",
+    grf_bytes: 32,
+    register_counts: &[128],
+    default_registers: 128,
+    max_threads_per_group: 56,
+    slm_bytes: 64 << 10,
+    fused_eus: false,
+    int64: Int64::Native,
+    fp64: Fp64::Native,
+    integer_divide: true,
+    ieee_divide_sqrt: true,
+    rotate: false,
+    add3: false,
+    bfn: false,
+    dp4a: false,
+    bf16_conversion: false,
+    packed_float_immediates: true,
+    multi_address_bytes: true,
+    dpas_lanes: None,
+    lsc_max_lanes: None,
+    lsc_immediate_offsets: false,
+    block_2d: false,
+    atomic_add_f64: false,
+    slm_atomic_cas64: false,
+    cache_controls: CacheControls { load: &[], store: &[], atomic: &[] },
+    legacy_messages: true,
+    slm_oword_messages: false,
+    legacy_atomics_16: false,
+};
+
+const TGLLP: Device = Device {
+    name: "tgllp",
+    ocloc_name: "tgllp",
+    finalizer_platform: "TGLLP",
+    max_threads_per_group: 64,
+    fused_eus: true,
+    int64: Int64::Emulated,
+    fp64: Fp64::None,
+    ieee_divide_sqrt: false,
+    rotate: true,
+    dp4a: true,
+    slm_oword_messages: true,
+    legacy_atomics_16: true,
+    ..SKL
+};
+
+const DG2: Device = Device {
+    name: "dg2",
+    ocloc_name: "dg2",
+    finalizer_platform: "DG2",
+    register_counts: &[128, 256],
+    slm_bytes: 128 << 10,
+    integer_divide: false,
+    add3: true,
+    bfn: true,
+    bf16_conversion: true,
+    dpas_lanes: Some(8),
+    lsc_max_lanes: Some(16),
+    cache_controls: LSC_CACHE_CONTROLS,
+    ..TGLLP
+};
+
+const MTL: Device = Device {
+    name: "mtl",
+    ocloc_name: "mtl",
+    finalizer_platform: "MTL",
+    fp64: Fp64::DivideSqrtEmulated,
+    bf16_conversion: false,
+    dpas_lanes: None,
+    ..DG2
+};
+
+const PVC: Device = Device {
+    name: "pvc",
+    ocloc_name: "pvc",
+    finalizer_platform: "PVCXT",
+    grf_bytes: 64,
+    fused_eus: false,
+    int64: Int64::Partial,
+    fp64: Fp64::Native,
+    ieee_divide_sqrt: true,
+    multi_address_bytes: false,
+    dpas_lanes: Some(16),
+    lsc_max_lanes: Some(32),
+    block_2d: true,
+    atomic_add_f64: true,
+    slm_atomic_cas64: true,
+    ..DG2
+};
+
+const BMG: Device = Device {
+    name: "bmg",
+    ocloc_name: "bmg",
+    finalizer_platform: "Xe2",
+    packed_float_immediates: false,
+    lsc_immediate_offsets: true,
+    cache_controls: XE2_CACHE_CONTROLS,
+    legacy_messages: false,
+    slm_oword_messages: false,
+    legacy_atomics_16: false,
+    ..PVC
+};
+
+const LNL: Device = Device { name: "lnl", ocloc_name: "lnl", ..BMG };
+
+const PTL: Device = Device {
+    name: "ptl",
+    ocloc_name: "ptl",
+    finalizer_platform: "Xe3",
+    register_counts: &[32, 64, 96, 128, 160, 192, 256],
+    ..BMG
+};
+
+static DEVICES: [Device; 8] = [SKL, TGLLP, DG2, MTL, PVC, BMG, LNL, PTL];

@@ -1,0 +1,169 @@
+use std::sync::Arc;
+
+use crate::{
+    Block2d, Destination, Element, Label, LegacyAtomic, LegacyBlock, LegacyFence, LegacyScattered, Lsc, LscFence,
+    Opcode, Raw, Source, VarId,
+};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Instruction {
+    pub predicate: Option<Predicate>,
+    /// Ignored where the text has none: labels, lifetimes, barriers, fences and legacy block messages.
+    pub execution: Execution,
+    pub operation: Operation,
+    /// Where in the user's source it comes from. The text has `FILE` and `LOC` lines where this changes.
+    pub location: Option<SourceLocation>,
+    /// Its line in the vISA text, counted from 1, if it was parsed.
+    pub line: Option<u32>,
+}
+
+impl Instruction {
+    pub fn new(execution: Execution, operation: Operation) -> Self {
+        Self { predicate: None, execution, operation, location: None, line: None }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SourceLocation {
+    /// Any text.
+    pub file: Arc<str>,
+    pub line: u32,
+}
+
+/// The lanes that an instruction runs, written like `(M5_NM, 16)`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Execution {
+    /// 1, 2, 4, 8, 16 or 32.
+    pub size: u32,
+    /// The bit of the execution mask and of every predicate that lane 0 uses: 0 is `M1`, 4 is `M2`, 28 is `M8`.
+    pub mask_offset: u32,
+    /// Whether lanes run whatever the execution mask says.
+    pub no_mask: bool,
+}
+
+impl Execution {
+    pub const SCALAR: Self = Self::no_mask(1, 0);
+
+    pub const fn no_mask(size: u32, mask_offset: u32) -> Self {
+        Self { size, mask_offset, no_mask: true }
+    }
+}
+
+/// Enables lanes; in `sel`, picks the first source.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Predicate {
+    pub variable: VarId,
+    /// Applied after `reduction`.
+    pub invert: bool,
+    pub reduction: Option<Reduction>,
+}
+
+impl Predicate {
+    pub const fn new(variable: VarId) -> Self {
+        Self { variable, invert: false, reduction: None }
+    }
+}
+
+keywords! {
+    /// Gives all lanes one value, made from the bits of a predicate.
+    pub enum Reduction {
+        Any = "any",
+        All = "all",
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Operation {
+    Alu(Alu),
+    Dpas(Dpas),
+
+    Label(Label),
+    /// Jumps with the whole thread. Its execution size is 1.
+    Jump(Label),
+    /// Runs the subroutine at the label until its `ret`.
+    Call(Label),
+    /// Starts a subroutine, which only a call may enter.
+    Subroutine(Label),
+    /// Ends the subroutine, or else the thread.
+    Return,
+    /// Says that the variable holds nothing of use, so that a partial write need not keep it alive.
+    LifetimeStart(VarId),
+    /// Waits for all threads of the group. It orders no memory access without a fence.
+    Barrier,
+
+    Lsc(Lsc),
+    Block2d(Block2d),
+    LscFence(LscFence),
+
+    LegacyBlock(LegacyBlock),
+    LegacyScattered(LegacyScattered),
+    LegacyAtomic(LegacyAtomic),
+    LegacyFence(LegacyFence),
+}
+
+/// An instruction from the table of [`Opcode`]s.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Alu {
+    pub opcode: Opcode,
+    pub saturate: bool,
+    /// The result; for `addc` and `subb`, then the carry.
+    pub destinations: Vec<Destination>,
+    pub sources: Vec<Source>,
+}
+
+/// `destination = accumulator + a * b`, on matrices with `rows` rows and a column per lane.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Dpas {
+    pub b_precision: Precision,
+    pub a_precision: Precision,
+    /// The systolic depth: 8.
+    pub depth: u32,
+    /// The repeat count: 1 to 8.
+    pub rows: u32,
+    pub destination: Raw,
+    /// The first source. [`Raw::NULL`] is zero.
+    pub accumulator: Raw,
+    /// The second source, of type `d` or `ud`: each dword holds consecutive elements of one column.
+    pub b: Raw,
+    /// The third source, of type `d` or `ud`, row by row.
+    pub a: Element,
+}
+
+impl Dpas {
+    /// The columns of `a`, which are the rows of `b`.
+    pub fn inner_size(&self) -> u32 {
+        self.depth * (32 / self.a_precision.bits().max(self.b_precision.bits())).min(8)
+    }
+}
+
+keywords! {
+    /// The type of the elements that `dpas` multiplies.
+    #[non_exhaustive]
+    pub enum Precision {
+        U2 = "u2",
+        S2 = "s2",
+        U4 = "u4",
+        S4 = "s4",
+        U8 = "u8",
+        S8 = "s8",
+        BF = "bf",
+        HF = "hf",
+        TF32 = "tf32",
+    }
+}
+
+impl Precision {
+    pub const fn bits(self) -> u32 {
+        match self {
+            Self::U2 | Self::S2 => 2,
+            Self::U4 | Self::S4 => 4,
+            Self::U8 | Self::S8 => 8,
+            Self::BF | Self::HF => 16,
+            Self::TF32 => 32,
+        }
+    }
+
+    pub const fn is_float(self) -> bool {
+        self.bits() > 8
+    }
+}

@@ -1,0 +1,169 @@
+use crate::{Device, Instruction, Type, VarId, Variable, VariableKind};
+
+/// One vISA file.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Program {
+    pub kernels: Vec<Kernel>,
+}
+
+impl Program {
+    pub fn kernel(&self, name: &str) -> Option<&Kernel> {
+        self.kernels.iter().find(|kernel| kernel.name == name)
+    }
+}
+
+/// What one hardware thread runs, from its first instruction to a `ret`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Kernel {
+    /// Any text.
+    pub name: String,
+    /// An alias comes after its base.
+    pub variables: Vec<Variable>,
+    /// The names of the labels: identifiers, unique in the kernel.
+    pub labels: Vec<String>,
+    pub inputs: Vec<Input>,
+    /// Shared local memory per group, addressed from 0. The text holds it as `SLMSize`, rounded up to whole KB.
+    pub slm_bytes: u32,
+    /// Memory per thread, at [`InputKind::PrivateBase`]. The text holds it as `SpillMemOffset`.
+    pub private_bytes: u32,
+    pub instructions: Vec<Instruction>,
+}
+
+/// An index into [`Kernel::labels`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Label(pub u32);
+
+/// A variable that holds a value when the thread starts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Input {
+    pub kind: InputKind,
+    /// A general variable, not an alias.
+    pub variable: VarId,
+    /// The byte in the register file at which the value arrives.
+    pub offset: u32,
+    pub bytes: u32,
+}
+
+keywords! {
+    /// What an input holds.
+    #[non_exhaustive]
+    pub enum InputKind {
+        /// The next explicit argument.
+        Argument = ".input",
+        /// 3 x `uw`: the thread's place in its group.
+        LocalId = ".implicit_LOCAL_ID",
+        /// 3 x `ud`: the threads in a group.
+        LocalSize = ".implicit_LOCAL_SIZE",
+        /// 3 x `ud`: the number of groups.
+        GroupCount = ".implicit_GROUP_COUNT",
+        /// `uq`: the address of this thread's own [`Kernel::private_bytes`], aligned to 64 bytes.
+        PrivateBase = ".implicit_UNDEFINED_12",
+    }
+}
+
+impl InputKind {
+    /// The element type and number of elements of an implicit input.
+    pub const fn shape(self) -> Option<(Type, u32)> {
+        match self {
+            Self::Argument => None,
+            Self::LocalId => Some((Type::UW, 3)),
+            Self::LocalSize | Self::GroupCount => Some((Type::UD, 3)),
+            Self::PrivateBase => Some((Type::UQ, 1)),
+        }
+    }
+}
+
+impl Kernel {
+    pub fn new(name: impl Into<String>) -> Self {
+        Self { name: name.into(), ..Self::default() }
+    }
+
+    /// Adds a variable, with a name that cannot clash with those that Intel's compiler makes around inline assembly.
+    pub fn declare(&mut self, kind: VariableKind) -> VarId {
+        let prefix = match kind {
+            VariableKind::General { .. } | VariableKind::Alias { .. } => 'v',
+            VariableKind::Predicate { .. } => 'p',
+            VariableKind::Address { .. } => 'a',
+        };
+        let index = self.variables.len() as u32;
+        self.variables.push(Variable { name: format!("{prefix}{index}"), kind });
+        VarId::Declared(index)
+    }
+
+    /// Makes a label, for an [`Operation::Label`](crate::Operation::Label) to place.
+    pub fn new_label(&mut self) -> Label {
+        let index = self.labels.len() as u32;
+        self.labels.push(format!("bb{index}"));
+        Label(index)
+    }
+
+    /// Makes `variable` an input, and lays out all inputs anew for `device`.
+    pub fn add_input(&mut self, kind: InputKind, variable: VarId, device: &Device) {
+        let bytes = self.shape(variable).map_or(0, |(ty, elements)| ty.bytes() * elements);
+        self.inputs.push(Input { kind, variable, offset: 0, bytes });
+        self.lay_out_inputs(device);
+    }
+
+    /// As in the hardware's payload: the header in r0, the local id in r1, and the rest from r2.
+    fn lay_out_inputs(&mut self, device: &Device) {
+        let grf = device.grf_bytes;
+        let mut end = 2 * grf;
+        for index in 0..self.inputs.len() {
+            let Input { kind, variable, bytes, .. } = self.inputs[index];
+            let mut offset = grf;
+            if kind != InputKind::LocalId {
+                offset = end.next_multiple_of(self.alignment(variable, device));
+                if offset % grf + bytes > grf {
+                    offset = offset.next_multiple_of(grf);
+                }
+                end = offset + bytes;
+            }
+            self.inputs[index].offset = offset;
+        }
+    }
+
+    /// The declaration of `variable`, unless it is predefined or unknown.
+    pub fn variable(&self, variable: VarId) -> Option<&Variable> {
+        match variable {
+            VarId::Declared(index) => self.variables.get(index as usize),
+            VarId::Predefined(_) => None,
+        }
+    }
+
+    /// The element type and number of elements of a general variable: declared, alias or predefined.
+    pub fn shape(&self, variable: VarId) -> Option<(Type, u32)> {
+        if let VarId::Predefined(predefined) = variable {
+            return Some(predefined.shape());
+        }
+        match self.variable(variable)?.kind {
+            VariableKind::General { ty, elements, .. } | VariableKind::Alias { ty, elements, .. } => {
+                Some((ty, elements))
+            }
+            VariableKind::Predicate { .. } | VariableKind::Address { .. } => None,
+        }
+    }
+
+    /// The variable that owns the bytes of `variable`, and the byte of it at which they start.
+    pub fn root(&self, mut variable: VarId) -> (VarId, u32) {
+        let mut start = 0_u32;
+        while let Some(&Variable { kind: VariableKind::Alias { base, offset, .. }, .. }) = self.variable(variable) {
+            if matches!(base, VarId::Declared(_)) && base >= variable {
+                break;
+            }
+            (variable, start) = (base, start.saturating_add(offset));
+        }
+        (variable, start)
+    }
+
+    /// The alignment, in bytes, that the finalizer is sure to give a variable that is not an alias.
+    pub fn alignment(&self, variable: VarId, device: &Device) -> u32 {
+        match self.variable(variable).map(|variable| variable.kind) {
+            Some(VariableKind::General { ty, elements, align }) => {
+                let fills_a_register = elements.saturating_mul(ty.bytes()) >= device.grf_bytes;
+                align.bytes(device).max(if fills_a_register { device.grf_bytes } else { ty.bytes() })
+            }
+            _ => device.grf_bytes,
+        }
+    }
+}

@@ -1,0 +1,130 @@
+use std::fmt::{Formatter, Result};
+
+use super::operand::{Bare, In, Payload};
+use super::quoted;
+use crate::{
+    Alu, AtomicOp, Block2d, Direction, Dpas, Execution, Instruction, Kernel, LegacyAtomic, LegacyBlock, LegacyFence,
+    LegacyScattered, Lsc, LscAccess, LscFence, Operation, Scalar, Space,
+};
+
+pub(super) fn write(f: &mut Formatter<'_>, kernel: &Kernel, instruction: &Instruction) -> Result {
+    if let Some(predicate) = instruction.predicate {
+        write!(f, "{} ", In(kernel, predicate))?;
+    }
+    let execution = instruction.execution;
+    let mut printer = Printer { f, kernel, execution };
+    match &instruction.operation {
+        Operation::Alu(alu) => printer.alu(alu),
+        Operation::Dpas(dpas) => printer.dpas(dpas),
+        Operation::Label(label) => write!(f, "{}:", kernel.label_name(*label)),
+        Operation::Jump(label) => write!(f, "jmp {execution} {}", kernel.label_name(*label)),
+        Operation::Call(label) => write!(f, "call {execution} {}", kernel.label_name(*label)),
+        Operation::Subroutine(label) => {
+            let name = kernel.label_name(*label);
+            write!(f, ".function {}\n{name}:", quoted(name))
+        }
+        Operation::Return => write!(f, "ret {execution}"),
+        Operation::LifetimeStart(variable) => write!(f, "lifetime.start {}", In(kernel, *variable)),
+        Operation::Barrier => f.write_str("barrier"),
+        Operation::Lsc(lsc) => printer.lsc(lsc),
+        Operation::Block2d(block) => printer.block_2d(block),
+        Operation::LscFence(LscFence { space, op, scope }) => write!(f, "lsc_fence.{space}.{op}.{scope}"),
+        Operation::LegacyBlock(block) => printer.legacy_block(block),
+        Operation::LegacyScattered(scattered) => printer.legacy_scattered(scattered),
+        Operation::LegacyAtomic(atomic) => printer.legacy_atomic(atomic),
+        Operation::LegacyFence(LegacyFence { space, commit }) => {
+            f.write_str(if *space == Space::Global { "fence_global" } else { "fence_local" })?;
+            f.write_str(if *commit { ".E" } else { "" })
+        }
+    }
+}
+
+struct Printer<'a, 'f> {
+    f: &'a mut Formatter<'f>,
+    kernel: &'a Kernel,
+    execution: Execution,
+}
+
+impl Printer<'_, '_> {
+    fn alu(&mut self, alu: &Alu) -> Result {
+        write!(self.f, "{}{} {}", alu.opcode, if alu.saturate { ".sat" } else { "" }, self.execution)?;
+        alu.destinations.iter().try_for_each(|&destination| write!(self.f, " {}", In(self.kernel, destination)))?;
+        alu.sources.iter().try_for_each(|&source| write!(self.f, " {}", In(self.kernel, source)))
+    }
+
+    fn dpas(&mut self, dpas: &Dpas) -> Result {
+        let Dpas { b_precision, a_precision, depth, rows, .. } = dpas;
+        write!(self.f, "dpas.{b_precision}.{a_precision}.{depth}.{rows} {}", self.execution)?;
+        let [destination, accumulator, b] =
+            [dpas.destination, dpas.accumulator, dpas.b].map(|raw| In(self.kernel, raw));
+        write!(self.f, " {destination} {accumulator} {b} {}", In(self.kernel, dpas.a))
+    }
+
+    fn lsc(&mut self, lsc: &Lsc) -> Result {
+        let (shape, address) = (lsc.shape, In(self.kernel, lsc.address));
+        let head = format_args!("{}{} {}", lsc.space, lsc.caching, self.execution);
+        let payload = |raw| In(self.kernel, Payload(raw));
+        match lsc.access {
+            LscAccess::Load { destination } => {
+                write!(self.f, "lsc_load.{head} {}:{shape} {address}", payload(destination))
+            }
+            LscAccess::Store { data } => write!(self.f, "lsc_store.{head} {address} {}:{shape}", payload(data)),
+            LscAccess::Atomic { op, destination, sources } => {
+                let [first, second] = sources.map(payload);
+                write!(self.f, "lsc_atomic_{op}.{head} {}:{shape} {address} {first} {second}", payload(destination))
+            }
+        }
+    }
+
+    fn block_2d(&mut self, block: &Block2d) -> Result {
+        let [base, width, height, pitch, x, y] =
+            [Scalar::Element(block.base), block.width, block.height, block.pitch, block.x, block.y]
+                .map(|scalar| In(self.kernel, Bare(scalar)));
+        let head = format_args!("ugm{} {}", block.caching, self.execution);
+        let address = format_args!("flat[{base},{width},{height},{pitch},{x},{y}]");
+        let data = format_args!("{}:{}", In(self.kernel, Payload(block.data)), block.shape);
+        match block.direction {
+            Direction::Load => write!(self.f, "lsc_load_block2d.{head} {data} {address}"),
+            Direction::Store => write!(self.f, "lsc_store_block2d.{head} {address} {data}"),
+        }
+    }
+
+    fn legacy_block(&mut self, block: &LegacyBlock) -> Result {
+        let suffix = if block.direction == Direction::Load { "ld" } else { "st" };
+        let unaligned = |text| if block.unaligned { text } else { "" };
+        match block.space {
+            Space::Global => write!(self.f, "svm_block_{suffix}{} ({})", unaligned(".unaligned"), block.owords)?,
+            Space::Shared => write!(self.f, "oword_{suffix}{} ({}) %slm", unaligned("_unaligned"), block.owords)?,
+        }
+        write!(self.f, " {} {}", In(self.kernel, block.address), In(self.kernel, block.data))
+    }
+
+    fn legacy_scattered(&mut self, message: &LegacyScattered) -> Result {
+        let LegacyScattered { block_bytes, blocks, .. } = message;
+        let verb = if message.direction == Direction::Load { "gather" } else { "scatter" };
+        match message.space {
+            Space::Global => write!(self.f, "svm_{verb}.{block_bytes}.{blocks} {}", self.execution)?,
+            Space::Shared => write!(self.f, "{verb}_scaled.{blocks} {} %slm", self.execution)?,
+        }
+        if let Some(offset) = message.offset {
+            write!(self.f, " {}", In(self.kernel, offset))?;
+        }
+        write!(self.f, " {} {}", In(self.kernel, message.addresses), In(self.kernel, message.data))
+    }
+
+    fn legacy_atomic(&mut self, atomic: &LegacyAtomic) -> Result {
+        let op = atomic.op.legacy_name().unwrap_or(atomic.op.name());
+        let width = if atomic.bytes == 4 { String::new() } else { format!(".{}", 8 * u64::from(atomic.bytes)) };
+        let head = format_args!("{op}{width} {}", self.execution);
+        let [addresses, destination] = [atomic.addresses, atomic.destination].map(|raw| In(self.kernel, raw));
+        let mut sources = atomic.sources.map(|raw| In(self.kernel, raw));
+        if atomic.op == AtomicOp::CompareSwap {
+            sources.reverse();
+        }
+        let [first, second] = sources;
+        match atomic.space {
+            Space::Global => write!(self.f, "svm_atomic.{head} {addresses} {destination} {first} {second}"),
+            Space::Shared => write!(self.f, "dword_atomic.{head} %slm {addresses} {first} {second} {destination}"),
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! vISA assembly, in the syntax that every one of Intel's finalizers reads.
+
+mod instruction;
+mod operand;
+
+use std::fmt::{self, Display, Formatter, Write, from_fn};
+
+use crate::{Instruction, Kernel, Label, Operation, Program, SourceLocation, VarId, VariableKind};
+
+impl Display for Program {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        writeln!(f, ".version 3.6")?;
+        self.kernels.iter().try_for_each(|kernel| write!(f, "\n{kernel}"))
+    }
+}
+
+impl Display for Kernel {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        writeln!(f, ".kernel {}", quoted(&self.name))?;
+        self.display_declarations().fmt(f)?;
+        for input in &self.inputs {
+            let name = self.variable_name(input.variable);
+            writeln!(f, "{} {name} offset={} size={}", input.kind, input.offset, input.bytes)?;
+        }
+        writeln!(f, ".kernel_attr Target=\"cm\"")?;
+        writeln!(f, ".kernel_attr SLMSize={}", self.slm_bytes.div_ceil(1024))?;
+        if self.private_bytes > 0 {
+            writeln!(f, ".kernel_attr SpillMemOffset={}", self.private_bytes)?;
+        }
+        self.display_body().fmt(f)
+    }
+}
+
+impl Kernel {
+    /// The `.decl` lines.
+    pub fn display_declarations(&self) -> impl Display {
+        from_fn(move |f| {
+            self.variables.iter().try_for_each(|variable| {
+                write!(f, ".decl {} v_type=", variable.name)?;
+                match variable.kind {
+                    VariableKind::General { ty, elements, align } => {
+                        writeln!(f, "G type={ty} num_elts={elements} align={align}")
+                    }
+                    VariableKind::Alias { ty, elements, base, offset } => {
+                        writeln!(f, "G type={ty} num_elts={elements} alias=<{}, {offset}>", self.variable_name(base))
+                    }
+                    VariableKind::Predicate { lanes } => writeln!(f, "P num_elts={lanes}"),
+                    VariableKind::Address { elements } => writeln!(f, "A num_elts={elements}"),
+                }
+            })
+        })
+    }
+
+    /// The instructions, a line each, with `FILE` and `LOC` lines. It has no `$`, so it can be inline assembly.
+    pub fn display_body(&self) -> impl Display {
+        from_fn(move |f| {
+            let mut current = None;
+            for instruction in &self.instructions {
+                if matches!(instruction.operation, Operation::Label(_) | Operation::Subroutine(_)) {
+                    writeln!(f, "{}", self.display_instruction(instruction))?;
+                    continue;
+                }
+                if let Some(location) = &instruction.location {
+                    write_location(f, location, current.replace(location))?;
+                }
+                writeln!(f, "    {}", self.display_instruction(instruction))?;
+            }
+            Ok(())
+        })
+    }
+
+    /// One instruction, without its location.
+    pub fn display_instruction(&self, instruction: &Instruction) -> impl Display {
+        from_fn(move |f| instruction::write(f, self, instruction))
+    }
+
+    /// The name of a variable in the text.
+    pub fn variable_name(&self, variable: VarId) -> &str {
+        match variable {
+            VarId::Predefined(predefined) => predefined.name(),
+            VarId::Declared(_) => self.variable(variable).map_or("<undeclared>", |variable| &variable.name),
+        }
+    }
+
+    /// The name of a label in the text.
+    pub fn label_name(&self, label: Label) -> &str {
+        self.labels.get(label.0 as usize).map_or("<undeclared>", String::as_str)
+    }
+}
+
+fn write_location(f: &mut Formatter<'_>, location: &SourceLocation, previous: Option<&SourceLocation>) -> fmt::Result {
+    if previous.is_none_or(|previous| previous.file != location.file) {
+        writeln!(f, "    FILE {}", quoted(&location.file))?;
+    }
+    if previous != Some(location) {
+        writeln!(f, "    LOC {}", location.line)?;
+    }
+    Ok(())
+}
+
+/// A string literal. Whatever could end it, or mean something to inline assembly, is escaped.
+fn quoted(text: &str) -> impl Display {
+    from_fn(move |f| {
+        f.write_char('"')?;
+        for byte in text.bytes() {
+            if byte.is_ascii_alphanumeric() || b" _-+./:".contains(&byte) {
+                f.write_char(byte.into())?;
+            } else {
+                write!(f, "\\x{byte:02x}")?;
+            }
+        }
+        f.write_char('"')
+    })
+}

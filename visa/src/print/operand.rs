@@ -1,0 +1,160 @@
+use std::fmt::{self, Display, Formatter};
+
+use crate::{
+    BlockShape, Caching, Destination, Element, Execution, Immediate, Kernel, LscAddress, LscShape, Origin, Predicate,
+    Raw, Region, Scalar, Source, VarId,
+};
+
+/// An operand, with the kernel that knows the names of its variables.
+pub(super) struct In<'a, T>(pub &'a Kernel, pub T);
+
+impl Display for In<'_, VarId> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(self.0.variable_name(self.1))
+    }
+}
+
+impl Display for In<'_, Element> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "{}({},{})", In(self.0, self.1.variable), self.1.row, self.1.column)
+    }
+}
+
+impl Display for In<'_, Raw> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "{}.{}", In(self.0, self.1.variable), self.1.offset)
+    }
+}
+
+/// The payload of an LSC message, where an offset of zero is left out.
+pub(super) struct Payload(pub Raw);
+
+impl Display for In<'_, Payload> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self.1.0 {
+            Raw { variable, offset: 0 } => In(self.0, variable).fmt(f),
+            raw => In(self.0, raw).fmt(f),
+        }
+    }
+}
+
+impl Display for In<'_, Scalar> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self.1 {
+            Scalar::Element(element) => In(self.0, Source::direct(element, Region::SCALAR)).fmt(f),
+            Scalar::Immediate(immediate) => immediate.fmt(f),
+        }
+    }
+}
+
+/// A parameter of a 2D block, which has neither a region nor a type.
+pub(super) struct Bare(pub Scalar);
+
+impl Display for In<'_, Bare> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self.1.0 {
+            Scalar::Element(Element { variable, row: 0, column: 0 }) => In(self.0, variable).fmt(f),
+            Scalar::Element(element) => In(self.0, element).fmt(f),
+            Scalar::Immediate(immediate) => write!(f, "{:#x}", immediate.bits()),
+        }
+    }
+}
+
+fn write_region(f: &mut Formatter<'_>, kernel: &Kernel, origin: Origin, region: fmt::Arguments<'_>) -> fmt::Result {
+    match origin {
+        Origin::Direct(element) => write!(f, "{}<{region}>", In(kernel, element)),
+        Origin::Indirect { address, element, offset, ty } => {
+            write!(f, "r[{}({element}),{offset}]<{region}>:{ty}", In(kernel, address))
+        }
+    }
+}
+
+impl Display for In<'_, Source> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self.1 {
+            Source::Region { origin, region: Region { vertical_stride, width, stride }, modifier } => {
+                f.write_str(modifier.map_or("", |modifier| modifier.name()))?;
+                match vertical_stride {
+                    Some(vertical) => write_region(f, self.0, origin, format_args!("{vertical};{width},{stride}")),
+                    None => write_region(f, self.0, origin, format_args!("{width},{stride}")),
+                }
+            }
+            Source::Immediate(immediate) => immediate.fmt(f),
+            Source::Predicate(variable) => In(self.0, variable).fmt(f),
+            Source::Address { variable, element, width } => write!(f, "{}({element})<{width}>", In(self.0, variable)),
+            Source::AddressOf { variable, offset } => write!(f, "&{}[{offset}]", In(self.0, variable)),
+        }
+    }
+}
+
+impl Display for In<'_, Destination> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self.1 {
+            Destination::Region { origin, stride } => write_region(f, self.0, origin, format_args!("{stride}")),
+            Destination::Predicate(variable) => In(self.0, variable).fmt(f),
+            Destination::Address { variable, element } => write!(f, "{}({element})<1>", In(self.0, variable)),
+        }
+    }
+}
+
+impl Display for In<'_, Predicate> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "({}{}", if self.1.invert { "!" } else { "" }, In(self.0, self.1.variable))?;
+        match self.1.reduction {
+            Some(reduction) => write!(f, ".{reduction})"),
+            None => f.write_str(")"),
+        }
+    }
+}
+
+impl Display for In<'_, LscAddress> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let LscAddress { addresses, size, scale, offset } = self.1;
+        f.write_str("flat[")?;
+        if scale != 1 {
+            write!(f, "{scale:#x}*")?;
+        }
+        In(self.0, Payload(addresses)).fmt(f)?;
+        if offset != 0 {
+            write!(f, "{}{:#x}", if offset < 0 { '-' } else { '+' }, offset.unsigned_abs())?;
+        }
+        write!(f, "]:{size}")
+    }
+}
+
+impl Display for Immediate {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "{:#x}:{}", self.bits(), self.ty())
+    }
+}
+
+impl Display for Execution {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "(M{}{}, {})", self.mask_offset / 4 + 1, if self.no_mask { "_NM" } else { "" }, self.size)
+    }
+}
+
+/// As a suffix of the mnemonic: nothing for the default.
+impl Display for Caching {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        if *self == Self::default() { Ok(()) } else { write!(f, ".{}.{}", self.l1, self.l3) }
+    }
+}
+
+impl Display for LscShape {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        self.size.fmt(f)?;
+        if self.vector != 1 {
+            write!(f, "x{}", self.vector)?;
+        }
+        f.write_str(if self.transposed { "t" } else { "" })
+    }
+}
+
+impl Display for BlockShape {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let letter = |set| if set { 't' } else { 'n' };
+        let Self { size, blocks, width, height, transposed, vnni } = *self;
+        write!(f, "{size}.{blocks}x{width}x{height}{}{}", letter(transposed), letter(vnni))
+    }
+}
