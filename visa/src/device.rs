@@ -24,6 +24,8 @@ pub struct Device {
     pub slm_bytes: u32,
     /// Whether pairs of EUs share their instruction stream.
     pub fused_eus: bool,
+    /// Every mask offset is a multiple of this: with 8, there is no `M2`, `M4`, `M6` or `M8`.
+    pub mask_offset_step: u32,
 
     pub int64: Int64,
     pub fp64: Fp64,
@@ -186,6 +188,7 @@ const SKL: Device = Device {
     max_threads_per_group: 56,
     slm_bytes: 64 << 10,
     fused_eus: false,
+    mask_offset_step: 4,
     int64: Int64::Native,
     fp64: Fp64::Native,
     integer_divide: true,
@@ -256,6 +259,7 @@ const PVC: Device = Device {
     ocloc_name: "pvc",
     finalizer_platform: "PVCXT",
     grf_bytes: 64,
+    mask_offset_step: 8,
     fused_eus: false,
     int64: Int64::Partial,
     fp64: Fp64::Native,

@@ -1,14 +1,18 @@
 //! Intel's virtual ISA (vISA) as plain data, with no MLIR.
 //!
 //! A [`Program`] holds [`Kernel`]s, and prints as vISA assembly through [`Display`](std::fmt::Display).
-//! A [`Device`] says what a GPU can do.
+//! [`parse`] reads such text back, and [`verify`] checks that a program is legal on a [`Device`].
 
 #[macro_use]
 mod keyword;
 
 mod device;
 mod model;
+mod parse;
 mod print;
+mod verify;
 
 pub use device::{CacheControls, Device, Fp64, Int64, Int64Op, UnknownDevice};
 pub use model::*;
+pub use parse::{ParseError, parse};
+pub use verify::{VerifyError, verify};

@@ -65,7 +65,7 @@ impl Predicate {
 }
 
 keywords! {
-    /// Gives all lanes one value, made from the bits of a predicate.
+    /// Gives all lanes one value, made from every declared bit of a predicate, whatever the execution size.
     pub enum Reduction {
         Any = "any",
         All = "all",

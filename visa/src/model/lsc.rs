@@ -50,7 +50,6 @@ pub struct LscAddress {
 
 keywords! {
     pub enum AddressSize {
-        A16 = "a16",
         A32 = "a32",
         A64 = "a64",
     }
@@ -59,7 +58,6 @@ keywords! {
 impl AddressSize {
     pub const fn bytes(self) -> u32 {
         match self {
-            Self::A16 => 2,
             Self::A32 => 4,
             Self::A64 => 8,
         }
@@ -72,7 +70,8 @@ pub struct LscShape {
     pub size: DataSize,
     /// Consecutive elements per address: 1, 2, 3, 4 or 8; if transposed, also 16, 32 or 64.
     pub vector: u32,
-    /// Transposed, one lane moves a contiguous block. Otherwise element `v` of all lanes starts a register.
+    /// Transposed, one lane moves a contiguous block. Otherwise the payload has element 0 of all lanes, then
+    /// element 1 of all lanes, at [`Self::element_pitch`].
     pub transposed: bool,
 }
 
@@ -80,7 +79,9 @@ impl LscShape {
     /// The distance in the payload between two consecutive elements of one address.
     pub const fn element_pitch(self, lanes: u32, device: &Device) -> u32 {
         let bytes = self.size.register_bytes();
-        if self.transposed { bytes } else { (lanes * bytes).next_multiple_of(device.grf_bytes) }
+        // A message has room for at least a register of dword lanes, even if those are qwords.
+        let least_lanes = device.grf_bytes / 4;
+        if self.transposed { bytes } else { lanes.next_multiple_of(least_lanes) * bytes }
     }
 
     /// The distance from the first byte of the payload to the end of its last element.
@@ -216,6 +217,8 @@ pub struct Block2d {
     pub x: Scalar,
     /// The first row; signed.
     pub y: Scalar,
+    /// Added to `x` and `y` where those are variables: -512 to 511, and zero without [`Device::lsc_immediate_offsets`].
+    pub offsets: [i32; 2],
 }
 
 /// Written like `d16.2x16x32nt`: `blocks` rectangles side by side, each `width` elements by `height` rows in memory.

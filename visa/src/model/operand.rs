@@ -133,6 +133,16 @@ impl Source {
     pub const fn immediate(ty: Type, bits: u64) -> Self {
         Self::Immediate(Immediate::new(ty, bits))
     }
+
+    /// Whether `setp` of `lanes` lanes takes this as one word of bits, rather than as a value per lane.
+    pub fn is_scalar(self, lanes: u32) -> bool {
+        match self {
+            Self::Region { region: Region { vertical_stride, width, stride }, .. } => {
+                (width == 1 || stride == 0) && (width == lanes || vertical_stride == Some(0))
+            }
+            _ => true,
+        }
+    }
 }
 
 /// What an ALU instruction writes.

@@ -1,6 +1,6 @@
 use std::fmt::{Formatter, Result};
 
-use super::operand::{Bare, In, Payload};
+use super::operand::{Bare, In, Offset, Payload};
 use super::quoted;
 use crate::{
     Alu, AtomicOp, Block2d, Direction, Dpas, Execution, Instruction, Kernel, LegacyAtomic, LegacyBlock, LegacyFence,
@@ -81,7 +81,8 @@ impl Printer<'_, '_> {
             [Scalar::Element(block.base), block.width, block.height, block.pitch, block.x, block.y]
                 .map(|scalar| In(self.kernel, Bare(scalar)));
         let head = format_args!("ugm{} {}", block.caching, self.execution);
-        let address = format_args!("flat[{base},{width},{height},{pitch},{x},{y}]");
+        let [x_offset, y_offset] = block.offsets.map(Offset);
+        let address = format_args!("flat[{base},{width},{height},{pitch},{x}{x_offset},{y}{y_offset}]");
         let data = format_args!("{}:{}", In(self.kernel, Payload(block.data)), block.shape);
         match block.direction {
             Direction::Load => write!(self.f, "lsc_load_block2d.{head} {data} {address}"),

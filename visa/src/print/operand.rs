@@ -114,11 +114,20 @@ impl Display for In<'_, LscAddress> {
         if scale != 1 {
             write!(f, "{scale:#x}*")?;
         }
-        In(self.0, Payload(addresses)).fmt(f)?;
-        if offset != 0 {
-            write!(f, "{}{:#x}", if offset < 0 { '-' } else { '+' }, offset.unsigned_abs())?;
+        write!(f, "{}{}]:{size}", In(self.0, Payload(addresses)), Offset(offset))
+    }
+}
+
+/// A signed term, left out if zero.
+pub(super) struct Offset(pub i32);
+
+impl Display for Offset {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        if self.0 == 0 {
+            Ok(())
+        } else {
+            write!(f, "{}{:#x}", if self.0 < 0 { '-' } else { '+' }, self.0.unsigned_abs())
         }
-        write!(f, "]:{size}")
     }
 }
 

@@ -1,0 +1,114 @@
+use super::Parser;
+use super::cursor::{Cursor, Result};
+use crate::{Alu, AtomicOp, Direction, Dpas, Execution, Opcode, Operation, Precision, Space};
+
+/// What follows the first dot of a mnemonic, such as `ugm.ca.ca`.
+pub(super) struct Suffixes<'a> {
+    start: Cursor<'a>,
+    mnemonic: &'a str,
+    rest: &'a str,
+}
+
+impl<'a> Suffixes<'a> {
+    /// Takes the next suffix, if `read` accepts it.
+    pub fn optional<T>(&mut self, read: impl FnOnce(&'a str) -> Option<T>) -> Option<T> {
+        let (next, rest) = self.rest.split_once('.').unwrap_or((self.rest, ""));
+        read(next).inspect(|_| self.rest = rest)
+    }
+
+    pub fn flag(&mut self, name: &str) -> bool {
+        self.optional(|next| (next == name).then_some(())).is_some()
+    }
+
+    pub fn required<T>(&mut self, read: impl FnOnce(&'a str) -> Option<T>) -> Result<T> {
+        self.optional(read).map_or_else(|| self.refuse(), Ok)
+    }
+
+    pub fn number(&mut self) -> Result<u32> {
+        self.required(|next| next.parse().ok())
+    }
+
+    pub fn refuse<T>(&self) -> Result<T> {
+        self.start.error(format!("unknown or unsupported instruction '{}'", self.mnemonic))
+    }
+}
+
+impl Parser<'_> {
+    pub(super) fn operation(&mut self) -> Result<(Execution, Operation)> {
+        let start = self.cursor;
+        let mnemonic = self.cursor.word("an instruction", b".", Some)?;
+        let unsaturated = mnemonic.strip_suffix(".sat");
+        if let Some(opcode) = Opcode::from_mnemonic(unsaturated.unwrap_or(mnemonic)) {
+            return Ok((self.execution()?, self.alu(opcode, unsaturated.is_some())?));
+        }
+        let (name, rest) = mnemonic.split_once('.').unwrap_or((mnemonic, ""));
+        let mut suffixes = Suffixes { start, mnemonic, rest };
+        let parsed = match self.without_execution(name, &mut suffixes)? {
+            Some(operation) => (Execution::SCALAR, operation),
+            None => self.with_execution(name, &mut suffixes)?,
+        };
+        if suffixes.rest.is_empty() { Ok(parsed) } else { suffixes.refuse() }
+    }
+
+    fn without_execution(&mut self, name: &str, suffixes: &mut Suffixes<'_>) -> Result<Option<Operation>> {
+        use {Direction::*, Space::*};
+        Ok(Some(match name {
+            "barrier" => Operation::Barrier,
+            "lifetime" if suffixes.flag("start") => Operation::LifetimeStart(self.variable()?),
+            "lsc_fence" => Self::lsc_fence(suffixes)?,
+            "fence_global" => Self::legacy_fence(Global, suffixes),
+            "fence_local" => Self::legacy_fence(Shared, suffixes),
+            "svm_block_ld" | "svm_block_st" => {
+                let unaligned = !suffixes.flag("aligned") && suffixes.flag("unaligned");
+                self.legacy_block(if name == "svm_block_ld" { Load } else { Store }, Global, unaligned)?
+            }
+            "oword_ld" => self.legacy_block(Load, Shared, false)?,
+            "oword_ld_unaligned" => self.legacy_block(Load, Shared, true)?,
+            "oword_st" => self.legacy_block(Store, Shared, false)?,
+            _ => return Ok(None),
+        }))
+    }
+
+    fn with_execution(&mut self, name: &str, suffixes: &mut Suffixes<'_>) -> Result<(Execution, Operation)> {
+        use {Direction::*, Space::*};
+        Ok(match name {
+            "jmp" => (self.execution()?, Operation::Jump(self.label()?)),
+            "call" => (self.execution()?, Operation::Call(self.label()?)),
+            "ret" => (self.execution()?, Operation::Return),
+            "dpas" => (self.execution()?, self.dpas(suffixes)?),
+            "lsc_load" => (self.execution()?, self.lsc_load(suffixes)?),
+            "lsc_store" => (self.execution()?, self.lsc_store(suffixes)?),
+            "lsc_load_block2d" => (self.execution()?, self.block_2d(Load, suffixes)?),
+            "lsc_store_block2d" => (self.execution()?, self.block_2d(Store, suffixes)?),
+            "svm_gather" => (self.execution()?, self.legacy_scattered(Load, Global, suffixes)?),
+            "svm_scatter" => (self.execution()?, self.legacy_scattered(Store, Global, suffixes)?),
+            "gather_scaled" => (self.execution()?, self.legacy_scattered(Load, Shared, suffixes)?),
+            "scatter_scaled" => (self.execution()?, self.legacy_scattered(Store, Shared, suffixes)?),
+            "svm_atomic" => (self.execution()?, self.legacy_atomic(Global, suffixes)?),
+            "dword_atomic" => (self.execution()?, self.legacy_atomic(Shared, suffixes)?),
+            _ => match name.strip_prefix("lsc_atomic_").and_then(AtomicOp::from_name) {
+                Some(op) => (self.execution()?, self.lsc_atomic(op, suffixes)?),
+                None => return suffixes.refuse(),
+            },
+        })
+    }
+
+    fn alu(&mut self, opcode: Opcode, saturate: bool) -> Result<Operation> {
+        let destinations = (0..opcode.info().destinations).map(|_| self.destination()).collect::<Result<_>>()?;
+        let sources = (0..opcode.info().sources).map(|_| self.source()).collect::<Result<_>>()?;
+        Ok(Operation::Alu(Alu { opcode, saturate, destinations, sources }))
+    }
+
+    fn dpas(&mut self, suffixes: &mut Suffixes<'_>) -> Result<Operation> {
+        Ok(Operation::Dpas(Dpas {
+            b_precision: suffixes.required(Precision::from_name)?,
+            a_precision: suffixes.required(Precision::from_name)?,
+            depth: suffixes.number()?,
+            rows: suffixes.number()?,
+            destination: self.raw()?,
+            accumulator: self.raw()?,
+            b: self.raw()?,
+            a: self.element()?,
+        }))
+    }
+}

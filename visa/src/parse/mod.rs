@@ -1,0 +1,225 @@
+//! Reads vISA assembly: ours, and what Intel's compiler dumps.
+
+mod cursor;
+mod instruction;
+mod message;
+mod operand;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use cursor::{Cursor, Result};
+
+use crate::{
+    Align, Execution, Input, InputKind, Instruction, Kernel, Label, Operation, Program, SourceLocation, Type, VarId,
+    Variable, VariableKind,
+};
+
+/// Text that is not vISA, or a part of vISA that the model lacks.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{line}:{column}: {message}")]
+#[non_exhaustive]
+pub struct ParseError {
+    pub line: u32,
+    pub column: u32,
+    pub message: String,
+}
+
+/// Reads a program. It may still be illegal: see [`verify`](crate::verify).
+pub fn parse(text: &str) -> std::result::Result<Program, ParseError> {
+    let mut cursor = Cursor::new(text);
+    let mut program = Program::default();
+    while !cursor.at_end() {
+        if cursor.eat(".version") {
+            cursor.text()?;
+        } else if at_kernel(cursor) {
+            let mut parser = Parser::new(cursor);
+            parser.kernel()?;
+            program.kernels.push(parser.kernel);
+            cursor = parser.cursor;
+            continue;
+        } else if !cursor.at_line_end() {
+            return cursor.expected("'.kernel'");
+        }
+        cursor.end_line()?;
+    }
+    Ok(program)
+}
+
+fn at_kernel(cursor: Cursor<'_>) -> bool {
+    cursor.at(".kernel") && !cursor.at(".kernel_attr")
+}
+
+/// What a label may hold besides letters, digits and underscores.
+const LABEL_BYTES: &[u8] = b"-$@?";
+
+/// Reads one kernel.
+struct Parser<'a> {
+    cursor: Cursor<'a>,
+    kernel: Kernel,
+    variables: HashMap<&'a str, VarId>,
+    labels: HashMap<&'a str, Label>,
+    /// Whether a `.function` line waits for its label.
+    in_function_header: bool,
+    file: Option<Arc<str>>,
+    source_line: Option<u32>,
+}
+
+impl<'a> Parser<'a> {
+    fn new(cursor: Cursor<'a>) -> Self {
+        Self {
+            cursor,
+            kernel: Kernel::default(),
+            variables: HashMap::new(),
+            labels: HashMap::new(),
+            in_function_header: false,
+            file: None,
+            source_line: None,
+        }
+    }
+
+    fn kernel(&mut self) -> Result<()> {
+        self.cursor.expect(".kernel")?;
+        self.kernel.name = self.cursor.text()?;
+        loop {
+            self.cursor.end_line()?;
+            if self.cursor.at_end() || at_kernel(self.cursor) {
+                return Ok(());
+            }
+            if !self.cursor.at_line_end() {
+                self.statement()?;
+            }
+        }
+    }
+
+    fn statement(&mut self) -> Result<()> {
+        let start = self.cursor;
+        if start.at("(") {
+            return self.instruction();
+        }
+        let word = self.cursor.word("an instruction or a directive", b".-$@?", Some)?;
+        match word {
+            _ if self.cursor.eat(":") => self.place_label(word),
+            ".decl" => self.declaration()?,
+            ".kernel_attr" => self.attribute()?,
+            ".function" => self.in_function_header = self.cursor.text().map(|_| true)?,
+            "FILE" | ".file" => self.file = Some(self.cursor.text()?.into()),
+            "LOC" | ".loc" => self.source_line = Some(self.cursor.integer()?),
+            _ if word.starts_with('.') => match InputKind::from_name(word) {
+                Some(kind) => self.input(kind)?,
+                None => return start.error(format!("unsupported directive '{word}'")),
+            },
+            _ => {
+                self.cursor = start;
+                self.instruction()?;
+            }
+        }
+        Ok(())
+    }
+
+    fn place_label(&mut self, name: &'a str) {
+        let starts_function = std::mem::take(&mut self.in_function_header);
+        // The first function is the kernel itself.
+        if !starts_function || !self.kernel.instructions.is_empty() {
+            let label = self.label_named(name);
+            let operation = if starts_function { Operation::Subroutine(label) } else { Operation::Label(label) };
+            let line = Some(self.cursor.line);
+            self.kernel.instructions.push(Instruction { line, ..Instruction::new(Execution::SCALAR, operation) });
+        }
+    }
+
+    fn label_named(&mut self, name: &'a str) -> Label {
+        *self.labels.entry(name).or_insert_with(|| {
+            self.kernel.labels.push(name.to_owned());
+            Label(self.kernel.labels.len() as u32 - 1)
+        })
+    }
+
+    fn label(&mut self) -> Result<Label> {
+        let name = self.cursor.word("a label", LABEL_BYTES, Some)?;
+        Ok(self.label_named(name))
+    }
+
+    fn instruction(&mut self) -> Result<()> {
+        let line = Some(self.cursor.line);
+        let predicate = self.predicate()?;
+        let (execution, operation) = self.operation()?;
+        let location = self.file.clone().zip(self.source_line).map(|(file, line)| SourceLocation { file, line });
+        self.kernel.instructions.push(Instruction { predicate, execution, operation, location, line });
+        Ok(())
+    }
+
+    fn declaration(&mut self) -> Result<()> {
+        let start = self.cursor;
+        let name = self.cursor.word("a name", b"", Some)?;
+        self.cursor.expect_key("v_type")?;
+        let kind = if self.cursor.eat("G") {
+            self.general_variable()?
+        } else if self.cursor.eat("P") {
+            VariableKind::Predicate { lanes: self.number("num_elts")? }
+        } else if self.cursor.eat("A") {
+            VariableKind::Address { elements: self.number("num_elts")? }
+        } else {
+            return self.cursor.expected("a supported kind of variable: G, P or A");
+        };
+        // Attributes are hints to the register allocator.
+        if self.cursor.eat_key("attrs") {
+            self.cursor.word("attributes", b"{}, =", Some)?;
+        }
+        if self.variables.insert(name, VarId::Declared(self.kernel.variables.len() as u32)).is_some() {
+            return start.error(format!("'{name}' is declared twice"));
+        }
+        self.kernel.variables.push(Variable { name: name.to_owned(), kind });
+        Ok(())
+    }
+
+    fn general_variable(&mut self) -> Result<VariableKind> {
+        self.cursor.expect_key("type")?;
+        let ty = self.ty()?;
+        let elements = self.number("num_elts")?;
+        let mut align = Align::Byte;
+        if self.cursor.eat_key("align") {
+            let read = |word| if word == "2GRF" { Some(Align::TwoGrfs) } else { Align::from_name(word) };
+            align = self.cursor.word("an alignment", b"", read)?;
+        }
+        if !self.cursor.eat_key("alias") {
+            return Ok(VariableKind::General { ty, elements, align });
+        }
+        self.cursor.expect("<")?;
+        let (base, offset) = (self.variable()?, self.cursor.integer_after(",")?);
+        self.cursor.expect(">")?;
+        Ok(VariableKind::Alias { ty, elements, base, offset })
+    }
+
+    fn input(&mut self, kind: InputKind) -> Result<()> {
+        let input =
+            Input { kind, variable: self.variable()?, offset: self.number("offset")?, bytes: self.number("size")? };
+        self.kernel.inputs.push(input);
+        Ok(())
+    }
+
+    fn attribute(&mut self) -> Result<()> {
+        if self.cursor.eat_key("SLMSize") {
+            self.kernel.slm_bytes = 1024 * u32::from(self.cursor.integer::<u16>()?);
+        } else if self.cursor.eat_key("SpillMemOffset") {
+            self.kernel.private_bytes = self.cursor.integer()?;
+        } else {
+            // The others do not change what a kernel computes.
+            self.cursor.word("an attribute", b"", Some)?;
+            if self.cursor.eat("=") {
+                self.cursor.text()?;
+            }
+        }
+        Ok(())
+    }
+
+    fn number(&mut self, key: &str) -> Result<u32> {
+        self.cursor.expect_key(key)?;
+        self.cursor.integer()
+    }
+
+    fn ty(&mut self) -> Result<Type> {
+        self.cursor
+            .word("a type", b"", |word| Type::ALL.iter().copied().find(|ty| ty.name().eq_ignore_ascii_case(word)))
+    }
+}

@@ -1,0 +1,183 @@
+use super::Parser;
+use super::cursor::{Result, unsigned};
+use crate::{
+    Destination, Element, Execution, Immediate, Modifier, Origin, Predefined, Predicate, Raw, Reduction, Region,
+    Scalar, Source, Type, VarId, VariableKind,
+};
+
+impl Parser<'_> {
+    pub(super) fn variable(&mut self) -> Result<VarId> {
+        let start = self.cursor;
+        let name = self.cursor.word("a variable", b"%", Some)?;
+        match self.variables.get(name).copied().or_else(|| Predefined::from_name(name).map(VarId::Predefined)) {
+            Some(variable) => Ok(variable),
+            None if name.starts_with('%') => start.error(format!("unsupported predefined variable '{name}'")),
+            None => start.error(format!("'{name}' is not declared")),
+        }
+    }
+
+    /// The kind of the declared variable that comes next, if one does.
+    fn next_kind(&self) -> Option<VariableKind> {
+        let variable = { self.cursor }.word("", b"%", |name| Some(self.variables.get(name))).ok()??;
+        Some(self.kernel.variable(*variable)?.kind)
+    }
+
+    pub(super) fn predicate(&mut self) -> Result<Option<Predicate>> {
+        if !self.cursor.eat("(") {
+            return Ok(None);
+        }
+        let invert = self.cursor.eat("!");
+        let variable = self.variable()?;
+        let reduction = self.cursor.eat(".").then(|| self.cursor.word("'any' or 'all'", b"", Reduction::from_name));
+        let reduction = reduction.transpose()?;
+        self.cursor.expect(")")?;
+        Ok(Some(Predicate { variable, invert, reduction }))
+    }
+
+    /// `(M5_NM, 16)` or `(16)`.
+    pub(super) fn execution(&mut self) -> Result<Execution> {
+        self.cursor.expect("(")?;
+        let (mut mask_offset, mut no_mask) = (0, false);
+        if !self.cursor.at_number() {
+            (mask_offset, no_mask) = self.cursor.word("a mask control from M1 to M8_NM", b"", |word| {
+                let mask = word.strip_suffix("_NM");
+                let number = mask.unwrap_or(word).strip_prefix('M')?.parse::<u32>().ok()?;
+                (1..=8).contains(&number).then(|| (4 * (number - 1), mask.is_some()))
+            })?;
+            self.cursor.expect(",")?;
+        }
+        let size = self.cursor.integer()?;
+        self.cursor.expect(")")?;
+        Ok(Execution { size, mask_offset, no_mask })
+    }
+
+    /// `v(row,column)`, or `v` for its first element.
+    pub(super) fn element(&mut self) -> Result<Element> {
+        let mut element = Element::first(self.variable()?);
+        if self.cursor.eat("(") {
+            (element.row, element.column) = (self.cursor.integer()?, self.cursor.integer_after(",")?);
+            self.cursor.expect(")")?;
+        }
+        Ok(element)
+    }
+
+    /// `a(element)`.
+    fn address(&mut self) -> Result<(VarId, u32)> {
+        let address = (self.variable()?, self.cursor.integer_after("(")?);
+        self.cursor.expect(")")?;
+        Ok(address)
+    }
+
+    /// `<number>`.
+    fn angled(&mut self) -> Result<u32> {
+        let number = self.cursor.integer_after("<")?;
+        self.cursor.expect(">")?;
+        Ok(number)
+    }
+
+    /// A direct or indirect origin, around the region that `region` reads.
+    fn origin<T>(&mut self, region: impl FnOnce(&mut Self) -> Result<T>) -> Result<(Origin, T)> {
+        if !self.cursor.eat("r[") {
+            return Ok((Origin::Direct(self.element()?), region(self)?));
+        }
+        let (address, element) = self.address()?;
+        let offset = if self.cursor.eat(",") { self.cursor.integer()? } else { 0 };
+        self.cursor.expect("]")?;
+        let region = region(self)?;
+        self.cursor.expect(":")?;
+        Ok((Origin::Indirect { address, element, offset, ty: self.ty()? }, region))
+    }
+
+    fn region(&mut self) -> Result<Region> {
+        let first = self.cursor.integer_after("<")?;
+        let region = match self.cursor.eat(";") {
+            true => Region::new(first, self.cursor.integer()?, self.cursor.integer_after(",")?),
+            false => Region::multi_address(first, self.cursor.integer_after(",")?),
+        };
+        self.cursor.expect(">")?;
+        Ok(region)
+    }
+
+    pub(super) fn destination(&mut self) -> Result<Destination> {
+        match self.next_kind() {
+            Some(VariableKind::Predicate { .. }) => self.variable().map(Destination::Predicate),
+            Some(VariableKind::Address { .. }) => {
+                let (variable, element) = self.address()?;
+                if self.cursor.at("<") {
+                    self.angled()?;
+                }
+                Ok(Destination::Address { variable, element })
+            }
+            _ => self.origin(Self::angled).map(|(origin, stride)| Destination::Region { origin, stride }),
+        }
+    }
+
+    pub(super) fn source(&mut self) -> Result<Source> {
+        if self.cursor.at_number() {
+            return self.immediate().map(Source::Immediate);
+        }
+        if self.cursor.eat("&") {
+            let (variable, mut offset) = (self.variable()?, 0);
+            if self.cursor.eat("[") {
+                offset = self.cursor.integer()?;
+                self.cursor.expect("]")?;
+            }
+            return Ok(Source::AddressOf { variable, offset });
+        }
+        match self.next_kind() {
+            Some(VariableKind::Predicate { .. }) => self.variable().map(Source::Predicate),
+            Some(VariableKind::Address { .. }) => {
+                let (variable, element) = self.address()?;
+                Ok(Source::Address { variable, element, width: self.angled()? })
+            }
+            _ => {
+                let modifier = Modifier::ALL.iter().copied().find(|modifier| self.cursor.eat(modifier.name()));
+                self.origin(Self::region).map(|(origin, region)| Source::Region { origin, region, modifier })
+            }
+        }
+    }
+
+    fn immediate(&mut self) -> Result<Immediate> {
+        let start = self.cursor;
+        let literal = self.cursor.word("a number", b".+-", Some)?;
+        self.cursor.expect(":")?;
+        let ty = self.ty()?;
+        let is_hexadecimal = literal.starts_with("0x") || literal.starts_with("0X");
+        let bits = match ty {
+            _ if is_hexadecimal => unsigned(literal),
+            Type::F => literal.parse().map(|value: f32| value.to_bits().into()).ok(),
+            Type::DF => literal.parse().map(f64::to_bits).ok(),
+            _ if ty.is_float() => None,
+            _ => literal.strip_prefix('-').map_or(unsigned(literal), |rest| unsigned(rest).map(u64::wrapping_neg)),
+        };
+        bits.map_or_else(
+            || start.error(format!("'{literal}' is no literal of type {ty}")),
+            |bits| Ok(Immediate::new(ty, bits)),
+        )
+    }
+
+    /// `v.offset`, or `v`.
+    pub(super) fn raw(&mut self) -> Result<Raw> {
+        let variable = self.variable()?;
+        Ok(Raw { variable, offset: if self.cursor.eat(".") { self.cursor.integer()? } else { 0 } })
+    }
+
+    /// An immediate, or a region of which only the first element counts.
+    pub(super) fn scalar(&mut self) -> Result<Scalar> {
+        let start = self.cursor;
+        match self.source()? {
+            Source::Immediate(immediate) => Ok(Scalar::Immediate(immediate)),
+            Source::Region { origin: Origin::Direct(element), modifier: None, .. } => Ok(Scalar::Element(element)),
+            _ => start.expected("an immediate or a direct operand"),
+        }
+    }
+
+    /// A parameter of a 2D block, after its comma.
+    pub(super) fn block_parameter(&mut self) -> Result<Scalar> {
+        self.cursor.expect(",")?;
+        if self.cursor.at_number() {
+            return Ok(Scalar::Immediate(Immediate::new(Type::D, self.cursor.integer::<i64>()? as u64)));
+        }
+        self.element().map(Scalar::Element)
+    }
+}

@@ -1,0 +1,146 @@
+//! The operands that each ALU instruction takes.
+
+use super::{Check, Verifier, one_of};
+use crate::{
+    Alu, Destination, Execution, Instruction, Int64, Modifier, Modifiers, Opcode, Origin, Region, Source, Type, VarId,
+};
+
+pub(super) fn takes_predicate(alu: &Alu) -> bool {
+    let on_predicates = matches!(alu.sources.first(), Some(Source::Predicate(_)));
+    !on_predicates && !matches!(alu.opcode, Opcode::Cmp(_) | Opcode::Setp | Opcode::AddrAdd | Opcode::Min | Opcode::Max)
+}
+
+impl Verifier<'_> {
+    pub(super) fn alu(self, alu: &Alu, instruction: &Instruction) -> Check {
+        let (info, execution) = (alu.opcode.info(), instruction.execution);
+        self.has((info.available)(self.device), info.mnemonic)?;
+        one_of("the number of destinations", alu.destinations.len(), &[info.destinations])?;
+        one_of("the number of sources", alu.sources.len(), &[info.sources])?;
+        let is_region = |source: &Source| matches!(source, Source::Region { .. } | Source::Immediate(_));
+        require!(!alu.saturate || alu.sources.iter().all(is_region), "this instruction cannot saturate");
+        require!(alu.opcode != Opcode::Sel || instruction.predicate.is_some(), "sel needs a predicate");
+
+        match (alu.opcode, alu.destinations[0], alu.sources[0]) {
+            (Opcode::AddrAdd, ..) => self.addr_add(alu, execution.size),
+            (Opcode::Mov, destination, Source::Predicate(predicate)) => {
+                one_of("execution size", execution.size, &[1])?;
+                let (ty, lanes) = (self.destination(destination, 1)?, self.predicate_lanes(predicate)?);
+                require!(
+                    ty.is_integer() && (lanes..=32).contains(&(8 * ty.bytes())),
+                    "{ty} cannot take {lanes} predicate bits"
+                );
+                Ok(())
+            }
+            (_, Destination::Predicate(destination), _) => self.to_predicate(alu, destination, execution),
+            (Opcode::Setp, ..) => Err("setp writes a predicate".to_owned()),
+            _ => self.on_regions(alu, execution.size),
+        }
+    }
+
+    fn on_regions(self, alu: &Alu, lanes: u32) -> Check {
+        let destinations = alu.destinations.iter().map(|&destination| self.destination(destination, lanes));
+        self.types(alu, &destinations.collect::<Check<Vec<_>>>()?, &self.sources(alu, lanes)?)?;
+        match (alu.opcode, alu.destinations[0]) {
+            (Opcode::Bfe | Opcode::Bfi, _) => one_of("execution size", lanes, &[1, 4, 8, 16, 32]),
+            (Opcode::Madw, Destination::Region { origin: Origin::Direct(element), stride: 1 }) => {
+                let grf = self.device.grf_bytes;
+                require!(4 * lanes <= grf, "madw takes at most {} lanes", grf / 4);
+                require!(
+                    self.span(element, grf + 4 * lanes)?.is_multiple_of(grf),
+                    "madw's result must start a register"
+                );
+                Ok(())
+            }
+            (Opcode::Madw, _) => Err("madw needs a direct destination with stride 1".to_owned()),
+            (Opcode::Cmp(_), Destination::Region { origin: Origin::Indirect { .. }, .. }) => {
+                Err("cmp cannot have an indirect destination".to_owned())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn to_predicate(self, alu: &Alu, destination: VarId, execution: Execution) -> Check {
+        self.predicate_slice(destination, execution)?;
+        if alu.opcode.info().modifiers == Modifiers::Logic {
+            return alu.sources.iter().try_for_each(|source| match *source {
+                Source::Predicate(source) => self.predicate_slice(source, execution),
+                _ => Err("logic on predicates takes only predicates".to_owned()),
+            });
+        }
+        require!(matches!(alu.opcode, Opcode::Cmp(_) | Opcode::Setp), "this instruction cannot write a predicate");
+        if alu.opcode == Opcode::Setp && alu.sources[0].is_scalar(execution.size) {
+            // The finalizer makes one move of it, to either half of the flag register.
+            require!(
+                execution.no_mask && execution.mask_offset.is_multiple_of(16),
+                "setp of a scalar needs M1_NM or M5_NM"
+            );
+        }
+        self.types(alu, &[], &self.sources(alu, execution.size)?)
+    }
+
+    fn addr_add(self, alu: &Alu, lanes: u32) -> Check {
+        let Destination::Address { variable, element } = alu.destinations[0] else {
+            return Err("addr_add writes an address variable".to_owned());
+        };
+        self.address_slice(variable, element, lanes)?;
+        match alu.sources[0] {
+            Source::Address { variable, element, width } => {
+                one_of("the width", width, &[1, lanes])?;
+                self.address_slice(variable, element, width)?;
+            }
+            Source::AddressOf { variable, offset } => {
+                self.general(variable)?;
+                require!(
+                    matches!(self.kernel.root(variable).0, VarId::Declared(_)),
+                    "predefined variables have no address"
+                );
+                require!(i16::try_from(offset).is_ok(), "offset {offset} does not fit 16 bits");
+            }
+            _ => return Err("addr_add adds to an address".to_owned()),
+        }
+        let info = alu.opcode.info();
+        one_of("the offset's type", self.source(alu.sources[1], info.modifiers, lanes)?, info.types)
+    }
+
+    fn destination(self, destination: Destination, lanes: u32) -> Check<Type> {
+        match destination {
+            Destination::Region { origin, stride } => self.destination_region(origin, stride, lanes),
+            _ => Err("the destination must be a region".to_owned()),
+        }
+    }
+
+    fn sources(self, alu: &Alu, lanes: u32) -> Check<Vec<Type>> {
+        alu.sources.iter().map(|&source| self.source(source, alu.opcode.info().modifiers, lanes)).collect()
+    }
+
+    /// The type of each lane of a legal region or immediate.
+    fn source(self, source: Source, modifiers: Modifiers, lanes: u32) -> Check<Type> {
+        match source {
+            Source::Region { origin, region, modifier } => {
+                if let Some(modifier) = modifier {
+                    let class = if modifier == Modifier::Not { Modifiers::Logic } else { Modifiers::Arithmetic };
+                    require!(class == modifiers, "this instruction does not take {modifier}");
+                }
+                let ty = self.source_region(origin, region, lanes)?;
+                let splits = self.device.int64 == Int64::Emulated && matches!(ty, Type::Q | Type::UQ);
+                self.has(!splits || has_one_stride(region, lanes), "2D regions of 64-bit integers")?;
+                Ok(ty)
+            }
+            Source::Immediate(immediate) => {
+                let ty = immediate.ty();
+                self.has(ty != Type::VF || self.device.packed_float_immediates, "vf immediates")?;
+                require!(ty != Type::BF, "there are no immediates of type bf");
+                require!(
+                    ty.packed_lanes().is_none_or(|packed| lanes <= packed),
+                    "an immediate of type {ty} has too few lanes"
+                );
+                Ok(ty.unpacked())
+            }
+            _ => Err("a source must be a region or an immediate".to_owned()),
+        }
+    }
+}
+
+fn has_one_stride(Region { vertical_stride, width, stride }: Region, lanes: u32) -> bool {
+    vertical_stride.is_some_and(|vertical| width == 1 || width == lanes || vertical == width * stride)
+}

@@ -1,0 +1,65 @@
+//! The messages from before LSC.
+
+use super::{Check, Verifier, one_of};
+use crate::{AtomicOp, Direction, LegacyAtomic, LegacyBlock, LegacyScattered, Raw, Space, Type};
+
+const fn address_type(space: Space) -> Type {
+    match space {
+        Space::Global => Type::UQ,
+        Space::Shared => Type::UD,
+    }
+}
+
+impl Verifier<'_> {
+    pub(super) fn legacy_block(self, block: &LegacyBlock) -> Check {
+        self.has(self.device.legacy_messages, "legacy messages")?;
+        self.has(
+            block.space == Space::Global || self.device.slm_oword_messages,
+            "oword messages on shared local memory",
+        )?;
+        one_of("the number of owords", block.owords, &[1, 2, 4, 8])?;
+        require!(block.direction == Direction::Load || !block.unaligned, "a block store must be aligned");
+        one_of("the address's type", self.scalar(block.address)?, &[address_type(block.space)])?;
+        self.raw(block.data, 16 * block.owords).map(drop)
+    }
+
+    pub(super) fn legacy_scattered(self, message: &LegacyScattered, lanes: u32) -> Check {
+        let LegacyScattered { space, block_bytes, blocks, .. } = *message;
+        self.legacy_addresses(message.addresses, space, lanes, 16)?;
+        one_of("the block size", block_bytes, if space == Space::Global { &[1, 4, 8] } else { &[1] })?;
+        let counts: &[u32] = match (block_bytes, lanes) {
+            (4, 8) => &[1, 2, 4, 8],
+            (1, _) | (_, 8..) => &[1, 2, 4],
+            _ => &[1],
+        };
+        one_of("the number of blocks", blocks, counts)?;
+        let ty = self.raw(message.data, lanes * (blocks * block_bytes).max(4))?;
+        match (space, message.offset) {
+            (Space::Global, None) => one_of("the size of the data's type", ty.bytes(), &[block_bytes]),
+            (Space::Shared, Some(offset)) => {
+                one_of("the offset's type", self.scalar(offset)?, &[Type::UD])?;
+                one_of("the data's type", ty, &[Type::UD, Type::D, Type::F])
+            }
+            _ => Err("scaled messages have an offset, and svm messages have none".to_owned()),
+        }
+    }
+
+    pub(super) fn legacy_atomic(self, atomic: &LegacyAtomic, lanes: u32) -> Check {
+        let LegacyAtomic { op, space, bytes, .. } = *atomic;
+        self.legacy_addresses(atomic.addresses, space, lanes, if space == Space::Global { 8 } else { 16 })?;
+        require!(op.legacy_name().is_some(), "legacy messages have no atomic {op}");
+        one_of("the size", bytes, if space == Space::Global && !op.is_float() { &[2, 4, 8] } else { &[2, 4] })?;
+        self.has(bytes != 2 || self.device.legacy_atomics_16, "16-bit atomics")?;
+        let signed = matches!(op, AtomicOp::SignedMin | AtomicOp::SignedMax);
+        let expected = if op.is_float() { Some(Type::F) } else { Type::integer(bytes.max(4), signed) };
+        let types = self.atomic_operands(op, atomic.destination, atomic.sources, lanes * bytes.max(4))?;
+        types.into_iter().try_for_each(|ty| one_of("the data's type", ty, expected.as_slice()))
+    }
+
+    fn legacy_addresses(self, addresses: Raw, space: Space, lanes: u32, most_lanes: u32) -> Check {
+        self.has(self.device.legacy_messages, "legacy messages")?;
+        require!(lanes <= most_lanes, "this message takes at most {most_lanes} lanes");
+        let ty = address_type(space);
+        one_of("the addresses' type", self.raw(addresses, lanes * ty.bytes())?, &[ty])
+    }
+}

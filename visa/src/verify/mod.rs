@@ -1,0 +1,147 @@
+//! Checks that a program is legal on a device. Intel's tools pass much that is not, and make wrong code of it.
+
+/// Fails the check, with a formatted message, unless the condition holds.
+macro_rules! require {
+    ($condition:expr, $($message:tt)*) => {{
+        let holds: bool = $condition;
+        if !holds {
+            return Err(format!($($message)*));
+        }
+    }};
+}
+
+mod alu;
+mod control;
+mod declaration;
+mod dpas;
+mod legacy;
+mod lsc;
+mod operand;
+mod types;
+
+use std::fmt;
+
+use crate::{Device, Execution, Instruction, Kernel, Operation, Predicate, Program, SourceLocation};
+
+/// The first thing that is illegal in a program.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub struct VerifyError {
+    pub kernel: String,
+    pub message: String,
+    /// The text of the instruction at fault, if it is one.
+    pub instruction: Option<String>,
+    /// That instruction's line in the vISA text.
+    pub line: Option<u32>,
+    /// That instruction's place in the user's source.
+    pub location: Option<SourceLocation>,
+}
+
+impl fmt::Display for VerifyError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "illegal vISA in kernel '{}': {}", self.kernel, self.message)?;
+        self.instruction.iter().try_for_each(|instruction| write!(f, ", in `{instruction}`"))
+    }
+}
+
+/// Checks every declaration, input and instruction of `program` against the rules of vISA and of `device`.
+pub fn verify(program: &Program, device: &Device) -> Result<(), VerifyError> {
+    for (index, kernel) in program.kernels.iter().enumerate() {
+        let verifier = Verifier { kernel, device };
+        if program.kernels[..index].iter().any(|earlier| earlier.name == kernel.name) {
+            return Err(verifier.error(None, "another kernel has that name".to_owned()));
+        }
+        verifier.header().map_err(|message| verifier.error(None, message))?;
+        for instruction in &kernel.instructions {
+            verifier.instruction(instruction).map_err(|message| verifier.error(Some(instruction), message))?;
+        }
+        verifier.control_flow()?;
+    }
+    Ok(())
+}
+
+/// A value, or why the thing checked is illegal.
+type Check<T = ()> = Result<T, String>;
+
+#[derive(Clone, Copy)]
+struct Verifier<'a> {
+    kernel: &'a Kernel,
+    device: &'a Device,
+}
+
+impl Verifier<'_> {
+    fn error(self, instruction: Option<&Instruction>, message: String) -> VerifyError {
+        VerifyError {
+            kernel: self.kernel.name.clone(),
+            message,
+            instruction: instruction.map(|instruction| self.kernel.display_instruction(instruction).to_string()),
+            line: instruction.and_then(|instruction| instruction.line),
+            location: instruction.and_then(|instruction| instruction.location.clone()),
+        }
+    }
+
+    fn instruction(self, instruction: &Instruction) -> Check {
+        let execution = instruction.execution;
+        self.execution(execution)?;
+        if let Some(predicate) = instruction.predicate {
+            require!(takes_predicate(&instruction.operation), "this instruction cannot be predicated");
+            self.predicate(predicate, execution)?;
+        }
+        match &instruction.operation {
+            Operation::Alu(alu) => self.alu(alu, instruction),
+            Operation::Dpas(dpas) => self.dpas(dpas, execution.size),
+            Operation::Label(_) | Operation::Subroutine(_) | Operation::Barrier => Ok(()),
+            Operation::Jump(_) | Operation::Call(_) | Operation::Return => {
+                one_of("execution size", execution.size, &[1])
+            }
+            Operation::LifetimeStart(variable) => {
+                self.kernel.variable(*variable).map(drop).ok_or_else(|| "the variable is not declared".to_owned())
+            }
+            Operation::Lsc(lsc) => self.lsc(lsc, execution.size),
+            Operation::Block2d(block) => self.block_2d(block, execution.size),
+            Operation::LscFence(fence) => self.lsc_fence(fence),
+            Operation::LegacyBlock(block) => self.legacy_block(block),
+            Operation::LegacyScattered(message) => self.legacy_scattered(message, execution.size),
+            Operation::LegacyAtomic(atomic) => self.legacy_atomic(atomic, execution.size),
+            Operation::LegacyFence(_) => self.has(self.device.legacy_messages, "legacy messages"),
+        }
+    }
+
+    fn execution(self, Execution { size, mask_offset, .. }: Execution) -> Check {
+        one_of("execution size", size, &[1, 2, 4, 8, 16, 32])?;
+        let step = size.max(self.device.mask_offset_step);
+        require!(mask_offset < 32, "mask offset {mask_offset} is past the last lane");
+        require!(mask_offset.is_multiple_of(step), "mask offset {mask_offset} is not a multiple of {step}");
+        Ok(())
+    }
+
+    fn predicate(self, predicate: Predicate, execution: Execution) -> Check {
+        // The finalizer leaves such a result in other lanes than those that the instruction then reads.
+        require!(predicate.reduction.is_none() || execution.mask_offset == 0, "any and all need mask offset 0");
+        self.predicate_slice(predicate.variable, execution)
+    }
+
+    fn has(self, feature: bool, name: impl fmt::Display) -> Check {
+        require!(feature, "{} has no {name}", self.device.name);
+        Ok(())
+    }
+}
+
+fn takes_predicate(operation: &Operation) -> bool {
+    use Operation::*;
+    match operation {
+        Alu(alu) => alu::takes_predicate(alu),
+        _ => {
+            matches!(operation, Jump(_) | Call(_) | Return | Lsc(_) | Block2d(_) | LegacyScattered(_) | LegacyAtomic(_))
+        }
+    }
+}
+
+fn one_of<T: PartialEq + fmt::Display>(what: &str, value: T, legal: &[T]) -> Check {
+    require!(
+        legal.contains(&value),
+        "{what} is {value}, and must be {}",
+        legal.iter().map(T::to_string).collect::<Vec<_>>().join(" or ")
+    );
+    Ok(())
+}
