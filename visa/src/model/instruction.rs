@@ -138,7 +138,6 @@ impl Dpas {
 
 keywords! {
     /// The type of the elements that `dpas` multiplies.
-    #[non_exhaustive]
     pub enum Precision {
         U2 = "u2",
         S2 = "s2",

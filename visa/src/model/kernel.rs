@@ -47,7 +47,6 @@ pub struct Input {
 
 keywords! {
     /// What an input holds.
-    #[non_exhaustive]
     pub enum InputKind {
         /// The next explicit argument.
         Argument = ".input",

@@ -4,7 +4,6 @@ use crate::{Device, Element, Raw, Scalar};
 
 keywords! {
     /// The memory that a message addresses.
-    #[non_exhaustive]
     pub enum Space {
         /// Global and private memory.
         Global = "ugm",
@@ -148,7 +147,6 @@ keywords! {
 
 keywords! {
     /// What an atomic message does. Names are those after `lsc_atomic_`.
-    #[non_exhaustive]
     pub enum AtomicOp {
         Increment = "iinc",
         Decrement = "idec",

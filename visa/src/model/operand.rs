@@ -102,7 +102,6 @@ impl Immediate {
 
 /// What an ALU instruction reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Source {
     Region {
         origin: Origin,
@@ -147,7 +146,6 @@ impl Source {
 
 /// What an ALU instruction writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Destination {
     /// Lane `i` is element `i * stride`.
     Region { origin: Origin, stride: u32 },

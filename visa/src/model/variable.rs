@@ -61,7 +61,6 @@ pub struct Variable {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum VariableKind {
     /// Elements in general registers. One of a register or more starts on a register; a smaller one stays within one.
     General { ty: Type, elements: u32, align: Align },

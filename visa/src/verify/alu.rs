@@ -33,13 +33,16 @@ impl Verifier<'_> {
             }
             (_, Destination::Predicate(destination), _) => self.to_predicate(alu, destination, execution),
             (Opcode::Setp, ..) => Err("setp writes a predicate".to_owned()),
-            _ => self.on_regions(alu, execution.size),
+            _ => self.on_regions(alu, execution.size, instruction.predicate.is_some()),
         }
     }
 
-    fn on_regions(self, alu: &Alu, lanes: u32) -> Check {
+    fn on_regions(self, alu: &Alu, lanes: u32, predicated: bool) -> Check {
         let destinations = alu.destinations.iter().map(|&destination| self.destination(destination, lanes));
-        self.types(alu, &destinations.collect::<Check<Vec<_>>>()?, &self.sources(alu, lanes)?)?;
+        let (destinations, sources) = (destinations.collect::<Check<Vec<_>>>()?, self.sources(alu, lanes)?);
+        self.types(alu, &destinations, &sources)?;
+        let converts_bf = (destinations[0] == Type::BF) != (sources[0] == Type::BF);
+        require!(!predicated || !converts_bf, "a conversion of bf cannot be predicated");
         match (alu.opcode, alu.destinations[0]) {
             (Opcode::Bfe | Opcode::Bfi, _) => one_of("execution size", lanes, &[1, 4, 8, 16, 32]),
             (Opcode::Madw, Destination::Region { origin: Origin::Direct(element), stride: 1 }) => {

@@ -1,0 +1,164 @@
+//! ALU instructions. Each reads all its sources before it writes.
+
+mod float;
+mod integer;
+
+pub(crate) use integer::extend;
+
+use std::cmp::Ordering;
+
+use genx_visa::{Alu, Destination, Element, Execution, Opcode, Origin, Relation, Source, Type, VarId};
+
+use crate::FaultKind;
+use crate::error::Trap;
+use crate::float::Control;
+use crate::operand::{Lanes, MAX_LANES, Values};
+use crate::thread::{Mask, Pointer, Thread};
+
+/// An instruction on regions, with its sources read.
+struct Computation {
+    opcode: Opcode,
+    saturate: bool,
+    result: Type,
+    /// Those that the opcode lacks are [`Values::NONE`].
+    sources: [Values; 4],
+    /// The lanes of `sel` that take the first source.
+    chosen: Mask,
+    control: Control,
+}
+
+impl Computation {
+    /// The bits of a lane of the result, and of the carry or high half if there is one.
+    fn lane(&self, lane: usize) -> (u64, u64) {
+        let [a, b, ..] = &self.sources;
+        match self.opcode {
+            Opcode::Mov => (self.convert(a, lane), 0),
+            Opcode::Sel => (self.convert(if self.chosen.has(lane) { a } else { b }, lane), 0),
+            Opcode::Setp => (a.bits[lane], 0),
+            Opcode::Cmp(relation) => {
+                let order = match a.ty.is_float() {
+                    true => self.float_input(a, lane).partial_cmp(&self.float_input(b, lane)),
+                    false => Some(a.integer(lane).cmp(&b.integer(lane))),
+                };
+                (u64::from(holds(relation, order)).wrapping_neg(), 0)
+            }
+            _ if a.ty.is_float() => (self.float_result(lane), 0),
+            _ => {
+                let exact = self.exact_integer(lane);
+                let high = (exact >> 32) as u64;
+                (self.fit_integer(exact), if self.opcode == Opcode::Subb { high & 1 } else { high })
+            }
+        }
+    }
+}
+
+fn holds(relation: Relation, order: Option<Ordering>) -> bool {
+    order.map_or(
+        relation == Relation::Ne,
+        match relation {
+            Relation::Eq => Ordering::is_eq,
+            Relation::Ne => Ordering::is_ne,
+            Relation::Gt => Ordering::is_gt,
+            Relation::Ge => Ordering::is_ge,
+            Relation::Lt => Ordering::is_lt,
+            Relation::Le => Ordering::is_le,
+        },
+    )
+}
+
+impl Thread<'_> {
+    pub(crate) fn alu(&mut self, alu: &Alu, execution: Execution, mask: Mask) -> Result<(), Trap> {
+        match (alu.opcode, alu.destinations[0], alu.sources[0]) {
+            (_, Destination::Address { variable, element }, base) => {
+                self.add_addresses(self.layout.slot(variable).start + element as usize, base, alu.sources[1], mask)
+            }
+            (Opcode::Mov, destination, Source::Predicate(predicate)) => {
+                let bits = self.predicate_as_integer(predicate);
+                self.write(destination, execution, mask, &[bits.into(); MAX_LANES])
+            }
+            (_, Destination::Predicate(destination), Source::Predicate(_)) => {
+                let bits = self.predicate_logic(alu) >> execution.mask_offset;
+                self.write_predicate(destination, execution.mask_offset, mask, bits);
+                Ok(())
+            }
+            (Opcode::Setp, Destination::Predicate(destination), source) if source.is_scalar(execution.size) => {
+                let mut word = Values::NONE;
+                self.read(source, Mask::first(1), &mut word)?;
+                // The finalizer moves a whole word to the flag register, however few lanes there are.
+                let written = Mask::first(execution.size.max(16));
+                self.write_predicate(destination, execution.mask_offset, written, word.bits[0] as u32);
+                Ok(())
+            }
+            _ => self.compute(alu, execution, mask),
+        }
+    }
+
+    fn compute(&mut self, alu: &Alu, execution: Execution, predicate: Mask) -> Result<(), Trap> {
+        let control = Control(self.get(self.layout.slot(VarId::CR0).start, 4) as u32);
+        if control.is_alternative() {
+            return Err(FaultKind::Unsupported.trap("the alternative float mode of %cr0 is not simulated"));
+        }
+        let destination = alu.destinations[0];
+        let result = match destination {
+            Destination::Region { origin, .. } => self.type_at(origin),
+            _ => Type::UB,
+        };
+        let Alu { opcode, saturate, .. } = *alu;
+        let mask = if opcode == Opcode::Sel { Mask::first(execution.size) } else { predicate };
+        let mut computation =
+            Computation { opcode, saturate, result, sources: [Values::NONE; 4], chosen: predicate, control };
+        for (&source, values) in alu.sources.iter().zip(&mut computation.sources) {
+            self.read(source, mask, values)?;
+        }
+        let (mut low, mut high): (Lanes, Lanes) = ([0; MAX_LANES], [0; MAX_LANES]);
+        mask.lanes().for_each(|lane| (low[lane], high[lane]) = computation.lane(lane));
+
+        self.write(destination, execution, mask, &low)?;
+        let second = match (opcode, destination) {
+            (Opcode::Madw, Destination::Region { origin: Origin::Direct(element), stride }) => {
+                Some(Destination::direct(Element { row: element.row + 1, ..element }, stride))
+            }
+            _ => alu.destinations.get(1).copied(),
+        };
+        second.map_or(Ok(()), |second| self.write(second, execution, mask, &high))
+    }
+
+    /// Beyond its lanes, the word of the flag register that holds a small predicate is undefined.
+    fn predicate_as_integer(&mut self, predicate: VarId) -> u32 {
+        let declared = self.declared_bits(predicate).0;
+        let undefined = self.garbage.bits() as u32 & 0xffff & !declared;
+        self.predicates[self.layout.slot(predicate).start] & declared | undefined
+    }
+
+    fn predicate_logic(&self, alu: &Alu) -> u32 {
+        let bits = |index: usize| match alu.sources[index] {
+            Source::Predicate(variable) => self.predicates[self.layout.slot(variable).start],
+            _ => unreachable!("the verifier lets predicates meet only predicates"),
+        };
+        match alu.opcode {
+            Opcode::And => bits(0) & bits(1),
+            Opcode::Or => bits(0) | bits(1),
+            Opcode::Xor => bits(0) ^ bits(1),
+            _ => !bits(0),
+        }
+    }
+
+    fn add_addresses(&mut self, destination: usize, base: Source, offsets: Source, mask: Mask) -> Result<(), Trap> {
+        let mut values = Values::NONE;
+        self.read(offsets, mask, &mut values)?;
+        let mut sums = [None; MAX_LANES];
+        for lane in mask.lanes() {
+            let base = match base {
+                Source::AddressOf { variable, offset } => Some(Pointer { variable, offset: offset as i16 }),
+                Source::Address { variable, element, width } => {
+                    self.addresses[self.layout.slot(variable).start + element as usize + lane % width as usize]
+                }
+                _ => unreachable!("the verifier lets addr_add add only to addresses"),
+            };
+            sums[lane] =
+                base.map(|base| Pointer { offset: base.offset.wrapping_add(values.bits[lane] as i16), ..base });
+        }
+        mask.lanes().for_each(|lane| self.addresses[destination + lane] = sums[lane]);
+        Ok(())
+    }
+}

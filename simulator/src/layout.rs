@@ -1,0 +1,99 @@
+//! A kernel decoded for running: where each variable lives and where each label leads.
+
+use std::ops::Range;
+
+use genx_visa::{Device, Element, Kernel, Label, Operation, Predefined, Raw, Type, VarId, VariableKind};
+
+/// Where a variable lives: in bytes of the register file, or as an index among predicates or addresses.
+#[derive(Clone)]
+pub(crate) struct Slot {
+    pub start: usize,
+    pub ty: Type,
+    /// The storage of the variable that it is, or is an alias of.
+    pub owner: Range<usize>,
+}
+
+pub(crate) struct Layout<'a> {
+    pub kernel: &'a Kernel,
+    pub device: &'a Device,
+    /// The predefined variables, then the declared ones.
+    slots: Vec<Slot>,
+    targets: Vec<usize>,
+    pub register_bytes: usize,
+    pub predicates: usize,
+    pub addresses: usize,
+}
+
+impl<'a> Layout<'a> {
+    /// `kernel` must have passed the verifier.
+    pub fn new(kernel: &'a Kernel, device: &'a Device) -> Self {
+        let targets = vec![0; kernel.labels.len()];
+        let mut layout =
+            Self { kernel, device, slots: Vec::new(), targets, register_bytes: 0, predicates: 0, addresses: 0 };
+        for predefined in Predefined::ALL {
+            let (ty, elements) = predefined.shape();
+            let slot = layout.registers(ty, elements);
+            layout.slots.push(slot);
+        }
+        for variable in &kernel.variables {
+            let slot = layout.place(variable.kind);
+            layout.slots.push(slot);
+        }
+        for (index, instruction) in kernel.instructions.iter().enumerate() {
+            if let Operation::Label(label) | Operation::Subroutine(label) = instruction.operation {
+                layout.targets[label.0 as usize] = index;
+            }
+        }
+        layout
+    }
+
+    fn place(&mut self, kind: VariableKind) -> Slot {
+        match kind {
+            VariableKind::General { ty, elements, .. } => self.registers(ty, elements),
+            VariableKind::Alias { ty, base, offset, .. } => {
+                let base = self.slot(base);
+                Slot { start: base.start + offset as usize, ty, owner: base.owner.clone() }
+            }
+            VariableKind::Predicate { .. } => take(&mut self.predicates, 1, Type::UD),
+            VariableKind::Address { elements } => take(&mut self.addresses, elements, Type::UW),
+        }
+    }
+
+    fn registers(&mut self, ty: Type, elements: u32) -> Slot {
+        self.register_bytes = self.register_bytes.next_multiple_of(self.grf());
+        take(&mut self.register_bytes, elements * ty.bytes(), ty)
+    }
+
+    pub fn grf(&self) -> usize {
+        self.device.grf_bytes as usize
+    }
+
+    pub fn slot(&self, variable: VarId) -> &Slot {
+        &self.slots[match variable {
+            VarId::Predefined(predefined) => predefined as usize,
+            VarId::Declared(index) => Predefined::ALL.len() + index as usize,
+        }]
+    }
+
+    /// The byte of the register file at which `element` starts, and its type.
+    pub fn element(&self, element: Element) -> (usize, Type) {
+        let slot = self.slot(element.variable);
+        (slot.start + element.byte_offset(slot.ty, self.device) as usize, slot.ty)
+    }
+
+    /// The byte of the register file at which `raw` starts.
+    pub fn raw(&self, raw: Raw) -> usize {
+        self.slot(raw.variable).start + raw.offset as usize
+    }
+
+    /// The index of the instruction that places `label`.
+    pub fn target(&self, label: Label) -> usize {
+        self.targets[label.0 as usize]
+    }
+}
+
+fn take(used: &mut usize, count: u32, ty: Type) -> Slot {
+    let start = *used;
+    *used += count as usize;
+    Slot { start, ty, owner: start..*used }
+}

@@ -1,0 +1,20 @@
+//! Runs vISA programs without a GPU, by the vISA specification and with none of the compiler's logic.
+//!
+//! Put the buffers in a [`Memory`], describe the [`Launch`], [`run`] it, and read the buffers back.
+
+mod alu;
+mod dpas;
+mod error;
+mod float;
+mod garbage;
+mod group;
+mod launch;
+mod layout;
+mod memory;
+mod message;
+mod operand;
+mod thread;
+
+pub use error::{Error, Fault, FaultKind};
+pub use launch::{Argument, Launch, Statistics, run};
+pub use memory::{Buffer, Memory};

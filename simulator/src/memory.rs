@@ -1,0 +1,158 @@
+//! Global, shared local and private memory.
+
+use std::fmt::from_fn;
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
+
+use genx_visa::Space;
+
+use crate::FaultKind;
+use crate::error::Trap;
+
+/// Each allocation has a slot of addresses to itself. Slot 0 is empty, and slot 1 holds private memory.
+const SLOT_BITS: u32 = 36;
+const PRIVATE_SLOT: u64 = 1;
+const FIRST_BUFFER_SLOT: u64 = 2;
+
+/// Global memory: buffers on 64-byte boundaries, far apart. Groups can share it across host threads.
+#[derive(Debug, Default)]
+pub struct Memory {
+    buffers: Vec<Allocation>,
+    atomics: Mutex<()>,
+}
+
+/// A buffer of a [`Memory`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Buffer {
+    index: usize,
+    address: u64,
+}
+
+impl Buffer {
+    /// The address of its first byte, as kernels see it.
+    pub fn address(self) -> u64 {
+        self.address
+    }
+}
+
+impl Memory {
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a buffer that holds `bytes`.
+    pub fn add(&mut self, bytes: &[u8]) -> Buffer {
+        let index = self.buffers.len();
+        self.buffers.push(Allocation::in_slot(FIRST_BUFFER_SLOT + index as u64, bytes));
+        Buffer { index, address: self.buffers[index].start }
+    }
+
+    /// What `buffer`, which must come from this memory, holds now.
+    pub fn read(&self, buffer: Buffer) -> Vec<u8> {
+        self.buffers[buffer.index].bytes.iter().map(|byte| byte.load(Relaxed)).collect()
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Allocation {
+    pub start: u64,
+    bytes: Box<[AtomicU8]>,
+}
+
+impl Allocation {
+    pub fn at(start: u64, bytes: &[u8]) -> Self {
+        Self { start, bytes: bytes.iter().copied().map(AtomicU8::new).collect() }
+    }
+
+    /// Lies across a multiple of 4 GB, so that address arithmetic that drops a carry goes wrong.
+    fn in_slot(slot: u64, bytes: &[u8]) -> Self {
+        let middle = (2 * slot + 1) << (SLOT_BITS - 1);
+        Self::at(middle - bytes.len() as u64 / 128 * 64, bytes)
+    }
+
+    /// The private memory of the thread with that index in its group.
+    pub fn private(thread: usize, bytes: &[u8]) -> Self {
+        let mut allocation = Self::in_slot(PRIVATE_SLOT, bytes);
+        allocation.start += thread as u64 * (bytes.len() as u64 + 64).next_multiple_of(64);
+        allocation
+    }
+}
+
+/// The memory that one thread can reach.
+#[derive(Clone, Copy)]
+pub(crate) struct View<'a> {
+    pub global: &'a Memory,
+    pub shared: &'a Allocation,
+    pub private: &'a Allocation,
+}
+
+impl<'a> View<'a> {
+    /// The `length` bytes at `address`, which must be a multiple of `alignment`.
+    pub fn at(self, space: Space, address: u64, length: u32, alignment: u32) -> Result<Cells<'a>, Trap> {
+        let slot = address >> SLOT_BITS;
+        let index = slot.wrapping_sub(FIRST_BUFFER_SLOT) as usize;
+        let allocation = match space {
+            Space::Shared => self.shared,
+            _ if slot == PRIVATE_SLOT => self.private,
+            _ => {
+                let unmapped =
+                    || FaultKind::OutOfBounds.trap(format!("out-of-bounds access: no buffer is at {address:#x}"));
+                self.global.buffers.get(index).ok_or_else(unmapped)?
+            }
+        };
+        let offset = address.wrapping_sub(allocation.start);
+        let place = from_fn(|f| {
+            write!(f, "{length} bytes at offset {} of ", offset as i64)?;
+            match space {
+                Space::Shared => f.write_str("shared local memory"),
+                _ if slot == PRIVATE_SLOT => f.write_str("private memory"),
+                _ => write!(f, "buffer {index}"),
+            }
+        });
+        let Some(cells) = allocation.bytes.get(offset as usize..).and_then(|rest| rest.get(..length as usize)) else {
+            let size = allocation.bytes.len();
+            return Err(FaultKind::OutOfBounds.trap(format!("out-of-bounds access: {place}, which has {size} bytes")));
+        };
+        if !address.is_multiple_of(alignment.into()) {
+            return Err(FaultKind::Misaligned.trap(format!("misaligned access: {place} need alignment {alignment}")));
+        }
+        Ok(Cells(cells))
+    }
+
+    /// Replaces the value in `cells` in one step, and gives the old one.
+    pub fn update(self, cells: Cells<'_>, new: impl FnOnce(u64) -> u64) -> u64 {
+        let _alone = self.global.atomics.lock().unwrap_or_else(PoisonError::into_inner);
+        let old = cells.get();
+        cells.set(new(old));
+        old
+    }
+}
+
+/// Bytes of memory that passed the checks.
+#[derive(Clone, Copy)]
+pub(crate) struct Cells<'a>(&'a [AtomicU8]);
+
+impl Cells<'_> {
+    pub fn load(self, into: &mut [u8]) {
+        self.0.iter().zip(into).for_each(|(cell, byte)| *byte = cell.load(Relaxed));
+    }
+
+    pub fn store(self, from: &[u8]) {
+        self.0.iter().zip(from).for_each(|(cell, byte)| cell.store(*byte, Relaxed));
+    }
+
+    /// Up to eight bytes as one integer.
+    pub fn get(self) -> u64 {
+        let mut bytes = [0; 8];
+        self.load(&mut bytes);
+        u64::from_le_bytes(bytes)
+    }
+
+    pub fn set(self, value: u64) {
+        self.store(&value.to_le_bytes());
+    }
+
+    pub fn elements(self, bytes: u32) -> impl Iterator<Item = Self> {
+        self.0.chunks(bytes as usize).map(Cells)
+    }
+}

@@ -1,0 +1,72 @@
+use genx_visa::{AtomicOp, Raw, Space, Type};
+
+use crate::alu::extend;
+use crate::error::Trap;
+use crate::float::{Exact, NEAREST, decode, encode, maximum, minimum};
+use crate::operand::Lanes;
+use crate::thread::{Mask, Thread};
+
+/// What LSC and legacy atomics have in common.
+pub(super) struct Atomic {
+    pub op: AtomicOp,
+    pub space: Space,
+    /// The size in memory. In registers, an element takes at least a dword.
+    pub bytes: u32,
+    pub addresses: Lanes,
+    pub destination: Raw,
+    pub sources: [Raw; 2],
+}
+
+impl Thread<'_> {
+    /// Updates memory lane by lane, lowest first.
+    pub(super) fn atomic(&mut self, atomic: &Atomic, lanes: u32, mask: Mask) -> Result<(), Trap> {
+        let Atomic { op, space, bytes, destination, .. } = *atomic;
+        let pitch = bytes.max(4);
+        let [first, second] = atomic.sources.map(|source| self.payload(source, pitch, mask));
+        for lane in mask.lanes() {
+            let cells = self.memory.at(space, atomic.addresses[lane], bytes, bytes)?;
+            let old = self.memory.update(cells, |old| apply(op, bytes, old, first[lane], second[lane]));
+            if !destination.is_null() {
+                self.set(self.layout.raw(destination) + lane * pitch as usize, pitch, old);
+            }
+        }
+        if !destination.is_null() {
+            self.clobber_after(destination, 0, lanes * pitch);
+        }
+        Ok(())
+    }
+}
+
+fn apply(op: AtomicOp, bytes: u32, old: u64, first: u64, second: u64) -> u64 {
+    use AtomicOp::*;
+    let signed = |bits: u64| extend(bits.into(), 8 * bytes, true);
+    let unsigned = |bits: u64| extend(bits.into(), 8 * bytes, false) as u64;
+    let ty = match bytes {
+        2 => Type::HF,
+        4 => Type::F,
+        _ => Type::DF,
+    };
+    let on_floats =
+        |operation: &dyn Fn(f64, f64) -> f64| encode(operation(decode(old, ty), decode(first, ty)), ty, NEAREST);
+    match op {
+        Increment => old.wrapping_add(1),
+        Decrement => old.wrapping_sub(1),
+        Store => first,
+        Add => old.wrapping_add(first),
+        Sub => old.wrapping_sub(first),
+        SignedMin => signed(old).min(signed(first)) as u64,
+        SignedMax => signed(old).max(signed(first)) as u64,
+        UnsignedMin => old.min(unsigned(first)),
+        UnsignedMax => old.max(unsigned(first)),
+        And => old & first,
+        Or => old | first,
+        Xor => old ^ first,
+        FloatAdd => on_floats(&|a, b| Exact::Add(a, b).rounded(ty, NEAREST)),
+        FloatSub => on_floats(&|a, b| Exact::Add(a, -b).rounded(ty, NEAREST)),
+        FloatMin => on_floats(&minimum),
+        FloatMax => on_floats(&maximum),
+        CompareSwap if old == unsigned(first) => second,
+        FloatCompareSwap if decode(old, ty) == decode(first, ty) => second,
+        Load | CompareSwap | FloatCompareSwap => old,
+    }
+}
