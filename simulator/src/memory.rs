@@ -14,6 +14,9 @@ const SLOT_BITS: u32 = 36;
 const PRIVATE_SLOT: u64 = 1;
 const FIRST_BUFFER_SLOT: u64 = 2;
 
+/// The hardware ignores this bit of an address in shared local memory. Intel's compiler sets it to tell 0 from null.
+const SHARED_NULL_GUARD: u64 = 1 << 28;
+
 /// Global memory: buffers on 64-byte boundaries, far apart. Groups can share it across host threads.
 #[derive(Debug, Default)]
 pub struct Memory {
@@ -89,6 +92,7 @@ pub(crate) struct View<'a> {
 impl<'a> View<'a> {
     /// The `length` bytes at `address`, which must be a multiple of `alignment`.
     pub fn at(self, space: Space, address: u64, length: u32, alignment: u32) -> Result<Cells<'a>, Trap> {
+        let address = if space == Space::Shared { address & !SHARED_NULL_GUARD } else { address };
         let slot = address >> SLOT_BITS;
         let index = slot.wrapping_sub(FIRST_BUFFER_SLOT) as usize;
         let allocation = match space {

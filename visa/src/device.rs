@@ -62,6 +62,8 @@ pub struct Device {
     pub legacy_messages: bool,
     /// `oword_ld` and `oword_st` on shared local memory.
     pub slm_oword_messages: bool,
+    /// `svm_block_ld.unaligned`. The older devices have it, but the finalizer that knows them cannot read it as text.
+    pub unaligned_svm_blocks: bool,
     /// `svm_atomic.16` and `dword_atomic.16`.
     pub legacy_atomics_16: bool,
 }
@@ -209,6 +211,7 @@ const SKL: Device = Device {
     cache_controls: CacheControls { load: &[], store: &[], atomic: &[] },
     legacy_messages: true,
     slm_oword_messages: false,
+    unaligned_svm_blocks: false,
     legacy_atomics_16: false,
 };
 
@@ -241,6 +244,7 @@ const DG2: Device = Device {
     dpas_lanes: Some(8),
     lsc_max_lanes: Some(16),
     cache_controls: LSC_CACHE_CONTROLS,
+    unaligned_svm_blocks: true,
     ..TGLLP
 };
 
@@ -281,6 +285,7 @@ const BMG: Device = Device {
     lsc_immediate_offsets: true,
     cache_controls: XE2_CACHE_CONTROLS,
     legacy_messages: false,
+    unaligned_svm_blocks: false,
     slm_oword_messages: false,
     legacy_atomics_16: false,
     ..PVC

@@ -41,9 +41,9 @@ impl Thread<'_> {
         Ok(())
     }
 
-    fn lsc_addresses(&self, LscAddress { addresses, size, scale, offset }: LscAddress, mask: Mask) -> Lanes {
+    fn lsc_addresses(&self, LscAddress { addresses, size, offset, .. }: LscAddress, mask: Mask) -> Lanes {
         let wrap = u64::MAX >> (64 - 8 * size.bytes());
-        let address = |base: u64| base.wrapping_mul(scale.into()).wrapping_add_signed(offset.into()) & wrap;
+        let address = |base: u64| base.wrapping_add_signed(offset.into()) & wrap;
         self.payload(addresses, size.bytes(), mask).map(address)
     }
 }

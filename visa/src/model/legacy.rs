@@ -11,7 +11,8 @@ pub struct LegacyBlock {
     pub direction: Direction,
     pub space: Space,
     pub owords: u32,
-    /// Only for loads: the address is a multiple of 4, rather than of 16.
+    /// Only for loads: the address is a multiple of 4, rather than of 16. In global memory, this needs
+    /// [`Device::unaligned_svm_blocks`](crate::Device::unaligned_svm_blocks).
     pub unaligned: bool,
     /// In bytes, except that aligned accesses to shared memory count owords. `uq` if global, `ud` if shared.
     pub address: Scalar,

@@ -43,6 +43,7 @@ pub enum LscAccess {
 pub struct LscAddress {
     pub addresses: Raw,
     pub size: AddressSize,
+    /// The syntax has it, but no finalizer implements it: only 1 is legal.
     pub scale: u32,
     pub offset: i32,
 }

@@ -133,6 +133,7 @@ opcodes! {
     /// `a * b + c`, rounded once.
     Mad = "mad", 1 <- 3, NUMBERS_BUT_Q, Floats, Arithmetic;
     /// `a * b + c` in 64 bits, on at most a register of lanes: the low dwords, and in the next register the high ones.
+    /// `c` is unsigned.
     Madw = "madw", 1 <- 3, DWORDS, Never, Arithmetic;
     /// `a` plus the dot product of the four bytes of `b` and of `c`.
     Dp4a = "dp4a", 1 <- 3, DWORDS, Always, None, if dp4a;

@@ -117,7 +117,7 @@ pub enum Source {
         element: u32,
         width: u32,
     },
-    /// The first source of `addr_add`: the address of byte `offset` of a general variable.
+    /// The first source of `addr_add`: the address of byte `offset` of a general variable, which has that byte.
     AddressOf {
         variable: VarId,
         offset: i32,

@@ -2,7 +2,8 @@
 
 use super::{Check, Verifier, one_of};
 use crate::{
-    Alu, Destination, Execution, Instruction, Int64, Modifier, Modifiers, Opcode, Origin, Region, Source, Type, VarId,
+    Alu, Destination, Element, Execution, Instruction, Int64, Modifier, Modifiers, Opcode, Origin, Region, Source,
+    Type, VarId,
 };
 
 pub(super) fn takes_predicate(alu: &Alu) -> bool {
@@ -42,24 +43,47 @@ impl Verifier<'_> {
         let (destinations, sources) = (destinations.collect::<Check<Vec<_>>>()?, self.sources(alu, lanes)?);
         self.types(alu, &destinations, &sources)?;
         let converts_bf = (destinations[0] == Type::BF) != (sources[0] == Type::BF);
+        require!(
+            !converts_bf || !matches!(alu.sources[0], Source::Immediate(i) if i.ty() == Type::VF),
+            "vf does not convert to bf"
+        );
         require!(!predicated || !converts_bf, "a conversion of bf cannot be predicated");
         match (alu.opcode, alu.destinations[0]) {
             (Opcode::Bfe | Opcode::Bfi, _) => one_of("execution size", lanes, &[1, 4, 8, 16, 32]),
-            (Opcode::Madw, Destination::Region { origin: Origin::Direct(element), stride: 1 }) => {
-                let grf = self.device.grf_bytes;
-                require!(4 * lanes <= grf, "madw takes at most {} lanes", grf / 4);
-                require!(
-                    self.span(element, grf + 4 * lanes)?.is_multiple_of(grf),
-                    "madw's result must start a register"
-                );
-                Ok(())
-            }
-            (Opcode::Madw, _) => Err("madw needs a direct destination with stride 1".to_owned()),
+            (Opcode::Madw, destination) => self.madw(destination, alu.sources[2], lanes),
             (Opcode::Cmp(_), Destination::Region { origin: Origin::Indirect { .. }, .. }) => {
                 Err("cmp cannot have an indirect destination".to_owned())
             }
+            (opcode, Destination::Region { origin: Origin::Indirect { ty, .. }, stride }) if ty.bytes() == 8 => {
+                // Without 64-bit regions, the finalizer copies the result as one run of dwords.
+                let is_one_run = stride == 1 && (!predicated || opcode == Opcode::Sel);
+                self.has(
+                    is_one_run || self.device.int64 != Int64::Emulated,
+                    "strided or predicated indirect writes of 64 bits",
+                )
+            }
             _ => Ok(()),
         }
+    }
+
+    /// The finalizer makes several instructions of it, and adds the third source last, without its sign.
+    fn madw(self, destination: Destination, addend: Source, lanes: u32) -> Check {
+        let Destination::Region { origin: Origin::Direct(result), stride: 1 } = destination else {
+            return Err("madw needs a direct destination with stride 1".to_owned());
+        };
+        let grf = self.device.grf_bytes;
+        require!(4 * lanes <= grf, "madw takes at most {} lanes", grf / 4);
+        require!(self.span(result, grf + 4 * lanes)?.is_multiple_of(grf), "madw's result must start a register");
+        let is_safe = match addend {
+            Source::Immediate(immediate) => immediate.ty() == Type::UD || immediate.bits() >> 31 == 0,
+            Source::Region { origin: Origin::Direct(Element { variable, .. }), modifier: None, .. } => {
+                self.general(variable)? == Type::UD
+                    && self.kernel.root(variable).0 != self.kernel.root(result.variable).0
+            }
+            _ => false,
+        };
+        require!(is_safe, "madw adds an unsigned immediate, or a plain ud region apart from its result");
+        Ok(())
     }
 
     fn to_predicate(self, alu: &Alu, destination: VarId, execution: Execution) -> Check {
@@ -92,12 +116,11 @@ impl Verifier<'_> {
                 self.address_slice(variable, element, width)?;
             }
             Source::AddressOf { variable, offset } => {
-                self.general(variable)?;
+                self.within(variable, u64::try_from(offset).map_err(|_| "the address is before its variable")? + 1)?;
                 require!(
                     matches!(self.kernel.root(variable).0, VarId::Declared(_)),
                     "predefined variables have no address"
                 );
-                require!(i16::try_from(offset).is_ok(), "offset {offset} does not fit 16 bits");
             }
             _ => return Err("addr_add adds to an address".to_owned()),
         }

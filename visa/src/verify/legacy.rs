@@ -17,6 +17,10 @@ impl Verifier<'_> {
             block.space == Space::Global || self.device.slm_oword_messages,
             "oword messages on shared local memory",
         )?;
+        self.has(
+            block.space == Space::Shared || !block.unaligned || self.device.unaligned_svm_blocks,
+            "svm_block_ld.unaligned",
+        )?;
         one_of("the number of owords", block.owords, &[1, 2, 4, 8])?;
         require!(block.direction == Direction::Load || !block.unaligned, "a block store must be aligned");
         one_of("the address's type", self.scalar(block.address)?, &[address_type(block.space)])?;
@@ -51,6 +55,11 @@ impl Verifier<'_> {
         one_of("the size", bytes, if space == Space::Global && !op.is_float() { &[2, 4, 8] } else { &[2, 4] })?;
         self.has(bytes != 2 || self.device.legacy_atomics_16, "16-bit atomics")?;
         let signed = matches!(op, AtomicOp::SignedMin | AtomicOp::SignedMax);
+        // The old finalizer demands `ud` operands for these, and the new one refuses them.
+        require!(
+            space == Space::Global || bytes != 2 || !(signed || op.is_float()),
+            "dword_atomic.16 is only unsigned"
+        );
         let expected = if op.is_float() { Some(Type::F) } else { Type::integer(bytes.max(4), signed) };
         let types = self.atomic_operands(op, atomic.destination, atomic.sources, lanes * bytes.max(4))?;
         types.into_iter().try_for_each(|ty| one_of("the data's type", ty, expected.as_slice()))

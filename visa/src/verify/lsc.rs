@@ -41,7 +41,7 @@ impl Verifier<'_> {
             Space::Shared => (AddressSize::A32, [Type::UD, Type::D]),
         };
         one_of("the address size", address.size, &[size])?;
-        require!((1..=0xffff).contains(&address.scale), "the scale must be 1 to 65535");
+        require!(address.scale == 1, "no finalizer can scale an address");
         one_of("the addresses' type", self.raw(address.addresses, lanes * size.bytes())?, &types)
     }
 

@@ -103,6 +103,7 @@ impl Verifier<'_> {
                 self.address_slice(address, element, 1)?;
                 require!((-512..512).contains(&offset), "indirect offset {offset} is outside -512 to 511");
                 require!(ty.packed_lanes().is_none(), "only immediates can have type {ty}");
+                require!(ty != Type::BF, "an indirect region cannot have type bf");
                 (ty, 0)
             }
         };

@@ -28,6 +28,7 @@ impl Verifier<'_> {
         if all().any(|ty| ty == Type::DF) {
             self.has(self.device.fp64 != Fp64::None, "doubles")?;
             let divides = matches!(alu.opcode, Opcode::Div | Opcode::Inv);
+            require!(alu.opcode != Opcode::Div || !alu.saturate, "div of doubles cannot saturate");
             self.has(!divides || self.device.fp64 == Fp64::Native, "division of doubles")?;
         }
         if all().any(|ty| matches!(ty, Type::Q | Type::UQ)) {
@@ -47,6 +48,12 @@ impl Verifier<'_> {
 
     fn particular_types(self, opcode: Opcode, result: Type, sources: &[Type]) -> Check {
         let first = sources[0];
+        if matches!(opcode, Opcode::Shl | Opcode::Shr | Opcode::Asr | Opcode::Rol | Opcode::Ror) {
+            require!(
+                sources[1].bytes() <= first.bytes().max(result.bytes()).max(4),
+                "a 64-bit count needs a 64-bit value"
+            );
+        }
         match opcode {
             Opcode::Cmp(_) if first.is_float() => one_of("the result's size", result.bytes(), &[first.bytes()])?,
             Opcode::Div if result.is_integer() => self.has(self.device.integer_divide, "integer division")?,
