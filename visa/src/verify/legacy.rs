@@ -33,6 +33,7 @@ impl Verifier<'_> {
         one_of("the block size", block_bytes, if space == Space::Global { &[1, 4, 8] } else { &[1] })?;
         let counts: &[u32] = match (block_bytes, lanes) {
             (4, 8) => &[1, 2, 4, 8],
+            (8, 16) => &[1, 2],
             (1, _) | (_, 8..) => &[1, 2, 4],
             _ => &[1],
         };
@@ -55,11 +56,9 @@ impl Verifier<'_> {
         one_of("the size", bytes, if space == Space::Global && !op.is_float() { &[2, 4, 8] } else { &[2, 4] })?;
         self.has(bytes != 2 || self.device.legacy_atomics_16, "16-bit atomics")?;
         let signed = matches!(op, AtomicOp::SignedMin | AtomicOp::SignedMax);
-        // The old finalizer demands `ud` operands for these, and the new one refuses them.
-        require!(
-            space == Space::Global || bytes != 2 || !(signed || op.is_float()),
-            "dword_atomic.16 is only unsigned"
-        );
+        // The hardware has these, but the checks in the finalizers take them for other operations.
+        let is_misread = signed || op.is_float() || op == AtomicOp::CompareSwap;
+        require!(space == Space::Global || bytes != 2 || !is_misread, "dword_atomic.16 cannot do {op}");
         let expected = if op.is_float() { Some(Type::F) } else { Type::integer(bytes.max(4), signed) };
         let types = self.atomic_operands(op, atomic.destination, atomic.sources, lanes * bytes.max(4))?;
         types.into_iter().try_for_each(|ty| one_of("the data's type", ty, expected.as_slice()))

@@ -100,6 +100,7 @@ fn messages() {
         ("pvc", "dpas.s8.s8.8.1 (16) vd.0 vd.0 vd.576 vd(0,0)", "out of bounds"),
         ("skl", "svm_block_ld (3) vuq(0,0)<0;1,0> vud.0", "owords is 3"),
         ("skl", "svm_gather.4.2 (4) vuq.0 vud.64", "blocks is 2"),
+        ("tgllp", "dword_atomic.cmpxchg.16 (8) %slm vud.0 vud.64 vud.128 vud.192", "cannot do icas"),
         ("skl", "svm_atomic.inc (16) vuq.0 %null.0 %null.0 %null.0", "at most 8 lanes"),
     ]);
 }

@@ -1,0 +1,104 @@
+//! Hand-written vISA, with results known from the specification or from plain Rust.
+
+mod arithmetic;
+mod launch;
+mod matrix;
+mod messages;
+mod regions;
+
+use genx_simulator::{Argument, Error, Fault, FaultKind, Launch, Memory, Statistics, run};
+use genx_visa::{Device, Type, parse};
+
+/// A kernel around some lines. They have the 1 KB variables `x`, `y` and `r`, each with views such as `x_uw`;
+/// predicates `p` and `q` of 32 lanes; addresses `a`; 1 KB of shared local memory; and the address `buffer`.
+struct Test {
+    device: &'static str,
+    x: Vec<u8>,
+    y: Vec<u8>,
+    buffer: Vec<u8>,
+    groups: [u32; 3],
+    threads: [u32; 3],
+}
+
+/// What `r` held when the last thread ended, and what the buffer holds.
+#[derive(Debug)]
+struct Outcome {
+    r: Vec<u8>,
+    buffer: Vec<u8>,
+    statistics: Statistics,
+}
+
+/// `x` and the buffer count up in dwords, from 0 and from 1000.
+fn on(device: &'static str) -> Test {
+    Test { device, x: dwords(0..256), y: Vec::new(), buffer: dwords(1000..1256), groups: [1; 3], threads: [1; 3] }
+}
+
+const STEP_LIMIT: u64 = 100_000;
+
+fn kernel(lines: &str) -> String {
+    let mut text = String::from(".kernel k\n");
+    for name in ["x", "y", "r"] {
+        text += &format!(".decl {name} v_type=G type=ud num_elts=256 align=GRF\n");
+        for ty in Type::ALL.iter().filter(|ty| ty.packed_lanes().is_none()) {
+            text += &format!(".decl {name}_{ty} v_type=G type={ty} num_elts={} alias=<{name}, 0>\n", 1024 / ty.bytes());
+        }
+    }
+    format!(
+        "{text}.decl buffer v_type=G type=uq num_elts=1 align=GRF
+.decl out v_type=G type=uq num_elts=1 align=qword
+.decl id v_type=G type=uw num_elts=3 align=word
+.decl p v_type=P num_elts=32
+.decl q v_type=P num_elts=32
+.decl a v_type=A num_elts=8
+.implicit_LOCAL_ID id offset=64 size=6
+.input buffer offset=128 size=8
+.input out offset=136 size=8
+.input x offset=192 size=1024
+.input y offset=1216 size=1024
+.kernel_attr SLMSize=1
+{lines}
+svm_block_st (8) out(0,0)<0;1,0> r.0
+ret (M1, 1)"
+    )
+}
+
+impl Test {
+    fn try_run(&self, lines: &str) -> Result<Outcome, Error> {
+        let program = parse(&kernel(lines)).unwrap_or_else(|error| panic!("{lines}: {error}"));
+        let mut memory = Memory::new();
+        let (buffer, out) = (memory.add(&self.buffer), memory.add(&[0; 128]));
+        let value = |bytes: &[u8]| Argument::Value(bytes.iter().copied().chain([0; 1024]).take(1024).collect());
+        let arguments = vec![Argument::Buffer(buffer), Argument::Buffer(out), value(&self.x), value(&self.y)];
+        let mut launch = Launch::new("k", self.groups, self.threads, arguments);
+        launch.step_limit = STEP_LIMIT;
+        let statistics = run(&program, Device::by_name(self.device).unwrap(), &launch, &mut memory)?;
+        Ok(Outcome { r: memory.read(out), buffer: memory.read(buffer), statistics })
+    }
+
+    #[track_caller]
+    fn run(&self, lines: &str) -> Outcome {
+        self.try_run(lines).unwrap_or_else(|error| panic!("{lines}: {error}"))
+    }
+
+    /// Checks the first dwords of `r`.
+    #[track_caller]
+    fn gives(&self, lines: &str, expected: &[u32]) {
+        assert_eq!(&from_dwords(&self.run(lines).r)[..expected.len()], expected, "{lines}");
+    }
+
+    #[track_caller]
+    fn faults(&self, lines: &str, kind: FaultKind) -> Fault {
+        match self.try_run(lines) {
+            Err(Error::Fault(fault)) if fault.kind == kind => *fault,
+            other => panic!("{lines}: expected {kind:?}, got {:?}", other.map(drop)),
+        }
+    }
+}
+
+fn dwords(values: impl IntoIterator<Item = u32>) -> Vec<u8> {
+    values.into_iter().flat_map(u32::to_le_bytes).collect()
+}
+
+fn from_dwords(bytes: &[u8]) -> Vec<u32> {
+    bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect()
+}
