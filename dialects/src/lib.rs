@@ -1,1 +1,54 @@
-//! The `genx`, `lsc` and `visa` dialects.
+//! The `genx`, `lsc` and `visa` dialects, and a safe typed layer over MLIR.
+//!
+//! The ops and attributes are defined once, in `ods/`. Each op appears here as a plain struct of its operands and
+//! attributes, which serves both to read an op and to build one:
+//!
+//! ```ignore
+//! if let Some(genx::Select { condition, on_true, on_false }) = op.get() {
+//!     let swapped = genx::Select { condition: b.not(condition), on_true: on_false, on_false: on_true };
+//!     b.replace(op, b.value(swapped, on_true.shape()));
+//! }
+//! ```
+
+#[macro_use]
+pub mod ir;
+
+mod control;
+mod fold;
+mod instruction;
+mod literal;
+mod messages;
+mod region;
+mod relations;
+mod shape;
+mod verbs;
+mod verify;
+
+pub use control::{Edge, Function, Terminator};
+pub use instruction::{Form, Instruction, Operand};
+pub use literal::Literal;
+pub use shape::{Element, Shape};
+
+use ir::{
+    Attr, AttrValue, Ir, Op, OpState, Spec, Value,
+    generated::{Field, OpReader},
+};
+
+include!(concat!(env!("OUT_DIR"), "/attributes.rs"));
+include!(concat!(env!("OUT_DIR"), "/ops.rs"));
+
+pub use genx::{AluOp, CastOp, VoteOp};
+
+bitflags::bitflags! {
+    /// The liberties that may be taken with a floating-point op, as in LLVM.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct FastMath: u32 {
+        const REASSOC = 1;
+        const NNAN = 2;
+        const NINF = 4;
+        const NSZ = 8;
+        const ARCP = 16;
+        const CONTRACT = 32;
+        const AFN = 64;
+    }
+}

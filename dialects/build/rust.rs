@@ -1,0 +1,99 @@
+//! The Rust view of the dialects, as calls of the macros in `src/ir/generated.rs`.
+
+use heck::ToUpperCamelCase;
+
+use crate::model::{Argument, Model, Op};
+
+fn join<T>(items: impl IntoIterator<Item = T>, text: impl FnMut(T) -> String) -> String {
+    items.into_iter().map(text).collect()
+}
+
+/// An enum per set of keywords, and a struct per record.
+pub fn attributes(model: &Model) -> String {
+    let enums = join(&model.enums, |r#enum| {
+        let cases = join(&r#enum.keywords, |keyword| format!("{} = {keyword:?},", keyword.to_upper_camel_case()));
+        format!("keywords! {{ #[doc = {:?}] {} {{ {cases} }} }}\n", r#enum.summary, r#enum.name)
+    });
+    let records = join(model.records.iter().enumerate(), |(number, record)| {
+        let fields = join(&record.fields, |field| format!("{}: {},", field.name, field.rust_type));
+        format!("record! {{ #[doc = {:?}] {} = {number} {{ {fields} }} }}\n", record.summary, record.name)
+    });
+    enums + &records
+}
+
+/// A module per dialect with a struct per op or family, and the enum of all those structs.
+pub fn ops(model: &Model, dialects: &[&str]) -> String {
+    let (mut modules, mut variants) = (String::new(), String::new());
+    for dialect in dialects {
+        let mut ops: Vec<&Op> = model.ops.iter().filter(|op| op.dialect == *dialect).collect();
+        ops.sort_by_key(|op| &op.view);
+        let prefix = if *dialect == "genx" { String::new() } else { dialect.to_upper_camel_case() };
+        let mut views = String::new();
+        for family in ops.chunk_by(|a, b| a.view == b.view) {
+            views += &view(family);
+            let names: Vec<_> = family.iter().map(|op| format!("\"{dialect}.{}\"", op.mnemonic)).collect();
+            let lifetime = if has_operands(family[0]) { "<'c>" } else { "" };
+            let name = &family[0].view;
+            variants += &format!("{prefix}{name}({dialect}::{name}{lifetime}) = {},\n", names.join(" | "));
+        }
+        modules += &format!("/// The ops of the `{dialect}` dialect.\npub mod {dialect} {{\nuse super::*;\n{views}}}\n");
+    }
+    format!("{modules}views! {{\n{variants}}}\n")
+}
+
+fn has_operands(op: &Op) -> bool {
+    op.arguments.iter().any(|(_, argument)| argument.is_operand())
+}
+
+fn view(family: &[&Op]) -> String {
+    let op = family[0];
+    let (mut fields, mut reads, mut writes) = (String::new(), String::new(), String::new());
+    for (name, argument) in &op.arguments {
+        let (ty, method) = match argument {
+            Argument::Operand => ("Value<'c>".into(), "operand"),
+            Argument::OptionalOperand => ("Option<Value<'c>>".into(), "optional_operand"),
+            Argument::Operands => ("Vec<Value<'c>>".into(), "operands"),
+            Argument::Attribute(ty) => (ty.clone(), "attribute"),
+            Argument::OptionalAttribute(ty) => (format!("Option<{ty}>"), "optional_attribute"),
+            Argument::DefaultedAttribute(ty) => (ty.clone(), "defaulted_attribute"),
+            Argument::Unit => ("bool".into(), "unit"),
+        };
+        fields += &format!("pub {name}: {ty},");
+        let key = if argument.is_operand() { String::new() } else { format!("{name:?},") };
+        reads += &format!("{name}: reader.{method}({key}),");
+        writes += &format!(".{method}({key} self.{name})");
+    }
+
+    let (kind_enum, summary, test, name);
+    if let Some(kind) = &op.family_kind {
+        kind_enum = kinds(kind, family);
+        summary = format!("Any op of [`{kind}`]");
+        test = format!("let kind = {kind}::from_keyword(op.name().strip_prefix(\"{}.\")?)?;", op.dialect);
+        name = "self.kind.op_name()".to_owned();
+        fields = format!("pub kind: {kind}, {fields}");
+        reads = format!("kind, {reads}");
+    } else {
+        (kind_enum, summary, name) = (String::new(), op.summary.clone(), format!("\"{}.{}\"", op.dialect, op.mnemonic));
+        test = format!("if op.name() != {name} {{ return None; }}");
+    }
+
+    let count = op.arguments.iter().filter(|(_, argument)| argument.is_operand()).count();
+    let reader = if op.arguments.is_empty() { "" } else { &format!("let reader = OpReader::new(op, {count}, {});", op.has_segments) };
+    let segments = if op.has_segments { ".with_segments()" } else { "" };
+    let view = format!("{}{}", op.view, if has_operands(op) { "<'c>" } else { "" });
+    format!(
+        "{kind_enum}#[doc = {summary:?}] #[derive(Clone, Debug)] pub struct {view} {{ {fields} }}
+impl<'c> Spec<'c> for {view} {{
+    fn of(op: Op<'c>) -> Option<Self> {{ {test} {reader} Some(Self {{ {reads} }}) }}
+    fn state(self, ir: Ir<'c>) -> OpState<'c> {{ OpState::new(ir, {name}){writes}{segments} }}
+}}\n"
+    )
+}
+
+fn kinds(name: &str, family: &[&Op]) -> String {
+    let cases = join(family, |op| {
+        let (variant, arity) = (op.mnemonic.to_upper_camel_case(), op.arity.unwrap_or(1));
+        format!("#[doc = {:?}] {variant} = {:?}, {arity}, {};", op.summary, op.mnemonic, op.commutative)
+    });
+    format!("family! {{ {name} in {:?} {{ {cases} }} }}\n", family[0].dialect)
+}

@@ -1,0 +1,130 @@
+// MLIR passes whose work is done by Rust, and the editing calls that the C API lacks.
+#include "attributes.h"
+
+#include "mlir/CAPI/IR.h"
+#include "mlir/CAPI/Rewrite.h"
+#include "mlir/CAPI/Support.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/Pass/Pass.h"
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Pass/PassRegistry.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
+
+#include <deque>
+
+using namespace mlir;
+
+extern "C" {
+
+struct GenxOptionInfo {
+  MlirStringRef name, help;
+};
+
+// Everything that it points to is static.
+struct GenxPassInfo {
+  const void *pass;
+  MlirStringRef name, summary;
+  const GenxOptionInfo *options;
+  size_t optionCount;
+};
+
+bool genxRunPass(const void *pass, void *running, MlirOperation module, const MlirStringRef *optionValues);
+using GenxPattern = bool (*)(const void *state, MlirOperation op, MlirRewriterBase rewriter);
+}
+
+namespace {
+
+class RustPass : public OperationPass<ModuleOp> {
+public:
+  RustPass(GenxPassInfo info, TypeID id) : OperationPass(id), info(info) {
+    for (const GenxOptionInfo &option : ArrayRef(info.options, info.optionCount))
+      options.emplace_back(*this, unwrap(option.name), llvm::cl::desc(unwrap(option.help)));
+  }
+
+  StringRef getName() const final { return unwrap(info.name); }
+  StringRef getArgument() const final { return unwrap(info.name); }
+  StringRef getDescription() const final { return unwrap(info.summary); }
+  std::unique_ptr<Pass> clonePass() const final { return std::make_unique<RustPass>(info, getTypeID()); }
+
+  void getDependentDialects(DialectRegistry &registry) const final {
+    registry.insert<genx::visa::VisaDialect, cf::ControlFlowDialect, func::FuncDialect>();
+  }
+
+  void runOnOperation() final {
+    SmallVector<MlirStringRef> values;
+    for (auto &option : options)
+      values.push_back(wrap(StringRef(option.getValue())));
+    if (!genxRunPass(info.pass, this, wrap(getOperation().getOperation()), values.data()))
+      signalPassFailure();
+  }
+
+  bool runPipelineText(StringRef text) {
+    OpPassManager pipeline(ModuleOp::getOperationName(), OpPassManager::Nesting::Implicit);
+    return succeeded(parsePassPipeline(text, pipeline)) && succeeded(runPipeline(pipeline, getOperation()));
+  }
+
+private:
+  GenxPassInfo info;
+  std::deque<Option<std::string>> options;
+};
+
+struct RustPattern : RewritePattern {
+  RustPattern(MLIRContext *context, GenxPattern pattern, const void *state)
+      : RewritePattern(MatchAnyOpTypeTag(), /*benefit=*/1, context), pattern(pattern), state(state) {}
+
+  LogicalResult matchAndRewrite(Operation *op, PatternRewriter &rewriter) const final {
+    return success(pattern(state, wrap(op), wrap(static_cast<RewriterBase *>(&rewriter))));
+  }
+
+  GenxPattern pattern;
+  const void *state;
+};
+
+} // namespace
+
+extern "C" {
+
+void genxRegisterPass(GenxPassInfo info) {
+  static TypeIDAllocator ids;
+  registerPass([info, id = ids.allocate()] { return std::make_unique<RustPass>(info, id); });
+}
+
+bool genxRunPipeline(void *running, MlirStringRef text) {
+  return static_cast<RustPass *>(running)->runPipelineText(unwrap(text));
+}
+
+// Also folds, removes dead code and simplifies branches. Stopping short of a fixed point is no error.
+void genxApplyGreedily(MlirOperation module, GenxPattern pattern, const void *state) {
+  MLIRContext *context = unwrap(module)->getContext();
+  RewritePatternSet patterns(context);
+  patterns.add<RustPattern>(context, pattern, state);
+  cf::BranchOp::getCanonicalizationPatterns(patterns, context);
+  cf::CondBranchOp::getCanonicalizationPatterns(patterns, context);
+  GreedyRewriteConfig config;
+  config.setUseTopDownTraversal().setRegionSimplificationLevel(GreedySimplifyRegionLevel::Normal);
+  (void)applyPatternsGreedily(unwrap(module), std::move(patterns), config);
+}
+
+// Takes `op` out of the IR as erasing would, but leaves it allocated, so that handles to it stay valid.
+void genxRetire(MlirRewriterBase rewriter, MlirOperation op) {
+  auto *listener = dyn_cast_if_present<RewriterBase::Listener>(unwrap(rewriter)->getListener());
+  unwrap(op)->walk([&](Operation *nested) {
+    if (listener)
+      listener->notifyOperationErased(nested);
+    nested->setOperands({});
+    for (BlockOperand &successor : nested->getBlockOperands())
+      successor.drop();
+  });
+  OpBuilder &builder = *unwrap(rewriter);
+  if (builder.getInsertionBlock() && builder.getInsertionPoint() == unwrap(op)->getIterator())
+    builder.setInsertionPointAfter(unwrap(op));
+  unwrap(op)->remove();
+}
+
+void genxEmitRemark(MlirLocation location, MlirStringRef message) { emitRemark(unwrap(location), unwrap(message)); }
+
+bool genxIsPure(MlirOperation op) { return isPure(unwrap(op)); }
+bool genxIsDead(MlirOperation op) { return isOpTriviallyDead(unwrap(op)); }
+}

@@ -1,0 +1,58 @@
+// The dialects and upstream passes that the tools know, the parser, and genx-opt's main.
+#include "attributes.h"
+
+#include "mlir/CAPI/IR.h"
+#include "mlir/CAPI/Support.h"
+#include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
+#include "mlir/Conversion/SCFToControlFlow/SCFToControlFlow.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
+#include "mlir/Dialect/DLTI/DLTI.h"
+#include "mlir/Dialect/Func/Extensions/InlinerExtension.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/Dialect/Index/IR/IndexDialect.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/UB/IR/UBOps.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "mlir/Parser/Parser.h"
+#include "mlir/Pass/Pass.h"
+#include "mlir/Tools/mlir-opt/MlirOptMain.h"
+#include "mlir/Transforms/Passes.h"
+#include "llvm/Support/SourceMgr.h"
+
+using namespace mlir;
+
+extern "C" {
+
+void genxRegisterDialects(MlirDialectRegistry wrapped) {
+  DialectRegistry &registry = *unwrap(wrapped);
+  registry.insert<genx::core::GenxDialect, genx::lsc::LscDialect, genx::visa::VisaDialect, affine::AffineDialect,
+                  arith::ArithDialect, cf::ControlFlowDialect, DLTIDialect, func::FuncDialect, gpu::GPUDialect,
+                  index::IndexDialect, LLVM::LLVMDialect, math::MathDialect, memref::MemRefDialect, scf::SCFDialect,
+                  ub::UBDialect, vector::VectorDialect>();
+  func::registerInlinerExtension(registry);
+}
+
+void genxRegisterUpstreamPasses() {
+  registerTransformsPasses();
+  registerPass([] { return createSCFToControlFlowPass(); });
+  registerPass([] { return createLowerAffinePass(); });
+}
+
+MlirModule genxParse(MlirContext context, MlirStringRef source, MlirStringRef name) {
+  // The copy ends in the NUL that the lexer needs, and is aligned as bytecode needs.
+  llvm::SourceMgr sources;
+  sources.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBufferCopy(unwrap(source), unwrap(name)), SMLoc());
+  return wrap(parseSourceFile<ModuleOp>(sources, unwrap(context)).release());
+}
+
+int genxOptMain(int argc, char **argv) {
+  DialectRegistry registry;
+  genxRegisterDialects(wrap(&registry));
+  return asMainReturnCode(MlirOptMain(argc, argv, "The genx optimizer", registry));
+}
+}

@@ -1,0 +1,61 @@
+// The enums of all three dialects.
+#ifndef GENX_KEYWORDS_TD
+#define GENX_KEYWORDS_TD
+
+include "mlir/IR/EnumAttr.td"
+
+// An attribute that Rust sees as `name`, a type that implements `AttrValue`.
+class Rust<string name> { string rustType = name; }
+
+// An enum whose cases are numbered by position: add new cases at the end, or stored bytecode changes its meaning.
+class Keywords<string name, string summary, list<string> cases>
+    : I32EnumAttr<name, summary, !foreach(i, !range(cases), I32EnumAttrCase<"k_" # cases[i], i, cases[i]>)>,
+      Rust<name> {
+  let cppNamespace = "::genx";
+}
+
+def Space : Keywords<"Space", "an address space", ["global", "constant", "slm", "private"]>;
+def Scope : Keywords<"Scope", "the threads that must see a memory effect",
+                     ["group", "local", "tile", "gpu", "gpus", "system", "system_acquire"]>;
+def AtomicOp : Keywords<"AtomicOp", "an atomic update",
+    ["load", "exchange", "compare_exchange", "inc", "dec", "add", "sub", "smin", "smax", "umin", "umax", "and", "or",
+     "xor", "fadd", "fsub", "fmin", "fmax", "fcompare_exchange"]>;
+def CachePolicy : Keywords<"CachePolicy", "how one cache level treats an access",
+    ["default", "uncached", "cached", "write_back", "write_through", "streaming", "read_invalidate",
+     "constant_cached"]>;
+def Precision : Keywords<"Precision", "the element format of a dpas operand",
+    ["u2", "s2", "u4", "s4", "u8", "s8", "bf16", "f16", "tf32"]>;
+
+def MathFunction : Keywords<"MathFunction", "a function that is expanded into simpler ops",
+    ["exp", "exp2", "expm1", "log", "log2", "log10", "log1p", "sin", "cos", "tan", "asin", "acos", "atan", "sinh",
+     "cosh", "tanh", "asinh", "acosh", "atanh", "erf", "erfc", "cbrt", "rsqrt", "round", "pow", "atan2", "rem",
+     "copysign", "minimum", "maximum"]>;
+def IntRelation : Keywords<"IntRelation", "an integer comparison",
+    ["eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge"]>;
+def FloatRelation : Keywords<"FloatRelation", "a floating-point comparison; `u` also holds when an input is NaN",
+    ["oeq", "one", "olt", "ole", "ogt", "oge", "ord", "ueq", "une", "ult", "ule", "ugt", "uge", "uno"]>;
+
+def OwnedKind : Keywords<"OwnedKind", "what a thread-owned region holds",
+    ["other", "rt_async_stack", "rt_sync_stack", "rt_software_stack", "rt_hot_zone"]>;
+
+def ParameterRole : Keywords<"ParameterRole", "what a kernel argument carries",
+    ["value", "pointer", "memref_allocated", "memref_aligned", "memref_offset", "memref_size", "memref_stride"]>;
+def Coordinate : Keywords<"Coordinate", "a launch coordinate, in hardware threads or groups",
+    ["local_id", "local_size", "group_id", "group_count"]>;
+def Axis : Keywords<"Axis", "a dimension of the launch", ["x", "y", "z"]>;
+
+def DataSize : Keywords<"DataSize", "an element's size in memory; `d8u32` and `d16u32` take a dword in registers",
+    ["d8u32", "d16u32", "d32", "d64"]>;
+def FenceUnit : Keywords<"FenceUnit", "the unit whose accesses a fence orders", ["ugm", "slm"]>;
+def FenceFlush : Keywords<"FenceFlush", "what a fence does to the caches",
+    ["none", "evict", "invalidate", "discard", "clean", "flush_l3"]>;
+
+def ElementType : Keywords<"ElementType", "a vISA type; `v` and `uv` are eight packed nibbles",
+    ["ub", "b", "uw", "w", "ud", "d", "uq", "q", "hf", "bf", "f", "df", "v", "uv", "bool"]>;
+def Modifier : Keywords<"Modifier", "what is done to a source first", ["none", "neg", "abs", "neg_abs", "not"]>;
+def Reduction : Keywords<"Reduction", "how a guard's lanes combine", ["none", "any", "all"]>;
+def VariableClass : Keywords<"VariableClass", "a register file", ["general", "predicate", "address"]>;
+def Input : Keywords<"Input", "what a variable holds when the thread starts",
+    ["argument", "local_id", "local_size", "group_count", "private_base"]>;
+
+#endif

@@ -1,0 +1,180 @@
+//! Every change to the IR.
+
+use std::cell::{Cell, RefCell};
+
+use mlir_sys::*;
+
+use super::{AttrValue, Block, Ir, Location, Op, OpState, Spec, Type, Use, Value, glue, text};
+use crate::Shape;
+
+/// Creates ops at an insertion point, with one source location, and edits those that exist.
+pub struct Builder<'c> {
+    raw: MlirRewriterBase,
+    location: Cell<Location<'c>>,
+    erased: RefCell<Vec<Op<'c>>>,
+}
+
+impl<'c> Builder<'c> {
+    /// # Safety
+    /// `raw` outlives the builder, and no handle of lifetime `'c` is used after the builder is dropped.
+    pub(super) unsafe fn new(raw: MlirRewriterBase, location: Location<'c>) -> Self {
+        Self { raw, location: Cell::new(location), erased: RefCell::default() }
+    }
+
+    pub fn ir(&self) -> Ir<'c> {
+        self.location.get().ir()
+    }
+
+    /// The location that new ops get.
+    pub fn location(&self) -> Location<'c> {
+        self.location.get()
+    }
+
+    pub fn locate(&self, location: Location<'c>) -> &Self {
+        self.location.set(location);
+        self
+    }
+
+    /// Inserts before `op` from now on, with its location.
+    pub fn before(&self, op: Op<'c>) -> &Self {
+        assert!(!op.is_detached(), "inserting before an erased op");
+        unsafe { mlirRewriterBaseSetInsertionPointBefore(self.raw, op.raw) };
+        self.locate(op.location())
+    }
+
+    /// Inserts after `op` from now on, with its location.
+    pub fn after(&self, op: Op<'c>) -> &Self {
+        assert!(!op.is_detached(), "inserting after an erased op");
+        unsafe { mlirRewriterBaseSetInsertionPointAfter(self.raw, op.raw) };
+        self.locate(op.location())
+    }
+
+    /// Inserts at the first place where `value` is available, with its location.
+    pub fn after_value(&self, value: Value<'c>) -> &Self {
+        value.definition().map_or_else(|| self.at_start(value.block()).locate(value.location()), |op| self.after(op))
+    }
+
+    pub fn at_start(&self, block: Block<'c>) -> &Self {
+        unsafe { mlirRewriterBaseSetInsertionPointToStart(self.raw, block.raw) };
+        self
+    }
+
+    pub fn at_end(&self, block: Block<'c>) -> &Self {
+        unsafe { mlirRewriterBaseSetInsertionPointToEnd(self.raw, block.raw) };
+        self
+    }
+
+    /// Builds an op with one result.
+    pub fn value(&self, spec: impl Spec<'c>, shape: Shape) -> Value<'c> {
+        self.create(spec.state(self.ir()), &[self.ir().ty(shape)]).result()
+    }
+
+    /// Builds an op with no result.
+    pub fn op(&self, spec: impl Spec<'c>) -> Op<'c> {
+        self.create(spec.state(self.ir()), &[])
+    }
+
+    pub fn create(&self, state: OpState<'c>, results: &[Type<'c>]) -> Op<'c> {
+        let mut operands: Vec<_> = state.operands.iter().map(|value| value.raw).collect();
+        let mut results: Vec<_> = results.iter().map(|ty| ty.raw).collect();
+        let mut successors: Vec<_> = state.successors.iter().map(|block| block.raw).collect();
+        let attributes: Vec<_> = state.attributes.iter().map(|(name, attr)| attr.named(name)).collect();
+        unsafe {
+            let mut raw = mlirOperationStateGet(text::to_ref(state.name), self.location().raw);
+            mlirOperationStateAddOperands(&mut raw, operands.len() as isize, operands.as_mut_ptr());
+            mlirOperationStateAddResults(&mut raw, results.len() as isize, results.as_mut_ptr());
+            mlirOperationStateAddSuccessors(&mut raw, successors.len() as isize, successors.as_mut_ptr());
+            mlirOperationStateAddAttributes(&mut raw, attributes.len() as isize, attributes.as_ptr());
+            if state.has_region {
+                mlirOperationStateAddOwnedRegions(&mut raw, 1, &mlirRegionCreate());
+            }
+            Op::wrap(mlirRewriterBaseInsert(self.raw, mlirOperationCreate(&mut raw)))
+        }
+    }
+
+    /// Inserts a copy of `op`, with the same operands and location.
+    pub fn copy(&self, op: Op<'c>) -> Op<'c> {
+        Op::wrap(unsafe { mlirRewriterBaseClone(self.raw, op.raw) })
+    }
+
+    /// Adds an empty block to the end of the first region of `parent`.
+    pub fn append_block(&self, parent: Op<'c>) -> Block<'c> {
+        unsafe {
+            assert!(mlirOperationGetNumRegions(parent.raw) > 0, "{} has no region", parent.name());
+            let block = mlirBlockCreate(0, std::ptr::null(), std::ptr::null());
+            mlirRegionAppendOwnedBlock(mlirOperationGetRegion(parent.raw, 0), block);
+            Block::wrap(block)
+        }
+    }
+
+    /// Moves `block` so that it is printed right after `previous`.
+    pub fn move_block_after(&self, block: Block<'c>, previous: Block<'c>) {
+        assert!(block != previous);
+        unsafe {
+            mlirBlockDetach(block.raw);
+            mlirRegionInsertOwnedBlockAfter(mlirBlockGetParentRegion(previous.raw), previous.raw, block.raw);
+        }
+    }
+
+    pub fn add_argument(&self, block: Block<'c>, shape: Shape) -> Value<'c> {
+        Value::wrap(unsafe { mlirBlockAddArgument(block.raw, self.ir().ty(shape).raw, self.location().raw) })
+    }
+
+    /// Changes a value's type in place. The caller mends its definition and its uses.
+    pub fn set_shape(&self, value: Value<'c>, shape: Shape) {
+        unsafe { mlirValueSetType(value.raw, self.ir().ty(shape).raw) }
+    }
+
+    pub fn move_before(&self, op: Op<'c>, anchor: Op<'c>) {
+        assert!(!op.is_detached() && !anchor.is_detached(), "moving an erased op");
+        if op != anchor {
+            unsafe { mlirRewriterBaseMoveOpBefore(self.raw, op.raw, anchor.raw) }
+        }
+    }
+
+    pub fn set_operand(&self, Use { user, index }: Use<'c>, value: Value<'c>) {
+        assert!(index < user.operand_count());
+        self.modify(user, || unsafe { mlirOperationSetOperand(user.raw, index as isize, value.raw) });
+    }
+
+    pub fn set_attribute(&self, op: Op<'c>, name: &str, value: impl AttrValue<'c>) {
+        let attr = value.to_attr(self.ir());
+        self.modify(op, || unsafe { mlirOperationSetAttributeByName(op.raw, text::to_ref(name), attr.raw) });
+    }
+
+    fn modify(&self, op: Op<'c>, change: impl FnOnce()) {
+        unsafe { mlirRewriterBaseStartOpModification(self.raw, op.raw) };
+        change();
+        unsafe { mlirRewriterBaseFinalizeOpModification(self.raw, op.raw) };
+    }
+
+    pub fn replace_uses(&self, old: Value<'c>, new: Value<'c>) {
+        assert!(old.ty() == new.ty(), "replacing a {} with a {}", old.ty(), new.ty());
+        if old != new {
+            unsafe { mlirRewriterBaseReplaceAllUsesWith(self.raw, old.raw, new.raw) }
+        }
+    }
+
+    /// Replaces the result of `op`, and erases it.
+    pub fn replace(&self, op: Op<'c>, value: Value<'c>) {
+        self.replace_uses(op.result(), value);
+        self.erase(op);
+    }
+
+    /// Erases an op whose results are unused. Handles to it stay valid, but it has no operands and no block.
+    pub fn erase(&self, op: Op<'c>) {
+        assert!(!op.is_detached(), "erasing {} twice", op.name());
+        assert!(!op.results().into_iter().any(Value::is_used), "erasing {}, which is in use", op.name());
+        unsafe { glue::genxRetire(self.raw, op.raw) };
+        self.erased.borrow_mut().push(op);
+    }
+}
+
+impl Drop for Builder<'_> {
+    fn drop(&mut self) {
+        // An op that gained a use after it was erased is leaked, so that the use does not dangle.
+        for op in self.erased.take().into_iter().filter(|op| !op.results().into_iter().any(Value::is_used)) {
+            unsafe { mlirOperationDestroy(op.raw) };
+        }
+    }
+}

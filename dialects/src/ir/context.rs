@@ -1,0 +1,113 @@
+//! Contexts and modules, for programs that run passes.
+
+use std::{cell::RefCell, fmt, rc::Rc};
+
+use melior::{diagnostic::DiagnosticSeverity, dialect::DialectRegistry, pass::PassManager};
+use mlir_sys::*;
+
+use super::{Location, Op, Position, Result, glue, hooks::guarded, text};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    Error,
+    Warning,
+    Note,
+    Remark,
+}
+
+/// A message for the user. It prints as `file:line:col: error: ...`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    pub severity: Severity,
+    pub position: Option<Position>,
+    pub message: String,
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(position) = &self.position {
+            write!(f, "{position}: ")?;
+        }
+        write!(f, "{}: {}", format!("{:?}", self.severity).to_lowercase(), self.message)
+    }
+}
+
+/// An MLIR context that knows our dialects and collects diagnostics. A step that fails returns `None` and leaves its
+/// reasons in [`Context::take_diagnostics`].
+pub struct Context {
+    pub(super) inner: melior::Context,
+    diagnostics: Rc<RefCell<Vec<Diagnostic>>>,
+}
+
+impl Default for Context {
+    fn default() -> Self {
+        let registry = DialectRegistry::new();
+        unsafe { glue::genxRegisterDialects(registry.to_raw()) };
+        let inner = melior::Context::new_with_registry(&registry, false);
+        let diagnostics = Rc::<RefCell<Vec<_>>>::default();
+        let sink = Rc::clone(&diagnostics);
+        inner.attach_diagnostic_handler(move |diagnostic| {
+            let notes = (0..diagnostic.note_count()).filter_map(|index| diagnostic.note(index).ok());
+            // MLIR's verifier appends the whole op in generic form, which means little to the author of the source.
+            let notes = notes.map(|note| convert(&note)).filter(|note| !note.message.starts_with("see current operation"));
+            sink.borrow_mut().extend([convert(&diagnostic)].into_iter().chain(notes));
+            true
+        });
+        Self { inner, diagnostics }
+    }
+}
+
+fn convert(diagnostic: &melior::diagnostic::Diagnostic) -> Diagnostic {
+    let severity = match diagnostic.severity() {
+        DiagnosticSeverity::Error => Severity::Error,
+        DiagnosticSeverity::Warning => Severity::Warning,
+        DiagnosticSeverity::Note => Severity::Note,
+        DiagnosticSeverity::Remark => Severity::Remark,
+    };
+    let position = Location::wrap(diagnostic.location().to_raw()).position();
+    Diagnostic { severity, position, message: diagnostic.to_string() }
+}
+
+impl Context {
+    /// Reads and verifies MLIR text or bytecode. `name` is the file name in locations.
+    pub fn parse(&self, source: &[u8], name: &str) -> Option<Module<'_>> {
+        self.adopt(unsafe { glue::genxParse(self.inner.to_raw(), text::to_ref(source), text::to_ref(name)) })
+    }
+
+    pub(super) fn adopt(&self, raw: MlirModule) -> Option<Module<'_>> {
+        Some(Module { context: self, inner: unsafe { melior::ir::Module::from_option_raw(raw) }? })
+    }
+
+    pub fn take_diagnostics(&self) -> Vec<Diagnostic> {
+        self.diagnostics.take()
+    }
+}
+
+/// A module that this program owns.
+pub struct Module<'x> {
+    context: &'x Context,
+    inner: melior::ir::Module<'x>,
+}
+
+impl Module<'_> {
+    /// Runs registered passes, given as for [`Running::pipeline`](super::Running::pipeline).
+    pub fn run(&mut self, passes: &str) -> Option<()> {
+        let manager = PassManager::new(&self.context.inner);
+        let pipeline = format!("builtin.module({passes})");
+        let parsed = melior::utility::parse_pass_pipeline(manager.as_operation_pass_manager(), &pipeline);
+        self.inspect(|module| parsed.map_err(|error| module.error(error)))?;
+        manager.run(&mut self.inner).ok()
+    }
+
+    /// Lets `read` look at the module.
+    pub fn inspect<T>(&self, read: impl for<'c> FnOnce(Op<'c>) -> Result<'c, T>) -> Option<T> {
+        let module = Op::wrap(unsafe { mlirModuleGetOperation(self.inner.to_raw()) });
+        guarded(module.location(), || read(module))
+    }
+}
+
+impl fmt::Display for Module<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.inner.as_operation().fmt(f)
+    }
+}

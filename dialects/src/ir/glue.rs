@@ -1,0 +1,43 @@
+//! The functions of `glue/*.cpp`.
+
+use std::ffi::{c_char, c_int, c_void};
+
+use mlir_sys::*;
+
+#[repr(C)]
+pub struct OptionInfo {
+    pub name: MlirStringRef,
+    pub help: MlirStringRef,
+}
+
+#[repr(C)]
+pub struct PassInfo {
+    pub pass: *const c_void,
+    pub name: MlirStringRef,
+    pub summary: MlirStringRef,
+    pub options: *const OptionInfo,
+    pub option_count: usize,
+}
+
+pub type Pattern = unsafe extern "C" fn(state: *const c_void, op: MlirOperation, rewriter: MlirRewriterBase) -> bool;
+
+unsafe extern "C" {
+    pub fn genxRecordGet(context: MlirContext, number: u32, fields: *const u64) -> MlirAttribute;
+    pub fn genxRecordRead(attribute: MlirAttribute, number: u32, fields: *mut u64) -> bool;
+    pub fn genxFastMathGet(context: MlirContext, flags: u32) -> MlirAttribute;
+    pub fn genxFastMathRead(attribute: MlirAttribute, flags: *mut u32) -> bool;
+
+    pub fn genxRegisterDialects(registry: MlirDialectRegistry);
+    pub fn genxRegisterUpstreamPasses();
+    pub fn genxOptMain(argc: c_int, argv: *mut *mut c_char) -> c_int;
+
+    pub fn genxRegisterPass(info: PassInfo);
+    pub fn genxRunPipeline(running: *mut c_void, text: MlirStringRef) -> bool;
+    pub fn genxApplyGreedily(module: MlirOperation, pattern: Pattern, state: *const c_void);
+    pub fn genxRetire(rewriter: MlirRewriterBase, op: MlirOperation);
+    pub fn genxEmitRemark(location: MlirLocation, message: MlirStringRef);
+    pub fn genxIsPure(op: MlirOperation) -> bool;
+    pub fn genxIsDead(op: MlirOperation) -> bool;
+
+    pub fn genxParse(context: MlirContext, source: MlirStringRef, name: MlirStringRef) -> MlirModule;
+}

@@ -1,0 +1,38 @@
+//! Where MLIR calls Rust to verify and fold our ops.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use mlir_sys::*;
+
+use super::{AttrValue, Location, Op, Result};
+use crate::fold::{Folded, fold};
+
+/// Runs `work` and emits its error. A panic must not unwind into C++, so it becomes an error too.
+pub(super) fn guarded<'c, T>(location: Location<'c>, work: impl FnOnce() -> Result<'c, T>) -> Option<T> {
+    let outcome = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+        let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        Err(location.error(format_args!("internal compiler error: {}", cause.unwrap_or("unknown cause"))))
+    });
+    outcome.inspect_err(|error| error.emit()).ok()
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn genxVerify(raw: MlirOperation) -> bool {
+    let op = Op::wrap(raw);
+    let explain = |fault| op.error(format_args!("'{}' op {fault}", op.name()));
+    guarded(op.location(), || crate::verify::verify(op).map_err(explain)).is_some()
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn genxFold(raw: MlirOperation, value: &mut MlirValue, constant: &mut MlirAttribute) {
+    let op = Op::wrap(raw);
+    if op.name() == "genx.constant" {
+        *constant = op.attribute::<super::Attr>("value").map_or(*constant, |attr| attr.raw);
+        return;
+    }
+    match guarded(op.location(), || Ok(fold(op))).flatten() {
+        Some(Folded::Value(folded)) => *value = folded.raw,
+        Some(Folded::Literal(literal)) => *constant = literal.to_attr(op.ir()).raw,
+        None => {}
+    }
+}

@@ -1,0 +1,80 @@
+//! Source locations, and the errors and remarks that point to them.
+
+use std::{ffi::CString, fmt};
+
+use mlir_sys::*;
+
+use super::{Ir, text};
+
+handle! {
+    /// Where in the user's source an op comes from.
+    Location(MlirLocation)
+}
+printed_by!(Location, mlirLocationPrint);
+
+/// A place in a file. Lines and columns count from 1; 0 is unknown.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Position {
+    pub file: String,
+    pub line: u32,
+    pub column: u32,
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}:{}", self.file, self.line, self.column)
+    }
+}
+
+/// Why the input cannot be compiled.
+#[derive(Debug)]
+pub struct Error<'c> {
+    pub location: Location<'c>,
+    pub message: String,
+}
+
+pub type Result<'c, T = ()> = std::result::Result<T, Error<'c>>;
+
+impl Error<'_> {
+    pub(super) fn emit(&self) {
+        let message = CString::new(self.message.replace('\0', "\\0")).expect("no NUL is left");
+        unsafe { mlirEmitError(self.location.raw, message.as_ptr()) }
+    }
+}
+
+impl<'c> Location<'c> {
+    pub fn error(self, message: impl fmt::Display) -> Error<'c> {
+        Error { location: self, message: message.to_string() }
+    }
+
+    pub fn remark(self, message: impl fmt::Display) {
+        unsafe { super::glue::genxEmitRemark(self.raw, text::to_ref(&message.to_string())) }
+    }
+
+    /// The innermost place in a file that this location names.
+    pub fn position(self) -> Option<Position> {
+        unsafe {
+            match self.raw {
+                raw if mlirLocationIsAFileLineColRange(raw) => Some(Position {
+                    file: text::from_ref(mlirIdentifierStr(mlirLocationFileLineColRangeGetFilename(raw))).into(),
+                    line: mlirLocationFileLineColRangeGetStartLine(raw) as u32,
+                    column: mlirLocationFileLineColRangeGetStartColumn(raw) as u32,
+                }),
+                raw if mlirLocationIsACallSite(raw) => Self::wrap(mlirLocationCallSiteGetCallee(raw))
+                    .position()
+                    .or_else(|| Self::wrap(mlirLocationCallSiteGetCaller(raw)).position()),
+                raw if mlirLocationIsAName(raw) => Self::wrap(mlirLocationNameGetChildLoc(raw)).position(),
+                raw if mlirLocationIsAFused(raw) => {
+                    let mut parts = vec![raw; mlirLocationFusedGetNumLocations(raw) as usize];
+                    mlirLocationFusedGetLocations(raw, parts.as_mut_ptr());
+                    parts.into_iter().find_map(|part| Self::wrap(part).position())
+                }
+                _ => None,
+            }
+        }
+    }
+
+    pub fn ir(self) -> Ir<'c> {
+        Ir::wrap(unsafe { mlirLocationGetContext(self.raw) })
+    }
+}

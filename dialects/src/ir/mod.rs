@@ -1,0 +1,88 @@
+//! The safe typed layer over MLIR. All `unsafe` code of the project is here.
+//!
+//! Handles ([`Op`], [`Value`], [`Block`]) are `Copy` and carry the lifetime `'c` of one callback: a pass, a pattern, a
+//! verifier or [`Module::inspect`]. Nothing that a handle can reach is freed within that lifetime, because
+//! [`Builder::erase`] only detaches an op and frees it when the callback has returned. Upstream code that does free
+//! ops runs only between callbacks.
+#![allow(unsafe_code)]
+
+/// Declares a handle that compares and hashes by identity.
+macro_rules! handle {
+    ($(#[$doc:meta])* $name:ident($raw:ty)) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy)]
+        pub struct $name<'c> {
+            pub(super) raw: $raw,
+            scope: std::marker::PhantomData<&'c ()>,
+        }
+
+        #[allow(dead_code, reason = "not every handle is optional somewhere")]
+        impl $name<'_> {
+            pub(super) fn wrap(raw: $raw) -> Self {
+                Self::wrap_optional(raw).expect(concat!("a null ", stringify!($name)))
+            }
+
+            pub(super) fn wrap_optional(raw: $raw) -> Option<Self> {
+                (!raw.ptr.is_null()).then_some(Self { raw, scope: std::marker::PhantomData })
+            }
+        }
+
+        impl PartialEq for $name<'_> {
+            fn eq(&self, other: &Self) -> bool {
+                self.raw.ptr == other.raw.ptr
+            }
+        }
+
+        impl Eq for $name<'_> {}
+
+        impl std::hash::Hash for $name<'_> {
+            fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+                self.raw.ptr.hash(state);
+            }
+        }
+    };
+}
+
+/// Implements `Display` and `Debug` through one of MLIR's print functions.
+macro_rules! printed_by {
+    ($name:ident, $print:ident) => {
+        impl std::fmt::Display for $name<'_> {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.write_str(&super::text::printed(|callback, data| unsafe { $print(self.raw, callback, data) }))
+            }
+        }
+
+        impl std::fmt::Debug for $name<'_> {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                std::fmt::Display::fmt(self, f)
+            }
+        }
+    };
+}
+
+mod attribute;
+mod block;
+mod builder;
+mod context;
+#[macro_use]
+pub(crate) mod generated;
+mod glue;
+mod hooks;
+mod literal;
+mod location;
+mod op;
+mod pass;
+mod text;
+mod types;
+mod value;
+
+pub use attribute::{Attr, AttrValue};
+pub use block::Block;
+pub use builder::Builder;
+pub use context::{Context, Diagnostic, Module, Severity};
+pub use generated::{OpState, Spec};
+pub use location::{Error, Location, Position, Result};
+pub use op::Op;
+pub use pass::{Pass, PassOption, Running, opt_main, register_passes};
+pub use types::{Ir, Type};
+pub use value::{Use, Value};

@@ -1,0 +1,126 @@
+//! Passes written in Rust, as MLIR's pass manager and `genx-opt` see them.
+
+use std::{
+    cell::Cell,
+    ffi::{CString, OsString, c_void},
+    os::unix::ffi::OsStringExt,
+    sync::Once,
+};
+
+use mlir_sys::*;
+
+use super::{Builder, Op, Result, glue, hooks::guarded, text};
+
+/// A pass on a module.
+pub struct Pass {
+    pub name: &'static str,
+    pub summary: &'static str,
+    pub options: &'static [PassOption],
+    /// Returns `None` once an error has been emitted.
+    pub run: fn(&mut Running) -> Option<()>,
+}
+
+/// An option of a pass, given as `name=value`.
+pub struct PassOption {
+    pub name: &'static str,
+    pub help: &'static str,
+}
+
+/// A pass at work. It changes the module in steps, and no handle survives from one step to the next.
+pub struct Running {
+    pass: *mut c_void,
+    module: MlirOperation,
+    options: Vec<(&'static str, String)>,
+}
+
+impl Running {
+    /// The options that were given, by name.
+    pub fn options(&self) -> &[(&'static str, String)] {
+        &self.options
+    }
+
+    /// Emits an error at the module.
+    pub fn fail<T>(&self, message: impl std::fmt::Display) -> Option<T> {
+        Op::wrap(self.module).error(message).emit();
+        None
+    }
+
+    /// Lets `edit` read and change the module.
+    pub fn edit<T>(&mut self, edit: impl for<'c> FnOnce(Op<'c>, &Builder<'c>) -> Result<'c, T>) -> Option<T> {
+        let module = Op::wrap(self.module);
+        unsafe {
+            let rewriter = mlirIRRewriterCreate(module.ir().raw);
+            let outcome = {
+                let builder = Builder::new(rewriter, module.location());
+                guarded(module.location(), || edit(module, &builder))
+            };
+            mlirIRRewriterDestroy(rewriter);
+            outcome
+        }
+    }
+
+    /// Offers every op to `pattern`, with the builder before it, until nothing changes. The pattern says whether it
+    /// changed the IR. MLIR's greedy driver also folds, removes dead code and simplifies branches.
+    pub fn rewrite(&mut self, pattern: impl for<'c> Fn(Op<'c>, &Builder<'c>) -> Result<'c, bool>) -> Option<()> {
+        struct State<'a> {
+            pattern: &'a dyn for<'c> Fn(Op<'c>, &Builder<'c>) -> Result<'c, bool>,
+            failed: Cell<bool>,
+        }
+
+        unsafe extern "C" fn apply(state: *const c_void, op: MlirOperation, rewriter: MlirRewriterBase) -> bool {
+            let (state, op) = (unsafe { &*state.cast::<State>() }, Op::wrap(op));
+            if state.failed.get() {
+                return false;
+            }
+            let builder = unsafe { Builder::new(rewriter, op.location()) };
+            let changed = guarded(op.location(), || (state.pattern)(op, builder.before(op)));
+            state.failed.set(changed.is_none());
+            changed.unwrap_or(false)
+        }
+
+        let state = State { pattern: &pattern, failed: Cell::new(false) };
+        unsafe { glue::genxApplyGreedily(self.module, apply, (&raw const state).cast()) };
+        (!state.failed.get()).then_some(())
+    }
+
+    /// Runs other passes, given as for `--pass-pipeline` but without the outer `builtin.module(...)`.
+    pub fn pipeline(&mut self, passes: &str) -> Option<()> {
+        unsafe { glue::genxRunPipeline(self.pass, text::to_ref(passes)) }.then_some(())
+    }
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn genxRunPass(pass: &Pass, running: *mut c_void, module: MlirOperation, values: *const MlirStringRef) -> bool {
+    let options = pass.options.iter().enumerate();
+    let options = options.map(|(index, option)| (option.name, unsafe { text::from_ref(*values.add(index)) }.into_owned()));
+    let mut running = Running { pass: running, module, options: options.filter(|(_, value)| !value.is_empty()).collect() };
+    guarded(Op::wrap(module).location(), || Ok((pass.run)(&mut running))).flatten().is_some()
+}
+
+/// Makes `passes`, and the upstream passes that we use, known by name. Only the first call in a process counts.
+pub fn register_passes(passes: impl IntoIterator<Item = &'static Pass>) {
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| {
+        unsafe { glue::genxRegisterUpstreamPasses() };
+        for pass in passes {
+            let describe = |option: &PassOption| glue::OptionInfo { name: text::to_ref(option.name), help: text::to_ref(option.help) };
+            let options = pass.options.iter().map(describe).collect::<Vec<_>>().leak();
+            let info = glue::PassInfo {
+                pass: std::ptr::from_ref(pass).cast(),
+                name: text::to_ref(pass.name),
+                summary: text::to_ref(pass.summary),
+                options: options.as_ptr(),
+                option_count: options.len(),
+            };
+            unsafe { glue::genxRegisterPass(info) };
+        }
+    });
+}
+
+/// Runs mlir-opt's driver on a command line, with our dialects and the registered passes. Returns the exit status.
+pub fn opt_main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let to_c = |argument: OsString| CString::new(argument.into_vec()).expect("arguments hold no NUL").into_raw();
+    // LLVM keeps pointers into the arguments.
+    let arguments = arguments.into_iter().map(to_c).collect::<Vec<_>>().leak();
+    unsafe { glue::genxOptMain(arguments.len() as i32, arguments.as_mut_ptr()) as u8 }
+}

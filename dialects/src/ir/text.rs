@@ -1,0 +1,32 @@
+//! Strings across the C API.
+
+use std::{borrow::Cow, ffi::c_void};
+
+use mlir_sys::{MlirStringCallback, MlirStringRef};
+
+pub fn to_ref(text: &(impl AsRef<[u8]> + ?Sized)) -> MlirStringRef {
+    let bytes = text.as_ref();
+    MlirStringRef { data: bytes.as_ptr().cast(), length: bytes.len() }
+}
+
+/// # Safety
+/// The bytes must live for `'a`.
+pub unsafe fn bytes_of<'a>(text: MlirStringRef) -> &'a [u8] {
+    if text.length == 0 { &[] } else { unsafe { std::slice::from_raw_parts(text.data.cast(), text.length) } }
+}
+
+/// # Safety
+/// The bytes must live for `'a`.
+pub unsafe fn from_ref<'a>(text: MlirStringRef) -> Cow<'a, str> {
+    String::from_utf8_lossy(unsafe { bytes_of(text) })
+}
+
+/// Collects what one of MLIR's print functions writes.
+pub fn printed(print: impl FnOnce(MlirStringCallback, *mut c_void)) -> String {
+    unsafe extern "C" fn append(piece: MlirStringRef, buffer: *mut c_void) {
+        unsafe { (*buffer.cast::<Vec<u8>>()).extend_from_slice(bytes_of(piece)) }
+    }
+    let mut buffer = Vec::<u8>::new();
+    print(Some(append), (&raw mut buffer).cast());
+    String::from_utf8_lossy(&buffer).into_owned()
+}

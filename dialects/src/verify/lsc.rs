@@ -1,0 +1,99 @@
+use super::{Verdict, check_address, check_atomic, check_shape};
+use crate::{
+    DataSize, FenceFlush, FenceUnit, Message, Scope, Shape, Space, Tile, View, lsc,
+    ir::{Op, Value},
+};
+
+pub fn verify(op: Op) -> Verdict {
+    let result = || op.result().shape();
+    if op.name().starts_with("lsc.legacy_") && let Some(message) = op.attribute::<Message>("message") {
+        require!(message == Message::new(message.space, message.data), "takes no `vector`, `scale` or `offset`");
+    }
+    match op.view() {
+        View::LscLoad(lsc::Load { message, address, mask, passthru, .. })
+        | View::LscLegacyLoad(lsc::LegacyLoad { message, address, mask, passthru, .. }) => {
+            check_shape("a passthru", passthru, result())?;
+            check_scattered(message, address, mask, Some(result()))
+        }
+        View::LscStore(lsc::Store { message, address, value, mask, .. })
+        | View::LscLegacyStore(lsc::LegacyStore { message, address, value, mask }) => {
+            check_scattered(message, address, mask, Some(value.shape()))
+        }
+        View::LscAtomic(lsc::Atomic { update, message, address, inputs, mask, .. })
+        | View::LscLegacyAtomic(lsc::LegacyAtomic { update, message, address, inputs, mask }) => {
+            require!(message.vector == 1, "updates one element per address, not {}", message.vector);
+            require!(message.data != DataSize::D8u32, "cannot update single bytes");
+            check_atomic(update, &inputs, result())?;
+            check_scattered(message, address, mask, Some(result()))
+        }
+        View::LscPrefetch(lsc::Prefetch { message, address, mask, block, .. }) => {
+            require!(message.space != Space::Slm, "cannot prefetch shared local memory");
+            check_shape("a mask", mask, address.shape().mask())?;
+            if block { check_block(message, address, None) } else { check_scattered(message, address, mask, None) }
+        }
+        View::LscLoadBlock(load) => check_block(load.message, load.address, Some(result())),
+        View::LscStoreBlock(store) => check_block(store.message, store.address, Some(store.value.shape())),
+        View::LscLegacyLoadBlock(load) => check_owords(load.space, load.address, result()),
+        View::LscLegacyStoreBlock(store) => check_owords(store.space, store.address, store.value.shape()),
+        View::LscLoadTile(lsc::LoadTile { tile, .. }) | View::LscPrefetchTile(lsc::PrefetchTile { tile, .. }) => check_tile(tile),
+        View::LscStoreTile(lsc::StoreTile { tile, .. }) => {
+            require!(tile.blocks == 1 && !tile.transpose && !tile.vnni, "stores one block, without `transpose` or `vnni`");
+            require!(tile.height <= 8, "stores at most 8 rows, not {}", tile.height);
+            check_tile(tile)
+        }
+        View::LscFence(lsc::Fence { unit: FenceUnit::Slm, flush, scope }) => {
+            require!(flush == FenceFlush::None && scope == Scope::Group, "on `slm` must be `none group`");
+            Ok(())
+        }
+        _ => Ok(()),
+    }
+}
+
+fn check_addressing(message: Message, address: Value) -> Verdict {
+    require!(message.scale.is_power_of_two(), "needs a scale that is a power of two, not {}", message.scale);
+    check_address(message.space, address)
+}
+
+fn check_scattered(message: Message, address: Value, mask: Option<Value>, data: Option<Shape>) -> Verdict {
+    let Message { data: size, vector, .. } = message;
+    let most = match size {
+        DataSize::D32 => 8,
+        DataSize::D64 => 4,
+        DataSize::D8u32 | DataSize::D16u32 => 1,
+    };
+    require!(matches!(vector, 1..=4 | 8) && vector <= most, "cannot move {vector} elements of {size} per address");
+    check_addressing(message, address)?;
+    check_shape("a mask", mask, address.shape().mask())?;
+    let (bytes, lanes) = (size.register_bytes(), address.shape().lanes.saturating_mul(vector));
+    let fits = data.is_none_or(|data| data.element.bytes() == bytes && data.lanes == lanes);
+    require!(fits, "needs data of {lanes} lanes of {bytes} bytes");
+    Ok(())
+}
+
+fn check_block(message: Message, address: Value, data: Option<Shape>) -> Verdict {
+    let Message { data: size, vector, .. } = message;
+    require!(matches!(size, DataSize::D32 | DataSize::D64), "needs d32 or d64 data in a block, not {size}");
+    require!(matches!(vector, 1..=4 | 8 | 16 | 32 | 64), "cannot move a block of {vector} elements");
+    require!(address.shape().lanes == 1, "takes one address for a block");
+    let bytes = vector * size.memory_bytes();
+    require!(data.is_none_or(|data| data.bytes() == bytes), "needs data of {bytes} bytes");
+    check_addressing(message, address)
+}
+
+fn check_owords(space: Space, address: Value, data: Shape) -> Verdict {
+    require!(matches!(data.bytes(), 16 | 32 | 64 | 128), "moves 16, 32, 64 or 128 bytes, not {}", data.bytes());
+    check_address(space, address)
+}
+
+fn check_tile(Tile { element_bytes, blocks, width, height, transpose, vnni }: Tile) -> Verdict {
+    require!(matches!(element_bytes, 1 | 2 | 4 | 8), "needs elements of 1, 2, 4 or 8 bytes, not {element_bytes}");
+    require!(matches!(blocks, 1 | 2 | 4), "needs 1, 2 or 4 blocks, not {blocks}");
+    require!((1..=32).contains(&height), "needs 1 to 32 rows, not {height}");
+    let row_bytes = width.saturating_mul(element_bytes);
+    require!(row_bytes > 0 && row_bytes.is_multiple_of(4), "needs rows of whole dwords");
+    require!(row_bytes.saturating_mul(blocks) <= 64, "spans more than 64 bytes of a row");
+    require!(!transpose || (element_bytes >= 4 && blocks == 1), "transposes only one block of dwords or qwords");
+    require!(!vnni || element_bytes < 4, "applies `vnni` only to bytes and words");
+    require!(!vnni || (height * element_bytes).is_multiple_of(4), "needs `vnni` rows that fill dwords");
+    Ok(())
+}

@@ -1,0 +1,41 @@
+//! The rules of each op that ODS cannot state. They hold on every device; passes check what depends on one.
+
+/// Returns the formatted fault unless the condition holds.
+macro_rules! require {
+    ($condition:expr, $($fault:tt)*) => {
+        if !$condition {
+            return Err(format!($($fault)*));
+        }
+    };
+}
+
+mod genx;
+mod lsc;
+mod visa;
+
+use crate::{AtomicOp, Shape, Space, ir::{Op, Value}};
+
+type Verdict = Result<(), String>;
+
+pub fn verify(op: Op) -> Verdict {
+    match op.name().split_once('.') {
+        Some(("genx", _)) => genx::verify(op),
+        Some(("lsc", _)) => lsc::verify(op),
+        _ => visa::verify(op),
+    }
+}
+
+fn check_shape(what: &str, value: Option<Value>, expected: Shape) -> Verdict {
+    let actual = value.map_or(expected, Value::shape);
+    require!(actual == expected, "needs {what} of type {expected}, not {actual}");
+    Ok(())
+}
+
+fn check_address(space: Space, address: Value) -> Verdict {
+    check_shape(&format!("a {space} address"), Some(address), address.shape().with_element(space.address()))
+}
+
+fn check_atomic(update: AtomicOp, inputs: &[Value], result: Shape) -> Verdict {
+    require!(inputs.len() == update.inputs(), "`{update}` takes {} inputs, not {}", update.inputs(), inputs.len());
+    inputs.iter().try_for_each(|&input| check_shape("inputs", Some(input), result))
+}

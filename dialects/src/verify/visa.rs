@@ -1,0 +1,57 @@
+//! The structure of instructions. `genx_visa::verify` holds the rules of vISA itself.
+
+use genx_visa::{Opcode, Predefined};
+
+use super::Verdict;
+use crate::{Form, Instruction, View, ir::{Attr, Op}, visa};
+
+pub fn verify(op: Op) -> Verdict {
+    match op.view() {
+        View::VisaKernel(visa::Kernel { signature, parameters, .. }) => {
+            require!(signature.len() == parameters.len(), "needs a parameter for each type of its signature");
+            require!(!op.blocks().is_empty(), "needs a body");
+        }
+        View::VisaVariable(variable) => require!(variable.elements > 0, "needs at least one element"),
+        View::VisaPredefined(visa::Predefined { name }) => {
+            require!(Predefined::from_name(&name).is_some(), "names no predefined variable");
+        }
+        _ if op.attribute::<Attr>("forms").is_some() => {
+            check_instruction(&op.get().ok_or("has values that do not match its operand forms")?)?;
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+fn check_instruction(Instruction { operation, lanes, pieces, operands, .. }: &Instruction) -> Verdict {
+    let unguarded = match operands.split_last() {
+        Some((last, rest)) if matches!(last.form, Form::Guard(_)) => rest,
+        _ => operands,
+    };
+    let expected = match operation {
+        View::VisaAlu(visa::Alu { opcode, .. }) => {
+            let info = Opcode::from_mnemonic(opcode).ok_or_else(|| format!("has the unknown opcode `{opcode}`"))?.info();
+            info.destinations + info.sources
+        }
+        View::VisaLsc(visa::Lsc { update, .. }) | View::VisaLegacy(visa::Legacy { update, .. }) => 3 + usize::from(update.is_some()),
+        View::VisaLegacyBlock(_) => 3,
+        View::VisaDpas(_) => 4,
+        View::VisaLscTile(_) => 8,
+        _ => 1,
+    };
+    require!(unguarded.len() == expected, "takes {expected} operands, not {}", unguarded.len());
+    for (position, operand) in unguarded.iter().enumerate() {
+        match operand.form {
+            Form::Guard(_) => return Err("has a guard before its last operand".into()),
+            Form::Whole(_) => require!(position == 0, "has `whole` as a source"),
+            Form::Immediate(_) => require!(position > 0, "has an immediate destination"),
+            Form::Direct(direct) => require!(direct.width > 0, "has a region of width 0"),
+            Form::Indirect(indirect) => require!(indirect.width > 0, "has a region of width 0"),
+            _ => {}
+        }
+    }
+    let is_execution_size = |size: &u32| size.is_power_of_two() && *size <= 32;
+    require!(*lanes > 0 && pieces.iter().all(is_execution_size), "has an execution size that is not 1, 2, 4, 8, 16 or 32");
+    require!(pieces.is_empty() || pieces.iter().sum::<u32>() >= *lanes, "has pieces that do not cover its lanes");
+    Ok(())
+}
