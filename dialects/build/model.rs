@@ -79,7 +79,8 @@ fn read_enum(def: Def) -> Enum {
 }
 
 fn read_record(def: Def) -> Record {
-    let field = |(name, def): (String, Def)| Field { name, rust_type: def.text("rustType"), cpp_type: def.text("cppType") };
+    let field =
+        |(name, def): (String, Def)| Field { name, rust_type: def.text("rustType"), cpp_type: def.text("cppType") };
     Record {
         name: def.text("rustType"),
         summary: def.text("summary"),

@@ -36,7 +36,8 @@ pub fn ops(model: &Model, dialects: &[&str]) -> String {
             let name = &family[0].view;
             variants += &format!("{prefix}{name}({dialect}::{name}{lifetime}) = {},\n", names.join(" | "));
         }
-        modules += &format!("/// The ops of the `{dialect}` dialect.\npub mod {dialect} {{\nuse super::*;\n{views}}}\n");
+        modules +=
+            &format!("/// The ops of the `{dialect}` dialect.\npub mod {dialect} {{\nuse super::*;\n{views}}}\n");
     }
     format!("{modules}views! {{\n{variants}}}\n")
 }
@@ -78,7 +79,11 @@ fn view(family: &[&Op]) -> String {
     }
 
     let count = op.arguments.iter().filter(|(_, argument)| argument.is_operand()).count();
-    let reader = if op.arguments.is_empty() { "" } else { &format!("let reader = OpReader::new(op, {count}, {});", op.has_segments) };
+    let reader = if op.arguments.is_empty() {
+        ""
+    } else {
+        &format!("let reader = OpReader::new(op, {count}, {});", op.has_segments)
+    };
     let segments = if op.has_segments { ".with_segments()" } else { "" };
     let view = format!("{}{}", op.view, if has_operands(op) { "<'c>" } else { "" });
     format!(

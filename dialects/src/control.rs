@@ -17,7 +17,12 @@ impl<'c> Function<'c> {
 
     /// The functions of `module` that have a body.
     pub fn all_in(module: Op<'c>) -> Vec<Self> {
-        module.children().into_iter().filter(|op| op.name() == "func.func" && !op.blocks().is_empty()).map(Self).collect()
+        module
+            .children()
+            .into_iter()
+            .filter(|op| op.name() == "func.func" && !op.blocks().is_empty())
+            .map(Self)
+            .collect()
     }
 
     pub fn name(self) -> String {
@@ -97,8 +102,10 @@ impl<'c> Spec<'c> for Terminator<'c> {
             "cf.br" => Some(Self::Jump(Edge { target: op.successors()[0], arguments: op.operands() })),
             "cf.cond_br" => {
                 let (operands, targets) = (op.operands(), op.successors());
-                let (taken, otherwise) = operands[1..].split_at(op.attribute::<Vec<i32>>("operandSegmentSizes")?[1] as usize);
-                let edge = |index: usize, arguments: &[_]| Edge { target: targets[index], arguments: arguments.to_vec() };
+                let (taken, otherwise) =
+                    operands[1..].split_at(op.attribute::<Vec<i32>>("operandSegmentSizes")?[1] as usize);
+                let edge =
+                    |index: usize, arguments: &[_]| Edge { target: targets[index], arguments: arguments.to_vec() };
                 Some(Self::Branch(operands[0], [edge(0, taken), edge(1, otherwise)]))
             }
             "func.return" => Some(Self::Return(op.operands())),
@@ -142,7 +149,8 @@ impl<'c> Builder<'c> {
 
     /// Makes `function` a public kernel, with a parameter for each argument.
     pub fn make_kernel(&self, function: Function<'c>, parameters: &[Parameter]) {
-        let describe = |parameter: &Parameter| self.ir().dictionary(&[(Function::PARAMETER, parameter.to_attr(self.ir()))]);
+        let describe =
+            |parameter: &Parameter| self.ir().dictionary(&[(Function::PARAMETER, parameter.to_attr(self.ir()))]);
         self.set_attribute(function.0, "sym_visibility", "public".to_owned());
         self.set_attribute(function.0, Function::KERNEL, ());
         if !parameters.is_empty() {

@@ -51,7 +51,8 @@ impl Region {
     pub fn fit(elements: &[u32]) -> Option<Self> {
         let (&offset, lanes) = (elements.first()?, elements.len() as u32);
         let stride = elements.get(1).map_or(Some(1), |second| second.checked_sub(offset))?;
-        let in_first_row = |&(lane, &element): &(usize, &u32)| element as usize == offset as usize + lane * stride as usize;
+        let in_first_row =
+            |&(lane, &element): &(usize, &u32)| element as usize == offset as usize + lane * stride as usize;
         let width = elements.iter().enumerate().take_while(in_first_row).count() as u32;
         if width == lanes {
             return Some(Self::strided(offset, lanes, stride));

@@ -155,7 +155,8 @@ impl<'c> Builder<'c> {
             return *only;
         }
         let shape = parts[0].shape().with_lanes(parts.iter().map(|part| part.shape().lanes).sum());
-        let append = |(whole, offset), &part: &Value<'c>| (self.insert(whole, part, offset), offset + part.shape().lanes);
+        let append =
+            |(whole, offset), &part: &Value<'c>| (self.insert(whole, part, offset), offset + part.shape().lanes);
         parts.iter().fold((self.undef(shape), 0), append).0
     }
 

@@ -79,7 +79,9 @@ pub fn cast(kind: CastOp, from: Element, to: Element, bits: u64) -> Option<u64> 
         ClampSs | ClampSu => clamp(signed, to, kind == ClampSs),
         ClampUs | ClampUu => clamp(unsigned, to, kind == ClampUs),
         Fptosi | Fptoui => clamp(from.float_value(bits) as i128, to, kind == Fptosi),
-        Fconvert => return Some(from.float_value(bits)).filter(|value| !value.is_nan()).map(|value| to.float_bits(value)),
+        Fconvert => {
+            return Some(from.float_value(bits)).filter(|value| !value.is_nan()).map(|value| to.float_bits(value));
+        }
         Sitofp => return to_float(signed),
         Uitofp => return to_float(unsigned),
     };

@@ -73,7 +73,8 @@ fn identity(view: View, shape: Shape) -> Option<Folded> {
             let extension = input.defined_by::<genx::Cast>()?;
             matches!(extension.kind, CastOp::Zext | CastOp::Sext).then_some(extension.input)?
         }
-        View::Cast(genx::Cast { kind: CastOp::ClampSs | CastOp::ClampUu, input }) | View::Vote(genx::Vote { input, .. }) => input,
+        View::Cast(genx::Cast { kind: CastOp::ClampSs | CastOp::ClampUu, input })
+        | View::Vote(genx::Vote { input, .. }) => input,
         View::Bitcast(genx::Bitcast { input }) if input.shape() == shape => input,
         View::Bitcast(genx::Bitcast { input }) => input.defined_by::<genx::Bitcast>()?.input,
         View::Select(genx::Select { condition, on_true, on_false }) => match condition.splat_bits() {
@@ -83,7 +84,9 @@ fn identity(view: View, shape: Shape) -> Option<Folded> {
             None => (on_true == on_false || on_false.is_undef()).then_some(on_true)?,
         },
         // A region as large as its source leaves an index no room to be anything but zero.
-        View::Read(genx::Read { source, region, .. }) => region.is_whole(shape.lanes, source.shape().lanes).then_some(source)?,
+        View::Read(genx::Read { source, region, .. }) => {
+            region.is_whole(shape.lanes, source.shape().lanes).then_some(source)?
+        }
         View::Write(write) => write_identity(write, shape)?,
         _ => return None,
     };
@@ -105,7 +108,9 @@ fn alu_identity<'c>(kind: AluOp, inputs: &[Value<'c>], shape: Shape) -> Option<F
     match (kind, y.splat_bits()) {
         (Sub | Xor, _) if x == y => Some(zero()),
         (And | Or | Smin | Smax | Umin | Umax, _) if x == y => Some(Folded::Value(x)),
-        (Add | Sub | Or | Xor | Shl | Lshr | Ashr | Rotl | Umax, Some(0)) | (Mul | Udiv, Some(1)) => Some(Folded::Value(x)),
+        (Add | Sub | Or | Xor | Shl | Lshr | Ashr | Rotl | Umax, Some(0)) | (Mul | Udiv, Some(1)) => {
+            Some(Folded::Value(x))
+        }
         (Mul | And | Umin | Umulh | Smulh, Some(0)) | (Urem, Some(1)) => Some(zero()),
         (And | Umin, Some(bits)) if bits == all_ones => Some(Folded::Value(x)),
         (Or | Umax, Some(bits)) if bits == all_ones => Some(Folded::Value(y)),

@@ -30,12 +30,15 @@ impl<'c> Attr<'c> {
     }
 
     pub(super) fn named(self, name: &str) -> MlirNamedAttribute {
-        unsafe { mlirNamedAttributeGet(mlirIdentifierGet(mlirAttributeGetContext(self.raw), text::to_ref(name)), self.raw) }
+        unsafe {
+            mlirNamedAttributeGet(mlirIdentifierGet(mlirAttributeGetContext(self.raw), text::to_ref(name)), self.raw)
+        }
     }
 
     pub(crate) fn record_fields<const N: usize>(self, number: u32) -> Option<[u64; N]> {
         let mut fields = [0; MOST_FIELDS];
-        unsafe { glue::genxRecordRead(self.raw, number, fields.as_mut_ptr()) }.then(|| std::array::from_fn(|i| fields[i]))
+        unsafe { glue::genxRecordRead(self.raw, number, fields.as_mut_ptr()) }
+            .then(|| std::array::from_fn(|i| fields[i]))
     }
 }
 

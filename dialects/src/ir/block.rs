@@ -26,7 +26,9 @@ impl<'c> Block<'c> {
     }
 
     pub fn arguments(self) -> Vec<Value<'c>> {
-        unsafe { (0..mlirBlockGetNumArguments(self.raw)).map(|i| Value::wrap(mlirBlockGetArgument(self.raw, i))).collect() }
+        unsafe {
+            (0..mlirBlockGetNumArguments(self.raw)).map(|i| Value::wrap(mlirBlockGetArgument(self.raw, i))).collect()
+        }
     }
 
     pub fn successors(self) -> Vec<Block<'c>> {

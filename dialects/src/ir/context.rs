@@ -49,7 +49,8 @@ impl Default for Context {
         inner.attach_diagnostic_handler(move |diagnostic| {
             let notes = (0..diagnostic.note_count()).filter_map(|index| diagnostic.note(index).ok());
             // MLIR's verifier appends the whole op in generic form, which means little to the author of the source.
-            let notes = notes.map(|note| convert(&note)).filter(|note| !note.message.starts_with("see current operation"));
+            let notes =
+                notes.map(|note| convert(&note)).filter(|note| !note.message.starts_with("see current operation"));
             sink.borrow_mut().extend([convert(&diagnostic)].into_iter().chain(notes));
             true
         });

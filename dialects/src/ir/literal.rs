@@ -18,7 +18,11 @@ impl<'c> AttrValue<'c> for Literal {
         if is_number && element.is_integer() {
             return Some(Self::splat(element.scalar(), attr.get::<i64>()? as u64));
         }
-        let dense = if is_number { unsafe { mlirDenseElementsAttrSplatGet(mlirVectorTypeGet(1, &1, ty), attr.raw) } } else { attr.raw };
+        let dense = if is_number {
+            unsafe { mlirDenseElementsAttrSplatGet(mlirVectorTypeGet(1, &1, ty), attr.raw) }
+        } else {
+            attr.raw
+        };
         let lanes = u32::try_from(unsafe { mlirElementsAttrGetNumElements(dense) }).ok().filter(|&lanes| lanes > 0)?;
         Some(if unsafe { mlirDenseElementsAttrIsSplat(dense) } {
             Self::splat(element.vector(lanes), unsafe { dense_lane(dense, element, 0) })
@@ -51,6 +55,8 @@ unsafe fn dense_lane(dense: MlirAttribute, element: Element, lane: u32) -> u64 {
     }
     let size = element.bytes() as usize;
     let mut bytes = [0; 8];
-    unsafe { mlirDenseElementsAttrGetRawData(dense).cast::<u8>().add(lane as usize * size).copy_to(bytes.as_mut_ptr(), size) };
+    unsafe {
+        mlirDenseElementsAttrGetRawData(dense).cast::<u8>().add(lane as usize * size).copy_to(bytes.as_mut_ptr(), size)
+    };
     u64::from_le_bytes(bytes)
 }

@@ -90,10 +90,17 @@ impl Running {
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "C" fn genxRunPass(pass: &Pass, running: *mut c_void, module: MlirOperation, values: *const MlirStringRef) -> bool {
+unsafe extern "C" fn genxRunPass(
+    pass: &Pass,
+    running: *mut c_void,
+    module: MlirOperation,
+    values: *const MlirStringRef,
+) -> bool {
     let options = pass.options.iter().enumerate();
-    let options = options.map(|(index, option)| (option.name, unsafe { text::from_ref(*values.add(index)) }.into_owned()));
-    let mut running = Running { pass: running, module, options: options.filter(|(_, value)| !value.is_empty()).collect() };
+    let options =
+        options.map(|(index, option)| (option.name, unsafe { text::from_ref(*values.add(index)) }.into_owned()));
+    let mut running =
+        Running { pass: running, module, options: options.filter(|(_, value)| !value.is_empty()).collect() };
     guarded(Op::wrap(module).location(), || Ok((pass.run)(&mut running))).flatten().is_some()
 }
 
@@ -103,7 +110,10 @@ pub fn register_passes(passes: impl IntoIterator<Item = &'static Pass>) {
     ONCE.call_once(|| {
         unsafe { glue::genxRegisterUpstreamPasses() };
         for pass in passes {
-            let describe = |option: &PassOption| glue::OptionInfo { name: text::to_ref(option.name), help: text::to_ref(option.help) };
+            let describe = |option: &PassOption| glue::OptionInfo {
+                name: text::to_ref(option.name),
+                help: text::to_ref(option.help),
+            };
             let options = pass.options.iter().map(describe).collect::<Vec<_>>().leak();
             let info = glue::PassInfo {
                 pass: std::ptr::from_ref(pass).cast(),

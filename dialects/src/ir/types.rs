@@ -40,7 +40,9 @@ impl<'c> Ir<'c> {
     pub fn function_type(self, inputs: &[Shape], results: &[Shape]) -> Type<'c> {
         let [inputs, results] = [inputs, results].map(|list| list.iter().map(|&s| self.ty(s).raw).collect::<Vec<_>>());
         let (input_count, result_count) = (inputs.len() as isize, results.len() as isize);
-        Type::wrap(unsafe { mlirFunctionTypeGet(self.raw, input_count, inputs.as_ptr(), result_count, results.as_ptr()) })
+        Type::wrap(unsafe {
+            mlirFunctionTypeGet(self.raw, input_count, inputs.as_ptr(), result_count, results.as_ptr())
+        })
     }
 
     pub fn variable_type(self) -> Type<'c> {

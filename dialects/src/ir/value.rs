@@ -69,6 +69,8 @@ impl<'c> Value<'c> {
     }
 
     fn to_use(raw: MlirOpOperand) -> Use<'c> {
-        unsafe { Use { user: Op::wrap(mlirOpOperandGetOwner(raw)), index: mlirOpOperandGetOperandNumber(raw) as usize } }
+        unsafe {
+            Use { user: Op::wrap(mlirOpOperandGetOwner(raw)), index: mlirOpOperandGetOperandNumber(raw) as usize }
+        }
     }
 }

@@ -14,7 +14,12 @@ pub fn verify(op: Op) -> Verdict {
         }
         View::Cast(genx::Cast { kind, input }) => check_cast(kind, input.shape(), result()),
         View::Bitcast(genx::Bitcast { input }) => {
-            require!(input.shape().bits() == result().bits(), "changes {} bits to {}", input.shape().bits(), result().bits());
+            require!(
+                input.shape().bits() == result().bits(),
+                "changes {} bits to {}",
+                input.shape().bits(),
+                result().bits()
+            );
             Ok(())
         }
         View::Dpas(dpas) => check_dpas(dpas, result()),
@@ -86,7 +91,11 @@ fn check_dpas(dpas: genx::Dpas, result: Shape) -> Verdict {
 
 fn check_region(region: Region, index: Option<Value>, part: Shape, whole: Shape) -> Verdict {
     require!(part.element == whole.element, "mixes {} with {}", part.element, whole.element);
-    require!(region.width > 0 && part.lanes.is_multiple_of(region.width), "needs a width that divides {} lanes", part.lanes);
+    require!(
+        region.width > 0 && part.lanes.is_multiple_of(region.width),
+        "needs a width that divides {} lanes",
+        part.lanes
+    );
     let end = region.end(part.lanes);
     require!(end <= whole.lanes.into(), "reaches element {} of {whole}", end - 1);
     let (indices, rows) = (index.map_or(1, |index| index.shape().lanes), part.lanes / region.width);

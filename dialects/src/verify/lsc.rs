@@ -1,12 +1,15 @@
 use super::{Verdict, check_address, check_atomic, check_shape};
 use crate::{
-    DataSize, FenceFlush, FenceUnit, Message, Scope, Shape, Space, Tile, View, lsc,
+    DataSize, FenceFlush, FenceUnit, Message, Scope, Shape, Space, Tile, View,
     ir::{Op, Value},
+    lsc,
 };
 
 pub fn verify(op: Op) -> Verdict {
     let result = || op.result().shape();
-    if op.name().starts_with("lsc.legacy_") && let Some(message) = op.attribute::<Message>("message") {
+    if op.name().starts_with("lsc.legacy_")
+        && let Some(message) = op.attribute::<Message>("message")
+    {
         require!(message == Message::new(message.space, message.data), "takes no `vector`, `scale` or `offset`");
     }
     match op.view() {
@@ -35,9 +38,14 @@ pub fn verify(op: Op) -> Verdict {
         View::LscStoreBlock(store) => check_block(store.message, store.address, Some(store.value.shape())),
         View::LscLegacyLoadBlock(load) => check_owords(load.space, load.address, result()),
         View::LscLegacyStoreBlock(store) => check_owords(store.space, store.address, store.value.shape()),
-        View::LscLoadTile(lsc::LoadTile { tile, .. }) | View::LscPrefetchTile(lsc::PrefetchTile { tile, .. }) => check_tile(tile),
+        View::LscLoadTile(lsc::LoadTile { tile, .. }) | View::LscPrefetchTile(lsc::PrefetchTile { tile, .. }) => {
+            check_tile(tile)
+        }
         View::LscStoreTile(lsc::StoreTile { tile, .. }) => {
-            require!(tile.blocks == 1 && !tile.transpose && !tile.vnni, "stores one block, without `transpose` or `vnni`");
+            require!(
+                tile.blocks == 1 && !tile.transpose && !tile.vnni,
+                "stores one block, without `transpose` or `vnni`"
+            );
             require!(tile.height <= 8, "stores at most 8 rows, not {}", tile.height);
             check_tile(tile)
         }

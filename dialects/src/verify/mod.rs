@@ -13,7 +13,10 @@ mod genx;
 mod lsc;
 mod visa;
 
-use crate::{AtomicOp, Shape, Space, ir::{Op, Value}};
+use crate::{
+    AtomicOp, Shape, Space,
+    ir::{Op, Value},
+};
 
 type Verdict = Result<(), String>;
 

@@ -3,7 +3,11 @@
 use genx_visa::{Opcode, Predefined};
 
 use super::Verdict;
-use crate::{Form, Instruction, View, ir::{Attr, Op}, visa};
+use crate::{
+    Form, Instruction, View,
+    ir::{Attr, Op},
+    visa,
+};
 
 pub fn verify(op: Op) -> Verdict {
     match op.view() {
@@ -30,10 +34,13 @@ fn check_instruction(Instruction { operation, lanes, pieces, operands, .. }: &In
     };
     let expected = match operation {
         View::VisaAlu(visa::Alu { opcode, .. }) => {
-            let info = Opcode::from_mnemonic(opcode).ok_or_else(|| format!("has the unknown opcode `{opcode}`"))?.info();
+            let info =
+                Opcode::from_mnemonic(opcode).ok_or_else(|| format!("has the unknown opcode `{opcode}`"))?.info();
             info.destinations + info.sources
         }
-        View::VisaLsc(visa::Lsc { update, .. }) | View::VisaLegacy(visa::Legacy { update, .. }) => 3 + usize::from(update.is_some()),
+        View::VisaLsc(visa::Lsc { update, .. }) | View::VisaLegacy(visa::Legacy { update, .. }) => {
+            3 + usize::from(update.is_some())
+        }
         View::VisaLegacyBlock(_) => 3,
         View::VisaDpas(_) => 4,
         View::VisaLscTile(_) => 8,
@@ -51,7 +58,10 @@ fn check_instruction(Instruction { operation, lanes, pieces, operands, .. }: &In
         }
     }
     let is_execution_size = |size: &u32| size.is_power_of_two() && *size <= 32;
-    require!(*lanes > 0 && pieces.iter().all(is_execution_size), "has an execution size that is not 1, 2, 4, 8, 16 or 32");
+    require!(
+        *lanes > 0 && pieces.iter().all(is_execution_size),
+        "has an execution size that is not 1, 2, 4, 8, 16 or 32"
+    );
     require!(pieces.is_empty() || pieces.iter().sum::<u32>() >= *lanes, "has pieces that do not cover its lanes");
     Ok(())
 }

@@ -1,0 +1,77 @@
+//! The power of two that an integer is known to be a multiple of.
+
+use genx_dialects::{AluOp, CastOp, Function, View, genx, ir::Value};
+use rustc_hash::FxHashMap;
+
+use super::flow::Flow;
+
+/// More zeros than this are of no use to anyone.
+const MOST_ZEROS: u32 = 16;
+
+/// For each integer value, the number of low bits that are zero in every lane.
+pub struct Alignments<'c> {
+    zeros: FxHashMap<Value<'c>, u32>,
+}
+
+impl<'c> Alignments<'c> {
+    /// Starts from the best case for loop-carried values, and lowers them until nothing changes.
+    pub fn of(function: Function<'c>, flow: &Flow<'c>) -> Self {
+        let arguments = function.entry().arguments().into_iter().zip(function.parameters());
+        let mut known =
+            Self { zeros: arguments.map(|(value, parameter)| (value, parameter.align.trailing_zeros())).collect() };
+        let mut outdated = true;
+        while std::mem::take(&mut outdated) {
+            for (number, block) in flow.blocks.iter().enumerate() {
+                for result in block.ops().into_iter().filter_map(|op| op.optional_result()) {
+                    known.zeros.insert(result, known.derive(result));
+                }
+                for edge in block.edges() {
+                    let is_back_edge = flow.number(edge.target) <= Some(number);
+                    for (parameter, argument) in edge.target.arguments().into_iter().zip(edge.arguments) {
+                        let incoming = known.zeros(argument);
+                        let zeros = known.zeros.entry(parameter).or_insert(incoming);
+                        outdated |= is_back_edge && incoming < *zeros;
+                        *zeros = incoming.min(*zeros);
+                    }
+                }
+            }
+        }
+        known
+    }
+
+    /// A power of two that divides every lane of `value`; 1 for a value made after the analysis.
+    pub fn multiple(&self, value: Value<'c>) -> u32 {
+        1 << self.zeros(value)
+    }
+
+    fn zeros(&self, value: Value<'c>) -> u32 {
+        self.zeros.get(&value).map_or(0, |&zeros| zeros.min(MOST_ZEROS))
+    }
+
+    fn derive(&self, value: Value<'c>) -> u32 {
+        let least = |values: &[Value<'c>]| values.iter().map(|&value| self.zeros(value)).min().unwrap_or(0);
+        let Some(op) = value.definition() else { return 0 };
+        match op.view() {
+            View::Constant(genx::Constant { value }) => value.lanes().fold(0, |all, bits| all | bits).trailing_zeros(),
+            View::Alu(genx::Alu { kind, inputs, .. }) => {
+                use AluOp::*;
+                let count = || inputs[1].splat_bits().filter(|&count| count < value.shape().element.bits().into());
+                match kind {
+                    Add | Sub | Or | Xor | Smin | Smax | Umin | Umax | Abs => least(&inputs),
+                    Mul => self.zeros(inputs[0]) + self.zeros(inputs[1]),
+                    And => self.zeros(inputs[0]).max(self.zeros(inputs[1])),
+                    Shl => self.zeros(inputs[0]) + count().unwrap_or(0) as u32,
+                    Lshr | Ashr => count().map_or(0, |count| self.zeros(inputs[0]).saturating_sub(count as u32)),
+                    _ => 0,
+                }
+            }
+            View::Cast(genx::Cast { kind: CastOp::Zext | CastOp::Sext | CastOp::Trunc, input }) => self.zeros(input),
+            View::Read(genx::Read { source, .. }) => self.zeros(source),
+            View::Select(genx::Select { on_true, on_false, .. }) => least(&[on_true, on_false]),
+            View::Alloca(genx::Alloca { align, .. }) | View::Slm(genx::Slm { align, .. }) => align.trailing_zeros(),
+            View::Own(genx::Own { address, owned }) => self.zeros(address).max(owned.align.trailing_zeros()),
+            View::PrivateBase(_) => 6,
+            _ => 0,
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! The control-flow graph: block order, dominators and loops.
+
+use genx_dialects::{
+    Function,
+    ir::{Block, Op, Value},
+};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// The reachable blocks of a function, numbered in reverse postorder.
+pub struct Flow<'c> {
+    pub blocks: Vec<Block<'c>>,
+    pub successors: Vec<Vec<usize>>,
+    pub predecessors: Vec<Vec<usize>>,
+    numbers: FxHashMap<Block<'c>, usize>,
+    /// The entry is its own.
+    immediate_dominators: Vec<usize>,
+    /// For each block, the headers of the natural loops that hold it, outermost first.
+    loops: Vec<Vec<usize>>,
+}
+
+impl<'c> Flow<'c> {
+    pub fn of(function: Function<'c>) -> Self {
+        let blocks = reverse_postorder(function.entry());
+        let numbers: FxHashMap<_, _> = blocks.iter().copied().zip(0..).collect();
+        let successors: Vec<Vec<usize>> =
+            blocks.iter().map(|block| block.successors().iter().map(|target| numbers[target]).collect()).collect();
+        let mut predecessors = vec![vec![]; blocks.len()];
+        for (block, targets) in successors.iter().enumerate() {
+            targets.iter().for_each(|&target| predecessors[target].push(block));
+        }
+        let mut flow = Self { blocks, successors, predecessors, numbers, immediate_dominators: vec![], loops: vec![] };
+        flow.find_dominators();
+        flow.find_loops();
+        flow
+    }
+
+    /// The number of a block, if it is reachable.
+    pub fn number(&self, block: Block<'c>) -> Option<usize> {
+        self.numbers.get(&block).copied()
+    }
+
+    /// The ops as they are now, with each definition before its uses.
+    pub fn ops(&self) -> Vec<Op<'c>> {
+        self.blocks.iter().flat_map(|block| block.ops()).collect()
+    }
+
+    pub fn immediate_dominator(&self, block: usize) -> usize {
+        self.immediate_dominators[block]
+    }
+
+    /// The last block that every path to `a` and to `b` goes through.
+    pub fn common_dominator(&self, mut a: usize, mut b: usize) -> usize {
+        while a != b {
+            let later = if a > b { &mut a } else { &mut b };
+            *later = self.immediate_dominators[*later];
+        }
+        a
+    }
+
+    pub fn dominates(&self, a: usize, b: usize) -> bool {
+        self.common_dominator(a, b) == a
+    }
+
+    /// Whether `op` could take `value` as an operand.
+    pub fn is_available(&self, value: Value<'c>, op: Op<'c>) -> bool {
+        if value.block() == op.block() {
+            return value.definition().is_none_or(|definition| definition.is_before(op));
+        }
+        self.number(value.block()).zip(self.number(op.block())).is_some_and(|(a, b)| self.dominates(a, b))
+    }
+
+    /// The headers of the loops that hold `block`, outermost first.
+    pub fn loops(&self, block: usize) -> &[usize] {
+        &self.loops[block]
+    }
+
+    /// Cooper, Harvey and Kennedy's iteration.
+    fn find_dominators(&mut self) {
+        const UNKNOWN: usize = usize::MAX;
+        self.immediate_dominators = vec![UNKNOWN; self.blocks.len()];
+        self.immediate_dominators[0] = 0;
+        let mut changed = true;
+        while std::mem::take(&mut changed) {
+            for block in 1..self.blocks.len() {
+                let known =
+                    self.predecessors[block].iter().copied().filter(|&p| self.immediate_dominators[p] != UNKNOWN);
+                let dominator = known.reduce(|a, b| self.common_dominator(a, b)).expect("an earlier block leads here");
+                changed |= std::mem::replace(&mut self.immediate_dominators[block], dominator) != dominator;
+            }
+        }
+    }
+
+    fn find_loops(&mut self) {
+        self.loops = vec![vec![]; self.blocks.len()];
+        for header in 0..self.blocks.len() {
+            let is_latch = |&block: &usize| block >= header && self.dominates(header, block);
+            let mut pending: Vec<_> = self.predecessors[header].iter().copied().filter(is_latch).collect();
+            if !pending.is_empty() {
+                self.loops[header].push(header);
+            }
+            while let Some(block) = pending.pop() {
+                if self.loops[block].last() != Some(&header) {
+                    self.loops[block].push(header);
+                    pending.extend(&self.predecessors[block]);
+                }
+            }
+        }
+    }
+}
+
+/// A block's first successor comes first, so that a loop's body precedes its exit when the branch is written that way.
+fn reverse_postorder(entry: Block<'_>) -> Vec<Block<'_>> {
+    let (mut order, mut seen) = (vec![], FxHashSet::from_iter([entry]));
+    let mut path = vec![(entry, entry.successors())];
+    while let Some((block, unvisited)) = path.last_mut() {
+        match unvisited.pop() {
+            Some(next) if seen.insert(next) => path.push((next, next.successors())),
+            Some(_) => {}
+            None => {
+                order.push(*block);
+                path.pop();
+            }
+        }
+    }
+    order.reverse();
+    order
+}

@@ -1,0 +1,100 @@
+//! Where each value is live.
+
+use std::ops::Range;
+
+use genx_dialects::ir::{Op, Value};
+use rustc_hash::FxHashMap;
+
+use super::flow::Flow;
+
+/// A point in a function whose blocks are laid end to end. An op reads at an even point and writes at the next one.
+pub type Point = u32;
+
+/// Sorted runs of points, which do not overlap.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct LiveRange(Vec<Range<Point>>);
+
+impl LiveRange {
+    pub fn from_runs(mut runs: Vec<Range<Point>>) -> Self {
+        runs.sort_by_key(|run| run.start);
+        runs.dedup_by(|next, kept| {
+            let touches = next.start <= kept.end;
+            if touches {
+                kept.end = kept.end.max(next.end);
+            }
+            touches
+        });
+        Self(runs)
+    }
+
+    pub fn runs(&self) -> &[Range<Point>] {
+        &self.0
+    }
+
+    pub fn contains(&self, point: Point) -> bool {
+        self.meets(&(point..point + 1))
+    }
+
+    pub fn overlaps(&self, other: &Self) -> bool {
+        let (few, many) = if self.0.len() < other.0.len() { (self, other) } else { (other, self) };
+        few.0.iter().any(|run| many.meets(run))
+    }
+
+    pub fn add(&mut self, other: &Self) {
+        *self = Self::from_runs([self.runs(), other.runs()].concat());
+    }
+
+    fn meets(&self, run: &Range<Point>) -> bool {
+        self.0.get(self.0.partition_point(|own| own.end <= run.start)).is_some_and(|own| own.start < run.end)
+    }
+}
+
+pub struct Liveness<'c> {
+    /// The points of each block. Its arguments are written at the first.
+    pub blocks: Vec<Range<Point>>,
+    reads_at: FxHashMap<Op<'c>, Point>,
+}
+
+impl<'c> Liveness<'c> {
+    pub fn of(flow: &Flow<'c>) -> Self {
+        let (mut blocks, mut reads_at, mut point) = (vec![], FxHashMap::default(), 0);
+        for block in &flow.blocks {
+            let start = point;
+            for op in block.ops() {
+                point += 2;
+                reads_at.insert(op, point);
+            }
+            point += 2;
+            blocks.push(start..point);
+        }
+        Self { blocks, reads_at }
+    }
+
+    /// The point at which a reachable op reads its operands.
+    pub fn reads_at(&self, op: Op<'c>) -> Point {
+        self.reads_at[&op]
+    }
+
+    /// From where a reachable `value` is written to its last uses.
+    pub fn range(&self, flow: &Flow<'c>, value: Value<'c>) -> LiveRange {
+        self.range_to(flow, value, value.uses().into_iter().map(|usage| usage.user))
+    }
+
+    /// From where `value` is written to each of `users`, along every path.
+    pub fn range_to(&self, flow: &Flow<'c>, value: Value<'c>, users: impl IntoIterator<Item = Op<'c>>) -> LiveRange {
+        let home = flow.number(value.block()).expect("a reachable value");
+        let written = value.definition().map_or(self.blocks[home].start, |op| self.reads_at(op) + 1);
+        let mut runs = Vec::from_iter(std::iter::once(written..written + 1));
+        let mut live_out = rustc_hash::FxHashSet::default();
+        let mut pending: Vec<_> =
+            users.into_iter().filter_map(|user| Some((flow.number(user.block())?, self.reads_at(user) + 1))).collect();
+        while let Some((block, end)) = pending.pop() {
+            runs.push(if block == home { written } else { self.blocks[block].start }..end);
+            if block != home {
+                let unseen = flow.predecessors[block].iter().filter(|&&predecessor| live_out.insert(predecessor));
+                pending.extend(unseen.map(|&predecessor| (predecessor, self.blocks[predecessor].end)));
+            }
+        }
+        LiveRange::from_runs(runs)
+    }
+}

@@ -1,0 +1,5 @@
+//! Facts about a function, kept in side tables. An edit of the IR may outdate them.
+
+pub mod alignment;
+pub mod flow;
+pub mod liveness;

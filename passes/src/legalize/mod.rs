@@ -1,0 +1,5 @@
+//! Stage 5.
+
+use genx_dialects::ir::Pass;
+
+pub const PASSES: &[Pass] = &[];

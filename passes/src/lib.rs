@@ -1,0 +1,36 @@
+//! The passes that lower MLIR and LLVM IR to vISA: a module per stage, a file per job.
+
+mod analysis;
+mod assign;
+mod emulate;
+mod import;
+mod legalize;
+mod memory;
+mod optimize;
+mod pass;
+mod target;
+
+use genx_dialects::ir::Pass;
+
+pub use target::Target;
+
+/// The stages in order. Each lists first the pass that runs all of it.
+const STAGES: [&[Pass]; 6] =
+    [import::PASSES, optimize::PASSES, memory::PASSES, emulate::PASSES, legalize::PASSES, assign::PASSES];
+
+static PIPELINE: Pass = Pass {
+    name: "genx-pipeline",
+    summary: "Run every stage, from upstream MLIR or the LLVM dialect to the visa dialect",
+    options: Target::OPTIONS,
+    run: |running| pass::sequence(running, STAGES.iter().filter_map(|stage| stage.first()).map(|pass| pass.name)),
+};
+
+/// All our passes.
+pub fn passes() -> impl Iterator<Item = &'static Pass> {
+    [&PIPELINE].into_iter().chain(STAGES.into_iter().flatten())
+}
+
+/// Makes the passes known by name to every MLIR pass manager in the process.
+pub fn register() {
+    genx_dialects::ir::register_passes(passes());
+}

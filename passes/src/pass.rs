@@ -1,0 +1,51 @@
+//! The usual shapes of a pass.
+
+use genx_dialects::{
+    Function,
+    ir::{Builder, Op, Result, Running},
+};
+
+use crate::Target;
+
+/// Runs passes by name, and hands this pass's options to those that take any.
+pub fn sequence<'a>(running: &mut Running, names: impl IntoIterator<Item = &'a str>) -> Option<()> {
+    let mut passes = vec![];
+    for name in names {
+        let takes_options = crate::passes().any(|pass| pass.name == name && !pass.options.is_empty());
+        passes.push(if takes_options { format!("{name}{{{}}}", Target::of(running)?) } else { name.to_owned() });
+    }
+    running.pipeline(&passes.join(","))
+}
+
+/// Lets `edit` change each function.
+pub fn each_function(
+    running: &mut Running,
+    edit: impl for<'c> Fn(Function<'c>, &Builder<'c>) -> Result<'c>,
+) -> Option<()> {
+    running.edit(|module, b| Function::all_in(module).into_iter().try_for_each(|function| edit(function, b)))
+}
+
+/// As [`each_function`], for a pass that takes [`Target::OPTIONS`].
+pub fn each_function_for_target(
+    running: &mut Running,
+    edit: impl for<'c> Fn(Function<'c>, &Builder<'c>, &Target) -> Result<'c>,
+) -> Option<()> {
+    let target = Target::of(running)?;
+    each_function(running, |function, b| edit(function, b, &target))
+}
+
+/// Applies `pattern` until nothing changes, for a pass that takes [`Target::OPTIONS`].
+pub fn rewrite_for_target(
+    running: &mut Running,
+    pattern: impl for<'c> Fn(Op<'c>, &Builder<'c>, &Target) -> Result<'c, bool>,
+) -> Option<()> {
+    let target = Target::of(running)?;
+    running.rewrite(|op, b| pattern(op, b, &target))
+}
+
+/// Checks what a stage promises: `fault` says what is wrong with an op that should not be left.
+pub fn promise(running: &mut Running, fault: impl for<'c> Fn(Op<'c>) -> Option<String>) -> Option<()> {
+    each_function(running, |function, _| {
+        function.ops().into_iter().try_for_each(|op| fault(op).map_or(Ok(()), |fault| Err(op.error(fault))))
+    })
+}

@@ -1,0 +1,76 @@
+//! The device and the settings that passes compile for.
+
+use std::fmt;
+
+use genx_dialects::ir::{PassOption, Running};
+use genx_visa::Device;
+
+/// What to compile for. It prints as the options of `genx-pipeline`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Target {
+    pub device: &'static Device,
+    /// The registers that each thread has.
+    pub registers: u32,
+    /// Of every 128 registers, how many one private array may take.
+    pub promote_array_registers: u32,
+    /// Of every 128 registers, how many may be in use where a private array is promoted.
+    pub promote_total_registers: u32,
+}
+
+impl Target {
+    pub(crate) const OPTIONS: &[PassOption] = &[
+        PassOption { name: "device", help: "The GPU to compile for" },
+        PassOption { name: "registers", help: "Registers per thread (default 128)" },
+        PassOption {
+            name: "promote-array-registers",
+            help: "Of every 128 registers, how many one private array may take (default 48)",
+        },
+        PassOption {
+            name: "promote-total-registers",
+            help: "Of every 128 registers, how many may be in use where an array is promoted (default 90)",
+        },
+    ];
+
+    pub fn new(device: &'static Device) -> Self {
+        Self { device, registers: device.default_registers, promote_array_registers: 48, promote_total_registers: 90 }
+    }
+
+    /// The target that a pass's options name.
+    pub(crate) fn of(running: &Running) -> Option<Self> {
+        Self::parse(running.options()).map_or_else(|fault| running.fail(fault), Some)
+    }
+
+    fn parse(options: &[(&str, String)]) -> Result<Self, String> {
+        let text = |name: &str| options.iter().find(|option| option.0 == name).map(|option| option.1.as_str());
+        let number = |name: &str, default: u32| {
+            text(name).map_or(Ok(default), |text| text.parse().map_err(|_| format!("`{name}={text}` needs a number")))
+        };
+        let device = text("device").ok_or("this pass needs the option `device=NAME`")?;
+        let default = Self::new(Device::by_name(device).map_err(|unknown| unknown.to_string())?);
+        let target = Self {
+            registers: number("registers", default.registers)?,
+            promote_array_registers: number("promote-array-registers", default.promote_array_registers)?,
+            promote_total_registers: number("promote-total-registers", default.promote_total_registers)?,
+            ..default
+        };
+        let counts = target.device.register_counts;
+        if !counts.contains(&target.registers) {
+            return Err(format!(
+                "{device} cannot give a thread {} registers, only one of {counts:?}",
+                target.registers
+            ));
+        }
+        Ok(target)
+    }
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "device={} registers={} promote-array-registers={} promote-total-registers={}",
+            self.device.name, self.registers, self.promote_array_registers, self.promote_total_registers
+        )
+    }
+}
