@@ -1,5 +1,108 @@
-//! Stage 3.
+//! Stage 3: from memory as programs see it to the messages that the device has.
 
-use genx_dialects::ir::Pass;
+pub(crate) mod address;
+mod atomics;
+mod check;
+mod contiguous;
+pub(crate) mod data;
+mod features;
+mod fences;
+mod layout;
+mod lower;
+mod offsets;
+mod pad;
+pub(crate) mod per_lane;
+mod plan;
+pub(crate) mod transfer;
 
-pub const PASSES: &[Pass] = &[];
+use genx_dialects::{
+    Function, Terminator,
+    ir::{Builder, Pass, Result, Running},
+};
+
+use crate::{Target, pass};
+
+pub const PASSES: &[Pass] = &[
+    Pass {
+        name: "genx-memory",
+        summary: "Turn every memory access into messages that the device has",
+        options: Target::OPTIONS,
+        run: |running| pass::sequence(running, PASSES[1..].iter().map(|pass| pass.name)),
+    },
+    Pass {
+        name: "genx-find-contiguous",
+        summary: "Turn gathers, scatters and constant masks that cover consecutive elements into plain accesses",
+        options: &[],
+        run: |running| edit(running, contiguous::run),
+    },
+    Pass {
+        name: "genx-pad-stores",
+        summary: "Widen stores to thread-owned memory to aligned 16-byte windows",
+        options: &[],
+        run: |running| edit(running, pad::run),
+    },
+    Pass {
+        name: "genx-lay-out-memory",
+        summary: "Give each SLM block and private array its address",
+        options: Target::OPTIONS,
+        run: |running| edit_for_target(running, layout::run),
+    },
+    Pass {
+        name: "genx-lower-atomics",
+        summary: "Turn atomics into messages, or into compare-exchange loops",
+        options: Target::OPTIONS,
+        run: |running| edit_for_target(running, atomics::run),
+    },
+    Pass {
+        name: "genx-lower-accesses",
+        summary: "Turn loads, stores, gathers and scatters into messages",
+        options: Target::OPTIONS,
+        run: |running| edit_for_target(running, lower::run),
+    },
+    Pass {
+        name: "genx-lower-fences",
+        summary: "Turn fences into a message for each memory unit in use",
+        options: Target::OPTIONS,
+        run: |running| edit_for_target(running, fences::run),
+    },
+    Pass {
+        name: "genx-share-addresses",
+        summary: "Let messages a constant apart share an address, through immediate offsets where the device has them",
+        options: Target::OPTIONS,
+        run: |running| {
+            running.pipeline("cse")?;
+            edit_for_target(running, offsets::run)?;
+            running.rewrite(|_, _| Ok(false))?;
+            running.pipeline("cse")
+        },
+    },
+    Pass {
+        name: "genx-check-memory",
+        summary: "Check that only messages that the device has are left",
+        options: Target::OPTIONS,
+        run: |running| {
+            let device = Target::of(running)?.device;
+            pass::promise(running, |op| check::fault(op, device))
+        },
+    },
+];
+
+/// Lets `change` edit each function, once it is known to hold only imported ops.
+fn edit(running: &mut Running, change: impl for<'c> Fn(Function<'c>, &Builder<'c>) -> Result<'c>) -> Option<()> {
+    pass::each_function(running, |function, b| require_imported(function).and_then(|()| change(function, b)))
+}
+
+pub(crate) fn edit_for_target(
+    running: &mut Running,
+    change: impl for<'c> Fn(Function<'c>, &Builder<'c>, &Target) -> Result<'c>,
+) -> Option<()> {
+    let target = Target::of(running)?;
+    edit(running, |function, b| change(function, b, &target))
+}
+
+/// Calls and other dialects' control flow would hide accesses from the analyses.
+fn require_imported(function: Function) -> Result {
+    let is_ours = |name: &str| name.starts_with("genx.") || name.starts_with("lsc.");
+    let stranger = function.ops().into_iter().find(|op| !is_ours(op.name()) && op.get::<Terminator>().is_none());
+    stranger.map_or(Ok(()), |op| Err(op.error(format!("`{}` must go through `genx-import` first", op.name()))))
+}

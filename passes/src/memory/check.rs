@@ -1,0 +1,112 @@
+//! What the memory stage promises: only messages that the device has.
+
+use genx_dialects::{Cache, CachePolicy, Message, Space, Tile, View, ir::Op};
+use genx_visa::{BlockShape, Caching, DataSize, Device};
+
+use super::{
+    features,
+    per_lane::{Action, is_legacy},
+};
+
+pub fn fault(op: Op, device: &Device) -> Option<String> {
+    use View::*;
+    let (name, view) = (op.name(), op.view());
+    if matches!(view, Load(_) | Store(_) | Gather(_) | Scatter(_) | Atomic(_) | Fence(_) | Alloca(_) | Slm(_) | Own(_))
+    {
+        return Some(format!("`{name}` was not lowered to messages"));
+    }
+    if !name.starts_with("lsc.") {
+        return None;
+    }
+    if let Some(feature) = missing_feature(op, device) {
+        return Some(format!("{} cannot run `{name}`: it has no {feature}", device.name));
+    }
+    let message = op.attribute::<Message>("message");
+    let action = match view {
+        LscStore(_) | LscStoreBlock(_) | LscStoreTile(_) => Action::Store,
+        LscAtomic(atomic) => Action::Atomic(atomic.update),
+        _ => Action::Load { is_volatile: false },
+    };
+    let cache = op.attribute::<Cache>("cache").filter(|&cache| caching(cache) != Caching::default());
+    if cache.is_some() && message.is_some_and(|message| message.space == Space::Slm) {
+        return Some("shared local memory has no cache controls".to_owned());
+    }
+    cache.and_then(|cache| cache_fault(cache, action, device)).or_else(|| size_fault(op, device))
+}
+
+fn missing_feature(op: Op, device: &Device) -> Option<String> {
+    let is_legacy = is_legacy(op);
+    let unless = |has: bool, feature: &str| (!has).then(|| feature.to_owned());
+    let owords = |space, is_store, align| {
+        let least = features::legacy_block_alignment(device, space, is_store);
+        unless(
+            least.is_some_and(|least| least <= align),
+            &format!("oword messages on {space} memory aligned to {align} bytes"),
+        )
+    };
+    let atomic = |update, Message { space, data, .. }| {
+        let has = features::has_atomic(device, is_legacy, update, space, data.memory_bytes());
+        unless(has, &format!("atomic `{update}` on {data} in {space} memory"))
+    };
+    match op.view() {
+        _ if is_legacy && !device.legacy_messages => unless(false, "legacy messages"),
+        _ if !is_legacy && features::needs_legacy(device) => unless(false, "LSC messages"),
+        View::LscLoadTile(_) | View::LscStoreTile(_) | View::LscPrefetchTile(_) => {
+            unless(device.block_2d, "2D block messages")
+        }
+        View::LscLegacyLoadBlock(load) => owords(load.space, false, if load.aligned { 16 } else { 4 }),
+        View::LscLegacyStoreBlock(store) => owords(store.space, true, 16),
+        View::LscAtomic(lsc) => atomic(lsc.update, lsc.message),
+        View::LscLegacyAtomic(legacy) => atomic(legacy.update, legacy.message),
+        _ => {
+            let Message { space, data, .. } = op.attribute("message")?;
+            let has = data.memory_bytes() <= features::widest_element(is_legacy, space);
+            unless(has, &format!("legacy messages of {data} in {space} memory"))
+        }
+    }
+}
+
+pub fn cache_fault(cache: Cache, action: Action, device: &Device) -> Option<String> {
+    let (what, allowed) = match action {
+        Action::Load { .. } | Action::Prefetch => ("a load", device.cache_controls.load),
+        Action::Store => ("a store", device.cache_controls.store),
+        Action::Atomic(_) => ("an atomic", device.cache_controls.atomic),
+    };
+    let Cache { l1, l3 } = cache;
+    (!allowed.contains(&caching(cache)))
+        .then(|| format!("{} does not allow the cache controls <{l1}, {l3}> on {what}", device.name))
+}
+
+fn caching(Cache { l1, l3 }: Cache) -> Caching {
+    use genx_visa::Cache::*;
+    let level = |policy: CachePolicy| {
+        [Default, Uncached, Cached, WriteBack, WriteThrough, Streaming, ReadInvalidate, ConstantCached][policy as usize]
+    };
+    Caching { l1: level(l1), l3: level(l3) }
+}
+
+fn size_fault(op: Op, device: &Device) -> Option<String> {
+    let block = |Message { data, vector, .. }| {
+        let (bytes, most) = (vector * data.memory_bytes(), features::MOST_DATA_REGISTERS * device.grf_bytes);
+        (bytes > most).then(|| format!("a block has at most {most} bytes on {}, not {bytes}", device.name))
+    };
+    let tile = |tile, bytes| {
+        let least = tile_bytes(tile, device);
+        let padded = least.next_multiple_of(device.grf_bytes);
+        (!(least..=padded).contains(&bytes))
+            .then(|| format!("this tile takes {padded} bytes of registers on {}, not {bytes}", device.name))
+    };
+    match op.view() {
+        View::LscLoadBlock(load) => block(load.message),
+        View::LscStoreBlock(store) => block(store.message),
+        View::LscPrefetch(prefetch) => block(prefetch.message),
+        View::LscLoadTile(load) => tile(load.tile, op.result().shape().bytes()),
+        View::LscStoreTile(store) => tile(store.tile, store.value.shape().bytes()),
+        _ => None,
+    }
+}
+
+fn tile_bytes(Tile { element_bytes, blocks, width, height, transpose, vnni }: Tile, device: &Device) -> u32 {
+    let size = [DataSize::D8, DataSize::D16, DataSize::D32, DataSize::D64][element_bytes.ilog2() as usize];
+    BlockShape { size, blocks, width, height, transposed: transpose, vnni }.payload_bytes(device)
+}

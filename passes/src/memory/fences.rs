@@ -1,0 +1,37 @@
+//! A fence becomes a message to each memory unit.
+
+use genx_dialects::{
+    Access, FenceFlush, FenceUnit, Function, Message, Scope, Space, genx,
+    ir::{Builder, Op, Result},
+    lsc,
+};
+
+use super::features;
+use crate::Target;
+
+pub fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
+    let uses_slm = function.ops().into_iter().any(|op| space(op) == Some(Space::Slm));
+    for op in function.ops() {
+        let Some(genx::Fence { scope }) = op.get() else { continue };
+        // A group shares its L1. Threads further away see only what has left it, and are seen only past it.
+        let flush = if scope == Scope::Group { FenceFlush::None } else { FenceFlush::Evict };
+        let global = (Space::Global, lsc::Fence { unit: FenceUnit::Ugm, flush, scope });
+        let slm = (Space::Slm, lsc::Fence { unit: FenceUnit::Slm, flush: FenceFlush::None, scope: Scope::Group });
+        b.before(op);
+        for (space, fence) in Some(global).into_iter().chain(uses_slm.then_some(slm)) {
+            if features::needs_legacy(target.device) {
+                b.op(lsc::LegacyFence { space })
+            } else {
+                b.op(fence)
+            };
+        }
+        b.erase(op);
+    }
+    Ok(())
+}
+
+fn space(op: Op) -> Option<Space> {
+    let of_message = || Some(op.attribute::<Message>("message")?.space);
+    let of_access = || Some(op.attribute::<Access>("access")?.space);
+    op.attribute("space").or_else(of_message).or_else(of_access)
+}

@@ -1,0 +1,123 @@
+//! Gives SLM blocks and private arrays their addresses.
+
+use std::cmp::Reverse;
+
+use genx_dialects::{
+    AluOp, Element, Function, genx,
+    ir::{Builder, Op, Result},
+};
+
+use super::address::advance;
+use crate::Target;
+
+/// The alignment of `genx.private_base`.
+const PRIVATE_ALIGN: u32 = 64;
+const MOST_PRIVATE_BYTES: u32 = 1 << 30;
+/// More alignment than this makes no message cheaper.
+const USEFUL_ALIGN: u32 = 16;
+
+pub fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
+    lay_out_slm(function, b, target)?;
+    lay_out_private(function, b)
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Extent {
+    bytes: u64,
+    align: u32,
+}
+
+impl Extent {
+    /// Aligns further where the size is a multiple of more, which wastes no room.
+    fn alignment(self) -> u64 {
+        u64::from(self.align).max(1 << (self.bytes | u64::from(USEFUL_ALIGN)).trailing_zeros())
+    }
+}
+
+/// The offset of each extent, and where the last ends. The most aligned come first.
+fn place(extents: &[Extent], start: u32) -> (Vec<u64>, u64) {
+    let mut order: Vec<_> = (0..extents.len()).collect();
+    order.sort_by_key(|&index| Reverse(extents[index].alignment()));
+    let (mut offsets, mut end) = (vec![0; extents.len()], u64::from(start));
+    for index in order {
+        offsets[index] = end.next_multiple_of(extents[index].alignment());
+        end = offsets[index] + extents[index].bytes;
+    }
+    (offsets, end)
+}
+
+/// The blocks follow the bytes that the kernel has reserved already.
+fn lay_out_slm<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
+    let (mut names, mut extents, mut uses) = (vec![], vec![], vec![]);
+    for op in function.ops() {
+        let Some(genx::Slm { name, bytes, align }) = op.get() else { continue };
+        let index = names.iter().position(|known| *known == name).unwrap_or(names.len());
+        if index == names.len() {
+            names.push(name);
+            extents.push(Extent { bytes: 0, align });
+        }
+        extents[index] =
+            Extent { bytes: extents[index].bytes.max(bytes.into()), align: extents[index].align.max(align) };
+        uses.push((op, index));
+    }
+    let ((offsets, end), device) = (place(&extents, function.slm_bytes()), target.device);
+    if end > device.slm_bytes.into() {
+        let largest = uses.iter().max_by_key(|(_, index)| extents[*index].bytes).map_or(function.0, |(op, _)| *op);
+        return Err(largest.error(format!(
+            "`{}` needs {end} bytes of shared local memory, and {} has {}",
+            function.name(),
+            device.name,
+            device.slm_bytes
+        )));
+    }
+    for (op, index) in uses {
+        b.replace(op, b.before(op).int(Element::I32.scalar(), offsets[index] as i64));
+    }
+    b.set_attribute(function.0, Function::SLM_BYTES, end as u32);
+    Ok(())
+}
+
+fn lay_out_private<'c>(function: Function<'c>, b: &Builder<'c>) -> Result<'c> {
+    let arrays: Vec<(Op, genx::Alloca)> = function.ops().into_iter().filter_map(|op| Some((op, op.get()?))).collect();
+    // An array that is more aligned than the base finds its place at run time, within some slack.
+    let slack = |array: &genx::Alloca| array.align.saturating_sub(PRIVATE_ALIGN);
+    let extent = |array: &genx::Alloca| Extent {
+        bytes: u64::from(array.bytes) + u64::from(slack(array)),
+        align: array.align.min(PRIVATE_ALIGN),
+    };
+    let extents: Vec<_> = arrays.iter().map(|(_, array)| extent(array)).collect();
+    let (offsets, end) = place(&extents, function.private_bytes());
+    if end > MOST_PRIVATE_BYTES.into() {
+        let name = function.name();
+        return Err(function.0.error(format!(
+            "`{name}` needs {end} bytes of private memory per thread, and the limit is {MOST_PRIVATE_BYTES}"
+        )));
+    }
+    for ((op, array), offset) in arrays.into_iter().zip(offsets) {
+        let base = b.before(op).value(genx::PrivateBase {}, Element::I64.scalar());
+        let latest = advance(b, base, offset as u32 + slack(&array));
+        b.replace(op, if slack(&array) == 0 { latest } else { b.alu_by(AluOp::And, latest, -i64::from(array.align)) });
+    }
+    b.set_attribute(function.0, Function::PRIVATE_BYTES, (end as u32).next_multiple_of(USEFUL_ALIGN));
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn extents_are_aligned_and_apart() {
+        let all: Vec<_> =
+            [0, 1, 6, 16, 36].iter().flat_map(|&bytes| [1, 4, 64].map(|align| Extent { bytes, align })).collect();
+        for number in 0..all.len().pow(3) {
+            let extents = [0, 1, 2].map(|digit| all[number / all.len().pow(digit) % all.len()]);
+            let (offsets, end) = place(&extents, 3);
+            let spans = [0, 1, 2].map(|index| offsets[index]..offsets[index] + extents[index].bytes);
+            for (index, span) in spans.iter().enumerate() {
+                assert!(span.start >= 3 && span.end <= end && span.start % u64::from(extents[index].align) == 0);
+                assert!(spans[..index].iter().all(|other| other.end <= span.start || span.end <= other.start));
+            }
+        }
+    }
+}

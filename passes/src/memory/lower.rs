@@ -1,0 +1,177 @@
+//! Loads, stores, gathers and scatters become messages.
+
+use genx_dialects::{
+    Cache, CachePolicy, DataSize, Element, Function, Literal, Message, genx,
+    ir::{Builder, Result, Value},
+    lsc,
+};
+use genx_visa::Device;
+
+use super::{
+    address::{Sum, advance},
+    check, data, features,
+    per_lane::{Action, Form, PerLane},
+    plan::{Piece, Run, plan},
+    transfer::{Transfer, supersede},
+};
+use crate::{
+    Target,
+    analysis::{alignment::Alignments, flow::Flow},
+};
+
+pub fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
+    let alignments = Alignments::of(function, &Flow::of(function));
+    for op in function.ops() {
+        let Some(mut transfer) = Transfer::of(op) else { continue };
+        let cache = owned_policy(&transfer, &alignments);
+        if let Some(fault) = cache.and_then(|cache| check::cache_fault(cache, Action::Store, target.device)) {
+            return Err(op.error(fault));
+        }
+        transfer.access.align = transfer.access.align.max(alignments.multiple(transfer.address));
+        let lowering = Lowering { b: b.before(op), device: target.device, transfer, cache };
+        supersede(b, op, lowering.messages());
+    }
+    for op in function.ops() {
+        if let Some(genx::Own { address, .. }) = op.get() {
+            b.replace(op, address);
+        }
+    }
+    Ok(())
+}
+
+/// The cache policy of the thread-owned region that a store goes to.
+fn owned_policy<'c>(transfer: &Transfer<'c>, alignments: &Alignments<'c>) -> Option<Cache> {
+    let (region, distance) = transfer.is_store.then(|| Sum::of(transfer.address, alignments))?.into_region()?;
+    let owned = region.get::<genx::Own>()?.owned;
+    let bytes = if transfer.is_contiguous() { transfer.shape.bytes() } else { transfer.shape.element.bytes() };
+    let starts = 0..=i64::from(owned.bytes) - i64::from(bytes);
+    let is_outside = distance.is_constant() && !distance.constants.iter().all(|start| starts.contains(start));
+    let is_default = (owned.l1, owned.l3) == (CachePolicy::Default, CachePolicy::Default);
+    (!is_outside && !is_default).then_some(Cache { l1: owned.l1, l3: owned.l3 })
+}
+
+/// Its methods take what is stored or passed through, and return what is loaded.
+struct Lowering<'a, 'c> {
+    b: &'a Builder<'c>,
+    device: &'static Device,
+    transfer: Transfer<'c>,
+    cache: Option<Cache>,
+}
+
+impl<'c> Lowering<'_, 'c> {
+    fn messages(&self) -> Option<Value<'c>> {
+        let Self { b, transfer, .. } = *self;
+        let element = data::stored_element(transfer.shape.element);
+        let input = transfer.data.map(|input| data::to_stored(b, input));
+        let is_whole = transfer.is_contiguous() && transfer.mask.is_none();
+        let loaded = if is_whole { self.whole(element, input) } else { self.by_lane(element, input) };
+        loaded.map(|loaded| data::from_stored(b, loaded, transfer.shape.element))
+    }
+
+    fn whole(&self, element: Element, input: Option<Value<'c>>) -> Option<Value<'c>> {
+        let Self { b, transfer: Transfer { access, address, shape, is_store, .. }, .. } = *self;
+        let (space, align, is_volatile) = (access.space, access.align, access.is_volatile);
+        let pieces = plan(Run { space, bytes: shape.bytes(), align, is_store, is_volatile }, self.device);
+        let grain = data::grain(element, pieces.iter().flat_map(|piece| [piece.offset, piece.bytes]));
+        let (input, size) = (input.map(|input| b.bitcast(input, grain)), grain.bytes());
+        let (mut loaded, mut done) = (vec![], 0);
+        for piece in pieces {
+            let part = input.map(|input| b.slice(input, piece.offset / size, piece.bytes / size));
+            let address = advance(b, address, piece.offset);
+            let result = if piece.is_block {
+                self.block(piece, address, grain, part)
+            } else {
+                let unit = data::integer(piece.unit);
+                self.consecutive_lanes(
+                    address,
+                    unit,
+                    piece.bytes / piece.unit,
+                    None,
+                    part.map(|part| b.bitcast(part, unit)),
+                )
+            };
+            let (seen, fresh) = ((done - piece.offset) / size, (piece.end() - done) / size);
+            loaded.extend(result.map(|result| b.slice(b.bitcast(result, grain), seen, fresh)));
+            done = piece.end();
+        }
+        (!is_store).then(|| b.concat(&loaded))
+    }
+
+    fn block(&self, piece: Piece, address: Value<'c>, grain: Element, input: Option<Value<'c>>) -> Option<Value<'c>> {
+        let Self { b, cache, transfer: Transfer { access, .. }, .. } = *self;
+        let (space, is_volatile, shape) = (access.space, access.is_volatile, grain.vector(piece.bytes / grain.bytes()));
+        let message = || Message { vector: piece.bytes / piece.unit, ..self.message(piece.unit) };
+        match (input, features::needs_legacy(self.device)) {
+            (Some(value), true) => b.op(lsc::LegacyStoreBlock { space, address, value }).optional_result(),
+            (Some(value), false) => {
+                b.op(lsc::StoreBlock { message: message(), address, value, mask: None, cache }).optional_result()
+            }
+            (None, true) => {
+                Some(b.value(lsc::LegacyLoadBlock { space, address, aligned: piece.unit == 16, is_volatile }, shape))
+            }
+            (None, false) => {
+                Some(b.value(lsc::LoadBlock { message: message(), address, mask: None, cache, is_volatile }, shape))
+            }
+        }
+    }
+
+    /// An element that is wider than its alignment or the message allows takes several neighbouring lanes, so that
+    /// overlapping elements are still stored in the order of their lanes.
+    fn by_lane(&self, element: Element, input: Option<Value<'c>>) -> Option<Value<'c>> {
+        let Self { b, transfer: Transfer { access, address, mask, shape, .. }, .. } = *self;
+        let widest = features::widest_element(features::needs_legacy(self.device), access.space);
+        let unit = data::grain(element, [access.align, widest]);
+        let parts = element.bytes() / unit.bytes();
+        let (mask, input) =
+            (mask.map(|mask| data::repeat_lanes(b, mask, parts)), input.map(|input| b.bitcast(input, unit)));
+        if self.transfer.is_contiguous() {
+            return self.consecutive_lanes(address, unit, shape.lanes * parts, mask, input);
+        }
+        let starts = data::repeat_lanes(b, address, parts);
+        let within = Literal::from_fn(starts.shape(), |lane| (lane % parts * unit.bytes()).into());
+        self.lanes(b.add(starts, b.constant(within)), unit, mask, input)
+    }
+
+    /// Computes the addresses of one message's lanes only: those of the next are a constant further on.
+    fn consecutive_lanes(
+        &self,
+        address: Value<'c>,
+        unit: Element,
+        lanes: u32,
+        mask: Option<Value<'c>>,
+        input: Option<Value<'c>>,
+    ) -> Option<Value<'c>> {
+        let (b, most) = (self.b, self.form(unit).most_lanes(self.device));
+        let starts = b.splat(address, lanes.min(most));
+        let addresses = b.add(starts, b.steps(starts.shape(), unit.bytes().into()));
+        let message = |first: u32| {
+            let count = most.min(lanes - first);
+            let part = |whole: Option<Value<'c>>| whole.map(|whole| b.slice(whole, first, count));
+            self.lanes(advance(b, b.slice(addresses, 0, count), first * unit.bytes()), unit, part(mask), part(input))
+        };
+        let loaded: Vec<_> = (0..lanes).step_by(most as usize).filter_map(message).collect();
+        (!self.transfer.is_store).then(|| b.concat(&loaded))
+    }
+
+    fn lanes(
+        &self,
+        address: Value<'c>,
+        unit: Element,
+        mask: Option<Value<'c>>,
+        input: Option<Value<'c>>,
+    ) -> Option<Value<'c>> {
+        let data = Vec::from_iter(input.map(|input| data::to_payload(self.b, input)));
+        let message = PerLane { form: self.form(unit), address, mask, data, cache: self.cache };
+        message.build(self.b, data::payload_element(unit)).map(|payload| data::from_payload(self.b, payload, unit))
+    }
+
+    fn form(&self, unit: Element) -> Form {
+        let Transfer { access, is_store, .. } = self.transfer;
+        let action = if is_store { Action::Store } else { Action::Load { is_volatile: access.is_volatile } };
+        Form { action, message: self.message(unit.bytes()), is_legacy: features::needs_legacy(self.device) }
+    }
+
+    fn message(&self, unit: u32) -> Message {
+        Message::new(self.transfer.access.space, DataSize::of_bytes(unit).expect("the size of an element"))
+    }
+}

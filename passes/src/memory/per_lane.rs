@@ -1,0 +1,115 @@
+//! One view of the messages that have an address per lane, LSC and legacy.
+
+use genx_dialects::{
+    AtomicOp, Cache, Element, Message, Space, View,
+    ir::{Builder, Op, Value},
+    lsc,
+};
+use genx_visa::Device;
+
+use super::features::MOST_DATA_REGISTERS;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    Load { is_volatile: bool },
+    Store,
+    Atomic(AtomicOp),
+    Prefetch,
+}
+
+/// What decides how many lanes a message can have.
+#[derive(Clone, Copy, Debug)]
+pub struct Form {
+    pub action: Action,
+    pub message: Message,
+    pub is_legacy: bool,
+}
+
+impl Form {
+    /// The most lanes in one instruction, a power of two.
+    pub fn most_lanes(self, device: &Device) -> u32 {
+        let Message { space, data, vector, .. } = self.message;
+        match device.lsc_max_lanes.filter(|_| !self.is_legacy) {
+            Some(lanes) => {
+                let fitting = MOST_DATA_REGISTERS * device.grf_bytes / (vector * data.register_bytes());
+                lanes.min(1 << fitting.ilog2())
+            }
+            None if matches!(self.action, Action::Atomic(_)) && space != Space::Slm => 8,
+            None => 16,
+        }
+    }
+
+    /// The fewest lanes for which the channels of the data lie as the hardware wants them.
+    pub fn least_lanes(self, device: &Device) -> u32 {
+        if self.message.vector > 1 && self.action != Action::Prefetch { device.grf_bytes / 4 } else { 1 }
+    }
+}
+
+#[derive(Clone)]
+pub struct PerLane<'c> {
+    pub form: Form,
+    pub address: Value<'c>,
+    pub mask: Option<Value<'c>>,
+    /// A load's passthru, a store's value or an atomic's inputs.
+    pub data: Vec<Value<'c>>,
+    pub cache: Option<Cache>,
+}
+
+impl<'c> PerLane<'c> {
+    pub fn of(op: Op<'c>) -> Option<Self> {
+        let (action, message, address, mask, data) = match op.view() {
+            View::LscLoad(lsc::Load { message, address, mask, passthru, is_volatile, .. })
+            | View::LscLegacyLoad(lsc::LegacyLoad { message, address, mask, passthru, is_volatile }) => {
+                (Action::Load { is_volatile }, message, address, mask, Vec::from_iter(passthru))
+            }
+            View::LscStore(lsc::Store { message, address, value, mask, .. })
+            | View::LscLegacyStore(lsc::LegacyStore { message, address, value, mask }) => {
+                (Action::Store, message, address, mask, vec![value])
+            }
+            View::LscAtomic(lsc::Atomic { update, message, address, inputs, mask, .. })
+            | View::LscLegacyAtomic(lsc::LegacyAtomic { update, message, address, inputs, mask }) => {
+                (Action::Atomic(update), message, address, mask, inputs)
+            }
+            View::LscPrefetch(lsc::Prefetch { message, address, mask, block: false, .. }) => {
+                (Action::Prefetch, message, address, mask, vec![])
+            }
+            _ => return None,
+        };
+        let form = Form { action, message, is_legacy: is_legacy(op) };
+        Some(Self { form, address, mask, data, cache: op.attribute("cache") })
+    }
+
+    /// Builds the message. A load or an atomic returns lanes of `element`.
+    pub fn build(self, b: &Builder<'c>, element: Element) -> Option<Value<'c>> {
+        let Self { form: Form { action, message, is_legacy }, address, mask, data, cache } = self;
+        let shape = element.vector(address.shape().lanes * message.vector);
+        let passthru = data.first().copied();
+        match (action, is_legacy) {
+            (Action::Load { is_volatile }, false) => {
+                Some(b.value(lsc::Load { message, address, mask, passthru, cache, is_volatile }, shape))
+            }
+            (Action::Load { is_volatile }, true) => {
+                Some(b.value(lsc::LegacyLoad { message, address, mask, passthru, is_volatile }, shape))
+            }
+            (Action::Atomic(update), false) => {
+                Some(b.value(lsc::Atomic { update, message, address, inputs: data, mask, cache }, shape))
+            }
+            (Action::Atomic(update), true) => {
+                Some(b.value(lsc::LegacyAtomic { update, message, address, inputs: data, mask }, shape))
+            }
+            (Action::Store, false) => {
+                b.op(lsc::Store { message, address, value: data[0], mask, cache }).optional_result()
+            }
+            (Action::Store, true) => {
+                b.op(lsc::LegacyStore { message, address, value: data[0], mask }).optional_result()
+            }
+            (Action::Prefetch, _) => {
+                b.op(lsc::Prefetch { message, address, mask, cache, block: false }).optional_result()
+            }
+        }
+    }
+}
+
+pub fn is_legacy(op: Op) -> bool {
+    op.name().starts_with("lsc.legacy_")
+}
