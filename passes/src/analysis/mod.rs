@@ -3,3 +3,4 @@
 pub mod alignment;
 pub mod flow;
 pub mod liveness;
+pub mod pressure;

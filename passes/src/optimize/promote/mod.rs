@@ -1,0 +1,95 @@
+//! Keeps private arrays in registers: each becomes one vector, and its accesses become region reads and writes.
+
+mod array;
+mod lifetime;
+mod place;
+mod rename;
+
+use std::cmp::Reverse;
+
+use genx_dialects::{
+    Element, Function, genx,
+    ir::{Builder, Pass, Result},
+};
+
+use self::{array::Array, lifetime::Lifetime};
+use crate::{
+    Target,
+    analysis::{alignment::Alignments, flow::Flow, liveness::Liveness, pressure::Pressure},
+    memory,
+};
+
+pub const PASS: Pass = Pass {
+    name: "genx-promote-private",
+    summary: "Keep private arrays in registers where there is room",
+    options: Target::OPTIONS,
+    run: |running| memory::edit_for_target(running, run),
+};
+
+fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
+    let flow = Flow::of(function);
+    let mut candidates = vec![];
+    for op in flow.ops() {
+        let Some(alloca) = op.get::<genx::Alloca>() else { continue };
+        match Array::trace(op, &alloca) {
+            Ok(array) => candidates.push(array),
+            Err(reason) => op.location().remark(verdict(alloca.bytes, Err(reason))),
+        }
+    }
+    if candidates.is_empty() {
+        return Ok(());
+    }
+    let promoted = choose(candidates, &flow, target);
+    for (array, _) in &promoted {
+        b.replace_uses(array.alloca.result(), b.before(array.alloca).int(Element::I64.scalar(), place::BASE));
+    }
+    let alignments = Alignments::of(function, &flow);
+    for (array, lifetime) in &promoted {
+        rename::run(array, lifetime, &flow, &alignments, b);
+    }
+    Ok(())
+}
+
+fn verdict(bytes: u32, outcome: std::result::Result<(), String>) -> String {
+    match outcome {
+        Ok(()) => format!("private array of {bytes} bytes is promoted to registers"),
+        Err(reason) => format!("private array of {bytes} bytes stays in memory: {reason}"),
+    }
+}
+
+/// Takes the arrays that fit, those with the most use per byte first.
+fn choose<'c>(mut arrays: Vec<Array<'c>>, flow: &Flow<'c>, target: &Target) -> Vec<(Array<'c>, Lifetime)> {
+    let liveness = Liveness::of(flow);
+    let mut pressure = Pressure::of(flow, &liveness);
+    arrays.sort_by_cached_key(|array| Reverse((array.weight(flow) << 16) / u64::from(array.shape.bytes())));
+    let consider = |array: Array<'c>| {
+        let (lifetime, bytes) = (Lifetime::of(&array, flow, &liveness), array.shape.bytes().into());
+        let mut after = pressure.clone();
+        for &address in array.addresses.iter().filter(|address| flow.number(address.block()).is_some()) {
+            after.remove(&liveness.range(flow, address), address);
+        }
+        after.add(&lifetime.range, bytes);
+        let outcome = check_room(bytes, after.peak(&lifetime.range), target);
+        array.alloca.location().remark(verdict(array.bytes, outcome.clone()));
+        outcome.ok()?;
+        pressure = after;
+        Some((array, lifetime))
+    };
+    arrays.into_iter().filter_map(consider).collect()
+}
+
+/// Whether an array of `bytes` bytes may be promoted, if at most `peak` bytes are then in use while it lives.
+fn check_room(bytes: u64, peak: u64, target: &Target) -> std::result::Result<(), String> {
+    let registers = |bytes: u64| bytes.div_ceil(target.device.grf_bytes.into());
+    let share = |of_128: u32| u64::from(of_128) * u64::from(target.registers) / 128;
+    let (size, most) = (registers(bytes), share(target.promote_array_registers.min(128)));
+    let (total, most_total) = (registers(peak), share(target.promote_total_registers));
+    if size > most {
+        return Err(format!("it takes {size} registers, and one array may take {most}"));
+    }
+    // A message to one register of memory needs as much room as that register.
+    if size > 1 && total > most_total {
+        return Err(format!("{total} registers would be in use, and the limit is {most_total}"));
+    }
+    Ok(())
+}
