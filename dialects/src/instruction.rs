@@ -98,6 +98,13 @@ impl<'c> Instruction<'c> {
     pub fn new(operation: impl Into<View<'c>>, lanes: u32, operands: Vec<Operand<'c>>) -> Self {
         Self { operation: operation.into(), lanes, mask_offset: 0, pieces: vec![], operands }
     }
+
+    /// Removes the guard from the operands, and returns it with its predicate.
+    pub fn take_guard(&mut self) -> Option<(Value<'c>, Guard)> {
+        let Operand { form: Form::Guard(guard), value, .. } = *self.operands.last()? else { return None };
+        self.operands.pop();
+        Some((value?, guard))
+    }
 }
 
 impl<'c> Spec<'c> for Instruction<'c> {

@@ -3,6 +3,7 @@
 mod analysis;
 mod assign;
 mod emulate;
+mod export;
 mod import;
 mod legalize;
 mod memory;
@@ -12,6 +13,7 @@ mod target;
 
 use genx_dialects::ir::Pass;
 
+pub use export::{Exported, export};
 pub use target::Target;
 
 /// The stages in order. Each lists first the pass that runs all of it.

@@ -1,0 +1,158 @@
+//! What each instruction op does, in the terms of the vISA model.
+
+use genx_dialects::{AtomicOp, Instruction, Message, Operand, Tile, View, visa};
+use genx_visa::*;
+
+use super::{Outcome, keywords, operands::Variables};
+
+pub fn convert<'c>(instruction: &Instruction<'c>, variables: &mut Variables<'c, '_>) -> Outcome<Operation> {
+    let operands = &instruction.operands[..];
+    Ok(match instruction.operation {
+        View::VisaAlu(ref alu) => Operation::Alu(self::alu(alu, operands, variables)?),
+        View::VisaDpas(visa::Dpas { shape }) => Operation::Dpas(Dpas {
+            a_precision: keywords::precision(shape.a),
+            b_precision: keywords::precision(shape.b),
+            depth: 8,
+            rows: shape.rows,
+            destination: variables.raw(operands[0], None)?,
+            accumulator: variables.raw(operands[1], None)?,
+            b: variables.raw(operands[2], None)?,
+            a: variables.element(operands[3])?,
+        }),
+        View::VisaLsc(ref message) => Operation::Lsc(lsc(message, operands, variables)?),
+        View::VisaLscTile(visa::LscTile { tile, cache }) => {
+            Operation::Block2d(block_2d(tile, keywords::caching(cache), operands, variables)?)
+        }
+        View::VisaLscFence(visa::LscFence { unit, flush, scope }) => Operation::LscFence(LscFence {
+            space: keywords::fence_unit(unit),
+            op: keywords::fence_flush(flush),
+            scope: keywords::scope(scope),
+        }),
+        View::VisaLegacy(visa::Legacy { message, update: None }) => {
+            Operation::LegacyScattered(legacy_scattered(message, operands, variables)?)
+        }
+        View::VisaLegacy(visa::Legacy { message, update: Some(update) }) => {
+            Operation::LegacyAtomic(legacy_atomic(message, update, operands, variables)?)
+        }
+        View::VisaLegacyBlock(visa::LegacyBlock { space, owords, aligned }) => {
+            let (direction, data) = transfer(operands);
+            let (address, data) = (variables.scalar(operands[1])?, variables.raw(data, None)?);
+            let space = keywords::space(space);
+            Operation::LegacyBlock(LegacyBlock { direction, space, owords, unaligned: !aligned, address, data })
+        }
+        View::VisaLegacyFence(ref fence) => {
+            Operation::LegacyFence(LegacyFence { space: keywords::space(fence.space), commit: true })
+        }
+        View::VisaBarrier(_) => Operation::Barrier,
+        _ => return Err("is not a vISA instruction"),
+    })
+}
+
+fn alu<'c>(alu: &visa::Alu, operands: &[Operand<'c>], variables: &mut Variables<'c, '_>) -> Outcome<Alu> {
+    let opcode = Opcode::from_mnemonic(&alu.opcode).ok_or("has an unknown opcode")?;
+    let (destinations, sources) = operands.split_at(opcode.info().destinations);
+    Ok(Alu {
+        opcode,
+        saturate: alu.saturate,
+        destinations: destinations.iter().map(|&operand| variables.destination(operand)).collect::<Outcome<_>>()?,
+        sources: sources.iter().map(|&operand| variables.source(operand)).collect::<Outcome<_>>()?,
+    })
+}
+
+/// A message stores its last operand if it has one, and otherwise loads into its first.
+fn transfer<'c>(operands: &[Operand<'c>]) -> (Direction, Operand<'c>) {
+    match operands[operands.len() - 1] {
+        data if data == Operand::NULL => (Direction::Load, operands[0]),
+        data => (Direction::Store, data),
+    }
+}
+
+fn lsc<'c>(lsc: &visa::Lsc, operands: &[Operand<'c>], variables: &mut Variables<'c, '_>) -> Outcome<Lsc> {
+    let Message { space, data, vector, scale, offset } = lsc.message;
+    let mut raw = |operand| variables.raw(operand, None);
+    let access = match (lsc.update, transfer(operands)) {
+        (Some(update), _) => LscAccess::Atomic {
+            op: keywords::atomic(update),
+            destination: raw(operands[0])?,
+            sources: [raw(operands[2])?, raw(operands[3])?],
+        },
+        (None, (Direction::Load, destination)) => LscAccess::Load { destination: raw(destination)? },
+        (None, (Direction::Store, data)) => LscAccess::Store { data: raw(data)? },
+    };
+    let space = keywords::space(space);
+    let size = if space == Space::Shared { AddressSize::A32 } else { AddressSize::A64 };
+    Ok(Lsc {
+        access,
+        space,
+        caching: keywords::caching(lsc.cache),
+        address: LscAddress { addresses: raw(operands[1])?, size, scale, offset },
+        shape: LscShape { size: keywords::data_size(data), vector, transposed: lsc.block },
+    })
+}
+
+fn block_2d<'c>(
+    tile: Tile,
+    caching: Caching,
+    operands: &[Operand<'c>],
+    variables: &mut Variables<'c, '_>,
+) -> Outcome<Block2d> {
+    let Tile { element_bytes, blocks, width, height, transpose, vnni } = tile;
+    let size = match element_bytes {
+        1 => DataSize::D8,
+        2 => DataSize::D16,
+        4 => DataSize::D32,
+        _ => DataSize::D64,
+    };
+    let (direction, data) = transfer(operands);
+    Ok(Block2d {
+        direction,
+        caching,
+        shape: BlockShape { size, blocks, width, height, transposed: transpose, vnni },
+        data: variables.raw(data, None)?,
+        base: variables.element(operands[1])?,
+        width: variables.scalar(operands[2])?,
+        height: variables.scalar(operands[3])?,
+        pitch: variables.scalar(operands[4])?,
+        x: variables.scalar(operands[5])?,
+        y: variables.scalar(operands[6])?,
+        offsets: [0; 2],
+    })
+}
+
+fn legacy_scattered<'c>(
+    message: Message,
+    operands: &[Operand<'c>],
+    variables: &mut Variables<'c, '_>,
+) -> Outcome<LegacyScattered> {
+    let (space, bytes) = (keywords::space(message.space), message.data.memory_bytes());
+    let is_shared = space == Space::Shared;
+    let block_bytes = if is_shared || bytes < 4 { 1 } else { bytes };
+    let (direction, data) = transfer(operands);
+    Ok(LegacyScattered {
+        direction,
+        space,
+        block_bytes,
+        blocks: bytes / block_bytes,
+        offset: is_shared.then_some(Scalar::Immediate(Immediate::new(Type::UD, 0))),
+        addresses: variables.raw(operands[1], None)?,
+        data: variables.raw(data, Type::integer(if is_shared { 4 } else { block_bytes }, false))?,
+    })
+}
+
+fn legacy_atomic<'c>(
+    message: Message,
+    update: AtomicOp,
+    operands: &[Operand<'c>],
+    variables: &mut Variables<'c, '_>,
+) -> Outcome<LegacyAtomic> {
+    let signed = matches!(update, AtomicOp::Smin | AtomicOp::Smax);
+    let ty = if update.is_float() { Some(Type::F) } else { Type::integer(message.data.register_bytes(), signed) };
+    Ok(LegacyAtomic {
+        op: keywords::atomic(update),
+        space: keywords::space(message.space),
+        bytes: message.data.memory_bytes(),
+        addresses: variables.raw(operands[1], None)?,
+        destination: variables.raw(operands[0], ty)?,
+        sources: [variables.raw(operands[2], ty)?, variables.raw(operands[3], ty)?],
+    })
+}
