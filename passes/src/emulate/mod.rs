@@ -1,5 +1,95 @@
-//! Stage 4.
+//! Stage 4: arithmetic that the device lacks becomes arithmetic that it has.
+//!
+//! [`native`] says which ops are single instructions. Every other op has an expansion into simpler ones, which may
+//! need expanding in their turn.
 
-use genx_dialects::ir::Pass;
+mod approximate;
+mod cast;
+mod divide;
+mod expr;
+mod float;
+mod format;
+mod halves;
+mod ieee;
+mod integer;
+mod native;
+mod predicate;
+mod refuse;
 
-pub const PASSES: &[Pass] = &[];
+use genx_dialects::{
+    Element, View, genx,
+    ir::{Builder, Op, Pass, Result, Value},
+};
+use genx_visa::Device;
+
+use self::{expr::Expr, native::is_native};
+use crate::{Target, pass};
+
+pub const PASSES: &[Pass] = &[
+    Pass {
+        name: "genx-emulate",
+        summary: "Leave only arithmetic that is one instruction on the device",
+        options: Target::OPTIONS,
+        run: |running| pass::sequence(running, ["genx-expand-arithmetic", "cse", "genx-check-arithmetic"]),
+    },
+    Pass {
+        name: "genx-expand-arithmetic",
+        summary: "Build the arithmetic that the device lacks from the arithmetic that it has",
+        options: Target::OPTIONS,
+        run: |running| pass::rewrite_for_target(running, |op, b, target| rewrite(op, b, target.device)),
+    },
+    Pass {
+        name: "genx-check-arithmetic",
+        summary: "Check that each arithmetic op is one instruction on the device",
+        options: Target::OPTIONS,
+        run: |running| {
+            let device = Target::of(running)?.device;
+            pass::promise(running, |op| {
+                let leftover = || format!("{} is not one instruction on {}", op.name(), device.name);
+                refuse::reason(op, device).or_else(|| (!is_native(op, device)).then(leftover))
+            })
+        },
+    },
+];
+
+fn rewrite<'c>(op: Op<'c>, b: &Builder<'c>, device: &Device) -> Result<'c, bool> {
+    if let Some(reason) = refuse::reason(op, device) {
+        return Err(op.error(reason));
+    }
+    let needs_expansion = || !is_native(op, device) && !awaits_halves(op, device);
+    let replacement = shortcut(op, b).or_else(|| needs_expansion().then(|| expand(op, b, device))?);
+    Ok(replacement.map(|replacement| b.replace(op, replacement.value)).is_some())
+}
+
+/// An op is expanded after its 64-bit inputs, so that it can use what is then known about their halves. The driver
+/// offers it again when an input is replaced.
+fn awaits_halves(op: Op, device: &Device) -> bool {
+    let wide_inputs = op.operands().into_iter().filter(|input| input.shape().element == Element::I64);
+    wide_inputs.filter_map(Value::definition).any(|input| !is_native(input, device))
+}
+
+/// A form that is faster than the op itself, even on a device that has it.
+fn shortcut<'b, 'c>(op: Op<'c>, b: &'b Builder<'c>) -> Option<Expr<'b, 'c>> {
+    let genx::Alu { kind, inputs, fastmath } = op.get()?;
+    let inputs = Expr::all(b, &inputs);
+    divide::by_constant(kind, &inputs).or_else(|| approximate::alu(kind, &inputs, fastmath))
+}
+
+/// The result of an op that is not native.
+fn expand<'b, 'c>(op: Op<'c>, b: &'b Builder<'c>, device: &Device) -> Option<Expr<'b, 'c>> {
+    let inputs = Expr::all(b, &op.operands());
+    let (x, y) = (inputs[0], inputs[inputs.len() - 1]);
+    Some(match (op.view(), y.element()) {
+        (View::Alu(alu), Element::I1) => predicate::alu(alu.kind, x, y),
+        (View::Alu(alu), element) if element.is_float() => float::alu(alu.kind, &inputs, alu.fastmath),
+        (View::Alu(alu), _) => integer::alu(alu.kind, &inputs, device),
+        (View::Cast(cast), _) => x.expand_cast(cast.kind, op.result().shape().element, device),
+        (View::Icmp(icmp), Element::I1) => predicate::compare(icmp.relation, x, y),
+        (View::Icmp(icmp), _) => x.halves().compare(icmp.relation, y.halves()),
+        (View::Fcmp(fcmp), _) => float::compare(fcmp.relation, x, y),
+        (View::Select(_), Element::I1) => (x & inputs[1]) | (!x & y),
+        (View::Select(_), Element::I64) => inputs[1].halves().zip(y.halves(), |a, b| x.select(a, b)).join(),
+        (View::Select(_), element) => x.select(inputs[1].bits(), y.bits()).bitcast(element),
+        _ => return None,
+    })
+}
