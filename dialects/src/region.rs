@@ -1,5 +1,7 @@
 //! The arithmetic of regions.
 
+use std::collections::HashMap;
+
 use crate::Region;
 
 impl Region {
@@ -59,6 +61,19 @@ impl Region {
         }
         let region = Self { offset, vstride: elements[width as usize].checked_sub(offset)?, width, stride };
         (lanes.is_multiple_of(width) && region.elements(lanes).eq(elements.iter().copied())).then_some(region)
+    }
+
+    /// For a region of distinct elements: the lane that stands for an element, if one does.
+    pub fn inverse(self, lanes: u32) -> impl Fn(u32) -> Option<u32> {
+        let stride = self.uniform_stride(lanes);
+        let table: HashMap<_, _> = self.elements(if stride.is_some() { 0 } else { lanes }).zip(0..).collect();
+        move |element| match stride {
+            Some(stride) => {
+                let distance = element.checked_sub(self.offset).filter(|distance| distance.is_multiple_of(stride))?;
+                distance.checked_div(stride).filter(|&lane| lane < lanes)
+            }
+            None => table.get(&element).copied(),
+        }
     }
 
     /// Whether no two lanes stand for one element.

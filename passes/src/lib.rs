@@ -9,6 +9,7 @@ mod legalize;
 mod memory;
 mod optimize;
 mod pass;
+mod patterns;
 mod target;
 
 use genx_dialects::ir::Pass;

@@ -97,6 +97,16 @@ impl<'c> Builder<'c> {
         Op::wrap(unsafe { mlirRewriterBaseClone(self.raw, op.raw) })
     }
 
+    /// Inserts a copy of `op` with as many other operands, and returns its one result, which has `shape`.
+    pub fn copy_with(&self, op: Op<'c>, operands: &[Value<'c>], shape: Shape) -> Value<'c> {
+        let copy = self.copy(op);
+        for (index, &operand) in operands.iter().enumerate() {
+            self.set_operand(Use { user: copy, index }, operand);
+        }
+        self.set_shape(copy.result(), shape);
+        copy.result()
+    }
+
     /// Adds an empty block to the end of the first region of `parent`.
     pub fn append_block(&self, parent: Op<'c>) -> Block<'c> {
         unsafe {

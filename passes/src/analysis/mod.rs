@@ -3,4 +3,5 @@
 pub mod alignment;
 pub mod flow;
 pub mod liveness;
+pub mod picks;
 pub mod pressure;

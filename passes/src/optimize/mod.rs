@@ -1,7 +1,43 @@
-//! Stage 2.
+//! Stage 2: the same results from less work.
 
+mod combine;
+mod hoist;
 mod promote;
+mod simplify;
 
 use genx_dialects::ir::Pass;
 
-pub const PASSES: &[Pass] = &[promote::PASS];
+use crate::{Target, pass};
+
+pub const PASSES: &[Pass] = &[
+    Pass {
+        name: "genx-optimize",
+        summary: "Stage 2: simplify, promote private arrays to registers, combine arithmetic and hoist it from loops",
+        options: Target::OPTIONS,
+        run: |running| {
+            pass::sequence(
+                running,
+                ["genx-combine", "cse", "genx-promote-private", "genx-combine", "genx-hoist", "cse"],
+            )
+        },
+    },
+    Pass {
+        name: "genx-simplify",
+        summary: "Fold, remove dead code, and collapse regions, shuffles and bitcasts; safe after any stage before baling",
+        options: &[],
+        run: |running| running.rewrite(|op, b| Ok(simplify::simplify(op, b))),
+    },
+    Pass {
+        name: "genx-combine",
+        summary: "Simplify, and replace arithmetic with cheaper arithmetic",
+        options: &[],
+        run: |running| running.rewrite(|op, b| Ok(simplify::simplify(op, b) || combine::combine(op, b))),
+    },
+    promote::PASS,
+    Pass {
+        name: "genx-hoist",
+        summary: "Move invariant work out of loops, within a budget of registers",
+        options: Target::OPTIONS,
+        run: |running| pass::each_function_for_target(running, hoist::hoist),
+    },
+];

@@ -1,0 +1,113 @@
+//! Cheaper arithmetic for the same result. Floating-point results change only as the ops' flags allow.
+
+use genx_dialects::{
+    AluOp, CastOp, FastMath, IntRelation, Literal, MathFunction, Shape, View, genx,
+    ir::{Builder, Op, Value},
+};
+
+use crate::patterns::inputs_of;
+
+/// Applies the first rewrite that fits `op`, and says whether one did.
+pub fn combine<'c>(op: Op<'c>, b: &Builder<'c>) -> bool {
+    let replacement = match op.view() {
+        View::Alu(genx::Alu { kind, inputs, fastmath }) => match inputs[..] {
+            [x, y] if x.shape().element.is_float() => float(kind, x, y, fastmath, b),
+            [x, y] if !x.shape().is_mask() => by_constant(kind, x, y, b),
+            _ => None,
+        },
+        View::Cast(outer) => cast_of_cast(outer, op.result().shape(), b),
+        View::Select(select) => min_or_max(select, b),
+        _ => None,
+    };
+    replacement.map(|value| b.replace(op, value)).is_some()
+}
+
+fn by_constant<'c>(kind: AluOp, x: Value<'c>, y: Value<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
+    use AluOp::*;
+    let constant = y.literal()?;
+    let power = constant.as_splat().filter(|bits| bits.is_power_of_two());
+    let shift = |kind| Some(b.alu_by(kind, x, power?.ilog2().into()));
+    match kind {
+        Sub => Some(b.add(x, b.constant(Literal::from_fn(x.shape(), |lane| constant.lane(lane).wrapping_neg())))),
+        Udiv => shift(Lshr),
+        Urem => Some(b.alu_by(And, x, (power? - 1) as i64)),
+        Mul if power.is_some() => shift(Shl),
+        Add | Mul | And | Or | Xor => {
+            let [inner, other] = inputs_of(kind, x).filter(|[_, other]| other.literal().is_some())?;
+            // Two splats make an immediate; any other pair makes one more constant to load.
+            let is_free = constant.as_splat().is_some() && other.splat_bits().is_some();
+            (is_free || x.sole_use().is_some()).then(|| b.alu(kind, &[inner, b.alu(kind, &[other, y])]))
+        }
+        Shl | Lshr => {
+            let [inner, count] = inputs_of(kind, x)?;
+            let total = count.splat_bits()?.checked_add(constant.as_splat()?)?;
+            (total < x.shape().element.bits().into()).then(|| b.alu_by(kind, inner, total as i64))
+        }
+        _ => None,
+    }
+}
+
+fn float<'c>(kind: AluOp, x: Value<'c>, y: Value<'c>, flags: FastMath, b: &Builder<'c>) -> Option<Value<'c>> {
+    let product = |value: Value<'c>| {
+        let multiply = value.defined_by::<genx::Alu>().filter(|alu| alu.kind == AluOp::Fmul)?;
+        let may_fuse = (flags & multiply.fastmath).contains(FastMath::CONTRACT) && value.sole_use().is_some();
+        may_fuse.then(|| (multiply.inputs[0], multiply.inputs[1]))
+    };
+    let fma = |p, q, addend| b.alu_with(AluOp::Fma, &[p, q, addend], flags);
+    match kind {
+        AluOp::Fadd => product(x).map(|(p, q)| fma(p, q, y)).or_else(|| product(y).map(|(p, q)| fma(p, q, x))),
+        AluOp::Fsub => {
+            product(x).map(|(p, q)| fma(p, q, b.fneg(y))).or_else(|| product(y).map(|(p, q)| fma(b.fneg(p), q, x)))
+        }
+        AluOp::Fdiv => Some(b.alu_with(AluOp::Fmul, &[x, reciprocal(y, flags, b)?], flags)),
+        _ => None,
+    }
+}
+
+/// `1 / divisor`, where that costs less than the division and the flags allow multiplying by it.
+fn reciprocal<'c>(divisor: Value<'c>, flags: FastMath, b: &Builder<'c>) -> Option<Value<'c>> {
+    let shape = divisor.shape();
+    if let Some(bits) = divisor.splat_bits() {
+        let value = shape.element.float_value(bits);
+        let inverse = shape.element.float_value(shape.element.float_bits(1.0 / value));
+        let is_power_of_two = value.is_normal() && value.to_bits() << 12 == 0;
+        let is_close = (inverse * value - 1.0).abs() < 0.01;
+        let allowed = (is_power_of_two && inverse * value == 1.0) || (flags.contains(FastMath::ARCP) && is_close);
+        return allowed.then(|| b.float(shape, inverse));
+    }
+    let root = divisor.defined_by::<genx::Alu>().filter(|root| root.kind == AluOp::Sqrt)?;
+    let allowed = flags.contains(FastMath::ARCP | FastMath::AFN) && root.fastmath.contains(FastMath::AFN);
+    allowed.then(|| b.value(genx::Math { function: MathFunction::Rsqrt, inputs: root.inputs, fastmath: flags }, shape))
+}
+
+fn cast_of_cast<'c>(outer: genx::Cast<'c>, shape: Shape, b: &Builder<'c>) -> Option<Value<'c>> {
+    use CastOp::*;
+    let inner = outer.input.defined_by::<genx::Cast>()?;
+    match (inner.kind, outer.kind) {
+        (Zext, Zext | Sext | Trunc) | (Sext, Sext | Trunc) | (Trunc, Trunc) => {
+            Some(b.resize(inner.kind, inner.input, shape.element))
+        }
+        _ => None,
+    }
+}
+
+fn min_or_max<'c>(
+    genx::Select { condition, on_true, on_false }: genx::Select<'c>,
+    b: &Builder<'c>,
+) -> Option<Value<'c>> {
+    use IntRelation::*;
+    let genx::Icmp { relation, lhs, rhs } = condition.defined_by()?;
+    let relation = match (on_true, on_false) {
+        chosen if chosen == (lhs, rhs) => relation,
+        chosen if chosen == (rhs, lhs) => relation.swapped(),
+        _ => return None,
+    };
+    let kind = match relation {
+        Slt | Sle => AluOp::Smin,
+        Sgt | Sge => AluOp::Smax,
+        Ult | Ule => AluOp::Umin,
+        Ugt | Uge => AluOp::Umax,
+        Eq | Ne => return None,
+    };
+    Some(b.alu(kind, &[lhs, rhs]))
+}

@@ -1,0 +1,72 @@
+//! Moves invariant work out of loops. Upstream's pass knows only structured loops, and nothing of registers.
+
+use genx_dialects::{
+    Edge, Function, Terminator, View,
+    ir::{Block, Builder, Op, Result},
+};
+
+use crate::{Target, analysis::flow::Flow};
+
+/// What is hoisted stays live through the loop, so each loop gets only this part of the register file for it.
+const SHARE_OF_REGISTERS: u32 = 6;
+
+pub fn hoist<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
+    add_preheaders(&Flow::of(function), b);
+    let flow = Flow::of(function);
+    let mut bodies = vec![vec![]; flow.blocks.len()];
+    for (number, &block) in flow.blocks.iter().enumerate() {
+        if let Some(&header) = flow.loops(number).last() {
+            bodies[header].push(block);
+        }
+    }
+    // Inner loops come later, and what leaves one may then leave the loop around it.
+    for (header, body) in bodies.iter().enumerate().rev() {
+        let exit = flow.blocks[flow.immediate_dominator(header)].terminator();
+        let is_outside = |block| flow.number(block).is_some_and(|number| !flow.loops(number).contains(&header));
+        let mut budget = target.registers * target.device.grf_bytes / SHARE_OF_REGISTERS;
+        for op in body.iter().flat_map(|block| block.ops()) {
+            if op.operands().iter().all(|operand| is_outside(operand.block()))
+                && let Some(left) = bytes_kept_live(op).and_then(|bytes| budget.checked_sub(bytes))
+            {
+                b.move_before(op, exit);
+                budget = left;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The registers that hoisting `op` ties up, or `None` if it must or should stay.
+fn bytes_kept_live(op: Op) -> Option<u32> {
+    // Flag registers are few, and an index may be valid only where the op stands.
+    let shape = op.optional_result()?.ty().shape().filter(|shape| op.is_pure() && !shape.is_mask())?;
+    match op.view() {
+        View::Read(read) => read.index.is_none().then_some(0),
+        View::Write(write) => write.index.is_none().then_some(shape.bytes()),
+        View::Constant(_) | View::Undef(_) | View::Bitcast(_) => Some(0),
+        _ => Some(shape.bytes()),
+    }
+}
+
+/// Puts a block before each loop that is entered from the middle of another, so that nothing is hoisted into that one.
+fn add_preheaders<'c>(flow: &Flow<'c>, b: &Builder<'c>) {
+    for (header, &block) in flow.blocks.iter().enumerate() {
+        let Some((_, outer)) = flow.loops(header).split_last().filter(|(innermost, _)| **innermost == header) else {
+            continue;
+        };
+        let from = flow.immediate_dominator(header);
+        if flow.loops(from) != outer && flow.blocks[from].terminator().get::<Terminator>().is_some() {
+            split_edges(flow.blocks[from], block, b);
+        }
+    }
+}
+
+fn split_edges<'c>(from: Block<'c>, to: Block<'c>, b: &Builder<'c>) {
+    b.change_terminator(from, |terminator| {
+        for edge in terminator.edges_mut().iter_mut().filter(|edge| edge.target == to) {
+            let between = b.append_block(from.parent());
+            let onward = std::mem::replace(edge, Edge { target: between, arguments: vec![] });
+            b.at_end(between).op(Terminator::Jump(onward));
+        }
+    });
+}

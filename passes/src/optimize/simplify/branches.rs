@@ -1,0 +1,60 @@
+//! Branches and block arguments. Upstream's own patterns merge blocks and fold constant branches.
+
+use genx_dialects::{
+    Region, Terminator, genx,
+    ir::{Block, Builder, Op, Value},
+};
+
+use crate::patterns::negation_of;
+
+pub fn simplify<'c>(op: Op<'c>, b: &Builder<'c>) -> bool {
+    match op.get() {
+        Some(Terminator::Branch(condition, [taken, otherwise])) if let Some(positive) = negation_of(condition) => {
+            b.op(Terminator::Branch(positive, [otherwise, taken]));
+            b.erase(op);
+            true
+        }
+        Some(_) => op.successors().into_iter().any(|target| bypass_arguments(target, b)),
+        None => adopt(op, b).map(|value| b.replace(op, value)).is_some(),
+    }
+}
+
+/// Replaces each argument that gets the same value along every edge.
+fn bypass_arguments<'c>(block: Block<'c>, b: &Builder<'c>) -> bool {
+    let arguments = block.arguments();
+    let predecessors = if arguments.is_empty() { vec![] } else { block.predecessors() };
+    if !predecessors.iter().all(|predecessor| predecessor.terminator().get::<Terminator>().is_some()) {
+        return false;
+    }
+    let edges: Vec<_> = predecessors.into_iter().flat_map(Block::edges).filter(|edge| edge.target == block).collect();
+    let only_value = |(position, &argument): (usize, &Value<'c>)| {
+        let mut incoming = edges.iter().map(|edge| edge.arguments[position]).filter(|&value| value != argument);
+        let first = incoming.next().filter(|first| argument.is_used() && first.block() != block)?;
+        incoming.all(|value| value == first).then_some((argument, first))
+    };
+    let bypasses: Vec<_> = arguments.iter().enumerate().filter_map(only_value).collect();
+    bypasses.iter().for_each(|&(argument, value)| b.replace_uses(argument, value));
+    !bypasses.is_empty()
+}
+
+/// Upstream's branch patterns make these two ops.
+fn adopt<'c>(op: Op<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
+    let shape = op.optional_result()?.ty().shape()?;
+    match op.name() {
+        "arith.constant" => Some(b.constant(op.attribute("value")?)),
+        "arith.select" if op.operand(0).ty().shape()?.lanes == 1 => {
+            Some(select_bits(b.splat(op.operand(0), shape.lanes), op.operand(1), op.operand(2), b))
+        }
+        _ => None,
+    }
+}
+
+/// A select that every device has.
+fn select_bits<'c>(condition: Value<'c>, on_true: Value<'c>, on_false: Value<'c>, b: &Builder<'c>) -> Value<'c> {
+    let shape = on_true.shape();
+    if shape.is_mask() {
+        return b.or(b.and(condition, on_true), b.and(b.not(condition), on_false));
+    }
+    let region = Region::run(0, shape.lanes);
+    b.value(genx::Write { base: on_false, part: on_true, region, index: None, mask: Some(condition) }, shape)
+}

@@ -1,0 +1,30 @@
+//! Small shapes in the IR that several passes look for.
+
+use genx_dialects::{AluOp, genx, ir::Value};
+
+/// The inputs of the op that defines `value`, if it is of that kind.
+pub fn inputs_of<const N: usize>(kind: AluOp, value: Value<'_>) -> Option<[Value<'_>; N]> {
+    value.defined_by::<genx::Alu>().filter(|alu| alu.kind == kind)?.inputs.try_into().ok()
+}
+
+/// `x`, if `value` is `x` with every bit flipped.
+pub fn negation_of(value: Value<'_>) -> Option<Value<'_>> {
+    let [x, mask] = inputs_of(AluOp::Xor, value)?;
+    (mask.splat_bits()? == value.shape().element.all_ones()).then_some(x)
+}
+
+/// The vector and the lane of it that `value` repeats.
+pub fn uniform_source(value: Value<'_>) -> Option<(Value<'_>, u32)> {
+    let read = value.defined_by::<genx::Read>().filter(|read| read.index.is_none())?;
+    (read.region.uniform_stride(value.shape().lanes) == Some(0)).then_some((read.source, read.region.offset))
+}
+
+/// The value that holds the bits of `value` in the same register file.
+pub fn without_bitcasts(mut value: Value<'_>) -> Value<'_> {
+    while let Some(genx::Bitcast { input }) = value.defined_by()
+        && input.shape().is_mask() == value.shape().is_mask()
+    {
+        value = input;
+    }
+    value
+}
