@@ -1,0 +1,84 @@
+//! From source to verified vISA.
+
+use std::{panic::resume_unwind, path::Path, thread};
+
+use genx_dialects::ir::{Context, Diagnostic};
+use genx_passes::{Exported, Target};
+use genx_visa::{Kernel, Program};
+
+use crate::{Diagnostics, diagnostics::source_position, signature::Signature};
+
+/// MLIR's and LLVM's parsers recurse once per level of nesting. Only the pages that they touch cost memory.
+const STACK_BYTES: usize = 1 << 30;
+
+/// The kernels of one source file, as verified vISA.
+#[derive(Clone, Debug)]
+pub struct Compiled {
+    pub(crate) target: Target,
+    pub(crate) program: Program,
+    /// One for each kernel of the program.
+    pub(crate) signatures: Vec<Signature>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl Compiled {
+    /// The vISA assembly of all kernels.
+    pub fn visa(&self) -> String {
+        self.program.to_string()
+    }
+
+    /// The warnings and remarks, with their notes.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    pub(crate) fn kernels(&self) -> impl Iterator<Item = (&Kernel, &Signature)> {
+        self.program.kernels.iter().zip(&self.signatures)
+    }
+}
+
+/// Compiles MLIR or LLVM IR, as text or in binary form. `name` is the file name in messages.
+pub fn compile(source: &[u8], name: &str, target: Target) -> Result<Compiled, Diagnostics> {
+    let (exported, diagnostics) = thread::scope(|scope| {
+        let compiler = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || {
+            let context = Context::default();
+            (lower(&context, source, name, target), context.take_diagnostics())
+        });
+        compiler.map(|compiler| compiler.join().unwrap_or_else(|panic| resume_unwind(panic)))
+    })
+    .map_err(|error| Diagnostics::error(format_args!("cannot start the compiler's thread: {error}")))?;
+    let Some(exported) = exported else { return Err(Diagnostics(diagnostics)) };
+
+    let (kernels, signatures) = exported.into_iter().map(|each| (each.kernel, Signature(each.signature))).unzip();
+    let program = Program { kernels };
+    genx_visa::verify(&program, target.device).map_err(|error| {
+        let position = source_position(error.location.as_ref());
+        Diagnostics::error_at(position, format_args!("internal compiler error: {error}"))
+    })?;
+    Ok(Compiled { target, program, signatures, diagnostics })
+}
+
+fn lower(context: &Context, source: &[u8], name: &str, target: Target) -> Option<Vec<Exported>> {
+    genx_passes::register();
+    tracing::info!(name, bytes = source.len(), "reading");
+    let mut module =
+        if is_llvm(source, name) { context.import_llvm(source, name)? } else { context.parse(source, name)? };
+    tracing::info!(%target, "lowering");
+    module.run(&format!("genx-pipeline{{{target}}}"))?;
+    module.inspect(|module| match genx_passes::export(module, target.device)? {
+        kernels if kernels.is_empty() => Err(module.error("there is no kernel to compile")),
+        kernels => Ok(kernels),
+    })
+}
+
+/// Goes by the extension. Standard input has none, so there LLVM shows by its magic number or its `define` lines.
+fn is_llvm(source: &[u8], name: &str) -> bool {
+    match Path::new(name).extension().and_then(|extension| extension.to_str()) {
+        Some("ll" | "bc") => true,
+        Some("mlir" | "mlirbc") => false,
+        _ => {
+            source.starts_with(b"BC\xc0\xde")
+                || source.split(|&byte| byte == b'\n').any(|line| line.trim_ascii_start().starts_with(b"define "))
+        }
+    }
+}

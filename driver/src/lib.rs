@@ -1,0 +1,29 @@
+//! The library that front ends call: source in; vISA, SPIR-V, a device binary and a report out.
+//!
+//! ```ignore
+//! let compiled = genx_driver::compile(&source, "saxpy.mlir", Target::new(Device::by_name("pvc")?))?;
+//! let visa = compiled.visa();
+//! let zebin = Ocloc::find(None).zebin(&compiled)?;
+//! ```
+
+mod compile;
+mod diagnostics;
+mod ocloc;
+mod report;
+mod signature;
+mod simulate;
+mod spirv;
+mod zebin;
+
+pub use compile::{Compiled, compile};
+pub use diagnostics::Diagnostics;
+pub use genx_dialects::{
+    Element, Shape,
+    ir::{Diagnostic, Position, Severity},
+};
+pub use genx_passes::Target;
+pub use genx_visa::Device;
+pub use ocloc::Ocloc;
+pub use report::{KernelReport, Profile, Report};
+pub use simulate::{Argument, Grid, Outcome, Simulation};
+pub use zebin::{NativeReport, Zebin};

@@ -1,0 +1,107 @@
+//! Intel's offline compiler, run as a subprocess: it holds the finalizer that turns vISA into native code.
+
+use std::{
+    env, fs,
+    io::{self, ErrorKind},
+    path::{self, Path, PathBuf},
+    process::{Command, Output, Stdio},
+};
+
+use tempfile::TempDir;
+
+use crate::{Compiled, Diagnostics, Zebin, spirv};
+
+const HOW_TO_GET: &str = "Debian 12's package intel-opencl-icd has an ocloc for skl, tgllp, dg2 and pvc. For newer \
+    devices, scripts/current-ocloc in genx's source fetches one, as do the packages at \
+    https://github.com/intel/compute-runtime/releases. Name it with --ocloc or GENX_OCLOC";
+
+/// ocloc's `INVALID_DEVICE`, -33, as an exit status.
+const UNKNOWN_DEVICE: i32 = 223;
+
+/// The `ocloc` program.
+#[derive(Clone, Debug)]
+pub struct Ocloc {
+    program: PathBuf,
+}
+
+impl Ocloc {
+    /// The program that is named, or else the one in `GENX_OCLOC`, or else `ocloc` on the `PATH`.
+    pub fn find(named: Option<PathBuf>) -> Self {
+        let from_environment = || env::var_os("GENX_OCLOC").filter(|path| !path.is_empty()).map(PathBuf::from);
+        Self { program: named.or_else(from_environment).unwrap_or_else(|| "ocloc".into()) }
+    }
+
+    /// The device binary with all kernels.
+    pub fn zebin(&self, compiled: &Compiled) -> Result<Zebin, Diagnostics> {
+        let folder = self.build(compiled, &compiled.spirv(), &[])?;
+        // Newer versions add a suffix although they are told not to.
+        let bytes = self.collect(&folder, "binary", |path| path.ends_with("out") || path.ends_with("out.bin"))?;
+        Zebin::read(bytes).map_err(|why| self.error(format_args!("wrote no valid zebin: {why}")))
+    }
+
+    /// The finalizer's listing of each kernel's native code.
+    pub fn listing(&self, compiled: &Compiled) -> Result<Vec<u8>, Diagnostics> {
+        let dump = [("IGC_ShaderDumpEnable", "1"), ("IGC_DumpToCurrentDir", "1")];
+        // One at a time, because kernels with similar names are dumped over one another.
+        let listings = compiled.kernels().map(|kernel| {
+            let folder = self.build(compiled, &spirv::module([kernel], compiled.target.device), &dump)?;
+            self.collect(&folder, "listing", |path| path.extension().is_some_and(|extension| extension == "asm"))
+        });
+        Ok(listings.collect::<Result<Vec<_>, _>>()?.join(&b'\n'))
+    }
+
+    /// Compiles `spirv` in a folder of its own, since ocloc and the finalizer leave files wherever they run.
+    fn build(&self, compiled: &Compiled, spirv: &[u8], environment: &[(&str, &str)]) -> Result<TempDir, Diagnostics> {
+        let device = compiled.target.device;
+        let folder = TempDir::with_prefix("genx-")
+            .and_then(|folder| fs::write(folder.path().join("in.spv"), spirv).map(|()| folder))
+            .map_err(|error| Diagnostics::error(format_args!("cannot write a temporary file for ocloc: {error}")))?;
+        let run = |mut command: Command| {
+            command
+                .args(["compile", "-spirv_input", "-file", "in.spv", "-device", device.ocloc_name])
+                .args(["-options", &compiled.build_options()])
+                .args(["--format", "zebin", "-output", "out", "-output_no_suffix"])
+                .envs(environment.iter().copied())
+                .current_dir(folder.path())
+                .stdin(Stdio::null());
+            tracing::info!(?command, "running");
+            command.output()
+        };
+        let output = self.command().and_then(run).map_err(|error| match error.kind() {
+            ErrorKind::NotFound => self.error("is not found, and native code needs it").note(None, HOW_TO_GET),
+            _ => self.error(format_args!("cannot be run: {error}")),
+        })?;
+        match output.status.code() {
+            Some(0) => {
+                tracing::debug!("{}", log(&output));
+                Ok(folder)
+            }
+            Some(UNKNOWN_DEVICE) => Err(self
+                .error(format_args!("does not know {}: it is too old for that device, or has dropped it", device.name))
+                .note(None, HOW_TO_GET)),
+            _ => Err(self.error(format_args!("failed ({})", output.status)).note(None, log(&output))),
+        }
+    }
+
+    fn command(&self) -> io::Result<Command> {
+        // A relative path would be looked up in the folder that ocloc runs in.
+        let is_bare_name = self.program.components().count() == 1;
+        Ok(Command::new(if is_bare_name { self.program.clone() } else { path::absolute(&self.program)? }))
+    }
+
+    /// Reads the file that ocloc should have left in `folder`.
+    fn collect(&self, folder: &TempDir, what: &str, is_wanted: fn(&Path) -> bool) -> Result<Vec<u8>, Diagnostics> {
+        let mut files = fs::read_dir(folder.path()).into_iter().flatten().flatten().map(|entry| entry.path());
+        let file = files.find(|file| is_wanted(file)).ok_or_else(|| self.error(format_args!("wrote no {what}")))?;
+        fs::read(file).map_err(|error| self.error(format_args!("wrote a {what} that cannot be read: {error}")))
+    }
+
+    fn error(&self, fault: impl std::fmt::Display) -> Diagnostics {
+        Diagnostics::error(format_args!("ocloc ('{}') {fault}", self.program.display()))
+    }
+}
+
+fn log(output: &Output) -> String {
+    let text = String::from_utf8_lossy(&[&output.stdout[..], &output.stderr].concat()).into_owned();
+    format!("ocloc's log:\n{}", text.trim_end())
+}

@@ -1,0 +1,39 @@
+//! How the arguments that the source declares map to a kernel's inputs.
+
+use genx_dialects::{Parameter, ParameterRole, Shape, Space};
+
+/// One `.input` of a kernel.
+pub(crate) type Field = (Shape, Parameter);
+
+/// A kernel's explicit inputs, in order.
+#[derive(Clone, Debug)]
+pub(crate) struct Signature(pub Vec<Field>);
+
+impl Signature {
+    /// The inputs of each source-level argument: all of a memref's descriptor, or else one.
+    pub fn arguments(&self) -> impl Iterator<Item = &[Field]> {
+        use ParameterRole::*;
+        self.0.chunk_by(|_, (_, next)| matches!(next.role, MemrefAligned | MemrefOffset | MemrefSize | MemrefStride))
+    }
+}
+
+pub(crate) fn is_address(parameter: Parameter) -> bool {
+    use ParameterRole::*;
+    matches!(parameter.role, Pointer | MemrefAllocated | MemrefAligned)
+}
+
+/// The number of dimensions in a descriptor.
+pub(crate) fn rank(argument: &[Field]) -> usize {
+    argument.iter().filter(|(_, parameter)| parameter.role == ParameterRole::MemrefSize).count()
+}
+
+/// An argument in words.
+pub(crate) fn describe(argument: &[Field]) -> String {
+    let (shape, parameter) = argument[0];
+    let place = if parameter.space == Space::Slm { " in shared local memory" } else { "" };
+    match parameter.role {
+        ParameterRole::Value => format!("a value of type {shape}"),
+        ParameterRole::Pointer => format!("a buffer{place}"),
+        _ => format!("a buffer of rank {}{place}", rank(argument)),
+    }
+}

@@ -1,0 +1,231 @@
+//! Launches in the simulator, with arguments as the source declares them.
+
+use std::fmt;
+
+use genx_dialects::{Element, ParameterRole, Shape, Space, ir::Position};
+use genx_simulator::{self as simulator, Buffer, Launch, Memory, Statistics};
+use genx_visa::{Device, Kernel, Program};
+
+use crate::{
+    Compiled, Diagnostics, Profile,
+    diagnostics::{line_position, source_position},
+    signature::{self, Field, Signature},
+};
+
+/// The alignment of buffers, which the simulator gives to those in global memory.
+const BUFFER_ALIGNMENT: u32 = 64;
+
+/// What is passed for one source-level argument.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Argument {
+    /// A row-major array in global memory. Its dimensions fill the descriptor of a memref that has one.
+    Buffer { bytes: Vec<u8>, dimensions: Vec<u64> },
+    /// A scalar or a vector, in little-endian bytes.
+    Value { shape: Shape, bytes: Vec<u8> },
+    /// Room in each group's shared local memory, for a pointer into it.
+    Shared { bytes: u32 },
+}
+
+impl fmt::Display for Argument {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Buffer { dimensions, .. } => write!(f, "a buffer of shape {dimensions:?}"),
+            Self::Value { shape, .. } => write!(f, "a value of type {shape}"),
+            Self::Shared { bytes } => write!(f, "{bytes} bytes of shared local memory"),
+        }
+    }
+}
+
+/// How many threads to run, and for how long.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Grid {
+    pub groups: [u32; 3],
+    /// Hardware threads in each group.
+    pub threads: [u32; 3],
+    /// The most instructions that the threads of one group may execute between them.
+    pub step_limit: u64,
+}
+
+impl Default for Grid {
+    fn default() -> Self {
+        Self { groups: [1; 3], threads: [1; 3], step_limit: Launch::DEFAULT_STEP_LIMIT }
+    }
+}
+
+/// What a launch left behind.
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    /// For each argument that is a buffer, its bytes.
+    pub buffers: Vec<Option<Vec<u8>>>,
+    kernel: Kernel,
+    statistics: Statistics,
+}
+
+impl Outcome {
+    /// What the threads executed.
+    pub fn profile(&self) -> Profile {
+        Profile::of(&self.kernel, &self.statistics.per_instruction)
+    }
+}
+
+/// A program that is ready to run, always read from vISA text.
+#[derive(Clone, Debug)]
+pub struct Simulation {
+    device: &'static Device,
+    program: Program,
+    origin: Origin,
+}
+
+#[derive(Clone, Debug)]
+enum Origin {
+    /// Our compiler, which knows each kernel's signature.
+    Source(Vec<Signature>),
+    /// A vISA file of this name.
+    Assembly(String),
+}
+
+impl Simulation {
+    pub fn of(compiled: &Compiled) -> Result<Self, Diagnostics> {
+        let program = genx_visa::parse(&compiled.visa()).map_err(|error| {
+            Diagnostics::error(format_args!("internal compiler error: the vISA does not parse back: {error}"))
+        })?;
+        Ok(Self { device: compiled.target.device, program, origin: Origin::Source(compiled.signatures.clone()) })
+    }
+
+    /// Reads vISA assembly, ours or Intel's. It says nothing of types, so each `.input` takes any argument of its size.
+    pub fn of_visa(text: &str, name: &str, device: &'static Device) -> Result<Self, Diagnostics> {
+        let program = genx_visa::parse(text).map_err(|error| {
+            let position = Position { file: name.to_owned(), line: error.line, column: error.column };
+            Diagnostics::error_at(Some(position), error.message)
+        })?;
+        Ok(Self { device, program, origin: Origin::Assembly(name.to_owned()) })
+    }
+
+    /// Runs the kernel of that name, or the only one.
+    pub fn run(&self, kernel: Option<&str>, grid: Grid, arguments: &[Argument]) -> Result<Outcome, Diagnostics> {
+        let index = self.find(kernel).map_err(Diagnostics::error)?;
+        let mut binder = Binder::new(self.program.kernels[index].clone());
+        match &self.origin {
+            Origin::Source(signatures) => binder.bind_all(arguments, &signatures[index]).map_err(Diagnostics::error)?,
+            Origin::Assembly(_) => arguments.iter().for_each(|argument| binder.bind_untyped(argument)),
+        }
+        let Binder { kernel, mut memory, inputs, buffers } = binder;
+        let mut launch = Launch::new(&kernel.name, grid.groups, grid.threads, inputs);
+        launch.step_limit = grid.step_limit;
+
+        tracing::info!(kernel = kernel.name, ?grid, "simulating");
+        let mut program = Program { kernels: vec![kernel] };
+        let statistics =
+            simulator::run(&program, self.device, &launch, &mut memory).map_err(|error| self.explain(&error))?;
+        let buffers = buffers.into_iter().map(|buffer| Some(memory.read(buffer?))).collect();
+        Ok(Outcome { buffers, kernel: program.kernels.remove(0), statistics })
+    }
+
+    fn find(&self, wanted: Option<&str>) -> Result<usize, String> {
+        let names: Vec<_> = self.program.kernels.iter().map(|kernel| kernel.name.as_str()).collect();
+        let found = match wanted {
+            _ if names.is_empty() => return Err("there is no kernel to run".to_owned()),
+            Some(wanted) => {
+                names.iter().position(|&name| name == wanted).ok_or(format!("there is no kernel '{wanted}'"))
+            }
+            None => (names.len() == 1).then_some(0).ok_or("name the kernel to run".to_owned()),
+        };
+        found.map_err(|fault| format!("{fault}; the kernels are: {}", names.join(", ")))
+    }
+
+    fn explain(&self, error: &simulator::Error) -> Diagnostics {
+        let source = source_position(error.location());
+        let Origin::Assembly(name) = &self.origin else { return Diagnostics::error_at(source, error) };
+        let diagnostics = Diagnostics::error_at(error.line().map(|line| line_position(name, line)), error);
+        if source.is_some() { diagnostics.note(source, "the instruction comes from here") } else { diagnostics }
+    }
+}
+
+/// Turns source-level arguments into a kernel's inputs.
+struct Binder {
+    /// Its shared local memory grows with each [`Argument::Shared`].
+    kernel: Kernel,
+    memory: Memory,
+    inputs: Vec<simulator::Argument>,
+    buffers: Vec<Option<Buffer>>,
+}
+
+impl Binder {
+    fn new(kernel: Kernel) -> Self {
+        Self { kernel, memory: Memory::new(), inputs: vec![], buffers: vec![] }
+    }
+
+    fn bind_all(&mut self, arguments: &[Argument], signature: &Signature) -> Result<(), String> {
+        let name = self.kernel.name.clone();
+        let declared: Vec<_> = signature.arguments().collect();
+        if declared.len() != arguments.len() {
+            let list: String = declared.iter().map(|fields| format!("\n  {}", signature::describe(fields))).collect();
+            return Err(format!("kernel '{name}' takes {} arguments, not {}{list}", declared.len(), arguments.len()));
+        }
+        for (index, (argument, fields)) in arguments.iter().zip(declared).enumerate() {
+            if !fits(argument, fields) {
+                let wanted = signature::describe(fields);
+                return Err(format!("argument {index} of kernel '{name}' must be {wanted}, not {argument}"));
+            }
+            self.bind(argument, fields);
+        }
+        Ok(())
+    }
+
+    fn bind(&mut self, argument: &Argument, fields: &[Field]) {
+        let first = self.allocate(argument, fields[0].1.align);
+        let dimensions = if let Argument::Buffer { dimensions, .. } = argument { &dimensions[..] } else { &[] };
+        let mut sizes = dimensions.iter().copied();
+        let mut strides = (1..=dimensions.len()).map(|inner| dimensions[inner..].iter().product());
+        for &(shape, parameter) in fields {
+            let number = match parameter.role {
+                ParameterRole::MemrefOffset => Some(0_u64),
+                ParameterRole::MemrefSize => sizes.next(),
+                ParameterRole::MemrefStride => strides.next(),
+                _ => None,
+            };
+            let input = |number: u64| simulator::Argument::Value(number.to_le_bytes()[..shape.bytes() as usize].into());
+            self.inputs.push(number.map_or_else(|| first.clone(), input));
+        }
+    }
+
+    fn bind_untyped(&mut self, argument: &Argument) {
+        let input = self.allocate(argument, 1);
+        self.inputs.push(input);
+    }
+
+    /// Finds room for an argument, and returns its address, or its value.
+    fn allocate(&mut self, argument: &Argument, align: u32) -> simulator::Argument {
+        let (input, buffer) = match argument {
+            Argument::Buffer { bytes, .. } => {
+                let buffer = self.memory.add(bytes);
+                (simulator::Argument::Buffer(buffer), Some(buffer))
+            }
+            Argument::Value { bytes, .. } => (simulator::Argument::Value(bytes.clone()), None),
+            Argument::Shared { bytes } => {
+                let start = self.kernel.slm_bytes.checked_next_multiple_of(align.max(BUFFER_ALIGNMENT));
+                let start = start.unwrap_or(u32::MAX);
+                self.kernel.slm_bytes = start.saturating_add(*bytes);
+                (simulator::Argument::Value(start.to_le_bytes().into()), None)
+            }
+        };
+        self.buffers.push(buffer);
+        input
+    }
+}
+
+fn fits(argument: &Argument, fields: &[Field]) -> bool {
+    let (declared, parameter) = fields[0];
+    let is_shared = signature::is_address(parameter) && parameter.space == Space::Slm;
+    match (argument, parameter.role) {
+        (Argument::Value { shape, .. }, ParameterRole::Value) => *shape == declared,
+        (Argument::Value { .. }, _) => false,
+        (Argument::Shared { .. }, role) => is_shared && role == ParameterRole::Pointer,
+        // Explicit-SIMD code often takes an address as a plain integer.
+        (Argument::Buffer { .. }, ParameterRole::Value) => declared == Element::I64.scalar(),
+        (Argument::Buffer { .. }, ParameterRole::Pointer) => !is_shared,
+        (Argument::Buffer { dimensions, .. }, _) => !is_shared && dimensions.len() == signature::rank(fields),
+    }
+}

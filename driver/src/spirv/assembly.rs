@@ -1,0 +1,121 @@
+//! A kernel's vISA in the form that inline assembly needs.
+
+use genx_visa::{
+    Align, Alu, Destination, Device, Element, Execution, Input, Instruction, Kernel, LscAccess, Opcode, Operation,
+    Origin, Region, Source, Type, VarId, VariableKind,
+};
+
+/// A SPIR-V instruction has at most 65,535 words.
+const MAX_STRING_BYTES: usize = 250_000;
+
+/// Consecutive pieces of inline assembly, which share their variables and labels.
+pub(super) struct Assembly {
+    /// Declares views of the operands, where `$N` is the kernel's input N.
+    pub operands: String,
+    pub code: Vec<String>,
+}
+
+impl Assembly {
+    pub fn of(kernel: &Kernel, device: &Device) -> Self {
+        let mut inline = kernel.clone();
+        let pinned: Vec<_> = kernel.instructions.iter().flat_map(pinned).map(|each| kernel.root(each).0).collect();
+        let mut copies = vec![];
+        for (index, input) in kernel.inputs.iter().enumerate() {
+            let (ty, elements) = kernel.shape(input.variable).expect("a verified input is a general variable");
+            let operand = inline.declare(VariableKind::General { ty, elements, align: Align::natural(ty) });
+            inline.variables[position(operand)].name = format!("${index}");
+            if pinned.contains(&input.variable) {
+                copies.extend(copy(&mut inline, operand, input, device));
+            } else {
+                inline.variables[position(input.variable)].kind =
+                    VariableKind::Alias { ty, elements, base: operand, offset: 0 };
+            }
+        }
+        inline.instructions.splice(0..0, copies);
+        // They make no code, and the binary should not depend on where its source lies.
+        inline.instructions.iter_mut().for_each(|instruction| instruction.location = None);
+
+        let text = format!("{}{}", inline.display_declarations(), inline.display_body());
+        let lines = text.split_inclusive('\n').filter(|line| !line.starts_with(".decl $"));
+        let (operands, code): (Vec<_>, Vec<_>) = lines.partition(|line| line.contains('$'));
+        Self { operands: operands.concat(), code: pack(code) }
+    }
+}
+
+fn position(variable: VarId) -> usize {
+    let VarId::Declared(index) = variable else { unreachable!("inputs are declared") };
+    index as usize
+}
+
+/// The variables that cannot stay where Intel's compiler puts an input. An input is read-only and may start anywhere
+/// in a register, so it cannot be a result or a payload.
+fn pinned(instruction: &Instruction) -> Vec<VarId> {
+    let payloads = match &instruction.operation {
+        Operation::Alu(alu) => return pinned_by_alu(alu),
+        Operation::LifetimeStart(variable) => return vec![*variable],
+        Operation::Dpas(dpas) => {
+            return vec![dpas.destination.variable, dpas.accumulator.variable, dpas.b.variable, dpas.a.variable];
+        }
+        Operation::Lsc(lsc) => match lsc.access {
+            LscAccess::Load { destination: data } | LscAccess::Store { data } => vec![lsc.address.addresses, data],
+            LscAccess::Atomic { destination, sources: [a, b], .. } => vec![lsc.address.addresses, destination, a, b],
+        },
+        Operation::Block2d(block) => vec![block.data],
+        Operation::LegacyBlock(block) => vec![block.data],
+        Operation::LegacyScattered(message) => vec![message.addresses, message.data],
+        Operation::LegacyAtomic(atomic) => [[atomic.addresses, atomic.destination], atomic.sources].concat(),
+        Operation::Label(_) | Operation::Jump(_) | Operation::Call(_) | Operation::Subroutine(_) => vec![],
+        Operation::Return | Operation::Barrier | Operation::LscFence(_) | Operation::LegacyFence(_) => vec![],
+    };
+    payloads.into_iter().map(|payload| payload.variable).collect()
+}
+
+fn pinned_by_alu(alu: &Alu) -> Vec<VarId> {
+    let written = alu.destinations.iter().filter_map(|destination| match destination {
+        Destination::Region { origin: Origin::Direct(element), .. } => Some(element.variable),
+        _ => None,
+    });
+    let addressed = alu.sources.iter().filter_map(|source| match source {
+        Source::AddressOf { variable, .. } => Some(*variable),
+        _ => None,
+    });
+    written.chain(addressed).collect()
+}
+
+/// The moves that fill an input's variable from `operand`.
+fn copy(kernel: &mut Kernel, operand: VarId, input: &Input, device: &Device) -> Vec<Instruction> {
+    let (element, _) = kernel.shape(operand).expect("the operand is a general variable");
+    // Every device moves integers of up to 32 bits.
+    let ty = Type::integer(element.bytes().min(4), false).expect("each size has an integer");
+    let elements = input.bytes / ty.bytes();
+    let [from, to] =
+        [operand, input.variable].map(|base| kernel.declare(VariableKind::Alias { ty, elements, base, offset: 0 }));
+    let mut moves = vec![];
+    let mut done = 0;
+    while done < elements {
+        let lanes = 1 << (elements - done).min(16).ilog2();
+        let at = |variable| Element::at(variable, done, ty, device);
+        let region = if lanes == 1 { Region::SCALAR } else { Region::CONTIGUOUS };
+        let alu = Alu {
+            opcode: Opcode::Mov,
+            saturate: false,
+            destinations: vec![Destination::direct(at(to), 1)],
+            sources: vec![Source::direct(at(from), region)],
+        };
+        moves.push(Instruction::new(Execution::no_mask(lanes, 0), Operation::Alu(alu)));
+        done += lanes;
+    }
+    moves
+}
+
+/// Joins lines into as few strings as SPIR-V allows.
+fn pack(lines: Vec<&str>) -> Vec<String> {
+    let mut strings: Vec<String> = vec![];
+    for line in lines {
+        match strings.last_mut() {
+            Some(last) if last.len() + line.len() <= MAX_STRING_BYTES => last.push_str(line),
+            _ => strings.push(line.to_owned()),
+        }
+    }
+    strings
+}

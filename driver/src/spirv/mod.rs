@@ -1,0 +1,150 @@
+//! The SPIR-V that carries our vISA, as inline assembly, through Intel's vector compiler to its finalizer.
+//!
+//! That compiler does not look into the assembly. It derives the binary's `.ze_info` from the function around it, so
+//! this wrapper must ask for exactly what the assembly uses.
+
+mod assembly;
+mod writer;
+
+use genx_dialects::Space;
+use genx_visa::{Device, InputKind, Kernel, Operation};
+use rspirv::{
+    dr::Operand,
+    spirv::{Decoration, ExecutionMode, ExecutionModel, FunctionControl, StorageClass, Word},
+};
+
+use crate::{
+    Compiled,
+    signature::{Field, Signature, is_address},
+};
+use assembly::Assembly;
+use writer::{Result, Value, Writer};
+
+/// What [`InputKind::PrivateBase`] promises.
+const PRIVATE_ALIGNMENT: u32 = 64;
+
+impl Compiled {
+    /// A SPIR-V module with all kernels. Build it with [`Compiled::build_options`].
+    pub fn spirv(&self) -> Vec<u8> {
+        module(self.kernels(), self.target.device)
+    }
+
+    /// The options that `ocloc` or a GPU runtime needs to build [`Compiled::spirv`].
+    pub fn build_options(&self) -> String {
+        match self.target.registers {
+            count if count == self.target.device.default_registers => "-vc-codegen".to_owned(),
+            // Older compilers know only this spelling.
+            256 => "-vc-codegen -ze-opt-large-register-file".to_owned(),
+            count => format!("-vc-codegen -ze-exp-register-file-size={count}"),
+        }
+    }
+}
+
+pub(crate) fn module<'a>(kernels: impl IntoIterator<Item = (&'a Kernel, &'a Signature)>, device: &Device) -> Vec<u8> {
+    let mut writer = Writer::new();
+    for (kernel, signature) in kernels {
+        wrap(&mut writer, kernel, signature, device).expect("the wrapper's blocks are well formed");
+    }
+    writer.finish()
+}
+
+fn wrap(writer: &mut Writer, kernel: &Kernel, signature: &Signature, device: &Device) -> Result {
+    let mut arguments = begin_kernel(writer, kernel, signature)?.into_iter();
+    let private_base = private_base(writer, kernel)?;
+    let mut inputs = vec![];
+    for input in &kernel.inputs {
+        inputs.push(match input.kind {
+            InputKind::Argument => arguments.next().expect("the signature has a field for each argument"),
+            InputKind::PrivateBase => private_base.expect("the kernel has that input"),
+            InputKind::LocalId => coordinates(writer, "local.id16", 16)?,
+            InputKind::LocalSize => coordinates(writer, "local.size", 32)?,
+            InputKind::GroupCount => coordinates(writer, "group.count", 32)?,
+        });
+    }
+    let assembly = Assembly::of(kernel, device);
+    writer.assembly(&assembly.operands, None, &inputs)?;
+    for piece in &assembly.code {
+        writer.assembly(piece, None, &[])?;
+    }
+
+    // Our code has ended the thread, so what follows shows in the metadata and makes no instruction.
+    if has(kernel, |operation| matches!(operation, Operation::Barrier)) {
+        writer.intrinsic("llvm.genx.barrier", None, &[])?;
+    }
+    if let Some(lanes) = device.dpas_lanes.filter(|_| has(kernel, |operation| matches!(operation, Operation::Dpas(_))))
+    {
+        mention_dpas(writer, lanes)?;
+    }
+    writer.builder.ret()?;
+    writer.builder.end_function()
+}
+
+fn has(kernel: &Kernel, is_wanted: impl Fn(&Operation) -> bool) -> bool {
+    kernel.instructions.iter().any(|instruction| is_wanted(&instruction.operation))
+}
+
+/// Opens the kernel's function and its first block, and returns its arguments.
+fn begin_kernel(writer: &mut Writer, kernel: &Kernel, signature: &Signature) -> Result<Vec<Value>> {
+    let types: Vec<_> = signature.0.iter().map(|&field| argument_type(writer, field)).collect();
+    let b = &mut writer.builder;
+    let void = b.type_void();
+    let function_type = b.type_function(void, types.iter().copied());
+    let function = b.begin_function(void, None, FunctionControl::NONE, function_type)?;
+    b.entry_point(ExecutionModel::Kernel, function, &kernel.name, []);
+    b.decorate(function, Decoration::VectorComputeFunctionINTEL, []);
+    b.execution_mode(function, ExecutionMode::SharedLocalMemorySizeINTEL, [kernel.slm_bytes.next_multiple_of(1024)]);
+    let arguments = types.into_iter().map(|ty| Ok(Value { id: b.function_parameter(ty)?, ty })).collect();
+    b.begin_block(None)?;
+    arguments
+}
+
+/// Values are integers of their size, which every device accepts and which `.ze_info` describes in the same way.
+fn argument_type(writer: &mut Writer, (shape, parameter): Field) -> Word {
+    if !is_address(parameter) {
+        return writer.integers(8 * shape.element.bytes(), shape.lanes);
+    }
+    let class = match parameter.space {
+        Space::Slm => StorageClass::Workgroup,
+        Space::Constant => StorageClass::UniformConstant,
+        Space::Global | Space::Private => StorageClass::CrossWorkgroup,
+    };
+    let byte = writer.integers(8, 1);
+    writer.builder.type_pointer(None, class, byte)
+}
+
+fn coordinates(writer: &mut Writer, name: &str, bits: u32) -> Result<Value> {
+    let ty = writer.integers(bits, 3);
+    writer.intrinsic(&format!("llvm.genx.{name}.v3i{bits}"), Some(ty), &[])
+}
+
+/// The address of a local array that is the thread's private memory, if the kernel has any.
+fn private_base(writer: &mut Writer, kernel: &Kernel) -> Result<Option<Value>> {
+    if !kernel.inputs.iter().any(|input| input.kind == InputKind::PrivateBase) {
+        return Ok(None);
+    }
+    let (byte, address) = (writer.integers(8, 1), writer.integers(64, 1));
+    let length = writer.constant(kernel.private_bytes.max(1).next_multiple_of(PRIVATE_ALIGNMENT));
+    let b = &mut writer.builder;
+    let array = b.type_array(byte, length.id);
+    let pointer = b.type_pointer(None, StorageClass::Function, array);
+    let variable = b.variable(pointer, None, StorageClass::Function, None);
+    b.decorate(variable, Decoration::Alignment, [Operand::LiteralBit32(PRIVATE_ALIGNMENT)]);
+    Ok(Some(Value { id: b.convert_ptr_to_u(address, None, variable)?, ty: address }))
+}
+
+/// One row of an 8-bit `dpas`. Its operands come from assembly and its result goes there, so that nothing folds it.
+fn mention_dpas(writer: &mut Writer, lanes: u32) -> Result {
+    const SIGNED_BYTES: u32 = 8;
+    let sizes = [lanes, 8 * lanes, 8];
+    let mut arguments = vec![];
+    for size in sizes {
+        let ty = writer.integers(32, size);
+        arguments.push(writer.assembly("", Some(ty), &[])?);
+    }
+    let (depth, rows, signed) = (8, 1, 1);
+    arguments.extend([SIGNED_BYTES, SIGNED_BYTES, depth, rows, signed, signed].map(|number| writer.constant(number)));
+    let [c, b, a] = sizes;
+    let name = format!("llvm.genx.dpas2.v{c}i32.v{c}i32.v{b}i32.v{a}i32");
+    let result = writer.intrinsic(&name, Some(arguments[0].ty), &arguments)?;
+    writer.assembly("", None, &[result]).map(drop)
+}

@@ -1,0 +1,186 @@
+//! What execution tests are written with. A test that fails prints the device and the vISA of its live kernels.
+//!
+//! ```ignore
+//! for device in devices() {
+//!     let results = compile(SOURCE, device).threads([4, 1, 1]).run(&[buffer(&x), zeros::<f32>(64), value(2.5_f32)]);
+//!     assert_eq!(results.get::<f32>(1), expected);
+//! }
+//! ```
+
+use std::{rc::Rc, thread};
+
+use bytemuck::{NoUninit, Pod};
+pub use genx_driver::{Argument, Device, Target};
+use genx_driver::{Compiled, Diagnostics, Element, Grid, Outcome, Simulation};
+pub use half::{bf16, f16};
+
+pub fn devices() -> impl Iterator<Item = &'static Device> {
+    Device::all().iter()
+}
+
+pub fn device(name: &str) -> &'static Device {
+    Device::by_name(name).unwrap()
+}
+
+/// Compiles MLIR or LLVM IR, as a file named `source`.
+#[track_caller]
+pub fn compile(source: &str, device: &'static Device) -> Kernel {
+    compile_for(source, Target::new(device))
+}
+
+#[track_caller]
+pub fn compile_for(source: &str, target: Target) -> Kernel {
+    match try_compile(source, target) {
+        Ok(kernel) => kernel,
+        Err(diagnostics) => panic!("on {}:\n{diagnostics}\n{}", target.device.name, numbered(source)),
+    }
+}
+
+pub fn try_compile(source: &str, target: Target) -> Result<Kernel, Diagnostics> {
+    let compiled = genx_driver::compile(source.as_bytes(), "source", target)?;
+    let program = Program { simulation: Simulation::of(&compiled)?, compiled, device: target.device };
+    Ok(Kernel { program: Rc::new(program), name: None, grid: Grid::default() })
+}
+
+/// Checks that `source` does not compile, and that the messages contain `expected`.
+#[track_caller]
+pub fn assert_refused(source: &str, device: &'static Device, expected: &str) {
+    let Err(diagnostics) = try_compile(source, Target::new(device)) else {
+        panic!("on {}, this compiles:\n{}", device.name, numbered(source))
+    };
+    assert_contains(&diagnostics.to_string(), expected);
+}
+
+#[track_caller]
+pub fn assert_contains(text: &str, expected: &str) {
+    assert!(text.contains(expected), "no `{expected}` in:\n{text}");
+}
+
+fn numbered(source: &str) -> String {
+    source.lines().zip(1..).map(|(line, number)| format!("{number:4} {line}\n")).collect()
+}
+
+struct Program {
+    compiled: Compiled,
+    simulation: Simulation,
+    device: &'static Device,
+}
+
+impl Drop for Program {
+    fn drop(&mut self) {
+        if thread::panicking() {
+            eprintln!("The vISA for {}:\n{}", self.device.name, self.compiled.visa());
+        }
+    }
+}
+
+/// A compiled kernel, which runs on one thread unless told otherwise.
+#[derive(Clone)]
+pub struct Kernel {
+    program: Rc<Program>,
+    name: Option<String>,
+    grid: Grid,
+}
+
+impl Kernel {
+    /// Picks one kernel of several.
+    pub fn named(mut self, name: &str) -> Self {
+        self.name = Some(name.to_owned());
+        self
+    }
+
+    pub fn groups(mut self, groups: [u32; 3]) -> Self {
+        self.grid.groups = groups;
+        self
+    }
+
+    pub fn threads(mut self, threads: [u32; 3]) -> Self {
+        self.grid.threads = threads;
+        self
+    }
+
+    pub fn step_limit(mut self, steps: u64) -> Self {
+        self.grid.step_limit = steps;
+        self
+    }
+
+    pub fn compiled(&self) -> &Compiled {
+        &self.program.compiled
+    }
+
+    pub fn visa(&self) -> String {
+        self.compiled().visa()
+    }
+
+    /// The warnings and remarks, a line each.
+    pub fn remarks(&self) -> String {
+        Diagnostics(self.compiled().diagnostics().to_vec()).to_string()
+    }
+
+    #[track_caller]
+    pub fn run(&self, arguments: &[Argument]) -> Results {
+        match self.try_run(arguments) {
+            Ok(results) => results,
+            Err(diagnostics) => panic!("{diagnostics}"),
+        }
+    }
+
+    pub fn try_run(&self, arguments: &[Argument]) -> Result<Results, Diagnostics> {
+        let outcome = self.program.simulation.run(self.name.as_deref(), self.grid, arguments)?;
+        Ok(Results { outcome, _program: Rc::clone(&self.program) })
+    }
+}
+
+/// The buffers after a run.
+pub struct Results {
+    outcome: Outcome,
+    /// Kept so that a failed check of these results prints the vISA.
+    _program: Rc<Program>,
+}
+
+impl Results {
+    /// The buffer that was argument `index`.
+    #[track_caller]
+    pub fn get<T: Pod>(&self, index: usize) -> Vec<T> {
+        bytemuck::pod_collect_to_vec(self.outcome.buffers[index].as_deref().expect("that argument is no buffer"))
+    }
+
+    /// How many vISA instructions all threads executed.
+    pub fn instructions(&self) -> u64 {
+        self.outcome.profile().instructions
+    }
+}
+
+/// A Rust type that can be a lane of a kernel's argument.
+pub trait Lane: NoUninit {
+    const ELEMENT: Element;
+}
+
+macro_rules! lanes {
+    ($($element:ident: $($ty:ty),*;)*) => { $($(impl Lane for $ty { const ELEMENT: Element = Element::$element; })*)* };
+}
+
+lanes! { I1: bool; I8: i8, u8; I16: i16, u16; I32: i32, u32; I64: i64, u64; F16: f16; BF16: bf16; F32: f32; F64: f64; }
+
+pub fn buffer<T: NoUninit>(elements: &[T]) -> Argument {
+    array(elements, &[elements.len() as u64])
+}
+
+/// A buffer of `count` zeros.
+pub fn zeros<T: Pod>(count: usize) -> Argument {
+    buffer(&vec![T::zeroed(); count])
+}
+
+/// A buffer of any rank, for a memref with a descriptor.
+pub fn array<T: NoUninit>(elements: &[T], dimensions: &[u64]) -> Argument {
+    Argument::Buffer { bytes: bytemuck::cast_slice(elements).into(), dimensions: dimensions.into() }
+}
+
+pub fn value<T: Lane>(value: T) -> Argument {
+    vector(&[value])
+}
+
+/// A vector that is passed by value.
+pub fn vector<T: Lane>(lanes: &[T]) -> Argument {
+    Argument::Value { shape: T::ELEMENT.vector(lanes.len() as u32), bytes: bytemuck::cast_slice(lanes).into() }
+}

@@ -1,0 +1,5 @@
+//! Each module compiles kernels, runs them in the simulator, and compares with results computed in Rust.
+
+pub mod harness;
+
+mod launch;

@@ -1,0 +1,82 @@
+//! The values of `genx-run`'s options.
+
+use std::path::PathBuf;
+
+use genx_driver::{Argument, Element};
+
+const TYPES: [(&str, Element); 14] = [
+    ("i1", Element::I1),
+    ("i8", Element::I8),
+    ("i16", Element::I16),
+    ("i32", Element::I32),
+    ("i64", Element::I64),
+    ("u8", Element::I8),
+    ("u16", Element::I16),
+    ("u32", Element::I32),
+    ("u64", Element::I64),
+    ("index", Element::I64),
+    ("f16", Element::F16),
+    ("bf16", Element::BF16),
+    ("f32", Element::F32),
+    ("f64", Element::F64),
+];
+
+/// One `--arg`.
+#[derive(Clone)]
+pub enum Given {
+    File(PathBuf),
+    Literal(Argument),
+}
+
+pub fn given(text: &str) -> Result<Given, String> {
+    if text.ends_with(".npy") {
+        return Ok(Given::File(text.into()));
+    }
+    let (name, value) = text.split_once(':').ok_or("expected FILE.npy, TYPE:VALUE or slm:BYTES")?;
+    if name == "slm" {
+        let bytes = value.parse().map_err(|_| format!("'{value}' is not a number of bytes"))?;
+        return Ok(Given::Literal(Argument::Shared { bytes }));
+    }
+    let unknown = || format!("unknown type '{name}'; the types are {}", TYPES.map(|ty| ty.0).join(", "));
+    let (_, element) = TYPES.into_iter().find(|ty| ty.0 == name).ok_or_else(unknown)?;
+    let mut bytes = vec![];
+    for lane in value.split(',') {
+        let bits = if element.is_float() { float(lane, element) } else { integer(lane, element) };
+        let bits = bits.ok_or_else(|| format!("'{lane}' is not a value of type {name}"))?;
+        bytes.extend(&bits.to_le_bytes()[..element.bytes() as usize]);
+    }
+    Ok(Given::Literal(Argument::Value { shape: element.vector(bytes.len() as u32 / element.bytes()), bytes }))
+}
+
+/// Integers have no sign, so both the signed and the unsigned range are taken.
+fn integer(text: &str, element: Element) -> Option<u64> {
+    let number =
+        text.strip_prefix("0x").map_or_else(|| text.parse(), |digits| i128::from_str_radix(digits, 16)).ok()?;
+    let range = -i128::from(element.sign_bit())..=element.all_ones().into();
+    range.contains(&number).then_some(number as u64 & element.all_ones())
+}
+
+fn float(text: &str, element: Element) -> Option<u64> {
+    match element {
+        // By way of `f64` it would be rounded twice.
+        Element::F32 => text.parse().ok().map(|number: f32| number.to_bits().into()),
+        _ => text.parse().ok().map(|number| element.float_bits(number)),
+    }
+}
+
+/// `X`, `X,Y` or `X,Y,Z`.
+pub fn sizes(text: &str) -> Result<[u32; 3], &'static str> {
+    let sizes: Option<Vec<u32>> = text.split(',').map(|size| size.parse().ok().filter(|&size| size > 0)).collect();
+    match sizes.as_deref() {
+        Some(&[x]) => Ok([x, 1, 1]),
+        Some(&[x, y]) => Ok([x, y, 1]),
+        Some(&[x, y, z]) => Ok([x, y, z]),
+        _ => Err("expected one to three positive numbers, with commas between them"),
+    }
+}
+
+/// `INDEX=FILE`.
+pub fn output(text: &str) -> Result<(usize, PathBuf), &'static str> {
+    let parts = text.split_once('=').filter(|(_, path)| !path.is_empty());
+    parts.and_then(|(index, path)| Some((index.parse().ok()?, path.into()))).ok_or("expected INDEX=FILE")
+}

@@ -1,0 +1,87 @@
+//! Source and arrays in; arrays out.
+
+use std::{path::PathBuf, process::ExitCode};
+
+use clap::Parser;
+use genx::{
+    Result, Source,
+    argument::{self, Given},
+    files,
+    npy::Array,
+    wrong_usage,
+};
+use genx_driver::{Grid, Simulation};
+
+/// Compiles a kernel and runs it in the simulator. FILE may also be vISA assembly (.visaasm)
+#[derive(Parser)]
+#[command(name = "genx-run", version)]
+struct Options {
+    #[command(flatten)]
+    source: Source,
+
+    /// The kernel to run, if there are several
+    #[arg(long, value_name = "NAME")]
+    kernel: Option<String>,
+
+    /// The number of thread groups
+    #[arg(long, value_name = "X,Y,Z", default_value = "1,1,1", value_parser = argument::sizes)]
+    groups: [u32; 3],
+
+    /// The number of hardware threads in each group
+    #[arg(long, value_name = "X,Y,Z", default_value = "1,1,1", value_parser = argument::sizes)]
+    threads: [u32; 3],
+
+    /// The next argument: a buffer (a.npy), a scalar (f32:2.5), a vector (i16:1,2,3) or shared local memory (slm:1024)
+    #[arg(long = "arg", value_name = "ARG", value_parser = argument::given)]
+    arguments: Vec<Given>,
+
+    /// After the run, write the buffer that is argument INDEX, counted from 0
+    #[arg(long = "out", value_name = "INDEX=FILE", value_parser = argument::output)]
+    outputs: Vec<(usize, PathBuf)>,
+
+    /// Write counts of the executed instructions, as JSON
+    #[arg(long, value_name = "FILE")]
+    stats: Option<PathBuf>,
+
+    /// Stop when one group has executed this many instructions
+    #[arg(long, value_name = "N", default_value_t = Grid::default().step_limit)]
+    step_limit: u64,
+}
+
+fn main() -> ExitCode {
+    let options = Options::parse();
+    for (index, _) in &options.outputs {
+        if !matches!(options.arguments.get(*index), Some(Given::File(_))) {
+            wrong_usage::<Options>(format_args!("--out names argument {index}, which is no .npy buffer"));
+        }
+    }
+    options.source.main::<Options>(|| run(&options))
+}
+
+fn run(options: &Options) -> Result {
+    let simulation = load(&options.source)?;
+    let read = options.arguments.iter().map(|given| match given {
+        Given::File(path) => Array::read(path).map(|array| (array.header, array.buffer)),
+        Given::Literal(argument) => Ok((vec![], argument.clone())),
+    });
+    let (headers, arguments): (Vec<_>, Vec<_>) = read.collect::<Result<_>>()?;
+    let mut grid = Grid::default();
+    (grid.groups, grid.threads, grid.step_limit) = (options.groups, options.threads, options.step_limit);
+
+    let outcome = simulation.run(options.kernel.as_deref(), grid, &arguments)?;
+
+    let arrays = options.outputs.iter().map(|&(index, ref path)| {
+        let data = outcome.buffers[index].as_deref().expect("a .npy file is a buffer");
+        (path.as_path(), [&headers[index], data].concat())
+    });
+    files::write_all(arrays.chain(options.stats.as_deref().map(|path| (path, files::json(&outcome.profile())))))
+}
+
+fn load(source: &Source) -> Result<Simulation> {
+    if source.file.extension().is_some_and(|extension| extension == "visaasm") {
+        let (name, bytes) = source.read()?;
+        Simulation::of_visa(&String::from_utf8_lossy(&bytes), &name, source.device)
+    } else {
+        Simulation::of(&source.compile()?)
+    }
+}
