@@ -3,7 +3,7 @@
 use std::fmt;
 
 use genx_dialects::ir::{Diagnostic, Position, Severity};
-use genx_visa::SourceLocation;
+use genx_visa::{Kernel, SourceLocation};
 
 /// Why a step failed: at least one error, with its notes and whatever was said before it. It prints a line for each.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -17,6 +17,12 @@ impl Diagnostics {
 
     pub(crate) fn error_at(position: Option<Position>, message: impl fmt::Display) -> Self {
         Self(vec![Diagnostic { severity: Severity::Error, position, message: message.to_string() }])
+    }
+
+    /// An error about a kernel as a whole.
+    pub(crate) fn error_in(kernel: &Kernel, message: impl fmt::Display) -> Self {
+        let first = kernel.instructions.iter().find_map(|instruction| instruction.location.as_ref());
+        Self::error_at(source_position(first), message)
     }
 
     pub(crate) fn note(mut self, position: Option<Position>, message: impl fmt::Display) -> Self {

@@ -9,10 +9,10 @@ use std::{
 
 use tempfile::TempDir;
 
-use crate::{Compiled, Diagnostics, Zebin, spirv};
+use crate::{Compiled, Diagnostics, Zebin, signature::is_shared_address, spirv};
 
-const HOW_TO_GET: &str = "Debian 12's package intel-opencl-icd has an ocloc for skl, tgllp, dg2 and pvc. For newer \
-    devices, scripts/current-ocloc in genx's source fetches one, as do the packages at \
+const HOW_TO_GET: &str = "Debian 12's package intel-opencl-icd has an ocloc for skl, tgllp, dg2 and pvc. For a newer \
+    one, run scripts/current-ocloc in genx's source, or install intel-ocloc from \
     https://github.com/intel/compute-runtime/releases. Name it with --ocloc or GENX_OCLOC";
 
 /// ocloc's `INVALID_DEVICE`, -33, as an exit status.
@@ -33,10 +33,20 @@ impl Ocloc {
 
     /// The device binary with all kernels.
     pub fn zebin(&self, compiled: &Compiled) -> Result<Zebin, Diagnostics> {
-        let folder = self.build(compiled, &compiled.spirv(), &[])?;
+        let folder = self.build(compiled, &compiled.spirv()?, &[])?;
         // Newer versions add a suffix although they are told not to.
         let bytes = self.collect(&folder, "binary", |path| path.ends_with("out") || path.ends_with("out.bin"))?;
-        Zebin::read(bytes).map_err(|why| self.error(format_args!("wrote no valid zebin: {why}")))
+        let zebin = Zebin::read(bytes).map_err(|why| self.error(format_args!("wrote no valid zebin: {why}")))?;
+        for (kernel, signature) in compiled.kernels() {
+            let name = &kernel.name;
+            let built = zebin.kernel(name).ok_or_else(|| self.error(format_args!("left out kernel '{name}'")))?;
+            // Older versions describe them as plain values, for which the runtime would allocate nothing.
+            if built.shared_pointers != signature.0.iter().filter(|field| is_shared_address(field.1)).count() {
+                let fault = format!("is too old for kernel '{name}', which takes a pointer to shared local memory");
+                return Err(self.error(fault).note(None, HOW_TO_GET));
+            }
+        }
+        Ok(zebin)
     }
 
     /// The finalizer's listing of each kernel's native code.
@@ -44,7 +54,7 @@ impl Ocloc {
         let dump = [("IGC_ShaderDumpEnable", "1"), ("IGC_DumpToCurrentDir", "1")];
         // One at a time, because kernels with similar names are dumped over one another.
         let listings = compiled.kernels().map(|kernel| {
-            let folder = self.build(compiled, &spirv::module([kernel], compiled.target.device), &dump)?;
+            let folder = self.build(compiled, &spirv::module([kernel], compiled.target.device)?, &dump)?;
             self.collect(&folder, "listing", |path| path.extension().is_some_and(|extension| extension == "asm"))
         });
         Ok(listings.collect::<Result<Vec<_>, _>>()?.join(&b'\n'))

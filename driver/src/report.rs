@@ -49,7 +49,7 @@ impl Compiled {
             slm_bytes: kernel.slm_bytes,
             private_bytes: kernel.private_bytes,
             visa: Profile::of(kernel, &vec![1; kernel.instructions.len()]),
-            native: zebin.and_then(|zebin| zebin.kernel(&kernel.name)),
+            native: zebin.and_then(|zebin| zebin.kernel(&kernel.name)).map(|built| built.report),
         });
         Report {
             device: self.target.device.name,

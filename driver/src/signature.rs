@@ -22,6 +22,10 @@ pub(crate) fn is_address(parameter: Parameter) -> bool {
     matches!(parameter.role, Pointer | MemrefAllocated | MemrefAligned)
 }
 
+pub(crate) fn is_shared_address(parameter: Parameter) -> bool {
+    is_address(parameter) && parameter.space == Space::Slm
+}
+
 /// The number of dimensions in a descriptor.
 pub(crate) fn rank(argument: &[Field]) -> usize {
     argument.iter().filter(|(_, parameter)| parameter.role == ParameterRole::MemrefSize).count()

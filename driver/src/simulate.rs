@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use genx_dialects::{Element, ParameterRole, Shape, Space, ir::Position};
+use genx_dialects::{Element, ParameterRole, Shape, ir::Position};
 use genx_simulator::{self as simulator, Buffer, Launch, Memory, Statistics};
 use genx_visa::{Device, Kernel, Program};
 
@@ -218,7 +218,7 @@ impl Binder {
 
 fn fits(argument: &Argument, fields: &[Field]) -> bool {
     let (declared, parameter) = fields[0];
-    let is_shared = signature::is_address(parameter) && parameter.space == Space::Slm;
+    let is_shared = signature::is_shared_address(parameter);
     match (argument, parameter.role) {
         (Argument::Value { shape, .. }, ParameterRole::Value) => *shape == declared,
         (Argument::Value { .. }, _) => false,

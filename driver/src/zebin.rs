@@ -9,7 +9,15 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug)]
 pub struct Zebin {
     bytes: Vec<u8>,
-    kernels: Vec<(String, NativeReport)>,
+    kernels: Vec<BuiltKernel>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct BuiltKernel {
+    name: String,
+    pub report: NativeReport,
+    /// How many arguments are described as pointers to shared local memory.
+    pub shared_pointers: usize,
 }
 
 /// What the finalizer made of one kernel.
@@ -39,13 +47,14 @@ impl Zebin {
                 registers: kernel.execution_env.grf_count,
                 scratch_bytes: scratch.map(|buffer| buffer.size).sum(),
             };
-            kernels.push((kernel.name, report));
+            let shared_pointers = kernel.payload_arguments.iter().filter(|each| each.addrmode == "slm").count();
+            kernels.push(BuiltKernel { name: kernel.name, report, shared_pointers });
         }
         Ok(Self { bytes, kernels })
     }
 
-    pub(crate) fn kernel(&self, name: &str) -> Option<NativeReport> {
-        self.kernels.iter().find(|kernel| kernel.0 == name).map(|kernel| kernel.1)
+    pub(crate) fn kernel(&self, name: &str) -> Option<&BuiltKernel> {
+        self.kernels.iter().find(|kernel| kernel.name == name)
     }
 }
 
@@ -59,12 +68,20 @@ struct KernelInfo {
     name: String,
     execution_env: Environment,
     #[serde(default)]
+    payload_arguments: Vec<PayloadArgument>,
+    #[serde(default)]
     per_thread_memory_buffers: Vec<MemoryBuffer>,
 }
 
 #[derive(Deserialize)]
 struct Environment {
     grf_count: u32,
+}
+
+#[derive(Deserialize)]
+struct PayloadArgument {
+    #[serde(default)]
+    addrmode: String,
 }
 
 #[derive(Deserialize)]

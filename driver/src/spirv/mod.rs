@@ -14,7 +14,7 @@ use rspirv::{
 };
 
 use crate::{
-    Compiled,
+    Compiled, Diagnostics,
     signature::{Field, Signature, is_address},
 };
 use assembly::Assembly;
@@ -25,7 +25,7 @@ const PRIVATE_ALIGNMENT: u32 = 64;
 
 impl Compiled {
     /// A SPIR-V module with all kernels. Build it with [`Compiled::build_options`].
-    pub fn spirv(&self) -> Vec<u8> {
+    pub fn spirv(&self) -> std::result::Result<Vec<u8>, Diagnostics> {
         module(self.kernels(), self.target.device)
     }
 
@@ -40,12 +40,28 @@ impl Compiled {
     }
 }
 
-pub(crate) fn module<'a>(kernels: impl IntoIterator<Item = (&'a Kernel, &'a Signature)>, device: &Device) -> Vec<u8> {
+pub(crate) fn module<'a>(
+    kernels: impl IntoIterator<Item = (&'a Kernel, &'a Signature)>,
+    device: &Device,
+) -> std::result::Result<Vec<u8>, Diagnostics> {
     let mut writer = Writer::new();
     for (kernel, signature) in kernels {
+        check_name(kernel)?;
         wrap(&mut writer, kernel, signature, device).expect("the wrapper's blocks are well formed");
     }
-    writer.finish()
+    Ok(writer.finish())
+}
+
+/// With these names, Intel's compiler crashes or writes a binary that its runtime cannot read.
+fn check_name(kernel: &Kernel) -> std::result::Result<(), Diagnostics> {
+    let name = &kernel.name;
+    let fault = match name.chars().find(|&letter| letter.is_control() || "',.^".contains(letter)) {
+        Some(letter) => format!("holds {letter:?}"),
+        None if name.starts_with(|letter: char| letter.is_ascii_digit()) => "starts with a digit".to_owned(),
+        None => return Ok(()),
+    };
+    let message = format!("kernel {name:?} needs another name: Intel's finalizer cannot take one that {fault}");
+    Err(Diagnostics::error_in(kernel, message))
 }
 
 fn wrap(writer: &mut Writer, kernel: &Kernel, signature: &Signature, device: &Device) -> Result {
@@ -73,6 +89,10 @@ fn wrap(writer: &mut Writer, kernel: &Kernel, signature: &Signature, device: &De
     }
     if let Some(lanes) = device.dpas_lanes.filter(|_| has(kernel, |operation| matches!(operation, Operation::Dpas(_))))
     {
+        if device.fused_eus && has(kernel, |operation| matches!(operation, Operation::Jump(_))) {
+            // Fused EUs must reach a `dpas` together. One under a branch makes Intel's compiler turn fusion off.
+            branch_unpredictably(writer)?;
+        }
         mention_dpas(writer, lanes)?;
     }
     writer.builder.ret()?;
@@ -93,6 +113,10 @@ fn begin_kernel(writer: &mut Writer, kernel: &Kernel, signature: &Signature) -> 
     b.entry_point(ExecutionModel::Kernel, function, &kernel.name, []);
     b.decorate(function, Decoration::VectorComputeFunctionINTEL, []);
     b.execution_mode(function, ExecutionMode::SharedLocalMemorySizeINTEL, [kernel.slm_bytes.next_multiple_of(1024)]);
+    // This mode is the one that a thread starts in, so the wrapper need not set any. Our code sets its own.
+    for bits in [16, 32, 64] {
+        b.execution_mode(function, ExecutionMode::DenormFlushToZero, [bits]);
+    }
     let arguments = types.into_iter().map(|ty| Ok(Value { id: b.function_parameter(ty)?, ty })).collect();
     b.begin_block(None)?;
     arguments
@@ -147,4 +171,18 @@ fn mention_dpas(writer: &mut Writer, lanes: u32) -> Result {
     let name = format!("llvm.genx.dpas2.v{c}i32.v{c}i32.v{b}i32.v{a}i32");
     let result = writer.intrinsic(&name, Some(arguments[0].ty), &arguments)?;
     writer.assembly("", None, &[result]).map(drop)
+}
+
+/// Goes on in a block that only some threads reach, for all that Intel's compiler knows.
+fn branch_unpredictably(writer: &mut Writer) -> Result {
+    let zero = writer.constant(0);
+    let group = writer.intrinsic("llvm.genx.group.id.x", Some(zero.ty), &[])?;
+    let b = &mut writer.builder;
+    let boolean = b.type_bool();
+    let condition = b.i_equal(boolean, None, group.id, zero.id)?;
+    let (taken, otherwise) = (b.id(), b.id());
+    b.branch_conditional(condition, taken, otherwise, [])?;
+    b.begin_block(Some(otherwise))?;
+    b.ret()?;
+    b.begin_block(Some(taken)).map(drop)
 }

@@ -31,6 +31,8 @@ impl Writer {
         {
             builder.capability(capability);
         }
+        builder.capability(DenormFlushToZero);
+        builder.extension("SPV_KHR_float_controls");
         builder.extension("SPV_INTEL_inline_assembly");
         builder.extension("SPV_INTEL_vector_compute");
         builder.memory_model(AddressingModel::Physical64, MemoryModel::OpenCL);

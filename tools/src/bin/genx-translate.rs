@@ -53,7 +53,7 @@ fn translate(options: &Options) -> Result {
     let mut zebin = None;
     let bytes = match options.emit {
         Emit::Visa => compiled.visa().into_bytes(),
-        Emit::Spirv => compiled.spirv(),
+        Emit::Spirv => compiled.spirv()?,
         Emit::Zebin => zebin.insert(ocloc.zebin(&compiled)?).bytes().to_vec(),
         Emit::Asm => ocloc.listing(&compiled)?,
     };
