@@ -1,0 +1,141 @@
+//! The differential tester's command line.
+
+use std::collections::BTreeMap;
+use std::error::Error;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Mutex;
+use std::{fs, io};
+
+use clap::Parser;
+use genx_differential::{Case, Counts};
+use genx_driver::{Device, Ocloc};
+use rayon::prelude::*;
+
+/// The devices that Debian 12's `ocloc` compiles for.
+const OLD_OCLOC_DEVICES: [&str; 4] = ["skl", "tgllp", "dg2", "pvc"];
+
+/// Compiles random programs, runs them in the simulator, and compares the results with a plain evaluator's.
+#[derive(Parser)]
+#[command(version)]
+struct Options {
+    /// The first seed
+    #[arg(long, default_value_t = 0, value_name = "SEED")]
+    first: u64,
+    /// How many programs to test
+    #[arg(long, default_value_t = 1000, value_name = "N")]
+    count: u64,
+    /// The devices, which take the seeds in turn [default: all]
+    #[arg(long, num_args = 1.., value_parser = Device::by_name)]
+    device: Vec<&'static Device>,
+    /// How many programs to test at once [default: one for each core]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<usize>,
+    /// The folder for shrunk failures
+    #[arg(long, short, default_value = "target/differential", value_name = "FOLDER")]
+    output: PathBuf,
+    /// How many failures of each cause to shrink and save
+    #[arg(long, default_value_t = 3, value_name = "N")]
+    shrink: u64,
+    /// Also take the first N programs to a device binary
+    #[arg(long, default_value_t = 0, value_name = "N")]
+    ocloc: u64,
+    /// The ocloc for skl, tgllp, dg2 and pvc
+    #[arg(long, default_value = "ocloc", value_name = "PROGRAM")]
+    old_ocloc: PathBuf,
+    /// The ocloc for the other devices [default: GENX_OCLOC, or else ocloc]
+    #[arg(long, value_name = "PROGRAM")]
+    current_ocloc: Option<PathBuf>,
+    /// Print each program before it is compiled, to find one that ends the process
+    #[arg(long)]
+    print: bool,
+}
+
+#[derive(Default)]
+struct Tally {
+    passed: u64,
+    binaries: u64,
+    counts: Counts,
+    /// How many failures had each cause.
+    failures: BTreeMap<String, u64>,
+}
+
+impl Options {
+    fn device_for(&self, seed: u64) -> &'static Device {
+        let turn = |devices: usize| (seed % devices as u64) as usize;
+        if self.device.is_empty() {
+            &Device::all()[turn(Device::all().len())]
+        } else {
+            self.device[turn(self.device.len())]
+        }
+    }
+
+    fn ocloc_for(&self, device: &Device) -> Ocloc {
+        let is_old = OLD_OCLOC_DEVICES.contains(&device.name);
+        Ocloc::find(if is_old { Some(self.old_ocloc.clone()) } else { self.current_ocloc.clone() })
+    }
+
+    fn test(&self, number: u64, tally: &Mutex<Tally>) -> io::Result<()> {
+        let (seed, makes_binary) = (self.first.wrapping_add(number), number < self.ocloc);
+        let device = self.device_for(seed);
+        let mut case = Case::new(seed, device);
+        if makes_binary {
+            case = case.through(self.ocloc_for(device));
+        }
+        if self.print {
+            println!("// Seed {seed} on {}.\n{}", device.name, case.source());
+        }
+        let outcome = case.run();
+        let mut tally = tally.lock().expect("counting does not panic");
+        match outcome {
+            Ok(counts) => {
+                tally.passed += 1;
+                tally.binaries += u64::from(makes_binary);
+                tally.counts += counts;
+            }
+            Err(failure) => {
+                eprintln!("seed {seed} on {}: {}", device.name, failure.to_string().lines().next().unwrap_or_default());
+                let alike = tally.failures.entry(failure.cause()).or_default();
+                *alike += 1;
+                if *alike <= self.shrink {
+                    drop(tally);
+                    self.save(&format!("{seed}-{}.mlir", device.name), &case.shrink(failure))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn save(&self, name: &str, text: &str) -> io::Result<()> {
+        let path = self.output.join(name);
+        let saved = fs::create_dir_all(&self.output).and_then(|()| fs::write(&path, text));
+        saved.map_err(|error| io::Error::other(format!("cannot write {}: {error}", path.display())))?;
+        eprintln!("shrunk to {}", path.display());
+        Ok(())
+    }
+
+    fn run(&self) -> Result<Tally, Box<dyn Error>> {
+        let tally = Mutex::default();
+        let jobs = rayon::ThreadPoolBuilder::new().num_threads(self.jobs.unwrap_or(0)).build()?;
+        jobs.install(|| (0..self.count).into_par_iter().try_for_each(|number| self.test(number, &tally)))?;
+        Ok(tally.into_inner()?)
+    }
+}
+
+fn main() -> ExitCode {
+    let options = Options::parse();
+    let Tally { passed, binaries, counts, failures } = match options.run() {
+        Ok(tally) => tally,
+        Err(error) => {
+            eprintln!("error: {error}");
+            return ExitCode::FAILURE;
+        }
+    };
+    failures.iter().for_each(|(cause, count)| println!("{count:6} x {cause}"));
+    println!("{passed} programs passed and {} failed; {binaries} went through ocloc", options.count - passed);
+    println!(
+        "{} vISA instructions ran; {} bytes were compared and {} were unspecified",
+        counts.executed_instructions, counts.compared_bytes, counts.unspecified_bytes
+    );
+    if failures.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
