@@ -28,7 +28,13 @@ fn merge_lanes<'c>(op: Op<'c>, b: &Builder<'c>, alignments: &Alignments<'c>) -> 
     let transfer = Transfer::of(op).filter(|transfer| !transfer.is_contiguous() && !transfer.access.is_volatile)?;
     let sum = Some(Sum::of(transfer.address, alignments)).filter(Sum::has_uniform_terms)?;
     let has_step = |step: u32| sum.constants.windows(2).all(|pair| pair[1].wrapping_sub(pair[0]) == step.into());
-    let (shape, first) = (transfer.shape, || sum.lane(0).build(b.before(op)));
+    let shape = transfer.shape;
+    let first = || {
+        // Beside the vector, which may have been hoisted from a loop.
+        let address = sum.lane(0).build(b.after_value(transfer.address));
+        b.before(op);
+        address
+    };
     let is_unmasked = transfer.mask.is_none_or(|mask| mask.splat_bits() == Some(1));
     if has_step(shape.element.bytes()) {
         // What is promised of the enabled lanes' addresses holds for the first only up to an element's size.

@@ -72,8 +72,7 @@ pub const PASSES: &[Pass] = &[
         run: |running| {
             running.pipeline("cse")?;
             edit_for_target(running, offsets::run)?;
-            running.rewrite(|_, _| Ok(false))?;
-            running.pipeline("cse")
+            running.pipeline("genx-simplify,cse")
         },
     },
     Pass {
