@@ -80,6 +80,12 @@ impl Expr<'_, '_> {
         self.top_bits() >> self.format().exponent_shift
     }
 
+    /// The digits of a normal float, with the hidden one, as an integer.
+    pub fn significand(self) -> Self {
+        let hidden = 1_u64 << (self.format().precision - 1);
+        (self.bits() & (hidden - 1)) | hidden
+    }
+
     /// A positive finite float as a fraction in `[1, 2)` and an exponent. Any other gives some such fraction.
     pub fn decompose(self) -> (Self, Self) {
         let Format { precision, bias, exponent_shift } = self.format();

@@ -190,6 +190,7 @@ impl ops::Add for Halves<'_, '_> {
     }
 }
 
+#[expect(clippy::suspicious_arithmetic_impl, reason = "a borrow is -1")]
 impl ops::Sub for Halves<'_, '_> {
     type Output = Self;
 

@@ -22,15 +22,13 @@ impl Expr<'_, '_> {
 
     /// A quotient in `[1, 2)` as an integer: its significand, the next bit, and a bit that says whether more follow.
     fn quotient_digits(self, divisor: Self) -> Self {
-        let Format { precision, .. } = self.format();
-        let ulp = two_to(1 - precision);
+        let ulp = two_to(1 - self.format().precision);
         let residual = |quotient: Self| (-quotient).fma(divisor, self);
         let reciprocal = divisor.reciprocal_estimate();
         let first = self * reciprocal;
         let near = residual(first).fma(reciprocal, first);
         let below = near.unless(residual(near).lt(0.0), near - ulp);
-        let (rest, hidden) = (residual(below), 1_u64 << (precision - 1));
-        let significand = (below.bits() & (hidden - 1)) | hidden;
+        let (rest, significand) = (residual(below), below.significand());
         // No quotient is exactly halfway between two floats of full precision.
         let tail = significand.constant(0).unless(rest.gt(0.0), 1).unless(rest.gt(divisor * (ulp / 2.0)), 3);
         (significand << 2) | tail

@@ -12,6 +12,7 @@ mod format;
 mod halves;
 mod ieee;
 mod integer;
+mod math;
 mod native;
 mod predicate;
 mod refuse;
@@ -83,6 +84,7 @@ fn expand<'b, 'c>(op: Op<'c>, b: &'b Builder<'c>, device: &Device) -> Option<Exp
         (View::Alu(alu), Element::I1) => predicate::alu(alu.kind, x, y),
         (View::Alu(alu), element) if element.is_float() => float::alu(alu.kind, &inputs, alu.fastmath),
         (View::Alu(alu), _) => integer::alu(alu.kind, &inputs, device),
+        (View::Math(math), _) => math::expand(math.function, &inputs, math.fastmath),
         (View::Cast(cast), _) => x.expand_cast(cast.kind, op.result().shape().element, device),
         (View::Icmp(icmp), Element::I1) => predicate::compare(icmp.relation, x, y),
         (View::Icmp(icmp), _) => x.halves().compare(icmp.relation, y.halves()),

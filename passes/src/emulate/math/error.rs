@@ -1,0 +1,24 @@
+//! The error function and its complement.
+
+use super::{exponential::Power, tables};
+use crate::emulate::expr::Expr;
+
+impl Expr<'_, '_> {
+    pub fn erf(self) -> Self {
+        let near_zero = self.fma((self * self).polynomial(&tables::ERF), self);
+        self.abs().ge(1.0).select((-self.abs().gaussian_tail() + 1.0).times_sign_of(self), near_zero)
+    }
+
+    pub fn erfc(self) -> Self {
+        let tail = self.abs().gaussian_tail();
+        tail.unless(self.lt(0.0), -tail + 2.0).or_nan(self)
+    }
+
+    /// `erfc` of a float without a sign: `e^(-x^2) / (1 + 2 * x)`, times a smooth factor between 1 and 1.3.
+    fn gaussian_tail(self) -> Self {
+        let x = self.min(self.format().exp_limit().sqrt()).twofold();
+        let factor = (x.plus(-4.0) / x.plus(4.0)).high.polynomial(&tables::ERFC).twofold().plus_larger(1.0);
+        let gaussian = Power::of(-(x * x));
+        (gaussian.fraction() * factor / (x.high * 2.0).twofold().plus(1.0)).high.scale(gaussian.exponent)
+    }
+}
