@@ -31,7 +31,9 @@ pub const PASSES: &[Pass] = &[
         name: "genx-emulate",
         summary: "Leave only arithmetic that is one instruction on the device",
         options: Target::OPTIONS,
-        run: |running| pass::sequence(running, ["genx-expand-arithmetic", "cse", "genx-check-arithmetic"]),
+        run: |running| {
+            pass::sequence(running, ["genx-expand-arithmetic", "genx-simplify", "cse", "genx-check-arithmetic"])
+        },
     },
     Pass {
         name: "genx-expand-arithmetic",

@@ -54,14 +54,18 @@ fn inputs(element: Element) -> Vec<Inputs> {
     values.extend((0..400).map(|_| samples::random(element, &mut rng)));
     let exponents = [-150, -134, -130, -25, -20, 0, 7, 8, 15, 16, 24, 30, 31, 32, 40, 54, 62, 63, 64, 127];
     for exponent in exponents {
-        let ties = [2, 4, 8, 11, 24, 53].into_iter().flat_map(|digits| [1, 3].map(|odd| (1_u128 << 53) + (odd << (53 - digits))));
+        let ties = [2, 4, 8, 11, 24, 53]
+            .into_iter()
+            .flat_map(|digits| [1, 3].map(|odd| (1_u128 << 53) + (odd << (53 - digits))));
         for digits in ties.chain([1 << 53]) {
             let bits = match element.is_float() {
                 true => element.float_bits(libm::scalbn(digits as f64, exponent - 53)),
                 false => (digits << exponent.clamp(0, 64) >> 53) as u64,
             };
             let negated = if element.is_float() { bits ^ element.sign_bit() } else { bits.wrapping_neg() };
-            values.extend([bits, negated].into_iter().flat_map(|bits| [bits.wrapping_sub(1), bits, bits.wrapping_add(1)]));
+            values.extend(
+                [bits, negated].into_iter().flat_map(|bits| [bits.wrapping_sub(1), bits, bits.wrapping_add(1)]),
+            );
         }
     }
     values.into_iter().map(|x| [x & element.all_ones(), 0, 0]).collect()

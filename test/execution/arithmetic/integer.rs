@@ -146,8 +146,10 @@ fn i64_ops_on_scalars_and_odd_widths() {
 fn i64_ops_on_extended_and_constant_inputs() {
     use Input::*;
     let names: [&[_]; 2] = [&["add", "sub", "mul", "and"], &["eq", "slt", "sle", "ugt", "uge"]];
-    let extended = [false, true].into_iter().flat_map(|a| [[Extended(a), Extended(false)], [Extended(a), Extended(true)]]);
-    let constant = [0, 5, -5, 1 << 31, 3 << 32].into_iter().flat_map(|b| [[Plain, Constant(b)], [Extended(true), Constant(b)]]);
+    let extended =
+        [false, true].into_iter().flat_map(|a| [[Extended(a), Extended(false)], [Extended(a), Extended(true)]]);
+    let constant =
+        [0, 5, -5, 1 << 31, 3 << 32].into_iter().flat_map(|b| [[Plain, Constant(b)], [Extended(true), Constant(b)]]);
     let mut checks: Vec<_> = extended.chain(constant).flat_map(|inputs| ops(&names, I64, inputs)).collect();
     checks.extend(ops(&[&DIVISIONS], I64, [Extended(false); 2]));
     checks.extend([0, 1, 31, 32, 33, 63].into_iter().flat_map(|count| ops(&[&SHIFTS], I64, [Plain, Constant(count)])));

@@ -117,7 +117,10 @@ fn check_bounds(element: Element, device: &'static Device) {
     for (name, reference, reference_error) in FUNCTIONS {
         let formula = reference.formula(element, &format!("math {name}"), "");
         let results = evaluate(device, element.vector(LANES), &[&formula], &inputs).remove(0);
-        let errors = inputs.iter().zip(results).map(|(&input, result)| (error(element, result, reference.at(element, input)), input));
+        let errors = inputs
+            .iter()
+            .zip(results)
+            .map(|(&input, result)| (error(element, result, reference.at(element, input)), input));
         let (worst, input) = errors.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
         let report = format!("{name} on {element}, {}: {worst:.3} ulps at {:x?}", device.name, &input[..2]);
         println!("{report}");
@@ -172,7 +175,8 @@ fn approximations_are_close() {
     for element in floats(pvc) {
         let pairs = [[0.3, 2.0], [0.75, -1.5], [2.5, 0.5], [-1.25, 3.0]];
         let inputs = pairs.map(|[x, y]| [x, y, 0.0].map(|number| element.float_bits(number)));
-        let formulas: Vec<_> = rows.iter().map(|(op, reference)| reference.formula(element, op, "fastmath<afn>")).collect();
+        let formulas: Vec<_> =
+            rows.iter().map(|(op, reference)| reference.formula(element, op, "fastmath<afn>")).collect();
         let results = evaluate(pvc, element.vector(4), &formulas.iter().collect::<Vec<_>>(), &inputs);
         for ((op, reference), results) in rows.iter().zip(results) {
             for (input, result) in inputs.into_iter().zip(results) {

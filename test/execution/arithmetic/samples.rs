@@ -20,7 +20,8 @@ pub fn edges(element: Element) -> Vec<u64> {
         positive.flat_map(|bits| [bits, bits | element.sign_bit()]).collect()
     } else {
         let (half, width) = (1 << (element.bits() / 2), u64::from(element.bits()));
-        let positive = [0, 1, 2, 3, 7, width / 2, width - 1, half / 2, half - 1, half, half + 1, element.sign_bit() - 1];
+        let positive =
+            [0, 1, 2, 3, 7, width / 2, width - 1, half / 2, half - 1, half, half + 1, element.sign_bit() - 1];
         positive.into_iter().flat_map(|bits| [bits, !bits]).map(|bits| bits & element.all_ones()).collect()
     };
     edges.sort_unstable();
