@@ -32,6 +32,7 @@ impl Assembly {
             }
         }
         inline.instructions.splice(0..0, copies);
+        end_with_the_only_return(&mut inline);
         // They make no code, and the binary should not depend on where its source lies.
         inline.instructions.iter_mut().for_each(|instruction| instruction.location = None);
 
@@ -106,6 +107,19 @@ fn copy(kernel: &mut Kernel, operand: VarId, input: &Input, device: &Device) -> 
         done += lanes;
     }
     moves
+}
+
+/// On fused EUs the finalizer turns jumps into `goto`s, and gets them wrong unless the thread ends in the last block.
+fn end_with_the_only_return(kernel: &mut Kernel) {
+    let exit = kernel.new_label();
+    let code = &mut kernel.instructions;
+    code.pop_if(|last| last.operation == Operation::Return && last.predicate.is_none());
+    let mut is_used = false;
+    for instruction in code.iter_mut().filter(|instruction| instruction.operation == Operation::Return) {
+        (instruction.operation, is_used) = (Operation::Jump(exit), true);
+    }
+    let ending = is_used.then_some(Operation::Label(exit)).into_iter().chain([Operation::Return]);
+    code.extend(ending.map(|operation| Instruction::new(Execution::SCALAR, operation)));
 }
 
 /// Joins lines into as few strings as SPIR-V allows.

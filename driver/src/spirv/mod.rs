@@ -91,9 +91,10 @@ fn wrap(writer: &mut Writer, kernel: &Kernel, signature: &Signature, device: &De
     {
         if device.fused_eus && has(kernel, |operation| matches!(operation, Operation::Jump(_))) {
             // Fused EUs must reach a `dpas` together. One under a branch makes Intel's compiler turn fusion off.
-            branch_unpredictably(writer)?;
+            in_some_threads(writer, |writer| mention_dpas(writer, lanes))?;
+        } else {
+            mention_dpas(writer, lanes)?;
         }
-        mention_dpas(writer, lanes)?;
     }
     writer.builder.ret()?;
     writer.builder.end_function()
@@ -173,16 +174,17 @@ fn mention_dpas(writer: &mut Writer, lanes: u32) -> Result {
     writer.assembly("", None, &[result]).map(drop)
 }
 
-/// Goes on in a block that only some threads reach, for all that Intel's compiler knows.
-fn branch_unpredictably(writer: &mut Writer) -> Result {
+/// Writes `body` under a branch on the group's id.
+fn in_some_threads(writer: &mut Writer, body: impl FnOnce(&mut Writer) -> Result) -> Result {
     let zero = writer.constant(0);
     let group = writer.intrinsic("llvm.genx.group.id.x", Some(zero.ty), &[])?;
     let b = &mut writer.builder;
     let boolean = b.type_bool();
     let condition = b.i_equal(boolean, None, group.id, zero.id)?;
-    let (taken, otherwise) = (b.id(), b.id());
-    b.branch_conditional(condition, taken, otherwise, [])?;
-    b.begin_block(Some(otherwise))?;
-    b.ret()?;
-    b.begin_block(Some(taken)).map(drop)
+    let (taken, after) = (b.id(), b.id());
+    b.branch_conditional(condition, taken, after, [])?;
+    b.begin_block(Some(taken))?;
+    body(writer)?;
+    writer.builder.branch(after)?;
+    writer.builder.begin_block(Some(after)).map(drop)
 }
