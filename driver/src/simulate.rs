@@ -12,8 +12,8 @@ use crate::{
     signature::{self, Field, Signature},
 };
 
-/// The alignment of buffers, which the simulator gives to those in global memory.
-const BUFFER_ALIGNMENT: u32 = 64;
+/// Where an [`Argument::Shared`] starts, at least: as a buffer in global memory does.
+const SHARED_ALIGNMENT: u32 = 64;
 
 /// What is passed for one source-level argument.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -175,7 +175,7 @@ impl Binder {
     }
 
     fn bind(&mut self, argument: &Argument, fields: &[Field]) {
-        let first = self.allocate(argument, fields[0].1.align);
+        let first = self.allocate(argument, fields.iter().map(|field| field.1.align).fold(1, u32::max));
         let dimensions = if let Argument::Buffer { dimensions, .. } = argument { &dimensions[..] } else { &[] };
         let mut sizes = dimensions.iter().copied();
         let mut strides = (1..=dimensions.len()).map(|inner| dimensions[inner..].iter().product());
@@ -200,12 +200,12 @@ impl Binder {
     fn allocate(&mut self, argument: &Argument, align: u32) -> simulator::Argument {
         let (input, buffer) = match argument {
             Argument::Buffer { bytes, .. } => {
-                let buffer = self.memory.add(bytes);
+                let buffer = self.memory.add_aligned(bytes, align);
                 (simulator::Argument::Buffer(buffer), Some(buffer))
             }
             Argument::Value { bytes, .. } => (simulator::Argument::Value(bytes.clone()), None),
             Argument::Shared { bytes } => {
-                let start = self.kernel.slm_bytes.checked_next_multiple_of(align.max(BUFFER_ALIGNMENT));
+                let start = self.kernel.slm_bytes.checked_next_multiple_of(align.max(SHARED_ALIGNMENT));
                 let start = start.unwrap_or(u32::MAX);
                 self.kernel.slm_bytes = start.saturating_add(*bytes);
                 (simulator::Argument::Value(start.to_le_bytes().into()), None)

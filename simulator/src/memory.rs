@@ -45,8 +45,15 @@ impl Memory {
 
     /// Adds a buffer that holds `bytes`.
     pub fn add(&mut self, bytes: &[u8]) -> Buffer {
+        self.add_aligned(bytes, 1)
+    }
+
+    /// As [`Memory::add`], at an address that is also a multiple of `alignment`, a power of two.
+    pub fn add_aligned(&mut self, bytes: &[u8], alignment: u32) -> Buffer {
         let index = self.buffers.len();
-        self.buffers.push(Allocation::in_slot(FIRST_BUFFER_SLOT + index as u64, bytes));
+        let mut allocation = Allocation::in_slot(FIRST_BUFFER_SLOT + index as u64, bytes);
+        allocation.start -= allocation.start % u64::from(alignment.max(64));
+        self.buffers.push(allocation);
         Buffer { index, address: self.buffers[index].start }
     }
 
