@@ -75,7 +75,12 @@ impl Context {
         self.adopt(unsafe { glue::genxParse(self.inner.to_raw(), text::to_ref(source), text::to_ref(name)) })
     }
 
-    pub(super) fn adopt(&self, raw: MlirModule) -> Option<Module<'_>> {
+    /// Reads and verifies LLVM IR, as text or bitcode, into the LLVM dialect. `name` is the file name in locations.
+    pub fn import_llvm(&self, source: &[u8], name: &str) -> Option<Module<'_>> {
+        self.adopt(unsafe { glue::genxImportLlvm(self.inner.to_raw(), text::to_ref(source), text::to_ref(name)) })
+    }
+
+    fn adopt(&self, raw: MlirModule) -> Option<Module<'_>> {
         Some(Module { context: self, inner: unsafe { melior::ir::Module::from_option_raw(raw) }? })
     }
 

@@ -40,4 +40,5 @@ unsafe extern "C" {
     pub fn genxIsDead(op: MlirOperation) -> bool;
 
     pub fn genxParse(context: MlirContext, source: MlirStringRef, name: MlirStringRef) -> MlirModule;
+    pub fn genxImportLlvm(context: MlirContext, source: MlirStringRef, name: MlirStringRef) -> MlirModule;
 }

@@ -1,0 +1,195 @@
+// Reads LLVM IR into the LLVM dialect, keeping what upstream's importer would lose: positions in the file, the kernel
+// list, the string attributes of parameters and the data layout's own text.
+#include "mlir/CAPI/IR.h"
+#include "mlir/CAPI/Support.h"
+#include "mlir/Dialect/DLTI/DLTI.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/Verifier.h"
+#include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMIRToLLVMTranslation.h"
+#include "mlir/Target/LLVMIR/Import.h"
+#include "llvm/AsmParser/AsmParserContext.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/DIBuilder.h"
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/Verifier.h"
+#include "llvm/IRReader/IRReader.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/SourceMgr.h"
+
+using namespace llvm;
+
+namespace {
+
+// A file and where the parser found each part of it. Bitcode has no positions.
+struct Source {
+  mlir::MLIRContext *context;
+  StringRef name;
+  SmallVector<StringRef> lines;
+  AsmParserContext positions;
+
+  mlir::InFlightDiagnostic error(unsigned line = 0, unsigned column = 0) const {
+    return mlir::emitError(mlir::FileLineColLoc::get(context, name, line, column));
+  }
+
+  unsigned lineOf(const Function &function) const {
+    auto range = positions.getFunctionLocation(&function);
+    return range ? range->Start.Line + 1 : 0;
+  }
+
+  // The parser replaces calls of outdated intrinsics and keeps no position for the new call, which is then taken to be
+  // the next instruction that starts a line.
+  FileLoc startOf(const Instruction &instruction, FileLoc previous) const {
+    auto range = positions.getInstructionLocation(&instruction);
+    if (range && previous < range->Start)
+      return range->Start;
+    for (unsigned line = previous.Line + 1; line < lines.size(); ++line) {
+      FileLoc start(line, lines[line].size() - lines[line].ltrim().size());
+      Instruction *found = positions.getInstructionAtLocation(start);
+      if (found && found != instruction.getPrevNode())
+        return start;
+    }
+    return previous;
+  }
+};
+
+std::unique_ptr<Module> parse(Source &source, StringRef bytes, LLVMContext &context) {
+  // Upgrading debug info would abort on an invalid module.
+  static bool once = cl::getRegisteredOptions().lookup("disable-auto-upgrade-debug-info")->addOccurrence(0, "", "true");
+  auto buffer = MemoryBuffer::getMemBufferCopy(bytes, source.name);
+  SMDiagnostic fault;
+  auto module = parseIR(*buffer, fault, context, {}, &source.positions);
+  if (!module)
+    source.error(std::max(fault.getLineNo(), 0), fault.getColumnNo() + 1) << fault.getMessage();
+  return module;
+}
+
+bool verify(const Source &source, Module &module) {
+  std::string report;
+  raw_string_ostream stream(report);
+  bool brokenDebugInfo = false;
+  bool broken = verifyModule(module, &stream, &brokenDebugInfo);
+  if (broken || brokenDebugInfo)
+    StripDebugInfo(module);
+  if (broken) {
+    auto culprit = find_if(module, [](Function &f) { return !f.isDeclaration() && verifyFunction(f); });
+    source.error(culprit == module.end() ? 0 : source.lineOf(*culprit), 1)
+        << "invalid LLVM IR: " << StringRef(report).rtrim();
+  }
+  return !broken;
+}
+
+// Gives each function that has no debug info the positions of its own text.
+void locate(const Source &source, Module &module) {
+  stripNonLineTableDebugInfo(module);
+  DIBuilder debug(module);
+  DIFile *file = debug.createFile(source.name, "");
+  debug.createCompileUnit(dwarf::DW_LANG_C, file, "", false, "", 0);
+  DISubroutineType *type = debug.createSubroutineType(debug.getOrCreateTypeArray({}));
+  for (Function &function : module) {
+    if (function.isDeclaration() || function.getSubprogram())
+      continue;
+    unsigned line = source.lineOf(function);
+    DISubprogram *scope = debug.createFunction(file, function.getName(), "", file, line, type, line, DINode::FlagZero,
+                                               DISubprogram::SPFlagDefinition);
+    function.setSubprogram(scope);
+    FileLoc at(line - 1, 0);
+    for (Instruction &instruction : instructions(function)) {
+      if (line)
+        at = source.startOf(instruction, at);
+      instruction.setDebugLoc(DILocation::get(module.getContext(), at.Line + 1, line ? at.Col + 1 : 0, scope));
+    }
+  }
+  debug.finalize();
+}
+
+Metadata *operandOf(const Metadata *list, unsigned index) {
+  auto *node = dyn_cast_or_null<MDNode>(list);
+  return node && index < node->getNumOperands() ? node->getOperand(index).get() : nullptr;
+}
+
+// Restates `!genx.kernels` as the calling convention and attributes that newer front ends write.
+void adoptKernelList(Module &module) {
+  enum { FunctionRef = 0, ArgumentKinds = 2, SlmSize = 3, ArgumentDescriptions = 6 };
+  NamedMDNode *kernels = module.getNamedMetadata("genx.kernels");
+  if (!kernels)
+    return;
+  for (MDNode *kernel : kernels->operands()) {
+    auto *function = mdconst::dyn_extract_or_null<Function>(operandOf(kernel, FunctionRef));
+    if (!function)
+      continue;
+    function->setCallingConv(CallingConv::SPIR_KERNEL);
+    if (auto *size = mdconst::dyn_extract_or_null<ConstantInt>(operandOf(kernel, SlmSize)))
+      function->addFnAttr("VCSLMSize", std::to_string(size->getLimitedValue()));
+    for (Argument &argument : function->args()) {
+      auto field = [&](unsigned list) { return operandOf(operandOf(kernel, list), argument.getArgNo()); };
+      auto add = [&](StringRef key, StringRef text) { argument.addAttr(Attribute::get(module.getContext(), key, text)); };
+      if (auto *kind = mdconst::dyn_extract_or_null<ConstantInt>(field(ArgumentKinds)))
+        add("VCArgumentKind", std::to_string(kind->getLimitedValue()));
+      if (auto *description = dyn_cast_or_null<MDString>(field(ArgumentDescriptions)))
+        add("VCArgumentDesc", description->getString());
+    }
+  }
+}
+
+// Nothing reads these hints, and upstream's importer fails or warns on those that it doesn't know.
+void dropHints(Module &module) {
+  while (!module.named_metadata_empty())
+    module.eraseNamedMetadata(&*module.named_metadata_begin());
+  for (Function &function : module)
+    for (Instruction &instruction : make_early_inc_range(instructions(function))) {
+      instruction.dropUnknownNonDebugMetadata();
+      if (isa<NoAliasScopeDeclInst>(instruction))
+        instruction.eraseFromParent();
+    }
+}
+
+using ParameterTexts = SmallVector<mlir::NamedAttrList>;
+
+StringMap<ParameterTexts> collectParameterTexts(Module &module, mlir::MLIRContext *context) {
+  StringMap<ParameterTexts> texts;
+  for (Function &function : module)
+    for (Argument &argument : function.args()) {
+      mlir::NamedAttrList &list = texts[function.getName()].emplace_back();
+      for (Attribute text : function.getAttributes().getParamAttrs(argument.getArgNo()))
+        if (text.isStringAttribute() && !text.getKindAsString().empty())
+          list.append(text.getKindAsString(), mlir::StringAttr::get(context, text.getValueAsString()));
+    }
+  return texts;
+}
+
+} // namespace
+
+extern "C" MlirModule genxImportLlvm(MlirContext wrapped, MlirStringRef bytes, MlirStringRef name) {
+  mlir::MLIRContext *context = unwrap(wrapped);
+  mlir::registerLLVMDialectImport(*context);
+  context->loadDialect<mlir::LLVM::LLVMDialect, mlir::DLTIDialect>();
+
+  Source source{context, unwrap(name)};
+  unwrap(bytes).split(source.lines, '\n');
+  LLVMContext llvmContext;
+  auto module = parse(source, unwrap(bytes), llvmContext);
+  if (!module || !verify(source, *module))
+    return {};
+  locate(source, *module);
+  adoptKernelList(*module);
+  dropHints(*module);
+  auto texts = collectParameterTexts(*module, context);
+  auto layout = mlir::StringAttr::get(context, module->getDataLayoutStr());
+  module->setDataLayout("");
+
+  auto imported = mlir::translateLLVMIRToModule(std::move(module), context, /*emitExpensiveWarnings=*/false,
+                                                /*dropDICompositeTypeElements=*/true, /*loadAllDialects=*/false);
+  if (!imported)
+    return {};
+  imported.get()->setLoc(mlir::FileLineColLoc::get(context, source.name, 1, 1));
+  imported.get()->setAttrs({mlir::NamedAttribute("llvm.data_layout", layout)});
+  for (auto function : imported->getOps<mlir::LLVM::LLVMFuncOp>())
+    for (auto [index, list] : enumerate(texts[function.getName()]))
+      if (!list.empty())
+        function.setArgAttr(index, "genx.attributes", list.getDictionary(context));
+  return mlir::succeeded(mlir::verify(*imported)) ? wrap(imported.release()) : MlirModule{};
+}
