@@ -1,6 +1,6 @@
 //! From source to verified vISA.
 
-use std::{panic::resume_unwind, thread};
+use std::{panic::resume_unwind, path::Path, thread};
 
 use genx_dialects::ir::{Context, Diagnostic};
 use genx_passes::{Exported, Target};
@@ -61,11 +61,24 @@ pub fn compile(source: &[u8], name: &str, target: Target) -> Result<Compiled, Di
 fn lower(context: &Context, source: &[u8], name: &str, target: Target) -> Option<Vec<Exported>> {
     genx_passes::register();
     tracing::info!(name, bytes = source.len(), "reading");
-    let mut module = context.parse(source, name)?;
+    let mut module =
+        if is_llvm(source, name) { context.import_llvm(source, name)? } else { context.parse(source, name)? };
     tracing::info!(%target, "lowering");
     module.run(&format!("genx-pipeline{{{target}}}"))?;
     module.inspect(|module| match genx_passes::export(module, target.device)? {
         kernels if kernels.is_empty() => Err(module.error("there is no kernel to compile")),
         kernels => Ok(kernels),
     })
+}
+
+/// Goes by the extension. Standard input has none, so there LLVM shows by its magic number or its `define` lines.
+fn is_llvm(source: &[u8], name: &str) -> bool {
+    match Path::new(name).extension().and_then(|extension| extension.to_str()) {
+        Some("ll" | "bc") => true,
+        Some("mlir" | "mlirbc") => false,
+        _ => {
+            source.starts_with(b"BC\xc0\xde")
+                || source.split(|&byte| byte == b'\n').any(|line| line.trim_ascii_start().starts_with(b"define "))
+        }
+    }
 }

@@ -21,6 +21,8 @@ pub struct PassInfo {
 
 pub type Pattern = unsafe extern "C" fn(state: *const c_void, op: MlirOperation, rewriter: MlirRewriterBase) -> bool;
 
+pub type NumberSink = unsafe extern "C" fn(numbers: *mut c_void, bits: u64);
+
 unsafe extern "C" {
     pub fn genxRecordGet(context: MlirContext, number: u32, fields: *const u64) -> MlirAttribute;
     pub fn genxRecordRead(attribute: MlirAttribute, number: u32, fields: *mut u64) -> bool;
@@ -38,6 +40,10 @@ unsafe extern "C" {
     pub fn genxEmitRemark(location: MlirLocation, message: MlirStringRef);
     pub fn genxIsPure(op: MlirOperation) -> bool;
     pub fn genxIsDead(op: MlirOperation) -> bool;
+
+    pub fn genxReadNumbers(attribute: MlirAttribute, sink: NumberSink, numbers: *mut c_void) -> bool;
+    pub fn genxLlvmArrayLength(ty: MlirType, length: *mut u64) -> bool;
+    pub fn genxLlvmLayout(ty: MlirType, data_layout: MlirStringRef, sink: NumberSink, numbers: *mut c_void) -> bool;
 
     pub fn genxParse(context: MlirContext, source: MlirStringRef, name: MlirStringRef) -> MlirModule;
     pub fn genxImportLlvm(context: MlirContext, source: MlirStringRef, name: MlirStringRef) -> MlirModule;

@@ -74,6 +74,7 @@ mod op;
 mod pass;
 mod text;
 mod types;
+mod upstream;
 mod value;
 
 pub use attribute::{Attr, AttrValue};
@@ -85,4 +86,5 @@ pub use location::{Error, Location, Position, Result};
 pub use op::Op;
 pub use pass::{Pass, PassOption, Running, opt_main, register_passes};
 pub use types::{Ir, Type};
+pub use upstream::{Layout, MemRef, TypeKind};
 pub use value::{Use, Value};

@@ -1,0 +1,116 @@
+//! Atomic accesses and fences.
+
+use genx_dialects::{
+    AluOp, AtomicOp, IntRelation, Scope, Shape, Space, genx,
+    ir::{Result, Value},
+};
+
+use super::{
+    llvm, mlir,
+    reductions::Combiner,
+    rules::{Row, Rule::*},
+    site::Site,
+};
+
+pub const ROWS: &[Row] = &[
+    ("llvm.atomicrmw", One(llvm_update)),
+    ("llvm.cmpxchg", Many(compare_exchange)),
+    ("llvm.fence", Effect(|s| Ok(fence(s)))),
+    ("memref.atomic_rmw", One(memref_update)),
+];
+
+/// In the order of `llvm.atomicrmw`'s cases. Those that the hardware has go by our name for them.
+const LLVM_UPDATES: &str = "exchange add sub and nand or xor smax smin umax umin fadd fsub fmax fmin uinc_wrap udec_wrap \
+                            usub_cond usub_sat fmaximum fminimum";
+/// Likewise for `memref.atomic_rmw`.
+const MEMREF_UPDATES: &str = "fadd add and exchange maximumf fmax smax umax minimumf fmin smin umin mul mul or xor";
+
+/// Where one value is.
+#[derive(Clone, Copy)]
+pub struct Place<'c> {
+    pub space: Space,
+    pub address: Value<'c>,
+}
+
+impl<'c> Place<'c> {
+    pub fn atomic(
+        self,
+        s: &Site<'_, 'c>,
+        update: AtomicOp,
+        inputs: &[Value<'c>],
+        shape: Shape,
+    ) -> Result<'c, Value<'c>> {
+        s.require(shape.lanes == 1 && !shape.is_mask(), format_args!("an atomic access to {shape} is not supported"))?;
+        let Self { space, address } = self;
+        Ok(s.b.value(genx::Atomic { update, space, address, inputs: inputs.to_vec(), mask: None }, shape))
+    }
+}
+
+/// Builds `access` between the fences that the op's ordering asks for.
+pub fn ordered<'c, T>(s: &Site<'_, 'c>, access: impl FnOnce() -> Result<'c, T>) -> Result<'c, T> {
+    const ACQUIRE: i64 = 4;
+    const RELEASE: i64 = 5;
+    let orderings = ["ordering", "success_ordering", "failure_ordering"].map(|name| s.number(name).unwrap_or(0));
+    let includes = |half| orderings.iter().any(|&ordering| ordering == half || ordering > RELEASE);
+    if includes(RELEASE) {
+        fence(s);
+    }
+    let result = access()?;
+    if includes(ACQUIRE) {
+        fence(s);
+    }
+    Ok(result)
+}
+
+fn fence(s: &Site) {
+    let scope = match s.op.attribute::<String>("syncscope").as_deref() {
+        Some("singlethread" | "subgroup" | "workgroup") => Scope::Group,
+        Some("device") => Scope::Gpu,
+        _ => Scope::System,
+    };
+    s.b.op(genx::Fence { scope });
+}
+
+fn llvm_update<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
+    let name = LLVM_UPDATES.split_whitespace().nth(s.number("bin_op").unwrap_or(0) as usize);
+    let place = llvm::atomic_place(s, 0, s.result_type()?)?;
+    ordered(s, || update(s, name, place, s.operand(1)?))
+}
+
+fn memref_update<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
+    let name = MEMREF_UPDATES.split_whitespace().nth(s.number("kind").unwrap_or(0) as usize);
+    update(s, name, mlir::element_place(s, 1)?, s.operand(0)?)
+}
+
+/// What the hardware can't do in one step is retried until no other thread has come between.
+fn update<'c>(s: &Site<'_, 'c>, name: Option<&str>, place: Place<'c>, input: Value<'c>) -> Result<'c, Value<'c>> {
+    let (b, shape, name) = (s.b, input.shape(), name.ok_or_else(|| s.error("this update is not supported"))?);
+    if let Some(update) = AtomicOp::from_keyword(name) {
+        return place.atomic(s, update, &[input], shape);
+    }
+    let combiner = Combiner::named(s, name);
+    let updated = |old| match (&combiner, name) {
+        (Ok(combiner), _) => combiner.combine(old, input),
+        (_, "nand") => b.not(b.and(old, input)),
+        (_, "uinc_wrap") => {
+            b.select(b.icmp(IntRelation::Uge, old, input), b.int(shape, 0), b.alu_by(AluOp::Add, old, 1))
+        }
+        (_, "udec_wrap") => b.alu(AluOp::Umin, &[b.alu_by(AluOp::Sub, old, 1), input]),
+        _ => b.select(b.icmp(IntRelation::Uge, old, input), b.sub(old, input), old),
+    };
+    let bits = shape.with_element(shape.element.as_integer());
+    let [old] = s.kernel.repeat([place.atomic(s, AtomicOp::Load, &[], bits)?], |[expected]| {
+        let inputs = vec![expected, b.bitcast(updated(b.bitcast(expected, shape.element)), bits.element)];
+        let Place { space, address } = place;
+        let found =
+            b.value(genx::Atomic { update: AtomicOp::CompareExchange, space, address, inputs, mask: None }, bits);
+        ([found], b.icmp(IntRelation::Ne, found, expected))
+    });
+    Ok(b.bitcast(old, shape.element))
+}
+
+fn compare_exchange<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
+    let (place, expected, new) = (llvm::atomic_place(s, 0, s.source(1)?.ty())?, s.operand(1)?, s.operand(2)?);
+    let old = ordered(s, || place.atomic(s, AtomicOp::CompareExchange, &[expected, new], new.shape()))?;
+    Ok(vec![old, s.b.icmp(IntRelation::Eq, old, expected)])
+}

@@ -1,0 +1,11 @@
+//! The `llvm.genx` intrinsics that no other input has a name for.
+
+mod alu;
+mod lsc;
+mod regions;
+mod svm;
+mod thread;
+
+use super::rules::Row;
+
+pub const TABLES: &[&[Row]] = &[alu::ROWS, lsc::ROWS, regions::ROWS, svm::ROWS, thread::ROWS];

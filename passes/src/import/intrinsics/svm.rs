@@ -1,0 +1,107 @@
+//! Shared virtual memory: the older way to reach global memory by address.
+
+use genx_dialects::{
+    Access, AluOp, AtomicOp, CastOp, Element, Region, Shape, Space, genx,
+    ir::{Result, Value},
+};
+
+use crate::import::{
+    rules::{Row, Rule::*},
+    site::Site,
+};
+
+pub const ROWS: &[Row] = &[
+    ("llvm.genx.svm.block.ld", One(|s| load_block(s, 16))),
+    ("llvm.genx.svm.block.ld.unaligned", One(|s| load_block(s, 4))),
+    ("llvm.genx.svm.block.st", Effect(store_block)),
+    ("llvm.genx.svm.gather", One(gather)),
+    ("llvm.genx.svm.scatter", Effect(scatter)),
+    ("llvm.genx.svm.atomic.{add,sub,and,or,xor,inc,dec,fmin,fmax,min,max,imin,imax,xchg,cmpxchg,fcmpwr}", One(atomic)),
+];
+
+fn access(align: u32) -> Access {
+    Access { space: Space::Global, align, is_volatile: false }
+}
+
+fn address<'c>(s: &Site<'_, 'c>, index: usize) -> Result<'c, Value<'c>> {
+    Ok(s.b.resize(CastOp::Zext, s.operand(index)?, Element::I64))
+}
+
+fn load_block<'c>(s: &Site<'_, 'c>, align: u32) -> Result<'c, Value<'c>> {
+    let load = genx::Load { access: access(align), address: address(s, 0)?, mask: None, passthru: None };
+    Ok(s.b.value(load, s.result()?))
+}
+
+fn store_block<'c>(s: &Site<'_, 'c>) -> Result<'c> {
+    s.b.op(genx::Store { access: access(16), address: address(s, 0)?, value: s.operand(1)?, mask: None });
+    Ok(())
+}
+
+/// One element at each address.
+struct Block<'c> {
+    access: Access,
+    address: Value<'c>,
+    mask: Option<Value<'c>>,
+    /// Where the elements are in the data.
+    region: Region,
+}
+
+/// Dwords and qwords lie block after block. Smaller elements lie address after address, perhaps with padding.
+fn blocks<'c>(s: &Site<'_, 'c>, data: Shape) -> Result<'c, Vec<Block<'c>>> {
+    let (first, count) = (address(s, 2)?, s.choice(1, "the log2 block count", 0, &[1, 2, 4, 8])?);
+    let (lanes, size) = (first.shape().lanes, data.element.bytes());
+    let (mask, room) = (s.mask(0, lanes)?, data.lanes / lanes);
+    let fits = data.lanes.is_multiple_of(lanes) && (room == count || (size < 4 && room > count));
+    s.require(fits, format_args!("{data} does not hold {count} elements for each of {lanes} addresses"))?;
+    let block = |index: u32| Block {
+        access: access(if size < 4 { 1 } else { size }),
+        address: s.b.alu_by(AluOp::Add, first, (index * size).into()),
+        mask,
+        region: if size < 4 { Region::strided(index, lanes, room) } else { Region::run(index * lanes, lanes) },
+    };
+    Ok((0..count).map(block).collect())
+}
+
+fn gather<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
+    let (b, old) = (s.b, s.operand(3)?);
+    Ok(blocks(s, old.shape())?.into_iter().fold(old, |data, Block { access, address, mask, region }| {
+        let lanes = address.shape().lanes;
+        let passthru = mask.filter(|_| !old.is_undef()).map(|_| b.read(old, region, lanes));
+        b.write(data, b.value(genx::Gather { access, address, mask, passthru }, old.shape().with_lanes(lanes)), region)
+    }))
+}
+
+fn scatter<'c>(s: &Site<'_, 'c>) -> Result<'c> {
+    let data = s.operand(3)?;
+    for Block { access, address, mask, region } in blocks(s, data.shape())? {
+        s.b.op(genx::Scatter { access, address, value: s.b.read(data, region, address.shape().lanes), mask });
+    }
+    Ok(())
+}
+
+fn atomic<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
+    let update = match s.suffix() {
+        "min" => AtomicOp::Umin,
+        "max" => AtomicOp::Umax,
+        "imin" => AtomicOp::Smin,
+        "imax" => AtomicOp::Smax,
+        "xchg" => AtomicOp::Exchange,
+        "cmpxchg" => AtomicOp::CompareExchange,
+        "fcmpwr" => AtomicOp::FcompareExchange,
+        name => AtomicOp::from_keyword(name).expect("the other rows have our names"),
+    };
+    let mut inputs = (0..update.inputs()).map(|index| s.operand(2 + index)).collect::<Result<Vec<_>>>()?;
+    if update == AtomicOp::CompareExchange {
+        // Here alone, the new value comes first.
+        inputs.reverse();
+    }
+    let (shape, old) = (s.result()?, s.operand(2 + inputs.len())?);
+    let mask = s.mask(0, shape.lanes)?;
+    let found = s.b.value(genx::Atomic { update, space: Space::Global, address: address(s, 1)?, inputs, mask }, shape);
+    Ok(merge(s, mask, found, old))
+}
+
+/// `old` in the lanes that `mask` turns off.
+pub fn merge<'c>(s: &Site<'_, 'c>, mask: Option<Value<'c>>, new: Value<'c>, old: Value<'c>) -> Value<'c> {
+    mask.filter(|_| !old.is_undef()).map_or(new, |mask| s.b.select(mask, new, old))
+}

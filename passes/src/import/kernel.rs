@@ -1,0 +1,203 @@
+//! Kernels: their parameters, and the function that each becomes.
+
+use std::cell::{Cell, RefCell};
+
+use genx_dialects::{
+    Edge, Function, Parameter, Space, Terminator, genx,
+    ir::{Block, Builder, Op, Result, TypeKind, Value},
+};
+use rustc_hash::FxHashMap;
+
+use super::{
+    llvm, mlir,
+    program::{self, Program, argument_attribute, name_of},
+    types::{Checked, Lanes},
+};
+
+/// A kernel that is being built. The builder is at the end of its current block.
+pub struct Kernel<'a, 'c> {
+    pub b: &'a Builder<'c>,
+    pub program: &'a Program<'c>,
+    function: Function<'c>,
+    entry: Block<'c>,
+    current: Cell<Block<'c>>,
+    parameters: RefCell<Vec<Parameter>>,
+    /// The address of each global that has been used.
+    globals: RefCell<FxHashMap<Op<'c>, Value<'c>>>,
+    /// The functions that are being translated, outermost first.
+    pub callers: RefCell<Vec<Op<'c>>>,
+    pub translated_ops: Cell<usize>,
+}
+
+/// Replaces everything in `module` with the translations of its kernels.
+pub fn translate_all<'c>(module: Op<'c>, b: &Builder<'c>) -> Result<'c> {
+    let (sources, program) = (module.children(), Program::of(module));
+    if program.kernels.is_empty() {
+        return Err(module.error(
+            "there is no kernel: expected a `gpu.func` marked `kernel`, a `func.func` with `genx.kernel`, or a \
+             `spir_kernel` function",
+        ));
+    }
+    for (index, &source) in program.kernels.iter().enumerate() {
+        if program.kernels[..index].iter().any(|&earlier| name_of(earlier) == name_of(source)) {
+            return Err(source.error(format_args!("two kernels are named `{}`", name_of(source))));
+        }
+        b.at_end(module.blocks()[0]).locate(source.location());
+        Kernel::new(b, &program, &name_of(source)).translate(source)?;
+    }
+    sources.into_iter().rev().for_each(|op| b.erase(op));
+    for name in [program::DATA_LAYOUT, "llvm.target_triple", "llvm.module_asm", "dlti.dl_spec", "gpu.container_module"]
+    {
+        b.remove_attribute(module, name);
+    }
+    Ok(())
+}
+
+impl<'a, 'c> Kernel<'a, 'c> {
+    fn new(b: &'a Builder<'c>, program: &'a Program<'c>, name: &str) -> Self {
+        let function = b.function(name, &[], &[]);
+        let entry = function.entry();
+        b.at_end(entry);
+        Self {
+            b,
+            program,
+            function,
+            entry,
+            current: Cell::new(entry),
+            parameters: RefCell::default(),
+            globals: RefCell::default(),
+            callers: RefCell::default(),
+            translated_ops: Cell::new(0),
+        }
+    }
+
+    fn translate(&self, source: Op<'c>) -> Result<'c> {
+        let b = self.b;
+        for name in [Function::SLM_BYTES, Function::PRIVATE_BYTES] {
+            source.attribute::<u32>(name).into_iter().for_each(|bytes| b.set_attribute(self.function.0, name, bytes));
+        }
+        self.reserve_slm(llvm::reserved_slm(source).map_err(|fault| source.error(fault))?);
+        let receive = |(index, argument)| {
+            let explain = |fault| source.error(format_args!("argument {index} of `{}`: {fault}", name_of(source)));
+            self.receive(source, index, argument).map_err(explain)
+        };
+        let arguments = Function(source).entry().arguments().into_iter().enumerate().map(receive);
+        let arguments = arguments.collect::<Result<Vec<_>>>()?;
+        if !self.inline(source, arguments)?.is_empty() {
+            return Err(source.error("a kernel cannot return a value"));
+        }
+        b.op(Terminator::Return(vec![]));
+        let inputs: Vec<_> = self.entry.arguments().into_iter().map(Value::shape).collect();
+        b.set_attribute(self.function.0, "function_type", b.ir().function_type(&inputs, &[]));
+        b.make_kernel(self.function, &self.parameters.borrow());
+        Ok(())
+    }
+
+    /// Adds the parameters that carry argument number `index` of `source`, and gives its parts.
+    fn receive(&self, source: Op<'c>, index: usize, argument: Value<'c>) -> Checked<Vec<Value<'c>>> {
+        llvm::check_argument_kind(source, index)?;
+        match argument.ty().kind() {
+            TypeKind::MemRef(memref) => mlir::receive_memref(self, source, index, &memref),
+            TypeKind::Pointer(space) => Ok(vec![llvm::receive_pointer(self, source, index, space)?]),
+            TypeKind::Struct(_) | TypeKind::Array(..) => Err("pass an aggregate through a pointer, or by field".into()),
+            _ => {
+                let parameter = argument_attribute(source, index, Function::PARAMETER).and_then(|attr| attr.get());
+                let lanes = Lanes::of(argument.ty())?;
+                Ok(vec![lanes.wrap(self.b, self.add_parameter(lanes, parameter.unwrap_or(Parameter::VALUE))?)])
+            }
+        }
+    }
+
+    pub fn add_parameter(&self, lanes: impl Into<Lanes>, parameter: Parameter) -> Checked<Value<'c>> {
+        if parameter.space == Space::Slm {
+            return Err("the host cannot pass shared local memory; declare it in the kernel's module".into());
+        }
+        if !parameter.align.is_power_of_two() {
+            return Err(format!("the alignment {} is not a power of two", parameter.align));
+        }
+        self.parameters.borrow_mut().push(parameter);
+        Ok(self.b.add_argument(self.entry, lanes.into().shape))
+    }
+
+    /// Records that `address` is a multiple of `align`, if it is a parameter and every launch gets this far.
+    pub fn assume_aligned(&self, address: Value<'c>, align: u32) -> bool {
+        let index = self.entry.arguments().into_iter().position(|argument| argument == address);
+        let Some(index) = index.filter(|_| self.block() == self.entry) else { return false };
+        let parameter = &mut self.parameters.borrow_mut()[index];
+        parameter.align = parameter.align.max(align);
+        true
+    }
+
+    /// Keeps the first `bytes` of SLM for the addresses that the kernel makes up itself.
+    pub fn reserve_slm(&self, bytes: u32) {
+        if bytes > self.function.slm_bytes() {
+            self.b.set_attribute(self.function.0, Function::SLM_BYTES, bytes);
+        }
+    }
+
+    /// Lets `build` add ops to the entry block, where every other op can use them.
+    fn in_entry<T>(&self, build: impl FnOnce() -> T) -> T {
+        let (block, location) = (self.block(), self.b.location());
+        if block != self.entry {
+            self.b.before(self.entry.terminator()).locate(location);
+        }
+        let built = build();
+        self.enter(block);
+        self.b.locate(location);
+        built
+    }
+
+    /// The address of a new private array, or of the block of SLM with this name.
+    pub fn allocate(&self, slm_name: Option<String>, bytes: u64, align: u64) -> Checked<Value<'c>> {
+        let small = |number: u64| i32::try_from(number.max(1)).map(|number| number as u32);
+        let (Ok(bytes), Ok(align)) = (small(bytes), small(align)) else {
+            return Err(format!("cannot allocate {bytes} bytes with an alignment of {align}"));
+        };
+        Ok(match slm_name {
+            Some(name) => self.b.value(genx::Slm { name, bytes, align }, Space::Slm.address().scalar()),
+            None => self.b.value(genx::Alloca { bytes, align }, Space::Private.address().scalar()),
+        })
+    }
+
+    /// The address of `global`, which `place` allocates and fills when the kernel starts.
+    pub fn global(&self, global: Op<'c>, place: impl FnOnce() -> Result<'c, Value<'c>>) -> Result<'c, Value<'c>> {
+        if let Some(&address) = self.globals.borrow().get(&global) {
+            return Ok(address);
+        }
+        let address = self.in_entry(place)?;
+        self.globals.borrow_mut().insert(global, address);
+        Ok(address)
+    }
+
+    pub fn block(&self) -> Block<'c> {
+        self.current.get()
+    }
+
+    pub fn enter(&self, block: Block<'c>) {
+        self.current.set(block);
+        self.b.at_end(block);
+    }
+
+    pub fn block_after(&self, previous: Block<'c>) -> Block<'c> {
+        let block = self.b.append_block(self.function.0);
+        self.b.move_block_after(block, previous);
+        block
+    }
+
+    /// Builds a loop. `step` gives the next state, and whether to go round again; the last state is returned.
+    pub fn repeat<const N: usize>(
+        &self,
+        initial: [Value<'c>; N],
+        step: impl FnOnce([Value<'c>; N]) -> ([Value<'c>; N], Value<'c>),
+    ) -> [Value<'c>; N] {
+        let body = self.block_after(self.block());
+        let exit = self.block_after(body);
+        self.b.op(Terminator::Jump(Edge { target: body, arguments: initial.to_vec() }));
+        self.enter(body);
+        let (next, again) = step(initial.map(|value| self.b.add_argument(body, value.shape())));
+        let edges = [Edge { target: body, arguments: next.to_vec() }, Edge { target: exit, arguments: vec![] }];
+        self.b.op(Terminator::Branch(again, edges));
+        self.enter(exit);
+        next
+    }
+}

@@ -1,0 +1,89 @@
+//! The attributes of LLVM functions and their arguments.
+
+use genx_dialects::{
+    CachePolicy, Owned, OwnedKind, Parameter, ParameterRole, Space, genx,
+    ir::{Op, Result, Type, Value},
+};
+
+use super::{memory::copy, pointers::pointee};
+use crate::import::{
+    atomics::Place,
+    kernel::Kernel,
+    program::{argument_attribute, function_text},
+    site::Site,
+    types::{Checked, llvm_space},
+};
+
+/// One of the string attributes that the LLVM IR reader keeps.
+fn argument_text(function: Op, index: usize, key: &str) -> Option<String> {
+    argument_attribute(function, index, "genx.attributes")?.entry(key)
+}
+
+pub fn reserved_slm(function: Op) -> Checked<u32> {
+    let Some(text) = function_text(function, "VCSLMSize") else { return Ok(0) };
+    let bytes = text.parse::<i32>().ok().and_then(|bytes| bytes.try_into().ok());
+    bytes.ok_or_else(|| format!("\"VCSLMSize\" must be a number of bytes, not `{text}`"))
+}
+
+/// Refuses the arguments that are handles, or that the runtime fills in: they would be misread as plain values.
+pub fn check_argument_kind(function: Op, index: usize) -> Checked<()> {
+    let description = argument_text(function, index, "VCArgumentDesc").unwrap_or_default();
+    let describes = |word| description.contains(word);
+    let refused = match argument_text(function, index, "VCArgumentKind").as_deref() {
+        Some("1") => "a sampler",
+        Some("2") => "a surface",
+        _ if describes("sampler_t") => "a sampler",
+        _ if describes("buffer_t") || describes("image") => "a surface",
+        None | Some("0") => return Ok(()),
+        Some(_) => "an implicit argument",
+    };
+    Err(format!("{refused} is not supported; a kernel takes pointers and values"))
+}
+
+pub fn receive_pointer<'c>(kernel: &Kernel<'_, 'c>, function: Op<'c>, index: usize, space: u32) -> Checked<Value<'c>> {
+    if argument_attribute(function, index, "llvm.byval").is_some() {
+        return Err("`byval` is not supported on a kernel; pass a pointer, or each field".into());
+    }
+    // The host has no private memory to point to.
+    let space = Some(llvm_space(space)?).filter(|&space| space != Space::Private).unwrap_or(Space::Global);
+    let align = argument_attribute(function, index, "llvm.align").and_then(|align| align.get()).unwrap_or(1);
+    let shape = space.address().scalar();
+    let address = kernel.add_parameter(shape, Parameter { role: ParameterRole::Pointer, space, align })?;
+    let Some(text) = argument_text(function, index, "genx.owned") else { return Ok(address) };
+    let owned = parse_owned(&text).ok_or_else(|| {
+        format!("cannot read \"genx.owned\"=\"{text}\": expected `bytes=N`, and perhaps `kind`, `align`, `l1` and `l3`")
+    })?;
+    Ok(kernel.b.value(genx::Own { address, owned }, shape))
+}
+
+/// Reads the fields of a `#genx.owned`, as in `kind=rt_hot_zone, bytes=64`.
+fn parse_owned(text: &str) -> Option<Owned> {
+    let (l1, l3) = (CachePolicy::Default, CachePolicy::Default);
+    let mut owned = Owned { kind: OwnedKind::Other, bytes: 0, align: 16, l1, l3 };
+    for field in text.split(',') {
+        match field.split_once('=').map(|(key, value)| (key.trim(), value.trim()))? {
+            ("kind", kind) => owned.kind = OwnedKind::from_keyword(kind)?,
+            ("bytes", bytes) => owned.bytes = bytes.parse().ok()?,
+            ("align", align) => owned.align = align.parse().ok()?,
+            ("l1", policy) => owned.l1 = CachePolicy::from_keyword(policy)?,
+            ("l3", policy) => owned.l3 = CachePolicy::from_keyword(policy)?,
+            _ => return None,
+        }
+    }
+    (owned.bytes > 0).then_some(owned)
+}
+
+/// The parts of a call's argument number `index`. With `byval`, the callee gets a pointer to its own copy.
+pub fn pass_argument<'c>(s: &Site<'_, 'c>, callee: Op<'c>, index: usize) -> Result<'c, Vec<Value<'c>>> {
+    let attribute = |name| argument_attribute(callee, index, name);
+    let Some(ty) = attribute("llvm.byval").and_then(|ty| ty.get::<Type>()) else {
+        return Ok(s.parts_of(s.source(index)?).to_vec());
+    };
+    let (layout, original) = (s.check(s.kernel.program.layout(ty))?, pointee(s, index)?);
+    s.require(original.space != Space::Slm, "`byval` is not supported in shared local memory")?;
+    let align = attribute("llvm.align").and_then(|align| align.get::<u32>());
+    let address = s.check(s.kernel.allocate(None, layout.stride, layout.align.max(align.unwrap_or(1).into())))?;
+    let align = align.unwrap_or(1);
+    copy(s, (Place { space: Space::Private, address }, align), (original, align), layout.bytes)?;
+    Ok(vec![address])
+}

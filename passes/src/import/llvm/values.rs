@@ -1,0 +1,86 @@
+//! Vectors, aggregates, and the intrinsics that only give hints.
+
+use std::ops::Range;
+
+use genx_dialects::ir::{Result, TypeKind, Value};
+
+use crate::import::{
+    lanes::{extract, insert, pick},
+    rules::{Row, Rule::*},
+    site::{ESCAPING_SLM, Site},
+    types::parts,
+};
+
+pub const ROWS: &[Row] = &[
+    ("llvm.extractelement", One(|s| extract(s, s.carried(0)?, s.carried(1)?, 1))),
+    ("llvm.insertelement", One(|s| alike(s).and_then(|[vector, lane]| insert(s, vector, s.carried(2)?, lane)))),
+    ("llvm.shufflevector", One(shuffle)),
+    ("llvm.intr.vector.extract", One(|s| Ok(s.b.slice(s.carried(0)?, position(s), s.result_lanes()?.shape.lanes)))),
+    ("llvm.intr.vector.insert", One(|s| alike(s).map(|[vector, part]| s.b.insert(vector, part, position(s))))),
+    ("llvm.intr.vector.interleave2", One(|s| Ok(s.b.interleave(&alike(s)?)))),
+    ("llvm.intr.vector.reverse", One(reverse)),
+    ("llvm.intr.stepvector", One(|s| Ok(s.b.steps(s.result()?, 1)))),
+    ("llvm.extractvalue", Many(|s| Ok(s.parts_of(s.source(0)?)[field(s)?].to_vec()))),
+    ("llvm.insertvalue", Many(insert_field)),
+    ("llvm.freeze", Many(freeze)),
+    (
+        "llvm.intr.{expect,expect.with.probability,ssa.copy,annotation,ptr.annotation,arithmetic.fence} \
+         llvm.intr.{launder,strip}.invariant.group llvm.genx.constant{i,f,pred}",
+        Many(|s| Ok(s.parts_of(s.source(0)?).to_vec())),
+    ),
+    ("llvm.intr.invariant.start", One(|s| Ok(s.b.undef(s.result()?)))),
+    (
+        "llvm.intr.{assume,donothing,sideeffect,prefetch,invariant.end,var.annotation,experimental.noalias.scope.decl} \
+         llvm.intr.lifetime.{start,end} llvm.intr.dbg.{value,declare,label}",
+        Effect(|_| Ok(())),
+    ),
+];
+
+/// The first two operands, which have one element type.
+fn alike<'c>(s: &Site<'_, 'c>) -> Result<'c, [Value<'c>; 2]> {
+    let (first, second) = (s.carried(0)?, s.carried(1)?);
+    s.require(first.shape().element == second.shape().element, ESCAPING_SLM)?;
+    Ok([first, second])
+}
+
+fn position(s: &Site) -> u32 {
+    s.number("pos").unwrap_or(0) as u32
+}
+
+fn shuffle<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
+    let picks: Vec<i32> = s.op.attribute("mask").unwrap_or_default();
+    Ok(pick(s.b, &alike(s)?, &picks.into_iter().map(i64::from).collect::<Vec<_>>()))
+}
+
+fn reverse<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
+    let vector = s.carried(0)?;
+    Ok(pick(s.b, &[vector], &(0..vector.shape().lanes.into()).rev().collect::<Vec<_>>()))
+}
+
+/// Which parts of the aggregate the op's position names.
+fn field<'c>(s: &Site<'_, 'c>) -> Result<'c, Range<usize>> {
+    let count = |ty| s.check(parts(ty)).map(|parts| parts.len());
+    let (mut ty, mut first) = (s.source(0)?.ty(), 0);
+    for index in s.numbers("position").into_iter().map(|index| index as usize) {
+        (ty, first) = match ty.kind() {
+            TypeKind::Array(_, element) => (element, first + index * count(element)?),
+            TypeKind::Struct(fields) => {
+                (fields[index], first + fields[..index].iter().copied().map(count).sum::<Result<usize>>()?)
+            }
+            _ => return Err(s.error(format_args!("{ty} has no fields"))),
+        };
+    }
+    Ok(first..first + count(ty)?)
+}
+
+fn insert_field<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
+    let mut parts = s.parts_of(s.source(0)?).to_vec();
+    parts[field(s)?].copy_from_slice(s.parts_of(s.source(1)?));
+    Ok(parts)
+}
+
+/// No `genx` op makes poison, so only `undef`, which may differ at each use, needs a value.
+fn freeze<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
+    let settle = |&part: &Value<'c>| if part.is_undef() { s.b.int(part.shape(), 0) } else { part };
+    Ok(s.parts_of(s.source(0)?).iter().map(settle).collect())
+}

@@ -1,0 +1,217 @@
+//! Loads and stores through memrefs.
+
+use genx_dialects::{
+    Access, AluOp, Element, IntRelation, Shape, genx,
+    ir::{Attr, Result, Type, Value},
+};
+
+use super::{descriptor::Descriptor, positions};
+use crate::import::{
+    atomics::Place,
+    lanes::first_lanes,
+    rules::{Row, Rule::*},
+    site::Site,
+    types::{Lanes, dimensions},
+};
+
+pub const ROWS: &[Row] = &[
+    ("{memref,vector}.load", One(|s| Transfer::plain(s, 0, s.result_type()?)?.load(None, None))),
+    ("{memref,vector}.store", Effect(|s| Transfer::plain(s, 1, s.source(0)?.ty())?.store(s.operand(0)?, None))),
+    ("vector.maskedload", One(masked_load)),
+    ("vector.maskedstore", Effect(masked_store)),
+    ("vector.gather", One(gather)),
+    ("vector.scatter", Effect(scatter)),
+    ("vector.transfer_read", One(transfer_read)),
+    ("vector.transfer_write", Effect(transfer_write)),
+];
+
+/// The memref that is operand number `operand`, and the indices that follow it.
+fn indexed<'c>(s: &Site<'_, 'c>, operand: usize) -> Result<'c, (Descriptor<'c>, Vec<Value<'c>>)> {
+    let memref = Descriptor::of(s, operand)?;
+    let indices = s.values_of(&s.op.operands()[operand + 1..][..memref.sizes.len()]);
+    Ok((memref, indices))
+}
+
+pub fn element_place<'c>(s: &Site<'_, 'c>, operand: usize) -> Result<'c, Place<'c>> {
+    let (memref, indices) = indexed(s, operand)?;
+    Ok(Place { space: memref.space, address: memref.address(s.b, &indices) })
+}
+
+/// The op's own `alignment` holds only for the address that its indices name.
+fn access(s: &Site, memref: &Descriptor, is_first: bool) -> Access {
+    let align = s.op.attribute("alignment").filter(|_| is_first).unwrap_or(memref.element.element.bytes());
+    Access { space: memref.space, align, is_volatile: false }
+}
+
+/// The last `N` operands.
+fn trailing<'c, const N: usize>(s: &Site<'_, 'c>) -> [Value<'c>; N] {
+    let values = s.values_of(&s.op.operands()[s.op.operand_count() - N..]);
+    std::array::from_fn(|index| values[index])
+}
+
+/// One dimension of a vector in memory.
+#[derive(Clone, Copy)]
+struct Axis {
+    size: u32,
+    /// The memref's dimension that it runs along; none if it repeats one element.
+    along: Option<usize>,
+    is_in_bounds: bool,
+}
+
+/// A vector in memory, which moves row by row.
+struct Transfer<'s, 'a, 'c> {
+    s: &'s Site<'a, 'c>,
+    memref: Descriptor<'c>,
+    indices: Vec<Value<'c>>,
+    outer: Vec<Axis>,
+    inner: Axis,
+    row: Shape,
+}
+
+/// Where one row is: at consecutive addresses from a single one, or at one for each lane.
+struct Span<'c> {
+    access: Access,
+    address: Value<'c>,
+    mask: Option<Value<'c>>,
+}
+
+impl<'s, 'a, 'c> Transfer<'s, 'a, 'c> {
+    /// A value of type `ty` along the innermost dimensions of the memref that is operand number `operand`.
+    fn plain(s: &'s Site<'a, 'c>, operand: usize, ty: Type<'c>) -> Result<'c, Self> {
+        let ((memref, indices), shape) = (indexed(s, operand)?, s.check(Lanes::of(ty))?.shape);
+        let is_element = memref.element == shape;
+        s.require(is_element || memref.element.lanes == 1, "a memref of vectors moves only whole elements")?;
+        let sizes = if is_element { vec![] } else { dimensions(ty) };
+        let axis = |(at, &size): (usize, &u32)| Axis {
+            size,
+            along: (indices.len() + at).checked_sub(sizes.len()),
+            is_in_bounds: true,
+        };
+        let mut outer: Vec<_> = sizes.iter().enumerate().map(axis).collect();
+        let inner = outer.pop().unwrap_or(Axis { size: 1, along: None, is_in_bounds: true });
+        let row = if is_element { shape } else { shape.with_lanes(inner.size) };
+        Ok(Self { s, memref, indices, outer, inner, row })
+    }
+
+    /// As `permutation_map` and `in_bounds` say.
+    fn mapped(s: &'s Site<'a, 'c>, operand: usize, ty: Type<'c>) -> Result<'c, Self> {
+        let plain = Self::plain(s, operand, ty)?;
+        let map = s.op.attribute("permutation_map").and_then(Attr::picked_dimensions).unwrap_or_default();
+        let is_ordered = map.iter().all(Option::is_some) && map.is_sorted();
+        s.require(is_ordered || transfer_mask(s).is_none(), "a mask is not supported with a transpose or a broadcast")?;
+        let axes = dimensions(ty).into_iter().zip(map).zip(s.numbers("in_bounds"));
+        let mut outer: Vec<_> =
+            axes.map(|((size, along), flag)| Axis { size, along, is_in_bounds: flag != 0 }).collect();
+        Ok(Self { inner: outer.pop().unwrap_or(plain.inner), outer, ..plain })
+    }
+
+    fn rows(&self, mask: Option<Value<'c>>) -> Vec<Span<'c>> {
+        let sizes: Vec<_> = self.outer.iter().map(|axis| axis.size).collect();
+        let steps: Vec<_> = (0..sizes.len()).map(|dimension| positions::coordinates(&sizes, dimension)).collect();
+        let row = |number: u32| {
+            let steps: Vec<_> = steps.iter().map(|steps| steps[number as usize]).collect();
+            self.span(&steps, mask.map(|mask| self.piece(mask, number)))
+        };
+        (0..sizes.iter().product()).map(row).collect()
+    }
+
+    fn piece(&self, vector: Value<'c>, number: u32) -> Value<'c> {
+        self.s.b.slice(vector, number * self.row.lanes, self.row.lanes)
+    }
+
+    /// The row that lies `steps` along the outer axes.
+    fn span(&self, steps: &[i64], mask: Option<Value<'c>>) -> Span<'c> {
+        let (b, memref, lanes) = (self.s.b, &self.memref, self.row.lanes);
+        let (mut indices, mut masks) = (self.indices.clone(), Vec::from_iter(mask));
+        for (axis, &step) in self.outer.iter().zip(steps) {
+            let Some(at) = axis.along else { continue };
+            indices[at] = b.alu_by(AluOp::Add, indices[at], step);
+            if !axis.is_in_bounds {
+                masks.push(b.splat(b.icmp(IntRelation::Slt, indices[at], memref.sizes[at]), lanes));
+            }
+        }
+        if let Axis { along: Some(at), is_in_bounds: false, .. } = self.inner {
+            masks.push(first_lanes(b, b.sub(memref.sizes[at], indices[at]), lanes));
+        }
+        let (first, stride) = (memref.address(b, &indices), self.inner.along.map(|at| memref.strides[at]));
+        let is_run = self.inner.size == 1 || stride.and_then(Value::splat_bits) == Some(1);
+        let offsets = Element::I64.vector(lanes);
+        let address = match stride {
+            _ if is_run => first,
+            Some(stride) => memref.advance(b, first, b.mul(b.steps(offsets, 1), b.splat(stride, lanes))),
+            None => b.splat(first, lanes),
+        };
+        let access = access(self.s, memref, is_run && steps.iter().all(|&step| step == 0));
+        Span { access, address, mask: masks.into_iter().reduce(|x, y| b.and(x, y)) }
+    }
+
+    fn load(&self, mask: Option<Value<'c>>, passthru: Option<Value<'c>>) -> Result<'c, Value<'c>> {
+        let b = self.s.b;
+        let load_row = |(number, Span { access, address, mask })| {
+            let passthru = passthru.filter(|value| mask.is_some() && !value.is_undef());
+            let passthru = passthru.map(|value| {
+                if value.shape().lanes == 1 { b.splat(value, self.row.lanes) } else { self.piece(value, number) }
+            });
+            if address.shape().lanes == 1 {
+                b.value(genx::Load { access, address, mask, passthru }, self.row)
+            } else {
+                b.value(genx::Gather { access, address, mask, passthru }, self.row)
+            }
+        };
+        Ok(b.concat(&(0..).zip(self.rows(mask)).map(load_row).collect::<Vec<_>>()))
+    }
+
+    fn store(&self, vector: Value<'c>, mask: Option<Value<'c>>) -> Result<'c> {
+        for (number, Span { access, address, mask }) in (0..).zip(self.rows(mask)) {
+            let value = self.piece(vector, number);
+            if address.shape().lanes == 1 {
+                self.s.b.op(genx::Store { access, address, value, mask });
+            } else {
+                self.s.b.op(genx::Scatter { access, address, value, mask });
+            }
+        }
+        Ok(())
+    }
+}
+
+fn masked_load<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
+    let [mask, passthru] = trailing(s);
+    Transfer::plain(s, 0, s.result_type()?)?.load(Some(mask), Some(passthru))
+}
+
+fn masked_store<'c>(s: &Site<'_, 'c>) -> Result<'c> {
+    let [mask, value] = trailing(s);
+    Transfer::plain(s, 0, s.source(s.op.operand_count() - 1)?.ty())?.store(value, Some(mask))
+}
+
+fn transfer_mask<'c>(s: &Site<'_, 'c>) -> Option<Value<'c>> {
+    s.values_of(&s.op.operand_group(3)).pop()
+}
+
+fn transfer_read<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
+    Transfer::mapped(s, 0, s.result_type()?)?.load(transfer_mask(s), s.values_of(&s.op.operand_group(2)).pop())
+}
+
+fn transfer_write<'c>(s: &Site<'_, 'c>) -> Result<'c> {
+    Transfer::mapped(s, 1, s.source(0)?.ty())?.store(s.operand(0)?, transfer_mask(s))
+}
+
+/// The lanes of a gather or scatter, whose last operands are the offsets, the mask and the data.
+fn scattered<'c>(s: &Site<'_, 'c>) -> Result<'c, Span<'c>> {
+    let ((memref, indices), offsets) = (indexed(s, 0)?, s.op.operand_count() - 3);
+    let is_dense = memref.strides.last().is_none_or(|stride| stride.splat_bits() == Some(1));
+    s.require(is_dense, "the innermost dimension must have a stride of 1")?;
+    let address = memref.advance(s.b, memref.address(s.b, &indices), s.extended(offsets, true)?);
+    Ok(Span { access: access(s, &memref, true), address, mask: s.mask(offsets + 1, address.shape().lanes)? })
+}
+
+fn gather<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
+    let (Span { access, address, mask }, [passthru]) = (scattered(s)?, trailing(s));
+    Ok(s.b.value(genx::Gather { access, address, mask, passthru: mask.map(|_| passthru) }, s.result()?))
+}
+
+fn scatter<'c>(s: &Site<'_, 'c>) -> Result<'c> {
+    let (Span { access, address, mask }, [value]) = (scattered(s)?, trailing(s));
+    s.b.op(genx::Scatter { access, address, value, mask });
+    Ok(())
+}

@@ -1,0 +1,94 @@
+//! The source module: its kernels, symbols and data layout.
+
+use std::{cell::RefCell, rc::Rc};
+
+use genx_dialects::{
+    Function,
+    ir::{Attr, Builder, Layout, Op, Result, Type},
+};
+use rustc_hash::FxHashMap;
+
+/// For LLVM IR that names none.
+const DEFAULT_DATA_LAYOUT: &str = "e-p:64:64-p3:32:32-i64:64-n8:16:32:64";
+pub const DATA_LAYOUT: &str = "llvm.data_layout";
+
+pub struct Program<'c> {
+    pub kernels: Vec<Op<'c>>,
+    /// Whether LLVM's constant address space holds a global, which will live in private memory.
+    pub has_constant_tables: bool,
+    /// By the module that holds them, and their name.
+    symbols: FxHashMap<(Op<'c>, String), Op<'c>>,
+    data_layout: String,
+    layouts: RefCell<FxHashMap<Type<'c>, Option<Rc<Layout>>>>,
+}
+
+impl<'c> Program<'c> {
+    pub fn of(module: Op<'c>) -> Self {
+        let members = members(module);
+        let data_layout = module.attribute(DATA_LAYOUT).filter(|text: &String| !text.is_empty());
+        Self {
+            kernels: members.iter().copied().filter(|&op| is_kernel(op)).collect(),
+            has_constant_tables: members.iter().any(|op| op.attribute("addr_space") == Some(2_u32)),
+            symbols: members.iter().map(|&op| ((op.block().parent(), name_of(op)), op)).collect(),
+            data_layout: data_layout.unwrap_or_else(|| DEFAULT_DATA_LAYOUT.into()),
+            layouts: RefCell::default(),
+        }
+    }
+
+    /// What the attribute `name` of `user` refers to.
+    pub fn symbol(&self, user: Op<'c>, name: &str) -> Option<Op<'c>> {
+        let mut scope = user.block().parent();
+        while !is_module(scope) {
+            scope = scope.block().parent();
+        }
+        self.symbols.get(&(scope, user.attribute(name)?)).copied()
+    }
+
+    pub fn layout(&self, ty: Type<'c>) -> std::result::Result<Rc<Layout>, String> {
+        let mut layouts = self.layouts.borrow_mut();
+        let layout = layouts.entry(ty).or_insert_with(|| ty.layout(&self.data_layout).map(Rc::new));
+        layout.clone().ok_or_else(|| format!("{ty} has no little-endian layout under `{}`", self.data_layout))
+    }
+}
+
+pub fn name_of(symbol: Op) -> String {
+    symbol.attribute("sym_name").unwrap_or_default()
+}
+
+/// The value of one of an LLVM function's string attributes; empty if it has only a name.
+pub fn function_text(function: Op, key: &str) -> Option<String> {
+    function.attribute::<Vec<Attr>>("passthrough")?.into_iter().find_map(|entry| {
+        let words: Vec<String> = entry.get().or_else(|| Some(vec![entry.get()?]))?;
+        (words.first()? == key).then(|| words.get(1).cloned().unwrap_or_default())
+    })
+}
+
+/// An attribute of argument number `index` of a function, or of a call.
+pub fn argument_attribute<'c>(op: Op<'c>, index: usize, name: &str) -> Option<Attr<'c>> {
+    op.attribute::<Vec<Attr>>("arg_attrs")?.get(index)?.entry(name)
+}
+
+/// Erases what surrounds the GPU modules, unless a kernel there may need it.
+pub fn drop_host<'c>(module: Op<'c>, b: &Builder<'c>) -> Result<'c> {
+    let children = module.children();
+    if !children.iter().any(|&op| is_kernel(op)) {
+        // Last first, since an op may use the results of earlier ones.
+        children.into_iter().rev().filter(|&op| !is_module(op)).for_each(|op| b.erase(op));
+    }
+    Ok(())
+}
+
+fn is_module(op: Op) -> bool {
+    matches!(op.name(), "builtin.module" | "gpu.module")
+}
+
+fn members(module: Op<'_>) -> Vec<Op<'_>> {
+    module.children().into_iter().flat_map(|op| if is_module(op) { members(op) } else { vec![op] }).collect()
+}
+
+fn is_kernel(op: Op) -> bool {
+    let is_marked = [Function::KERNEL, "gpu.kernel"].iter().any(|name| op.attribute::<()>(name).is_some())
+        || op.attribute::<Attr>("CConv").is_some_and(|convention| convention.to_string().contains("spir_kernel"))
+        || function_text(op, "CMGenxMain").is_some();
+    is_marked && matches!(op.name(), "func.func" | "gpu.func" | "llvm.func") && !op.blocks().is_empty()
+}

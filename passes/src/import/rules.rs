@@ -1,0 +1,66 @@
+//! The table of what each op and intrinsic becomes.
+
+use std::sync::LazyLock;
+
+use genx_dialects::ir::{Op, Result, Value};
+use rustc_hash::FxHashMap;
+
+use super::{arithmetic, atomics, floats, integers, intrinsics, llvm, mlir, reductions, site::Site};
+
+/// Builds what an op does, and gives the parts of its results.
+#[derive(Clone, Copy)]
+pub enum Rule {
+    One(for<'c> fn(&Site<'_, 'c>) -> Result<'c, Value<'c>>),
+    Many(for<'c> fn(&Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>>),
+    Effect(for<'c> fn(&Site<'_, 'c>) -> Result<'c>),
+}
+
+/// Names, apart by spaces, and their rule. `a.{b,c}` stands for `a.b` and `a.c`.
+pub type Row = (&'static str, Rule);
+
+static RULES: LazyLock<FxHashMap<String, Rule>> = LazyLock::new(|| {
+    let shared = [arithmetic::ROWS, atomics::ROWS, floats::ROWS, integers::ROWS, reductions::ROWS];
+    let rows = [&shared, intrinsics::TABLES, llvm::TABLES, mlir::TABLES].concat().into_iter().flatten();
+    rows.flat_map(|&(names, rule)| names.split_whitespace().flat_map(expand).map(move |name| (name, rule))).collect()
+});
+
+fn expand(pattern: &str) -> Vec<String> {
+    let Some((head, (choices, tail))) =
+        pattern.split_once('{').and_then(|(head, rest)| Some((head, rest.split_once('}')?)))
+    else {
+        return vec![pattern.to_owned()];
+    };
+    choices.split(',').flat_map(|choice| expand(&format!("{head}{choice}{tail}"))).collect()
+}
+
+/// The name of an op. A call of a standard intrinsic is named as the LLVM dialect names those that it has ops for.
+pub fn name_of(op: Op) -> String {
+    let Some(intrinsic) = (op.name() == "llvm.call_intrinsic").then(|| op.attribute::<String>("intrin")).flatten()
+    else {
+        return op.name().to_owned();
+    };
+    let is_type = |word: &str| {
+        let size = word.strip_prefix(['v', 'i', 'f', 'p']).or(word.strip_prefix("bf"));
+        size.is_some_and(|size| size.starts_with(|digit: char| digit.is_ascii_digit())) || word.starts_with("sl_")
+    };
+    let words: Vec<_> = intrinsic.split('.').skip(1).take_while(|word| !is_type(word)).collect();
+    format!("llvm.{}{}", if words.first() == Some(&"genx") { "" } else { "intr." }, words.join("."))
+}
+
+pub fn apply<'c>(s: Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
+    let Some(rule) = RULES.get(&s.name) else {
+        return Err(s.b.location().error(format_args!("`{}` is not supported", s.name.replace("llvm.intr.", "llvm."))));
+    };
+    let declared = s.result_parts()?;
+    let results = match rule {
+        Rule::One(rule) => vec![rule(&s)?],
+        Rule::Many(rule) => rule(&s)?,
+        Rule::Effect(rule) => rule(&s).map(|()| vec![])?,
+    };
+    // MLIR has verified the types of every other op.
+    if s.op.name() == "llvm.call_intrinsic" {
+        let agree = results.iter().map(|value| value.shape()).eq(declared.iter().map(|part| part.shape));
+        s.require(agree, "the type of the result does not fit the arguments")?;
+    }
+    Ok(results)
+}

@@ -1,0 +1,150 @@
+//! The `genx` values that stand for a value of each source type.
+
+use genx_dialects::{
+    AluOp, Element, Region, Shape, Space,
+    ir::{Builder, MemRef, Type, TypeKind, Value},
+};
+
+/// Far more than the registers hold, and few enough that sizes in bits fit 32 bits.
+pub const MOST_LANES: u32 = 1 << 20;
+const MOST_PARTS: usize = 1 << 14;
+
+/// A fault that the caller locates.
+pub type Checked<T> = Result<T, String>;
+
+/// A scalar or vector type. An integer of an odd width is carried in the next wider one, with zeros above it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Lanes {
+    pub shape: Shape,
+    /// The width of a lane in the source.
+    pub bits: u32,
+}
+
+impl From<Shape> for Lanes {
+    fn from(shape: Shape) -> Self {
+        Self { shape, bits: shape.element.bits() }
+    }
+}
+
+impl Lanes {
+    pub fn of(ty: Type) -> Checked<Self> {
+        match ty.kind() {
+            TypeKind::Integer(bits @ 1..=64) => {
+                let carrier = Element::integer(bits).or(Element::integer(bits.next_power_of_two()));
+                Ok(Self { shape: carrier.unwrap_or(Element::I8).scalar(), bits })
+            }
+            TypeKind::Index => Ok(Element::I64.scalar().into()),
+            TypeKind::Float(element) => Ok(element.scalar().into()),
+            TypeKind::Pointer(number) => Ok(llvm_space(number)?.address().scalar().into()),
+            TypeKind::Vector(sizes, element) => {
+                let count = sizes.iter().fold(1_i64, |count, &size| count.saturating_mul(size));
+                let lanes = u32::try_from(count).ok().filter(|&lanes| lanes <= MOST_LANES);
+                let lanes = lanes.ok_or_else(|| format!("{ty} has more than {MOST_LANES} lanes"))?;
+                Self::of(element).map(|lane| Self { shape: lane.shape.with_lanes(lanes), ..lane })
+            }
+            _ => Err(format!("the type {ty} is not supported")),
+        }
+    }
+
+    /// The bits of the carrier that the source type lacks.
+    pub fn spare_bits(self) -> i64 {
+        (self.shape.element.bits() - self.bits).into()
+    }
+
+    pub fn total_bits(self) -> u32 {
+        self.bits * self.shape.lanes
+    }
+
+    /// Clears the spare bits.
+    pub fn wrap<'c>(self, b: &Builder<'c>, value: Value<'c>) -> Value<'c> {
+        if self.spare_bits() == 0 { value } else { b.alu_by(AluOp::And, value, !(-1 << self.bits)) }
+    }
+
+    /// Fills the spare bits with the sign.
+    pub fn signed<'c>(self, b: &Builder<'c>, value: Value<'c>) -> Value<'c> {
+        self.shift(b, AluOp::Ashr, self.shift(b, AluOp::Shl, value))
+    }
+
+    /// Shifts by the number of spare bits.
+    pub fn shift<'c>(self, b: &Builder<'c>, kind: AluOp, value: Value<'c>) -> Value<'c> {
+        if self.spare_bits() == 0 { value } else { b.alu_by(kind, value, self.spare_bits()) }
+    }
+
+    pub fn undef<'c>(self, b: &Builder<'c>) -> Value<'c> {
+        if self.spare_bits() == 0 { b.undef(self.shape) } else { b.int(self.shape, 0) }
+    }
+
+    /// The bits of `value`, packed without the spare ones, cut or extended with zeros to make a `to`.
+    pub fn repack<'c>(self, b: &Builder<'c>, value: Value<'c>, to: Self) -> Value<'c> {
+        let unit = if (self.bits | to.bits).is_multiple_of(8) { Element::I8 } else { Element::I1 };
+        let units = |bits: u32| bits / unit.bits();
+        let (given, needed) = (units(self.total_bits()), units(to.total_bits()));
+        if self.spare_bits() == 0 && to.spare_bits() == 0 && given == needed {
+            return b.bitcast(value, to.shape.element);
+        }
+        let used = |lanes: Self| Region {
+            offset: 0,
+            vstride: units(lanes.shape.element.bits()),
+            width: units(lanes.bits),
+            stride: 1,
+        };
+        let packed = b.slice(b.read(b.bitcast(value, unit), used(self), given), 0, given.min(needed));
+        let packed = b.insert(b.int(unit.vector(needed), 0), packed, 0);
+        let zeros = b.int(unit.vector(units(to.shape.bits() as u32)), 0);
+        b.bitcast(b.write(zeros, packed, used(to)), to.shape.element)
+    }
+}
+
+/// An aggregate is its scalars and vectors in order. A memref is two addresses, its sizes and its strides.
+pub fn parts(ty: Type) -> Checked<Vec<Lanes>> {
+    let too_many = || format!("{ty} is too large to be a value");
+    let parts = match ty.kind() {
+        TypeKind::Struct(fields) => fields.into_iter().map(parts).collect::<Checked<Vec<_>>>()?.concat(),
+        TypeKind::Array(length, element) => {
+            let element = parts(element)?;
+            let fits = length.saturating_mul(element.len() as u64) <= MOST_PARTS as u64;
+            fits.then(|| element.repeat(length as usize)).ok_or_else(too_many)?
+        }
+        TypeKind::MemRef(memref) => {
+            let addresses = vec![memref_space(&memref)?.address().scalar().into(); 2];
+            [addresses, vec![Element::I64.scalar().into(); 2 * memref.sizes.len()]].concat()
+        }
+        _ => vec![Lanes::of(ty)?],
+    };
+    if parts.len() <= MOST_PARTS { Ok(parts) } else { Err(too_many()) }
+}
+
+/// The sizes of a vector type; none for a scalar.
+pub fn dimensions(ty: Type) -> Vec<u32> {
+    match ty.kind() {
+        TypeKind::Vector(sizes, _) => sizes.into_iter().map(|size| size as u32).collect(),
+        _ => vec![],
+    }
+}
+
+/// The type of one lane.
+pub fn lane_type(ty: Type<'_>) -> Type<'_> {
+    if let TypeKind::Vector(_, element) = ty.kind() { element } else { ty }
+}
+
+pub const GENERIC_SPACE: u32 = 4;
+
+pub fn llvm_space(number: u32) -> Checked<Space> {
+    match number {
+        0 => Ok(Space::Private),
+        1 | GENERIC_SPACE => Ok(Space::Global),
+        2 => Ok(Space::Constant),
+        3 => Ok(Space::Slm),
+        _ => Err(format!("address space {number} is not supported")),
+    }
+}
+
+pub fn memref_space(memref: &MemRef) -> Checked<Space> {
+    let Some(space) = memref.space else { return Ok(Space::Global) };
+    match (space.get::<i64>(), space.to_string().as_str()) {
+        (Some(0 | 1), _) | (_, "#gpu.address_space<global>") => Ok(Space::Global),
+        (Some(3), _) | (_, "#gpu.address_space<workgroup>") => Ok(Space::Slm),
+        (Some(5), _) | (_, "#gpu.address_space<private>") => Ok(Space::Private),
+        _ => Err(format!("the memory space {space} is not supported")),
+    }
+}
