@@ -2,6 +2,7 @@
 
 mod analysis;
 mod assign;
+mod bales;
 mod emulate;
 mod export;
 mod import;
@@ -10,6 +11,7 @@ mod memory;
 mod optimize;
 mod pass;
 mod patterns;
+mod planning;
 mod target;
 
 use genx_dialects::ir::Pass;

@@ -35,6 +35,8 @@ pub struct Device {
     pub ieee_divide_sqrt: bool,
     /// `rol` and `ror` on 16 and 32 bits. For 64, see [`Int64Op::Rotate`].
     pub rotate: bool,
+    /// The largest execution size of `mad`.
+    pub mad_max_lanes: u32,
     pub add3: bool,
     pub bfn: bool,
     pub dp4a: bool,
@@ -196,6 +198,7 @@ const SKL: Device = Device {
     integer_divide: true,
     ieee_divide_sqrt: true,
     rotate: false,
+    mad_max_lanes: 16,
     add3: false,
     bfn: false,
     dp4a: false,
@@ -225,6 +228,7 @@ const TGLLP: Device = Device {
     fp64: Fp64::None,
     ieee_divide_sqrt: false,
     rotate: true,
+    mad_max_lanes: 32,
     dp4a: true,
     slm_oword_messages: true,
     legacy_atomics_16: true,

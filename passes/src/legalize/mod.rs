@@ -1,7 +1,65 @@
-//! Stage 5.
+//! Stage 5: ops are grouped into bales, each a vISA instruction of any width, and split into pieces that a device runs.
 
+mod bale;
+mod constants;
 mod messages;
+mod predicates;
+mod regions;
+mod shuffles;
 
 use genx_dialects::ir::Pass;
 
-pub const PASSES: &[Pass] = &[messages::PASS];
+use crate::{Target, pass};
+
+const STEPS: [&str; 10] = [
+    "genx-split-messages",
+    "genx-simplify",
+    "genx-lower-shuffles",
+    "genx-simplify",
+    "genx-hoist",
+    "cse",
+    "genx-lower-regions",
+    "genx-lower-predicates",
+    "genx-load-constants",
+    "genx-bale",
+];
+
+pub const PASSES: &[Pass] = &[
+    Pass {
+        name: "genx-legalize",
+        summary: "Stage 5: group ops into bales, and split widths, regions, predicates and messages",
+        options: Target::OPTIONS,
+        run: |running| pass::sequence(running, STEPS),
+    },
+    messages::PASS,
+    Pass {
+        name: "genx-lower-shuffles",
+        summary: "Turn each shuffle into a few region writes",
+        options: &[],
+        run: |running| running.rewrite(|op, b| Ok(shuffles::lower(op, b))),
+    },
+    Pass {
+        name: "genx-lower-regions",
+        summary: "Rewrite the indexed regions that a device does badly or not at all, and move writes up to their parts",
+        options: Target::OPTIONS,
+        run: |running| pass::each_function_for_target(running, regions::lower),
+    },
+    Pass {
+        name: "genx-lower-predicates",
+        summary: "Leave only the moves and casts of predicates that flag registers have",
+        options: &[],
+        run: |running| running.rewrite(|op, b| Ok(predicates::lower(op, b))),
+    },
+    Pass {
+        name: "genx-load-constants",
+        summary: "Build each constant that cannot be an immediate from ones that can",
+        options: &[],
+        run: |running| pass::each_function(running, constants::load_constants),
+    },
+    Pass {
+        name: "genx-bale",
+        summary: "Fold regions, modifiers, extensions and predicates into vISA instructions, and choose their pieces",
+        options: Target::OPTIONS,
+        run: |running| pass::each_function_for_target(running, bale::bale),
+    },
+];

@@ -1,0 +1,125 @@
+//! Puts values that are never live together into one variable, so that updates and loop-carried values need no copy.
+
+use genx_dialects::{
+    Instruction,
+    ir::{Op, Value},
+};
+use rustc_hash::FxHashMap;
+
+use crate::{
+    analysis::{
+        flow::Flow,
+        liveness::{LiveRange, Liveness, Point},
+    },
+    bales::may_overwrite,
+    patterns::without_bitcasts,
+};
+
+/// Values that share a variable. They all have one size, and start at its first byte.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Class(usize);
+
+pub struct Classes<'c> {
+    pub liveness: Liveness<'c>,
+    numbers: FxHashMap<Value<'c>, usize>,
+    /// A union-find forest, whose roots hold the live range of their class.
+    parents: Vec<usize>,
+    ranges: Vec<LiveRange>,
+}
+
+impl<'c> Classes<'c> {
+    pub fn of(flow: &Flow<'c>) -> Self {
+        let mut classes =
+            Self { liveness: Liveness::of(flow), numbers: FxHashMap::default(), parents: vec![], ranges: vec![] };
+        let ops = flow.ops();
+        let arguments = flow.blocks.iter().flat_map(|block| block.arguments());
+        for value in arguments.chain(ops.iter().filter_map(|op| op.optional_result())) {
+            if without_bitcasts(value) == value && !value.is_undef() {
+                classes.add(value, flow);
+            }
+        }
+
+        let updates: Vec<_> =
+            ops.into_iter().filter_map(|op| Some((op, op.get::<Instruction>()?, op.optional_result()?))).collect();
+        for (op, instruction, _) in &updates {
+            classes.protect_sources(*op, instruction);
+        }
+        for (op, instruction, result) in updates {
+            if let Some(base) = instruction.operands[0].value.filter(|&base| classes.class(base).is_some())
+                && !classes.unite(result, base)
+            {
+                // The copy of the base is made before the sources are read.
+                classes.extend(result, classes.liveness.reads_at(op));
+            }
+        }
+
+        // The copies that would run most often are the first to go.
+        let mut blocks: Vec<_> = (0..flow.blocks.len()).rev().collect();
+        blocks.sort_by_key(|&block| std::cmp::Reverse(flow.loops(block).len()));
+        let mut edges: Vec<_> = blocks.into_iter().flat_map(|block| flow.blocks[block].edges()).collect();
+        edges.sort_by_key(|edge| std::cmp::Reverse(flow.number(edge.target).map(|target| flow.loops(target).len())));
+        for edge in edges {
+            for (parameter, argument) in edge.target.arguments().into_iter().zip(edge.arguments) {
+                classes.unite(parameter, argument);
+            }
+        }
+        classes
+    }
+
+    /// The class of a value; `None` for an undefined one, which is nowhere.
+    pub fn class(&self, value: Value<'c>) -> Option<Class> {
+        let mut number = *self.numbers.get(&without_bitcasts(value))?;
+        while self.parents[number] != number {
+            number = self.parents[number];
+        }
+        Some(Class(number))
+    }
+
+    pub fn is_live(&self, class: Class, point: Point) -> bool {
+        self.ranges[class.0].contains(point)
+    }
+
+    fn add(&mut self, value: Value<'c>, flow: &Flow<'c>) {
+        self.numbers.insert(value, self.parents.len());
+        self.parents.push(self.parents.len());
+        self.ranges.push(self.liveness.range_to(flow, value, readers(value)));
+    }
+
+    /// Keeps each source that the instruction could spoil live while the result is written.
+    fn protect_sources(&mut self, op: Op<'c>, instruction: &Instruction<'c>) {
+        for (position, operand) in instruction.operands.iter().enumerate() {
+            let at_risk = operand.value.filter(|_| position > 0 && !may_overwrite(instruction, position));
+            for value in at_risk.into_iter().chain(operand.index) {
+                self.extend(value, self.liveness.reads_at(op) + 1);
+            }
+        }
+    }
+
+    fn extend(&mut self, value: Value<'c>, point: Point) {
+        if let Some(Class(class)) = self.class(value) {
+            self.ranges[class].add(&LiveRange::from_runs(std::iter::once(point..point + 1).collect()));
+        }
+    }
+
+    /// Says whether the two values now share a class.
+    fn unite(&mut self, a: Value<'c>, b: Value<'c>) -> bool {
+        let Some((Class(a), Class(b))) = self.class(a).zip(self.class(b)) else { return false };
+        if a != b && !self.ranges[a].overlaps(&self.ranges[b]) {
+            let (kept, merged) = (a.min(b), a.max(b));
+            let range = std::mem::take(&mut self.ranges[merged]);
+            self.ranges[kept].add(&range);
+            self.parents[merged] = kept;
+        }
+        self.parents[a] == self.parents[b]
+    }
+}
+
+/// The ops that use `value`, or a bitcast of it.
+fn readers(value: Value<'_>) -> Vec<Op<'_>> {
+    let is_view = |op: Op| op.optional_result().is_some_and(|result| without_bitcasts(result) != result);
+    value
+        .uses()
+        .into_iter()
+        .flat_map(|usage| if is_view(usage.user) { readers(usage.user.result()) } else { vec![usage.user] })
+        .collect()
+}

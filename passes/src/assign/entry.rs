@@ -1,0 +1,91 @@
+//! What a thread starts with: its arguments, its place in the launch, and its floating-point mode.
+
+use genx_dialects::{
+    Coordinate, ElementType, Function, Input, Operand, VariableClass, genx,
+    ir::{Result, Spec, Value},
+    visa,
+};
+use genx_visa::{Opcode, Predefined};
+
+use super::{
+    instructions::{destination, source},
+    variables::{Extent, Home, Writer, storage_type},
+};
+
+/// The dwords of `%r0` that hold the group's id.
+const GROUP_ID_DWORDS: [u32; 3] = [1, 6, 7];
+/// The bits of `%cr0` that keep denormal doubles, floats and halves. Rounding starts as nearest even.
+const KEEP_DENORMALS: u64 = 0x4c0;
+
+impl<'c> Writer<'_, 'c> {
+    /// Each argument with its input variable.
+    pub fn declare_arguments(&self, function: Function<'c>) -> Vec<(Value<'c>, Value<'c>)> {
+        let declare = |argument: Value<'c>| {
+            let shape = argument.shape();
+            (
+                argument,
+                self.declare(VariableClass::General, storage_type(shape.element), shape.lanes, Some(Input::Argument)),
+            )
+        };
+        function.entry().arguments().into_iter().map(declare).collect()
+    }
+
+    pub fn launch(&mut self, result: Value<'c>, genx::Launch { coordinate, axis }: genx::Launch) -> Result<'c> {
+        let (input, ty, element) = match coordinate {
+            Coordinate::LocalId => (Some(Input::LocalId), ElementType::Uw, axis as u32),
+            Coordinate::LocalSize => (Some(Input::LocalSize), ElementType::Ud, axis as u32),
+            Coordinate::GroupCount => (Some(Input::GroupCount), ElementType::Ud, axis as u32),
+            Coordinate::GroupId => (None, ElementType::Ud, GROUP_ID_DWORDS[axis as usize]),
+        };
+        let from = self.implicit(input, ty, 3);
+        let to = self.general(self.home(result)?, result.shape(), Extent { size: 0, register_aligned: false });
+        self.alu(Opcode::Mov, 1, vec![destination(to, ElementType::Ud, 0), source(from, ty, element, 0)]);
+        Ok(())
+    }
+
+    pub fn private_base(&mut self, result: Value<'c>) -> Result<'c> {
+        let from = self.implicit(Some(Input::PrivateBase), ElementType::Uq, 1);
+        self.copy(self.home(result)?, Home::Variable(from), result.shape());
+        Ok(())
+    }
+
+    /// The variable of an implicit input, or with `None` the thread's header.
+    fn implicit(&mut self, input: Option<Input>, ty: ElementType, elements: u32) -> Value<'c> {
+        let variable = self.implicit_inputs.get(&input).copied().unwrap_or_else(|| match input {
+            Some(_) => self.declare(VariableClass::General, ty, elements, input),
+            None => self.predefined(Predefined::R0),
+        });
+        *self.implicit_inputs.entry(input).or_insert(variable)
+    }
+
+    fn predefined(&self, variable: Predefined) -> Value<'c> {
+        self.in_entry(visa::Predefined { name: variable.name().to_owned() })
+    }
+
+    /// Completes the entry block, now that all uses of the variables are known.
+    pub fn finish_entry(&mut self, arguments: &[(Value<'c>, Value<'c>)]) -> Result<'c> {
+        self.enter(self.entry);
+        self.b.locate(self.kernel.location());
+        for &(argument, input) in arguments {
+            let (home, shape) = (self.home(argument)?, argument.shape());
+            match self.used(home) {
+                Some((variable, extent)) if extent == (Extent { size: shape.bytes(), register_aligned: false }) => {
+                    self.b.replace(variable.definition().expect("a declaration"), input);
+                }
+                Some(_) => self.copy(home, Home::Variable(input), shape),
+                None => {}
+            }
+        }
+        if self.uses_floats {
+            let (control, ty) = (self.predefined(Predefined::Cr0), ElementType::Ud);
+            self.alu(
+                Opcode::Or,
+                1,
+                vec![destination(control, ty, 0), source(control, ty, 0, 0), Operand::immediate(ty, KEEP_DENORMALS)],
+            );
+        }
+        self.settle_sizes()?;
+        self.b.at_end(self.entry).create(visa::Jump {}.state(self.b.ir()).successors([self.kernel.blocks()[1]]), &[]);
+        Ok(())
+    }
+}

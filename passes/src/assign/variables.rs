@@ -1,0 +1,161 @@
+//! The variables of the kernel that is being written. Each grows to hold the padding that instructions touch.
+
+use genx_dialects::{
+    Element, ElementType, Input, Operand, Shape, VariableClass,
+    ir::{Block, Builder, Op, Result, Spec, Type, Value},
+    visa,
+};
+use genx_visa::Device;
+use rustc_hash::FxHashMap;
+
+use super::coalesce::{Class, Classes};
+use crate::planning::pieces::PREDICATE_PART;
+
+/// No operand can name a later register of a variable.
+const MOST_REGISTERS: u32 = 256;
+
+/// Where a value is kept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Home<'c> {
+    Class(Class),
+    /// Where a block argument waits while a cycle of copies goes around.
+    Spare(Class),
+    /// A general variable that exists already.
+    Variable(Value<'c>),
+}
+
+/// How much of a variable is used: bytes, or lanes of a predicate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Extent {
+    pub size: u32,
+    pub register_aligned: bool,
+}
+
+pub struct Writer<'a, 'c> {
+    pub b: &'a Builder<'c>,
+    pub device: &'a Device,
+    pub classes: &'a Classes<'c>,
+    pub kernel: Op<'c>,
+    /// Holds the declarations and the set-up, and gets its terminator last.
+    pub entry: Block<'c>,
+    pub block: Block<'c>,
+    pub implicit_inputs: FxHashMap<Option<Input>, Value<'c>>,
+    /// The latest address variables of this block, by what they point to.
+    pub addresses: Vec<([Operand<'c>; 2], Value<'c>)>,
+    pub uses_floats: bool,
+    variable_type: Type<'c>,
+    /// By home and predicate part.
+    variables: FxHashMap<(Home<'c>, u32), Value<'c>>,
+    extents: FxHashMap<Value<'c>, Extent>,
+}
+
+impl<'a, 'c> Writer<'a, 'c> {
+    pub fn new(kernel: Op<'c>, classes: &'a Classes<'c>, device: &'a Device, b: &'a Builder<'c>) -> Self {
+        let entry = b.append_block(kernel);
+        let (implicit_inputs, variables, extents) = Default::default();
+        Self {
+            b,
+            device,
+            classes,
+            kernel,
+            entry,
+            block: entry,
+            implicit_inputs,
+            addresses: vec![],
+            uses_floats: false,
+            variable_type: b.ir().variable_type(),
+            variables,
+            extents,
+        }
+    }
+
+    /// Writes to the end of `block` from now on.
+    pub fn enter(&mut self, block: Block<'c>) {
+        self.block = block;
+        self.addresses.clear();
+        self.b.at_end(block);
+    }
+
+    pub fn declare(&self, file: VariableClass, ty: ElementType, elements: u32, input: Option<Input>) -> Value<'c> {
+        self.in_entry(visa::Variable { file, ty, elements, register_aligned: false, input })
+    }
+
+    pub fn in_entry(&self, variable: impl Spec<'c>) -> Value<'c> {
+        let declared = self.b.at_end(self.entry).create(variable.state(self.b.ir()), &[self.variable_type]).result();
+        self.b.at_end(self.block);
+        declared
+    }
+
+    /// The home of a value that is not undefined.
+    pub fn home(&self, value: Value<'c>) -> Result<'c, Home<'c>> {
+        self.classes
+            .class(value)
+            .map(Home::Class)
+            .ok_or_else(|| self.b.location().error("an instruction reads an undefined value"))
+    }
+
+    /// The variable for values of `shape` in `home`, with room for `extent`.
+    pub fn general(&mut self, home: Home<'c>, shape: Shape, extent: Extent) -> Value<'c> {
+        if let Home::Variable(variable) = home {
+            return variable;
+        }
+        let ty = storage_type(shape.element);
+        self.variable((home, 0), VariableClass::General, ty, Extent { size: extent.size.max(shape.bytes()), ..extent })
+    }
+
+    /// The variable with `lane` of a predicate and the `count` lanes from there, and the place of that lane in it.
+    pub fn predicate(&mut self, home: Home<'c>, lane: u32, count: u32) -> (Value<'c>, u32) {
+        let extent = Extent { size: (lane % PREDICATE_PART + count).min(PREDICATE_PART), register_aligned: false };
+        (
+            self.variable((home, lane / PREDICATE_PART), VariableClass::Predicate, ElementType::Bool, extent),
+            lane % PREDICATE_PART,
+        )
+    }
+
+    fn variable(&mut self, key: (Home<'c>, u32), file: VariableClass, ty: ElementType, needed: Extent) -> Value<'c> {
+        let variable = self.variables.get(&key).copied().unwrap_or_else(|| self.declare(file, ty, 1, None));
+        self.variables.insert(key, variable);
+        let extent = self.extents.entry(variable).or_insert(needed);
+        extent.size = extent.size.max(needed.size);
+        extent.register_aligned |= needed.register_aligned;
+        variable
+    }
+
+    /// The general variable of `home` and how much of it is used, if any instruction touches it.
+    pub fn used(&self, home: Home<'c>) -> Option<(Value<'c>, Extent)> {
+        self.variables.get(&(home, 0)).map(|variable| (*variable, self.extents[variable]))
+    }
+
+    /// Gives each declaration its final size.
+    pub fn settle_sizes(&self) -> Result<'c> {
+        let grf = self.device.grf_bytes;
+        for op in self.entry.ops() {
+            let Some((variable, extent)) =
+                op.get::<visa::Variable>().zip(op.optional_result().and_then(|result| self.extents.get(&result)))
+            else {
+                continue;
+            };
+            if extent.size > MOST_REGISTERS * grf {
+                return Err(op.error(format_args!(
+                    "a value of {} bytes is larger than the {MOST_REGISTERS} registers that a variable may span",
+                    extent.size
+                )));
+            }
+            let elements = match variable.file {
+                VariableClass::Predicate => extent.size.next_power_of_two(),
+                _ if extent.register_aligned => extent.size.next_multiple_of(grf) / variable.ty.bytes(),
+                _ => extent.size.div_ceil(variable.ty.bytes()),
+            };
+            self.b.set_attribute(op, "elements", elements);
+            if extent.register_aligned {
+                self.b.set_attribute(op, "register_aligned", ());
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A type of that size that every device can declare.
+pub fn storage_type(element: Element) -> ElementType {
+    ElementType::of(if matches!(element, Element::BF16 | Element::F64) { element.as_integer() } else { element }, false)
+}

@@ -1,0 +1,45 @@
+//! Questions about a bale that both the legalize and the assign stage ask.
+
+use genx_dialects::{Direct, ElementType, Form, Instruction, Operand, Region, View};
+
+use crate::planning::overlap::{Footprint, reads_before_writing};
+
+/// The type and region of an operand in general registers, whatever its addressing.
+pub fn region_of(form: Form, lanes: u32) -> Option<Direct> {
+    match form {
+        Form::Direct(direct) => Some(direct),
+        Form::Indirect(indirect) => Some(indirect.direct()),
+        Form::Whole(whole) if whole.ty != ElementType::Bool => Some(Direct::new(whole.ty, Region::run(0, lanes))),
+        _ => None,
+    }
+}
+
+/// Whether an ALU instruction still gives its result if its destination is in the variable that `source` reads.
+pub fn alu_may_overwrite<'c>(destination: Operand<'c>, source: Operand<'c>, lanes: u32) -> bool {
+    let footprint = |form| {
+        region_of(form, lanes).map(|direct| Footprint { region: direct.region(), element_bytes: direct.ty.bytes() })
+    };
+    let flags_offset = |form| if let Form::Flags(flags) = form { flags.offset } else { 0 };
+    match (footprint(destination.form), footprint(source.form)) {
+        _ if lanes == 1 => true,
+        (Some(written), Some(read)) => {
+            // One index moves both regions alike.
+            let same_origin =
+                destination.index == source.index && source.index.is_none_or(|index| index.shape().lanes == 1);
+            same_origin && reads_before_writing(written, read, lanes)
+        }
+        (None, None) => flags_offset(destination.form) == flags_offset(source.form),
+        _ => true,
+    }
+}
+
+/// As [`alu_may_overwrite`], for operand number `position` of any instruction.
+pub fn may_overwrite(instruction: &Instruction, position: usize) -> bool {
+    let (destination, source) = (instruction.operands[0], instruction.operands[position]);
+    let start_and_type = |operand: Operand| region_of(operand.form, 1).map(|direct| (direct.offset, direct.ty));
+    match instruction.operation {
+        View::VisaAlu(_) => alu_may_overwrite(destination, source, instruction.lanes),
+        View::VisaDpas(_) => position == 1 && start_and_type(destination) == start_and_type(source),
+        _ => false,
+    }
+}

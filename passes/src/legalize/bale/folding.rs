@@ -1,0 +1,110 @@
+//! Which region reads and writes an ALU bale takes in: those that cost no more inside it than on their own.
+
+use genx_dialects::{
+    Direct, Flags, Form, Instruction, Operand, Region, genx,
+    ir::{Op, Value},
+};
+
+use super::{
+    Baler,
+    alu::Bale,
+    selection::{absorbable, copy, copy_of_view, select},
+    views::{guard, located, look_through},
+};
+use crate::{bales::alu_may_overwrite, legalize::predicates::is_native_write, patterns::without_bitcasts};
+
+impl<'c> Baler<'c> {
+    /// The instruction for any op that is not a message.
+    pub(super) fn alu(&self, op: Op<'c>) -> Option<Instruction<'c>> {
+        let mut bale = match op.get() {
+            Some(write) => self.write(write)?,
+            None => select(op, self.device)?,
+        };
+        for position in 0..bale.sources.len() {
+            while let Some(better) = self.fold_source(&bale, position, op) {
+                bale = better;
+            }
+        }
+        let (bale, split) = self.split(&bale)?;
+        Some(bale.into_instruction(split))
+    }
+
+    /// The op that computes the part writes it in place, or else a move does.
+    fn write(&self, write: genx::Write<'c>) -> Option<Bale<'c>> {
+        let separate = writing(copy(write.part), &write)?;
+        let combined = || {
+            let alone = select(producer(write.part)?, self.device).filter(|alone| !is_view(alone))?;
+            let together = writing(alone.clone(), &write)?;
+            let is_safe = together.sources.iter().all(|&source| !clobbers(&together, source));
+            (is_safe && self.cost(&together)? <= self.cost(&alone)? + self.cost(&separate)?).then_some(together)
+        };
+        Some(combined().unwrap_or(separate))
+    }
+
+    fn fold_source(&self, bale: &Bale<'c>, position: usize, user: Op<'c>) -> Option<Bale<'c>> {
+        let (source, view) = look_through(bale.sources[position], bale.lanes)?;
+        let may_address = match source.form {
+            Form::Indirect(indirect) if indirect.per_row => bale.is_plain_move(),
+            Form::Indirect(_) => !bale.converts_bf16(),
+            _ => true,
+        };
+        if !may_address || clobbers(bale, source) || self.is_updated_between(source.value?, view, user) {
+            return None;
+        }
+        let mut folded = bale.clone();
+        folded.sources[position] = source;
+        let (before, after) = (self.cost(bale)?, self.cost(&folded)?);
+        let saved = || absorbable(view.result()).and_then(|_| self.cost(&copy_of_view(view.result())?)).unwrap_or(0);
+        (after <= before || after <= before + saved()).then_some(folded)
+    }
+
+    /// Whether reading `value` at `later` rather than at `earlier` would make a write in between copy all of it.
+    pub(super) fn is_updated_between(&self, value: Value<'c>, earlier: Op<'c>, later: Op<'c>) -> bool {
+        let is_between = |&write: &Op<'c>| match (earlier.is_before(write), write.is_before(later)) {
+            (after, before) if earlier.block() == later.block() => after && before,
+            (after, before) => after || before,
+        };
+        let mut writes = self.writes.get(&value).into_iter().flatten().filter(|write| !write.is_detached());
+        value.shape().bytes() > 2 * self.device.grf_bytes && writes.any(is_between)
+    }
+}
+
+/// The op behind `value` and any bitcasts, if all of them can move into its user.
+fn producer(value: Value<'_>) -> Option<Op<'_>> {
+    let op = absorbable(value)?;
+    if without_bitcasts(value) == value { Some(op) } else { producer(op.operand(0)) }
+}
+
+/// A read is folded as a source, where other reasons count.
+fn is_view(bale: &Bale) -> bool {
+    bale.is_plain_move() && bale.sources[0].value.is_some()
+}
+
+/// Whether updating the destination in place would spoil `source`.
+fn clobbers<'c>(bale: &Bale<'c>, source: Operand<'c>) -> bool {
+    source.value.is_some()
+        && source.value == bale.destination.value
+        && !alu_may_overwrite(bale.destination, source, bale.lanes)
+}
+
+/// `bale`, which computes the part of `write`, with the destination and mask of the write.
+fn writing<'c>(bale: Bale<'c>, write: &genx::Write<'c>) -> Option<Bale<'c>> {
+    let (part, base) = (write.part.shape(), without_bitcasts(write.base));
+    if part.is_mask() {
+        let destination = Operand::new(Form::Flags(Flags { offset: write.region.offset }), base);
+        return is_native_write(write).then_some(Bale { destination, ..bale });
+    }
+    let region = if bale.lanes == part.lanes {
+        write.region
+    } else {
+        let start = write.region.offset * part.element.bytes();
+        let is_plain = write.index.is_none() && write.mask.is_none() && write.region.is_contiguous(part.lanes);
+        (is_plain && start.is_multiple_of(bale.ty().bytes()))
+            .then(|| Region::run(start / bale.ty().bytes(), bale.lanes))?
+    };
+    if (write.index.is_some() && !bale.may_index_destination()) || (write.mask.is_some() && !bale.may_guard()) {
+        return None;
+    }
+    let destination = located(base, Direct::new(bale.ty(), region), write.index);
+    Some(Bale { destination, guard: write.mask.map(guard).or(bale.guard), ..bale })
+}

@@ -1,0 +1,83 @@
+//! Baling. Ops are visited last to first; each that is still needed becomes an instruction, which takes in as many of
+//! the ops around it as is profitable. What no instruction uses any more is erased when its turn comes.
+
+mod alu;
+mod folding;
+mod messages;
+mod retype;
+mod selection;
+mod sources;
+mod views;
+
+use genx_dialects::{
+    Function, Instruction, Operand, Terminator, View, genx,
+    ir::{Builder, Op, Result, Value},
+};
+use genx_visa::Device;
+use rustc_hash::FxHashMap;
+
+use crate::{
+    Target,
+    analysis::{alignment::Alignments, flow::Flow},
+    patterns::without_bitcasts,
+};
+
+/// What is known about the function that is being baled.
+struct Baler<'c> {
+    device: &'static Device,
+    flow: Flow<'c>,
+    alignments: Alignments<'c>,
+    /// For each value, the writes that would like to update it in place.
+    writes: FxHashMap<Value<'c>, Vec<Op<'c>>>,
+}
+
+pub fn bale<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
+    let flow = Flow::of(function);
+    let ops = flow.ops();
+    let mut writes = FxHashMap::<_, Vec<_>>::default();
+    for (op, write) in ops.iter().filter_map(|&op| Some((op, op.get::<genx::Write>()?))) {
+        writes.entry(without_bitcasts(write.base)).or_default().push(op);
+    }
+    let baler = Baler { device: target.device, alignments: Alignments::of(function, &flow), flow, writes };
+    for op in ops.into_iter().rev() {
+        match op {
+            _ if op.is_detached() => {}
+            _ if op.is_dead() => b.erase(op),
+            _ if needs_no_instruction(op) => {}
+            _ => baler.replace(op, b.before(op))?,
+        }
+    }
+    Ok(())
+}
+
+/// These are left to the assign stage.
+fn needs_no_instruction(op: Op) -> bool {
+    match op.view() {
+        View::Undef(_) | View::Launch(_) | View::PrivateBase(_) => true,
+        View::Bitcast(_) => without_bitcasts(op.result()) != op.result(),
+        _ => op.get::<Terminator>().is_some() || op.get::<Instruction>().is_some(),
+    }
+}
+
+impl<'c> Baler<'c> {
+    fn replace(&self, op: Op<'c>, b: &Builder<'c>) -> Result<'c> {
+        if self.write_from_message(op, b) {
+            return Ok(());
+        }
+        let instruction = self.message(op, b).or_else(|| self.alu(op));
+        let fault =
+            || op.error(format_args!("no vISA instruction does this '{}'; an earlier pass has to lower it", op.name()));
+        substitute(op, instruction.ok_or_else(fault)?, b);
+        Ok(())
+    }
+}
+
+/// Builds `instruction` to give the result of `op`, and erases `op`.
+fn substitute<'c>(op: Op<'c>, instruction: Instruction<'c>, b: &Builder<'c>) {
+    if instruction.operands[0] == Operand::NULL {
+        b.op(instruction);
+        b.erase(op);
+    } else {
+        b.replace(op, b.value(instruction, op.result().shape()));
+    }
+}

@@ -1,0 +1,118 @@
+//! Builds each constant that cannot be an immediate, near where it is needed.
+
+use genx_dialects::{
+    AluOp, CastOp, Element, Function, Literal, Region, Terminator, View, genx,
+    ir::{Builder, Op, Result, Use, Value},
+};
+
+use crate::{
+    analysis::flow::Flow,
+    patterns::negation_of,
+    planning::{
+        constants::{Recipe, plan},
+        pieces::PREDICATE_PART,
+    },
+};
+
+pub fn load_constants<'c>(function: Function<'c>, b: &Builder<'c>) -> Result<'c> {
+    let flow = Flow::of(function);
+    for op in flow.ops() {
+        match op.view() {
+            View::Constant(genx::Constant { value }) => place(op.result(), &value, &flow, b),
+            View::Undef(_) => {
+                let read = op.result().uses().into_iter().filter(|&usage| !may_stay_undefined(usage));
+                read.for_each(|usage| load_at(usage, &Literal::splat(op.result().shape(), 0), b));
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+fn may_stay_undefined(Use { user, index }: Use) -> bool {
+    match user.get() {
+        Some(Terminator::Branch(..)) => index > 0,
+        Some(_) => true,
+        None => index == 0 && user.get::<genx::Write>().is_some(),
+    }
+}
+
+fn place<'c>(constant: Value<'c>, literal: &Literal, flow: &Flow<'c>, b: &Builder<'c>) {
+    let shape = literal.shape();
+    let mut shared = vec![];
+    for usage in constant.uses() {
+        match usage.user.view() {
+            View::Alu(_) if usage.index == 1 && negation_of(usage.user.result()).is_some() => {}
+            // Flag registers are few, and one instruction sets them.
+            _ if shape.is_mask() => load_at(usage, literal, b),
+            _ if literal.as_splat().is_none() => shared.push(usage),
+            // An instruction of three sources has room for 16 bits of immediate.
+            View::Alu(genx::Alu { kind: AluOp::Fma, .. }) => shared.push(usage),
+            View::Alu(_) | View::Icmp(_) | View::Fcmp(_) | View::Select(_) => {}
+            _ => load_at(usage, literal, b),
+        }
+    }
+    let Some(first) = first_place_outside_loops(&shared, flow) else { return };
+    let loaded = match literal.as_splat() {
+        Some(bits) => {
+            let scalar = b.before(first).constant(Literal::splat(shape.with_lanes(1), bits));
+            b.value(genx::Read { source: scalar, region: Region::strided(0, shape.lanes, 0), index: None }, shape)
+        }
+        None => load(literal, b.before(first)),
+    };
+    shared.into_iter().for_each(|usage| b.set_operand(usage, loaded));
+}
+
+fn load_at<'c>(usage: Use<'c>, literal: &Literal, b: &Builder<'c>) {
+    b.set_operand(usage, load(literal, b.before(usage.user)));
+}
+
+/// The last op that comes before all of `uses` and is in no loop.
+fn first_place_outside_loops<'c>(uses: &[Use<'c>], flow: &Flow<'c>) -> Option<Op<'c>> {
+    let blocks = uses.iter().filter_map(|usage| flow.number(usage.user.block()));
+    let mut number = blocks.reduce(|a, b| flow.common_dominator(a, b))?;
+    while let Some(&header) = flow.loops(number).first() {
+        number = flow.immediate_dominator(header);
+    }
+    let block = flow.blocks[number];
+    let users = uses.iter().map(|usage| usage.user).filter(|user| user.block() == block);
+    Some(users.fold(block.terminator(), |x, y| if x.is_before(y) { x } else { y }))
+}
+
+fn load<'c>(literal: &Literal, b: &Builder<'c>) -> Value<'c> {
+    let shape = literal.shape();
+    if shape.is_mask() {
+        let part = |start| {
+            Literal::from_fn(shape.with_lanes(PREDICATE_PART.min(shape.lanes - start)), |lane| {
+                literal.lane(start + lane)
+            })
+        };
+        return b.concat(
+            &(0..shape.lanes).step_by(PREDICATE_PART as usize).map(|start| b.constant(part(start))).collect::<Vec<_>>(),
+        );
+    }
+    match plan(literal) {
+        Recipe::Immediate => b.constant(literal.clone()),
+        Recipe::Bitcast(other) => b.bitcast(load(&other, b), shape.element),
+        Recipe::Repeat(unit) => b.read(load(&unit, b), Region::run(0, unit.shape().lanes), shape.lanes),
+        Recipe::Continue { head, delta } => {
+            let (start, head) = (head.shape().lanes, load(&head, b));
+            let whole = b.insert(b.undef(shape), head, 0);
+            b.insert(whole, b.alu_by(AluOp::Add, b.slice(whole, 0, shape.lanes - start), delta as i64), start)
+        }
+        Recipe::Scale { small, scale, base } => {
+            let apply = |value, (kind, operand, neutral)| {
+                if operand == neutral { value } else { b.alu_by(kind, value, operand as i64) }
+            };
+            [(AluOp::Mul, scale, 1), (AluOp::Add, base, 0)].into_iter().fold(load(&small, b), apply)
+        }
+        Recipe::Truncate(words) => b.cast(CastOp::Trunc, load(&words, b), Element::I8),
+        Recipe::Interleave(halves) => b.bitcast(b.interleave(&halves.map(|half| load(&half, b))), Element::I64),
+        Recipe::Concatenate(parts) => b.concat(&parts.iter().map(|part| load(part, b)).collect::<Vec<_>>()),
+        Recipe::Patch { fill } => {
+            let base = fill.map_or_else(|| b.undef(shape), |bits| b.int(shape, bits as i64));
+            let patches = (0..).zip(literal.lanes()).filter(|&(_, bits)| Some(bits) != fill);
+            patches.fold(base, |whole, (lane, bits)| b.insert(whole, b.int(shape.with_lanes(1), bits as i64), lane))
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! Turns shuffles into region writes.
+
+use genx_dialects::{
+    Literal, Shape, genx,
+    ir::{Builder, Op, Value},
+};
+
+use crate::{
+    analysis::picks::{Pick, picks_of},
+    planning::shuffles::{Move, plan},
+};
+
+pub fn lower<'c>(op: Op<'c>, b: &Builder<'c>) -> bool {
+    let Some(shuffle) = op.get::<genx::Shuffle>() else { return false };
+    let mut picks = picks_of(&shuffle);
+    let base = take_base(&mut picks, &shuffle.sources, op.result().shape(), b);
+    let number = |pick: Pick| Some((shuffle.sources.iter().position(|&source| source == pick.source)?, pick.lane));
+    let apply =
+        |whole, Move { source, from, to, lanes }| b.write(whole, b.read(shuffle.sources[source], from, lanes), to);
+    b.replace(op, plan(picks.into_iter().map(|pick| number(pick?)).collect()).into_iter().fold(base, apply));
+    true
+}
+
+/// The value to start from. The picks that it satisfies are cleared.
+fn take_base<'c>(picks: &mut [Option<Pick<'c>>], sources: &[Value<'c>], shape: Shape, b: &Builder<'c>) -> Value<'c> {
+    let stays = |lane: usize, pick: &Pick, source| pick.source == source && pick.lane as usize == lane;
+    let staying = |source| {
+        picks.iter().enumerate().filter(|(lane, pick)| pick.is_some_and(|pick| stays(*lane, &pick, source))).count()
+    };
+    if let Some(&source) = sources.iter().find(|&&source| source.shape() == shape && 2 * staying(source) > picks.len())
+    {
+        picks.iter_mut().enumerate().for_each(|(lane, pick)| _ = pick.take_if(|pick| stays(lane, pick, source)));
+        return source;
+    }
+
+    let literals: Vec<_> = sources.iter().filter_map(|&source| Some((source, source.literal()?))).collect();
+    let take_constant = |pick: &mut Option<Pick>| {
+        let (_, literal) = literals.iter().find(|(source, _)| pick.is_some_and(|pick| pick.source == *source))?;
+        Some(literal.lane(pick.take()?.lane))
+    };
+    let constants: Vec<_> = picks.iter_mut().map(take_constant).collect();
+    match constants.iter().flatten().next() {
+        Some(&fill) => b.constant(Literal::from_fn(shape, |lane| constants[lane as usize].unwrap_or(fill))),
+        None => b.undef(shape),
+    }
+}
