@@ -108,15 +108,20 @@ impl<'a, 'c> Kernel<'a, 'c> {
         }
     }
 
-    pub fn add_parameter(&self, lanes: impl Into<Lanes>, parameter: Parameter) -> Checked<Value<'c>> {
+    pub fn add_parameter(&self, lanes: impl Into<Lanes>, mut parameter: Parameter) -> Checked<Value<'c>> {
+        let shape = lanes.into().shape;
         if parameter.space == Space::Slm {
-            return Err("the host cannot pass shared local memory; declare it in the kernel's module".into());
+            if shape != Space::Slm.address().scalar() {
+                return Err("the host cannot pass a memref in shared local memory; declare it in the kernel".into());
+            }
+            // The runtime places these, and promises no more.
+            parameter.align = parameter.align.min(8);
         }
         if !parameter.align.is_power_of_two() {
             return Err(format!("the alignment {} is not a power of two", parameter.align));
         }
         self.parameters.borrow_mut().push(parameter);
-        Ok(self.b.add_argument(self.entry, lanes.into().shape))
+        Ok(self.b.add_argument(self.entry, shape))
     }
 
     /// Records that `address` is a multiple of `align`, if it is a parameter and every launch gets this far.
