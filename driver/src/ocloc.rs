@@ -9,7 +9,7 @@ use std::{
 
 use tempfile::TempDir;
 
-use crate::{Compiled, Diagnostics, Zebin, signature::is_shared_address, spirv};
+use crate::{Compiled, Diagnostics, Zebin, spirv};
 
 const HOW_TO_GET: &str = "Debian 12's package intel-opencl-icd has an ocloc for skl, tgllp, dg2 and pvc. For a newer \
     one, run scripts/current-ocloc in genx's source, or install intel-ocloc from \
@@ -40,10 +40,10 @@ impl Ocloc {
         for (kernel, signature) in compiled.kernels() {
             let name = &kernel.name;
             let built = zebin.kernel(name).ok_or_else(|| self.error(format_args!("left out kernel '{name}'")))?;
-            // Older versions describe them as plain values, for which the runtime would allocate nothing.
-            if built.shared_pointers != signature.0.iter().filter(|field| is_shared_address(field.1)).count() {
-                let fault = format!("is too old for kernel '{name}', which takes a pointer to shared local memory");
-                return Err(self.error(fault).note(None, HOW_TO_GET));
+            if let Some(need) = built.unmet_need(kernel, signature) {
+                return Err(self
+                    .error(format_args!("is too old for kernel '{name}', which {need}"))
+                    .note(None, HOW_TO_GET));
             }
         }
         Ok(zebin)

@@ -2,8 +2,11 @@
 
 use std::error::Error;
 
+use genx_visa::{InputKind, Kernel};
 use object::{Object, ObjectSection};
 use serde::{Deserialize, Serialize};
+
+use crate::signature::{Signature, is_shared_address};
 
 /// A device binary: an ELF file with native code and a `.ze_info` section, as Level Zero and OpenCL load it.
 #[derive(Clone, Debug)]
@@ -17,7 +20,25 @@ pub(crate) struct BuiltKernel {
     name: String,
     pub report: NativeReport,
     /// How many arguments are described as pointers to shared local memory.
-    pub shared_pointers: usize,
+    shared_pointers: usize,
+    slm_bytes: u64,
+    private_bytes: u64,
+}
+
+impl BuiltKernel {
+    /// What the kernel needs and a runtime that believes this binary would not give it.
+    pub fn unmet_need(&self, kernel: &Kernel, signature: &Signature) -> Option<String> {
+        let has_private_base = kernel.inputs.iter().any(|input| input.kind == InputKind::PrivateBase);
+        if self.shared_pointers != signature.0.iter().filter(|field| is_shared_address(field.1)).count() {
+            Some("takes a pointer to shared local memory".to_owned())
+        } else if self.slm_bytes < kernel.slm_bytes.into() {
+            Some(format!("needs {} bytes of shared local memory", kernel.slm_bytes))
+        } else if has_private_base && self.private_bytes < kernel.private_bytes.into() {
+            Some(format!("needs {} bytes of private memory", kernel.private_bytes))
+        } else {
+            None
+        }
+    }
 }
 
 /// What the finalizer made of one kernel.
@@ -41,14 +62,21 @@ impl Zebin {
         let info: ZeInfo = serde_yaml_ng::from_slice(section(".ze_info")?.data()?)?;
         let mut kernels = vec![];
         for kernel in info.kernels {
-            let scratch = kernel.per_thread_memory_buffers.iter().filter(|buffer| buffer.r#type == "scratch");
-            let report = NativeReport {
-                code_bytes: section(&format!(".text.{}", kernel.name))?.size(),
-                registers: kernel.execution_env.grf_count,
-                scratch_bytes: scratch.map(|buffer| buffer.size).sum(),
+            let bytes_of = |kind: &str| {
+                let buffers = kernel.per_thread_memory_buffers.iter();
+                buffers.filter(|buffer| buffer.r#type == kind).map(|buffer| buffer.size).sum()
             };
-            let shared_pointers = kernel.payload_arguments.iter().filter(|each| each.addrmode == "slm").count();
-            kernels.push(BuiltKernel { name: kernel.name, report, shared_pointers });
+            kernels.push(BuiltKernel {
+                report: NativeReport {
+                    code_bytes: section(&format!(".text.{}", kernel.name))?.size(),
+                    registers: kernel.execution_env.grf_count,
+                    scratch_bytes: bytes_of("scratch"),
+                },
+                shared_pointers: kernel.payload_arguments.iter().filter(|each| each.addrmode == "slm").count(),
+                slm_bytes: kernel.execution_env.slm_size,
+                private_bytes: bytes_of("global"),
+                name: kernel.name,
+            });
         }
         Ok(Self { bytes, kernels })
     }
@@ -76,6 +104,8 @@ struct KernelInfo {
 #[derive(Deserialize)]
 struct Environment {
     grf_count: u32,
+    #[serde(default)]
+    slm_size: u64,
 }
 
 #[derive(Deserialize)]

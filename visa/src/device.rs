@@ -48,6 +48,8 @@ pub struct Device {
     pub multi_address_bytes: bool,
     /// The execution size of `dpas`, if the device has it.
     pub dpas_lanes: Option<u32>,
+    /// Whether a bit of `%cr0` makes `dpas` keep denormals.
+    pub dpas_denormal_control: bool,
 
     /// The largest execution size of an LSC message, if the device has them.
     pub lsc_max_lanes: Option<u32>,
@@ -206,6 +208,7 @@ const SKL: Device = Device {
     packed_float_immediates: true,
     multi_address_bytes: true,
     dpas_lanes: None,
+    dpas_denormal_control: false,
     lsc_max_lanes: None,
     lsc_immediate_offsets: false,
     block_2d: false,
@@ -286,6 +289,7 @@ const BMG: Device = Device {
     ocloc_name: "bmg",
     finalizer_platform: "Xe2",
     packed_float_immediates: false,
+    dpas_denormal_control: true,
     lsc_immediate_offsets: true,
     cache_controls: XE2_CACHE_CONTROLS,
     legacy_messages: false,

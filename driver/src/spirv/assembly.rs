@@ -13,6 +13,8 @@ pub(super) struct Assembly {
     /// Declares views of the operands, where `$N` is the kernel's input N.
     pub operands: String,
     pub code: Vec<String>,
+    /// Whether the code relies on the wrapper to turn denormals on.
+    pub needs_denormals: bool,
 }
 
 impl Assembly {
@@ -31,7 +33,9 @@ impl Assembly {
                     VariableKind::Alias { ty, elements, base: operand, offset: 0 };
             }
         }
-        inline.instructions.splice(0..0, copies);
+        // On these devices the wrapper writes %cr0 in any case, so it may as well write our mode.
+        let needs_denormals = device.dpas_denormal_control && inline.instructions.first().is_some_and(keeps_denormals);
+        inline.instructions.splice(..usize::from(needs_denormals), copies);
         end_with_the_only_return(&mut inline);
         // They make no code, and the binary should not depend on where its source lies.
         inline.instructions.iter_mut().for_each(|instruction| instruction.location = None);
@@ -39,8 +43,16 @@ impl Assembly {
         let text = format!("{}{}", inline.display_declarations(), inline.display_body());
         let lines = text.split_inclusive('\n').filter(|line| !line.starts_with(".decl $"));
         let (operands, code): (Vec<_>, Vec<_>) = lines.partition(|line| line.contains('$'));
-        Self { operands: operands.concat(), code: pack(code) }
+        Self { operands: operands.concat(), code: pack(code), needs_denormals }
     }
+}
+
+/// Whether this is `or %cr0, %cr0, 0x4c0`, which keeps the denormals of all three float sizes.
+fn keeps_denormals(instruction: &Instruction) -> bool {
+    let cr0 = Element::first(VarId::CR0);
+    let sources = vec![Source::direct(cr0, Region::SCALAR), Source::immediate(Type::UD, 0x4c0)];
+    let alu = Alu { opcode: Opcode::Or, saturate: false, destinations: vec![Destination::direct(cr0, 1)], sources };
+    instruction.predicate.is_none() && instruction.operation == Operation::Alu(alu)
 }
 
 fn position(variable: VarId) -> usize {

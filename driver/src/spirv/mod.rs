@@ -23,6 +23,9 @@ use writer::{Result, Value, Writer};
 /// What [`InputKind::PrivateBase`] promises.
 const PRIVATE_ALIGNMENT: u32 = 64;
 
+/// Unless told otherwise, older compilers give a thread no more private memory than this, however much it uses.
+const DEFAULT_STACK_BYTES: u32 = 8192;
+
 impl Compiled {
     /// A SPIR-V module with all kernels. Build it with [`Compiled::build_options`].
     pub fn spirv(&self) -> std::result::Result<Vec<u8>, Diagnostics> {
@@ -31,12 +34,16 @@ impl Compiled {
 
     /// The options that `ocloc` or a GPU runtime needs to build [`Compiled::spirv`].
     pub fn build_options(&self) -> String {
-        match self.target.registers {
-            count if count == self.target.device.default_registers => "-vc-codegen".to_owned(),
+        let registers = match self.target.registers {
+            count if count == self.target.device.default_registers => String::new(),
             // Older compilers know only this spelling.
-            256 => "-vc-codegen -ze-opt-large-register-file".to_owned(),
-            count => format!("-vc-codegen -ze-exp-register-file-size={count}"),
-        }
+            256 => " -ze-opt-large-register-file".to_owned(),
+            count => format!(" -ze-exp-register-file-size={count}"),
+        };
+        let stack = self.kernels().map(|(kernel, _)| private_array_bytes(kernel) + PRIVATE_ALIGNMENT).max();
+        let stack = stack.filter(|&bytes| bytes > DEFAULT_STACK_BYTES);
+        let stack = stack.map(|bytes| format!(" -stateless-stack-mem-size={bytes}")).unwrap_or_default();
+        format!("-vc-codegen{registers}{stack}")
     }
 }
 
@@ -55,17 +62,24 @@ pub(crate) fn module<'a>(
 /// With these names, Intel's compiler crashes or writes a binary that its runtime cannot read.
 fn check_name(kernel: &Kernel) -> std::result::Result<(), Diagnostics> {
     let name = &kernel.name;
-    let fault = match name.chars().find(|&letter| letter.is_control() || "',.^".contains(letter)) {
-        Some(letter) => format!("holds {letter:?}"),
-        None if name.starts_with(|letter: char| letter.is_ascii_digit()) => "starts with a digit".to_owned(),
-        None => return Ok(()),
-    };
+    // In a name that is not ASCII, `.ze_info` would escape these, and the runtime does not undo that.
+    let is_escaped = |letter: char| "\"\u{a0}\u{2028}\u{2029}\u{feff}".contains(letter) && !name.is_ascii();
+    let fault =
+        match name.chars().find(|&letter| letter.is_control() || "',.^\\".contains(letter) || is_escaped(letter)) {
+            Some(letter) => format!("holds {letter:?}"),
+            None if name.starts_with(|letter: char| letter.is_ascii_digit()) => "starts with a digit".to_owned(),
+            None => return Ok(()),
+        };
     let message = format!("kernel {name:?} needs another name: Intel's finalizer cannot take one that {fault}");
     Err(Diagnostics::error_in(kernel, message))
 }
 
 fn wrap(writer: &mut Writer, kernel: &Kernel, signature: &Signature, device: &Device) -> Result {
-    let mut arguments = begin_kernel(writer, kernel, signature)?.into_iter();
+    let assembly = Assembly::of(kernel, device);
+    // A thread starts with denormals flushed, so that mode costs the wrapper least.
+    let denormals =
+        if assembly.needs_denormals { ExecutionMode::DenormPreserve } else { ExecutionMode::DenormFlushToZero };
+    let mut arguments = begin_kernel(writer, kernel, signature, denormals)?.into_iter();
     let private_base = private_base(writer, kernel)?;
     let mut inputs = vec![];
     for input in &kernel.inputs {
@@ -77,7 +91,6 @@ fn wrap(writer: &mut Writer, kernel: &Kernel, signature: &Signature, device: &De
             InputKind::GroupCount => coordinates(writer, "group.count", 32)?,
         });
     }
-    let assembly = Assembly::of(kernel, device);
     writer.assembly(&assembly.operands, None, &inputs)?;
     for piece in &assembly.code {
         writer.assembly(piece, None, &[])?;
@@ -105,7 +118,12 @@ fn has(kernel: &Kernel, is_wanted: impl Fn(&Operation) -> bool) -> bool {
 }
 
 /// Opens the kernel's function and its first block, and returns its arguments.
-fn begin_kernel(writer: &mut Writer, kernel: &Kernel, signature: &Signature) -> Result<Vec<Value>> {
+fn begin_kernel(
+    writer: &mut Writer,
+    kernel: &Kernel,
+    signature: &Signature,
+    denormals: ExecutionMode,
+) -> Result<Vec<Value>> {
     let types: Vec<_> = signature.0.iter().map(|&field| argument_type(writer, field)).collect();
     let b = &mut writer.builder;
     let void = b.type_void();
@@ -114,9 +132,8 @@ fn begin_kernel(writer: &mut Writer, kernel: &Kernel, signature: &Signature) -> 
     b.entry_point(ExecutionModel::Kernel, function, &kernel.name, []);
     b.decorate(function, Decoration::VectorComputeFunctionINTEL, []);
     b.execution_mode(function, ExecutionMode::SharedLocalMemorySizeINTEL, [kernel.slm_bytes.next_multiple_of(1024)]);
-    // This mode is the one that a thread starts in, so the wrapper need not set any. Our code sets its own.
     for bits in [16, 32, 64] {
-        b.execution_mode(function, ExecutionMode::DenormFlushToZero, [bits]);
+        b.execution_mode(function, denormals, [bits]);
     }
     let arguments = types.into_iter().map(|ty| Ok(Value { id: b.function_parameter(ty)?, ty })).collect();
     b.begin_block(None)?;
@@ -142,13 +159,17 @@ fn coordinates(writer: &mut Writer, name: &str, bits: u32) -> Result<Value> {
     writer.intrinsic(&format!("llvm.genx.{name}.v3i{bits}"), Some(ty), &[])
 }
 
+fn private_array_bytes(kernel: &Kernel) -> u32 {
+    kernel.private_bytes.max(1).next_multiple_of(PRIVATE_ALIGNMENT)
+}
+
 /// The address of a local array that is the thread's private memory, if the kernel has any.
 fn private_base(writer: &mut Writer, kernel: &Kernel) -> Result<Option<Value>> {
     if !kernel.inputs.iter().any(|input| input.kind == InputKind::PrivateBase) {
         return Ok(None);
     }
     let (byte, address) = (writer.integers(8, 1), writer.integers(64, 1));
-    let length = writer.constant(kernel.private_bytes.max(1).next_multiple_of(PRIVATE_ALIGNMENT));
+    let length = writer.constant(private_array_bytes(kernel));
     let b = &mut writer.builder;
     let array = b.type_array(byte, length.id);
     let pointer = b.type_pointer(None, StorageClass::Function, array);

@@ -27,11 +27,11 @@ impl Writer {
         use Capability::*;
         let mut builder = Builder::new();
         builder.set_version(1, 0);
-        for capability in [Addresses, Linkage, Kernel, Int8, Int16, Int64, AsmINTEL, VectorComputeINTEL, VectorAnyINTEL]
-        {
+        let floats = [DenormPreserve, DenormFlushToZero];
+        let intel = [AsmINTEL, VectorComputeINTEL, VectorAnyINTEL];
+        for capability in [Addresses, Linkage, Kernel, Int8, Int16, Int64].into_iter().chain(floats).chain(intel) {
             builder.capability(capability);
         }
-        builder.capability(DenormFlushToZero);
         builder.extension("SPV_KHR_float_controls");
         builder.extension("SPV_INTEL_inline_assembly");
         builder.extension("SPV_INTEL_vector_compute");
