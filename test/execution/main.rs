@@ -4,3 +4,4 @@ pub mod harness;
 
 mod arithmetic;
 mod launch;
+mod memory;
