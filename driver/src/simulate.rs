@@ -198,21 +198,19 @@ impl Binder {
 
     /// Finds room for an argument, and returns its address, or its value.
     fn allocate(&mut self, argument: &Argument, align: u32) -> simulator::Argument {
-        let (input, buffer) = match argument {
-            Argument::Buffer { bytes, .. } => {
-                let buffer = self.memory.add_aligned(bytes, align);
-                (simulator::Argument::Buffer(buffer), Some(buffer))
-            }
-            Argument::Value { bytes, .. } => (simulator::Argument::Value(bytes.clone()), None),
+        let contents = if let Argument::Buffer { bytes, .. } = argument { Some(&bytes[..]) } else { None };
+        // Other arguments get an empty one, so that the number of a buffer in a fault is that of its argument.
+        let buffer = self.memory.add_aligned(contents.unwrap_or_default(), align);
+        self.buffers.push(contents.map(|_| buffer));
+        match argument {
+            Argument::Buffer { .. } => simulator::Argument::Buffer(buffer),
+            Argument::Value { bytes, .. } => simulator::Argument::Value(bytes.clone()),
             Argument::Shared { bytes } => {
-                let start = self.kernel.slm_bytes.checked_next_multiple_of(align.max(SHARED_ALIGNMENT));
-                let start = start.unwrap_or(u32::MAX);
+                let start = self.kernel.slm_bytes.checked_next_multiple_of(SHARED_ALIGNMENT).unwrap_or(u32::MAX);
                 self.kernel.slm_bytes = start.saturating_add(*bytes);
-                (simulator::Argument::Value(start.to_le_bytes().into()), None)
+                simulator::Argument::Value(start.to_le_bytes().into())
             }
-        };
-        self.buffers.push(buffer);
-        input
+        }
     }
 }
 

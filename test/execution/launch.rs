@@ -69,3 +69,10 @@ fn deep_nesting_does_not_overflow_the_stack() {
     let source = format!("module attributes {{a.b = {}", "[".repeat(100_000));
     assert_refused(&source, device("pvc"), "error: ");
 }
+
+#[test]
+fn a_fault_names_a_buffer_by_its_argument() {
+    let saxpy = compile(include_str!("../../examples/saxpy.mlir"), device("pvc"));
+    let fault = saxpy.try_run(&[value(1_f32), zeros::<f32>(64), zeros::<f32>(63)]).err().unwrap();
+    assert_contains(&fault.to_string(), "of buffer 2, which has 252 bytes");
+}
