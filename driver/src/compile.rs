@@ -8,8 +8,12 @@ use genx_visa::{Kernel, Program};
 
 use crate::{Diagnostics, diagnostics::source_position, signature::Signature};
 
-/// MLIR's and LLVM's parsers recurse once per level of nesting. Only the pages that they touch cost memory.
-const STACK_BYTES: usize = 1 << 30;
+/// The stack of a thread that runs MLIR's and LLVM's parsers, which recurse once per level of nesting. Only the pages
+/// that they touch cost memory.
+pub const STACK_BYTES: usize = 1 << 30;
+
+/// Some editors start a text file with it.
+pub(crate) const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 /// The kernels of one source file, as verified vISA.
 #[derive(Clone, Debug)]
@@ -60,15 +64,13 @@ pub fn compile(source: &[u8], name: &str, target: Target) -> Result<Compiled, Di
 
 fn lower(context: &Context, source: &[u8], name: &str, target: Target) -> Option<Vec<Exported>> {
     genx_passes::register();
+    let source = source.strip_prefix(BYTE_ORDER_MARK.as_bytes()).unwrap_or(source);
     tracing::info!(name, bytes = source.len(), "reading");
     let mut module =
         if is_llvm(source, name) { context.import_llvm(source, name)? } else { context.parse(source, name)? };
     tracing::info!(%target, "lowering");
     module.run(&format!("genx-pipeline{{{target}}}"))?;
-    module.inspect(|module| match genx_passes::export(module, target.device)? {
-        kernels if kernels.is_empty() => Err(module.error("there is no kernel to compile")),
-        kernels => Ok(kernels),
-    })
+    module.inspect(|module| genx_passes::export(module, target.device))
 }
 
 /// Goes by the extension. Standard input has none, so there LLVM shows by its magic number or its `define` lines.

@@ -15,7 +15,7 @@ mod simulate;
 mod spirv;
 mod zebin;
 
-pub use compile::{Compiled, compile};
+pub use compile::{Compiled, STACK_BYTES, compile};
 pub use diagnostics::Diagnostics;
 pub use genx_dialects::{
     Element, Shape,

@@ -8,6 +8,7 @@ use genx_visa::{Device, Kernel, Program};
 
 use crate::{
     Compiled, Diagnostics, Profile,
+    compile::BYTE_ORDER_MARK,
     diagnostics::{line_position, source_position},
     signature::{self, Field, Signature},
 };
@@ -96,7 +97,7 @@ impl Simulation {
 
     /// Reads vISA assembly, ours or Intel's. It says nothing of types, so each `.input` takes any argument of its size.
     pub fn of_visa(text: &str, name: &str, device: &'static Device) -> Result<Self, Diagnostics> {
-        let program = genx_visa::parse(text).map_err(|error| {
+        let program = genx_visa::parse(text.trim_start_matches(BYTE_ORDER_MARK)).map_err(|error| {
             let position = Position { file: name.to_owned(), line: error.line, column: error.column };
             Diagnostics::error_at(Some(position), error.message)
         })?;

@@ -4,6 +4,7 @@
 //! this wrapper must ask for exactly what the assembly uses.
 
 mod assembly;
+mod name;
 mod writer;
 
 use genx_dialects::Space;
@@ -18,7 +19,7 @@ use crate::{
     signature::{Field, Signature, is_address},
 };
 use assembly::Assembly;
-use writer::{Result, Value, Writer};
+use writer::{Value, Writer, Written};
 
 /// What [`InputKind::PrivateBase`] promises.
 const PRIVATE_ALIGNMENT: u32 = 64;
@@ -28,7 +29,7 @@ const DEFAULT_STACK_BYTES: u32 = 8192;
 
 impl Compiled {
     /// A SPIR-V module with all kernels. Build it with [`Compiled::build_options`].
-    pub fn spirv(&self) -> std::result::Result<Vec<u8>, Diagnostics> {
+    pub fn spirv(&self) -> Result<Vec<u8>, Diagnostics> {
         module(self.kernels(), self.target.device)
     }
 
@@ -50,31 +51,16 @@ impl Compiled {
 pub(crate) fn module<'a>(
     kernels: impl IntoIterator<Item = (&'a Kernel, &'a Signature)>,
     device: &Device,
-) -> std::result::Result<Vec<u8>, Diagnostics> {
+) -> Result<Vec<u8>, Diagnostics> {
     let mut writer = Writer::new();
     for (kernel, signature) in kernels {
-        check_name(kernel)?;
+        name::check(kernel)?;
         wrap(&mut writer, kernel, signature, device).expect("the wrapper's blocks are well formed");
     }
     Ok(writer.finish())
 }
 
-/// With these names, Intel's compiler crashes or writes a binary that its runtime cannot read.
-fn check_name(kernel: &Kernel) -> std::result::Result<(), Diagnostics> {
-    let name = &kernel.name;
-    // In a name that is not ASCII, `.ze_info` would escape these, and the runtime does not undo that.
-    let is_escaped = |letter: char| "\"\u{a0}\u{2028}\u{2029}\u{feff}".contains(letter) && !name.is_ascii();
-    let fault =
-        match name.chars().find(|&letter| letter.is_control() || "',.^\\".contains(letter) || is_escaped(letter)) {
-            Some(letter) => format!("holds {letter:?}"),
-            None if name.starts_with(|letter: char| letter.is_ascii_digit()) => "starts with a digit".to_owned(),
-            None => return Ok(()),
-        };
-    let message = format!("kernel {name:?} needs another name: Intel's finalizer cannot take one that {fault}");
-    Err(Diagnostics::error_in(kernel, message))
-}
-
-fn wrap(writer: &mut Writer, kernel: &Kernel, signature: &Signature, device: &Device) -> Result {
+fn wrap(writer: &mut Writer, kernel: &Kernel, signature: &Signature, device: &Device) -> Written {
     let assembly = Assembly::of(kernel, device);
     // A thread starts with denormals flushed, so that mode costs the wrapper least.
     let denormals =
@@ -100,7 +86,8 @@ fn wrap(writer: &mut Writer, kernel: &Kernel, signature: &Signature, device: &De
     if has(kernel, |operation| matches!(operation, Operation::Barrier)) {
         writer.intrinsic("llvm.genx.barrier", None, &[])?;
     }
-    if let Some(lanes) = device.dpas_lanes.filter(|_| has(kernel, |operation| matches!(operation, Operation::Dpas(_))))
+    if let Some(lanes) = device.dpas_lanes
+        && has(kernel, |operation| matches!(operation, Operation::Dpas(_)))
     {
         if device.fused_eus && has(kernel, |operation| matches!(operation, Operation::Jump(_))) {
             // Fused EUs must reach a `dpas` together. One under a branch makes Intel's compiler turn fusion off.
@@ -123,7 +110,7 @@ fn begin_kernel(
     kernel: &Kernel,
     signature: &Signature,
     denormals: ExecutionMode,
-) -> Result<Vec<Value>> {
+) -> Written<Vec<Value>> {
     let types: Vec<_> = signature.0.iter().map(|&field| argument_type(writer, field)).collect();
     let b = &mut writer.builder;
     let void = b.type_void();
@@ -154,7 +141,7 @@ fn argument_type(writer: &mut Writer, (shape, parameter): Field) -> Word {
     writer.builder.type_pointer(None, class, byte)
 }
 
-fn coordinates(writer: &mut Writer, name: &str, bits: u32) -> Result<Value> {
+fn coordinates(writer: &mut Writer, name: &str, bits: u32) -> Written<Value> {
     let ty = writer.integers(bits, 3);
     writer.intrinsic(&format!("llvm.genx.{name}.v3i{bits}"), Some(ty), &[])
 }
@@ -164,7 +151,7 @@ fn private_array_bytes(kernel: &Kernel) -> u32 {
 }
 
 /// The address of a local array that is the thread's private memory, if the kernel has any.
-fn private_base(writer: &mut Writer, kernel: &Kernel) -> Result<Option<Value>> {
+fn private_base(writer: &mut Writer, kernel: &Kernel) -> Written<Option<Value>> {
     if !kernel.inputs.iter().any(|input| input.kind == InputKind::PrivateBase) {
         return Ok(None);
     }
@@ -179,7 +166,7 @@ fn private_base(writer: &mut Writer, kernel: &Kernel) -> Result<Option<Value>> {
 }
 
 /// One row of an 8-bit `dpas`. Its operands come from assembly and its result goes there, so that nothing folds it.
-fn mention_dpas(writer: &mut Writer, lanes: u32) -> Result {
+fn mention_dpas(writer: &mut Writer, lanes: u32) -> Written {
     const SIGNED_BYTES: u32 = 8;
     let sizes = [lanes, 8 * lanes, 8];
     let mut arguments = vec![];
@@ -196,7 +183,7 @@ fn mention_dpas(writer: &mut Writer, lanes: u32) -> Result {
 }
 
 /// Writes `body` under a branch on the group's id.
-fn in_some_threads(writer: &mut Writer, body: impl FnOnce(&mut Writer) -> Result) -> Result {
+fn in_some_threads(writer: &mut Writer, body: impl FnOnce(&mut Writer) -> Written) -> Written {
     let zero = writer.constant(0);
     let group = writer.intrinsic("llvm.genx.group.id.x", Some(zero.ty), &[])?;
     let b = &mut writer.builder;

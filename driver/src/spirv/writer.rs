@@ -8,7 +8,7 @@ use rspirv::{
     spirv::{AddressingModel, Capability, Decoration, FunctionControl, LinkageType, MemoryModel, Op, Word},
 };
 
-pub(super) type Result<T = ()> = std::result::Result<T, Error>;
+pub(super) type Written<T = ()> = Result<T, Error>;
 
 #[derive(Clone, Copy)]
 pub(super) struct Value {
@@ -60,7 +60,7 @@ impl Writer {
     }
 
     /// Calls an `llvm.genx.*` intrinsic, which SPIR-V carries as an imported function.
-    pub fn intrinsic(&mut self, name: &str, result: Option<Word>, arguments: &[Value]) -> Result<Value> {
+    pub fn intrinsic(&mut self, name: &str, result: Option<Word>, arguments: &[Value]) -> Written<Value> {
         let (ty, signature) = self.signature(result, arguments);
         let function = match self.intrinsics.get(name) {
             Some(&function) => function,
@@ -69,7 +69,7 @@ impl Writer {
         Ok(Value { id: self.builder.function_call(ty, None, function, arguments.iter().map(|each| each.id))?, ty })
     }
 
-    fn import(&mut self, name: &str, result: Word, signature: Word, arguments: &[Value]) -> Result<Word> {
+    fn import(&mut self, name: &str, result: Word, signature: Word, arguments: &[Value]) -> Written<Word> {
         let b = &mut self.builder;
         let (caller, block) = (b.selected_function(), b.selected_block());
         b.select_function(None)?;
@@ -84,7 +84,7 @@ impl Writer {
     }
 
     /// Calls inline assembly, in which `$N` is the bare name of an operand's variable. Nothing can move or remove it.
-    pub fn assembly(&mut self, text: &str, result: Option<Word>, operands: &[Value]) -> Result<Value> {
+    pub fn assembly(&mut self, text: &str, result: Option<Word>, operands: &[Value]) -> Written<Value> {
         let (ty, signature) = self.signature(result, operands);
         let constraints: Vec<_> = result.iter().map(|_| "=r").chain(operands.iter().map(|_| "^rw")).collect();
         let fields = vec![

@@ -1,0 +1,24 @@
+//! The kernel names with which Intel's compiler crashes, or writes a binary that its runtime cannot read.
+
+use genx_visa::Kernel;
+
+use crate::Diagnostics;
+
+const FORBIDDEN: &str = "',.^\\";
+
+/// `.ze_info` escapes these in a name that is not ASCII, and the runtime does not undo that.
+const ESCAPED: &str = "\"\u{a0}\u{2028}\u{2029}\u{feff}";
+
+pub(super) fn check(kernel: &Kernel) -> Result<(), Diagnostics> {
+    let name = &kernel.name;
+    let is_unfit = |letter: char| {
+        letter.is_control() || FORBIDDEN.contains(letter) || ESCAPED.contains(letter) && !name.is_ascii()
+    };
+    let fault = match name.chars().find(|&letter| is_unfit(letter)) {
+        Some(letter) => format!("holds {letter:?}"),
+        None if name.starts_with(|letter: char| letter.is_ascii_digit()) => "starts with a digit".to_owned(),
+        None => return Ok(()),
+    };
+    let message = format!("kernel {name:?} needs another name: Intel's finalizer cannot take one that {fault}");
+    Err(Diagnostics::error_in(kernel, message))
+}
