@@ -5,16 +5,18 @@ use std::f64::consts;
 use genx_dialects::{
     AluOp::{self, *},
     Element::{F16, F32},
-    FastMath, Literal, MathFunction,
+    FastMath, MathFunction,
 };
 
 use super::expr::Expr;
 
 pub fn alu<'b, 'c>(kind: AluOp, inputs: &[Expr<'b, 'c>], fastmath: FastMath) -> Option<Expr<'b, 'c>> {
     let x = inputs[0];
-    match kind {
-        Fdiv if fastmath.intersects(FastMath::ARCP | FastMath::AFN) => Some(x * inputs[1].cheap_reciprocal()?),
-        Sqrt if fastmath.contains(FastMath::AFN) && x.has_approximations() => Some(x.unary(NativeSqrt)),
+    match (kind, x.element()) {
+        (Fdiv, F16 | F32) if fastmath.intersects(FastMath::ARCP | FastMath::AFN) => {
+            Some(x * inputs[1].uniformly(|divisor| divisor.unary(NativeInv)))
+        }
+        (Sqrt, F16 | F32) if fastmath.contains(FastMath::AFN) => Some(x.unary(NativeSqrt)),
         _ => None,
     }
 }
@@ -40,19 +42,4 @@ pub fn math<'b, 'c>(function: MathFunction, x: Expr<'b, 'c>) -> Option<Expr<'b, 
 /// `x^y` for a positive `x`.
 pub fn power<'b, 'c>(x: Expr<'b, 'c>, y: Expr<'b, 'c>) -> Expr<'b, 'c> {
     (x.unary(NativeLog2) * y).unary(NativeExp2)
-}
-
-impl Expr<'_, '_> {
-    fn has_approximations(self) -> bool {
-        matches!(self.element(), F16 | F32)
-    }
-
-    fn cheap_reciprocal(self) -> Option<Self> {
-        let Some(divisor) = self.value.literal() else {
-            return self.has_approximations().then(|| self.uniformly(|divisor| divisor.unary(NativeInv)));
-        };
-        let element = self.element();
-        let reciprocal = |lane| element.float_bits(element.float_value(divisor.lane(lane)).recip());
-        Some(self.with(self.b.constant(Literal::from_fn(divisor.shape(), reciprocal))))
-    }
 }

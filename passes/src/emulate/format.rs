@@ -124,8 +124,13 @@ impl Expr<'_, '_> {
         if self.element() == F64 { self.refine_reciprocal(estimate) } else { estimate }
     }
 
+    /// As [`Self::reciprocal_estimate`], but to little more than half an ulp.
+    pub fn reciprocal(self) -> Self {
+        self.refine_reciprocal(self.reciprocal_estimate())
+    }
+
     /// Doubles the good bits of `estimate`.
-    pub fn refine_reciprocal(self, estimate: Self) -> Self {
+    fn refine_reciprocal(self, estimate: Self) -> Self {
         (-self).fma(estimate, 1.0).fma(estimate, estimate)
     }
 

@@ -6,7 +6,11 @@ use crate::emulate::expr::Expr;
 impl Expr<'_, '_> {
     pub fn erf(self) -> Self {
         let near_zero = self.fma((self * self).polynomial(&tables::ERF), self);
-        self.abs().ge(1.0).select((-self.abs().gaussian_tail() + 1.0).times_sign_of(self), near_zero)
+        // From 1 on, the tail is so small a part of the result that it needs no extra digits.
+        let x = self.abs().min(self.format().negligible_limit().sqrt());
+        let factor = ((x - 4.0) * (x + 4.0).reciprocal()).polynomial(&tables::ERFC);
+        let decay = (-x * x).bounded_exp() * x.fma(2.0, 1.0).reciprocal();
+        self.abs().ge(1.0).select((-decay.fma(factor, decay) + 1.0).times_sign_of(self), near_zero)
     }
 
     pub fn erfc(self) -> Self {

@@ -19,12 +19,7 @@ impl<'b, 'c> Power<'b, 'c> {
         let ln_2 = x.high.twofold_constant(tables::LN_2);
         // The leading bits cancel, so this is exact.
         let reduced = (-twos).fma(ln_2.high, x.high);
-        let rest = x.rest().plus_scaled_rest(ln_2.low, -twos);
-        Self::reduced(reduced.plus_smaller(rest), twos)
-    }
-
-    /// `e^r * 2^twos`, for `|r|` up to half of `ln 2`.
-    fn reduced(r: Twofold<'b, 'c>, twos: Expr<'b, 'c>) -> Self {
+        let r = reduced.plus_smaller((-twos).fma(ln_2.rest(), x.rest()));
         let curve = r.high * r.high * r.high.polynomial(&tables::EXP);
         Self { excess: r.high.plus_smaller(curve.plus_scaled_rest(r.low, r.high + 1.0)), exponent: twos.to_exponent() }
     }
@@ -56,7 +51,7 @@ impl Format {
     }
 
     /// Beyond this, `e^-x` is lost beside 1.
-    fn negligible_limit(self) -> f64 {
+    pub fn negligible_limit(self) -> f64 {
         f64::from(self.precision + 2) * consts::LN_2
     }
 }
@@ -68,13 +63,25 @@ impl Expr<'_, '_> {
     }
 
     pub fn exp(self) -> Self {
-        Power::of(self.clamp_magnitude(self.format().exp_limit()).twofold()).rounded().or_nan(self)
+        self.clamp_magnitude(self.format().exp_limit()).bounded_exp().or_nan(self)
+    }
+
+    /// For a value within [`Format::exp_limit`]. This is [`Power::of`] without the extra digits, at half the cost.
+    pub fn bounded_exp(self) -> Self {
+        let (twos, ln_2) = (self.rounded_product(consts::LOG2_E), self.twofold_constant(tables::LN_2));
+        (-twos).fma(ln_2.rest(), (-twos).fma(ln_2.high, self)).reduced_exp(twos)
+    }
+
+    /// `e^self * 2^twos`, for a magnitude up to half of `ln 2`.
+    fn reduced_exp(self, twos: Self) -> Self {
+        ((self * self).fma(self.polynomial(&tables::EXP), self) + 1.0).scale(twos.to_exponent())
     }
 
     pub fn exp2(self) -> Self {
         let x = self.clamp_magnitude(self.format().exp2_limit());
-        let twos = x.rounded_product(1.0);
-        Power::reduced((x - twos).twofold().times(tables::LN_2), twos).rounded().or_nan(self)
+        let (twos, ln_2) = (x.rounded_product(1.0), self.twofold_constant(tables::LN_2));
+        let fraction = x - twos;
+        fraction.fma(ln_2.high, fraction * ln_2.rest()).reduced_exp(twos).or_nan(self)
     }
 
     pub fn expm1(self) -> Self {

@@ -41,7 +41,7 @@ impl Expr<'_, '_> {
         let (x, y, unit) = (self.abs(), divisor.abs(), self.format().integer_limit());
         let ((x_fraction, x_exponent), (y_fraction, y_exponent)) = (x.decompose(), y.decompose());
         let value = y_fraction * unit;
-        let modulus = Modulus { value, reciprocal: value.refine_reciprocal(value.reciprocal_estimate()) };
+        let modulus = Modulus { value, reciprocal: value.reciprocal() };
         let (start, power) = (modulus.reduce(x_fraction * unit), modulus.power_of_two(x_exponent - y_exponent));
         let residue = modulus.multiply(start.abs(), power.abs()).times_sign_of(start * power);
         let magnitude = (residue.unless(residue.lt(0.0), residue + value).abs() * (1.0 / unit)).scale(y_exponent);
