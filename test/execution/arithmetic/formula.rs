@@ -1,7 +1,5 @@
 //! Runs many lane-by-lane formulas in one kernel.
 
-use std::fmt::Write;
-
 use genx_driver::{Element, Shape};
 
 use crate::harness::*;
@@ -14,6 +12,7 @@ pub const LANES: u32 = 16;
 
 /// `genx` ops that make `%r` from `%x`, `%y` and `%z`. `!in`, `!out` and `!mask` are the types of the inputs, of the
 /// result and of a predicate.
+#[derive(Clone)]
 pub struct Formula {
     pub text: String,
     pub result: Element,
@@ -42,7 +41,7 @@ pub struct Check {
 
 /// Asserts that all results have the expected bits, or are NaN where that is expected.
 pub fn check(device: &'static Device, shape: Shape, checks: &[Check], inputs: &[Inputs]) {
-    let formulas: Vec<_> = checks.iter().map(|check| &check.formula).collect();
+    let formulas: Vec<_> = checks.iter().map(|check| check.formula.clone()).collect();
     for (Check { formula, expected }, results) in checks.iter().zip(evaluate(device, shape, &formulas, inputs)) {
         let is_nan = |bits| formula.result.is_float() && formula.result.float_value(bits).is_nan();
         for (&input, result) in inputs.iter().zip(results) {
@@ -59,60 +58,61 @@ pub fn check(device: &'static Device, shape: Shape, checks: &[Check], inputs: &[
 }
 
 /// For each formula, its result for each input.
-pub fn evaluate(device: &'static Device, shape: Shape, formulas: &[&Formula], inputs: &[Inputs]) -> Vec<Vec<u64>> {
-    let count = inputs.len().next_multiple_of(shape.lanes as usize);
+pub fn evaluate(device: &'static Device, shape: Shape, formulas: &[Formula], inputs: &[Inputs]) -> Vec<Vec<u64>> {
+    let lanes = shape.lanes as usize;
+    let threads = inputs.len().div_ceil(lanes);
     let column = |index: usize| {
-        let lanes = inputs.iter().cycle().take(count).map(|input| input[index].to_le_bytes());
+        let lanes = inputs.iter().cycle().take(threads * lanes).map(|input| input[index].to_le_bytes());
         buffer(&lanes.flat_map(|bytes| bytes.into_iter().take(shape.element.bytes() as usize)).collect::<Vec<_>>())
     };
-    let kernel = compile(&source(shape, formulas, count), device).groups([count as u32 / shape.lanes, 1, 1]);
-    let results = kernel.run(&[column(0), column(1), column(2), zeros::<u64>(count * formulas.len())]).get::<u8>(3);
-    let lane = |bytes: &[u8]| bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
-    let unpack = |(bytes, formula): (&[u8], &&Formula)| {
-        bytes.chunks(formula.result.bytes() as usize).take(inputs.len()).map(lane).collect()
+    let kernel = compile(&source(shape, formulas), device).groups([threads as u32, 1, 1]);
+    let results = kernel.run(&[column(0), column(1), column(2), zeros::<u64>(threads * lanes * formulas.len())]);
+    let results = results.get::<u8>(3);
+    let unpack = |(index, formula): (usize, &Formula)| {
+        let slots = results.chunks(8 * lanes).skip(index).step_by(formulas.len());
+        let lanes = slots.flat_map(|slot| slot.chunks(formula.result.bytes() as usize).take(lanes));
+        lanes.map(|bytes| bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte))).collect()
     };
-    results.chunks(8 * count).zip(formulas).map(unpack).collect()
+    formulas.iter().enumerate().map(unpack).collect()
 }
 
-/// Each formula is a function, whose results go to a section of `count` qwords.
-fn source(input: Shape, formulas: &[&Formula], count: usize) -> String {
+/// Each formula is a function. A thread stores its results one after another, in slots of a qword per lane.
+fn source(input: Shape, formulas: &[Formula]) -> String {
+    let (slot, alignment) = (8 * input.lanes as usize, 1 << input.bytes().trailing_zeros().min(3));
     let pointer = "i64 {genx.parameter = #genx.parameter<role = pointer, align = 64>}";
     let mut functions = String::new();
     let mut kernel = format!(
         "func.func @run(%xs: {pointer}, %ys: {pointer}, %zs: {pointer}, %rs: {pointer}) attributes {{genx.kernel}} {{
-           %group = genx.launch group_id x\n"
+           %group = genx.launch group_id x
+           %thread = genx.zext %group : i32 to i64
+           %input_size = genx.constant {} : i64
+           %input_offset = genx.mul %thread, %input_size : i64
+           %slots_size = genx.constant {} : i64
+           %slots_offset = genx.mul %thread, %slots_size : i64
+           %slots = genx.add %rs, %slots_offset : i64\n",
+        input.bytes(),
+        slot * formulas.len()
     );
     for name in ["x", "y", "z"] {
-        let access = address(&mut kernel, name, &format!("{name}s"), input, 0);
-        writeln!(kernel, "%{name} = genx.load {access} : (i64) -> {input}").unwrap();
+        kernel += &format!(
+            "%{name}.at = genx.add %{name}s, %input_offset : i64
+             %{name} = genx.load <global, align {alignment}> %{name}.at : (i64) -> {input}\n"
+        );
     }
-    for (index, formula) in formulas.iter().enumerate() {
-        let output = input.with_element(formula.result);
+    for (index, Formula { text, result }) in formulas.iter().enumerate() {
+        let output = input.with_element(*result);
         let function = format!(
-            "func.func private @f{index}(%x: !in, %y: !in, %z: !in) -> !out {{\n{}\nreturn %r : !out\n}}\n",
-            formula.text
+            "func.func private @f{index}(%x: !in, %y: !in, %z: !in) -> !out {{\n{text}\nreturn %r : !out\n}}\n"
         );
         let types = [("!in", input), ("!out", output), ("!mask", input.mask())];
         functions += &types.iter().fold(function, |text, (name, shape)| text.replace(name, &shape.to_string()));
-        let access = address(&mut kernel, &format!("r{index}"), "rs", output, 8 * count * index);
-        writeln!(kernel, "%r{index} = call @f{index}(%x, %y, %z) : ({input}, {input}, {input}) -> {output}").unwrap();
-        writeln!(kernel, "genx.store {access}, %r{index} : (i64, {output}) -> ()").unwrap();
+        kernel += &format!(
+            "%r{index} = call @f{index}(%x, %y, %z) : ({input}, {input}, {input}) -> {output}
+             %offset{index} = genx.constant {} : i64
+             %slot{index} = genx.add %slots, %offset{index} : i64
+             genx.store <global, align 8> %slot{index}, %r{index} : (i64, {output}) -> ()\n",
+            slot * index
+        );
     }
     format!("{functions}{kernel}return\n}}")
-}
-
-/// Adds the ops that find this thread's lanes in the array at `start` in `buffer`, and returns the access to them.
-fn address(kernel: &mut String, name: &str, buffer: &str, shape: Shape, start: usize) -> String {
-    let bytes = shape.bytes();
-    writeln!(
-        kernel,
-        "%{name}.size = genx.constant {bytes} : i32
-         %{name}.start = genx.constant {start} : i32
-         %{name}.within = genx.mul %group, %{name}.size : i32
-         %{name}.offset = genx.add %{name}.within, %{name}.start : i32
-         %{name}.wide = genx.zext %{name}.offset : i32 to i64
-         %{name}.at = genx.add %{buffer}, %{name}.wide : i64"
-    )
-    .unwrap();
-    format!("<global, align {}> %{name}.at", 1 << bytes.trailing_zeros().min(4))
 }

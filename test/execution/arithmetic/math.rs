@@ -42,7 +42,8 @@ const FUNCTIONS: [(&str, Reference, f64); 30] = [
     ("cbrt", Unary(libm::cbrt), 1.0),
     ("rsqrt", Unary(|x| x.sqrt().recip()), 1.5),
     ("round", Unary(f64::round), 0.0),
-    ("pow", Binary(libm::pow), 1.0),
+    // `libm::pow` is off by hundreds of ulps for exponents beyond 2^31.
+    ("pow", Binary(f64::powf), 1.0),
     ("atan2", Binary(libm::atan2), 1.5),
     ("rem", Binary(libm::fmod), 0.0),
     ("copysign", Binary(f64::copysign), 0.0),
@@ -111,49 +112,51 @@ fn inputs(element: Element) -> Vec<Inputs> {
 }
 
 /// With `--nocapture`, prints the largest error of each function.
-fn check_bounds(element: Element, device: &'static Device) {
+fn check_bounds(element: Element, device: &'static Device, is_wanted: impl Fn(&str) -> bool) {
     let inputs = inputs(element);
-    let mut faults = vec![];
-    for (name, reference, reference_error) in FUNCTIONS {
-        let formula = reference.formula(element, &format!("math {name}"), "");
-        let results = evaluate(device, element.vector(LANES), &[&formula], &inputs).remove(0);
-        let errors = inputs
-            .iter()
-            .zip(results)
-            .map(|(&input, result)| (error(element, result, reference.at(element, input)), input));
-        let (worst, input) = errors.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
-        let report = format!("{name} on {element}, {}: {worst:.3} ulps at {:x?}", device.name, &input[..2]);
-        println!("{report}");
-        if worst > documented_bound(name, element) + if element == F64 { reference_error } else { 0.0 } {
-            faults.push(report);
+    let functions: Vec<_> = FUNCTIONS.into_iter().filter(|row| is_wanted(row.0)).collect();
+    let formulas: Vec<_> = functions.iter().map(|row| row.1.formula(element, &format!("math {}", row.0), "")).collect();
+    let results = evaluate(device, element.vector(LANES), &formulas, &inputs);
+    for ((name, reference, reference_error), results) in functions.into_iter().zip(results) {
+        let bound = documented_bound(name, element) + if element == F64 { reference_error } else { 0.0 };
+        let mut worst: f64 = 0.0;
+        for (&input, result) in inputs.iter().zip(results) {
+            let error = error(element, result, reference.at(element, input));
+            // At zero and at infinity, a function has the nearest value to its limit.
+            let is_limit = [0.0, f64::INFINITY].contains(&element.float_value(input[0]).abs());
+            assert!(
+                error <= if is_limit { 0.5 } else { bound },
+                "{name} on {element} is off by {error} ulps at {input:x?}"
+            );
+            worst = worst.max(error);
         }
+        println!("{name} on {element}: {worst:.3} ulps");
     }
-    assert!(faults.is_empty(), "{faults:#?}");
 }
 
 #[test]
 fn f16_error_bounds() {
-    check_bounds(F16, device("skl"));
+    check_bounds(F16, device("skl"), |_| true);
 }
 
 #[test]
 fn bf16_error_bounds() {
-    check_bounds(BF16, device("bmg"));
+    check_bounds(BF16, device("bmg"), |_| true);
 }
 
 #[test]
 fn f32_error_bounds() {
-    check_bounds(F32, device("dg2"));
+    check_bounds(F32, device("dg2"), |_| true);
 }
 
 #[test]
 fn f64_error_bounds() {
-    check_bounds(F64, device("pvc"));
+    check_bounds(F64, device("pvc"), |_| true);
 }
 
 #[test]
-fn f64_error_bounds_without_i64() {
-    check_bounds(F64, device("mtl"));
+fn f64_reduces_angles_without_i64() {
+    check_bounds(F64, device("mtl"), |name| name == "tan");
 }
 
 /// The simulator's approximations are more exact than the hardware's, so this shows only that the formulas are right.
@@ -177,7 +180,7 @@ fn approximations_are_close() {
         let inputs = pairs.map(|[x, y]| [x, y, 0.0].map(|number| element.float_bits(number)));
         let formulas: Vec<_> =
             rows.iter().map(|(op, reference)| reference.formula(element, op, "fastmath<afn>")).collect();
-        let results = evaluate(pvc, element.vector(4), &formulas.iter().collect::<Vec<_>>(), &inputs);
+        let results = evaluate(pvc, element.vector(4), &formulas, &inputs);
         for ((op, reference), results) in rows.iter().zip(results) {
             for (input, result) in inputs.into_iter().zip(results) {
                 let error = error(element, result, reference.at(element, input));

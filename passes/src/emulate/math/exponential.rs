@@ -52,7 +52,7 @@ impl Format {
 
     /// Beyond this, `e^-x` is lost beside 1.
     pub fn negligible_limit(self) -> f64 {
-        f64::from(self.precision + 2) * consts::LN_2
+        f64::from(self.precision + 4) * consts::LN_2
     }
 }
 
