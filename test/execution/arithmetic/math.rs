@@ -43,7 +43,7 @@ const FUNCTIONS: [(&str, Reference, f64); 30] = [
     ("rsqrt", Unary(|x| x.sqrt().recip()), 1.5),
     ("round", Unary(f64::round), 0.0),
     // `libm::pow` is off by hundreds of ulps for exponents beyond 2^31.
-    ("pow", Binary(f64::powf), 1.0),
+    ("pow", Binary(|x, y| if y.abs() > 2e9 { x.powf(y) } else { libm::pow(x, y) }), 1.0),
     ("atan2", Binary(libm::atan2), 1.5),
     ("rem", Binary(libm::fmod), 0.0),
     ("copysign", Binary(f64::copysign), 0.0),

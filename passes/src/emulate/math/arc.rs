@@ -1,17 +1,25 @@
 //! The inverse trigonometric functions, each as the angle of a point.
 
+use std::f64::consts::SQRT_2;
+
 use super::{tables, twofold::Twofold};
 use crate::emulate::{expr::Expr, format::two_to};
 
 /// The angle of a point with no negative coordinate. The larger one is between `2^-100` and `2^100`.
 fn angle<'b, 'c>(y: Twofold<'b, 'c>, x: Twofold<'b, 'c>) -> Twofold<'b, 'c> {
     let is_steep = y.high.gt(x.high);
-    let slope = y.unless(is_steep, x) / x.unless(is_steep, y);
+    let (rise, run) = (y.unless(is_steep, x), x.unless(is_steep, y));
+    // Beyond an eighth of pi, the angle is measured from the diagonal.
+    let is_diagonal = rise.high.gt(run.high * (SQRT_2 - 1.0));
+    let slope = rise.unless(is_diagonal, (-run).plus_smaller(rise)) / run.unless(is_diagonal, run.plus_smaller(rise));
     let square = slope.high * slope.high;
     let tail = slope.high * square * square.polynomial(&tables::ATAN);
     // The derivative, `1 / (1 + square)`, need only be roughly right.
-    let flat = slope.high.plus_smaller(tail.plus_scaled_rest(slope.low, square.fma(-0.5, 1.0)));
-    flat.unless(is_steep, square.twofold_constant(tables::HALF_PI).plus_smaller(-flat))
+    let small = slope.high.plus_smaller(tail.plus_scaled_rest(slope.low, -square + 1.0));
+
+    let right_angle = square.twofold_constant(tables::HALF_PI);
+    let flat = small.unless(is_diagonal, right_angle.map(|part| part * 0.5).plus_smaller(small));
+    flat.unless(is_steep, right_angle.plus_smaller(-flat))
 }
 
 impl<'b, 'c> Twofold<'b, 'c> {
