@@ -3,5 +3,6 @@
 pub mod harness;
 
 mod arithmetic;
+mod differential;
 mod launch;
 mod memory;

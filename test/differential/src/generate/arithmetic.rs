@@ -215,8 +215,7 @@ impl Generator {
             value = self.cast(value, element).unwrap_or(value);
         }
         if self.chance(60) {
-            let base = self.wider(value.ty);
-            self.write(base, value);
+            self.write(value);
         }
     }
 

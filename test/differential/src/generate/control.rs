@@ -1,12 +1,24 @@
 //! Branches, loops and jumps out of them.
 
 use super::Generator;
+use super::buffers::Purpose;
 use crate::meaning::Relation;
-use crate::program::{Block, If, Jump, Label, Loop, Op, Statement, Target, Value};
-use crate::types::{Element, Type};
+use crate::program::{Access, Block, If, Jump, Label, Loop, Op, Statement, Target, Value};
+use crate::types::Element::{I1, I16, I32, I64};
+use crate::types::{Space, Type};
 
 const MAX_DEPTH: u32 = 3;
-const CONDITION: Type = Type { element: Element::I1, lanes: 1 };
+/// The highest value of a loop's counter.
+pub const MAX_COUNT: u32 = 3;
+const CONDITION: Type = Type { element: I1, lanes: 1 };
+
+#[derive(Clone, Copy)]
+struct Walk {
+    start: Value,
+    stride: u32,
+    access: Access,
+    ty: Type,
+}
 
 fn types(values: &[Value]) -> Vec<Type> {
     values.iter().map(|value| value.ty).collect()
@@ -35,6 +47,10 @@ impl Generator {
             values.push(match (self.rng.u32(0..10), values.last()) {
                 (0..4, Some(last)) => self.value(last.ty),
                 (4..6, _) => self.mask_of_any_width(),
+                (6, _) if self.chance(50) => {
+                    let ty = self.any_type();
+                    self.emit(Op::Undef, &[], ty)
+                }
                 _ => self.any_value(),
             });
         }
@@ -43,7 +59,7 @@ impl Generator {
 
     fn mask_of_any_width(&mut self) -> Value {
         let lanes = self.any_width();
-        self.value(Element::I1.by(lanes))
+        self.value(I1.by(lanes))
     }
 
     /// What `value` becomes on one path: itself, an update of it, or another of its type.
@@ -109,48 +125,69 @@ impl Generator {
         next
     }
 
+    /// An address that a loop moves through an input, if this loop has one.
+    fn walk(&mut self) -> Option<Walk> {
+        let ty = self.any_type();
+        let align = self.alignment(ty.element);
+        let stride = self.pick(&[1, ty.bytes()]).next_multiple_of(align);
+        let lanes = ty.lanes + (MAX_COUNT * stride).div_ceil(ty.element.bytes());
+        let start =
+            self.chance(25).then(|| self.reserve(Purpose::Input(Space::Global), ty.element.by(lanes), align))?;
+        Some(Walk { start, stride, access: self.access(Space::Global, align), ty })
+    }
+
     pub(super) fn loop_step(&mut self) {
         if self.depth == MAX_DEPTH {
             return;
         }
-        let (label, counter_type) =
-            (self.label(), self.pick(&[Element::I32, Element::I32, Element::I16, Element::I64]).by(1));
-        let turns = if self.chance(50) { self.bounded(counter_type, 3) } else { self.constant(counter_type, |_| 2) };
-        let mut initial = self.carried_values(4);
-        initial.insert(0, self.constant(counter_type, |_| 0));
+        let (label, counter_type) = (self.label(), self.pick(&[I32, I32, I16, I64]).by(1));
+        let turns =
+            if self.chance(50) { self.bounded(counter_type, MAX_COUNT) } else { self.constant(counter_type, |_| 2) };
+        let walk = self.walk();
+        let mut initial = vec![self.constant(counter_type, |_| 0)];
+        initial.extend(walk.map(|walk| walk.start));
+        let inductions = initial.len();
+        initial.extend(self.carried_values(4));
         self.mark_used(&initial);
         let carried = self.new_values(&types(&initial));
-        let (counter, data) = (carried[0], &carried[1..]);
+        let (counter, data) = (carried[0], &carried[inductions..]);
 
         let (mut condition, mut tail) = (counter, Block::default());
+        self.counters.push(counter);
         let head = self.block(|this| {
-            carried.iter().for_each(|&value| _ = this.offer(value));
-            let is_tested_last = this.chance(55);
-            let next = is_tested_last.then(|| {
+            data.iter().for_each(|&value| _ = this.offer(value));
+            let mut stepped = vec![this.with_constant("add", counter, 1)];
+            if let Some(Walk { stride, access, ty, .. }) = walk {
+                let loaded = this.load(access, carried[1], None, ty);
+                this.offer(loaded);
+                stepped.push(this.with_constant("add", carried[1], stride));
+            }
+            let next = this.chance(55).then(|| {
                 this.nested_steps(&[]);
                 this.next_turn(data)
             });
-            let counted = this.with_constant("add", counter, 1);
             condition = this.emit(Op::Compare(Relation::of_integers("slt")), &[counter, turns], CONDITION);
             // Both the last turn's values and those for the turn that never comes may live on.
-            let results: Vec<_> =
-                data.iter().chain(next.iter().flatten()).copied().filter(|_| this.chance(65)).collect();
+            let mut results = [data, next.as_deref().unwrap_or_default()].concat();
+            results.retain(|_| this.chance(65));
+            results.extend(this.chance(20).then_some(counter));
             tail = this.block(|this| {
                 if next.is_none() || this.chance(25) {
                     this.nested_steps(&[(Target::End(label), types(&results))]);
-                    this.early_repeat(label, counted, data);
+                    this.early_repeat(label, &stepped, data);
                 }
-                [vec![counted], next.unwrap_or_else(|| this.next_turn(data))].concat()
+                [stepped, next.unwrap_or_else(|| this.next_turn(data))].concat()
             });
             results
         });
+        self.counters.pop();
         let results = self.new_values(&types(&head.yields));
         self.add_statement(Statement::Loop(Loop { label, initial, carried, head, condition, tail, results }));
     }
 
-    fn early_repeat(&mut self, label: Label, counted: Value, data: &[Value]) {
+    fn early_repeat(&mut self, label: Label, stepped: &[Value], data: &[Value]) {
         if !self.program.structured && self.chance(25) {
-            let values = [vec![counted], self.next_turn(data)].concat();
+            let values = [stepped, &self.next_turn(data)].concat();
             self.jump(Target::Repeat(label), values);
         }
     }

@@ -190,11 +190,18 @@ impl Generator {
         }
     }
 
-    fn atomic_element(&mut self, update: &AtomicUpdate) -> Element {
+    /// An element for which the device has atomics in `space`, or can emulate them.
+    fn atomic_element(&mut self, update: &AtomicUpdate, space: Space) -> Element {
         use Element::*;
-        let element =
-            if update.on_floats { self.pick(&[F32, F32, F16, F64]) } else { self.pick(&[I32, I32, I64, I16]) };
-        if self.has_arithmetic()(element) { element } else { F32 }
+        let elements: &[_] = if update.on_floats { &[F32, F32, F16, F64] } else { &[I32, I32, I64, I16, I8] };
+        let element = self.pick(elements);
+        let is_possible = match (space, element.bytes()) {
+            (Space::Global, 1) => false,
+            (Space::Global, 2) => self.device.lsc_max_lanes.is_some() || self.device.legacy_atomics_16,
+            (Space::Slm, 8) => self.device.slm_atomic_cas64,
+            _ => true,
+        };
+        if is_possible && self.has_arithmetic()(element) { element } else { elements[0] }
     }
 
     fn atomic(&mut self, area: Area, update: &'static AtomicUpdate, element: Element, contended: bool) -> Value {
@@ -217,7 +224,7 @@ impl Generator {
     pub(super) fn atomic_step(&mut self) {
         if let Some(&area) = self.rng.choice(&self.areas) {
             let update = weighted(&mut self.rng, ATOMIC_UPDATES, |_| 1);
-            let element = self.atomic_element(update);
+            let element = self.atomic_element(update, area.space);
             let old = self.atomic(area, update, element, false);
             if self.chance(75) {
                 self.offer(old);
@@ -228,7 +235,7 @@ impl Generator {
     /// Lanes of all threads update the same few counters.
     pub(super) fn contended_step(&mut self) {
         let update = weighted(&mut self.rng, ATOMIC_UPDATES, |update| update.commutes.into());
-        let ty = self.atomic_element(update).by(self.rng.u32(1..=40));
+        let ty = self.atomic_element(update, Space::Global).by(self.rng.u32(1..=40));
         let contents = self.random_bytes(ty);
         let address = self.new_buffer(Space::Global, contents);
         self.atomic(Area { space: Space::Global, address, align: 64, ty, next_thread: None }, update, ty.element, true);

@@ -75,6 +75,8 @@ struct Generator {
     /// Where a jump can go from here, and the types it must bring.
     targets: Vec<(Target, Vec<Type>)>,
     depth: u32,
+    /// Of the enclosing loops.
+    counters: Vec<Value>,
     /// The steps that are left.
     budget: u32,
     /// This thread's number in its group and in the launch, if there are several.
@@ -110,6 +112,7 @@ impl Generator {
             unused: Vec::new(),
             targets: Vec::new(),
             depth: 0,
+            counters: Vec::new(),
             thread: None,
             open_buffers: Vec::new(),
             areas: Vec::new(),
@@ -255,6 +258,10 @@ impl Generator {
 
     /// Integers from 0 to `most`, known only at run time.
     fn bounded(&mut self, ty: Type, most: u32) -> Value {
+        let counter = self.rng.choice(&self.counters).copied();
+        if let Some(counter) = counter.filter(|_| ty.lanes == 1 && most >= control::MAX_COUNT && self.chance(50)) {
+            return self.cast(counter, ty.element).unwrap_or(counter);
+        }
         let source = self.value(ty);
         match self.rng.u32(0..8) {
             0 => self.with_constant("umin", source, most),

@@ -73,7 +73,12 @@ impl Generator {
         self.offer(result)
     }
 
-    pub(super) fn write(&mut self, base: Value, part: Value) -> Value {
+    /// Writes `part` somewhere in a wider value.
+    pub(super) fn write(&mut self, part: Value) -> Value {
+        let base = match self.rng.u32(0..20) {
+            extra @ 0..2 => self.emit(Op::Undef, &[], part.ty.element.by(part.ty.lanes + 3 * extra)),
+            _ => self.wider(part.ty),
+        };
         let place = self.place(part.ty.lanes, base.ty, true);
         self.write_at(base, part, place)
     }
@@ -89,8 +94,7 @@ impl Generator {
 
     pub(super) fn write_step(&mut self) {
         let part = self.any_value();
-        let base = self.wider(part.ty);
-        self.write(base, part);
+        self.write(part);
     }
 
     /// `base` with one region replaced by something computed from its regions, which may overlap that one.
