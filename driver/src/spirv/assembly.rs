@@ -26,7 +26,7 @@ impl Assembly {
             let (ty, elements) = kernel.shape(input.variable).expect("a verified input is a general variable");
             let operand = inline.declare(VariableKind::General { ty, elements, align: Align::natural(ty) });
             inline.variables[position(operand)].name = format!("${index}");
-            if pinned.contains(&input.variable) {
+            if pinned.contains(&input.variable) || is_read_as_wider(kernel, input.variable, ty) {
                 copies.extend(copy(&mut inline, operand, input, device));
             } else {
                 inline.variables[position(input.variable)].kind =
@@ -58,6 +58,14 @@ fn keeps_denormals(instruction: &Instruction) -> bool {
 fn position(variable: VarId) -> usize {
     let VarId::Declared(index) = variable else { unreachable!("inputs are declared") };
     index as usize
+}
+
+/// Intel's compiler aligns an input only for its own elements.
+fn is_read_as_wider(kernel: &Kernel, input: VarId, element: Type) -> bool {
+    kernel.variables.iter().any(|variable| match variable.kind {
+        VariableKind::Alias { ty, base, .. } => kernel.root(base).0 == input && ty.bytes() > element.bytes(),
+        _ => false,
+    })
 }
 
 /// The variables that cannot stay where Intel's compiler puts an input. An input is read-only and may start anywhere
