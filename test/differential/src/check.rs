@@ -37,7 +37,6 @@ impl ops::AddAssign for Counts {
 #[derive(Clone, Debug)]
 pub struct Failure {
     kind: &'static str,
-    /// The first line is the cause, and later ones are particular to the program.
     message: String,
 }
 
@@ -48,7 +47,8 @@ impl Failure {
 
     /// What failures from one fault are likely to have in common: their words, without places, names and numbers.
     pub fn cause(&self) -> String {
-        let words = self.message.lines().take(1).flat_map(str::split_whitespace);
+        let line = self.message.lines().rfind(|line| line.contains("error:")).or(self.message.lines().next());
+        let words = line.unwrap_or_default().split_whitespace();
         let mut plain = words.filter(|word| !word.contains(|letter: char| letter.is_ascii_digit())).take(12);
         format!("{}: {}", self.kind, plain.join(" "))
     }
