@@ -44,7 +44,10 @@ impl Compiled {
         let stack = self.kernels().map(|(kernel, _)| private_array_bytes(kernel) + PRIVATE_ALIGNMENT).max();
         let stack = stack.filter(|&bytes| bytes > DEFAULT_STACK_BYTES);
         let stack = stack.map(|bytes| format!(" -stateless-stack-mem-size={bytes}")).unwrap_or_default();
-        format!("-vc-codegen{registers}{stack}")
+        // Without this, older compilers lay out a message of up to 8 lanes as one of 16, past the ends of its operands.
+        let half_messages =
+            if self.target.device.lsc_max_lanes == Some(16) { " -Xfinalizer -enableHalfLSC" } else { "" };
+        format!("-vc-codegen{registers}{stack}{half_messages}")
     }
 }
 
