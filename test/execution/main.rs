@@ -4,5 +4,7 @@ pub mod harness;
 
 mod arithmetic;
 mod differential;
+mod examples;
+mod import;
 mod launch;
 mod memory;

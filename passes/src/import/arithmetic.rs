@@ -62,7 +62,7 @@ pub const ROWS: &[Row] = &[
     ("llvm.intr.{roundeven,rint,nearbyint} llvm.genx.rnde math.roundeven", One(|s| alu(s, Roundeven))),
     ("llvm.{zext,trunc,inttoptr} arith.{extui,trunci,index_castui} index.castu", One(|s| resize(s, false))),
     ("llvm.sext arith.{extsi,index_cast} index.casts", One(|s| resize(s, true))),
-    ("llvm.{ptrtoint,ptrtoaddr}", One(|s| s.operand(0).and_then(|_| resize(s, false)))),
+    ("llvm.ptrtoint", One(|s| s.operand(0).and_then(|_| resize(s, false)))),
     ("llvm.{fpext,fptrunc} arith.{extf,truncf}", One(change_format)),
     ("{llvm,arith}.sitofp", One(|s| Ok(s.b.cast(CastOp::Sitofp, s.extended(0, true)?, s.result()?.element)))),
     ("{llvm,arith}.uitofp", One(|s| Ok(s.b.cast(CastOp::Uitofp, s.extended(0, false)?, s.result()?.element)))),
@@ -105,7 +105,9 @@ pub fn narrow_alu<'c>(b: &Builder<'c>, kind: AluOp, inputs: &[Value<'c>], lanes:
 /// Constants of these types, filled in turn from the numbers in `attr`.
 pub fn constants<'c>(b: &Builder<'c>, attr: Option<Attr<'c>>, parts: &[Lanes]) -> Checked<Vec<Value<'c>>> {
     let count: usize = parts.iter().map(|part| part.shape.lanes as usize).sum();
-    let numbers = attr.and_then(Attr::numbers).filter(|numbers| [1, count].contains(&numbers.len()));
+    // The type of an integer attribute may be narrower than the constant's.
+    let numbers = attr.and_then(|attr| attr.get::<i64>().map(|number| vec![number as u64]).or_else(|| attr.numbers()));
+    let numbers = numbers.filter(|numbers| [1, count].contains(&numbers.len()));
     let mut numbers = numbers.ok_or("this form of constant is not supported")?.into_iter().cycle();
     let mut fill = |part: &Lanes| {
         let lane = |_| numbers.next().unwrap_or(0) & (u64::MAX >> (64 - part.bits));

@@ -142,13 +142,13 @@ impl<'a, 'c> Kernel<'a, 'c> {
 
     /// Lets `build` add ops to the entry block, where every other op can use them.
     fn in_entry<T>(&self, build: impl FnOnce() -> T) -> T {
-        let (block, location) = (self.block(), self.b.location());
-        if block != self.entry {
-            self.b.before(self.entry.terminator()).locate(location);
+        let (block, location) = (self.current.replace(self.entry), self.b.location());
+        if block == self.entry {
+            return build();
         }
+        self.b.before(self.entry.terminator()).locate(location);
         let built = build();
         self.enter(block);
-        self.b.locate(location);
         built
     }
 

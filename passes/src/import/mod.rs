@@ -16,6 +16,7 @@ mod program;
 mod reductions;
 mod rules;
 mod site;
+mod structured;
 mod types;
 mod walk;
 
@@ -31,13 +32,19 @@ pub const PASSES: &[Pass] = &[
         name: "genx-import",
         summary: "Turn upstream MLIR or the LLVM dialect into kernels of genx and lsc ops",
         options: &[],
-        run: import,
+        run: |running| pass::sequence(running, PASSES[1..].iter().map(|pass| pass.name)),
     },
     Pass {
         name: "genx-drop-host",
         summary: "Remove the host code around GPU modules",
         options: &[],
         run: |running| running.edit(program::drop_host),
+    },
+    Pass {
+        name: "genx-flatten-control",
+        summary: "Turn the affine and scf dialects into branches",
+        options: &[],
+        run: structured::flatten,
     },
     Pass {
         name: "genx-translate-kernels",
@@ -52,21 +59,6 @@ pub const PASSES: &[Pass] = &[
         run: check,
     },
 ];
-
-fn import(running: &mut Running) -> Option<()> {
-    running.edit(program::drop_host)?;
-    // Setting up upstream's conversions takes longer than translating most kernels.
-    if running.edit(|module, _| Ok(has_structured_ops(module)))? {
-        running.pipeline("lower-affine,convert-scf-to-cf")?;
-    }
-    pass::sequence(running, ["genx-translate-kernels", "genx-check-imported"])
-}
-
-fn has_structured_ops(op: Op) -> bool {
-    op.name().starts_with("scf.")
-        || op.name().starts_with("affine.")
-        || op.children().into_iter().any(has_structured_ops)
-}
 
 fn is_ours(op: Op) -> bool {
     op.name().starts_with("genx.") || op.name().starts_with("lsc.")

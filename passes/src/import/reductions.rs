@@ -1,8 +1,10 @@
 //! Combining the lanes of a vector.
 
+use std::collections::BTreeMap;
+
 use genx_dialects::{
-    AluOp, FastMath, MathFunction, VoteOp,
-    ir::{Builder, Result, Value},
+    AluOp, CastOp, FastMath, MathFunction, VoteOp,
+    ir::{Attr, Builder, Result, Value},
 };
 
 use super::{
@@ -26,6 +28,8 @@ pub const ROWS: &[Row] = &[
     ),
     ("vector.reduction", One(|s| Ok(Combiner::named(s, &s.keyword("kind"))?.reduce(s.carried(0)?, s.carried(1).ok())))),
     ("vector.multi_reduction", One(reduce_dimensions)),
+    ("vector.contract", One(contract)),
+    ("vector.outerproduct", One(outer_product)),
     ("llvm.genx.any", One(|s| Ok(s.b.vote(VoteOp::Any, s.operand(0)?)))),
     ("llvm.genx.all", One(|s| Ok(s.b.vote(VoteOp::All, s.operand(0)?)))),
 ];
@@ -72,6 +76,17 @@ impl<'a, 'c> Combiner<'a, 'c> {
         }
     }
 
+    /// Combines the product of `x` and `y` into `accumulator`.
+    fn accumulate(&self, x: Value<'c>, y: Value<'c>, accumulator: Option<Value<'c>>) -> Value<'c> {
+        let multiply = if x.shape().element.is_float() { AluOp::Fmul } else { AluOp::Mul };
+        let product = || Self { kind: Kind::Alu(multiply), ..*self }.combine(x, y);
+        match accumulator {
+            Some(sum) if self.kind == Kind::Alu(AluOp::Fadd) => self.b.fma(x, y, sum),
+            Some(accumulator) => self.combine(product(), accumulator),
+            None => product(),
+        }
+    }
+
     fn reduce(&self, vector: Value<'c>, start: Option<Value<'c>>) -> Value<'c> {
         let terms = match self.kind {
             Kind::Alu(AluOp::Or) if vector.shape().is_mask() => vec![self.b.vote(VoteOp::Any, vector)],
@@ -106,4 +121,35 @@ fn reduce_dimensions<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     let arranged = pick(s.b, &[s.carried(0)?], &positions::transposed(&sizes, &order));
     let terms = combiner.terms(arranged, combiner.lanes.shape.lanes);
     Ok(terms.into_iter().fold(s.carried(1)?, |x, y| combiner.combine(x, y)))
+}
+
+fn outer_product<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
+    let grid = [s.carried(0)?.shape().lanes, s.carried(1)?.shape().lanes];
+    let spread = |operand| Ok(pick(s.b, &[s.carried(operand)?], &positions::coordinates(&grid, operand)));
+    Ok(Combiner::named(s, &s.keyword("kind"))?.accumulate(spread(0)?, spread(1)?, s.carried(2).ok()))
+}
+
+/// Accumulates one product of the result's size for each index of the dimensions that the result lacks.
+fn contract<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
+    let (b, combiner) = (s.b, Combiner::named(s, &s.keyword("kind"))?);
+    let maps = s.op.attribute::<Vec<Attr>>("indexing_maps").unwrap_or_default().into_iter();
+    let maps: Vec<Vec<usize>> = maps.filter_map(|map| map.picked_dimensions()?.into_iter().collect()).collect();
+    s.require(maps.len() == 3, "each indexing map must be a list of dimensions")?;
+    let sizes = [0, 1, 2].map(|operand| dimensions(s.op.operand(operand).ty()));
+    let extents: BTreeMap<usize, u32> = maps.concat().into_iter().zip(sizes.concat()).collect();
+    let (reduced, reduced_sizes): (Vec<_>, Vec<_>) =
+        extents.into_iter().filter(|(at, _)| !maps[2].contains(at)).unzip();
+
+    let factors = |operand: usize| {
+        let (element, strides) = (combiner.lanes.shape.element, positions::strides(&sizes[operand]));
+        let value = match s.extended(operand, true)? {
+            value if element.is_float() && value.shape().element != element => b.cast(CastOp::Fconvert, value, element),
+            value => combiner.lanes.wrap(b, b.resize(CastOp::Sext, value, element)),
+        };
+        let step = |dimension| maps[operand].iter().position(|at| at == dimension).map_or(0, |at| strides[at]);
+        let [across, along] = [&maps[2], &reduced].map(|dimensions| dimensions.iter().map(step).collect::<Vec<_>>());
+        let (firsts, lanes) = (positions::walk(0, &reduced_sizes, &along), &sizes[2]);
+        Ok(firsts.into_iter().map(move |first| pick(b, &[value], &positions::walk(first, lanes, &across))))
+    };
+    Ok(factors(0)?.zip(factors(1)?).fold(s.carried(2)?, |sum, (x, y)| combiner.accumulate(x, y, Some(sum))))
 }

@@ -8,7 +8,7 @@ use crate::import::{
     lanes::{extract, insert, pick},
     rules::{Row, Rule::*},
     site::{ESCAPING_SLM, Site},
-    types::parts,
+    types::{Lanes, parts},
 };
 
 pub const ROWS: &[Row] = &[
@@ -81,6 +81,8 @@ fn insert_field<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
 
 /// No `genx` op makes poison, so only `undef`, which may differ at each use, needs a value.
 fn freeze<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
-    let settle = |&part: &Value<'c>| if part.is_undef() { s.b.int(part.shape(), 0) } else { part };
-    Ok(s.parts_of(s.source(0)?).iter().map(settle).collect())
+    let settle = |(&part, lanes): (&Value<'c>, Lanes)| {
+        if part.is_undef() { s.b.int(part.shape(), 0) } else { lanes.wrap(s.b, part) }
+    };
+    Ok(s.parts_of(s.source(0)?).iter().zip(s.result_parts()?).map(settle).collect())
 }

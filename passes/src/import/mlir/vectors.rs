@@ -7,9 +7,8 @@ use genx_dialects::{
 
 use super::{descriptor::mixed, positions};
 use crate::import::{
-    arithmetic::{alu, narrow_alu},
+    arithmetic::alu,
     lanes::{extract, first_lanes, insert, pick, place},
-    reductions::Combiner,
     rules::{Row, Rule::*},
     site::Site,
     types::dimensions,
@@ -35,7 +34,6 @@ pub const ROWS: &[Row] = &[
     ("vector.to_elements", Many(to_elements)),
     ("vector.create_mask", One(create_mask)),
     ("vector.constant_mask", One(constant_mask)),
-    ("vector.outerproduct", One(outer_product)),
 ];
 
 fn sizes(s: &Site, operand: usize) -> Vec<u32> {
@@ -110,17 +108,4 @@ fn constant_mask<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     let bounds: Vec<_> = s.numbers("mask_dim_sizes").into_iter().map(|bound| bound as u32).collect();
     let set = positions::slice(&mask_sizes(s), &[], &bounds);
     Ok(s.b.constant(Literal::from_fn(s.result()?, |lane| set.binary_search(&lane.into()).is_ok().into())))
-}
-
-fn outer_product<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
-    let (b, lanes, kind) = (s.b, s.result_lanes()?, s.keyword("kind"));
-    let grid = [s.carried(0)?.shape().lanes, s.carried(1)?.shape().lanes];
-    let spread = |operand| Ok(pick(b, &[s.carried(operand)?], &positions::coordinates(&grid, operand)));
-    let (x, y, is_float) = (spread(0)?, spread(1)?, lanes.shape.element.is_float());
-    let product = || narrow_alu(b, if is_float { AluOp::Fmul } else { AluOp::Mul }, &[x, y], lanes);
-    Ok(match s.carried(2).ok() {
-        None => product(),
-        Some(accumulator) if is_float && kind == "add" => b.fma(x, y, accumulator),
-        Some(accumulator) => Combiner::named(s, &kind)?.combine(product(), accumulator),
-    })
 }

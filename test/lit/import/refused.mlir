@@ -1,0 +1,57 @@
+// RUN: genx-opt --genx-import --split-input-file --verify-diagnostics %s
+
+// expected-error @+1 {{there is no kernel}}
+module { func.func @helper() { return } }
+
+// -----
+func.func @again() {
+  // expected-error @+1 {{recursion is not supported: `again` is reached from itself}}
+  call @again() : () -> ()
+  return
+}
+func.func @k() attributes {genx.kernel} {
+  call @again() : () -> ()
+  return
+}
+
+// -----
+func.func private @elsewhere()
+func.func @k() attributes {genx.kernel} {
+  // expected-error @+1 {{cannot call `elsewhere`, which this module does not define}}
+  call @elsewhere() : () -> ()
+  return
+}
+
+// -----
+gpu.module @first { gpu.func @k() kernel { gpu.return } }
+// expected-error @+1 {{two kernels are named `k`}}
+gpu.module @second { gpu.func @k() kernel { gpu.return } }
+
+// -----
+func.func @k() attributes {genx.kernel} {
+  // expected-error @+1 {{`memref.alloc` is not supported}}
+  %heap = memref.alloc() : memref<4xf32>
+  return
+}
+
+// -----
+func.func @k(%n: index) attributes {genx.kernel} {
+  // expected-error @+1 {{`memref.alloca`: needs static sizes and the identity layout}}
+  %array = memref.alloca(%n) : memref<?xf32>
+  return
+}
+
+// -----
+func.func @k(%x: i64) attributes {genx.kernel} {
+  // expected-error @+1 {{`arith.extsi`: the type i128 is not supported}}
+  %wide = arith.extsi %x : i64 to i128
+  return
+}
+
+// -----
+// expected-error @+1 {{argument 0 of `k`: a memref of i4 is not supported}}
+func.func @k(%packed: memref<8xi4>) attributes {genx.kernel} { return }
+
+// -----
+// expected-error @+1 {{a kernel cannot return a value}}
+func.func @k(%x: i32) -> i32 attributes {genx.kernel} { return %x : i32 }
