@@ -2,6 +2,7 @@
 
 mod model;
 mod records_cpp;
+mod reference;
 mod rust;
 
 use std::{
@@ -43,6 +44,10 @@ fn main() -> std::io::Result<()> {
     fs::write(out.join("records.cpp.inc"), records_cpp::generate(&model))?;
     fs::write(out.join("attributes.rs"), rust::attributes(&model))?;
     fs::write(out.join("ops.rs"), rust::ops(&model, &DIALECTS))?;
+
+    for dialect in &model.dialects {
+        fs::write(out.join(format!("{}.md", dialect.name)), reference::page(&model, dialect))?;
+    }
 
     compile_glue(&llvm, &out)
 }

@@ -4,9 +4,16 @@ use heck::ToUpperCamelCase;
 use serde_json::Value;
 
 pub struct Model {
+    pub dialects: Vec<Dialect>,
     pub enums: Vec<Enum>,
     pub records: Vec<Record>,
     pub ops: Vec<Op>,
+}
+
+pub struct Dialect {
+    pub name: String,
+    pub summary: String,
+    pub description: String,
 }
 
 pub struct Enum {
@@ -17,7 +24,11 @@ pub struct Enum {
 
 pub struct Record {
     pub name: String,
+    pub dialect: String,
+    pub mnemonic: String,
     pub summary: String,
+    pub description: String,
+    pub format: String,
     pub cpp_class: String,
     pub fields: Vec<Field>,
 }
@@ -26,12 +37,16 @@ pub struct Field {
     pub name: String,
     pub rust_type: String,
     pub cpp_type: String,
+    /// In C++, or empty.
+    pub default: String,
 }
 
 pub struct Op {
     pub dialect: String,
     pub mnemonic: String,
     pub summary: String,
+    pub description: String,
+    pub format: String,
     /// The struct that presents the op: its own, or its family's.
     pub view: String,
     /// The enum that tells the ops of a family apart.
@@ -39,7 +54,8 @@ pub struct Op {
     pub arity: Option<u64>,
     pub commutative: bool,
     pub has_segments: bool,
-    pub arguments: Vec<(String, Argument)>,
+    /// Each with its name and the summary of its constraint.
+    pub arguments: Vec<(String, Argument, String)>,
 }
 
 pub enum Argument {
@@ -53,6 +69,13 @@ pub enum Argument {
 }
 
 impl Argument {
+    pub fn attribute_type(&self) -> Option<&str> {
+        match self {
+            Self::Attribute(ty) | Self::OptionalAttribute(ty) | Self::DefaultedAttribute(ty) => Some(ty),
+            _ => None,
+        }
+    }
+
     pub fn is_operand(&self) -> bool {
         matches!(self, Self::Operand | Self::OptionalOperand | Self::Operands)
     }
@@ -66,11 +89,26 @@ impl Model {
             names.map(move |name| root.resolve(name))
         };
         Self {
+            dialects: instances("Dialect")
+                .map(read_dialect)
+                .filter(|dialect| dialects.contains(&dialect.name.as_str()))
+                .collect(),
             enums: instances("Keywords").map(read_enum).collect(),
             records: instances("Record").map(read_record).collect(),
             ops: instances("RustOp").map(read_op).filter(|op| dialects.contains(&op.dialect.as_str())).collect(),
         }
     }
+
+    /// The ops of a dialect, with each family together.
+    pub fn ops_of(&self, dialect: &str) -> Vec<&Op> {
+        let mut ops: Vec<_> = self.ops.iter().filter(|op| op.dialect == dialect).collect();
+        ops.sort_by_key(|op| &op.view);
+        ops
+    }
+}
+
+fn read_dialect(def: Def) -> Dialect {
+    Dialect { name: def.text("name"), summary: def.text("summary"), description: def.text("description") }
 }
 
 fn read_enum(def: Def) -> Enum {
@@ -79,11 +117,19 @@ fn read_enum(def: Def) -> Enum {
 }
 
 fn read_record(def: Def) -> Record {
-    let field =
-        |(name, def): (String, Def)| Field { name, rust_type: def.text("rustType"), cpp_type: def.text("cppType") };
+    let field = |(name, def): (String, Def)| Field {
+        name,
+        rust_type: def.text("rustType"),
+        cpp_type: def.text("cppType"),
+        default: def.text("defaultValue"),
+    };
     Record {
         name: def.text("rustType"),
+        dialect: def.get("dialect").text("name"),
+        mnemonic: def.text("mnemonic"),
         summary: def.text("summary"),
+        description: def.text("description"),
+        format: def.text("assemblyFormat"),
         cpp_class: format!("{}::{}", def.get("dialect").text("cppNamespace"), def.text("cppClassName")),
         fields: def.dag("parameters").map(field).collect(),
     }
@@ -96,13 +142,15 @@ fn read_op(def: Def) -> Op {
     Op {
         dialect: def.get("opDialect").text("name"),
         summary: def.text("summary"),
+        description: def.text("description"),
+        format: def.text("assemblyFormat"),
         view: def.json["family"].as_str().unwrap_or(&mnemonic).to_upper_camel_case(),
         family_kind: def.json["familyKind"].as_str().map(str::to_owned),
         arity: def.json["arity"].as_u64(),
         commutative: has_trait("Commutative"),
         has_segments: has_trait("AttrSizedOperandSegments"),
         arguments: (def.dag("arguments").filter(|(name, _)| !is_shared(name)))
-            .map(|(name, def)| (name, read_argument(def)))
+            .map(|(name, def)| (name, read_argument(def), def.text("summary")))
             .collect(),
         mnemonic,
     }
@@ -138,8 +186,10 @@ impl<'j> Def<'j> {
         self.resolve(&self.json[field])
     }
 
+    /// Empty if the field is left unset.
     fn text(self, field: &str) -> String {
-        self.json[field].as_str().unwrap_or_else(|| panic!("{} has no {field}", self.json["!name"])).to_owned()
+        let value = self.json.get(field).unwrap_or_else(|| panic!("{} has no {field}", self.json["!name"]));
+        value.as_str().unwrap_or_default().to_owned()
     }
 
     fn is_a(self, class: &str) -> bool {

@@ -25,8 +25,7 @@ pub fn attributes(model: &Model) -> String {
 pub fn ops(model: &Model, dialects: &[&str]) -> String {
     let (mut modules, mut variants) = (String::new(), String::new());
     for dialect in dialects {
-        let mut ops: Vec<&Op> = model.ops.iter().filter(|op| op.dialect == *dialect).collect();
-        ops.sort_by_key(|op| &op.view);
+        let ops = model.ops_of(dialect);
         let prefix = if *dialect == "genx" { String::new() } else { dialect.to_upper_camel_case() };
         let mut views = String::new();
         for family in ops.chunk_by(|a, b| a.view == b.view) {
@@ -43,13 +42,13 @@ pub fn ops(model: &Model, dialects: &[&str]) -> String {
 }
 
 fn has_operands(op: &Op) -> bool {
-    op.arguments.iter().any(|(_, argument)| argument.is_operand())
+    op.arguments.iter().any(|(_, argument, _)| argument.is_operand())
 }
 
 fn view(family: &[&Op]) -> String {
     let op = family[0];
     let (mut fields, mut reads, mut writes) = (String::new(), String::new(), String::new());
-    for (name, argument) in &op.arguments {
+    for (name, argument, _) in &op.arguments {
         let (ty, method) = match argument {
             Argument::Operand => ("Value<'c>".into(), "operand"),
             Argument::OptionalOperand => ("Option<Value<'c>>".into(), "optional_operand"),
@@ -78,7 +77,7 @@ fn view(family: &[&Op]) -> String {
         test = format!("if op.name() != {name} {{ return None; }}");
     }
 
-    let count = op.arguments.iter().filter(|(_, argument)| argument.is_operand()).count();
+    let count = op.arguments.iter().filter(|(_, argument, _)| argument.is_operand()).count();
     let reader = if op.arguments.is_empty() {
         ""
     } else {

@@ -39,6 +39,13 @@ include!(concat!(env!("OUT_DIR"), "/ops.rs"));
 
 pub use genx::{AluOp, CastOp, VoteOp};
 
+/// Each dialect's name and its page of the manual, in Markdown.
+pub const REFERENCE: &[(&str, &str)] = &[
+    ("genx", include_str!(concat!(env!("OUT_DIR"), "/genx.md"))),
+    ("lsc", include_str!(concat!(env!("OUT_DIR"), "/lsc.md"))),
+    ("visa", include_str!(concat!(env!("OUT_DIR"), "/visa.md"))),
+];
+
 bitflags::bitflags! {
     /// The liberties that may be taken with a floating-point op, as in LLVM.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,8 +1,20 @@
 //! Questions about a bale that both the legalize and the assign stage ask.
 
-use genx_dialects::{Direct, ElementType, Form, Instruction, Operand, Region, View};
+use genx_dialects::{Direct, ElementType, Form, Instruction, Operand, Region, Terminator, View, ir::Op};
 
-use crate::planning::overlap::{Footprint, reads_before_writing};
+use crate::{
+    patterns::without_bitcasts,
+    planning::overlap::{Footprint, reads_before_writing},
+};
+
+/// Whether `op` is a bale, or one of the few other ops that the assign stage takes.
+pub fn is_ready_to_assign(op: Op) -> bool {
+    match op.view() {
+        View::Undef(_) | View::Launch(_) | View::PrivateBase(_) => true,
+        View::Bitcast(_) => without_bitcasts(op.result()) != op.result(),
+        _ => op.get::<Terminator>().is_some() || op.get::<Instruction>().is_some(),
+    }
+}
 
 /// The type and region of an operand in general registers, whatever its addressing.
 pub fn region_of(form: Form, lanes: u32) -> Option<Direct> {

@@ -12,6 +12,8 @@ pub struct Target {
     pub device: &'static Device,
     /// The registers that each thread has.
     pub registers: u32,
+    /// The most lanes in one instruction: 16 or 32.
+    pub max_lanes: u32,
     /// Of every 128 registers, how many one private array may take.
     pub promote_array_registers: u32,
     /// Of every 128 registers, how many may be in use where a private array is promoted.
@@ -22,6 +24,7 @@ impl Target {
     pub(crate) const OPTIONS: &[PassOption] = &[
         PassOption { name: "device", help: "The GPU to compile for" },
         PassOption { name: "registers", help: "Registers per thread (default 128)" },
+        PassOption { name: "max-lanes", help: "The most lanes in one instruction: 16 or 32 (default 32)" },
         PassOption {
             name: "promote-array-registers",
             help: "Of every 128 registers, how many one private array may take (default 48)",
@@ -33,7 +36,13 @@ impl Target {
     ];
 
     pub fn new(device: &'static Device) -> Self {
-        Self { device, registers: device.default_registers, promote_array_registers: 48, promote_total_registers: 90 }
+        Self {
+            device,
+            registers: device.default_registers,
+            max_lanes: 32,
+            promote_array_registers: 48,
+            promote_total_registers: 90,
+        }
     }
 
     /// The target that a pass's options name.
@@ -50,6 +59,7 @@ impl Target {
         let default = Self::new(Device::by_name(device).map_err(|unknown| unknown.to_string())?);
         let target = Self {
             registers: number("registers", default.registers)?,
+            max_lanes: number("max-lanes", default.max_lanes)?,
             promote_array_registers: number("promote-array-registers", default.promote_array_registers)?,
             promote_total_registers: number("promote-total-registers", default.promote_total_registers)?,
             ..default
@@ -61,6 +71,9 @@ impl Target {
                 target.registers
             ));
         }
+        if !matches!(target.max_lanes, 16 | 32) {
+            return Err(format!("instructions can be limited to 16 or 32 lanes, not {}", target.max_lanes));
+        }
         Ok(target)
     }
 }
@@ -69,8 +82,12 @@ impl fmt::Display for Target {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(
             f,
-            "device={} registers={} promote-array-registers={} promote-total-registers={}",
-            self.device.name, self.registers, self.promote_array_registers, self.promote_total_registers
+            "device={} registers={} max-lanes={} promote-array-registers={} promote-total-registers={}",
+            self.device.name,
+            self.registers,
+            self.max_lanes,
+            self.promote_array_registers,
+            self.promote_total_registers
         )
     }
 }

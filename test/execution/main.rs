@@ -7,4 +7,6 @@ mod differential;
 mod examples;
 mod import;
 mod launch;
+mod legalize;
+mod manual;
 mod memory;

@@ -31,6 +31,10 @@ pub struct Source {
     #[arg(long, value_name = "N")]
     registers: Option<u32>,
 
+    /// The most lanes in one instruction: 16 or 32 [default: 32]
+    #[arg(long, value_name = "N")]
+    max_lanes: Option<u32>,
+
     /// Of every 128 registers, how many one private array may take [default: 48]
     #[arg(long, value_name = "N")]
     promote_array_registers: Option<u32>,
@@ -82,6 +86,7 @@ impl Source {
     pub fn compile(&self) -> Result<Compiled> {
         let mut target = Target::new(self.device);
         target.registers = self.registers.unwrap_or(target.registers);
+        target.max_lanes = self.max_lanes.unwrap_or(target.max_lanes);
         target.promote_array_registers = self.promote_array_registers.unwrap_or(target.promote_array_registers);
         target.promote_total_registers = self.promote_total_registers.unwrap_or(target.promote_total_registers);
         let (name, bytes) = self.read()?;

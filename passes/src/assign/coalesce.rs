@@ -1,5 +1,7 @@
 //! Puts values that are never live together into one variable, so that updates and loop-carried values need no copy.
 
+use std::cmp::Reverse;
+
 use genx_dialects::{
     Instruction,
     ir::{Op, Value},
@@ -14,6 +16,9 @@ use crate::{
     bales::may_overwrite,
     patterns::without_bitcasts,
 };
+
+/// Narrower results get variables of their own, which leaves the finalizer free to reorder them.
+const PIECES_WORTH_REUSING: usize = 8;
 
 /// Values that share a variable. They all have one size, and start at its first byte.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -39,30 +44,15 @@ impl<'c> Classes<'c> {
             }
         }
 
-        let updates: Vec<_> =
-            ops.into_iter().filter_map(|op| Some((op, op.get::<Instruction>()?, op.optional_result()?))).collect();
-        for (op, instruction, _) in &updates {
-            classes.protect_sources(*op, instruction);
-        }
-        for (op, instruction, result) in updates {
-            if let Some(base) = instruction.operands[0].value.filter(|&base| classes.class(base).is_some())
-                && !classes.unite(result, base)
-            {
-                // The copy of the base is made before the sources are read.
-                classes.extend(result, classes.liveness.reads_at(op));
-            }
-        }
-
-        // The copies that would run most often are the first to go.
-        let mut blocks: Vec<_> = (0..flow.blocks.len()).rev().collect();
-        blocks.sort_by_key(|&block| std::cmp::Reverse(flow.loops(block).len()));
-        let mut edges: Vec<_> = blocks.into_iter().flat_map(|block| flow.blocks[block].edges()).collect();
-        edges.sort_by_key(|edge| std::cmp::Reverse(flow.number(edge.target).map(|target| flow.loops(target).len())));
-        for edge in edges {
-            for (parameter, argument) in edge.target.arguments().into_iter().zip(edge.arguments) {
-                classes.unite(parameter, argument);
-            }
-        }
+        let bales: Vec<_> = ops
+            .into_iter()
+            .filter(|op| op.optional_result().is_some())
+            .filter_map(|op| Some((op, op.get()?)))
+            .collect();
+        bales.iter().for_each(|(op, bale)| classes.protect_sources(*op, bale));
+        bales.iter().for_each(|(op, bale)| classes.update_in_place(*op, bale));
+        classes.join_edges(flow);
+        bales.iter().for_each(|(op, bale)| classes.reuse_source(op.result(), bale));
         classes
     }
 
@@ -92,6 +82,36 @@ impl<'c> Classes<'c> {
             for value in at_risk.into_iter().chain(operand.index) {
                 self.extend(value, self.liveness.reads_at(op) + 1);
             }
+        }
+    }
+
+    fn update_in_place(&mut self, op: Op<'c>, bale: &Instruction<'c>) {
+        let base = bale.operands[0].value.filter(|&base| self.class(base).is_some());
+        if base.is_some_and(|base| !self.unite(op.result(), base)) {
+            // The copy of the base is made before the sources are read.
+            self.extend(op.result(), self.liveness.reads_at(op));
+        }
+    }
+
+    /// The copies that would run most often are the first to go.
+    fn join_edges(&mut self, flow: &Flow<'c>) {
+        let depth = |block| flow.number(block).map(|number| flow.loops(number).len());
+        let mut edges: Vec<_> =
+            flow.blocks.iter().rev().flat_map(|&from| from.edges().into_iter().map(move |edge| (from, edge))).collect();
+        edges.sort_by_key(|(from, edge)| Reverse(depth(*from).min(depth(edge.target))));
+        for (_, edge) in edges {
+            for (parameter, argument) in edge.target.arguments().into_iter().zip(edge.arguments) {
+                self.unite(parameter, argument);
+            }
+        }
+    }
+
+    /// The finalizer keeps all of a source until its last piece is read, so a wide result would need room beside it.
+    fn reuse_source(&mut self, result: Value<'c>, bale: &Instruction<'c>) {
+        let is_alike = |source: &Value| !source.shape().is_mask() && source.shape().bytes() == result.shape().bytes();
+        if bale.pieces.len() >= PIECES_WORTH_REUSING && bale.operands[0].value.is_none() && !result.shape().is_mask() {
+            let mut sources = bale.operands.iter().filter_map(|operand| operand.value).filter(is_alike);
+            sources.any(|source| self.unite(result, source));
         }
     }
 

@@ -34,9 +34,9 @@ impl Passage<'_> {
 
 impl<'c> Writer<'_, 'c> {
     pub fn write_body(&mut self, flow: &Flow<'c>) -> Result<'c> {
-        // Each loop stands in one piece, where its header would.
+        // Each loop stands in one piece, where its header would, and the thread ends at the end.
         let mut order: Vec<_> = (0..flow.blocks.len()).collect();
-        order.sort_by_key(|&number| [flow.loops(number), &[number]].concat());
+        order.sort_by_key(|&number| (flow.successors[number].is_empty(), [flow.loops(number), &[number]].concat()));
         let mut blocks = vec![self.entry; order.len()];
         order.iter().for_each(|&number| blocks[number] = self.b.append_block(self.kernel));
 
@@ -89,6 +89,9 @@ impl<'c> Writer<'_, 'c> {
                 self.branch(number, *condition, [taken, otherwise])?
             }
             (_, [only]) => self.pass_through(only),
+            (Terminator::Return(values), _) if !values.is_empty() => {
+                return Err(self.b.location().error("a kernel cannot return a value"));
+            }
             _ => _ = self.b.op(visa::Ret {}),
         }
         Ok(())

@@ -1,14 +1,14 @@
 //! What a thread starts with: its arguments, its place in the launch, and its floating-point mode.
 
 use genx_dialects::{
-    Coordinate, ElementType, Function, Input, Operand, VariableClass, genx,
+    Coordinate, Element, ElementType, Function, Input, Instruction, Operand, VariableClass, genx,
     ir::{Result, Spec, Value},
     visa,
 };
-use genx_visa::{Opcode, Predefined};
+use genx_visa::{Opcode, Predefined, Relation};
 
 use super::{
-    instructions::{destination, source},
+    instructions::{alu, destination, flags_of, source},
     variables::{Extent, Home, Writer, storage_type},
 };
 
@@ -62,6 +62,22 @@ impl<'c> Writer<'_, 'c> {
         self.in_entry(visa::Predefined { name: variable.name().to_owned() })
     }
 
+    /// Sets a predicate from an input that has a byte per lane.
+    fn unpack(&mut self, home: Home<'c>, input: Value<'c>, lanes: u32) {
+        let size = lanes.next_power_of_two().min(self.target.max_lanes);
+        let padded = self.declare(VariableClass::General, ElementType::Ub, lanes.next_multiple_of(size), None);
+        self.copy(Home::Variable(padded), Home::Variable(input), Element::I8.vector(lanes));
+        for lane in (0..lanes).step_by(size as usize) {
+            let (variable, mask_offset) = self.predicate(home, lane, size);
+            let operands = vec![
+                flags_of(variable),
+                source(padded, ElementType::Ub, lane, 1),
+                Operand::immediate(ElementType::Uw, 0),
+            ];
+            self.b.op(Instruction { mask_offset, ..alu(Opcode::Cmp(Relation::Ne), size, operands) });
+        }
+    }
+
     /// Completes the entry block, now that all uses of the variables are known.
     pub fn finish_entry(&mut self, arguments: &[(Value<'c>, Value<'c>)]) -> Result<'c> {
         self.enter(self.entry);
@@ -69,6 +85,7 @@ impl<'c> Writer<'_, 'c> {
         for &(argument, input) in arguments {
             let (home, shape) = (self.home(argument)?, argument.shape());
             match self.used(home) {
+                _ if shape.is_mask() => self.unpack(home, input, shape.lanes),
                 Some((variable, extent)) if extent == (Extent { size: shape.bytes(), register_aligned: false }) => {
                     self.b.replace(variable.definition().expect("a declaration"), input);
                 }

@@ -222,11 +222,11 @@ impl<'c> Writer<'_, 'c> {
         // A variable that exists already cannot grow.
         let demands = Demands {
             lanes: units.lanes,
-            most_lanes: 32,
+            most_lanes: self.target.max_lanes,
             may_pad: !matches!(from, Home::Variable(_)),
             operands: vec![demand],
         };
-        for Piece { start, size } in pieces(&demands.split(self.device).expect("single lanes are legal").sizes) {
+        for Piece { start, size } in pieces(&demands.split(self.target.device).expect("single lanes are legal").sizes) {
             let extent = Extent { size: (start + size) * element_bytes, register_aligned: false };
             let [to, from] = [to, from].map(|home| self.general(home, shape, extent));
             self.alu(Opcode::Mov, size, vec![destination(to, ty, start), source(from, ty, start, (size > 1).into())]);
@@ -234,8 +234,12 @@ impl<'c> Writer<'_, 'c> {
     }
 
     pub fn alu(&self, opcode: Opcode, lanes: u32, operands: Vec<Operand<'c>>) {
-        self.b.op(Instruction::new(visa::Alu { opcode: opcode.to_string(), saturate: false }, lanes, operands));
+        self.b.op(alu(opcode, lanes, operands));
     }
+}
+
+pub fn alu(opcode: Opcode, lanes: u32, operands: Vec<Operand<'_>>) -> Instruction<'_> {
+    Instruction::new(visa::Alu { opcode: opcode.to_string(), saturate: false }, lanes, operands)
 }
 
 /// vISA writes a line of sources as rows of one element, which may cross a register.
@@ -257,6 +261,6 @@ pub fn source(variable: Value<'_>, ty: ElementType, offset: u32, stride: u32) ->
     Operand::direct(variable, ty, Region { offset, vstride: stride, width: 1, stride: 0 })
 }
 
-fn flags_of(variable: Value<'_>) -> Operand<'_> {
+pub fn flags_of(variable: Value<'_>) -> Operand<'_> {
     Operand::new(Form::Flags(Flags { offset: 0 }), variable)
 }

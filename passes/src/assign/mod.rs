@@ -7,13 +7,13 @@ mod instructions;
 mod variables;
 
 use genx_dialects::{
-    Function, Instruction, Terminator, View,
-    ir::{Builder, Op, Pass, Result, Spec},
+    Function,
+    ir::{Builder, Pass, Result, Spec},
     visa,
 };
 
 use self::{coalesce::Classes, variables::Writer};
-use crate::{Target, analysis::flow::Flow, pass, patterns::without_bitcasts};
+use crate::{Target, analysis::flow::Flow, bales::is_ready_to_assign, pass};
 
 pub const PASSES: &[Pass] = &[Pass {
     name: "genx-assign",
@@ -34,7 +34,7 @@ fn assign<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Resul
     };
     let kernel = b.before(function.0).create(header.state(b.ir()).with_region(), &[]);
     let classes = Classes::of(&flow);
-    let mut writer = Writer::new(kernel, &classes, target.device, b);
+    let mut writer = Writer::new(kernel, &classes, target, b);
     let arguments = writer.declare_arguments(function);
     writer.write_body(&flow)?;
     writer.finish_entry(&arguments)?;
@@ -49,22 +49,9 @@ fn check<'c>(function: Function<'c>, flow: &Flow<'c>) -> Result<'c> {
             .0
             .error(format_args!("'{}' is not a kernel, and only kernels are emitted", function.name())));
     }
-    if let Some(argument) = function
-        .entry()
-        .arguments()
-        .into_iter()
-        .find(|argument| argument.ty().shape().is_none_or(|shape| shape.is_mask()))
-    {
+    if let Some(argument) = function.entry().arguments().into_iter().find(|argument| argument.ty().shape().is_none()) {
         return Err(function.0.error(format_args!("a kernel cannot take an argument of type {}", argument.ty())));
     }
-    let is_ready = |op: Op| match op.view() {
-        View::Undef(_) | View::Launch(_) | View::PrivateBase(_) => true,
-        View::Bitcast(_) => without_bitcasts(op.result()) != op.result(),
-        _ => {
-            op.get::<Instruction>().is_some()
-                || op.get().is_some_and(|end| !matches!(end, Terminator::Return(values) if !values.is_empty()))
-        }
-    };
-    let stray = flow.ops().into_iter().find(|&op| !is_ready(op));
+    let stray = flow.ops().into_iter().find(|&op| !is_ready_to_assign(op));
     stray.map_or(Ok(()), |op| Err(op.error(format_args!("'{}' cannot be emitted; it is not a bale", op.name()))))
 }

@@ -5,11 +5,11 @@ use genx_dialects::{
     ir::{Block, Builder, Op, Result, Spec, Type, Value},
     visa,
 };
-use genx_visa::Device;
+
 use rustc_hash::FxHashMap;
 
 use super::coalesce::{Class, Classes};
-use crate::planning::pieces::PREDICATE_PART;
+use crate::{Target, planning::pieces::PREDICATE_PART};
 
 /// No operand can name a later register of a variable.
 const MOST_REGISTERS: u32 = 256;
@@ -33,7 +33,7 @@ pub struct Extent {
 
 pub struct Writer<'a, 'c> {
     pub b: &'a Builder<'c>,
-    pub device: &'a Device,
+    pub target: &'a Target,
     pub classes: &'a Classes<'c>,
     pub kernel: Op<'c>,
     /// Holds the declarations and the set-up, and gets its terminator last.
@@ -50,12 +50,12 @@ pub struct Writer<'a, 'c> {
 }
 
 impl<'a, 'c> Writer<'a, 'c> {
-    pub fn new(kernel: Op<'c>, classes: &'a Classes<'c>, device: &'a Device, b: &'a Builder<'c>) -> Self {
+    pub fn new(kernel: Op<'c>, classes: &'a Classes<'c>, target: &'a Target, b: &'a Builder<'c>) -> Self {
         let entry = b.append_block(kernel);
         let (implicit_inputs, variables, extents) = Default::default();
         Self {
             b,
-            device,
+            target,
             classes,
             kernel,
             entry,
@@ -128,7 +128,7 @@ impl<'a, 'c> Writer<'a, 'c> {
 
     /// Gives each declaration its final size.
     pub fn settle_sizes(&self) -> Result<'c> {
-        let grf = self.device.grf_bytes;
+        let grf = self.target.device.grf_bytes;
         for op in self.entry.ops() {
             let Some((variable, extent)) =
                 op.get::<visa::Variable>().zip(op.optional_result().and_then(|result| self.extents.get(&result)))
@@ -157,5 +157,12 @@ impl<'a, 'c> Writer<'a, 'c> {
 
 /// A type of that size that every device can declare.
 pub fn storage_type(element: Element) -> ElementType {
-    ElementType::of(if matches!(element, Element::BF16 | Element::F64) { element.as_integer() } else { element }, false)
+    ElementType::of(
+        match element {
+            Element::I1 => Element::I8,
+            Element::BF16 | Element::F64 => element.as_integer(),
+            _ => element,
+        },
+        false,
+    )
 }

@@ -43,7 +43,8 @@ fn plan(lanes: u32, least: u32, most: u32) -> Vec<Piece> {
 fn split<'c>(op: Op<'c>, b: &Builder<'c>, target: &Target) {
     let Some(whole) = PerLane::of(op) else { return };
     let lanes = whole.address.shape().lanes;
-    let pieces = plan(lanes, whole.form.least_lanes(target.device), whole.form.most_lanes(target.device));
+    let pieces =
+        plan(lanes, whole.form.least_lanes(target.device), whole.form.most_lanes(target.device).min(target.max_lanes));
     if pieces == [Piece { start: 0, used: lanes, width: lanes }] {
         return;
     }

@@ -6,7 +6,7 @@ use genx_visa::Opcode;
 use super::Baler;
 use crate::{
     bales::region_of,
-    planning::pieces::{Addressing, Demand, Demands, Split},
+    planning::pieces::{Addressing, Demand, Demands, PREDICATE_PART, Split},
 };
 
 #[derive(Clone, Debug)]
@@ -87,10 +87,12 @@ impl<'c> Baler<'c> {
 
     fn demands(&self, bale: &Bale<'c>) -> Demands {
         let most_lanes = match bale.opcode {
+            // It takes all its lanes from one word.
+            Opcode::Setp => PREDICATE_PART,
             Opcode::Div | Opcode::Mod => 16,
-            Opcode::Mad => self.device.mad_max_lanes,
+            Opcode::Mad => self.device.mad_max_lanes.min(self.max_lanes),
             _ if bale.converts_bf16() => self.device.grf_bytes / 4,
-            _ => 32,
+            _ => self.max_lanes,
         };
         let demand = |(position, operand)| self.demand(operand, bale.lanes, position == 0);
         let operands = bale.operands().enumerate().filter_map(demand).collect();

@@ -52,9 +52,14 @@ impl<'c> Baler<'c> {
             return None;
         }
         let mut folded = bale.clone();
-        folded.sources[position] = source;
+        folded.sources.iter_mut().filter(|twin| **twin == bale.sources[position]).for_each(|twin| *twin = source);
         let (before, after) = (self.cost(bale)?, self.cost(&folded)?);
-        let saved = || absorbable(view.result()).and_then(|_| self.cost(&copy_of_view(view.result())?)).unwrap_or(0);
+        let saved = || {
+            copy_of_view(view.result())
+                .filter(|_| has_one_user_nearby(view))
+                .and_then(|copy| self.cost(&copy))
+                .unwrap_or(0)
+        };
         (after <= before || after <= before + saved()).then_some(folded)
     }
 
@@ -67,6 +72,12 @@ impl<'c> Baler<'c> {
         let mut writes = self.writes.get(&value).into_iter().flatten().filter(|write| !write.is_detached());
         value.shape().bytes() > 2 * self.device.grf_bytes && writes.any(is_between)
     }
+}
+
+/// Whether all uses of `op` are by one op of its block.
+fn has_one_user_nearby(op: Op) -> bool {
+    let uses = op.result().uses();
+    uses.iter().all(|usage| usage.user == uses[0].user && usage.user.block() == op.block())
 }
 
 /// The op behind `value` and any bitcasts, if all of them can move into its user.

@@ -10,7 +10,7 @@ mod sources;
 mod views;
 
 use genx_dialects::{
-    Function, Instruction, Operand, Terminator, View, genx,
+    Function, Instruction, Operand, genx,
     ir::{Builder, Op, Result, Value},
 };
 use genx_visa::Device;
@@ -19,12 +19,14 @@ use rustc_hash::FxHashMap;
 use crate::{
     Target,
     analysis::{alignment::Alignments, flow::Flow},
+    bales::is_ready_to_assign,
     patterns::without_bitcasts,
 };
 
 /// What is known about the function that is being baled.
 struct Baler<'c> {
     device: &'static Device,
+    max_lanes: u32,
     flow: Flow<'c>,
     alignments: Alignments<'c>,
     /// For each value, the writes that would like to update it in place.
@@ -38,25 +40,22 @@ pub fn bale<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Res
     for (op, write) in ops.iter().filter_map(|&op| Some((op, op.get::<genx::Write>()?))) {
         writes.entry(without_bitcasts(write.base)).or_default().push(op);
     }
-    let baler = Baler { device: target.device, alignments: Alignments::of(function, &flow), flow, writes };
+    let baler = Baler {
+        device: target.device,
+        max_lanes: target.max_lanes,
+        alignments: Alignments::of(function, &flow),
+        flow,
+        writes,
+    };
     for op in ops.into_iter().rev() {
         match op {
             _ if op.is_detached() => {}
             _ if op.is_dead() => b.erase(op),
-            _ if needs_no_instruction(op) => {}
+            _ if is_ready_to_assign(op) => {}
             _ => baler.replace(op, b.before(op))?,
         }
     }
     Ok(())
-}
-
-/// These are left to the assign stage.
-fn needs_no_instruction(op: Op) -> bool {
-    match op.view() {
-        View::Undef(_) | View::Launch(_) | View::PrivateBase(_) => true,
-        View::Bitcast(_) => without_bitcasts(op.result()) != op.result(),
-        _ => op.get::<Terminator>().is_some() || op.get::<Instruction>().is_some(),
-    }
 }
 
 impl<'c> Baler<'c> {

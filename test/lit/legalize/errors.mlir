@@ -1,0 +1,14 @@
+// RUN: genx-opt %s --split-input-file --genx-legalize=device=pvc --genx-assign=device=pvc --verify-diagnostics
+
+func.func @not_emulated(%p: i64, %x: f32) attributes {genx.kernel} {
+  // expected-error @+1 {{no vISA instruction does this 'genx.math'; an earlier pass has to lower it}}
+  %y = genx.math tanh %x : f32
+  lsc.store_block <space = global, data = d32> %p, %y : (i64, f32) -> ()
+  return
+}
+
+// -----
+// expected-error @+1 {{a kernel cannot take an argument of type index}}
+func.func @not_imported(%i: index) attributes {genx.kernel} {
+  return
+}
