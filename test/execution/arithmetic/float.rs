@@ -79,7 +79,10 @@ fn check_all_ops(element: Element) {
     let mut checks = vec![fma(element), select(element)];
     checks.extend(OPS.map(|row| op(element, row)));
     checks.extend(relations.map(|relation| comparison(element, relation)));
-    for device in devices().filter(|device| floats(device).contains(&element)) {
+    // The others have the float instructions of one of these.
+    for device in
+        ["skl", "dg2", "mtl", "bmg"].map(device).into_iter().filter(|device| floats(device).contains(&element))
+    {
         check(device, element.vector(LANES), &checks, &samples::inputs(element, 500));
     }
 }

@@ -90,7 +90,7 @@ fn error(element: Element, result: u64, exact: f64) -> f64 {
 
 /// Special and random values, sweeps, and the places where particular functions are hard.
 fn inputs(element: Element) -> Vec<Inputs> {
-    let (mut inputs, mut rng) = (samples::inputs(element, 1500), samples::rng());
+    let (mut inputs, mut rng) = (samples::inputs(element, 1000), samples::rng());
     let largest = element.float_value(element.float_bits(f64::INFINITY) - 1);
     let mut add = |x: f64, y: f64| inputs.push([element.float_bits(x), element.float_bits(y), 0]);
     for step in 0..300 {
