@@ -1,6 +1,6 @@
 //! From `visa.kernel` ops to the model that `genx_visa` prints and verifies. Nothing is decided here.
 
-mod keywords;
+pub(crate) mod keywords;
 mod operands;
 mod operations;
 

@@ -1,12 +1,13 @@
 //! What the memory stage promises: only messages that the device has.
 
-use genx_dialects::{Cache, CachePolicy, Message, Space, Tile, View, ir::Op};
+use genx_dialects::{Cache, Message, Space, Tile, View, ir::Op};
 use genx_visa::{BlockShape, Caching, DataSize, Device};
 
 use super::{
     features,
     per_lane::{Action, is_legacy},
 };
+use crate::export::keywords::caching;
 
 pub fn fault(op: Op, device: &Device) -> Option<String> {
     use View::*;
@@ -27,7 +28,7 @@ pub fn fault(op: Op, device: &Device) -> Option<String> {
         LscAtomic(atomic) => Action::Atomic(atomic.update),
         _ => Action::Load { is_volatile: false },
     };
-    let cache = op.attribute::<Cache>("cache").filter(|&cache| caching(cache) != Caching::default());
+    let cache = op.attribute::<Cache>("cache").filter(|&cache| caching(Some(cache)) != Caching::default());
     if cache.is_some() && message.is_some_and(|message| message.space == Space::Slm) {
         return Some("shared local memory has no cache controls".to_owned());
     }
@@ -73,16 +74,8 @@ pub fn cache_fault(cache: Cache, action: Action, device: &Device) -> Option<Stri
         Action::Atomic(_) => ("an atomic", device.cache_controls.atomic),
     };
     let Cache { l1, l3 } = cache;
-    (!allowed.contains(&caching(cache)))
+    (!allowed.contains(&caching(Some(cache))))
         .then(|| format!("{} does not allow the cache controls <{l1}, {l3}> on {what}", device.name))
-}
-
-fn caching(Cache { l1, l3 }: Cache) -> Caching {
-    use genx_visa::Cache::*;
-    let level = |policy: CachePolicy| {
-        [Default, Uncached, Cached, WriteBack, WriteThrough, Streaming, ReadInvalidate, ConstantCached][policy as usize]
-    };
-    Caching { l1: level(l1), l3: level(l3) }
 }
 
 fn size_fault(op: Op, device: &Device) -> Option<String> {
