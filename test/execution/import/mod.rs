@@ -7,6 +7,7 @@ mod intrinsics;
 mod llvm_memory;
 mod memrefs;
 mod messages;
+mod neighbours;
 mod vectors;
 
 use std::fmt::Debug;

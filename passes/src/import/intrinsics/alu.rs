@@ -55,7 +55,7 @@ pub const ROWS: &[Row] = &[
 ];
 
 /// Whether letter number `index` of the intrinsic's own name is `s`. Of two, the first is for the result.
-fn is_signed(s: &Site, index: usize) -> bool {
+pub fn is_signed(s: &Site, index: usize) -> bool {
     s.name.as_bytes()["llvm.genx.".len() + index] == b's'
 }
 
@@ -80,7 +80,7 @@ fn to_result<'c>(s: &Site<'_, 'c>, value: Value<'c>) -> Result<'c, Value<'c>> {
 }
 
 /// Clamps an exact `value`, which has the operands' signedness, to the result's range.
-fn saturate<'c>(s: &Site<'_, 'c>, value: Value<'c>) -> Result<'c, Value<'c>> {
+pub fn saturate<'c>(s: &Site<'_, 'c>, value: Value<'c>) -> Result<'c, Value<'c>> {
     let to = s.result()?.element;
     let value = if value.shape().element.bits() < to.bits() { to_result(s, value)? } else { value };
     let clamp = match (is_signed(s, 1), is_signed(s, 0)) {

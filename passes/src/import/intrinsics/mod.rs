@@ -1,6 +1,7 @@
 //! The `llvm.genx` intrinsics that no other input has a name for.
 
 mod alu;
+mod graphics;
 mod lsc;
 mod regions;
 mod svm;
@@ -8,4 +9,4 @@ mod thread;
 
 use super::rules::Row;
 
-pub const TABLES: &[&[Row]] = &[alu::ROWS, lsc::ROWS, regions::ROWS, svm::ROWS, thread::ROWS];
+pub const TABLES: &[&[Row]] = &[alu::ROWS, graphics::ROWS, lsc::ROWS, regions::ROWS, svm::ROWS, thread::ROWS];

@@ -14,8 +14,10 @@ pub const ROWS: &[Row] = &[
     ("llvm.genx.svm.block.ld", One(|s| load_block(s, 16))),
     ("llvm.genx.svm.block.ld.unaligned", One(|s| load_block(s, 4))),
     ("llvm.genx.svm.block.st", Effect(store_block)),
-    ("llvm.genx.svm.gather", One(gather)),
-    ("llvm.genx.svm.scatter", Effect(scatter)),
+    ("llvm.genx.svm.gather", One(|s| gather(s, 3, blocks))),
+    ("llvm.genx.svm.scatter", Effect(|s| scatter(s, 3, blocks))),
+    ("llvm.genx.svm.gather4.scaled", One(|s| gather(s, 5, channels))),
+    ("llvm.genx.svm.scatter4.scaled", Effect(|s| scatter(s, 5, channels))),
     ("llvm.genx.svm.atomic.{add,sub,and,or,xor,inc,dec,fmin,fmax,min,max,imin,imax,xchg,cmpxchg,fcmpwr}", One(atomic)),
 ];
 
@@ -62,18 +64,38 @@ fn blocks<'c>(s: &Site<'_, 'c>, data: Shape) -> Result<'c, Vec<Block<'c>>> {
     Ok((0..count).map(block).collect())
 }
 
-fn gather<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
-    let (b, old) = (s.b, s.operand(3)?);
-    Ok(blocks(s, old.shape())?.into_iter().fold(old, |data, Block { access, address, mask, region }| {
+/// Those of the four dwords at each address that operand 1 doesn't leave out, one channel after another.
+fn channels<'c>(s: &Site<'_, 'c>, data: Shape) -> Result<'c, Vec<Block<'c>>> {
+    let (left_out, base, offsets) = (s.constant(1)?, address(s, 3)?, address(s, 4)?);
+    let (lanes, wanted) = (offsets.shape().lanes, (0..4).filter(|channel| left_out >> channel & 1 == 0));
+    s.require(s.constant(2)? == 0 && base.shape().lanes == 1, "the scale must be 0, and the base one address")?;
+    let fits = data.element.bytes() == 4 && data.lanes == lanes * wanted.clone().count() as u32;
+    s.require(fits, format_args!("{data} does not hold the channels of {lanes} addresses"))?;
+    let (mask, first) = (s.mask(0, lanes)?, s.b.add(s.b.splat(base, lanes), offsets));
+    let block = |(index, channel): (u32, i64)| Block {
+        access: access(4),
+        address: s.b.alu_by(AluOp::Add, first, 4 * channel),
+        mask,
+        region: Region::run(index * lanes, lanes),
+    };
+    Ok((0..).zip(wanted).map(block).collect())
+}
+
+/// Says where the elements of data of some shape are.
+type Layout = for<'c> fn(&Site<'_, 'c>, Shape) -> Result<'c, Vec<Block<'c>>>;
+
+fn gather<'c>(s: &Site<'_, 'c>, data_operand: usize, layout: Layout) -> Result<'c, Value<'c>> {
+    let (b, old) = (s.b, s.operand(data_operand)?);
+    Ok(layout(s, old.shape())?.into_iter().fold(old, |data, Block { access, address, mask, region }| {
         let lanes = address.shape().lanes;
         let passthru = mask.filter(|_| !old.is_undef()).map(|_| b.read(old, region, lanes));
         b.write(data, b.value(genx::Gather { access, address, mask, passthru }, old.shape().with_lanes(lanes)), region)
     }))
 }
 
-fn scatter<'c>(s: &Site<'_, 'c>) -> Result<'c> {
-    let data = s.operand(3)?;
-    for Block { access, address, mask, region } in blocks(s, data.shape())? {
+fn scatter<'c>(s: &Site<'_, 'c>, data_operand: usize, layout: Layout) -> Result<'c> {
+    let data = s.operand(data_operand)?;
+    for Block { access, address, mask, region } in layout(s, data.shape())? {
         s.b.op(genx::Scatter { access, address, value: s.b.read(data, region, address.shape().lanes), mask });
     }
     Ok(())
