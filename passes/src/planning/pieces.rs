@@ -146,11 +146,12 @@ impl Operand<'_> {
     /// `index` is the multiple and extent of [`Addressing::Indexed`].
     fn fits(&self, region: Region, size: u32, index: Option<(u32, u32)>) -> bool {
         let (bytes, grf) = (self.element_bytes, self.device.grf_bytes);
-        // The finalizer moves 64-bit integers in halves on such devices, which works only along one line.
-        let in_halves = bytes == 8 && self.device.int64 == Int64::Emulated;
+        // On such devices the finalizer moves qwords in halves, unless it can align source and destination alike.
+        // That works only along one line, and it crashes on or misreads longer strides than these.
+        let in_halves = bytes == 8 && self.device.int64 != Int64::Native;
         let stride = region.uniform_stride(size);
         let is_encodable = match stride {
-            Some(stride) if self.is_written && in_halves && index.is_some() => stride == 1,
+            Some(stride) if in_halves && stride > if index.is_some() { 1 } else { 2 } => false,
             Some(stride) if self.is_written => matches!(stride, 1 | 2 | 4),
             Some(stride) => is_stride(stride, 32),
             None => {
@@ -228,6 +229,14 @@ mod tests {
         let rows = |offset| [direct(Region { offset, vstride: 8, width: 4, stride: 1 }, 4, false)];
         assert_eq!(sizes("dg2", 8, false, &rows(4)).unwrap(), [8]);
         assert_eq!(sizes("pvc", 8, false, &rows(6)).unwrap(), [4, 4]);
+    }
+
+    #[test]
+    fn qwords_that_move_in_halves_keep_to_short_strides() {
+        let qwords = |stride| [direct(Region::strided(0, 2, stride), 8, false)];
+        assert_eq!(sizes("bmg", 2, false, &qwords(2)).unwrap(), [2]);
+        assert_eq!(sizes("bmg", 2, false, &qwords(4)).unwrap(), [1, 1]);
+        assert_eq!(sizes("skl", 2, false, &qwords(4)).unwrap(), [2]);
     }
 
     #[test]

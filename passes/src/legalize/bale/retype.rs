@@ -18,7 +18,7 @@ pub fn retyped<'c>(bale: &Bale<'c>, device: &Device) -> Option<Bale<'c>> {
         _ => &[],
     };
     candidates.iter().find_map(|&to| {
-        let change = Retyping { from, to, lanes: bale.lanes, spreads: device.int64 == Int64::Emulated };
+        let change = Retyping { from, to, lanes: bale.lanes, spreads: device.int64 != Int64::Native };
         let destination = change.operand(bale.destination).filter(|_| is_contiguous(bale.destination, bale.lanes))?;
         Some(Bale {
             lanes: change.new_lanes()?,
