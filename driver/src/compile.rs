@@ -54,7 +54,7 @@ pub fn compile(source: &[u8], name: &str, target: Target) -> Result<Compiled, Di
     let Some(exported) = exported else { return Err(Diagnostics(diagnostics)) };
 
     let (kernels, signatures) = exported.into_iter().map(|each| (each.kernel, Signature(each.signature))).unzip();
-    let program = Program { kernels };
+    let program = Program { kernels, functions: vec![] };
     genx_visa::verify(&program, target.device).map_err(|error| {
         let position = source_position(error.location.as_ref());
         Diagnostics::error_at(position, format_args!("internal compiler error: {error}"))

@@ -48,7 +48,7 @@ impl Compiled {
             arguments: signature.arguments().map(signature::describe).collect(),
             slm_bytes: kernel.slm_bytes,
             private_bytes: kernel.private_bytes,
-            visa: Profile::of(kernel, &vec![1; kernel.instructions.len()]),
+            visa: Profile::of([kernel], &vec![1; kernel.instructions.len()]),
             native: zebin.and_then(|zebin| zebin.kernel(&kernel.name)).map(|built| built.report),
         });
         Report {
@@ -61,10 +61,11 @@ impl Compiled {
 }
 
 impl Profile {
-    /// `counts` has a number for each instruction of `kernel`.
-    pub(crate) fn of(kernel: &Kernel, counts: &[u64]) -> Self {
+    /// `counts` has a number for each instruction of `bodies`.
+    pub(crate) fn of<'a>(bodies: impl IntoIterator<Item = &'a Kernel>, counts: &[u64]) -> Self {
         let mut by_opcode = BTreeMap::new();
-        for (instruction, &count) in kernel.instructions.iter().zip(counts).filter(|&(_, &count)| count > 0) {
+        let instructions = bodies.into_iter().flat_map(|body| body.instructions.iter().map(move |each| (body, each)));
+        for ((kernel, instruction), &count) in instructions.zip(counts).filter(|&(_, &count)| count > 0) {
             if matches!(
                 instruction.operation,
                 Operation::Label(_) | Operation::Subroutine(_) | Operation::LifetimeStart(_)

@@ -60,14 +60,16 @@ impl Default for Grid {
 pub struct Outcome {
     /// For each argument that is a buffer, its bytes.
     pub buffers: Vec<Option<Vec<u8>>>,
-    kernel: Kernel,
+    /// The kernel that ran, and its functions.
+    program: Program,
     statistics: Statistics,
 }
 
 impl Outcome {
     /// What the threads executed.
     pub fn profile(&self) -> Profile {
-        Profile::of(&self.kernel, &self.statistics.per_instruction)
+        let functions = self.program.functions.iter().map(|function| &function.body);
+        Profile::of(self.program.kernels.iter().chain(functions), &self.statistics.per_instruction)
     }
 }
 
@@ -117,11 +119,11 @@ impl Simulation {
         launch.step_limit = grid.step_limit;
 
         tracing::info!(kernel = kernel.name, ?grid, "simulating");
-        let mut program = Program { kernels: vec![kernel] };
+        let program = Program { kernels: vec![kernel], functions: self.program.functions.clone() };
         let statistics =
             simulator::run(&program, self.device, &launch, &mut memory).map_err(|error| self.explain(&error))?;
         let buffers = buffers.into_iter().map(|buffer| Some(memory.read(buffer?))).collect();
-        Ok(Outcome { buffers, kernel: program.kernels.remove(0), statistics })
+        Ok(Outcome { buffers, program, statistics })
     }
 
     fn find(&self, wanted: Option<&str>) -> Result<usize, String> {

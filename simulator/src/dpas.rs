@@ -1,21 +1,49 @@
 //! The systolic matrix product.
 
-use genx_visa::{Dpas, Precision, Raw, Type};
+use std::ptr;
+
+use genx_visa::{Dpas, Instruction, Operation, Precision, Raw, Type};
 
 use crate::alu::extend;
 use crate::float::{NEAREST, decode, encode, round};
-use crate::thread::Thread;
+use crate::thread::{Mask, State, Thread, little_endian};
+
+/// Runs the `dpasw` of two fused threads, if both have reached it.
+pub(crate) fn run_pair(pair: &mut [Thread<'_>; 2]) {
+    let [first, second] = &*pair;
+    if [first.state, second.state] != [State::AtPair; 2] || !ptr::eq(first.instruction(), second.instruction()) {
+        return;
+    }
+    let Instruction { operation: Operation::Dpasw(dpas), execution, .. } = first.instruction() else {
+        unreachable!("only dpasw waits for a pair")
+    };
+    let share = dpas.first_share(first.layout.device);
+    let a = [first.a(dpas, share), second.a(dpas, dpas.a_bytes() - share)].concat();
+    for thread in pair {
+        thread.multiply(dpas, &a, execution.size, thread.enabled(*execution));
+        thread.resume();
+    }
+}
 
 impl Thread<'_> {
-    pub(crate) fn dpas(&mut self, dpas: &Dpas, lanes: u32) {
+    pub(crate) fn dpas(&mut self, dpas: &Dpas, lanes: u32, mask: Mask) {
+        let a = self.a(dpas, dpas.a_bytes()).to_vec();
+        self.multiply(dpas, &a, lanes, mask);
+    }
+
+    fn a(&self, dpas: &Dpas, bytes: u32) -> &[u8] {
+        &self.variables.registers[self.layout.element(dpas.a).0..][..bytes as usize]
+    }
+
+    fn multiply(&mut self, dpas: &Dpas, a: &[u8], lanes: u32, mask: Mask) {
         let (rows, columns, inner) = (dpas.rows as usize, lanes as usize, dpas.inner_size() as usize);
-        let (a_start, b_start) = (self.layout.element(dpas.a).0, self.layout.raw(dpas.b));
-        let a: Vec<_> = (0..rows * inner).map(|index| self.factor(a_start, index, dpas.a_precision)).collect();
+        let a: Vec<_> = (0..rows * inner).map(|index| factor(a, index, dpas.a_precision)).collect();
+        let b = &self.variables.registers[self.layout.raw(dpas.b)..];
         // A dword of `b` holds consecutive elements of one column. Here each column becomes contiguous.
         let packed = (32 / dpas.b_precision.bits()) as usize;
         let b_index = |column: usize, k: usize| (k / packed * columns + column) * packed + k % packed;
         let b: Vec<_> = (0..columns * inner)
-            .map(|index| self.factor(b_start, b_index(index / inner, index % inner), dpas.b_precision))
+            .map(|index| factor(b, b_index(index / inner, index % inner), dpas.b_precision))
             .collect();
 
         let ty = self.layout.slot(dpas.destination.variable).ty;
@@ -32,21 +60,10 @@ impl Thread<'_> {
             }
         });
         let destination = self.layout.raw(dpas.destination);
-        for (index, sum) in sums.collect::<Vec<_>>().into_iter().enumerate() {
+        for (index, sum) in
+            sums.collect::<Vec<_>>().into_iter().enumerate().filter(|(index, _)| mask.has(index % columns))
+        {
             self.set(destination + index * ty.bytes() as usize, ty.bytes(), sum);
-        }
-    }
-
-    /// Element `index` of the packed elements from `start` on. An `f64` holds every integer sum exactly.
-    fn factor(&self, start: usize, index: usize, precision: Precision) -> f64 {
-        let bit = index * precision.bits() as usize;
-        let bits = self.get(start + bit / 8, precision.bits().div_ceil(8)) >> (bit % 8);
-        match precision {
-            Precision::BF => decode(bits, Type::BF),
-            Precision::HF => decode(bits, Type::HF),
-            Precision::TF32 => decode(bits & !0x1fff, Type::F),
-            Precision::S2 | Precision::S4 | Precision::S8 => extend(bits.into(), precision.bits(), true) as f64,
-            Precision::U2 | Precision::U4 | Precision::U8 => extend(bits.into(), precision.bits(), false) as f64,
         }
     }
 
@@ -57,5 +74,18 @@ impl Thread<'_> {
         let ty = self.layout.slot(accumulator.variable).ty;
         let bits = self.get(self.layout.raw(accumulator) + index * ty.bytes() as usize, ty.bytes());
         if ty.is_float() { decode(bits, ty) } else { bits as f64 }
+    }
+}
+
+/// Element `index` of packed elements. An `f64` holds every integer sum exactly.
+fn factor(bytes: &[u8], index: usize, precision: Precision) -> f64 {
+    let bit = index * precision.bits() as usize;
+    let bits = little_endian(&bytes[bit / 8..], precision.bits().div_ceil(8)) >> (bit % 8);
+    match precision {
+        Precision::BF => decode(bits, Type::BF),
+        Precision::HF => decode(bits, Type::HF),
+        Precision::TF32 => decode(bits & !0x1fff, Type::F),
+        Precision::S2 | Precision::S4 | Precision::S8 => extend(bits.into(), precision.bits(), true) as f64,
+        Precision::U2 | Precision::U4 | Precision::U8 => extend(bits.into(), precision.bits(), false) as f64,
     }
 }

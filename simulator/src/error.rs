@@ -58,10 +58,16 @@ pub enum FaultKind {
     OutOfBounds,
     /// An address that the instruction cannot take, or an indirect region over more than two registers.
     Misaligned,
-    /// The surface of a 2D block breaks a rule of the hardware.
+    /// The surface of a 2D block breaks a rule of the hardware, or no buffer is bound to a surface.
     BadSurface,
     /// A thread waits at a barrier that another will never reach.
     Deadlock,
+    /// Threads do not agree on a barrier, or use its halves out of order.
+    BadBarrier,
+    /// A switch or an indirect call has no such target, or lanes can never run again.
+    BadBranch,
+    /// Stack calls nest too deeply.
+    CallDepth,
     StepLimit,
     /// Something that the simulator does not model.
     Unsupported,

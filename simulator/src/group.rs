@@ -2,10 +2,13 @@
 
 use genx_visa::{Element, InputKind, Predefined, Type, VarId};
 
+use crate::argument::Arguments;
+use crate::barrier::Barriers;
+use crate::dpas::run_pair;
 use crate::error::Trap;
 use crate::garbage::Garbage;
 use crate::launch::grid;
-use crate::layout::Layout;
+use crate::layout::Code;
 use crate::memory::{Allocation, View};
 use crate::thread::{State, Thread};
 use crate::{Error, Fault, FaultKind, Launch, Memory};
@@ -18,9 +21,10 @@ const GROUP_ID_DWORDS: [u32; 3] = [1, 6, 7];
 
 /// One group of a launch. It shares nothing with others but global memory.
 pub(crate) struct Group<'a> {
-    pub layout: &'a Layout<'a>,
+    pub code: &'a Code<'a>,
+    pub private_bytes: u32,
     pub launch: &'a Launch,
-    pub arguments: &'a [Vec<u8>],
+    pub arguments: &'a Arguments,
     pub memory: &'a Memory,
     pub id: [u32; 3],
 }
@@ -28,65 +32,89 @@ pub(crate) struct Group<'a> {
 impl Group<'_> {
     /// Runs every thread to its end, and adds to the count of each instruction.
     pub fn run(&self, counts: &mut [u64]) -> Result<(), Error> {
-        let (kernel, mut garbage) = (self.layout.kernel, Garbage::new());
+        let (kernel, mut garbage) = (self.code.kernel.kernel, Garbage::new());
         let shared = Allocation::at(0, &garbage.bytes(kernel.slm_bytes as usize));
-        let private = garbage.bytes(kernel.private_bytes as usize);
+        let private = garbage.bytes(self.private_bytes as usize);
         let places: Vec<_> = grid(self.launch.threads)
             .enumerate()
             .map(|(index, id)| (id, Allocation::private(index, &private)))
             .collect();
-        let start = |(id, private)| self.start(id, View { global: self.memory, shared: &shared, private });
-        let mut threads: Vec<_> = places.iter().map(|(id, private)| (*id, private)).map(start).collect();
+        let bindings = &self.arguments.bindings;
+        let view = |private| View { global: self.memory, shared: &shared, private, bindings };
+        let mut threads: Vec<_> =
+            places.iter().enumerate().map(|(index, (id, private))| self.start(*id, index, view(private))).collect();
 
-        let mut steps_left = self.launch.step_limit;
+        let (mut barriers, mut steps_left) = (Barriers::new(threads.len()), self.launch.step_limit);
         loop {
             for thread in &mut threads {
-                self.take_turn(thread, counts, &mut steps_left).map_err(|trap| self.fault(thread, trap))?;
+                self.take_turn(thread, &mut barriers, counts, &mut steps_left)
+                    .map_err(|trap| self.fault(thread, trap))?;
             }
-            let find = |state| threads.iter().find(|thread| thread.state == state);
-            match (find(State::Running), find(State::AtBarrier), find(State::Ended)) {
-                (Some(_), ..) => {}
-                (None, None, _) => return Ok(()),
-                (None, Some(_), None) => threads.iter_mut().for_each(Thread::pass_barrier),
-                (None, Some(waiting), Some(ended)) => {
-                    let message = format!("deadlock: thread {:?} ended without reaching this barrier", ended.id);
-                    return Err(self.fault(waiting, FaultKind::Deadlock.trap(message)));
+            threads.as_chunks_mut().0.iter_mut().for_each(run_pair);
+            for thread in &mut threads {
+                if matches!(thread.state, State::AtBarrier(id) if barriers.pass(id, thread.index)) {
+                    thread.resume();
                 }
+            }
+            if threads.iter().all(|thread| thread.state != State::Running) {
+                return self.finish(&threads);
             }
         }
     }
 
-    fn start<'t>(&'t self, id: [u32; 3], memory: View<'t>) -> Thread<'t> {
-        use Predefined::*;
-        let mut thread = Thread::new(self.layout, memory, id);
-        let mut set = |variable, bytes: &[u8]| {
-            thread.registers[self.layout.slot(variable).start..][..bytes.len()].copy_from_slice(bytes)
+    /// No thread can run, so each must have ended.
+    fn finish(&self, threads: &[Thread<'_>]) -> Result<(), Error> {
+        let Some(waiting) = threads.iter().find(|thread| thread.state != State::Ended) else { return Ok(()) };
+        let cause = match threads.iter().find(|thread| thread.state == State::Ended) {
+            _ if waiting.state == State::AtPair => "the other thread of the pair does not reach this dpasw".to_owned(),
+            Some(ended) => format!("thread {:?} ended without reaching this barrier", ended.id),
+            None => "every thread waits, and no barrier opens".to_owned(),
         };
-        let mut arguments = self.arguments.iter();
-        for input in &self.layout.kernel.inputs {
+        Err(self.fault(waiting, FaultKind::Deadlock.trap(format!("deadlock: {cause}"))))
+    }
+
+    fn start<'t>(&'t self, id: [u32; 3], index: usize, memory: View<'t>) -> Thread<'t> {
+        use Predefined::*;
+        let (mut thread, layout) = (Thread::new(self.code, memory, id, index), &self.code.kernel);
+        let mut set = |variable, bytes: &[u8]| {
+            thread.variables.registers[layout.slot(variable).start..][..bytes.len()].copy_from_slice(bytes)
+        };
+        let mut arguments = self.arguments.values.iter();
+        for input in &layout.kernel.inputs {
             match input.kind {
                 InputKind::Argument => set(input.variable, arguments.next().expect("the launch was checked")),
                 InputKind::LocalId => set(input.variable, id.map(|id| (id as u16).to_le_bytes()).as_flattened()),
                 InputKind::LocalSize => set(input.variable, self.launch.threads.map(u32::to_le_bytes).as_flattened()),
                 InputKind::GroupCount => set(input.variable, self.launch.groups.map(u32::to_le_bytes).as_flattened()),
                 InputKind::PrivateBase => set(input.variable, &memory.private.start.to_le_bytes()),
+                InputKind::ImplicitArguments => set(input.variable, &[0; 8]),
             }
         }
         // Each thread has its own private base, so for code that indexes by hardware id, each is number 0.
         let [x, y, z] = self.id;
-        for (predefined, value) in
-            [(GroupIdX, x), (GroupIdY, y), (GroupIdZ, z), (Cr0, 0), (Sr0, 0), (HardwareId, 0), (Ce0, !0)]
-        {
+        for (predefined, value) in [(GroupIdX, x), (GroupIdY, y), (GroupIdZ, z), (Cr0, 0), (HardwareId, 0), (Ce0, !0)] {
             set(VarId::Predefined(predefined), &value.to_le_bytes());
         }
+        // Dword 2 is the dispatch mask.
+        set(VarId::Predefined(Sr0), [0, 0, u32::MAX, 0].map(u32::to_le_bytes).as_flattened());
+        set(VarId::Predefined(Msg0), &[0; 12]);
+        for (predefined, value) in [ThreadX, ThreadY, Color].into_iter().zip(self.id) {
+            set(VarId::Predefined(predefined), &(value as u16).to_le_bytes());
+        }
         for (column, value) in GROUP_ID_DWORDS.into_iter().zip(self.id) {
-            let (at, _) = self.layout.element(Element { variable: VarId::R0, row: 0, column });
+            let (at, _) = layout.element(Element { variable: VarId::R0, row: 0, column });
             thread.set(at, Type::UD.bytes(), value.into());
         }
         thread
     }
 
-    fn take_turn(&self, thread: &mut Thread<'_>, counts: &mut [u64], steps_left: &mut u64) -> Result<(), Trap> {
+    fn take_turn(
+        &self,
+        thread: &mut Thread<'_>,
+        barriers: &mut Barriers,
+        counts: &mut [u64],
+        steps_left: &mut u64,
+    ) -> Result<(), Trap> {
         for _ in 0..STEPS_PER_TURN {
             if thread.state != State::Running {
                 break;
@@ -96,8 +124,8 @@ impl Group<'_> {
             let exhausted =
                 || FaultKind::StepLimit.trap(format!("the group reached the step limit of {limit} instructions"));
             *steps_left = steps_left.checked_sub(1).ok_or_else(exhausted)?;
-            counts[thread.next] += 1;
-            thread.step()?;
+            counts[thread.layout.first_count + thread.next] += 1;
+            thread.step(barriers)?;
         }
         Ok(())
     }
@@ -107,7 +135,7 @@ impl Group<'_> {
         Error::Fault(Box::new(Fault {
             kind,
             message,
-            instruction: self.layout.kernel.display_instruction(instruction).to_string(),
+            instruction: thread.layout.kernel.display_instruction(instruction).to_string(),
             line: instruction.line,
             location: instruction.location.clone(),
             group: self.id,

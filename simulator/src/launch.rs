@@ -1,11 +1,13 @@
-use genx_visa::{Device, InputKind, Kernel, Program, verify};
+use genx_visa::{Device, Kernel, Operation, Program, verify};
 
+use crate::argument::Arguments;
 use crate::group::Group;
-use crate::layout::Layout;
+use crate::layout::Code;
 use crate::{Buffer, Error, Memory};
 
 /// More private memory per thread than any device gives.
 const MAX_PRIVATE_BYTES: u32 = 16 << 20;
+const DEFAULT_STACK_BYTES: u32 = 8 << 10;
 
 /// Which kernel to run, on how many threads, with what.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,6 +25,8 @@ pub struct Launch {
 
 impl Launch {
     pub const DEFAULT_STEP_LIMIT: u64 = 100_000_000;
+    /// The most calls that a thread can be in at once.
+    pub const MAX_CALL_DEPTH: usize = 1024;
 
     pub fn new(kernel: impl Into<String>, groups: [u32; 3], threads: [u32; 3], arguments: Vec<Argument>) -> Self {
         Self { kernel: kernel.into(), groups, threads, arguments, step_limit: Self::DEFAULT_STEP_LIMIT }
@@ -33,7 +37,7 @@ impl Launch {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Argument {
-    /// The buffer's address. Several arguments may name one buffer.
+    /// The buffer's address, or for a surface its index in the binding table. Several arguments may name one buffer.
     Buffer(Buffer),
     /// Little-endian bytes, as many as the input has.
     Value(Vec<u8>),
@@ -44,7 +48,8 @@ pub enum Argument {
 #[non_exhaustive]
 pub struct Statistics {
     pub instructions: u64,
-    /// A count for each of the kernel's [`instructions`](Kernel::instructions).
+    /// A count for each of the kernel's [`instructions`](Kernel::instructions), then for those of each of the
+    /// program's functions.
     pub per_instruction: Vec<u64>,
 }
 
@@ -56,12 +61,12 @@ pub fn run(program: &Program, device: &Device, launch: &Launch, memory: &mut Mem
         Error::Launch(format!("there is no kernel '{}'; the kernels are: {}", launch.kernel, names.join(", ")))
     })?;
     check_sizes(kernel, device, launch).map_err(Error::Launch)?;
-    let arguments = argument_bytes(kernel, &launch.arguments).map_err(Error::Launch)?;
+    let arguments = &Arguments::bind(kernel, &launch.arguments, memory).map_err(Error::Launch)?;
 
-    let layout = Layout::new(kernel, device);
-    let mut per_instruction = vec![0; kernel.instructions.len()];
+    let (code, private_bytes) = (&Code::new(program, kernel, device), private_bytes(kernel));
+    let mut per_instruction = vec![0; code.instructions];
     for id in grid(launch.groups) {
-        Group { layout: &layout, launch, arguments: &arguments, memory, id }.run(&mut per_instruction)?;
+        Group { code, private_bytes, launch, arguments, memory, id }.run(&mut per_instruction)?;
     }
     Ok(Statistics { instructions: per_instruction.iter().sum(), per_instruction })
 }
@@ -85,20 +90,8 @@ fn check_sizes(kernel: &Kernel, device: &Device, launch: &Launch) -> Result<(), 
     }
 }
 
-fn argument_bytes(kernel: &Kernel, arguments: &[Argument]) -> Result<Vec<Vec<u8>>, String> {
-    let inputs: Vec<_> = kernel.inputs.iter().filter(|input| input.kind == InputKind::Argument).collect();
-    if inputs.len() != arguments.len() {
-        return Err(format!("kernel '{}' takes {} arguments, not {}", kernel.name, inputs.len(), arguments.len()));
-    }
-    let sized = arguments.iter().zip(inputs).enumerate().map(|(index, (argument, input))| {
-        let (bytes, what) = match argument {
-            Argument::Buffer(buffer) => (buffer.address().to_le_bytes().to_vec(), "a buffer's address"),
-            Argument::Value(bytes) => (bytes.clone(), "the value"),
-        };
-        if bytes.len() != input.bytes as usize {
-            return Err(format!("argument {index} takes {} bytes, and {what} has {}", input.bytes, bytes.len()));
-        }
-        Ok(bytes)
-    });
-    sized.collect()
+/// Intel's compiler gives the size of the stack only outside the vISA text.
+fn private_bytes(kernel: &Kernel) -> u32 {
+    let has_stack = kernel.instructions.iter().any(|each| matches!(each.operation, Operation::StackCall(..)));
+    kernel.private_bytes.max(if has_stack { DEFAULT_STACK_BYTES } else { 0 })
 }

@@ -1,8 +1,8 @@
-//! A kernel decoded for running: where each variable lives and where each label leads.
+//! A kernel or function decoded for running: where each variable lives and where each label leads.
 
 use std::ops::Range;
 
-use genx_visa::{Device, Element, Kernel, Label, Operation, Predefined, Raw, Type, VarId, VariableKind};
+use genx_visa::{Device, Element, Kernel, Label, Operation, Predefined, Program, Raw, Type, VarId, VariableKind};
 
 /// Where a variable lives: in bytes of the register file, or as an index among predicates or addresses.
 #[derive(Clone)]
@@ -13,28 +13,65 @@ pub(crate) struct Slot {
     pub owner: Range<usize>,
 }
 
+/// A kernel and the functions that it can call.
+pub(crate) struct Code<'a> {
+    pub program: &'a Program,
+    pub kernel: Layout<'a>,
+    pub functions: Vec<Layout<'a>>,
+    /// The instructions of them all.
+    pub instructions: usize,
+}
+
+impl<'a> Code<'a> {
+    /// `program` must have passed the verifier.
+    pub fn new(program: &'a Program, kernel: &'a Kernel, device: &'a Device) -> Self {
+        let mut instructions = 0;
+        let mut lay_out = |kernel: &'a Kernel| {
+            let layout = Layout::new(kernel, device, instructions);
+            instructions += kernel.instructions.len();
+            layout
+        };
+        let kernel = lay_out(kernel);
+        let functions = program.functions.iter().map(|function| lay_out(&function.body)).collect();
+        Self { program, kernel, functions, instructions }
+    }
+}
+
 pub(crate) struct Layout<'a> {
     pub kernel: &'a Kernel,
     pub device: &'a Device,
     /// The predefined variables, then the declared ones.
     slots: Vec<Slot>,
     targets: Vec<usize>,
+    /// Where the counts of its instructions start in the statistics.
+    pub first_count: usize,
+    /// The predefined variables fill this much at the start of every register file.
+    pub predefined_bytes: usize,
     pub register_bytes: usize,
     pub predicates: usize,
     pub addresses: usize,
 }
 
 impl<'a> Layout<'a> {
-    /// `kernel` must have passed the verifier.
-    pub fn new(kernel: &'a Kernel, device: &'a Device) -> Self {
+    fn new(kernel: &'a Kernel, device: &'a Device, first_count: usize) -> Self {
         let targets = vec![0; kernel.labels.len()];
-        let mut layout =
-            Self { kernel, device, slots: Vec::new(), targets, register_bytes: 0, predicates: 0, addresses: 0 };
+        let mut layout = Self {
+            kernel,
+            device,
+            slots: Vec::new(),
+            targets,
+            first_count,
+            predefined_bytes: 0,
+            register_bytes: 0,
+            predicates: 0,
+            addresses: 0,
+        };
         for predefined in Predefined::ALL {
             let (ty, elements) = predefined.shape();
             let slot = layout.registers(ty, elements);
             layout.slots.push(slot);
         }
+        layout.predefined_bytes = layout.register_bytes;
         for variable in &kernel.variables {
             let slot = layout.place(variable.kind);
             layout.slots.push(slot);
@@ -53,6 +90,9 @@ impl<'a> Layout<'a> {
             VariableKind::Alias { ty, base, offset, .. } => {
                 let base = self.slot(base);
                 Slot { start: base.start + offset as usize, ty, owner: base.owner.clone() }
+            }
+            VariableKind::Surface { elements } | VariableKind::Sampler { elements } => {
+                self.registers(Type::UD, elements)
             }
             VariableKind::Predicate { .. } => take(&mut self.predicates, 1, Type::UD),
             VariableKind::Address { elements } => take(&mut self.addresses, elements, Type::UW),
@@ -73,6 +113,10 @@ impl<'a> Layout<'a> {
             VarId::Predefined(predefined) => predefined as usize,
             VarId::Declared(index) => Predefined::ALL.len() + index as usize,
         }]
+    }
+
+    pub fn predefined(&self, variable: Predefined) -> Range<usize> {
+        self.slot(VarId::Predefined(variable)).owner.clone()
     }
 
     /// The byte of the register file at which `element` starts, and its type.

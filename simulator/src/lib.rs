@@ -3,9 +3,13 @@
 //! Put the buffers in a [`Memory`], describe the [`Launch`], [`run`] it, and read the buffers back.
 
 mod alu;
+mod argument;
+mod barrier;
+mod call;
 mod dpas;
 mod error;
 mod float;
+mod flow;
 mod garbage;
 mod group;
 mod launch;

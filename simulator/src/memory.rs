@@ -4,8 +4,6 @@ use std::fmt::from_fn;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
-use genx_visa::Space;
-
 use crate::FaultKind;
 use crate::error::Trap;
 
@@ -16,6 +14,14 @@ const FIRST_BUFFER_SLOT: u64 = 2;
 
 /// The hardware ignores this bit of an address in shared local memory. Intel's compiler sets it to tell 0 from null.
 const SHARED_NULL_GUARD: u64 = 1 << 28;
+
+/// Intel's compiler numbers surfaces in the order of the arguments, and leaves index 0 to the debugger.
+pub(crate) const FIRST_BINDING: u32 = 1;
+const SHARED_BINDING: u64 = 254;
+const STATELESS_BINDINGS: [u64; 2] = [253, 255];
+
+/// The least distance between the 32-bit addresses of two buffers, and from 0.
+const STATELESS_GAP: u64 = 1 << 20;
 
 /// Global memory: buffers on 64-byte boundaries, far apart. Groups can share it across host threads.
 #[derive(Debug, Default)]
@@ -61,6 +67,34 @@ impl Memory {
     pub fn read(&self, buffer: Buffer) -> Vec<u8> {
         self.buffers[buffer.index].bytes.iter().map(|byte| byte.load(Relaxed)).collect()
     }
+
+    /// For stateless messages, the buffers also lie one after another from near address 0.
+    fn stateless_starts(&self) -> impl Iterator<Item = u64> {
+        self.buffers.iter().scan(STATELESS_GAP, |next, buffer| {
+            let size = (buffer.bytes.len() as u64).next_multiple_of(STATELESS_GAP);
+            Some(std::mem::replace(next, *next + size + STATELESS_GAP))
+        })
+    }
+
+    pub(crate) fn stateless_address(&self, buffer: Buffer) -> Option<u32> {
+        let start = self.stateless_starts().nth(buffer.index)?;
+        u32::try_from(start + self.buffers[buffer.index].bytes.len() as u64).ok().map(|_| start as u32)
+    }
+
+    /// The 64-bit address of the byte at a 32-bit one.
+    fn widen(&self, address: u64) -> u64 {
+        let before = self.stateless_starts().zip(&self.buffers).take_while(|&(start, _)| start <= address).last();
+        before.map_or(address, |(start, buffer)| buffer.start + (address - start))
+    }
+}
+
+/// What the addresses of a message refer to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Target {
+    Global,
+    Shared,
+    Stateless,
+    Surface(Buffer),
 }
 
 #[derive(Debug)]
@@ -94,16 +128,34 @@ pub(crate) struct View<'a> {
     pub global: &'a Memory,
     pub shared: &'a Allocation,
     pub private: &'a Allocation,
+    pub bindings: &'a [Buffer],
 }
 
 impl<'a> View<'a> {
-    /// The `length` bytes at `address`, which must be a multiple of `alignment`.
-    pub fn at(self, space: Space, address: u64, length: u32, alignment: u32) -> Result<Cells<'a>, Trap> {
-        let address = if space == Space::Shared { address & !SHARED_NULL_GUARD } else { address };
+    /// What an index of the binding table stands for.
+    pub fn bound(self, index: u64) -> Result<Target, Trap> {
+        match self.bindings.get(index.wrapping_sub(FIRST_BINDING.into()) as usize) {
+            Some(&buffer) => Ok(Target::Surface(buffer)),
+            None if index == SHARED_BINDING => Ok(Target::Shared),
+            None if STATELESS_BINDINGS.contains(&index) => Ok(Target::Stateless),
+            None => Err(FaultKind::BadSurface.trap(format!(
+                "no buffer has binding table index {index}; the kernel's surface inputs count from {FIRST_BINDING}"
+            ))),
+        }
+    }
+
+    /// The `length` bytes at `address`, which must be a multiple of `alignment`. Of a surface, only those inside it.
+    pub fn at(self, target: Target, address: u64, length: u32, alignment: u32) -> Result<Cells<'a>, Trap> {
+        let address = match target {
+            Target::Global => address,
+            Target::Shared => address & !SHARED_NULL_GUARD,
+            Target::Stateless => self.global.widen(address),
+            Target::Surface(buffer) => return self.in_surface(buffer, address, length, alignment),
+        };
         let slot = address >> SLOT_BITS;
         let index = slot.wrapping_sub(FIRST_BUFFER_SLOT) as usize;
-        let allocation = match space {
-            Space::Shared => self.shared,
+        let allocation = match target {
+            Target::Shared => self.shared,
             _ if slot == PRIVATE_SLOT => self.private,
             _ => {
                 let unmapped =
@@ -114,8 +166,8 @@ impl<'a> View<'a> {
         let offset = address.wrapping_sub(allocation.start);
         let place = from_fn(|f| {
             write!(f, "{length} bytes at offset {} of ", offset as i64)?;
-            match space {
-                Space::Shared => f.write_str("shared local memory"),
+            match target {
+                Target::Shared => f.write_str("shared local memory"),
                 _ if slot == PRIVATE_SLOT => f.write_str("private memory"),
                 _ => write!(f, "buffer {index}"),
             }
@@ -130,6 +182,18 @@ impl<'a> View<'a> {
         Ok(Cells(cells))
     }
 
+    fn in_surface(self, buffer: Buffer, offset: u64, length: u32, alignment: u32) -> Result<Cells<'a>, Trap> {
+        if !offset.is_multiple_of(alignment.into()) {
+            let place = format!("{length} bytes at offset {offset} of buffer {}", buffer.index);
+            return Err(FaultKind::Misaligned.trap(format!("misaligned access: {place} need alignment {alignment}")));
+        }
+        let rest = self.global.buffers[buffer.index].bytes.get(offset as usize..).unwrap_or_default();
+        let inside = rest.len().min(length as usize);
+        // An element is inside as a whole or not at all, and a block is checked dword by dword.
+        let unit = if alignment > 8 { 4 } else { alignment as usize };
+        Ok(Cells(&rest[..inside - inside % unit]))
+    }
+
     /// Replaces the value in `cells` in one step, and gives the old one.
     pub fn update(self, cells: Cells<'_>, new: impl FnOnce(u64) -> u64) -> u64 {
         let _alone = self.global.atomics.lock().unwrap_or_else(PoisonError::into_inner);
@@ -139,13 +203,14 @@ impl<'a> View<'a> {
     }
 }
 
-/// Bytes of memory that passed the checks.
+/// Bytes of memory that passed the checks. Beyond them, loads give zeros and stores do nothing.
 #[derive(Clone, Copy)]
 pub(crate) struct Cells<'a>(&'a [AtomicU8]);
 
 impl Cells<'_> {
     pub fn load(self, into: &mut [u8]) {
-        self.0.iter().zip(into).for_each(|(cell, byte)| *byte = cell.load(Relaxed));
+        self.0.iter().zip(&mut *into).for_each(|(cell, byte)| *byte = cell.load(Relaxed));
+        into.iter_mut().skip(self.0.len()).for_each(|byte| *byte = 0);
     }
 
     pub fn store(self, from: &[u8]) {
@@ -155,7 +220,7 @@ impl Cells<'_> {
     /// Up to eight bytes as one integer.
     pub fn get(self) -> u64 {
         let mut bytes = [0; 8];
-        self.load(&mut bytes);
+        self.load(&mut bytes[..self.0.len()]);
         u64::from_le_bytes(bytes)
     }
 
@@ -163,7 +228,8 @@ impl Cells<'_> {
         self.store(&value.to_le_bytes());
     }
 
-    pub fn elements(self, bytes: u32) -> impl Iterator<Item = Self> {
-        self.0.chunks(bytes as usize).map(Cells)
+    pub fn element(self, index: u32, bytes: u32) -> Self {
+        let start = (index * bytes) as usize;
+        Self(self.0.get(start..start + bytes as usize).unwrap_or_default())
     }
 }

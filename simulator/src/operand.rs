@@ -66,7 +66,7 @@ impl Thread<'_> {
     }
 
     pub(crate) fn write_predicate(&mut self, variable: VarId, offset: u32, mask: Mask, bits: u32) {
-        let predicate = &mut self.predicates[self.layout.slot(variable).start];
+        let predicate = &mut self.variables.predicates[self.layout.slot(variable).start];
         *predicate = *predicate & !(mask.0 << offset) | (bits & mask.0) << offset;
     }
 
@@ -104,7 +104,8 @@ impl Thread<'_> {
             Origin::Indirect { address, element, offset, .. } => {
                 let first = self.layout.slot(address).start + element as usize;
                 for lane in mask.lanes() {
-                    let pointer = self.addresses[first + if region.vertical_stride.is_none() { row(lane) } else { 0 }];
+                    let pointer =
+                        self.variables.addresses[first + if region.vertical_stride.is_none() { row(lane) } else { 0 }];
                     places[lane] = self.follow(pointer, offset, distance(lane), bytes)?;
                 }
             }

@@ -4,16 +4,21 @@ use std::ops::Range;
 
 use genx_visa::{Execution, Instruction, Operation, Predicate, Reduction, VarId, VariableKind};
 
-use crate::FaultKind;
+use crate::barrier::Barriers;
+use crate::call::Caller;
 use crate::error::Trap;
+use crate::flow::Flow;
 use crate::garbage::Garbage;
-use crate::layout::Layout;
+use crate::layout::{Code, Layout};
 use crate::memory::View;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum State {
     Running,
-    AtBarrier,
+    /// Waits for the barrier with this id.
+    AtBarrier(usize),
+    /// Waits for the other thread of a `dpasw`.
+    AtPair,
     Ended,
 }
 
@@ -42,39 +47,47 @@ impl Mask {
     }
 }
 
-pub(crate) struct Thread<'a> {
-    pub layout: &'a Layout<'a>,
-    pub memory: View<'a>,
-    pub id: [u32; 3],
-    pub state: State,
-    /// The index of the instruction to execute. It stays on a barrier that waits and on one that traps.
-    pub next: usize,
-    returns: Vec<usize>,
+/// The variables of one kernel, or of one call of a function.
+pub(crate) struct Variables {
     pub registers: Vec<u8>,
     pub predicates: Vec<u32>,
     /// `None` until `addr_add` writes it.
     pub addresses: Vec<Option<Pointer>>,
+}
+
+impl Variables {
+    pub fn undefined(layout: &Layout<'_>, garbage: &mut Garbage) -> Self {
+        Self {
+            registers: garbage.bytes(layout.register_bytes),
+            predicates: (0..layout.predicates).map(|_| garbage.bits() as u32).collect(),
+            addresses: vec![None; layout.addresses],
+        }
+    }
+}
+
+pub(crate) struct Thread<'a> {
+    pub code: &'a Code<'a>,
+    /// That of the kernel or function that is running.
+    pub layout: &'a Layout<'a>,
+    pub memory: View<'a>,
+    pub id: [u32; 3],
+    /// Its place among the threads of the group.
+    pub index: usize,
+    pub state: State,
+    /// The index of the instruction to execute. It stays on one that waits and on one that traps.
+    pub next: usize,
+    pub flow: Flow,
+    pub callers: Vec<Caller<'a>>,
+    pub variables: Variables,
     pub garbage: Garbage,
 }
 
 impl<'a> Thread<'a> {
-    pub fn new(layout: &'a Layout<'a>, memory: View<'a>, id: [u32; 3]) -> Self {
-        let mut garbage = Garbage::new();
-        let registers = garbage.bytes(layout.register_bytes);
-        let predicates = (0..layout.predicates).map(|_| garbage.bits() as u32).collect();
-        let addresses = vec![None; layout.addresses];
-        Self {
-            layout,
-            memory,
-            id,
-            state: State::Running,
-            next: 0,
-            returns: Vec::new(),
-            registers,
-            predicates,
-            addresses,
-            garbage,
-        }
+    pub fn new(code: &'a Code<'a>, memory: View<'a>, id: [u32; 3], index: usize) -> Self {
+        let (layout, mut garbage) = (&code.kernel, Garbage::new());
+        let variables = Variables::undefined(layout, &mut garbage);
+        let (state, flow, callers) = (State::Running, Flow::scalar(u32::MAX), Vec::new());
+        Self { code, layout, memory, id, index, state, next: 0, flow, callers, variables, garbage }
     }
 
     pub fn instruction(&self) -> &'a Instruction {
@@ -84,8 +97,9 @@ impl<'a> Thread<'a> {
     /// Moves on to the next instruction that the hardware would execute.
     pub fn pass_marks(&mut self) {
         loop {
+            self.join();
             match self.instruction().operation {
-                Operation::Label(_) | Operation::Subroutine(_) => {}
+                Operation::Label(_) | Operation::Subroutine(_) | Operation::LifetimeEnd(_) => {}
                 Operation::LifetimeStart(variable) => self.forget(variable),
                 _ => return,
             }
@@ -93,59 +107,70 @@ impl<'a> Thread<'a> {
         }
     }
 
-    pub fn pass_barrier(&mut self) {
+    /// Passes the instruction at which it waited.
+    pub fn resume(&mut self) {
         (self.state, self.next) = (State::Running, self.next + 1);
     }
 
-    pub fn step(&mut self) -> Result<(), Trap> {
-        let Instruction { predicate, execution, operation, .. } = self.instruction();
-        let lanes = execution.size;
-        // Without `goto` the execution mask stays full, so only the predicate disables lanes.
-        let mask = predicate.map_or(Mask::first(lanes), |predicate| self.evaluate(predicate, *execution));
+    pub fn step(&mut self, barriers: &mut Barriers) -> Result<(), Trap> {
+        let instruction @ Instruction { predicate, execution, operation, .. } = self.instruction();
+        let (execution, lanes) = (*execution, execution.size);
+        let chosen = predicate.map_or(Mask::first(lanes), |predicate| self.evaluate(predicate, execution));
+        let mask = Mask(chosen.0 & self.enabled(execution).0);
         match operation {
-            Operation::Jump(_) | Operation::Call(_) | Operation::Return if mask.has(0) => {
-                return self.branch(operation);
-            }
-            Operation::Barrier => {
-                self.state = State::AtBarrier;
+            Operation::Alu(alu) => self.alu(alu, instruction, chosen, mask)?,
+            Operation::Dpas(dpas) => self.dpas(dpas, lanes, mask),
+            Operation::Dpasw(_) => {
+                self.state = State::AtPair;
                 return Ok(());
             }
-            Operation::Alu(alu) => self.alu(alu, *execution, mask)?,
-            Operation::Dpas(dpas) => self.dpas(dpas, lanes),
+
+            Operation::Jump(label) if chosen.has(0) => {
+                self.next = self.layout.target(*label);
+                return Ok(());
+            }
+            Operation::Jump(_) => {}
+            Operation::Switch { index, labels } => return self.switch(*index, labels),
+            Operation::Goto(label) => return self.goto(*label, instruction, chosen),
+            Operation::Call(label) => return self.call(*label, execution, chosen),
+            Operation::StackCall(callee, registers) => return self.stack_call(callee, *registers, execution, chosen),
+            Operation::Return | Operation::StackReturn => return self.ret(execution, chosen),
+            Operation::FunctionAddress { function, destination } => self.take_address(function, *destination),
+
+            Operation::Barrier => return self.barrier(barriers),
+            Operation::SplitBarrier(half) => return self.split_barrier(*half, barriers),
+
             Operation::Lsc(lsc) => self.lsc(lsc, lanes, mask)?,
+            Operation::LscQuad(lsc, channels) => self.lsc_quad(lsc, *channels, lanes, mask)?,
+            Operation::LscStrided(lsc, pitch) => self.lsc_strided(lsc, *pitch, lanes, mask)?,
             Operation::Block2d(block) if mask.has(0) => self.block_2d(block)?,
+            Operation::Block2d(_) => {}
             Operation::LegacyBlock(block) => self.legacy_block(block)?,
             Operation::LegacyScattered(message) => self.legacy_scattered(message, lanes, mask)?,
+            Operation::LegacyChannels(message) => self.legacy_channels(message, lanes, mask)?,
             Operation::LegacyAtomic(atomic) => self.legacy_atomic(atomic, lanes, mask)?,
-            // Every access is visible at once.
-            Operation::LscFence(_) | Operation::LegacyFence(_) => {}
-            Operation::Jump(_) | Operation::Call(_) | Operation::Return | Operation::Block2d(_) => {}
-            Operation::Label(_) | Operation::Subroutine(_) | Operation::LifetimeStart(_) => {}
+            // Every access is visible at once, and no thread depends on another's end.
+            Operation::LscFence(_)
+            | Operation::LegacyFence(_)
+            | Operation::Hint(_)
+            | Operation::WaitForDependencies(_) => {}
+            Operation::Label(_)
+            | Operation::Subroutine(_)
+            | Operation::LifetimeStart(_)
+            | Operation::LifetimeEnd(_) => {}
         }
         self.next += 1;
         Ok(())
     }
 
-    fn branch(&mut self, operation: &Operation) -> Result<(), Trap> {
-        match *operation {
-            Operation::Jump(label) => self.next = self.layout.target(label),
-            Operation::Call(label) => {
-                if self.returns.contains(&(self.next + 1)) {
-                    return Err(FaultKind::Unsupported.trap("subroutines cannot recurse"));
-                }
-                self.returns.push(self.next + 1);
-                self.next = self.layout.target(label);
-            }
-            _ => match self.returns.pop() {
-                Some(caller) => self.next = caller,
-                None => self.state = State::Ended,
-            },
-        }
-        Ok(())
+    /// The lanes that the execution mask lets run.
+    pub fn enabled(&self, execution: Execution) -> Mask {
+        let active = if execution.no_mask { u32::MAX } else { self.flow.active >> execution.mask_offset };
+        Mask(active & Mask::first(execution.size).0)
     }
 
     fn evaluate(&self, predicate: Predicate, execution: Execution) -> Mask {
-        let bits = self.predicates[self.layout.slot(predicate.variable).start];
+        let bits = self.variables.predicates[self.layout.slot(predicate.variable).start];
         let declared = || self.declared_bits(predicate.variable).0;
         let bits = match predicate.reduction {
             None => bits >> execution.mask_offset,
@@ -170,39 +195,43 @@ impl<'a> Thread<'a> {
     fn forget(&mut self, variable: VarId) {
         let owner = self.layout.slot(variable).owner.clone();
         match self.kind(variable) {
-            Some(VariableKind::Predicate { .. }) => self.predicates[owner.start] = self.garbage.bits() as u32,
-            Some(VariableKind::Address { .. }) => self.addresses[owner].fill(None),
+            Some(VariableKind::Predicate { .. }) => self.variables.predicates[owner.start] = self.garbage.bits() as u32,
+            Some(VariableKind::Address { .. }) => self.variables.addresses[owner].fill(None),
             _ => self.scramble(owner),
         }
     }
 
     pub fn scramble(&mut self, bytes: Range<usize>) {
-        self.garbage.fill(&mut self.registers[bytes]);
+        self.garbage.fill(&mut self.variables.registers[bytes]);
     }
 
     /// The 1, 2, 4 or 8 bytes of the register file at `at`.
     pub fn get(&self, at: usize, bytes: u32) -> u64 {
-        fn sized<const N: usize>(from: &[u8]) -> u64 {
-            let mut bytes = [0; 8];
-            bytes[..N].copy_from_slice(&from[..N]);
-            u64::from_le_bytes(bytes)
-        }
-        let from = &self.registers[at..];
-        match bytes {
-            1 => sized::<1>(from),
-            2 => sized::<2>(from),
-            4 => sized::<4>(from),
-            _ => sized::<8>(from),
-        }
+        little_endian(&self.variables.registers[at..], bytes)
     }
 
     pub fn set(&mut self, at: usize, bytes: u32, value: u64) {
-        let (into, value) = (&mut self.registers[at..], value.to_le_bytes());
+        let (into, value) = (&mut self.variables.registers[at..], value.to_le_bytes());
         match bytes {
             1 => into[0] = value[0],
             2 => into[..2].copy_from_slice(&value[..2]),
             4 => into[..4].copy_from_slice(&value[..4]),
             _ => into[..8].copy_from_slice(&value),
         }
+    }
+}
+
+/// The first 1, 2, 4 or 8 bytes as an integer.
+pub(crate) fn little_endian(from: &[u8], bytes: u32) -> u64 {
+    fn sized<const N: usize>(from: &[u8]) -> u64 {
+        let mut bytes = [0; 8];
+        bytes[..N].copy_from_slice(&from[..N]);
+        u64::from_le_bytes(bytes)
+    }
+    match bytes {
+        1 => sized::<1>(from),
+        2 => sized::<2>(from),
+        4 => sized::<4>(from),
+        _ => sized::<8>(from),
     }
 }

@@ -40,6 +40,13 @@ pub struct Device {
     pub add3: bool,
     pub bfn: bool,
     pub dp4a: bool,
+    /// `dp2`, `dp3`, `dp4`, `dph`, `line`, `plane`, `lrp`, `sad2` and `sad2add`.
+    pub vector_arithmetic: bool,
+    /// `invm` and `rsqtm`.
+    pub math_macros: bool,
+    /// `fcvt` and `srnd`.
+    pub narrow_floats: bool,
+    pub named_barriers: bool,
     /// `mov` between `f` and `bf`.
     pub bf16_conversion: bool,
     /// Immediates of type `vf`.
@@ -204,6 +211,10 @@ const SKL: Device = Device {
     add3: false,
     bfn: false,
     dp4a: false,
+    vector_arithmetic: true,
+    math_macros: false,
+    narrow_floats: false,
+    named_barriers: false,
     bf16_conversion: false,
     packed_float_immediates: true,
     multi_address_bytes: true,
@@ -233,6 +244,7 @@ const TGLLP: Device = Device {
     rotate: true,
     mad_max_lanes: 32,
     dp4a: true,
+    vector_arithmetic: false,
     slm_oword_messages: true,
     legacy_atomics_16: true,
     ..SKL
@@ -278,6 +290,9 @@ const PVC: Device = Device {
     multi_address_bytes: false,
     dpas_lanes: Some(16),
     lsc_max_lanes: Some(32),
+    math_macros: true,
+    narrow_floats: true,
+    named_barriers: true,
     block_2d: true,
     atomic_add_f64: true,
     slm_atomic_cas64: true,

@@ -74,18 +74,23 @@ fn pinned(instruction: &Instruction) -> Vec<VarId> {
     let payloads = match &instruction.operation {
         Operation::Alu(alu) => return pinned_by_alu(alu),
         Operation::LifetimeStart(variable) => return vec![*variable],
-        Operation::Dpas(dpas) => {
+        Operation::FunctionAddress { destination, .. } => return vec![destination.variable],
+        Operation::Dpas(dpas) | Operation::Dpasw(dpas) => {
             return vec![dpas.destination.variable, dpas.accumulator.variable, dpas.b.variable, dpas.a.variable];
         }
-        Operation::Lsc(lsc) => match lsc.access {
+        Operation::Lsc(lsc) | Operation::LscQuad(lsc, _) | Operation::LscStrided(lsc, _) => match lsc.access {
             LscAccess::Load { destination: data } | LscAccess::Store { data } => vec![lsc.address.addresses, data],
             LscAccess::Atomic { destination, sources: [a, b], .. } => vec![lsc.address.addresses, destination, a, b],
         },
         Operation::Block2d(block) => vec![block.data],
         Operation::LegacyBlock(block) => vec![block.data],
         Operation::LegacyScattered(message) => vec![message.addresses, message.data],
+        Operation::LegacyChannels(message) => vec![message.addresses, message.data],
         Operation::LegacyAtomic(atomic) => [[atomic.addresses, atomic.destination], atomic.sources].concat(),
         Operation::Label(_) | Operation::Jump(_) | Operation::Call(_) | Operation::Subroutine(_) => vec![],
+        Operation::Goto(_) | Operation::Switch { .. } | Operation::StackCall(..) | Operation::StackReturn => vec![],
+        Operation::SplitBarrier(_) | Operation::WaitForDependencies(_) | Operation::Hint(_) => vec![],
+        Operation::LifetimeEnd(_) => vec![],
         Operation::Return | Operation::Barrier | Operation::LscFence(_) | Operation::LegacyFence(_) => vec![],
     };
     payloads.into_iter().map(|payload| payload.variable).collect()

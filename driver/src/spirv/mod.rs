@@ -75,6 +75,7 @@ fn wrap(writer: &mut Writer, kernel: &Kernel, signature: &Signature, device: &De
         inputs.push(match input.kind {
             InputKind::Argument => arguments.next().expect("the signature has a field for each argument"),
             InputKind::PrivateBase => private_base.expect("the kernel has that input"),
+            InputKind::ImplicitArguments => unreachable!("only stack calls need them, and the compiler makes none"),
             InputKind::LocalId => coordinates(writer, "local.id16", 16)?,
             InputKind::LocalSize => coordinates(writer, "local.size", 32)?,
             InputKind::GroupCount => coordinates(writer, "group.count", 32)?,

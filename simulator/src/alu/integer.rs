@@ -44,7 +44,7 @@ impl Computation {
         let count = b as u32 & (shifted_bits - 1);
         match self.opcode {
             Add | Addc => a + b,
-            Add3 => a + b + source(2),
+            Add3 | Add3o => a + b + source(2),
             Subb => a - b,
             Avg => (a + b + 1) >> 1,
             Mul => a * b,

@@ -2,16 +2,19 @@
 
 mod float;
 mod integer;
+mod narrow;
+mod vector;
 
+use integer::clamp;
 pub(crate) use integer::extend;
 
 use std::cmp::Ordering;
 
-use genx_visa::{Alu, Destination, Element, Execution, Opcode, Origin, Relation, Source, Type, VarId};
+use genx_visa::{Alu, Destination, Element, Instruction, Opcode, Origin, Relation, Source, Type, VarId};
 
 use crate::FaultKind;
 use crate::error::Trap;
-use crate::float::Control;
+use crate::float::{Control, decode};
 use crate::operand::{Lanes, MAX_LANES, Values};
 use crate::thread::{Mask, Pointer, Thread};
 
@@ -28,7 +31,7 @@ struct Computation {
 }
 
 impl Computation {
-    /// The bits of a lane of the result, and of the carry or high half if there is one.
+    /// The bits of a lane of the result, and of the carry, high half or flag if there is one.
     fn lane(&self, lane: usize) -> (u64, u64) {
         let [a, b, ..] = &self.sources;
         match self.opcode {
@@ -41,6 +44,18 @@ impl Computation {
                     false => Some(a.integer(lane).cmp(&b.integer(lane))),
                 };
                 (u64::from(holds(relation, order)).wrapping_neg(), 0)
+            }
+            Opcode::Movs => (a.bits[lane], 0),
+            Opcode::Fcvt | Opcode::Srnd => (self.narrow_float(lane), 0),
+            Opcode::Sad2 | Opcode::Sad2add => (self.sum_of_differences(lane), 0),
+            Opcode::Invm | Opcode::Rsqtm => {
+                let bits = self.float_result(lane);
+                let value = decode(bits, self.result);
+                (bits, (value == 0.0 || !value.is_finite()).into())
+            }
+            Opcode::Add3o => {
+                let exact = self.exact_integer(lane);
+                (exact as u64, (clamp(exact, self.result) != exact).into())
             }
             _ if a.ty.is_float() => (self.float_result(lane), 0),
             _ => {
@@ -67,7 +82,9 @@ fn holds(relation: Relation, order: Option<Ordering>) -> bool {
 }
 
 impl Thread<'_> {
-    pub(crate) fn alu(&mut self, alu: &Alu, execution: Execution, mask: Mask) -> Result<(), Trap> {
+    /// The predicate holds in the `chosen` lanes, and the execution mask enables those of them in `mask`.
+    pub(crate) fn alu(&mut self, alu: &Alu, instruction: &Instruction, chosen: Mask, mask: Mask) -> Result<(), Trap> {
+        let execution = instruction.execution;
         match (alu.opcode, alu.destinations[0], alu.sources[0]) {
             (_, Destination::Address { variable, element }, base) => {
                 self.add_addresses(self.layout.slot(variable).start + element as usize, base, alu.sources[1], mask)
@@ -89,11 +106,12 @@ impl Thread<'_> {
                 self.write_predicate(destination, execution.mask_offset, written, word.bits[0] as u32);
                 Ok(())
             }
-            _ => self.compute(alu, execution, mask),
+            _ => self.compute(alu, instruction, chosen, mask),
         }
     }
 
-    fn compute(&mut self, alu: &Alu, execution: Execution, predicate: Mask) -> Result<(), Trap> {
+    fn compute(&mut self, alu: &Alu, instruction: &Instruction, chosen: Mask, mask: Mask) -> Result<(), Trap> {
+        let execution = instruction.execution;
         let control = Control(self.get(self.layout.slot(VarId::CR0).start, 4) as u32);
         if control.is_alternative() {
             return Err(FaultKind::Unsupported.trap("the alternative float mode of %cr0 is not simulated"));
@@ -104,11 +122,11 @@ impl Thread<'_> {
             _ => Type::UB,
         };
         let Alu { opcode, saturate, .. } = *alu;
-        let mask = if opcode == Opcode::Sel { Mask::first(execution.size) } else { predicate };
-        let mut computation =
-            Computation { opcode, saturate, result, sources: [Values::NONE; 4], chosen: predicate, control };
-        for (&source, values) in alu.sources.iter().zip(&mut computation.sources) {
-            self.read(source, mask, values)?;
+        let mask = if matches!(opcode, Opcode::Sel | Opcode::Add3o) { self.enabled(execution) } else { mask };
+        let mut computation = Computation { opcode, saturate, result, sources: [Values::NONE; 4], chosen, control };
+        for (index, (&source, values)) in alu.sources.iter().zip(&mut computation.sources).enumerate() {
+            let (source, lanes) = vector::source(opcode, index, source, execution.size).unwrap_or((source, mask));
+            self.read(source, lanes, values)?;
         }
         let (mut low, mut high): (Lanes, Lanes) = ([0; MAX_LANES], [0; MAX_LANES]);
         mask.lanes().for_each(|lane| (low[lane], high[lane]) = computation.lane(lane));
@@ -118,6 +136,7 @@ impl Thread<'_> {
             (Opcode::Madw, Destination::Region { origin: Origin::Direct(element), stride }) => {
                 Some(Destination::direct(Element { row: element.row + 1, ..element }, stride))
             }
+            (Opcode::Add3o, _) => instruction.predicate.map(|overflow| Destination::Predicate(overflow.variable)),
             _ => alu.destinations.get(1).copied(),
         };
         second.map_or(Ok(()), |second| self.write(second, execution, mask, &high))
@@ -127,12 +146,12 @@ impl Thread<'_> {
     fn predicate_as_integer(&mut self, predicate: VarId) -> u32 {
         let declared = self.declared_bits(predicate).0;
         let undefined = self.garbage.bits() as u32 & 0xffff & !declared;
-        self.predicates[self.layout.slot(predicate).start] & declared | undefined
+        self.variables.predicates[self.layout.slot(predicate).start] & declared | undefined
     }
 
     fn predicate_logic(&self, alu: &Alu) -> u32 {
         let bits = |index: usize| match alu.sources[index] {
-            Source::Predicate(variable) => self.predicates[self.layout.slot(variable).start],
+            Source::Predicate(variable) => self.variables.predicates[self.layout.slot(variable).start],
             _ => unreachable!("the verifier lets predicates meet only predicates"),
         };
         match alu.opcode {
@@ -151,14 +170,15 @@ impl Thread<'_> {
             let base = match base {
                 Source::AddressOf { variable, offset } => Some(Pointer { variable, offset: offset as i16 }),
                 Source::Address { variable, element, width } => {
-                    self.addresses[self.layout.slot(variable).start + element as usize + lane % width as usize]
+                    self.variables.addresses
+                        [self.layout.slot(variable).start + element as usize + lane % width as usize]
                 }
                 _ => unreachable!("the verifier lets addr_add add only to addresses"),
             };
             sums[lane] =
                 base.map(|base| Pointer { offset: base.offset.wrapping_add(values.bits[lane] as i16), ..base });
         }
-        mask.lanes().for_each(|lane| self.addresses[destination + lane] = sums[lane]);
+        mask.lanes().for_each(|lane| self.variables.addresses[destination + lane] = sums[lane]);
         Ok(())
     }
 }

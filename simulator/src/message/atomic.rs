@@ -23,8 +23,9 @@ impl Thread<'_> {
         let Atomic { op, space, bytes, destination, .. } = *atomic;
         let pitch = bytes.max(4);
         let [first, second] = atomic.sources.map(|source| self.payload(source, pitch, mask));
+        let target = self.target(space)?;
         for lane in mask.lanes() {
-            let cells = self.memory.at(space, atomic.addresses[lane], bytes, bytes)?;
+            let cells = self.memory.at(target, atomic.addresses[lane], bytes, bytes)?;
             let old = self.memory.update(cells, |old| apply(op, bytes, old, first[lane], second[lane]));
             if !destination.is_null() {
                 self.set(self.layout.raw(destination) + lane * pitch as usize, pitch, old);

@@ -1,9 +1,10 @@
 //! 2D block loads and stores.
 
-use genx_visa::{Block2d, BlockShape, Direction, Scalar, Space};
+use genx_visa::{Block2d, BlockShape, Direction, Scalar};
 
 use crate::FaultKind;
 use crate::error::Trap;
+use crate::memory::Target;
 use crate::thread::Thread;
 
 /// A matrix in global memory. Its sizes are in bytes, but for the height.
@@ -67,7 +68,7 @@ impl Thread<'_> {
         if direction == Direction::Load {
             // Padding reads as zeros, as do elements outside the surface.
             let end = (start + (shape.blocks * block_pitch) as usize).min(self.layout.slot(data.variable).owner.end);
-            self.registers[start..end].fill(0);
+            self.variables.registers[start..end].fill(0);
         }
         for (row, column) in
             (0..shape.height).flat_map(|row| (0..shape.blocks * shape.width).map(move |column| (row, column)))
@@ -75,7 +76,7 @@ impl Thread<'_> {
             let Some(address) = surface.address(bytes.into(), x + i64::from(column), y + i64::from(row)) else {
                 continue;
             };
-            let element = self.memory.at(Space::Global, address, bytes, bytes)?;
+            let element = self.memory.at(Target::Global, address, bytes, bytes)?;
             let offset = column / shape.width * block_pitch + register_index(shape, row, column % shape.width) * bytes;
             self.transfer(direction, element, start + offset as usize, bytes);
         }

@@ -1,7 +1,8 @@
 //! The messages from before LSC.
 
-use genx_visa::{Direction, LegacyAtomic, LegacyBlock, LegacyScattered, Raw, Space};
+use genx_visa::{Direction, LegacyAtomic, LegacyBlock, LegacyChannels, LegacyScattered, Raw, Scalar, Space};
 
+use super::Vectors;
 use super::atomic::Atomic;
 use crate::error::Trap;
 use crate::operand::Lanes;
@@ -12,8 +13,13 @@ const OWORD: u32 = 16;
 impl Thread<'_> {
     pub(crate) fn legacy_block(&mut self, block: &LegacyBlock) -> Result<(), Trap> {
         let (bytes, alignment) = (OWORD * block.owords, if block.unaligned { 4 } else { OWORD });
-        let unit = if block.space == Space::Shared && !block.unaligned { OWORD } else { 1 };
-        let cells = self.memory.at(block.space, self.scalar(block.address) * u64::from(unit), bytes, alignment)?;
+        let unit = if block.space != Space::Global && !block.unaligned { OWORD } else { 1 };
+        let cells = self.memory.at(
+            self.target(block.space)?,
+            self.scalar(block.address) * u64::from(unit),
+            bytes,
+            alignment,
+        )?;
         self.transfer(block.direction, cells, self.layout.raw(block.data), bytes);
         if block.direction == Direction::Load {
             self.clobber_after(block.data, 0, bytes);
@@ -23,21 +29,19 @@ impl Thread<'_> {
 
     pub(crate) fn legacy_scattered(&mut self, message: &LegacyScattered, lanes: u32, mask: Mask) -> Result<(), Trap> {
         let LegacyScattered { direction, space, block_bytes, blocks, data, .. } = *message;
-        let mut addresses = self.legacy_addresses(message.addresses, space, mask);
-        if let Some(offset) = message.offset {
-            addresses = addresses.map(|address| (address + self.scalar(offset)) & u64::from(u32::MAX));
-        }
+        let (target, addresses) =
+            (self.target(space)?, self.legacy_addresses(message.addresses, message.offset, space, mask));
         // All the one-byte blocks of a lane travel together, in one dword.
         let element_bytes = if block_bytes == 1 { blocks } else { block_bytes };
         let (start, pitch) = (self.layout.raw(data), element_bytes.max(4) as usize);
         for lane in mask.lanes() {
-            let cells = self.memory.at(space, addresses[lane], blocks * block_bytes, block_bytes)?;
-            for (index, element) in cells.elements(element_bytes).enumerate() {
-                let at = start + (index * lanes as usize + lane) * pitch;
+            let cells = self.memory.at(target, addresses[lane], blocks * block_bytes, block_bytes)?;
+            for index in 0..blocks * block_bytes / element_bytes {
+                let at = start + ((index * lanes) as usize + lane) * pitch;
                 if direction == Direction::Load {
                     self.scramble(at + element_bytes as usize..at + pitch);
                 }
-                self.transfer(direction, element, at, element_bytes);
+                self.transfer(direction, cells.element(index, element_bytes), at, element_bytes);
             }
         }
         if direction == Direction::Load {
@@ -46,9 +50,20 @@ impl Thread<'_> {
         Ok(())
     }
 
+    pub(crate) fn legacy_channels(&mut self, message: &LegacyChannels, lanes: u32, mask: Mask) -> Result<(), Trap> {
+        let LegacyChannels { direction, space, channels, offset, data, .. } = *message;
+        let (target, addresses) =
+            (self.target(space)?, self.legacy_addresses(message.addresses, Some(offset), space, mask));
+        let pitch = LegacyChannels::channel_pitch(lanes, self.layout.device);
+        let layout = Vectors { direction, data, pitch, memory_bytes: 4, register_bytes: 4 };
+        self.move_vectors(target, &addresses, channels.elements(), layout, mask)?;
+        self.clobber_after_elements(layout, channels.count(), lanes);
+        Ok(())
+    }
+
     pub(crate) fn legacy_atomic(&mut self, atomic: &LegacyAtomic, lanes: u32, mask: Mask) -> Result<(), Trap> {
         let LegacyAtomic { op, space, bytes, destination, sources, .. } = *atomic;
-        let addresses = self.legacy_addresses(atomic.addresses, space, mask);
+        let addresses = self.legacy_addresses(atomic.addresses, None, space, mask);
         self.atomic(&Atomic { op, space, bytes, addresses, destination, sources }, lanes, mask)?;
         if bytes == 2 && !destination.is_null() {
             let start = self.layout.raw(destination);
@@ -57,7 +72,8 @@ impl Thread<'_> {
         Ok(())
     }
 
-    fn legacy_addresses(&self, addresses: Raw, space: Space, mask: Mask) -> Lanes {
-        self.payload(addresses, if space == Space::Shared { 4 } else { 8 }, mask)
+    fn legacy_addresses(&self, addresses: Raw, offset: Option<Scalar>, space: Space, mask: Mask) -> Lanes {
+        let offset = offset.map_or(0, |offset| self.scalar(offset));
+        self.addresses(addresses, if space == Space::Global { 8 } else { 4 }, offset, mask)
     }
 }

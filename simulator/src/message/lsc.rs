@@ -1,49 +1,67 @@
 //! LSC loads, stores and atomics.
 
-use genx_visa::{Lsc, LscAccess, LscAddress};
+use std::array::from_fn;
+
+use genx_visa::{Channels, Direction, Lsc, LscAccess, LscAddress, Scalar};
 
 use super::atomic::Atomic;
+use super::{Vectors, wrap};
 use crate::error::Trap;
 use crate::operand::Lanes;
 use crate::thread::{Mask, Thread};
 
 impl Thread<'_> {
     pub(crate) fn lsc(&mut self, lsc: &Lsc, lanes: u32, mask: Mask) -> Result<(), Trap> {
+        self.lsc_access(lsc, &self.lsc_addresses(lsc.address, mask), 0..lsc.shape.vector, lanes, mask)
+    }
+
+    pub(crate) fn lsc_quad(&mut self, lsc: &Lsc, channels: Channels, lanes: u32, mask: Mask) -> Result<(), Trap> {
+        self.lsc_access(lsc, &self.lsc_addresses(lsc.address, mask), channels.elements(), lanes, mask)
+    }
+
+    pub(crate) fn lsc_strided(&mut self, lsc: &Lsc, pitch: Option<Scalar>, lanes: u32, mask: Mask) -> Result<(), Trap> {
+        let Lsc { address, shape, .. } = *lsc;
+        let first = self.lsc_addresses(address, Mask::first(1))[0];
+        let pitch = pitch.map_or((shape.vector * shape.size.memory_bytes()).into(), |pitch| self.scalar(pitch));
+        let addresses = from_fn(|lane| wrap(first.wrapping_add(lane as u64 * pitch), address.size.bytes()));
+        self.lsc_access(lsc, &addresses, 0..shape.vector, lanes, mask)
+    }
+
+    fn lsc_access(
+        &mut self,
+        lsc: &Lsc,
+        addresses: &Lanes,
+        elements: impl Iterator<Item = u32> + Clone,
+        lanes: u32,
+        mask: Mask,
+    ) -> Result<(), Trap> {
         let Lsc { space, shape, .. } = *lsc;
-        let addresses = self.lsc_addresses(lsc.address, mask);
         let (bytes, register_bytes) = (shape.size.memory_bytes(), shape.size.register_bytes());
-        let (data, is_load) = match lsc.access {
+        let (data, direction) = match lsc.access {
             // A prefetch never faults.
             LscAccess::Load { destination } if destination.is_null() => return Ok(()),
-            LscAccess::Load { destination } => (destination, true),
-            LscAccess::Store { data } => (data, false),
+            LscAccess::Load { destination } => (destination, Direction::Load),
+            LscAccess::Store { data } => (data, Direction::Store),
             LscAccess::Atomic { op, destination, sources } => {
-                return self.atomic(&Atomic { op, space, bytes, addresses, destination, sources }, lanes, mask);
+                return self.atomic(
+                    &Atomic { op, space, bytes, addresses: *addresses, destination, sources },
+                    lanes,
+                    mask,
+                );
             }
         };
-        let (start, pitch) = (self.layout.raw(data), shape.element_pitch(lanes, self.layout.device));
-        for lane in mask.lanes() {
-            let cells = self.memory.at(space, addresses[lane], shape.vector * bytes, bytes)?;
-            for (index, element) in cells.elements(bytes).enumerate() {
-                let at = start + index * pitch as usize + lane * register_bytes as usize;
-                if is_load {
-                    self.set(at, register_bytes, element.get());
-                } else {
-                    element.set(self.get(at, register_bytes));
-                }
-            }
-        }
-        if is_load && !shape.transposed {
-            (0..shape.vector).for_each(|index| self.clobber_after(data, index * pitch, lanes * register_bytes));
-        } else if is_load && mask.has(0) {
+        let pitch = shape.element_pitch(lanes, self.layout.device);
+        let layout = Vectors { direction, data, pitch, memory_bytes: bytes, register_bytes };
+        self.move_vectors(self.target(space)?, addresses, elements, layout, mask)?;
+        if !shape.transposed {
+            self.clobber_after_elements(layout, shape.vector, lanes);
+        } else if direction == Direction::Load && mask.has(0) {
             self.clobber_after(data, 0, shape.vector * bytes);
         }
         Ok(())
     }
 
     fn lsc_addresses(&self, LscAddress { addresses, size, offset, .. }: LscAddress, mask: Mask) -> Lanes {
-        let wrap = u64::MAX >> (64 - 8 * size.bytes());
-        let address = |base: u64| base.wrapping_add_signed(offset.into()) & wrap;
-        self.payload(addresses, size.bytes(), mask).map(address)
+        self.addresses(addresses, size.bytes(), i64::from(offset) as u64, mask)
     }
 }

@@ -1,16 +1,22 @@
 //! Hand-written vISA, with results known from the specification or from plain Rust.
 
 mod arithmetic;
+mod barriers;
+mod calls;
+mod divergence;
 mod launch;
 mod matrix;
 mod messages;
 mod regions;
+mod special;
+mod surfaces;
 
 use genx_simulator::{Argument, Error, Fault, FaultKind, Launch, Memory, Statistics, run};
 use genx_visa::{Device, Type, parse};
 
 /// A kernel around some lines. They have the 1 KB variables `x`, `y` and `r`, each with views such as `x_uw`;
 /// predicates `p` and `q` of 32 lanes; addresses `a`; 1 KB of shared local memory; and the address `buffer`.
+/// Subroutines and functions can follow a line `---`.
 struct Test {
     device: &'static str,
     x: Vec<u8>,
@@ -18,6 +24,8 @@ struct Test {
     buffer: Vec<u8>,
     groups: [u32; 3],
     threads: [u32; 3],
+    /// Whether the buffer is also the surface `t`.
+    surface: bool,
 }
 
 /// What `r` held when the last thread ended, and what the buffer holds.
@@ -30,12 +38,21 @@ struct Outcome {
 
 /// `x` and the buffer count up in dwords, from 0 and from 1000.
 fn on(device: &'static str) -> Test {
-    Test { device, x: dwords(0..256), y: Vec::new(), buffer: dwords(1000..1256), groups: [1; 3], threads: [1; 3] }
+    Test {
+        device,
+        x: dwords(0..256),
+        y: Vec::new(),
+        buffer: dwords(1000..1256),
+        groups: [1; 3],
+        threads: [1; 3],
+        surface: false,
+    }
 }
 
 const STEP_LIMIT: u64 = 100_000;
 
 fn kernel(lines: &str) -> String {
+    let (lines, functions) = lines.split_once("---").unwrap_or((lines, ""));
     let mut text = String::from(".kernel k\n");
     for name in ["x", "y", "r"] {
         text += &format!(".decl {name} v_type=G type=ud num_elts=256 align=GRF\n");
@@ -58,17 +75,20 @@ fn kernel(lines: &str) -> String {
 .kernel_attr SLMSize=1
 {lines}
 svm_block_st (8) out(0,0)<0;1,0> r.0
-ret (M1, 1)"
+ret (M1, 1)
+{functions}"
     )
 }
 
 impl Test {
     fn try_run(&self, lines: &str) -> Result<Outcome, Error> {
-        let program = parse(&kernel(lines)).unwrap_or_else(|error| panic!("{lines}: {error}"));
+        let surface = if self.surface { ".decl t v_type=T num_elts=1\n.input t offset=176 size=4\n" } else { "" };
+        let program = parse(&kernel(&format!("{surface}{lines}"))).unwrap_or_else(|error| panic!("{lines}: {error}"));
         let mut memory = Memory::new();
         let (buffer, out) = (memory.add(&self.buffer), memory.add(&[0; 128]));
         let value = |bytes: &[u8]| Argument::Value(bytes.iter().copied().chain([0; 1024]).take(1024).collect());
-        let arguments = vec![Argument::Buffer(buffer), Argument::Buffer(out), value(&self.x), value(&self.y)];
+        let mut arguments = vec![Argument::Buffer(buffer), Argument::Buffer(out), value(&self.x), value(&self.y)];
+        arguments.extend(self.surface.then_some(Argument::Buffer(buffer)));
         let mut launch = Launch::new("k", self.groups, self.threads, arguments);
         launch.step_limit = STEP_LIMIT;
         let statistics = run(&program, Device::by_name(self.device).unwrap(), &launch, &mut memory)?;
@@ -101,4 +121,8 @@ fn dwords(values: impl IntoIterator<Item = u32>) -> Vec<u8> {
 
 fn from_dwords(bytes: &[u8]) -> Vec<u32> {
     bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect()
+}
+
+fn floats(values: impl IntoIterator<Item = f32>) -> Vec<u32> {
+    values.into_iter().map(f32::to_bits).collect()
 }

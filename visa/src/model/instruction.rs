@@ -1,8 +1,8 @@
 use std::sync::Arc;
 
 use crate::{
-    Block2d, Destination, Element, Label, LegacyAtomic, LegacyBlock, LegacyFence, LegacyScattered, Lsc, LscFence,
-    Opcode, Raw, Source, VarId,
+    Block2d, CallRegisters, Callee, Channels, Destination, Device, Element, Hint, Label, LegacyAtomic, LegacyBlock,
+    LegacyChannels, LegacyFence, LegacyScattered, Lsc, LscFence, Opcode, Raw, Scalar, Source, SplitBarrier, VarId,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -76,27 +76,55 @@ keywords! {
 pub enum Operation {
     Alu(Alu),
     Dpas(Dpas),
+    /// `dpas` on a pair of fused threads: the first gives the first half of the registers of `a`, the second the rest.
+    Dpasw(Dpas),
 
     Label(Label),
     /// Jumps with the whole thread. Its execution size is 1.
     Jump(Label),
-    /// Runs the subroutine at the label until its `ret`.
+    /// Jumps to the label at `index`, with the whole thread.
+    Switch {
+        index: Scalar,
+        labels: Vec<Label>,
+    },
+    /// Each lane jumps on its own. The lanes that get ahead are off until the others reach them.
+    Goto(Label),
+    /// Runs the subroutine at the label until its `ret`. With more than one lane, only the enabled ones enter.
     Call(Label),
     /// Starts a subroutine, which only a call may enter.
     Subroutine(Label),
-    /// Ends the subroutine, or else the thread.
+    /// Ends the subroutine, or else the thread. With more than one lane, only for the enabled ones.
     Return,
+    /// As [`Self::Call`], of a [`Function`](crate::Function).
+    StackCall(Callee, CallRegisters),
+    /// `fret`: as [`Self::Return`], from a function.
+    StackReturn,
+    /// `faddr`.
+    FunctionAddress {
+        function: String,
+        destination: Element,
+    },
     /// Says that the variable holds nothing of use, so that a partial write need not keep it alive.
     LifetimeStart(VarId),
+    LifetimeEnd(VarId),
     /// Waits for all threads of the group. It orders no memory access without a fence.
     Barrier,
+    SplitBarrier(SplitBarrier),
+    /// `wait` for the threads that this one depends on, but for those in a mask.
+    WaitForDependencies(Scalar),
+    Hint(Hint),
 
     Lsc(Lsc),
+    /// A load or store of some of four elements. The vector size is their number.
+    LscQuad(Lsc, Channels),
+    /// A load or store with one address, and the bytes from each lane to the next: by default, those of one vector.
+    LscStrided(Lsc, Option<Scalar>),
     Block2d(Block2d),
     LscFence(LscFence),
 
     LegacyBlock(LegacyBlock),
     LegacyScattered(LegacyScattered),
+    LegacyChannels(LegacyChannels),
     LegacyAtomic(LegacyAtomic),
     LegacyFence(LegacyFence),
 }
@@ -106,7 +134,7 @@ pub enum Operation {
 pub struct Alu {
     pub opcode: Opcode,
     pub saturate: bool,
-    /// The result; for `addc` and `subb`, then the carry.
+    /// The result; for `addc` and `subb`, then the carry; for `invm` and `rsqtm`, then a predicate.
     pub destinations: Vec<Destination>,
     pub sources: Vec<Source>,
 }
@@ -133,6 +161,16 @@ impl Dpas {
     /// The columns of `a`, which are the rows of `b`.
     pub fn inner_size(&self) -> u32 {
         self.depth * (32 / self.a_precision.bits().max(self.b_precision.bits())).min(8)
+    }
+
+    /// The size of `a`.
+    pub fn a_bytes(&self) -> u32 {
+        self.rows * self.inner_size() * self.a_precision.bits() / 8
+    }
+
+    /// The bytes of `a` that the first thread of a `dpasw` gives.
+    pub fn first_share(&self, device: &Device) -> u32 {
+        (self.a_bytes().div_ceil(2 * device.grf_bytes) * device.grf_bytes).min(self.a_bytes())
     }
 }
 

@@ -1,14 +1,21 @@
-use crate::{Device, Instruction, Type, VarId, Variable, VariableKind};
+use crate::{Device, Function, Instruction, Type, VarId, Variable, VariableKind};
 
 /// One vISA file.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Program {
     pub kernels: Vec<Kernel>,
+    /// What the kernels can reach by stack calls.
+    pub functions: Vec<Function>,
 }
 
 impl Program {
     pub fn kernel(&self, name: &str) -> Option<&Kernel> {
         self.kernels.iter().find(|kernel| kernel.name == name)
+    }
+
+    /// The place in [`Self::functions`] of the one with that name.
+    pub fn function_index(&self, name: &str) -> Option<usize> {
+        self.functions.iter().position(|function| function.body.name == name)
     }
 }
 
@@ -38,7 +45,7 @@ pub struct Label(pub u32);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Input {
     pub kind: InputKind,
-    /// A general variable, not an alias.
+    /// A general variable that is not an alias, a surface or a sampler.
     pub variable: VarId,
     /// The byte in the register file at which the value arrives.
     pub offset: u32,
@@ -58,6 +65,8 @@ keywords! {
         GroupCount = ".implicit_GROUP_COUNT",
         /// `uq`: the address of this thread's own [`Kernel::private_bytes`], aligned to 64 bytes.
         PrivateBase = ".implicit_UNDEFINED_12",
+        /// `uq`: the address of the runtime's description of the launch, for stack calls on skl and tgllp.
+        ImplicitArguments = ".implicit_UNDEFINED_15",
     }
 }
 
@@ -68,7 +77,7 @@ impl InputKind {
             Self::Argument => None,
             Self::LocalId => Some((Type::UW, 3)),
             Self::LocalSize | Self::GroupCount => Some((Type::UD, 3)),
-            Self::PrivateBase => Some((Type::UQ, 1)),
+            Self::PrivateBase | Self::ImplicitArguments => Some((Type::UQ, 1)),
         }
     }
 }
@@ -84,6 +93,8 @@ impl Kernel {
             VariableKind::General { .. } | VariableKind::Alias { .. } => 'v',
             VariableKind::Predicate { .. } => 'p',
             VariableKind::Address { .. } => 'a',
+            VariableKind::Surface { .. } => 't',
+            VariableKind::Sampler { .. } => 's',
         };
         let index = self.variables.len() as u32;
         self.variables.push(Variable { name: format!("{prefix}{index}"), kind });
@@ -139,7 +150,15 @@ impl Kernel {
             VariableKind::General { ty, elements, .. } | VariableKind::Alias { ty, elements, .. } => {
                 Some((ty, elements))
             }
-            VariableKind::Predicate { .. } | VariableKind::Address { .. } => None,
+            _ => None,
+        }
+    }
+
+    /// The number of elements of a surface or sampler variable.
+    pub fn state_elements(&self, variable: VarId) -> Option<u32> {
+        match self.variable(variable)?.kind {
+            VariableKind::Surface { elements } | VariableKind::Sampler { elements } => Some(elements),
+            _ => None,
         }
     }
 
@@ -162,6 +181,7 @@ impl Kernel {
                 let fills_a_register = elements.saturating_mul(ty.bytes()) >= device.grf_bytes;
                 align.bytes(device).max(if fills_a_register { device.grf_bytes } else { ty.bytes() })
             }
+            Some(VariableKind::Surface { .. } | VariableKind::Sampler { .. }) => 4,
             _ => device.grf_bytes,
         }
     }

@@ -1,11 +1,11 @@
-//! The messages from before LSC. Global memory takes 64-bit addresses (`svm_*`); shared local memory takes 32-bit
-//! offsets into the surface `%slm`.
+//! The messages from before LSC. Global memory takes 64-bit addresses (`svm_*`); any other space is a surface,
+//! and takes 32-bit offsets.
 
-use crate::{AtomicOp, Direction, Raw, Scalar, Space};
+use crate::{AtomicOp, Channels, Device, Direction, Raw, Scalar, Space};
 
 /// Moves 1, 2, 4 or 8 owords of 16 bytes, whatever the masks say.
 ///
-/// Global: `svm_block_ld` and `svm_block_st`. Shared: `oword_ld`, `oword_ld_unaligned` and `oword_st`.
+/// Global: `svm_block_ld` and `svm_block_st`. Else: `oword_ld`, `oword_ld_unaligned` and `oword_st`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct LegacyBlock {
     pub direction: Direction,
@@ -14,14 +14,15 @@ pub struct LegacyBlock {
     /// Only for loads: the address is a multiple of 4, rather than of 16. In global memory, this needs
     /// [`Device::unaligned_svm_blocks`](crate::Device::unaligned_svm_blocks).
     pub unaligned: bool,
-    /// In bytes, except that aligned accesses to shared memory count owords. `uq` if global, `ud` if shared.
+    /// In bytes, except that aligned accesses to a surface count owords. `uq` if global, else `ud`.
     pub address: Scalar,
     pub data: Raw,
 }
 
 /// Moves `blocks` consecutive blocks of `block_bytes` at each lane's address.
 ///
-/// Global: `svm_gather` and `svm_scatter`. Shared: `gather_scaled` and `scatter_scaled`, with blocks of one byte.
+/// Global: `svm_gather` and `svm_scatter`. Else: `gather_scaled` and `scatter_scaled`, with blocks of one byte, or
+/// `qw_gather` and `qw_scatter`, with one block of eight.
 ///
 /// Blocks of one byte travel in a dword per lane, whose other bytes a load leaves undefined. Of larger blocks, block
 /// `j` of lane `i` is element `j * lanes + i` of the data.
@@ -33,12 +34,35 @@ pub struct LegacyScattered {
     pub block_bytes: u32,
     /// 1, 2 or 4; also 8, of four bytes on eight lanes.
     pub blocks: u32,
-    /// A `ud` that is added to each address. Shared memory needs one, and global memory takes none.
+    /// A `ud` that is added to each address. Only the scaled messages have one.
     pub offset: Option<Scalar>,
-    /// `uq` if global, `ud` if shared.
+    /// `uq` if global, else `ud`.
     pub addresses: Raw,
-    /// If global, its type has the size of a block. If shared, it is `ud`, `d` or `f`.
+    /// Its type has the size of a block. For bytes it may be a dword, and in the scaled messages it must.
     pub data: Raw,
+}
+
+/// Moves some of the four dwords at each lane's address.
+///
+/// Global: `svm_gather4scaled` and `svm_scatter4scaled`. Else: `gather4_scaled` and `scatter4_scaled`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LegacyChannels {
+    pub direction: Direction,
+    pub space: Space,
+    pub channels: Channels,
+    /// Added to each address, and of the same type.
+    pub offset: Scalar,
+    /// `uq` if global, else `ud`.
+    pub addresses: Raw,
+    /// The first channel of all lanes, then the next, at [`Self::channel_pitch`].
+    pub data: Raw,
+}
+
+impl LegacyChannels {
+    /// Each channel starts a register.
+    pub const fn channel_pitch(lanes: u32, device: &Device) -> u32 {
+        (4 * lanes).next_multiple_of(device.grf_bytes)
+    }
 }
 
 /// `svm_atomic` or `dword_atomic`, which return the old values.
@@ -49,7 +73,7 @@ pub struct LegacyAtomic {
     pub space: Space,
     /// 2 (carried in dwords), 4, or 8 (only global).
     pub bytes: u32,
-    /// `uq` if global, `ud` if shared.
+    /// `uq` if global, else `ud`.
     pub addresses: Raw,
     pub destination: Raw,
     /// As in LSC, a compare-and-swap takes the expected value first. The text of `cmpxchg` has it second.

@@ -1,18 +1,8 @@
 //! Messages to the load/store cache, from dg2 on.
 
-use crate::{Device, Element, Raw, Scalar};
+use crate::{Device, Element, Raw, Scalar, Space};
 
-keywords! {
-    /// The memory that a message addresses.
-    pub enum Space {
-        /// Global and private memory.
-        Global = "ugm",
-        /// Shared local memory.
-        Shared = "slm",
-    }
-}
-
-/// A load, store or atomic on flat addresses: lane `i` accesses `addresses[i] * scale + offset`.
+/// A load, store or atomic: lane `i` accesses `addresses[i] * scale + offset`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Lsc {
     pub access: LscAccess,

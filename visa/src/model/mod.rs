@@ -1,19 +1,23 @@
 //! Programs as data. The model holds whatever the text can say; only the verifier knows what is legal.
 
+mod control;
 mod instruction;
 mod kernel;
 mod legacy;
 mod lsc;
 mod opcode;
 mod operand;
+mod space;
 mod types;
 mod variable;
 
+pub use control::*;
 pub use instruction::*;
 pub use kernel::*;
 pub use legacy::*;
 pub use lsc::*;
 pub use opcode::*;
 pub use operand::*;
+pub use space::*;
 pub use types::*;
 pub use variable::*;

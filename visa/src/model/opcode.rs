@@ -88,7 +88,8 @@ macro_rules! opcodes {
 
             /// The opcode written `text`, such as `add`, `cmp.lt` or `bfn.x96`; without `.sat`.
             pub fn from_mnemonic(text: &str) -> Option<Self> {
-                let (mnemonic, suffix) = text.split_once('.').map_or((text, None), |(a, b)| (a, Some(b)));
+                let split = text.split_once('.').filter(|_| text != Self::Add3o.info().mnemonic);
+                let (mnemonic, suffix) = split.map_or((text, None), |(a, b)| (a, Some(b)));
                 match mnemonic {
                     $($mnemonic => opcodes!(@parse suffix $name $($suffix)?),)*
                     _ => None,
@@ -105,6 +106,12 @@ macro_rules! opcodes {
 opcodes! {
     /// Converts between any types, but `bf` only to and from `f`. From a predicate, one lane takes all its bits.
     Mov = "mov", 1 <- 1, ANY, Always, Arithmetic;
+    /// Copies to or from a surface or sampler variable, whose element `n` is column `n` of row 0.
+    Movs = "movs", 1 <- 1, &[UD], Never, None;
+    /// Between `hf` and the E5M2 floats in a `ub`, or from `f` to the `tf32` in a `ud`; to nearest.
+    Fcvt = "fcvt", 1 <- 1, &[UB, HF, F, UD], Never, None, if narrow_floats;
+    /// From `f` to `hf`, or from `hf` to E5M2: adds the random bits of `b` to those that it then drops.
+    Srnd = "srnd", 1 <- 2, &[UB, UW, HF, F], Never, None, if narrow_floats;
     /// The first source where the instruction's predicate holds, else the second.
     Sel = "sel", 1 <- 2, NUMBERS, Always, Arithmetic;
     /// Writes a predicate, or all ones and zeros. It cannot be predicated.
@@ -120,6 +127,8 @@ opcodes! {
 
     Add = "add", 1 <- 2, NUMBERS, Always, Arithmetic;
     Add3 = "add3", 1 <- 3, WORDS_DWORDS, Always, Arithmetic, if add3;
+    /// The instruction's predicate enables nothing: it is set where the sum does not fit the destination.
+    Add3o = "add3.o", 1 <- 3, WORDS_DWORDS, Never, Arithmetic, if add3;
     /// The sum, and a carry of 0 or 1.
     Addc = "addc", 2 <- 2, &[UD], Never, None;
     /// The difference, and a borrow of 0 or 1.
@@ -141,6 +150,10 @@ opcodes! {
     Div = "div", 1 <- 2, NUMBERS_BUT_Q, Floats, Arithmetic;
     /// The remainder, with the sign of `a`.
     Mod = "mod", 1 <- 2, UP_TO_DWORDS, Never, Arithmetic, if integer_divide;
+    /// In each even lane, the sum of `abs(a - b)` over that lane and the next. Odd lanes are undefined.
+    Sad2 = "sad2", 1 <- 2, &[UB, B, UW, W], Always, Arithmetic, if vector_arithmetic;
+    /// `sad2` plus `c`.
+    Sad2add = "sad2add", 1 <- 3, &[UB, B, UW, W], Always, Arithmetic, if vector_arithmetic;
 
     And = "and", 1 <- 2, INTEGERS, Never, Logic;
     Or = "or", 1 <- 2, INTEGERS, Never, Logic;
@@ -196,6 +209,26 @@ opcodes! {
     Divm = "divm", 1 <- 2, &[F, DF], Always, Arithmetic, if ieee_divide_sqrt;
     /// The correctly rounded square root.
     Sqrtm = "sqrtm", 1 <- 1, &[F, DF], Always, Arithmetic, if ieee_divide_sqrt;
+    /// A first guess at `a / b`, and a predicate that says where it is final: a NaN, an infinity or zero.
+    Invm = "invm", 2 <- 2, &[F, DF], Never, Arithmetic, if math_macros;
+    /// As `invm`, for `1 / sqrt(a)`.
+    Rsqtm = "rsqtm", 2 <- 1, &[F, DF], Never, Arithmetic, if math_macros;
+
+    /// Each four lanes get the dot product of their first two.
+    Dp2 = "dp2", 1 <- 2, &[F], Always, Arithmetic, if vector_arithmetic;
+    /// Each four lanes get the dot product of their first three.
+    Dp3 = "dp3", 1 <- 2, &[F], Always, Arithmetic, if vector_arithmetic;
+    /// Each four lanes get their dot product.
+    Dp4 = "dp4", 1 <- 2, &[F], Always, Arithmetic, if vector_arithmetic;
+    /// As `dp4`, with 1 for the fourth lane of `a`.
+    Dph = "dph", 1 <- 2, &[F], Always, Arithmetic, if vector_arithmetic;
+    /// `a[0] * b + a[3]`.
+    Line = "line", 1 <- 2, &[F], Always, Arithmetic, if vector_arithmetic;
+    /// `a[0] * u + a[1] * v + a[3]`, where `b` has eight of `u`, then eight of `v`, for each eight lanes. The regions
+    /// of the sources are ignored.
+    Plane = "plane", 1 <- 2, &[F], Always, None, if vector_arithmetic;
+    /// `a * b + (1 - a) * c`.
+    Lrp = "lrp", 1 <- 3, &[F], Always, Arithmetic, if vector_arithmetic;
 }
 
 /// What follows the dot in a mnemonic.

@@ -25,6 +25,7 @@ keywords! {
         /// The control register: rounding in bits 4 and 5; bits 6, 7 and 10 keep `df`, `f` and `hf` denormals.
         Cr0 = "%cr0",
         Sr0 = "%sr0",
+        /// The execution mask.
         Ce0 = "%ce0",
         GroupIdX = "%group_id_x",
         GroupIdY = "%group_id_y",
@@ -33,18 +34,33 @@ keywords! {
         Timestamp = "%tsc",
         StackPointer = "%sp",
         FramePointer = "%fp",
+        /// The arguments of a stack call: 32 registers.
+        Arguments = "%arg",
+        /// The results of a stack call: 12 registers.
+        Results = "%retval",
+        ImplicitArguments = "%impl_arg_buf_ptr",
+        LocalIds = "%local_id_buf_ptr",
+        ThreadX = "%thread_x",
+        ThreadY = "%thread_y",
+        Color = "%color",
+        Dbg0 = "%dbg0",
+        Msg0 = "%msg0",
     }
 }
 
 impl Predefined {
-    /// The element type and the number of elements.
+    /// The element type and the number of elements. `%arg` and `%retval` have half as many in registers of 32 bytes.
     pub const fn shape(self) -> (Type, u32) {
         match self {
             Self::R0 => (Type::UD, 8),
-            Self::Cr0 => (Type::UD, 3),
+            Self::Cr0 | Self::Msg0 => (Type::UD, 3),
             Self::Sr0 => (Type::UD, 4),
             Self::Timestamp => (Type::UD, 5),
-            Self::StackPointer | Self::FramePointer => (Type::UQ, 1),
+            Self::Dbg0 => (Type::UD, 2),
+            Self::Arguments => (Type::UD, 512),
+            Self::Results => (Type::UD, 192),
+            Self::ThreadX | Self::ThreadY | Self::Color => (Type::UW, 1),
+            Self::StackPointer | Self::FramePointer | Self::ImplicitArguments | Self::LocalIds => (Type::UQ, 1),
             Self::Null | Self::Ce0 | Self::GroupIdX | Self::GroupIdY | Self::GroupIdZ | Self::HardwareId => {
                 (Type::UD, 1)
             }
@@ -70,6 +86,10 @@ pub enum VariableKind {
     Predicate { lanes: u32 },
     /// Up to 16 register addresses, made by `addr_add` and used by indirect operands.
     Address { elements: u32 },
+    /// Indices into the binding table, which only `movs` reads and writes. Messages use the first.
+    Surface { elements: u32 },
+    /// Indices into the table of samplers.
+    Sampler { elements: u32 },
 }
 
 keywords! {

@@ -1,6 +1,7 @@
-use super::Parser;
 use super::cursor::{Cursor, Result};
-use crate::{Alu, AtomicOp, Direction, Dpas, Execution, Opcode, Operation, Precision, Space};
+use super::legacy::Addressing;
+use super::{Parser, refused};
+use crate::{Alu, AtomicOp, Direction, Dpas, Execution, Hint, Opcode, Operation, Precision, Space, SplitBarrier};
 
 /// What follows the first dot of a mnemonic, such as `ugm.ca.ca`.
 pub(super) struct Suffixes<'a> {
@@ -41,6 +42,12 @@ impl Parser<'_> {
         if let Some(opcode) = Opcode::from_mnemonic(unsaturated.unwrap_or(mnemonic)) {
             return Ok((self.execution()?, self.alu(opcode, unsaturated.is_some())?));
         }
+        if let Some(hint) = Hint::from_name(mnemonic) {
+            return Ok((Execution::SCALAR, Operation::Hint(hint)));
+        }
+        if let Some(family) = refused::family(mnemonic) {
+            return start.error(format!("'{mnemonic}' is {family}, which the simulator does not run"));
+        }
         let (name, rest) = mnemonic.split_once('.').unwrap_or((mnemonic, ""));
         let mut suffixes = Suffixes { start, mnemonic, rest };
         let parsed = match self.without_execution(name, &mut suffixes)? {
@@ -51,41 +58,63 @@ impl Parser<'_> {
     }
 
     fn without_execution(&mut self, name: &str, suffixes: &mut Suffixes<'_>) -> Result<Option<Operation>> {
-        use {Direction::*, Space::*};
+        use {Addressing::*, Direction::*};
         Ok(Some(match name {
             "barrier" => Operation::Barrier,
             "lifetime" if suffixes.flag("start") => Operation::LifetimeStart(self.variable()?),
+            "lifetime" if suffixes.flag("end") => Operation::LifetimeEnd(self.variable()?),
+            "sbarrier" if suffixes.flag("signal") => Operation::SplitBarrier(SplitBarrier::Signal),
+            "sbarrier" if suffixes.flag("wait") => Operation::SplitBarrier(SplitBarrier::Wait),
+            "nbarrier" if suffixes.flag("signal") => Operation::SplitBarrier(self.named_signal()?),
+            "nbarrier" if suffixes.flag("wait") => {
+                Operation::SplitBarrier(SplitBarrier::NamedWait { id: self.scalar()? })
+            }
+            "wait" => Operation::WaitForDependencies(self.scalar()?),
+            "faddr" => self.function_address()?,
             "lsc_fence" => Self::lsc_fence(suffixes)?,
-            "fence_global" => Self::legacy_fence(Global, suffixes),
-            "fence_local" => Self::legacy_fence(Shared, suffixes),
+            "fence_global" => Self::legacy_fence(Space::Global, suffixes),
+            "fence_local" => Self::legacy_fence(Space::Shared, suffixes),
             "svm_block_ld" | "svm_block_st" => {
                 let unaligned = !suffixes.flag("aligned") && suffixes.flag("unaligned");
-                self.legacy_block(if name == "svm_block_ld" { Load } else { Store }, Global, unaligned)?
+                self.legacy_block(if name == "svm_block_ld" { Load } else { Store }, Svm, unaligned)?
             }
-            "oword_ld" => self.legacy_block(Load, Shared, false)?,
-            "oword_ld_unaligned" => self.legacy_block(Load, Shared, true)?,
-            "oword_st" => self.legacy_block(Store, Shared, false)?,
+            "oword_ld" => self.legacy_block(Load, Surface, false)?,
+            "oword_ld_unaligned" => self.legacy_block(Load, Surface, true)?,
+            "oword_st" => self.legacy_block(Store, Surface, false)?,
             _ => return Ok(None),
         }))
     }
 
     fn with_execution(&mut self, name: &str, suffixes: &mut Suffixes<'_>) -> Result<(Execution, Operation)> {
-        use {Direction::*, Space::*};
+        use {Addressing::*, Direction::*};
+        let is_load = name.contains("load") || name.contains("gather");
+        let direction = if is_load { Load } else { Store };
         Ok(match name {
             "jmp" => (self.execution()?, Operation::Jump(self.label()?)),
             "call" => (self.execution()?, Operation::Call(self.label()?)),
             "ret" => (self.execution()?, Operation::Return),
-            "dpas" => (self.execution()?, self.dpas(suffixes)?),
-            "lsc_load" => (self.execution()?, self.lsc_load(suffixes)?),
-            "lsc_store" => (self.execution()?, self.lsc_store(suffixes)?),
-            "lsc_load_block2d" => (self.execution()?, self.block_2d(Load, suffixes)?),
-            "lsc_store_block2d" => (self.execution()?, self.block_2d(Store, suffixes)?),
-            "svm_gather" => (self.execution()?, self.legacy_scattered(Load, Global, suffixes)?),
-            "svm_scatter" => (self.execution()?, self.legacy_scattered(Store, Global, suffixes)?),
-            "gather_scaled" => (self.execution()?, self.legacy_scattered(Load, Shared, suffixes)?),
-            "scatter_scaled" => (self.execution()?, self.legacy_scattered(Store, Shared, suffixes)?),
-            "svm_atomic" => (self.execution()?, self.legacy_atomic(Global, suffixes)?),
-            "dword_atomic" => (self.execution()?, self.legacy_atomic(Shared, suffixes)?),
+            "goto" => (self.execution()?, Operation::Goto(self.label()?)),
+            "switchjmp" => (self.execution()?, self.switch()?),
+            "fcall" => (self.execution()?, self.direct_call()?),
+            "ifcall" => (self.execution()?, self.indirect_call(suffixes)?),
+            "fret" => (self.execution()?, Operation::StackReturn),
+            "dpas" => (self.execution()?, Operation::Dpas(self.dpas(suffixes)?)),
+            "dpasw" => (self.execution()?, Operation::Dpasw(self.dpas(suffixes)?)),
+            "lsc_load" | "lsc_store" => (self.execution()?, self.lsc_vector(direction, suffixes)?),
+            "lsc_load_quad" | "lsc_store_quad" => (self.execution()?, self.lsc_quad(direction, suffixes)?),
+            "lsc_load_strided" | "lsc_store_strided" => (self.execution()?, self.lsc_strided(direction, suffixes)?),
+            "lsc_load_block2d" | "lsc_store_block2d" => (self.execution()?, self.block_2d(direction, suffixes)?),
+            "svm_gather" | "svm_scatter" => (self.execution()?, self.svm_scattered(direction, suffixes)?),
+            "gather_scaled" | "scatter_scaled" => (self.execution()?, self.surface_scattered(direction, 1, suffixes)?),
+            "qw_gather" | "qw_scatter" => (self.execution()?, self.surface_scattered(direction, 8, suffixes)?),
+            "svm_gather4scaled" | "svm_scatter4scaled" => {
+                (self.execution()?, self.legacy_channels(direction, Svm, suffixes)?)
+            }
+            "gather4_scaled" | "scatter4_scaled" => {
+                (self.execution()?, self.legacy_channels(direction, Surface, suffixes)?)
+            }
+            "svm_atomic" => (self.execution()?, self.legacy_atomic(Svm, suffixes)?),
+            "dword_atomic" => (self.execution()?, self.legacy_atomic(Surface, suffixes)?),
             _ => match name.strip_prefix("lsc_atomic_").and_then(AtomicOp::from_name) {
                 Some(op) => (self.execution()?, self.lsc_atomic(op, suffixes)?),
                 None => return suffixes.refuse(),
@@ -99,8 +128,8 @@ impl Parser<'_> {
         Ok(Operation::Alu(Alu { opcode, saturate, destinations, sources }))
     }
 
-    fn dpas(&mut self, suffixes: &mut Suffixes<'_>) -> Result<Operation> {
-        Ok(Operation::Dpas(Dpas {
+    fn dpas(&mut self, suffixes: &mut Suffixes<'_>) -> Result<Dpas> {
+        Ok(Dpas {
             b_precision: suffixes.required(Precision::from_name)?,
             a_precision: suffixes.required(Precision::from_name)?,
             depth: suffixes.number()?,
@@ -109,6 +138,6 @@ impl Parser<'_> {
             accumulator: self.raw()?,
             b: self.raw()?,
             a: self.element()?,
-        }))
+        })
     }
 }

@@ -1,9 +1,12 @@
 //! Reads vISA assembly: ours, and what Intel's compiler dumps.
 
+mod control;
 mod cursor;
 mod instruction;
-mod message;
+mod legacy;
+mod lsc;
 mod operand;
+mod refused;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -11,8 +14,8 @@ use std::sync::Arc;
 use cursor::{Cursor, Result};
 
 use crate::{
-    Align, Execution, Input, InputKind, Instruction, Kernel, Label, Operation, Program, SourceLocation, Type, VarId,
-    Variable, VariableKind,
+    Align, CallRegisters, Execution, Function, Input, InputKind, Instruction, Kernel, Label, Operation, Program,
+    SourceLocation, Type, VarId, Variable, VariableKind,
 };
 
 /// Text that is not vISA, or a part of vISA that the model lacks.
@@ -32,10 +35,13 @@ pub fn parse(text: &str) -> std::result::Result<Program, ParseError> {
     while !cursor.at_end() {
         if cursor.eat(".version") {
             cursor.text()?;
-        } else if at_kernel(cursor) {
+        } else if let Some(header) = header_at(cursor) {
             let mut parser = Parser::new(cursor);
-            parser.kernel()?;
-            program.kernels.push(parser.kernel);
+            parser.kernel(header)?;
+            match header {
+                KERNEL => program.kernels.push(parser.kernel),
+                _ => program.functions.push(Function { body: parser.kernel, registers: parser.registers }),
+            }
             cursor = parser.cursor;
             continue;
         } else if !cursor.at_line_end() {
@@ -46,17 +52,21 @@ pub fn parse(text: &str) -> std::result::Result<Program, ParseError> {
     Ok(program)
 }
 
-fn at_kernel(cursor: Cursor<'_>) -> bool {
-    cursor.at(".kernel") && !cursor.at(".kernel_attr")
+const KERNEL: &str = ".kernel";
+
+/// The directive that starts a kernel or a function, if one comes next.
+fn header_at(cursor: Cursor<'_>) -> Option<&'static str> {
+    [KERNEL, ".global_function"].into_iter().find(|header| cursor.at(header) && !cursor.at(".kernel_attr"))
 }
 
 /// What a label may hold besides letters, digits and underscores.
 const LABEL_BYTES: &[u8] = b"-$@?";
 
-/// Reads one kernel.
+/// Reads one kernel or function.
 struct Parser<'a> {
     cursor: Cursor<'a>,
     kernel: Kernel,
+    registers: CallRegisters,
     variables: HashMap<&'a str, VarId>,
     labels: HashMap<&'a str, Label>,
     /// Whether a `.function` line waits for its label.
@@ -70,6 +80,7 @@ impl<'a> Parser<'a> {
         Self {
             cursor,
             kernel: Kernel::default(),
+            registers: CallRegisters::default(),
             variables: HashMap::new(),
             labels: HashMap::new(),
             in_function_header: false,
@@ -78,12 +89,12 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn kernel(&mut self) -> Result<()> {
-        self.cursor.expect(".kernel")?;
+    fn kernel(&mut self, header: &str) -> Result<()> {
+        self.cursor.expect(header)?;
         self.kernel.name = self.cursor.text()?;
         loop {
             self.cursor.end_line()?;
-            if self.cursor.at_end() || at_kernel(self.cursor) {
+            if self.cursor.at_end() || self.cursor.at(".version") || header_at(self.cursor).is_some() {
                 return Ok(());
             }
             if !self.cursor.at_line_end() {
@@ -102,11 +113,15 @@ impl<'a> Parser<'a> {
             _ if self.cursor.eat(":") => self.place_label(word),
             ".decl" => self.declaration()?,
             ".kernel_attr" => self.attribute()?,
+            ".funcdecl" => self.cursor.text().map(drop)?,
             ".function" => self.in_function_header = self.cursor.text().map(|_| true)?,
             "FILE" | ".file" => self.file = Some(self.cursor.text()?.into()),
             "LOC" | ".loc" => self.source_line = Some(self.cursor.integer()?),
             _ if word.starts_with('.') => match InputKind::from_name(word) {
                 Some(kind) => self.input(kind)?,
+                None if word.starts_with(".implicit") => {
+                    return start.error(format!("the simulator does not give the implicit argument '{word}'"));
+                }
                 None => return start.error(format!("unsupported directive '{word}'")),
             },
             _ => {
@@ -159,9 +174,16 @@ impl<'a> Parser<'a> {
             VariableKind::Predicate { lanes: self.number("num_elts")? }
         } else if self.cursor.eat("A") {
             VariableKind::Address { elements: self.number("num_elts")? }
+        } else if self.cursor.eat("T") {
+            VariableKind::Surface { elements: self.number("num_elts")? }
+        } else if self.cursor.eat("S") {
+            VariableKind::Sampler { elements: self.number("num_elts")? }
         } else {
-            return self.cursor.expected("a supported kind of variable: G, P or A");
+            return self.cursor.expected("a kind of variable: G, P, A, T or S");
         };
+        if self.cursor.eat_key("v_name") {
+            self.cursor.text()?;
+        }
         // Attributes are hints to the register allocator.
         if self.cursor.eat_key("attrs") {
             self.cursor.word("attributes", b"{}, =", Some)?;
@@ -203,6 +225,10 @@ impl<'a> Parser<'a> {
             self.kernel.slm_bytes = 1024 * u32::from(self.cursor.integer::<u16>()?);
         } else if self.cursor.eat_key("SpillMemOffset") {
             self.kernel.private_bytes = self.cursor.integer()?;
+        } else if self.cursor.eat_key("ArgSize") {
+            self.registers.arguments = self.cursor.integer()?;
+        } else if self.cursor.eat_key("RetValSize") {
+            self.registers.results = self.cursor.integer()?;
         } else {
             // The others do not change what a kernel computes.
             self.cursor.word("an attribute", b"", Some)?;

@@ -11,6 +11,10 @@ impl Parser<'_> {
         let name = self.cursor.word("a variable", b"%", Some)?;
         match self.variables.get(name).copied().or_else(|| Predefined::from_name(name).map(VarId::Predefined)) {
             Some(variable) => Ok(variable),
+            None if name == "V0" => Ok(VarId::NULL),
+            None if matches!(name, "%bss" | "TSS" | "T1" | "T2" | "T3" | "T4" | "S31") => {
+                start.error(format!("the simulator does not have the bindless or reserved state '{name}'"))
+            }
             None if name.starts_with('%') => start.error(format!("unsupported predefined variable '{name}'")),
             None => start.error(format!("'{name}' is not declared")),
         }
@@ -68,6 +72,11 @@ impl Parser<'_> {
         Ok(address)
     }
 
+    /// `t(element)`, of a surface or a sampler.
+    fn state(&mut self) -> Result<Element> {
+        self.address().map(|(variable, column)| Element { variable, row: 0, column })
+    }
+
     /// `<number>`.
     fn angled(&mut self) -> Result<u32> {
         let number = self.cursor.integer_after("<")?;
@@ -108,6 +117,9 @@ impl Parser<'_> {
                 }
                 Ok(Destination::Address { variable, element })
             }
+            Some(VariableKind::Surface { .. } | VariableKind::Sampler { .. }) => {
+                Ok(Destination::direct(self.state()?, 1))
+            }
             _ => self.origin(Self::angled).map(|(origin, stride)| Destination::Region { origin, stride }),
         }
     }
@@ -129,6 +141,9 @@ impl Parser<'_> {
             Some(VariableKind::Address { .. }) => {
                 let (variable, element) = self.address()?;
                 Ok(Source::Address { variable, element, width: self.angled()? })
+            }
+            Some(VariableKind::Surface { .. } | VariableKind::Sampler { .. }) => {
+                Ok(Source::direct(self.state()?, Region::CONTIGUOUS))
             }
             _ => {
                 let modifier = Modifier::ALL.iter().copied().find(|modifier| self.cursor.eat(modifier.name()));
@@ -172,9 +187,9 @@ impl Parser<'_> {
         }
     }
 
-    /// A parameter of a 2D block, after its comma.
-    pub(super) fn block_parameter(&mut self) -> Result<Scalar> {
-        self.cursor.expect(",")?;
+    /// The token `before`, then a scalar of an LSC address, which has neither a region nor a type.
+    pub(super) fn bare_after(&mut self, before: &str) -> Result<Scalar> {
+        self.cursor.expect(before)?;
         if self.cursor.at_number() {
             return Ok(Scalar::Immediate(Immediate::new(Type::D, self.cursor.integer::<i64>()? as u64)));
         }

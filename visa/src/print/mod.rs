@@ -3,26 +3,32 @@
 mod instruction;
 mod operand;
 
+use std::collections::BTreeSet;
 use std::fmt::{self, Display, Formatter, Write, from_fn};
 
-use crate::{Instruction, Kernel, Label, Operation, Program, SourceLocation, VarId, VariableKind};
+use crate::{Callee, Function, Instruction, Kernel, Label, Operation, Program, SourceLocation, VarId, VariableKind};
 
 impl Display for Program {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         writeln!(f, ".version 3.6")?;
-        self.kernels.iter().try_for_each(|kernel| write!(f, "\n{kernel}"))
+        self.kernels.iter().try_for_each(|kernel| write!(f, "\n{kernel}"))?;
+        self.functions.iter().try_for_each(|function| write!(f, "\n{function}"))
+    }
+}
+
+impl Display for Function {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        self.body.write_header(f, ".global_function")?;
+        writeln!(f, ".kernel_attr ArgSize={}", self.registers.arguments)?;
+        writeln!(f, ".kernel_attr RetValSize={}", self.registers.results)?;
+        writeln!(f, ".function \"function_entry\"\nfunction_entry:")?;
+        self.body.display_body().fmt(f)
     }
 }
 
 impl Display for Kernel {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        writeln!(f, ".kernel {}", quoted(&self.name))?;
-        self.display_declarations().fmt(f)?;
-        for input in &self.inputs {
-            let name = self.variable_name(input.variable);
-            writeln!(f, "{} {name} offset={} size={}", input.kind, input.offset, input.bytes)?;
-        }
-        writeln!(f, ".kernel_attr Target=\"cm\"")?;
+        self.write_header(f, ".kernel")?;
         writeln!(f, ".kernel_attr SLMSize={}", self.slm_bytes.div_ceil(1024))?;
         if self.private_bytes > 0 {
             writeln!(f, ".kernel_attr SpillMemOffset={}", self.private_bytes)?;
@@ -34,6 +40,25 @@ impl Display for Kernel {
 }
 
 impl Kernel {
+    fn write_header(&self, f: &mut Formatter<'_>, directive: &str) -> fmt::Result {
+        writeln!(f, "{directive} {}", quoted(&self.name))?;
+        let named = self.instructions.iter().filter_map(|instruction| match &instruction.operation {
+            Operation::StackCall(Callee::Named(function), _) | Operation::FunctionAddress { function, .. } => {
+                Some(function)
+            }
+            _ => None,
+        });
+        for function in named.collect::<BTreeSet<_>>() {
+            writeln!(f, ".funcdecl {}", quoted(function))?;
+        }
+        self.display_declarations().fmt(f)?;
+        for input in &self.inputs {
+            let name = self.variable_name(input.variable);
+            writeln!(f, "{} {name} offset={} size={}", input.kind, input.offset, input.bytes)?;
+        }
+        writeln!(f, ".kernel_attr Target=\"cm\"")
+    }
+
     /// The `.decl` lines.
     pub fn display_declarations(&self) -> impl Display {
         from_fn(move |f| {
@@ -48,6 +73,8 @@ impl Kernel {
                     }
                     VariableKind::Predicate { lanes } => writeln!(f, "P num_elts={lanes}"),
                     VariableKind::Address { elements } => writeln!(f, "A num_elts={elements}"),
+                    VariableKind::Surface { elements } => writeln!(f, "T num_elts={elements}"),
+                    VariableKind::Sampler { elements } => writeln!(f, "S num_elts={elements}"),
                 }
             })
         })

@@ -2,7 +2,7 @@ use std::fmt::{self, Display, Formatter};
 
 use crate::{
     BlockShape, Caching, Destination, Element, Execution, Immediate, Kernel, LscAddress, LscShape, Origin, Predicate,
-    Raw, Region, Scalar, Source, VarId,
+    Raw, Region, Scalar, Source, Space, VarId,
 };
 
 /// An operand, with the kernel that knows the names of its variables.
@@ -47,7 +47,7 @@ impl Display for In<'_, Scalar> {
     }
 }
 
-/// A parameter of a 2D block, which has neither a region nor a type.
+/// A scalar of an LSC address, which has neither a region nor a type.
 pub(super) struct Bare(pub Scalar);
 
 impl Display for In<'_, Bare> {
@@ -62,6 +62,9 @@ impl Display for In<'_, Bare> {
 
 fn write_region(f: &mut Formatter<'_>, kernel: &Kernel, origin: Origin, region: fmt::Arguments<'_>) -> fmt::Result {
     match origin {
+        Origin::Direct(Element { variable, column, .. }) if kernel.state_elements(variable).is_some() => {
+            write!(f, "{}({column})", In(kernel, variable))
+        }
         Origin::Direct(element) => write!(f, "{}<{region}>", In(kernel, element)),
         Origin::Indirect { address, element, offset, ty } => {
             write!(f, "r[{}({element}),{offset}]<{region}>:{ty}", In(kernel, address))
@@ -107,14 +110,34 @@ impl Display for In<'_, Predicate> {
     }
 }
 
-impl Display for In<'_, LscAddress> {
+/// The surface of a legacy message, after a blank; nothing in global memory.
+impl Display for In<'_, Space> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let LscAddress { addresses, size, scale, offset } = self.1;
-        f.write_str("flat[")?;
+        match self.1 {
+            Space::Global | Space::Binding(_) => Ok(()),
+            Space::Shared => f.write_str(" %slm"),
+            Space::Stateless => f.write_str(" %scratch"),
+            Space::Surface(variable) => write!(f, " {}", In(self.0, variable)),
+        }
+    }
+}
+
+/// The address of an LSC message, and its pitch if it has one.
+pub(super) struct Address(pub Space, pub LscAddress, pub Option<Scalar>);
+
+impl Display for In<'_, Address> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Address(space, LscAddress { addresses, size, scale, offset }, pitch) = self.1;
+        match space {
+            Space::Binding(index) => write!(f, "bti({})[", In(self.0, Bare(index)))?,
+            _ => f.write_str("flat[")?,
+        }
         if scale != 1 {
             write!(f, "{scale:#x}*")?;
         }
-        write!(f, "{}{}]:{size}", In(self.0, Payload(addresses)), Offset(offset))
+        write!(f, "{}{}", In(self.0, Payload(addresses)), Offset(offset))?;
+        pitch.into_iter().try_for_each(|pitch| write!(f, ",{}", In(self.0, Bare(pitch))))?;
+        write!(f, "]:{size}")
     }
 }
 

@@ -1,14 +1,16 @@
 //! The operands that each ALU instruction takes.
 
+use super::special::lane_groups;
 use super::{Check, Verifier, one_of};
 use crate::{
-    Alu, Destination, Element, Execution, Instruction, Int64, Modifier, Modifiers, Opcode, Origin, Region, Source,
-    Type, VarId,
+    Alu, Destination, Element, Execution, Instruction, Int64, Modifier, Modifiers, Opcode, Origin, Predicate, Region,
+    Source, Type, VarId,
 };
 
 pub(super) fn takes_predicate(alu: &Alu) -> bool {
+    use Opcode::*;
     let on_predicates = matches!(alu.sources.first(), Some(Source::Predicate(_)));
-    !on_predicates && !matches!(alu.opcode, Opcode::Cmp(_) | Opcode::Setp | Opcode::AddrAdd | Opcode::Min | Opcode::Max)
+    !on_predicates && !matches!(alu.opcode, Cmp(_) | Setp | AddrAdd | Min | Max | Movs | Fcvt | Srnd)
 }
 
 impl Verifier<'_> {
@@ -19,10 +21,22 @@ impl Verifier<'_> {
         one_of("the number of sources", alu.sources.len(), &[info.sources])?;
         let is_region = |source: &Source| matches!(source, Source::Region { .. } | Source::Immediate(_));
         require!(!alu.saturate || alu.sources.iter().all(is_region), "this instruction cannot saturate");
-        require!(alu.opcode != Opcode::Sel || instruction.predicate.is_some(), "sel needs a predicate");
+        match alu.opcode {
+            Opcode::Sel => require!(instruction.predicate.is_some(), "sel needs a predicate"),
+            Opcode::Add3o => require!(
+                instruction.predicate.is_some_and(|predicate| predicate == Predicate::new(predicate.variable)),
+                "add3.o needs a plain predicate to write"
+            ),
+            Opcode::Movs => require!(!alu.saturate, "this instruction cannot saturate"),
+            _ => {}
+        }
 
         match (alu.opcode, alu.destinations[0], alu.sources[0]) {
             (Opcode::AddrAdd, ..) => self.addr_add(alu, execution.size),
+            (Opcode::Movs, ..) => self.movs(alu, execution.size),
+            (Opcode::Fcvt | Opcode::Srnd, ..) => self.narrow_float(alu, execution),
+            (Opcode::Invm | Opcode::Rsqtm, ..) => self.math_macro(alu, execution),
+            (Opcode::Plane, ..) => self.plane(alu, execution.size),
             (Opcode::Mov, destination, Source::Predicate(predicate)) => {
                 one_of("execution size", execution.size, &[1])?;
                 let (ty, lanes) = (self.destination(destination, 1)?, self.predicate_lanes(predicate)?);
@@ -42,6 +56,7 @@ impl Verifier<'_> {
         let destinations = alu.destinations.iter().map(|&destination| self.destination(destination, lanes));
         let (destinations, sources) = (destinations.collect::<Check<Vec<_>>>()?, self.sources(alu, lanes)?);
         self.types(alu, &destinations, &sources)?;
+        lane_groups(alu, lanes)?;
         let converts_bf = (destinations[0] == Type::BF) != (sources[0] == Type::BF);
         require!(
             !converts_bf || !matches!(alu.sources[0], Source::Immediate(i) if i.ty() == Type::VF),
@@ -117,10 +132,7 @@ impl Verifier<'_> {
             }
             Source::AddressOf { variable, offset } => {
                 self.within(variable, u64::try_from(offset).map_err(|_| "the address is before its variable")? + 1)?;
-                require!(
-                    matches!(self.kernel.root(variable).0, VarId::Declared(_)),
-                    "predefined variables have no address"
-                );
+                require!(self.in_general_registers(variable), "this predefined variable has no address");
             }
             _ => return Err("addr_add adds to an address".to_owned()),
         }
@@ -128,19 +140,19 @@ impl Verifier<'_> {
         one_of("the offset's type", self.source(alu.sources[1], info.modifiers, lanes)?, info.types)
     }
 
-    fn destination(self, destination: Destination, lanes: u32) -> Check<Type> {
+    pub(super) fn destination(self, destination: Destination, lanes: u32) -> Check<Type> {
         match destination {
             Destination::Region { origin, stride } => self.destination_region(origin, stride, lanes),
             _ => Err("the destination must be a region".to_owned()),
         }
     }
 
-    fn sources(self, alu: &Alu, lanes: u32) -> Check<Vec<Type>> {
+    pub(super) fn sources(self, alu: &Alu, lanes: u32) -> Check<Vec<Type>> {
         alu.sources.iter().map(|&source| self.source(source, alu.opcode.info().modifiers, lanes)).collect()
     }
 
     /// The type of each lane of a legal region or immediate.
-    fn source(self, source: Source, modifiers: Modifiers, lanes: u32) -> Check<Type> {
+    pub(super) fn source(self, source: Source, modifiers: Modifiers, lanes: u32) -> Check<Type> {
         match source {
             Source::Region { origin, region, modifier } => {
                 if let Some(modifier) = modifier {

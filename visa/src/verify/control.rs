@@ -1,7 +1,7 @@
 //! Labels, jumps and subroutines.
 
-use super::{Check, Verifier, VerifyError};
-use crate::{Instruction, Label, Operation};
+use super::{Check, Verifier, VerifyError, one_of};
+use crate::{Instruction, Label, Operation, Scalar};
 
 /// Where a label is placed.
 #[derive(Clone, Copy, PartialEq)]
@@ -27,12 +27,22 @@ impl Verifier<'_> {
             place(&mut places, function, instruction).map_err(|message| self.error(Some(instruction), message))?;
         }
         for (function, instruction) in numbered() {
-            target(&places, function, instruction).map_err(|message| self.error(Some(instruction), message))?;
+            let is_stack_function = function == 0 && self.function.is_some();
+            target(&places, function, instruction)
+                .and_then(|()| exit(instruction, is_stack_function))
+                .map_err(|message| self.error(Some(instruction), message))?;
         }
         match functions.iter().filter_map(|body| body.last()).find(|last| !leaves(last)) {
             Some(last) => Err(self.error(Some(last), "a function must end with ret or jmp".to_owned())),
             None => Ok(()),
         }
+    }
+
+    pub(super) fn switch(self, index: Scalar, labels: &[Label], lanes: u32) -> Check {
+        self.has(!self.device.fused_eus, "switchjmp")?;
+        one_of("execution size", lanes, &[1])?;
+        require!((1..=32).contains(&labels.len()), "a switch has 1 to 32 labels");
+        self.integer_below("the index", index, labels.len() as u32)
     }
 }
 
@@ -51,10 +61,13 @@ fn target(places: &[Place], function: usize, instruction: &Instruction) -> Check
     let place = |label: Label| {
         places.get(label.0 as usize).copied().filter(|&place| place != Place::Nowhere).ok_or("the label is undefined")
     };
+    let jump = |label| -> Check {
+        require!(place(label)? == Place::Inside(function), "a jump cannot leave its function");
+        Ok(())
+    };
     match instruction.operation {
-        Operation::Jump(label) => {
-            require!(place(label)? == Place::Inside(function), "a jump cannot leave its function")
-        }
+        Operation::Jump(label) | Operation::Goto(label) => jump(label)?,
+        Operation::Switch { ref labels, .. } => labels.iter().copied().try_for_each(jump)?,
         Operation::Call(label) => require!(
             matches!(place(label)?, Place::StartOf(callee) if callee != function),
             "the label does not start another subroutine"
@@ -64,6 +77,17 @@ fn target(places: &[Place], function: usize, instruction: &Instruction) -> Check
     Ok(())
 }
 
+fn exit(instruction: &Instruction, is_stack_function: bool) -> Check {
+    match instruction.operation {
+        Operation::Return => require!(!is_stack_function, "a global function returns with fret"),
+        Operation::StackReturn => require!(is_stack_function, "only a global function returns with fret"),
+        _ => {}
+    }
+    Ok(())
+}
+
 fn leaves(instruction: &Instruction) -> bool {
-    instruction.predicate.is_none() && matches!(instruction.operation, Operation::Return | Operation::Jump(_))
+    use Operation::*;
+    instruction.predicate.is_none()
+        && matches!(instruction.operation, Return | StackReturn | Jump(_) | Goto(_) | Switch { .. })
 }

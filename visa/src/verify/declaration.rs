@@ -19,6 +19,7 @@ impl Verifier<'_> {
             device.name,
             device.slm_bytes
         );
+        self.function.map_or(Ok(()), |registers| self.function_header(registers))?;
         let mut names = HashSet::new();
         for (index, variable) in kernel.variables.iter().enumerate() {
             let name = &variable.name;
@@ -56,6 +57,9 @@ impl Verifier<'_> {
                 require!((1..=16).contains(&elements), "an address variable has 1 to 16 elements");
                 Ok(())
             }
+            VariableKind::Surface { elements } | VariableKind::Sampler { elements } => {
+                self.size(Type::UD, elements).map(drop)
+            }
         }
     }
 
@@ -69,8 +73,10 @@ impl Verifier<'_> {
 
     fn input(self, input: &Input, earlier: &[Input]) -> Check {
         let Input { kind, variable, offset, bytes } = *input;
-        let Some(VariableKind::General { ty, elements, .. }) = self.kernel.variable(variable).map(|v| v.kind) else {
-            return Err("it is no general variable of its own".to_owned());
+        let (ty, elements) = match self.kernel.variable(variable).map(|variable| variable.kind) {
+            Some(VariableKind::General { ty, elements, .. }) => (ty, elements),
+            Some(VariableKind::Surface { elements } | VariableKind::Sampler { elements }) => (Type::UD, elements),
+            _ => return Err("it is no general variable of its own".to_owned()),
         };
         one_of("its size", bytes, &[ty.bytes() * elements])?;
         if let Some((ty, elements)) = kind.shape() {
@@ -94,7 +100,7 @@ impl Verifier<'_> {
     }
 }
 
-fn is_name(name: &str, symbols: &str) -> bool {
+pub(super) fn is_name(name: &str, symbols: &str) -> bool {
     name.starts_with(|c: char| !c.is_ascii_digit())
         && name.chars().all(|c| c.is_ascii_alphanumeric() || symbols.contains(c))
 }

@@ -2,9 +2,10 @@ use super::{Check, Verifier, one_of};
 use crate::{Dpas, Precision, Type};
 
 impl Verifier<'_> {
-    pub(super) fn dpas(self, dpas: &Dpas, lanes: u32) -> Check {
+    pub(super) fn dpas(self, dpas: &Dpas, lanes: u32, paired: bool) -> Check {
         let Dpas { a_precision, b_precision, depth, rows, .. } = *dpas;
         self.has(self.device.dpas_lanes.is_some(), "dpas")?;
+        self.has(!paired || self.device.fused_eus, "dpasw")?;
         one_of("execution size", lanes, self.device.dpas_lanes.as_slice())?;
         one_of("the systolic depth", depth, &[8])?;
         require!((1..=8).contains(&rows), "the repeat count is {rows}, and must be 1 to 8");
@@ -27,7 +28,7 @@ impl Verifier<'_> {
 
         let b_type = self.raw(dpas.b, dpas.inner_size() * lanes * b_precision.bits() / 8)?;
         let row_bytes = dpas.inner_size() * a_precision.bits() / 8;
-        let a_start = self.span(dpas.a, rows * row_bytes)?;
+        let a_start = self.span(dpas.a, if paired { dpas.first_share(self.device) } else { dpas.a_bytes() })?;
         let a_alignment = self.kernel.alignment(self.kernel.root(dpas.a.variable).0, self.device);
         require!(
             a_start.is_multiple_of(row_bytes) && a_alignment >= row_bytes,

@@ -2,22 +2,22 @@
 
 use super::{Check, Verifier, one_of};
 use crate::{
-    AddressSize, AtomicOp, Block2d, BlockShape, Caching, DataSize, Direction, FenceOp, FenceScope, Lsc, LscAccess,
-    LscAddress, LscFence, LscShape, Raw, Scalar, Space, Type,
+    AddressSize, AtomicOp, Block2d, BlockShape, Caching, Channels, DataSize, Direction, FenceOp, FenceScope, Lsc,
+    LscAccess, LscAddress, LscFence, LscShape, Raw, Scalar, Space, Type,
 };
 
 const MAX_DATA_REGISTERS: u32 = 8;
 
 impl Verifier<'_> {
-    pub(super) fn lsc(self, lsc: &Lsc, lanes: u32) -> Check {
+    pub(super) fn lsc(self, lsc: &Lsc, lanes: u32, addresses: u32) -> Check {
         self.has(self.device.lsc_max_lanes.is_some(), "LSC messages")?;
         self.has(Some(lanes) <= self.device.lsc_max_lanes, format_args!("LSC messages of {lanes} lanes"))?;
-        self.lsc_address(lsc.address, lsc.space, lanes)?;
+        self.lsc_address(lsc.address, lsc.space, addresses)?;
         let bytes = self.lsc_shape(lsc.shape, lanes)?;
         let controls = &self.device.cache_controls;
         let legal = match lsc.access {
             LscAccess::Load { destination } => {
-                require!(lsc.space == Space::Global || !destination.is_null(), "shared local memory has no prefetch");
+                require!(lsc.space != Space::Shared || !destination.is_null(), "shared local memory has no prefetch");
                 self.optional_raw(destination, bytes)?;
                 controls.load
             }
@@ -29,16 +29,37 @@ impl Verifier<'_> {
             }
         };
         require!(
-            lsc.space == Space::Global || lsc.caching == Caching::default(),
+            lsc.space != Space::Shared || lsc.caching == Caching::default(),
             "shared local memory has no cache controls"
         );
         self.caching(lsc.caching, legal)
+    }
+
+    pub(super) fn lsc_quad(self, lsc: &Lsc, channels: Channels, lanes: u32) -> Check {
+        require!((1..16).contains(&channels.0), "a message has one to four channels");
+        one_of("the vector size", lsc.shape.vector, &[channels.count()])?;
+        one_of("the data size of a quad", lsc.shape.size, &[DataSize::D32])?;
+        let is_prefix = (channels.0 + 1).is_power_of_two();
+        require!(is_prefix || !matches!(lsc.access, LscAccess::Store { .. }), "a quad stores x, xy, xyz or xyzw");
+        per_lane_transfer(lsc)?;
+        self.lsc(lsc, lanes, lanes)
+    }
+
+    pub(super) fn lsc_strided(self, lsc: &Lsc, pitch: Option<Scalar>, lanes: u32) -> Check {
+        pitch.map_or(Ok(()), |pitch| self.integer("the pitch", pitch))?;
+        per_lane_transfer(lsc)?;
+        self.lsc(lsc, lanes, 1)
     }
 
     fn lsc_address(self, address: LscAddress, space: Space, lanes: u32) -> Check {
         let (size, types) = match space {
             Space::Global => (AddressSize::A64, [Type::UQ, Type::Q]),
             Space::Shared => (AddressSize::A32, [Type::UD, Type::D]),
+            Space::Binding(index) => {
+                self.integer_below("the binding table index", index, 256)?;
+                (AddressSize::A32, [Type::UD, Type::D])
+            }
+            Space::Stateless | Space::Surface(_) => return Err("only legacy messages take a surface".to_owned()),
         };
         one_of("the address size", address.size, &[size])?;
         require!(address.scale == 1, "no finalizer can scale an address");
@@ -74,13 +95,13 @@ impl Verifier<'_> {
         require!(shape.vector == 1 && !shape.transposed, "an atomic has one element per lane, and is not transposed");
         one_of("the data size of an atomic", shape.size, &[D16U32, D32, D64])?;
         let adds_floats = matches!(op, AtomicOp::FloatAdd | AtomicOp::FloatSub);
-        let exists = match (space, shape.size) {
-            (Space::Shared, D64) => op == AtomicOp::CompareSwap && self.device.slm_atomic_cas64,
-            (Space::Global, D64) => !op.is_float() || (adds_floats && self.device.atomic_add_f64),
-            (Space::Global, D32) => true,
+        let exists = match (space == Space::Shared, shape.size) {
+            (true, D64) => op == AtomicOp::CompareSwap && self.device.slm_atomic_cas64,
+            (false, D64) => !op.is_float() || (adds_floats && self.device.atomic_add_f64),
+            (false, D32) => true,
             _ => !adds_floats,
         };
-        self.has(exists, format_args!("atomic {op} on {} in {space}", shape.size))
+        self.has(exists, format_args!("atomic {op} on {} in {}", shape.size, space.unit()))
     }
 
     /// The types of the operands that are present.
@@ -131,6 +152,14 @@ impl Verifier<'_> {
         require!(fence.space == Space::Global || is_plain, "a fence on shared local memory is .none.group");
         Ok(())
     }
+}
+
+fn per_lane_transfer(lsc: &Lsc) -> Check {
+    require!(
+        !lsc.shape.transposed && !matches!(lsc.access, LscAccess::Atomic { .. }),
+        "this message is a load or a store, and is not transposed"
+    );
+    Ok(())
 }
 
 fn block_shape(shape: BlockShape, direction: Direction) -> Check {

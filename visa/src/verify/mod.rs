@@ -11,22 +11,27 @@ macro_rules! require {
 }
 
 mod alu;
+mod barrier;
+mod call;
 mod control;
 mod declaration;
 mod dpas;
 mod legacy;
 mod lsc;
 mod operand;
+mod special;
 mod types;
 
+use std::collections::HashSet;
 use std::fmt;
 
-use crate::{Device, Execution, Instruction, Kernel, Operation, Predicate, Program, SourceLocation};
+use crate::{CallRegisters, Device, Execution, Instruction, Kernel, Operation, Predicate, Program, SourceLocation};
 
 /// The first thing that is illegal in a program.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub struct VerifyError {
+    /// The name of the kernel or function.
     pub kernel: String,
     pub message: String,
     /// The text of the instruction at fault, if it is one.
@@ -46,9 +51,12 @@ impl fmt::Display for VerifyError {
 
 /// Checks every declaration, input and instruction of `program` against the rules of vISA and of `device`.
 pub fn verify(program: &Program, device: &Device) -> Result<(), VerifyError> {
-    for (index, kernel) in program.kernels.iter().enumerate() {
-        let verifier = Verifier { kernel, device };
-        if program.kernels[..index].iter().any(|earlier| earlier.name == kernel.name) {
+    let kernels = program.kernels.iter().map(|kernel| (kernel, None));
+    let functions = program.functions.iter().map(|function| (&function.body, Some(function.registers)));
+    let mut names = HashSet::new();
+    for (kernel, function) in kernels.chain(functions) {
+        let verifier = Verifier { program, kernel, function, device };
+        if !names.insert(&kernel.name) {
             return Err(verifier.error(None, "another kernel has that name".to_owned()));
         }
         verifier.header().map_err(|message| verifier.error(None, message))?;
@@ -65,7 +73,10 @@ type Check<T = ()> = Result<T, String>;
 
 #[derive(Clone, Copy)]
 struct Verifier<'a> {
+    program: &'a Program,
     kernel: &'a Kernel,
+    /// What it is called with, if `kernel` is the body of a function.
+    function: Option<CallRegisters>,
     device: &'a Device,
 }
 
@@ -89,19 +100,27 @@ impl Verifier<'_> {
         }
         match &instruction.operation {
             Operation::Alu(alu) => self.alu(alu, instruction),
-            Operation::Dpas(dpas) => self.dpas(dpas, execution.size),
-            Operation::Label(_) | Operation::Subroutine(_) | Operation::Barrier => Ok(()),
-            Operation::Jump(_) | Operation::Call(_) | Operation::Return => {
-                one_of("execution size", execution.size, &[1])
-            }
-            Operation::LifetimeStart(variable) => {
+            Operation::Dpas(dpas) => self.dpas(dpas, execution.size, false),
+            Operation::Dpasw(dpas) => self.dpas(dpas, execution.size, true),
+            Operation::Label(_) | Operation::Subroutine(_) | Operation::Barrier | Operation::Hint(_) => Ok(()),
+            Operation::Goto(_) | Operation::Call(_) | Operation::Return | Operation::StackReturn => Ok(()),
+            Operation::Jump(_) => one_of("execution size", execution.size, &[1]),
+            Operation::Switch { index, labels } => self.switch(*index, labels, execution.size),
+            Operation::StackCall(callee, registers) => self.stack_call(callee, *registers, execution),
+            Operation::FunctionAddress { function, destination } => self.function_address(function, *destination),
+            Operation::SplitBarrier(half) => self.split_barrier(*half),
+            Operation::WaitForDependencies(mask) => self.integer("the mask", *mask),
+            Operation::LifetimeStart(variable) | Operation::LifetimeEnd(variable) => {
                 self.kernel.variable(*variable).map(drop).ok_or_else(|| "the variable is not declared".to_owned())
             }
-            Operation::Lsc(lsc) => self.lsc(lsc, execution.size),
+            Operation::Lsc(lsc) => self.lsc(lsc, execution.size, execution.size),
+            Operation::LscQuad(lsc, channels) => self.lsc_quad(lsc, *channels, execution.size),
+            Operation::LscStrided(lsc, pitch) => self.lsc_strided(lsc, *pitch, execution.size),
             Operation::Block2d(block) => self.block_2d(block, execution.size),
             Operation::LscFence(fence) => self.lsc_fence(fence),
             Operation::LegacyBlock(block) => self.legacy_block(block),
             Operation::LegacyScattered(message) => self.legacy_scattered(message, execution.size),
+            Operation::LegacyChannels(message) => self.legacy_channels(message, execution.size),
             Operation::LegacyAtomic(atomic) => self.legacy_atomic(atomic, execution.size),
             Operation::LegacyFence(_) => self.has(self.device.legacy_messages, "legacy messages"),
         }
@@ -131,9 +150,9 @@ fn takes_predicate(operation: &Operation) -> bool {
     use Operation::*;
     match operation {
         Alu(alu) => alu::takes_predicate(alu),
-        _ => {
-            matches!(operation, Jump(_) | Call(_) | Return | Lsc(_) | Block2d(_) | LegacyScattered(_) | LegacyAtomic(_))
-        }
+        Jump(_) | Goto(_) | Call(_) | Return | StackCall(..) | StackReturn => true,
+        Lsc(_) | LscQuad(..) | LscStrided(..) | Block2d(_) => true,
+        _ => matches!(operation, LegacyScattered(_) | LegacyChannels(_) | LegacyAtomic(_)),
     }
 }
 

@@ -13,7 +13,10 @@ impl Verifier<'_> {
     pub(super) fn within(self, variable: VarId, end: u64) -> Check<Type> {
         let name = self.kernel.variable_name(variable);
         let (ty, elements) = self.kernel.shape(variable).ok_or_else(|| format!("'{name}' is no general variable"))?;
-        let bytes = u64::from(ty.bytes()) * u64::from(elements);
+        let mut bytes = u64::from(ty.bytes()) * u64::from(elements);
+        if matches!(variable, VarId::Predefined(Predefined::Arguments | Predefined::Results)) {
+            bytes = bytes / 64 * u64::from(self.device.grf_bytes);
+        }
         require!(end <= bytes, "out of bounds: '{name}' has {bytes} bytes, and {end} are needed");
         Ok(ty)
     }
@@ -21,9 +24,21 @@ impl Verifier<'_> {
     pub(super) fn writable(self, variable: VarId) -> Check {
         use Predefined::*;
         if let VarId::Predefined(predefined) = self.kernel.root(variable).0 {
-            require!(matches!(predefined, Null | Cr0 | StackPointer | FramePointer), "{predefined} is read-only");
+            let is_given = matches!(
+                predefined,
+                R0 | Ce0 | GroupIdX | GroupIdY | GroupIdZ | HardwareId | ThreadX | ThreadY | Color
+            );
+            require!(!is_given, "{predefined} is read-only");
         }
         Ok(())
+    }
+
+    /// Whether a general variable can be a payload and has an address.
+    pub(super) fn in_general_registers(self, variable: VarId) -> bool {
+        matches!(
+            self.kernel.root(variable).0,
+            VarId::Declared(_) | VarId::Predefined(Predefined::Arguments | Predefined::Results)
+        )
     }
 
     pub(super) fn predicate_lanes(self, variable: VarId) -> Check<u32> {
@@ -116,7 +131,7 @@ impl Verifier<'_> {
     pub(super) fn raw(self, raw: Raw, bytes: u32) -> Check<Type> {
         let name = self.kernel.variable_name(raw.variable);
         let (root, start) = self.kernel.root(raw.variable);
-        require!(matches!(root, VarId::Declared(_)), "{name} cannot be this operand");
+        require!(self.in_general_registers(root), "{name} cannot be this operand");
         let ty = self.within(raw.variable, u64::from(raw.offset) + u64::from(bytes))?;
         // The finalizer moves a small variable to the start of a register, unless it is an input.
         let place = self.kernel.inputs.iter().find(|input| input.variable == root).map_or(0, |input| input.offset);

@@ -65,6 +65,10 @@ impl Verifier<'_> {
             Opcode::Shr => require!(!first.is_signed(), "shr shifts an unsigned source"),
             Opcode::Asr => require!(first.is_signed(), "asr shifts a signed source"),
             Opcode::Rol | Opcode::Ror => one_of("the result's size", result.bytes(), &[first.bytes()])?,
+            Opcode::Sad2 | Opcode::Sad2add => {
+                sources[..2].iter().try_for_each(|ty| one_of("a compared source's size", ty.bytes(), &[1]))?;
+                sources[2..].iter().chain([&result]).try_for_each(|ty| one_of("a sum's size", ty.bytes(), &[2]))?;
+            }
             Opcode::Bfe => one_of("the value's type", sources[2], &[result])?,
             Opcode::Cbit | Opcode::Fbh => one_of("the result's type", result, &[Type::UD])?,
             _ => {}

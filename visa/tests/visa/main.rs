@@ -4,7 +4,7 @@ mod verifier;
 
 use genx_visa::{Device, Program, parse, verify};
 
-/// Views of 1 KB as `ub`, `d` and so on, a second variable, predicates and addresses.
+/// Views of 1 KB as `ub`, `d` and so on, a second variable, predicates, addresses, surfaces and a sampler.
 fn declarations() -> String {
     let mut text = String::from(".decl bytes v_type=G type=ub num_elts=1024 align=GRF\n");
     for ty in genx_visa::Type::ALL.iter().filter(|ty| ty.packed_lanes().is_none()) {
@@ -14,12 +14,15 @@ fn declarations() -> String {
 .decl p8 v_type=P num_elts=8
 .decl p32 v_type=P num_elts=32
 .decl a4 v_type=A num_elts=4
+.decl t2 v_type=T num_elts=2
+.decl s1 v_type=S num_elts=1
 "
 }
 
-/// A kernel with [`declarations`] and `lines`.
+/// A kernel with [`declarations`] and `lines`, then the label `end`, and a function `callee`.
 fn program(lines: &str) -> Program {
-    parse(&format!(".kernel k\n{}{lines}\nret (M1, 1)", declarations()))
+    let callee = ".global_function callee\n.kernel_attr ArgSize=2\n.kernel_attr RetValSize=1\nfret (M1, 16)";
+    parse(&format!(".kernel k\n{}{lines}\nend:\nret (M1, 1)\n{callee}", declarations()))
         .unwrap_or_else(|error| panic!("{lines}: {error}"))
 }
 

@@ -44,6 +44,16 @@ helper:
 .function "kernel_entry"
 kernel_entry:
     ret (M1, 1)
+
+.global_function "again"
+.funcdecl "again"
+.kernel_attr Target="cm"
+.kernel_attr ArgSize=2
+.kernel_attr RetValSize=1
+.function "function_entry"
+function_entry:
+    fcall (M1, 16) again 2 1
+    fret (M1, 16)
 "#;
 
 #[test]
@@ -107,11 +117,32 @@ fn errors_are_located() {
         ("ret (M1,", "2:9: expected a number before the end of the line"),
         ("LOC 4294967296", "2:5: the number is out of range"),
         ("FILE \"a", "2:6: the string has no closing quote"),
-        (".decl t v_type=T", "2:16: expected a supported kind of variable: G, P or A, found 'T'"),
+        (".decl t v_type=X", "2:16: expected a kind of variable: G, P, A, T or S, found 'X'"),
+        (".implicit_UNDEFINED_11 v", "2:1: the simulator does not give the implicit argument '.implicit_UNDEFINED_11'"),
+        ("oword_ld (1) %bss", "2:14: the simulator does not have the bindless or reserved state '%bss'"),
+        ("lsc_load.ugm (1) V0:d32 bss(0)[V0]:a32", "2:25: the simulator does not run messages with 'bss' addresses"),
         (".decl p v_type=P num_elts=1\n.decl p v_type=P num_elts=1", "3:7: 'p' is declared twice"),
     ];
     for (line, message) in cases {
         assert_eq!(parse(&format!(".kernel k\n{line}\n")).unwrap_err().to_string(), message);
+    }
+}
+
+#[test]
+fn what_the_simulator_does_not_run_is_refused_by_name() {
+    let cases = [
+        ("sample_3d.RGBA", " (M1, 8) 0x0:uw S0 T6 V1.0 V2.0", "a sampler instruction"),
+        ("load_lz.R", " (M1, 8) 0x0:uw T6 V1.0 V2.0", "a sampler instruction"),
+        ("avs.RGBA", " T6 S0", "a video instruction"),
+        ("vme_ime", " (0,0) T6", "a video instruction"),
+        ("raw_sends.15.1.0.1", " (M1, 8) 0x0:ud", "a raw send"),
+        ("media_ld.nomod", " (8,4) T6 0", "a media block message"),
+        ("gather4_typed.R", " (M1, 8) T6", "a typed message"),
+        ("lsc_load_quad.tgm", " (M1, 8) V1:d32.x bti(0x1)[V2,V3]:a32", "a typed message"),
+    ];
+    for (mnemonic, operands, family) in cases {
+        let error = parse(&format!(".kernel k\n  {mnemonic}{operands}")).unwrap_err();
+        assert_eq!(error.to_string(), format!("2:3: '{mnemonic}' is {family}, which the simulator does not run"));
     }
 }
 
@@ -120,15 +151,14 @@ fn errors_are_located() {
 fn damaged_text_gives_an_error_or_a_program() {
     let head = format!(".kernel k\n{}", declarations());
     let (mut refused, mut verified) = (0, 0);
-    for line in forms().map(|(_, form)| form).chain(WHOLE.lines()) {
+    for (devices, line) in forms().chain(WHOLE.lines().map(|line| ("all", line))) {
+        let device = devices.split(' ').find_map(|name| Device::by_name(name).ok()).unwrap_or(crate::device("pvc"));
         for (at, character) in line.char_indices() {
             let others: &[&str] = if character.is_ascii_digit() { &["0", "4294967295", "2147483648"] } else { &["é"] };
             let replaced = others.iter().map(|other| format!("{}{other}{}", &line[..at], &line[at + 1..]));
             for damaged in replaced.chain([line[..at].to_owned()]) {
                 match parse(&format!("{head}{damaged}\nret (M1, 1)")) {
-                    Ok(program) => {
-                        verified += Device::all().iter().filter(|device| verify(&program, device).is_ok()).count()
-                    }
+                    Ok(program) => verified += usize::from(verify(&program, device).is_ok()),
                     Err(_) => refused += 1,
                 }
             }

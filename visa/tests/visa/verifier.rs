@@ -130,3 +130,25 @@ fn an_error_names_its_instruction() {
     assert_eq!(error.to_string(), "illegal vISA in kernel 'k': skl has no LSC messages, in `lsc_fence.ugm.none.gpu`");
     assert_eq!((error.line, error.location.map(|location| location.line)), (Some(4), Some(7)));
 }
+
+#[test]
+fn calls_barriers_and_surfaces() {
+    assert_illegal(&[
+        ("pvc", "fcall (16) missing 0 0", "there is no function 'missing'"),
+        ("pvc", "fcall (16) callee 1 1", "argument registers is 1, and must be 2"),
+        ("pvc", "ifcall (16) vud(0,0)<0;1,0> 0 13", "%retval has 12 registers"),
+        ("pvc", "fret (16)", "only a global function"),
+        ("dg2", "mov (1) %retval(12,0)<1> 0:ud", "'%retval' has 384 bytes"),
+        ("pvc", "goto (16) nowhere", "undefined"),
+        ("pvc", "switchjmp (1) 2:ud (end, end)", "the index is 2"),
+        ("pvc", "nbarrier.wait 32:ub", "id is 32"),
+        ("pvc", "lsc_store_quad.ugm (8) flat[vuq]:a64 vud:d32.xz", "x, xy, xyz or xyzw"),
+        ("pvc", "movs (2) t2(1) 0:ud", "'t2' has 2 elements"),
+        ("pvc", "movs (1) t2(0) s1(0)", "do not mix"),
+        ("pvc", "mov (1) t2(0) 0:ud", "no general variable"),
+        ("pvc", "oword_ld (1) s1 0:ud vud.0", "'s1' is no surface"),
+        ("pvc", "fcvt (M1, 16) vub(0,0)<1> vhf(2,0)<1;1,0>", "needs NoMask"),
+        ("pvc", "fcvt (M1_NM, 16) vub(0,0)<1> vf(2,0)<1;1,0>", "does not make ub"),
+        ("skl", "dp4 (8) vf(0,0)<1> vf(2,0)<2;1,0> vf(4,0)<1;1,0>", "only contiguous"),
+    ]);
+}

@@ -1,0 +1,69 @@
+//! Turns the arguments of a launch into the bytes of a kernel's inputs.
+
+use genx_visa::{Input, InputKind, Kernel, Operation, Space, VariableKind};
+
+use crate::memory::FIRST_BINDING;
+use crate::{Argument, Buffer, Memory};
+
+pub(crate) struct Arguments {
+    /// One for each `.input`.
+    pub values: Vec<Vec<u8>>,
+    /// The binding table, from [`FIRST_BINDING`] on.
+    pub bindings: Vec<Buffer>,
+}
+
+impl Arguments {
+    pub fn bind(kernel: &Kernel, arguments: &[Argument], memory: &Memory) -> Result<Self, String> {
+        let inputs: Vec<_> = kernel.inputs.iter().filter(|input| input.kind == InputKind::Argument).collect();
+        if inputs.len() != arguments.len() {
+            return Err(format!("kernel '{}' takes {} arguments, not {}", kernel.name, inputs.len(), arguments.len()));
+        }
+        let mut bound = Self { values: Vec::new(), bindings: Vec::new() };
+        for (index, (argument, input)) in arguments.iter().zip(inputs).enumerate() {
+            let value =
+                bound.value(kernel, input, argument, memory).map_err(|why| format!("argument {index} {why}"))?;
+            bound.values.push(value);
+        }
+        Ok(bound)
+    }
+
+    fn value(
+        &mut self,
+        kernel: &Kernel,
+        input: &Input,
+        argument: &Argument,
+        memory: &Memory,
+    ) -> Result<Vec<u8>, String> {
+        let kind = kernel.variable(input.variable).map(|variable| variable.kind);
+        let (bytes, what) = match (argument, matches!(kind, Some(VariableKind::Surface { .. }))) {
+            (Argument::Buffer(buffer), true) => {
+                let index = FIRST_BINDING + self.bindings.len() as u32;
+                self.bindings.push(*buffer);
+                (index.to_le_bytes().to_vec(), "one surface")
+            }
+            (Argument::Value(_), true) => return Err("is a surface, and takes a buffer".to_owned()),
+            (Argument::Buffer(buffer), false) if input.bytes == 4 && is_stateless(kernel) => {
+                let address = memory.stateless_address(*buffer).ok_or("does not fit the first 4 GB of memory")?;
+                return Ok(address.to_le_bytes().to_vec());
+            }
+            (Argument::Buffer(buffer), false) => (buffer.address().to_le_bytes().to_vec(), "a buffer's address"),
+            (Argument::Value(bytes), false) => (bytes.clone(), "the value"),
+        };
+        if bytes.len() != input.bytes as usize {
+            return Err(format!("takes {} bytes, and {what} has {}", input.bytes, bytes.len()));
+        }
+        Ok(bytes)
+    }
+}
+
+/// Whether the kernel reaches global memory by 32-bit addresses.
+fn is_stateless(kernel: &Kernel) -> bool {
+    let mut spaces = kernel.instructions.iter().filter_map(|instruction| match &instruction.operation {
+        Operation::LegacyBlock(message) => Some(message.space),
+        Operation::LegacyScattered(message) => Some(message.space),
+        Operation::LegacyChannels(message) => Some(message.space),
+        Operation::LegacyAtomic(message) => Some(message.space),
+        _ => None,
+    });
+    spaces.any(|space| space == Space::Stateless)
+}

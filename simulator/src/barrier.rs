@@ -1,0 +1,112 @@
+//! The barriers of one group.
+
+use genx_visa::SplitBarrier;
+
+use crate::FaultKind;
+use crate::error::Trap;
+use crate::thread::{State, Thread};
+
+/// The id that the whole group's barrier shares with a named one.
+const GROUP: usize = 0;
+
+const BOTH_ROLES: u64 = 0;
+const PRODUCER: u64 = 1;
+const CONSUMER: u64 = 2;
+
+/// Sets of threads have a bit for each.
+#[derive(Clone, Copy, Default)]
+struct Barrier {
+    /// The numbers of producers and consumers, from the first signal until the barrier opens.
+    expected: Option<(u64, u64)>,
+    producers: u64,
+    consumers: u64,
+    /// The consumers for which it has opened, and which have yet to pass their wait.
+    released: u64,
+}
+
+pub(crate) struct Barriers {
+    threads: u64,
+    named: [Barrier; SplitBarrier::IDS as usize],
+}
+
+impl Barriers {
+    pub fn new(threads: usize) -> Self {
+        Self { threads: threads as u64, named: Default::default() }
+    }
+
+    fn signal(&mut self, id: usize, thread: usize, role: u64, counts: (u64, u64)) -> Result<(), Trap> {
+        let (barrier, (producers, consumers)) = (&mut self.named[id], counts);
+        let bad = |problem: &str| Err(FaultKind::BadBarrier.trap(format!("barrier {id} {problem}")));
+        if role > CONSUMER {
+            return bad(&format!("has no role {role}"));
+        }
+        if ![producers, consumers].iter().all(|count| (1..=self.threads).contains(count)) {
+            return bad(&format!(
+                "cannot have {producers} producers and {consumers} consumers among {} threads",
+                self.threads
+            ));
+        }
+        if *barrier.expected.get_or_insert(counts) != counts {
+            return bad("is in use with other numbers of threads");
+        }
+        if (barrier.consumers | barrier.released) >> thread & 1 != 0 {
+            return bad("is signalled again before the wait");
+        }
+        barrier.producers += u64::from(role != CONSUMER);
+        barrier.consumers |= u64::from(role != PRODUCER) << thread;
+        let arrived = (barrier.producers, barrier.consumers.count_ones().into());
+        if arrived.0 > producers || arrived.1 > consumers {
+            return bad("gets more signals than it expects");
+        }
+        if arrived == counts {
+            *barrier = Barrier { released: barrier.released | barrier.consumers, ..Barrier::default() };
+        }
+        Ok(())
+    }
+
+    /// Whether a thread that waits can go on. It then does.
+    pub fn pass(&mut self, id: usize, thread: usize) -> bool {
+        let released = &mut self.named[id].released;
+        let is_open = *released >> thread & 1 != 0;
+        *released &= !(1 << thread);
+        is_open
+    }
+}
+
+impl Thread<'_> {
+    pub(crate) fn barrier(&mut self, barriers: &mut Barriers) -> Result<(), Trap> {
+        self.signal_group(barriers)?;
+        self.wait(GROUP, barriers)
+    }
+
+    pub(crate) fn split_barrier(&mut self, half: SplitBarrier, barriers: &mut Barriers) -> Result<(), Trap> {
+        let checked = |id| match self.scalar(id) {
+            id if id < SplitBarrier::IDS.into() => Ok(id as usize),
+            id => Err(FaultKind::BadBarrier.trap(format!("there is no barrier {id}"))),
+        };
+        match half {
+            SplitBarrier::Wait => return self.wait(GROUP, barriers),
+            SplitBarrier::NamedWait { id } => return self.wait(checked(id)?, barriers),
+            SplitBarrier::Signal => self.signal_group(barriers)?,
+            SplitBarrier::NamedSignal { id, role, producers, consumers } => {
+                let counts = (self.scalar(producers), self.scalar(consumers));
+                barriers.signal(checked(id)?, self.index, self.scalar(role), counts)?;
+            }
+        }
+        self.next += 1;
+        Ok(())
+    }
+
+    fn signal_group(&self, barriers: &mut Barriers) -> Result<(), Trap> {
+        barriers.signal(GROUP, self.index, BOTH_ROLES, (barriers.threads, barriers.threads))
+    }
+
+    fn wait(&mut self, id: usize, barriers: &Barriers) -> Result<(), Trap> {
+        let Barrier { consumers, released, .. } = barriers.named[id];
+        if (consumers | released) >> self.index & 1 == 0 {
+            return Err(FaultKind::BadBarrier.trap(format!("the thread has not signalled barrier {id} as a consumer")));
+        }
+        self.state = State::AtBarrier(id);
+        Ok(())
+    }
+}

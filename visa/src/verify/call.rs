@@ -1,0 +1,50 @@
+//! Functions and stack calls.
+
+use super::declaration::is_name;
+use super::{Check, Verifier, one_of};
+use crate::{CallRegisters, Callee, Element, Execution, Function, Origin, Type};
+
+const MOST_REGISTERS: CallRegisters = CallRegisters { arguments: 32, results: 12 };
+
+impl<'a> Verifier<'a> {
+    pub(super) fn function_header(self, registers: CallRegisters) -> Check {
+        require!(is_name(&self.kernel.name, "_"), "the name of a function is an identifier");
+        require!(self.kernel.inputs.is_empty(), "a function has no inputs");
+        call_registers(registers)
+    }
+
+    pub(super) fn stack_call(self, callee: &Callee, registers: CallRegisters, execution: Execution) -> Check {
+        require!(execution.mask_offset == 0, "the finalizer drops the mask offset of a stack call");
+        call_registers(registers)?;
+        match callee {
+            Callee::Named(name) => {
+                let declared = self.callee(name)?.registers;
+                one_of("the number of argument registers", registers.arguments, &[declared.arguments])?;
+                one_of("the number of result registers", registers.results, &[declared.results])
+            }
+            Callee::Address { address, .. } => function_address_type(self.scalar(*address)?),
+        }
+    }
+
+    pub(super) fn function_address(self, name: &str, destination: Element) -> Check {
+        self.callee(name)?;
+        function_address_type(self.destination_region(Origin::Direct(destination), 1, 1)?)
+    }
+
+    fn callee(self, name: &str) -> Check<&'a Function> {
+        let advice = "Intel's compiler dumps each function to a file of its own, so join those to the kernel's";
+        let index =
+            self.program.function_index(name).ok_or_else(|| format!("there is no function '{name}' ({advice})"))?;
+        Ok(&self.program.functions[index])
+    }
+}
+
+fn function_address_type(ty: Type) -> Check {
+    one_of("the type of a function's address", ty, &[Type::UD, Type::D, Type::UQ, Type::Q])
+}
+
+fn call_registers(CallRegisters { arguments, results }: CallRegisters) -> Check {
+    require!(arguments <= MOST_REGISTERS.arguments, "%arg has {} registers, not {arguments}", MOST_REGISTERS.arguments);
+    require!(results <= MOST_REGISTERS.results, "%retval has {} registers, not {results}", MOST_REGISTERS.results);
+    Ok(())
+}
