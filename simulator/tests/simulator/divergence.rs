@@ -41,6 +41,7 @@ fn the_mask_holds_back_all_but_no_mask_instructions() {
     masked("mov (M5, 4) r(0,0)<1> 7:ud", &[7; 4]);
     masked("mov (1) r(0,0)<1> %ce0(0,0)<0;1,0>", &[0xffff_5555]);
     masked("(p) sel (4) r(0,0)<1> 1:ud 2:ud", &[2, 0, 2, 0]);
+    masked("setp (32) q 0xf:ud\nmov (1) r(0,0)<1> q", &[0xf]);
     masked("cmp.eq (4) p 0:ud 0:ud\nmov (1) r(0,0)<1> p", &[0xaaaf]);
     masked(
         "mov (M1_NM, 4) y(0,0)<1> 0:ud\nlsc_store.slm (4) flat[y]:a32 x:d32\nlsc_load.slm (1) r:d32 flat[y]:a32",

@@ -111,11 +111,8 @@ impl Verifier<'_> {
         }
         require!(matches!(alu.opcode, Opcode::Cmp(_) | Opcode::Setp), "this instruction cannot write a predicate");
         if alu.opcode == Opcode::Setp && alu.sources[0].is_scalar(execution.size) {
-            // The finalizer makes one move of it, to either half of the flag register.
-            require!(
-                execution.no_mask && execution.mask_offset.is_multiple_of(16),
-                "setp of a scalar needs M1_NM or M5_NM"
-            );
+            // The finalizer makes one NoMask move of it, to either half of the flag register.
+            require!(execution.mask_offset.is_multiple_of(16), "setp of a scalar needs M1 or M5");
         }
         self.types(alu, &[], &self.sources(alu, execution.size)?)
     }

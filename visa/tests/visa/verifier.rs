@@ -46,7 +46,7 @@ fn predicates() {
         ("dg2", "cmp.eq (M1, 16) p8 vd(0,0)<1;1,0> 0:d", "'p8' has 8 lanes, and 16 are needed"),
         ("dg2", "(p32) mov (M2, 8) vd(0,0)<1> 0:d", "not a multiple of 8"),
         ("dg2", "(p32.any) mov (M5, 16) vd(0,0)<1> 0:d", "mask offset 0"),
-        ("dg2", "setp (M3_NM, 8) p32 1:uw", "M1_NM or M5_NM"),
+        ("dg2", "setp (M3_NM, 8) p32 1:uw", "M1 or M5"),
         ("dg2", "mov (1) vuw(0,0)<1> p32", "cannot take 32 predicate bits"),
         ("dg2", "(p8) cmp.eq (8) p8 vd(0,0)<1;1,0> 0:d", "cannot be predicated"),
         ("dg2", "(p8) mov (8) vf(0,0)<1> vbf(1,0)<1;1,0>", "cannot be predicated"),
