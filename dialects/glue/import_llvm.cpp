@@ -12,6 +12,7 @@
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DIBuilder.h"
 #include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -106,6 +107,30 @@ void locate(const Source &source, Module &module) {
   debug.finalize();
 }
 
+// An instruction that the debug info leaves out takes the position of the one before it.
+void fillPositions(Function &function) {
+  DISubprogram *scope = function.getSubprogram();
+  DebugLoc previous = DILocation::get(function.getContext(), scope->getLine(), 0, scope);
+  for (Instruction &instruction : instructions(function)) {
+    if (!instruction.getDebugLoc())
+      instruction.setDebugLoc(previous);
+    previous = instruction.getDebugLoc();
+  }
+}
+
+// The LLVM dialect has no bitcast between a pointer and a vector of one.
+void replacePointerBitcasts(Function &function) {
+  for (Instruction &cast : make_early_inc_range(instructions(function))) {
+    Type *type = cast.getType();
+    if (!isa<BitCastInst>(cast) || !type->isPtrOrPtrVectorTy() || type == cast.getOperand(0)->getType())
+      continue;
+    IRBuilder<> b(&cast);
+    cast.replaceAllUsesWith(type->isVectorTy() ? b.CreateInsertElement(type, cast.getOperand(0), b.getInt32(0))
+                                               : b.CreateExtractElement(cast.getOperand(0), b.getInt32(0)));
+    cast.eraseFromParent();
+  }
+}
+
 Metadata *operandOf(const Metadata *list, unsigned index) {
   auto *node = dyn_cast_or_null<MDNode>(list);
   return node && index < node->getNumOperands() ? node->getOperand(index).get() : nullptr;
@@ -175,6 +200,11 @@ extern "C" MlirModule genxImportLlvm(MlirContext wrapped, MlirStringRef bytes, M
   if (!module || !verify(source, *module))
     return {};
   locate(source, *module);
+  for (Function &function : *module)
+    if (!function.isDeclaration()) {
+      fillPositions(function);
+      replacePointerBitcasts(function);
+    }
   adoptKernelList(*module);
   dropHints(*module);
   auto texts = collectParameterTexts(*module, context);

@@ -15,7 +15,7 @@ use super::{
 pub const ROWS: &[Row] = &[
     ("llvm.atomicrmw", One(llvm_update)),
     ("llvm.cmpxchg", Many(compare_exchange)),
-    ("llvm.fence", Effect(|s| Ok(fence(s)))),
+    ("llvm.fence", Effect(fence)),
     ("memref.atomic_rmw", One(memref_update)),
 ];
 
@@ -53,22 +53,23 @@ pub fn ordered<'c, T>(s: &Site<'_, 'c>, access: impl FnOnce() -> Result<'c, T>) 
     let orderings = ["ordering", "success_ordering", "failure_ordering"].map(|name| s.number(name).unwrap_or(0));
     let includes = |half| orderings.iter().any(|&ordering| ordering == half || ordering > RELEASE);
     if includes(RELEASE) {
-        fence(s);
+        fence(s)?;
     }
     let result = access()?;
     if includes(ACQUIRE) {
-        fence(s);
+        fence(s)?;
     }
     Ok(result)
 }
 
-fn fence(s: &Site) {
+fn fence<'c>(s: &Site<'_, 'c>) -> Result<'c> {
     let scope = match s.op.attribute::<String>("syncscope").as_deref() {
         Some("singlethread" | "subgroup" | "workgroup") => Scope::Group,
         Some("device") => Scope::Gpu,
         _ => Scope::System,
     };
     s.b.op(genx::Fence { scope });
+    Ok(())
 }
 
 fn llvm_update<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {

@@ -2,12 +2,11 @@
 
 use genx_dialects::{
     AluOp::*,
-    CastOp, Element, IntRelation, VoteOp,
+    CastOp, Element, IntRelation, Region, VoteOp,
     ir::{Result, Value},
 };
 
 use super::{
-    lanes::pick,
     rules::{Row, Rule::*},
     site::Site,
 };
@@ -109,9 +108,9 @@ fn three_way<'c>(s: &Site<'_, 'c>, less: IntRelation) -> Result<'c, Value<'c>> {
 
 fn swap_bytes<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     let (b, lanes) = (s.b, s.operand_lanes(0)?);
-    let last = i64::from(lanes.shape.element.bytes()) - 1;
-    let picks: Vec<_> = (0..lanes.shape.bytes().into()).map(|byte: i64| byte ^ last).collect();
-    let swapped = pick(b, &[b.bitcast(s.carried(0)?, Element::I8)], &picks);
+    let (bytes, size, count) = (b.bitcast(s.carried(0)?, Element::I8), lanes.shape.element.bytes(), lanes.shape.lanes);
+    let column = |byte| b.read(bytes, Region::strided(byte, count, size), count);
+    let swapped = b.interleave(&(0..size).rev().map(column).collect::<Vec<_>>());
     Ok(lanes.shift(b, Lshr, b.bitcast(swapped, lanes.shape.element)))
 }
 

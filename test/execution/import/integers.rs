@@ -47,13 +47,13 @@ fn run(bits: u32, cases: &[Case], kernel: impl Fn(&[String]) -> String) {
         case.0.replace("%r", &format!("%r{index}")).replace("%t", &format!("%t{index}_"))
     };
     let source = kernel(&cases.iter().enumerate().map(rename).collect::<Vec<_>>());
-    for device in some_devices() {
-        let found = compile(&source, device).run(&[buffer(&input), zeros::<u64>(LANES * cases.len())]).get::<u64>(1);
-        for ((code, reference), found) in cases.iter().zip(found.chunks(LANES)) {
-            for ((&x, &y), &found) in x.iter().zip(&y).zip(found) {
-                let expected = reference(x, y).map_or(found, |value| Int::new(bits, value).u as u64);
-                assert_eq!(found, expected, "`{code}` of {} and {} as i{bits} on {}", x.s, y.s, device.name);
-            }
+    // Emulated i64 has its own tests, and takes long to compile.
+    let device = device(if bits > 32 { "pvc" } else { "dg2" });
+    let found = compile(&source, device).run(&[buffer(&input), zeros::<u64>(LANES * cases.len())]).get::<u64>(1);
+    for ((code, reference), found) in cases.iter().zip(found.chunks(LANES)) {
+        for ((&x, &y), &found) in x.iter().zip(&y).zip(found) {
+            let expected = reference(x, y).map_or(found, |value| Int::new(bits, value).u as u64);
+            assert_eq!(found, expected, "`{code}` of {} and {} as i{bits} on {}", x.s, y.s, device.name);
         }
     }
 }

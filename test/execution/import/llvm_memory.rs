@@ -201,3 +201,33 @@ fn a_table_is_filled_whichever_path_reaches_it_first() {
         store i32 %x, ptr addrspace(1) %out";
     [0_u8, 1].into_iter().for_each(|which| check_llvm(body, rest, &[which], &[42]));
 }
+
+#[test]
+fn a_vector_of_one_lane_is_a_scalar() {
+    let body = "%lane = bitcast ptr addrspace(1) %in to <1 x ptr addrspace(1)>
+        %next = getelementptr i32, <1 x ptr addrspace(1)> %lane, <1 x i32> splat (i32 1)
+        %p = bitcast <1 x ptr addrspace(1)> %next to ptr addrspace(1)
+        %x = load <1 x i32>, ptr addrspace(1) %p
+        %y = shufflevector <1 x i32> %x, <1 x i32> splat (i32 3), <3 x i32> <i32 0, i32 1, i32 0>
+        %z = freeze <3 x i32> %y
+        store <3 x i32> %z, ptr addrspace(1) %out";
+    check_llvm(body, "", &[1, 2], &[2, 3, 2]);
+}
+
+#[test]
+fn a_thread_has_its_own_copy_of_a_private_global() {
+    let body = "%id = call <3 x i32> @llvm.genx.local.id.v3i32()
+        %y = extractelement <3 x i32> %id, i32 1
+        %old = load i32, ptr @own
+        %new = add i32 %old, %y
+        store i32 %new, ptr @own
+        call void @llvm.genx.barrier()
+        %x = load i32, ptr @own
+        %to = getelementptr i32, ptr addrspace(1) %out, i32 %y
+        store i32 %x, ptr addrspace(1) %to";
+    let rest = "@own = internal global i32 10
+        declare <3 x i32> @llvm.genx.local.id.v3i32()
+        declare void @llvm.genx.barrier()";
+    let kernel = compile(&llvm(body, rest), device("dg2")).threads([1, 3, 1]);
+    assert_eq!(kernel.run(&[zeros::<i32>(1), zeros::<i32>(3)]).get::<i32>(1), [10, 11, 12]);
+}

@@ -16,15 +16,10 @@ use bytemuck::Pod;
 
 use crate::harness::*;
 
-/// A device of each register size, one of which emulates i64.
-fn some_devices() -> [&'static Device; 2] {
-    [device("dg2"), device("pvc")]
-}
-
-/// Checks the last buffer after one thread has run `source`.
+/// Checks the last buffer after one thread has run `source`, on a device of each register size.
 #[track_caller]
 fn check<T: Pod + PartialEq + Debug>(source: &str, arguments: &[Argument], expected: &[T]) {
-    for device in some_devices() {
+    for device in [device("dg2"), device("pvc")] {
         let found = compile(source, device).run(arguments).get::<T>(arguments.len() - 1);
         assert_eq!(found, expected, "on {}:\n{source}", device.name);
     }

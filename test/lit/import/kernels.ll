@@ -34,6 +34,8 @@ define void @unused() {
 define void @marked(i32 %x) "CMGenxMain" !dbg !4 {
   ; CHECK: genx.add {{.*}}"kernel.cpp":12:7
   %y = add i32 %x, %x, !dbg !5
+  ; CHECK: genx.mul {{.*}}"kernel.cpp":12:7
+  %z = mul i32 %x, %y
   ret void
 }
 
