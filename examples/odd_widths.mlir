@@ -8,7 +8,7 @@ gpu.module @kernels {
     %bytes = vector.load %rgb[%row, %c0] : memref<8x45xi8>, vector<45xi8>
     %wide = arith.extui %bytes : vector<45xi8> to vector<45xi16>
 
-    // Each of these becomes a strided region of the instruction that uses it, and costs nothing.
+    // Every third lane belongs to one color. The compiler folds these steps into the operands of what follows.
     %pixels = vector.shape_cast %wide : vector<45xi16> to vector<15x3xi16>
     %planes = vector.transpose %pixels, [1, 0] : vector<15x3xi16> to vector<3x15xi16>
     %r = vector.extract %planes[0] : vector<15xi16> from vector<3x15xi16>

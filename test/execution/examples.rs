@@ -59,7 +59,7 @@ fn private_array() {
     let (numbers, mut expected) = (random(200, |it| it.u32(..)), vec![0; 64]);
     numbers.iter().enumerate().for_each(|(at, number)| expected[at / 50 * 16 + *number as usize % 16] += 1);
     for kernel in example!("private_array") {
-        assert_contains(&kernel.remarks(), "registers");
+        assert_contains(&kernel.remarks(), "is promoted to registers");
         assert_eq!(kernel.threads([4, 1, 1]).run(&[buffer(&numbers), zeros::<u32>(64)]).get::<u32>(1), expected);
     }
 }
