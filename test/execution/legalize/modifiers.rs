@@ -55,3 +55,8 @@ fn a_modifier_wraps_before_an_extension_or_a_minimum() {
     check(widened, &x, &x.map(|lane| 2 * i32::from(lane.wrapping_abs())));
     check("%size = genx.abs %x : !x\n%y = genx.smin %size, %x : !x", &x, &x.map(|lane| lane.wrapping_abs().min(lane)));
 }
+
+#[test]
+fn the_magnitude_of_a_float_converts_to_a_qword() {
+    check("%size = genx.fabs %x : !x\n%y = genx.fptoui %size : !x to !y", &[-5e9_f32, 2.5], &[5_000_000_000_u64, 2]);
+}
