@@ -44,6 +44,8 @@ fn bytes_kept_live(op: Op) -> Option<u32> {
         View::Read(read) => read.index.is_none().then_some(0),
         View::Write(write) => write.index.is_none().then_some(shape.bytes()),
         View::Constant(_) | View::Undef(_) | View::Bitcast(_) => Some(0),
+        // Its regions may use values of the loop.
+        View::Other => None,
         _ => Some(shape.bytes()),
     }
 }
