@@ -5,7 +5,7 @@ use genx_dialects::{
     ir::{Builder, Op, Result, Running},
 };
 
-use crate::Target;
+use crate::{Target, adopt::adopt};
 
 /// Runs passes by name, and hands this pass's options to those that take any.
 pub fn sequence<'a>(running: &mut Running, names: impl IntoIterator<Item = &'a str>) -> Option<()> {
@@ -34,13 +34,21 @@ pub fn each_function_for_target(
     each_function(running, |function, b| edit(function, b, &target))
 }
 
-/// Applies `pattern` until nothing changes, for a pass that takes [`Target::OPTIONS`].
+/// Applies `pattern` until nothing changes.
+pub fn rewrite(
+    running: &mut Running,
+    pattern: impl for<'c> Fn(Op<'c>, &Builder<'c>) -> Result<'c, bool>,
+) -> Option<()> {
+    running.rewrite(|op, b| Ok(adopt(op, b).map(|value| b.replace(op, value)).is_some() || pattern(op, b)?))
+}
+
+/// As [`rewrite`], for a pass that takes [`Target::OPTIONS`].
 pub fn rewrite_for_target(
     running: &mut Running,
     pattern: impl for<'c> Fn(Op<'c>, &Builder<'c>, &Target) -> Result<'c, bool>,
 ) -> Option<()> {
     let target = Target::of(running)?;
-    running.rewrite(|op, b| pattern(op, b, &target))
+    rewrite(running, |op, b| pattern(op, b, &target))
 }
 
 /// Checks what a stage promises: `fault` says what is wrong with an op that should not be left.

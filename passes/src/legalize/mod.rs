@@ -36,7 +36,7 @@ pub const PASSES: &[Pass] = &[
         name: "genx-lower-shuffles",
         summary: "Turn each shuffle into a few region writes",
         options: &[],
-        run: |running| running.rewrite(|op, b| Ok(shuffles::lower(op, b))),
+        run: |running| pass::rewrite(running, |op, b| Ok(shuffles::lower(op, b))),
     },
     Pass {
         name: "genx-lower-regions",
@@ -48,7 +48,7 @@ pub const PASSES: &[Pass] = &[
         name: "genx-lower-predicates",
         summary: "Leave only the moves and casts of predicates that flag registers have",
         options: &[],
-        run: |running| running.rewrite(|op, b| Ok(predicates::lower(op, b))),
+        run: |running| pass::rewrite(running, |op, b| Ok(predicates::lower(op, b))),
     },
     Pass {
         name: "genx-load-constants",

@@ -25,13 +25,13 @@ pub const PASSES: &[Pass] = &[
         name: "genx-simplify",
         summary: "Fold, remove dead code, and collapse regions, shuffles and bitcasts; safe after any stage before baling",
         options: &[],
-        run: |running| running.rewrite(|op, b| Ok(simplify::simplify(op, b))),
+        run: |running| pass::rewrite(running, |op, b| Ok(simplify::simplify(op, b))),
     },
     Pass {
         name: "genx-combine",
         summary: "Simplify, and replace arithmetic with cheaper arithmetic",
         options: &[],
-        run: |running| running.rewrite(|op, b| Ok(simplify::simplify(op, b) || combine::combine(op, b))),
+        run: |running| pass::rewrite(running, |op, b| Ok(simplify::simplify(op, b) || combine::combine(op, b))),
     },
     promote::PASS,
     Pass {

@@ -59,3 +59,23 @@ fn a_wide_value_that_is_rotated_is_not_updated_in_place() {
     }
     check_with(&looping(&round, "%y = genx.bitcast %a2 : !x to !x"), &x, 3, &a);
 }
+
+#[test]
+fn branches_that_turn_out_late_to_share_a_condition_are_merged() {
+    // The two compares become one only once the shuffle has been lowered.
+    let body = "%zero = genx.constant dense<0> : !x
+                %turned = genx.shuffle %x [1, 0] : (!x) -> !x
+                %first = genx.read %turned <0 [0, 1, 1]> : (!x) -> i32
+                %second = genx.read %x <1 [0, 1, 1]> : (!x) -> i32
+                %outer = genx.icmp slt %first, %n : i32
+                %inner = genx.icmp slt %second, %n : i32
+                cf.cond_br %outer, ^then(%inner : i1), ^done(%zero : !x)
+              ^then(%again: i1):
+                genx.store <global, align 64> %out, %x : (i64, !x) -> ()
+                %both = genx.read %again <0 [0, 2, 0]> : (i1) -> vector<2xi1>
+                %chosen = genx.select %both, %turned, %x : !x
+                cf.cond_br %inner, ^done(%chosen : !x), ^done(%x : !x)
+              ^done(%y: !x):";
+    check_with(body, &[7, 3], 5, &[3, 7]);
+    check_with(body, &[7, 3], 3, &[0, 0]);
+}

@@ -1,7 +1,7 @@
 //! Branches and block arguments. Upstream's own patterns merge blocks and fold constant branches.
 
 use genx_dialects::{
-    Region, Terminator, genx,
+    Terminator,
     ir::{Block, Builder, Op, Value},
 };
 
@@ -15,7 +15,7 @@ pub fn simplify<'c>(op: Op<'c>, b: &Builder<'c>) -> bool {
             true
         }
         Some(_) => op.successors().into_iter().any(|target| bypass_arguments(target, b)),
-        None => adopt(op, b).map(|value| b.replace(op, value)).is_some(),
+        None => false,
     }
 }
 
@@ -35,26 +35,4 @@ fn bypass_arguments<'c>(block: Block<'c>, b: &Builder<'c>) -> bool {
     let bypasses: Vec<_> = arguments.iter().enumerate().filter_map(only_value).collect();
     bypasses.iter().for_each(|&(argument, value)| b.replace_uses(argument, value));
     !bypasses.is_empty()
-}
-
-/// Upstream's branch patterns make these two ops.
-fn adopt<'c>(op: Op<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
-    let shape = op.optional_result()?.ty().shape()?;
-    match op.name() {
-        "arith.constant" => Some(b.constant(op.attribute("value")?)),
-        "arith.select" if op.operand(0).ty().shape()?.lanes == 1 => {
-            Some(select_bits(b.splat(op.operand(0), shape.lanes), op.operand(1), op.operand(2), b))
-        }
-        _ => None,
-    }
-}
-
-/// A select that every device has.
-fn select_bits<'c>(condition: Value<'c>, on_true: Value<'c>, on_false: Value<'c>, b: &Builder<'c>) -> Value<'c> {
-    let shape = on_true.shape();
-    if shape.is_mask() {
-        return b.or(b.and(condition, on_true), b.and(b.not(condition), on_false));
-    }
-    let region = Region::run(0, shape.lanes);
-    b.value(genx::Write { base: on_false, part: on_true, region, index: None, mask: Some(condition) }, shape)
 }
