@@ -12,3 +12,11 @@ func.func @not_emulated(%p: i64, %x: f32) attributes {genx.kernel} {
 func.func @not_imported(%i: index) attributes {genx.kernel} {
   return
 }
+
+// -----
+// A pipeline may leave the memory stage out, but then only messages can reach memory.
+func.func @not_lowered(%p: i64, %x: f32) attributes {genx.kernel} {
+  // expected-error @+1 {{no vISA instruction does this 'genx.store'; an earlier pass has to lower it}}
+  genx.store <global, align 4> %p, %x : (i64, f32) -> ()
+  return
+}
