@@ -52,7 +52,6 @@ pub struct Op {
     /// The enum that tells the ops of a family apart.
     pub family_kind: Option<String>,
     pub arity: Option<u64>,
-    pub commutative: bool,
     pub has_segments: bool,
     /// Each with its name and the summary of its constraint.
     pub arguments: Vec<(String, Argument, String)>,
@@ -147,7 +146,6 @@ fn read_op(def: Def) -> Op {
         view: def.json["family"].as_str().unwrap_or(&mnemonic).to_upper_camel_case(),
         family_kind: def.json["familyKind"].as_str().map(str::to_owned),
         arity: def.json["arity"].as_u64(),
-        commutative: has_trait("Commutative"),
         has_segments: has_trait("AttrSizedOperandSegments"),
         arguments: (def.dag("arguments").filter(|(name, _)| !is_shared(name)))
             .map(|(name, def)| (name, read_argument(def), def.text("summary")))

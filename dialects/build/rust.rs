@@ -97,7 +97,7 @@ impl<'c> Spec<'c> for {view} {{
 fn kinds(name: &str, family: &[&Op]) -> String {
     let cases = join(family, |op| {
         let (variant, arity) = (op.mnemonic.to_upper_camel_case(), op.arity.unwrap_or(1));
-        format!("#[doc = {:?}] {variant} = {:?}, {arity}, {};", op.summary, op.mnemonic, op.commutative)
+        format!("#[doc = {:?}] {variant} = {:?}, {arity};", op.summary, op.mnemonic)
     });
     format!("family! {{ {name} in {:?} {{ {cases} }} }}\n", family[0].dialect)
 }

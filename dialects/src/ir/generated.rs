@@ -238,7 +238,7 @@ macro_rules! record {
 }
 
 macro_rules! family {
-    ($name:ident in $dialect:literal { $($(#[$doc:meta])* $case:ident = $keyword:literal, $arity:literal, $commutes:literal;)* }) => {
+    ($name:ident in $dialect:literal { $($(#[$doc:meta])* $case:ident = $keyword:literal, $arity:literal;)* }) => {
         keyword_enum! {
             /// Which op of its family.
             $name { $($(#[$doc])* $case = $keyword,)* }
@@ -255,12 +255,6 @@ macro_rules! family {
             pub const fn arity(self) -> usize {
                 match self {
                     $(Self::$case => $arity,)*
-                }
-            }
-
-            pub const fn is_commutative(self) -> bool {
-                match self {
-                    $(Self::$case => $commutes,)*
                 }
             }
         }

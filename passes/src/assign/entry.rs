@@ -38,7 +38,7 @@ impl<'c> Writer<'_, 'c> {
             Coordinate::GroupId => (None, ElementType::Ud, GROUP_ID_DWORDS[axis as usize]),
         };
         let from = self.implicit(input, ty, 3);
-        let to = self.general(self.home(result)?, result.shape(), Extent { size: 0, register_aligned: false });
+        let to = self.general(self.home(result)?, result.shape(), Extent::of(0));
         self.alu(Opcode::Mov, 1, vec![destination(to, ElementType::Ud, 0), source(from, ty, element, 0)]);
         Ok(())
     }
@@ -86,7 +86,7 @@ impl<'c> Writer<'_, 'c> {
             let (home, shape) = (self.home(argument)?, argument.shape());
             match self.used(home) {
                 _ if shape.is_mask() => self.unpack(home, input, shape.lanes),
-                Some((variable, extent)) if extent == (Extent { size: shape.bytes(), register_aligned: false }) => {
+                Some((variable, extent)) if extent == Extent::of(shape.bytes()) => {
                     self.b.replace(variable.definition().expect("a declaration"), input);
                 }
                 Some(_) => self.copy(home, Home::Variable(input), shape),

@@ -75,7 +75,7 @@ impl<'c> Writer<'_, 'c> {
     /// Without this, the finalizer takes a variable that is written in parts to be live all around a loop.
     pub fn start_lifetime(&mut self, home: Home<'c>, shape: Shape) {
         if !shape.is_mask() {
-            let variable = self.general(home, shape, Extent { size: 0, register_aligned: false });
+            let variable = self.general(home, shape, Extent::of(0));
             self.b.op(visa::LifetimeStart { variable });
         }
     }
@@ -129,7 +129,7 @@ impl<'c> Writer<'_, 'c> {
         let per_row = matches!(operand.form, Form::Indirect(Indirect { per_row: true, .. }));
         let rows = if per_row { rows_in(region, piece) } else { 1 };
         let part = part_of(region, lanes, piece).ok_or_else(unfit)?;
-        let extent = Extent { size: part.end(piece.size) as u32 * bytes, register_aligned: false };
+        let extent = Extent::of(part.end(piece.size) as u32 * bytes);
         let variable = self.general(self.home(value)?, without_bitcasts(value).shape(), extent);
         let encoded = |region| Direct { modifier: direct.modifier, ..Direct::new(direct.ty, region) };
         let Some(index) = operand.index else {
@@ -170,11 +170,7 @@ impl<'c> Writer<'_, 'c> {
         {
             return Ok(address);
         }
-        let indices = self.general(
-            self.home(index)?,
-            without_bitcasts(index).shape(),
-            Extent { size: 0, register_aligned: false },
-        );
+        let indices = self.general(self.home(index)?, without_bitcasts(index).shape(), Extent::of(0));
         let address = self.declare(VariableClass::Address, ElementType::Uw, count, None);
         let written = Operand::new(Form::Address(Address { offset: 0 }), address);
         self.alu(
@@ -227,7 +223,7 @@ impl<'c> Writer<'_, 'c> {
             operands: vec![demand],
         };
         for Piece { start, size } in pieces(&demands.split(self.target.device).expect("single lanes are legal").sizes) {
-            let extent = Extent { size: (start + size) * element_bytes, register_aligned: false };
+            let extent = Extent::of((start + size) * element_bytes);
             let [to, from] = [to, from].map(|home| self.general(home, shape, extent));
             self.alu(Opcode::Mov, size, vec![destination(to, ty, start), source(from, ty, start, (size > 1).into())]);
         }

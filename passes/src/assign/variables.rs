@@ -31,6 +31,13 @@ pub struct Extent {
     pub register_aligned: bool,
 }
 
+impl Extent {
+    /// So much, wherever the variable starts.
+    pub const fn of(size: u32) -> Self {
+        Self { size, register_aligned: false }
+    }
+}
+
 pub struct Writer<'a, 'c> {
     pub b: &'a Builder<'c>,
     pub target: &'a Target,
@@ -105,7 +112,7 @@ impl<'a, 'c> Writer<'a, 'c> {
 
     /// The variable with `lane` of a predicate and the `count` lanes from there, and the place of that lane in it.
     pub fn predicate(&mut self, home: Home<'c>, lane: u32, count: u32) -> (Value<'c>, u32) {
-        let extent = Extent { size: (lane % PREDICATE_PART + count).min(PREDICATE_PART), register_aligned: false };
+        let extent = Extent::of((lane % PREDICATE_PART + count).min(PREDICATE_PART));
         (
             self.variable((home, lane / PREDICATE_PART), VariableClass::Predicate, ElementType::Bool, extent),
             lane % PREDICATE_PART,

@@ -64,12 +64,15 @@ fn is_ours(op: Op) -> bool {
     op.name().starts_with("genx.") || op.name().starts_with("lsc.")
 }
 
+/// Whether this stage may leave `op` in a kernel.
+pub fn is_imported(op: Op) -> bool {
+    is_ours(op) || op.get::<Terminator>().is_some()
+}
+
 fn check(running: &mut Running) -> Option<()> {
     running.edit(|module, _| {
         let stray = module.children().into_iter().find(|&op| op.name() != "func.func" || !Function(op).is_kernel());
         stray.map_or(Ok(()), |op| Err(op.error(format_args!("`{}` is not an imported kernel", op.name()))))
     })?;
-    pass::promise(running, |op| {
-        (!is_ours(op) && op.get::<Terminator>().is_none()).then(|| format!("`{}` has not been imported", op.name()))
-    })
+    pass::promise(running, |op| (!is_imported(op)).then(|| format!("`{}` has not been imported", op.name())))
 }

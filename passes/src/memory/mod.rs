@@ -16,11 +16,11 @@ mod plan;
 pub(crate) mod transfer;
 
 use genx_dialects::{
-    Function, Terminator,
+    Function,
     ir::{Builder, Pass, Result, Running},
 };
 
-use crate::{Target, pass};
+use crate::{Target, import::is_imported, pass};
 
 pub const PASSES: &[Pass] = &[
     Pass {
@@ -101,7 +101,6 @@ pub(crate) fn edit_for_target(
 
 /// Calls and other dialects' control flow would hide accesses from the analyses.
 fn require_imported(function: Function) -> Result {
-    let is_ours = |name: &str| name.starts_with("genx.") || name.starts_with("lsc.");
-    let stranger = function.ops().into_iter().find(|op| !is_ours(op.name()) && op.get::<Terminator>().is_none());
+    let stranger = function.ops().into_iter().find(|&op| !is_imported(op));
     stranger.map_or(Ok(()), |op| Err(op.error(format!("`{}` must go through `genx-import` first", op.name()))))
 }
