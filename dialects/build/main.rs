@@ -1,6 +1,7 @@
 //! Generates C++ and Rust from the ODS files, and compiles the C++ glue.
 
 mod model;
+mod operations_cpp;
 mod records_cpp;
 mod reference;
 mod rust;
@@ -29,11 +30,9 @@ fn main() -> std::io::Result<()> {
         generate("ods/Keywords.td", "enum", &[], "enum")?;
         generate(ROOT, "typedef", &["--typedefs-dialect=visa".into()], "visa.typedef")?;
         for dialect in DIALECTS {
-            for (what, filter) in [
-                ("dialect", format!("--dialect={dialect}")),
-                ("attrdef", format!("--attrdefs-dialect={dialect}")),
-                ("op", format!("--op-include-regex=^{dialect}[.]")),
-            ] {
+            for (what, filter) in
+                [("dialect", format!("--dialect={dialect}")), ("attrdef", format!("--attrdefs-dialect={dialect}"))]
+            {
                 generate(ROOT, what, &[filter], &format!("{dialect}.{what}"))?;
             }
         }
@@ -49,11 +48,17 @@ fn main() -> std::io::Result<()> {
         fs::write(out.join(format!("{}.md", dialect.name)), reference::page(&model, dialect))?;
     }
 
-    compile_glue(&llvm, &out)
+    let mut sources = vec![];
+    for (name, text) in operations_cpp::generate(&model, |flags| llvm.tblgen("mlir-tblgen", ROOT, flags)) {
+        fs::write(sources.push_mut(out.join(name)), text)?;
+    }
+    compile_glue(&llvm, &out, sources)
 }
 
-fn compile_glue(llvm: &Llvm, generated: &Path) -> std::io::Result<()> {
-    let mut sources = fs::read_dir("glue")?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>()?;
+fn compile_glue(llvm: &Llvm, generated: &Path, mut sources: Vec<PathBuf>) -> std::io::Result<()> {
+    for entry in fs::read_dir("glue")? {
+        sources.push(entry?.path());
+    }
     sources.retain(|path| path.extension().is_some_and(|extension| extension == "cpp"));
     sources.sort();
     cc::Build::new()
@@ -65,7 +70,7 @@ fn compile_glue(llvm: &Llvm, generated: &Path) -> std::io::Result<()> {
         .debug(false)
         .warnings(false)
         .flag("-w")
-        .includes([&llvm.prefix.join("include"), generated])
+        .includes([&llvm.prefix.join("include"), generated, Path::new("glue")])
         .files(sources)
         .compile("genx_glue");
     Ok(())

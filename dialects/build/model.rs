@@ -44,6 +44,9 @@ pub struct Field {
 pub struct Op {
     pub dialect: String,
     pub mnemonic: String,
+    /// The name of the ODS file that defines it, without the extension.
+    pub file: String,
+    pub cpp_class: String,
     pub summary: String,
     pub description: String,
     pub format: String,
@@ -135,11 +138,14 @@ fn read_record(def: Def) -> Record {
 }
 
 fn read_op(def: Def) -> Op {
-    let mnemonic = def.text("opName");
+    let (mnemonic, name) = (def.text("opName"), def.text("!name"));
+    let (_, class) = name.split_once('_').expect("an op's definition starts with its dialect");
     let has_trait = |name: &str| def.list("traits").any(|r#trait| r#trait.json["!name"] == name);
     let is_shared = |name: &str| def.json["sharedArguments"].as_array().is_some_and(|all| all.contains(&name.into()));
     Op {
         dialect: def.get("opDialect").text("name"),
+        file: def.file(),
+        cpp_class: format!("{}::{class}", def.text("cppNamespace")),
         summary: def.text("summary"),
         description: def.text("description"),
         format: def.text("assemblyFormat"),
@@ -188,6 +194,11 @@ impl<'j> Def<'j> {
     fn text(self, field: &str) -> String {
         let value = self.json.get(field).unwrap_or_else(|| panic!("{} has no {field}", self.json["!name"]));
         value.as_str().unwrap_or_default().to_owned()
+    }
+
+    fn file(self) -> String {
+        let place = self.json["!locs"][0].as_str().expect("a definition has a place");
+        place.split('.').next().unwrap_or_default().to_owned()
     }
 
     fn is_a(self, class: &str) -> bool {

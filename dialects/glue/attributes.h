@@ -45,13 +45,4 @@ struct AlwaysInline : mlir::DialectInlinerInterface {
   bool isLegalToInline(mlir::Operation *, mlir::Region *, bool, mlir::IRMapping &) const final { return true; }
 };
 
-using Effects = llvm::SmallVectorImpl<mlir::MemoryEffects::EffectInstance>;
-
-// A volatile load counts as a write, so that nothing removes or merges it.
-inline void addLoadEffects(Effects &effects, bool isVolatile) {
-  effects.emplace_back(mlir::MemoryEffects::Read::get());
-  if (isVolatile)
-    effects.emplace_back(mlir::MemoryEffects::Write::get());
-}
-
 } // namespace genx

@@ -1,17 +1,13 @@
 // The visa dialect.
-#include "attributes.h"
+#include "operations.h"
 
 #include "llvm/ADT/StringExtras.h"
 
-#define GET_TYPEDEF_CLASSES
-#include "visa.typedef.h.inc"
 #define GET_TYPEDEF_CLASSES
 #include "visa.typedef.cpp.inc"
 #include "visa.dialect.cpp.inc"
 #define GET_ATTRDEF_CLASSES
 #include "visa.attrdef.cpp.inc"
-#define GET_OP_CLASSES
-#include "visa.op.h.inc"
 
 using namespace mlir;
 
@@ -31,8 +27,8 @@ static std::optional<unsigned> valueCount(Attribute form) {
 }
 
 // `%a direct<...>, immediate<...>`, then the types if this is a bale.
-static void printOperands(OpAsmPrinter &printer, Operation *, ArrayAttr forms, OperandRange values, TypeRange types,
-                          Type result) {
+void printOperands(OpAsmPrinter &printer, Operation *, ArrayAttr forms, OperandRange values, TypeRange types,
+                   Type result) {
   auto value = values.begin();
   llvm::ListSeparator comma(",");
   for (Attribute form : forms) {
@@ -47,9 +43,9 @@ static void printOperands(OpAsmPrinter &printer, Operation *, ArrayAttr forms, O
   }
 }
 
-static ParseResult parseOperands(OpAsmParser &parser, ArrayAttr &forms,
-                                 SmallVectorImpl<OpAsmParser::UnresolvedOperand> &values, SmallVectorImpl<Type> &types,
-                                 Type &result) {
+ParseResult parseOperands(OpAsmParser &parser, ArrayAttr &forms,
+                          SmallVectorImpl<OpAsmParser::UnresolvedOperand> &values, SmallVectorImpl<Type> &types,
+                          Type &result) {
   SmallVector<Attribute> parsed;
   auto parseOperand = [&]() -> ParseResult {
     for (OpAsmParser::UnresolvedOperand value; parser.parseOptionalOperand(value).has_value();)
@@ -77,17 +73,11 @@ static ParseResult parseOperands(OpAsmParser &parser, ArrayAttr &forms,
 
 } // namespace genx::visa
 
-#define GET_OP_CLASSES
-#include "visa.op.cpp.inc"
-
 void genx::visa::VisaDialect::initialize() {
   addTypes<VariableType>();
   addAttributes<
 #define GET_ATTRDEF_LIST
 #include "visa.attrdef.cpp.inc"
       >();
-  addOperations<
-#define GET_OP_LIST
-#include "visa.op.cpp.inc"
-      >();
+  addOperationsOf(*this);
 }

@@ -14,15 +14,21 @@ class Family<string name, string kind> {
   string familyKind = kind;
 }
 
+// Reads memory, and if it is volatile counts as writing it too.
+def LoadEffects : DeclareOpInterfaceMethods<MemoryEffectsOpInterface>;
+
 // Every op is verified, and folded if it asks to be, by Rust.
 class RustOp<Dialect dialect, string mnemonic, list<Trait> traits, bit folds = 0> : Op<dialect, mnemonic, traits> {
+  // For an op with `LoadEffects`: the C++ expression that says whether it is volatile.
+  string isVolatile = "getIsVolatile()";
   let hasVerifier = 1;
   let hasFolder = folds;
   let extraClassDefinition = [{
     ::llvm::LogicalResult $cppClass::verify() { return ::genx::verify(*this); }
   }] # !if(folds, [{
     ::mlir::OpFoldResult $cppClass::fold(FoldAdaptor) { return ::genx::fold(*this); }
-  }], "");
+  }], "") # !if(!empty(!filter(each, traits, !eq(each, LoadEffects))), "", [{
+    void $cppClass::getEffects(::genx::Effects &effects) { ::genx::addLoadEffects(effects, }] # isVolatile # "); }");
 }
 
 // An attribute made of integers, flags and keywords, which Rust sees as a plain struct.

@@ -42,8 +42,8 @@ def Genx_OwnOp : Genx_Op<"own", [Pure]> {
   let assemblyFormat = "$address $owned attr-dict";
 }
 
-class Genx_LoadingOp<string mnemonic, Type address>
-    : Genx_Op<mnemonic, [AttrSizedOperandSegments, DeclareOpInterfaceMethods<MemoryEffectsOpInterface>]> {
+class Genx_LoadingOp<string mnemonic, Type address> : Genx_Op<mnemonic, [AttrSizedOperandSegments, LoadEffects]> {
+  let isVolatile = "getAccess().getIsVolatile()";
   let description = [{
     A lane whose `mask` is clear touches no memory and takes its value from `passthru`, or is unspecified without one.
     An `i1` lane is a byte in memory, of which the lowest bit counts.

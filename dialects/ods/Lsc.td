@@ -43,8 +43,7 @@ def Lsc_TileAttr : Record<Lsc_Dialect, "Tile", "tile"> {
 defvar Reads = [MemoryEffects<[MemRead]>];
 defvar Writes = [MemoryEffects<[MemWrite]>];
 defvar Updates = [MemoryEffects<[MemRead, MemWrite]>];
-// A load that is not `volatile` only reads.
-defvar Loads = [DeclareOpInterfaceMethods<MemoryEffectsOpInterface>];
+defvar Loads = [LoadEffects];
 
 class Typed<string head> { string format = head # " attr-dict `:` functional-type(operands, results)"; }
 class Cached<string head> : Typed<head # " (`cache` `` $cache^)?">;
