@@ -38,8 +38,17 @@ pub fn compile_for(source: &str, target: Target) -> Kernel {
 
 pub fn try_compile(source: &str, target: Target) -> Result<Kernel, Diagnostics> {
     let compiled = genx_driver::compile(source.as_bytes(), "source", target)?;
-    let program = Program { simulation: Simulation::of(&compiled)?, compiled, device: target.device };
-    Ok(Kernel { program: Rc::new(program), name: None, grid: Grid::default() })
+    let simulation = Simulation::of(&compiled)?;
+    Ok(Kernel::of(Program { visa: compiled.visa(), compiled: Some(compiled), simulation, device: target.device }))
+}
+
+/// Reads vISA text that our compiler did not write.
+#[track_caller]
+pub fn assemble(visa: &str, device: &'static Device) -> Kernel {
+    match Simulation::of_visa(visa, "visa", device) {
+        Ok(simulation) => Kernel::of(Program { visa: visa.to_owned(), compiled: None, simulation, device }),
+        Err(diagnostics) => panic!("on {}:\n{diagnostics}\n{}", device.name, numbered(visa)),
+    }
 }
 
 /// Checks that `source` does not compile, and that the messages contain `expected`.
@@ -56,12 +65,13 @@ pub fn assert_contains(text: &str, expected: &str) {
     assert!(text.contains(expected), "no `{expected}` in:\n{text}");
 }
 
-fn numbered(source: &str) -> String {
+pub fn numbered(source: &str) -> String {
     source.lines().zip(1..).map(|(line, number)| format!("{number:4} {line}\n")).collect()
 }
 
 struct Program {
-    compiled: Compiled,
+    visa: String,
+    compiled: Option<Compiled>,
     simulation: Simulation,
     device: &'static Device,
 }
@@ -69,7 +79,7 @@ struct Program {
 impl Drop for Program {
     fn drop(&mut self) {
         if thread::panicking() {
-            eprintln!("The vISA for {}:\n{}", self.device.name, self.compiled.visa());
+            eprintln!("The vISA for {}:\n{}", self.device.name, self.visa);
         }
     }
 }
@@ -83,6 +93,10 @@ pub struct Kernel {
 }
 
 impl Kernel {
+    fn of(program: Program) -> Self {
+        Self { program: Rc::new(program), name: None, grid: Grid::default() }
+    }
+
     /// Picks one kernel of several.
     pub fn named(mut self, name: &str) -> Self {
         self.name = Some(name.to_owned());
@@ -105,11 +119,11 @@ impl Kernel {
     }
 
     pub fn compiled(&self) -> &Compiled {
-        &self.program.compiled
+        self.program.compiled.as_ref().expect("our compiler made the kernel")
     }
 
     pub fn visa(&self) -> String {
-        self.compiled().visa()
+        self.program.visa.clone()
     }
 
     /// The warnings and remarks, a line each.

@@ -1,6 +1,7 @@
 //! Each module compiles kernels, runs them in the simulator, and compares with results computed in Rust.
 
 pub mod harness;
+pub mod intel;
 
 mod arithmetic;
 mod differential;
@@ -10,3 +11,4 @@ mod launch;
 mod legalize;
 mod manual;
 mod memory;
+mod peer;

@@ -1,0 +1,102 @@
+//! Intel's own vector compiler, as an independent source of vISA: it shows what an intrinsic or an instruction means.
+//!
+//! It reads the LLVM IR of version 14, with typed pointers and fully mangled intrinsic names. So do we.
+//!
+//! ```ignore
+//! let source = intel::kernel("<8 x i32> addrspace(1)* %data", BODY, DECLARATIONS);
+//! for kernel in intel::both(&source, device("pvc")) {
+//!     assert_eq!(kernel.run(&[buffer(&x)]).get::<i32>(0), expected);
+//! }
+//! ```
+
+use std::{fs, process::Command, sync::LazyLock};
+
+use tempfile::TempDir;
+
+use crate::harness::{self, Device, Kernel, assemble, numbered};
+
+/// A release of `ocloc`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Release {
+    /// Debian 12's, for skl, tgllp, dg2 and pvc.
+    Debian,
+    /// The one from `scripts/current-ocloc`, for tgllp and all later devices.
+    Current,
+}
+
+impl Release {
+    /// Debian's if it knows the device.
+    pub fn of(device: &Device) -> Self {
+        if ["skl", "tgllp", "dg2", "pvc"].contains(&device.name) { Self::Debian } else { Self::Current }
+    }
+
+    pub fn program(self) -> &'static str {
+        static CURRENT: LazyLock<String> = LazyLock::new(|| {
+            let script = concat!(env!("CARGO_MANIFEST_DIR"), "/../scripts/current-ocloc");
+            output_of(&mut Command::new(script)).unwrap().trim_end().to_owned()
+        });
+        match self {
+            Self::Debian => "ocloc",
+            Self::Current => &CURRENT,
+        }
+    }
+
+    /// The vISA that this release makes of a module with one kernel, or else its log.
+    pub fn visa(self, source: &str, device: &Device) -> Result<String, String> {
+        let folder = TempDir::with_prefix("genx-").unwrap();
+        fs::write(folder.path().join("in.ll"), source).unwrap();
+        output_of(Command::new("llvm-as-14").arg("in.ll").current_dir(&folder))?;
+        output_of(
+            Command::new(self.program())
+                .args(["compile", "-llvm_input", "-file", "in.bc", "-options", "-vc-codegen"])
+                .args(["-device", device.ocloc_name])
+                .envs([("IGC_ShaderDumpEnable", "1"), ("IGC_DumpToCurrentDir", "1")])
+                .current_dir(&folder),
+        )?;
+        let files = fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path());
+        let dumps: Vec<_> = files.filter(|file| file.extension().is_some_and(|it| it == "visaasm")).collect();
+        let [dump] = &dumps[..] else { return Err(format!("ocloc dumped {} files of vISA", dumps.len())) };
+        Ok(fs::read_to_string(dump).unwrap())
+    }
+
+    /// That vISA, ready for the simulator. Arguments are checked only for their sizes.
+    #[track_caller]
+    pub fn compile(self, source: &str, device: &'static Device) -> Kernel {
+        match self.visa(source, device) {
+            Ok(visa) => assemble(&visa, device),
+            Err(log) => panic!("Intel's compiler ({self:?}) on {}:\n{log}\n{}", device.name, numbered(source)),
+        }
+    }
+}
+
+/// The kernel as Intel compiles it.
+#[track_caller]
+pub fn compile(source: &str, device: &'static Device) -> Kernel {
+    Release::of(device).compile(source, device)
+}
+
+/// The kernel as Intel compiles it, and as we do.
+#[track_caller]
+pub fn both(source: &str, device: &'static Device) -> [Kernel; 2] {
+    [compile(source, device), harness::compile(source, device)]
+}
+
+/// A module with the kernel `@k`, which both compilers read. `rest` has the declarations.
+pub fn kernel(parameters: &str, body: &str, rest: &str) -> String {
+    format!(
+        r#"target datalayout = "e-p:64:64-p3:32:32-i64:64-n8:16:32:64"
+target triple = "spir64-unknown-unknown"
+define dllexport spir_kernel void @k({parameters}) "VCFunction" "VCSLMSize"="0" {{
+{body}
+ret void
+}}
+{rest}
+"#
+    )
+}
+
+fn output_of(command: &mut Command) -> Result<String, String> {
+    let output = command.output().map_err(|error| format!("{command:?}: {error}; scripts/test installs it"))?;
+    let [printed, errors] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+    if output.status.success() { Ok(printed.into()) } else { Err(format!("{}\n{printed}{errors}", output.status)) }
+}
