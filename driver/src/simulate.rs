@@ -1,6 +1,6 @@
 //! Launches in the simulator, with arguments as the source declares them.
 
-use std::fmt;
+use std::{fmt, num::NonZeroUsize};
 
 use genx_dialects::{Element, ParameterRole, Shape, ir::Position};
 use genx_simulator::{self as simulator, Buffer, Launch, Memory, Statistics};
@@ -47,11 +47,13 @@ pub struct Grid {
     pub threads: [u32; 3],
     /// The most instructions that the threads of one group may execute between them.
     pub step_limit: u64,
+    /// The most host threads that run groups; by default, one for each core.
+    pub jobs: Option<NonZeroUsize>,
 }
 
 impl Default for Grid {
     fn default() -> Self {
-        Self { groups: [1; 3], threads: [1; 3], step_limit: Launch::DEFAULT_STEP_LIMIT }
+        Self { groups: [1; 3], threads: [1; 3], step_limit: Launch::DEFAULT_STEP_LIMIT, jobs: None }
     }
 }
 
@@ -116,7 +118,7 @@ impl Simulation {
         }
         let Binder { kernel, mut memory, inputs, buffers } = binder;
         let mut launch = Launch::new(&kernel.name, grid.groups, grid.threads, inputs);
-        launch.step_limit = grid.step_limit;
+        (launch.step_limit, launch.jobs) = (grid.step_limit, grid.jobs);
 
         tracing::info!(kernel = kernel.name, ?grid, "simulating");
         let program = Program { kernels: vec![kernel], functions: self.program.functions.clone() };

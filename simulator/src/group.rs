@@ -8,10 +8,10 @@ use crate::dpas::run_pair;
 use crate::error::Trap;
 use crate::garbage::Garbage;
 use crate::launch::grid;
-use crate::layout::Code;
-use crate::memory::{Allocation, View};
-use crate::thread::{State, Thread};
-use crate::{Error, Fault, FaultKind, Launch, Memory};
+use crate::layout::{Code, Layout};
+use crate::memory::{Global, View, Window, private_start};
+use crate::thread::{State, Thread, Variables};
+use crate::{Error, Fault, FaultKind, Launch};
 
 /// Long enough that a missing barrier shows, yet a thread that spins on another's store lets it run.
 const STEPS_PER_TURN: u32 = 10_000;
@@ -19,33 +19,51 @@ const STEPS_PER_TURN: u32 = 10_000;
 /// The dwords of `%r0` that hold the group's id.
 const GROUP_ID_DWORDS: [u32; 3] = [1, 6, 7];
 
+/// The garbage that every group and thread starts with. A copy of it is much cheaper than making it.
+pub(crate) struct Undefined {
+    shared: Vec<u8>,
+    private: Vec<u8>,
+    pub variables: Variables,
+    /// Where a thread's further garbage comes from.
+    pub garbage: Garbage,
+}
+
+impl Undefined {
+    pub fn new(layout: &Layout<'_>, private_bytes: u32) -> Self {
+        let (mut in_memory, mut garbage) = (Garbage::new(), Garbage::new());
+        let [shared, private] = [layout.kernel.slm_bytes, private_bytes].map(|bytes| in_memory.bytes(bytes as usize));
+        Self { shared, private, variables: Variables::undefined(layout, &mut garbage), garbage }
+    }
+}
+
 /// One group of a launch. It shares nothing with others but global memory.
+#[derive(Clone, Copy)]
 pub(crate) struct Group<'a> {
     pub code: &'a Code<'a>,
-    pub private_bytes: u32,
+    pub undefined: &'a Undefined,
     pub launch: &'a Launch,
     pub arguments: &'a Arguments,
-    pub memory: &'a Memory,
     pub id: [u32; 3],
 }
 
 impl Group<'_> {
     /// Runs every thread to its end, and adds to the count of each instruction.
-    pub fn run(&self, counts: &mut [u64]) -> Result<(), Error> {
-        let (kernel, mut garbage) = (self.code.kernel.kernel, Garbage::new());
-        let shared = Allocation::at(0, &garbage.bytes(kernel.slm_bytes as usize));
-        let private = garbage.bytes(self.private_bytes as usize);
-        let places: Vec<_> = grid(self.launch.threads)
-            .enumerate()
-            .map(|(index, id)| (id, Allocation::private(index, &private)))
+    ///
+    /// Now and then it tells `is_wanted` the number of its steps so far, and leaves off if the answer is no.
+    pub fn run(&self, global: &Global<'_>, counts: &mut [u64], is_wanted: impl Fn(u64) -> bool) -> Result<(), Error> {
+        let mut shared = self.undefined.shared.clone();
+        let shared = Window::direct(0, &mut shared);
+        let mut private: Vec<_> = grid(self.launch.threads).map(|id| (id, self.undefined.private.clone())).collect();
+        let places: Vec<_> = (private.iter_mut().enumerate())
+            .map(|(index, (id, bytes))| (*id, Window::direct(private_start(index, bytes.len()), bytes)))
             .collect();
         let bindings = &self.arguments.bindings;
-        let view = |private| View { global: self.memory, shared: &shared, private, bindings };
+        let view = |private| View { global, shared: &shared, private, bindings };
         let mut threads: Vec<_> =
             places.iter().enumerate().map(|(index, (id, private))| self.start(*id, index, view(private))).collect();
 
         let (mut barriers, mut steps_left) = (Barriers::new(threads.len()), self.launch.step_limit);
-        loop {
+        while is_wanted(self.launch.step_limit - steps_left) {
             for thread in &mut threads {
                 self.take_turn(thread, &mut barriers, counts, &mut steps_left)
                     .map_err(|trap| self.fault(thread, trap))?;
@@ -60,6 +78,7 @@ impl Group<'_> {
                 return self.finish(&threads);
             }
         }
+        Ok(())
     }
 
     /// No thread can run, so each must have ended.
@@ -75,7 +94,7 @@ impl Group<'_> {
 
     fn start<'t>(&'t self, id: [u32; 3], index: usize, memory: View<'t>) -> Thread<'t> {
         use Predefined::*;
-        let (mut thread, layout) = (Thread::new(self.code, memory, id, index), &self.code.kernel);
+        let (mut thread, layout) = (Thread::new(self.code, self.undefined, memory, id, index), &self.code.kernel);
         let mut set = |variable, bytes: &[u8]| {
             thread.variables.registers[layout.slot(variable).start..][..bytes.len()].copy_from_slice(bytes)
         };

@@ -1,9 +1,11 @@
+use std::num::NonZeroUsize;
+
 use genx_visa::{Device, Kernel, Operation, Program, verify};
 
 use crate::argument::Arguments;
-use crate::group::Group;
+use crate::group::{Group, Undefined};
 use crate::layout::Code;
-use crate::{Buffer, Error, Memory};
+use crate::{Buffer, Error, Memory, schedule};
 
 /// More private memory per thread than any device gives.
 const MAX_PRIVATE_BYTES: u32 = 16 << 20;
@@ -21,6 +23,8 @@ pub struct Launch {
     pub arguments: Vec<Argument>,
     /// The most instructions that the threads of one group may execute between them.
     pub step_limit: u64,
+    /// The most host threads that run groups; by default, one for each core. No result depends on it.
+    pub jobs: Option<NonZeroUsize>,
 }
 
 impl Launch {
@@ -29,7 +33,7 @@ impl Launch {
     pub const MAX_CALL_DEPTH: usize = 1024;
 
     pub fn new(kernel: impl Into<String>, groups: [u32; 3], threads: [u32; 3], arguments: Vec<Argument>) -> Self {
-        Self { kernel: kernel.into(), groups, threads, arguments, step_limit: Self::DEFAULT_STEP_LIMIT }
+        Self { kernel: kernel.into(), groups, threads, arguments, step_limit: Self::DEFAULT_STEP_LIMIT, jobs: None }
     }
 }
 
@@ -63,11 +67,9 @@ pub fn run(program: &Program, device: &Device, launch: &Launch, memory: &mut Mem
     check_sizes(kernel, device, launch).map_err(Error::Launch)?;
     let arguments = &Arguments::bind(kernel, &launch.arguments, memory).map_err(Error::Launch)?;
 
-    let (code, private_bytes) = (&Code::new(program, kernel, device), private_bytes(kernel));
-    let mut per_instruction = vec![0; code.instructions];
-    for id in grid(launch.groups) {
-        Group { code, private_bytes, launch, arguments, memory, id }.run(&mut per_instruction)?;
-    }
+    let code = &Code::new(program, kernel, device);
+    let undefined = &Undefined::new(&code.kernel, private_bytes(kernel));
+    let per_instruction = schedule::run_groups(Group { code, undefined, launch, arguments, id: [0; 3] }, memory)?;
     Ok(Statistics { instructions: per_instruction.iter().sum(), per_instruction })
 }
 

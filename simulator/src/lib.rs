@@ -17,6 +17,7 @@ mod layout;
 mod memory;
 mod message;
 mod operand;
+mod schedule;
 mod thread;
 
 pub use error::{Error, Fault, FaultKind};

@@ -9,6 +9,7 @@ use crate::call::Caller;
 use crate::error::Trap;
 use crate::flow::Flow;
 use crate::garbage::Garbage;
+use crate::group::Undefined;
 use crate::layout::{Code, Layout};
 use crate::memory::View;
 
@@ -48,6 +49,7 @@ impl Mask {
 }
 
 /// The variables of one kernel, or of one call of a function.
+#[derive(Clone)]
 pub(crate) struct Variables {
     pub registers: Vec<u8>,
     pub predicates: Vec<u32>,
@@ -83,9 +85,8 @@ pub(crate) struct Thread<'a> {
 }
 
 impl<'a> Thread<'a> {
-    pub fn new(code: &'a Code<'a>, memory: View<'a>, id: [u32; 3], index: usize) -> Self {
-        let (layout, mut garbage) = (&code.kernel, Garbage::new());
-        let variables = Variables::undefined(layout, &mut garbage);
+    pub fn new(code: &'a Code<'a>, undefined: &Undefined, memory: View<'a>, id: [u32; 3], index: usize) -> Self {
+        let (layout, variables, garbage) = (&code.kernel, undefined.variables.clone(), undefined.garbage.clone());
         let (state, flow, callers) = (State::Running, Flow::scalar(u32::MAX), Vec::new());
         Self { code, layout, memory, id, index, state, next: 0, flow, callers, variables, garbage }
     }

@@ -26,7 +26,7 @@ impl Thread<'_> {
         let target = self.target(space)?;
         for lane in mask.lanes() {
             let cells = self.memory.at(target, atomic.addresses[lane], bytes, bytes)?;
-            let old = self.memory.update(cells, |old| apply(op, bytes, old, first[lane], second[lane]));
+            let old = cells.update(|old| apply(op, bytes, old, first[lane], second[lane]));
             if !destination.is_null() {
                 self.set(self.layout.raw(destination) + lane * pitch as usize, pitch, old);
             }

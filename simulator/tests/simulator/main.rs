@@ -7,6 +7,7 @@ mod divergence;
 mod launch;
 mod matrix;
 mod messages;
+mod parallel;
 mod regions;
 mod special;
 mod surfaces;

@@ -1,6 +1,6 @@
 //! Source and arrays in; arrays out.
 
-use std::{path::PathBuf, process::ExitCode};
+use std::{num::NonZeroUsize, path::PathBuf, process::ExitCode};
 
 use clap::Parser;
 use genx::{
@@ -46,6 +46,10 @@ struct Options {
     /// Stop when one group has executed this many instructions
     #[arg(long, value_name = "N", default_value_t = Grid::default().step_limit)]
     step_limit: u64,
+
+    /// The most host threads that run groups [default: one for each core]
+    #[arg(long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
 }
 
 fn main() -> ExitCode {
@@ -67,6 +71,7 @@ fn run(options: &Options) -> Result {
     let (headers, arguments): (Vec<_>, Vec<_>) = read.collect::<Result<_>>()?;
     let mut grid = Grid::default();
     (grid.groups, grid.threads, grid.step_limit) = (options.groups, options.threads, options.step_limit);
+    grid.jobs = options.jobs;
 
     let outcome = simulation.run(options.kernel.as_deref(), grid, &arguments)?;
 

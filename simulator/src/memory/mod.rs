@@ -1,0 +1,147 @@
+//! Global, shared local and private memory.
+
+mod cells;
+mod draft;
+mod view;
+
+pub(crate) use cells::{Cells, Window};
+pub(crate) use draft::Draft;
+pub(crate) use view::{FIRST_BINDING, Global, Target, View};
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::ops::DerefMut;
+
+/// Each allocation has a slot of addresses to itself. Slot 0 is empty, and slot 1 holds private memory.
+const SLOT_BITS: u32 = 36;
+const PRIVATE_SLOT: u64 = 1;
+const FIRST_BUFFER_SLOT: u64 = 2;
+
+/// The least distance between the 32-bit addresses of two buffers, and from 0.
+const STATELESS_GAP: u64 = 1 << 20;
+
+/// Global memory: buffers of its own, on 64-byte boundaries and far apart, and buffers that the host lends.
+#[derive(Debug, Default)]
+pub struct Memory {
+    buffers: Vec<Allocation>,
+    directory: Directory,
+}
+
+/// A buffer of a [`Memory`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Buffer {
+    index: usize,
+    address: u64,
+}
+
+impl Buffer {
+    /// The address of its first byte, as kernels see it.
+    pub fn address(self) -> u64 {
+        self.address
+    }
+}
+
+impl Memory {
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a buffer that holds `bytes`.
+    pub fn add(&mut self, bytes: &[u8]) -> Buffer {
+        self.add_aligned(bytes, 1)
+    }
+
+    /// As [`Memory::add`], at an address that is also a multiple of `alignment`, a power of two.
+    pub fn add_aligned(&mut self, bytes: &[u8], alignment: u32) -> Buffer {
+        let start = start_in_slot(FIRST_BUFFER_SLOT + self.directory.slots.len() as u64, bytes.len());
+        self.directory.slots.push(self.buffers.len());
+        self.push(start - start % u64::from(alignment.max(64)), Box::new(bytes.to_vec()))
+    }
+
+    /// Adds the host's own `bytes` as a buffer, without a copy. Kernels see them at the address that the host does, so
+    /// the host's pointers into them are valid in kernels.
+    pub fn map(&mut self, bytes: impl DerefMut<Target = [u8]> + Send + Sync + 'static) -> Buffer {
+        let bytes = Box::new(bytes);
+        let start = bytes.as_ptr().addr() as u64;
+        if !bytes.is_empty() {
+            self.directory.mapped.insert(start, self.buffers.len());
+        }
+        self.push(start, bytes)
+    }
+
+    fn push(&mut self, start: u64, bytes: Bytes) -> Buffer {
+        self.buffers.push(Allocation { start, bytes, is_written: false });
+        Buffer { index: self.buffers.len() - 1, address: start }
+    }
+
+    /// What `buffer`, which must come from this memory, holds now.
+    pub fn read(&self, buffer: Buffer) -> Vec<u8> {
+        self.buffers[buffer.index].bytes.to_vec()
+    }
+
+    pub(crate) fn stateless_address(&self, buffer: Buffer) -> Option<u32> {
+        let start = stateless_starts(self.buffers.iter().map(|buffer| buffer.bytes.len())).nth(buffer.index)?;
+        u32::try_from(start + self.buffers[buffer.index].bytes.len() as u64).ok().map(|_| start as u32)
+    }
+
+    /// Lets `run` read and write the buffers themselves.
+    pub(crate) fn directly<T>(&mut self, run: impl FnOnce(&Global<'_>) -> T) -> T {
+        let windows = self.buffers.iter_mut().map(|buffer| Window::direct(buffer.start, &mut buffer.bytes)).collect();
+        let global = Global { windows, directory: &self.directory };
+        let result = run(&global);
+        let written: Vec<_> = global.windows.iter().map(Window::is_written).collect();
+        self.buffers.iter_mut().zip(written).for_each(|(buffer, written)| buffer.is_written |= written);
+        result
+    }
+}
+
+type Bytes = Box<dyn DerefMut<Target = [u8]> + Send + Sync>;
+
+struct Allocation {
+    start: u64,
+    bytes: Bytes,
+    /// Whether a kernel has stored to it.
+    is_written: bool,
+}
+
+impl fmt::Debug for Allocation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} bytes at {:#x}", self.bytes.len(), self.start)
+    }
+}
+
+/// Leads from an address to the index of a buffer.
+#[derive(Debug, Default)]
+struct Directory {
+    /// The buffer in each slot from [`FIRST_BUFFER_SLOT`] on.
+    slots: Vec<usize>,
+    /// The host's buffers, by their first address.
+    mapped: BTreeMap<u64, usize>,
+}
+
+impl Directory {
+    /// The buffer that `address` is in or near.
+    fn find(&self, address: u64) -> Option<usize> {
+        let in_slot = self.slots.get((address >> SLOT_BITS).wrapping_sub(FIRST_BUFFER_SLOT) as usize);
+        let mapped = || self.mapped.range(address.saturating_sub(1 << SLOT_BITS)..=address).next_back();
+        in_slot.or_else(|| Some(mapped()?.1)).copied()
+    }
+}
+
+/// An allocation lies across a multiple of 4 GB, so that address arithmetic that drops a carry goes wrong.
+fn start_in_slot(slot: u64, bytes: usize) -> u64 {
+    ((2 * slot + 1) << (SLOT_BITS - 1)) - bytes as u64 / 128 * 64
+}
+
+/// The address of the private memory of the thread with that index in its group.
+pub(crate) fn private_start(thread: usize, bytes: usize) -> u64 {
+    start_in_slot(PRIVATE_SLOT, bytes) + thread as u64 * (bytes as u64 + 64).next_multiple_of(64)
+}
+
+/// For stateless messages, buffers of these sizes also lie one after another from near address 0.
+fn stateless_starts(sizes: impl Iterator<Item = usize>) -> impl Iterator<Item = u64> {
+    sizes.scan(STATELESS_GAP, |next, size| {
+        let size = (size as u64).next_multiple_of(STATELESS_GAP);
+        Some(std::mem::replace(next, *next + size + STATELESS_GAP))
+    })
+}

@@ -1,0 +1,113 @@
+//! Finds and checks the bytes that a message addresses.
+
+use std::fmt::from_fn;
+
+use super::{Buffer, Cells, Directory, PRIVATE_SLOT, SLOT_BITS, Window, stateless_starts};
+use crate::FaultKind;
+use crate::error::Trap;
+
+/// The hardware ignores this bit of an address in shared local memory. Intel's compiler sets it to tell 0 from null.
+const SHARED_NULL_GUARD: u64 = 1 << 28;
+
+/// Intel's compiler numbers surfaces in the order of the arguments, and leaves index 0 to the debugger.
+pub(crate) const FIRST_BINDING: u32 = 1;
+const SHARED_BINDING: u64 = 254;
+const STATELESS_BINDINGS: [u64; 2] = [253, 255];
+
+/// What the addresses of a message refer to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Target {
+    Global,
+    Shared,
+    Stateless,
+    Surface(Buffer),
+}
+
+/// Global memory as one host thread has it.
+pub(crate) struct Global<'a> {
+    /// One for each buffer.
+    pub(super) windows: Vec<Window<'a>>,
+    pub(super) directory: &'a Directory,
+}
+
+impl Global<'_> {
+    /// The 64-bit address of the byte at a 32-bit one.
+    fn widen(&self, address: u64) -> u64 {
+        let starts = stateless_starts(self.windows.iter().map(|window| window.cells().len()));
+        let before = starts.zip(&self.windows).take_while(|&(start, _)| start <= address).last();
+        before.map_or(address, |(start, window)| window.start + (address - start))
+    }
+}
+
+/// The memory that one thread can reach.
+#[derive(Clone, Copy)]
+pub(crate) struct View<'a> {
+    pub global: &'a Global<'a>,
+    pub shared: &'a Window<'a>,
+    pub private: &'a Window<'a>,
+    pub bindings: &'a [Buffer],
+}
+
+impl<'a> View<'a> {
+    /// What an index of the binding table stands for.
+    pub fn bound(self, index: u64) -> Result<Target, Trap> {
+        match self.bindings.get(index.wrapping_sub(FIRST_BINDING.into()) as usize) {
+            Some(&buffer) => Ok(Target::Surface(buffer)),
+            None if index == SHARED_BINDING => Ok(Target::Shared),
+            None if STATELESS_BINDINGS.contains(&index) => Ok(Target::Stateless),
+            None => Err(FaultKind::BadSurface.trap(format!(
+                "no buffer has binding table index {index}; the kernel's surface inputs count from {FIRST_BINDING}"
+            ))),
+        }
+    }
+
+    /// The `length` bytes at `address`, which must be a multiple of `alignment`. Of a surface, only those inside it.
+    pub fn at(self, target: Target, address: u64, length: u32, alignment: u32) -> Result<Cells<'a>, Trap> {
+        let address = match target {
+            Target::Global => address,
+            Target::Shared => address & !SHARED_NULL_GUARD,
+            Target::Stateless => self.global.widen(address),
+            Target::Surface(buffer) => return self.in_surface(buffer, address, length, alignment),
+        };
+        let slot = address >> SLOT_BITS;
+        let (window, index) = match target {
+            Target::Shared => (self.shared, 0),
+            _ if slot == PRIVATE_SLOT => (self.private, 0),
+            _ => {
+                let unmapped =
+                    || FaultKind::OutOfBounds.trap(format!("out-of-bounds access: no buffer is at {address:#x}"));
+                let index = self.global.directory.find(address).ok_or_else(unmapped)?;
+                (&self.global.windows[index], index)
+            }
+        };
+        let offset = address.wrapping_sub(window.start);
+        let place = from_fn(|f| {
+            write!(f, "{length} bytes at offset {} of ", offset as i64)?;
+            match target {
+                Target::Shared => f.write_str("shared local memory"),
+                _ if slot == PRIVATE_SLOT => f.write_str("private memory"),
+                _ => write!(f, "buffer {index}"),
+            }
+        });
+        let Some(cells) = window.cells().range(offset as usize, length as usize) else {
+            let size = window.cells().len();
+            return Err(FaultKind::OutOfBounds.trap(format!("out-of-bounds access: {place}, which has {size} bytes")));
+        };
+        if !address.is_multiple_of(alignment.into()) {
+            return Err(FaultKind::Misaligned.trap(format!("misaligned access: {place} need alignment {alignment}")));
+        }
+        Ok(cells)
+    }
+
+    fn in_surface(self, buffer: Buffer, offset: u64, length: u32, alignment: u32) -> Result<Cells<'a>, Trap> {
+        if !offset.is_multiple_of(alignment.into()) {
+            let place = format!("{length} bytes at offset {offset} of buffer {}", buffer.index);
+            return Err(FaultKind::Misaligned.trap(format!("misaligned access: {place} need alignment {alignment}")));
+        }
+        let all = self.global.windows[buffer.index].cells();
+        let inside = all.len().saturating_sub(offset as usize).min(length as usize);
+        // An element is inside as a whole or not at all, and a block is checked dword by dword.
+        let unit = if alignment > 8 { 4 } else { alignment as usize };
+        Ok(all.range_or_none(offset as usize, inside - inside % unit))
+    }
+}

@@ -1,0 +1,138 @@
+//! Runs groups on several host threads, with the result of running them one after another.
+//!
+//! In a wave, batches of groups run at the same time, each on a draft of global memory. The drafts are then applied in
+//! order. The wave ends before a batch that faulted, used an atomic, or read what an earlier one wrote, and the next
+//! groups run in order on the memory itself.
+
+use std::cell::Cell;
+use std::num::NonZeroUsize;
+use std::ops::Range;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::thread;
+
+use crate::group::Group;
+use crate::memory::Draft;
+use crate::{Error, Memory};
+
+/// The steps of a batch: enough to pay for its draft, and for a share of a host thread's start.
+const BATCH_STEPS: u64 = 20_000;
+
+/// These bound the host's memory that a wave takes.
+const WAVE_BATCHES: u64 = 512;
+const WAVE_DRAFT_BYTES: usize = 16 << 20;
+
+/// A group that takes this many steps more than several average ones may be waiting for an earlier group's store.
+const PATIENCE: u64 = 10_000_000;
+
+/// Runs all the groups of the launch of `first`, and gives the count of each instruction.
+pub(crate) fn run_groups(first: Group<'_>, memory: &mut Memory) -> Result<Vec<u64>, Error> {
+    let total = first.launch.groups.into_iter().map(u64::from).fold(1, u64::saturating_mul);
+    let mut progress = Progress { first, memory, counts: vec![0; first.code.instructions], done: 0, total };
+    // The first group shows how long groups take, and which buffers they write.
+    let mut in_order = 1;
+    progress.run_in_order(in_order)?;
+    while progress.done < total {
+        let steps = (progress.counts.iter().sum::<u64>() / progress.done).max(1);
+        let batch = BATCH_STEPS.div_ceil(steps);
+        let batches = (total - progress.done).div_ceil(batch).min(WAVE_BATCHES);
+        let jobs = if batches == 1 { 1 } else { jobs(first).min(batches as usize) };
+        if jobs == 1 {
+            progress.run_in_order(total)?;
+        } else if !progress.run_wave(batch, batches, jobs, PATIENCE.saturating_add(8 * steps)) {
+            // Groups that depend on one another waste only a few waves.
+            in_order = batch.max(in_order.saturating_mul(4));
+            progress.run_in_order(in_order)?;
+        }
+    }
+    Ok(progress.counts)
+}
+
+fn jobs(group: Group<'_>) -> usize {
+    group.launch.jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
+}
+
+/// Groups go by their number, in which x changes fastest.
+struct Progress<'a> {
+    first: Group<'a>,
+    memory: &'a mut Memory,
+    counts: Vec<u64>,
+    done: u64,
+    total: u64,
+}
+
+impl Progress<'_> {
+    /// `count` groups from number `start` on, or as many as there are.
+    fn numbers(&self, start: u64, count: u64) -> Range<u64> {
+        start..start.saturating_add(count).min(self.total)
+    }
+
+    fn run_in_order(&mut self, count: u64) -> Result<(), Error> {
+        let numbers = self.numbers(self.done, count);
+        self.done = numbers.end;
+        let mut groups = numbers.map(|number| numbered(self.first, number));
+        self.memory.directly(|global| groups.try_for_each(|group| group.run(global, &mut self.counts, |_| true)))
+    }
+
+    /// Runs up to `batches` of `batch` groups each, and tells whether all that it tried could be kept.
+    fn run_wave(&mut self, batch: u64, batches: u64, jobs: usize, step_limit: u64) -> bool {
+        let (next, drafted, finished) = (AtomicU64::new(0), AtomicUsize::new(0), Mutex::new(Vec::new()));
+        // The first batch that is not wanted.
+        let end = AtomicU64::new(batches);
+        let work = || {
+            while drafted.load(Relaxed) < WAVE_DRAFT_BYTES {
+                let index = next.fetch_add(1, Relaxed);
+                let is_in_wave = || index < end.load(Relaxed);
+                if !is_in_wave() {
+                    break;
+                }
+                let numbers = self.numbers(self.done + index * batch, batch);
+                let Some((draft, counts)) = self.try_batch(numbers, |steps| steps <= step_limit && is_in_wave()) else {
+                    end.fetch_min(index, Relaxed);
+                    break;
+                };
+                drafted.fetch_add(draft.bytes(), Relaxed);
+                finished.lock().expect("a push does not panic").push((index, (draft, counts)));
+            }
+        };
+        thread::scope(|scope| {
+            // If the host has no more threads to give, fewer do the work.
+            (1..jobs).for_each(|_| drop(thread::Builder::new().spawn_scoped(scope, work)));
+            work();
+        });
+
+        let (mut finished, end) = (finished.into_inner().expect("a push does not panic"), end.into_inner());
+        finished.retain(|&(index, _)| index < end);
+        finished.sort_unstable_by_key(|&(index, _)| index);
+        let (drafts, counts): (Vec<_>, Vec<_>) = finished.into_iter().map(|(_, results)| results).unzip();
+        let kept = self.memory.commit(&drafts);
+        for counts in &counts[..kept] {
+            self.counts.iter_mut().zip(counts).for_each(|(sum, count)| *sum += count);
+        }
+        self.done = self.numbers(self.done, kept as u64 * batch).end;
+        end == batches && kept == drafts.len()
+    }
+
+    /// The draft and the counts of some groups, if they all ran to their end.
+    fn try_batch(&self, numbers: Range<u64>, is_wanted: impl Fn(u64) -> bool) -> Option<(Draft, Vec<u64>)> {
+        let (mut counts, is_spoiled) = (vec![0; self.counts.len()], Cell::new(false));
+        let goes_on = |holds: bool| {
+            is_spoiled.set(is_spoiled.get() || !holds);
+            !is_spoiled.get()
+        };
+        let draft = self.memory.draft(&is_spoiled, |global| {
+            for number in numbers {
+                let result = numbered(self.first, number).run(global, &mut counts, |steps| goes_on(is_wanted(steps)));
+                if !goes_on(result.is_ok()) {
+                    break;
+                }
+            }
+        });
+        (!is_spoiled.get()).then_some((draft, counts))
+    }
+}
+
+fn numbered(first: Group<'_>, number: u64) -> Group<'_> {
+    let [xs, ys, _] = first.launch.groups.map(u64::from);
+    Group { id: [number % xs, number / xs % ys, number / xs / ys].map(|id| id as u32), ..first }
+}
