@@ -30,6 +30,8 @@
 using namespace mlir;
 
 extern "C" MlirModule genxImportLlvm(MlirContext context, MlirStringRef bytes, MlirStringRef name);
+extern "C" void genxRegisterXeDialects(MlirDialectRegistry registry);
+extern "C" void genxRegisterXePasses();
 
 // mlir-opt's driver reads only MLIR, so LLVM IR reaches it as bytecode of the LLVM dialect.
 static LogicalResult optimizeLlvm(StringRef inputName, StringRef outputName, DialectRegistry &registry) {
@@ -59,6 +61,7 @@ void genxRegisterDialects(MlirDialectRegistry wrapped) {
                   arith::ArithDialect, cf::ControlFlowDialect, DLTIDialect, func::FuncDialect, gpu::GPUDialect,
                   index::IndexDialect, LLVM::LLVMDialect, math::MathDialect, memref::MemRefDialect, scf::SCFDialect,
                   ub::UBDialect, vector::VectorDialect>();
+  genxRegisterXeDialects(wrapped);
   func::registerInlinerExtension(registry);
   // `lower-affine` builds ops of these dialects, and crashes if the input hasn't happened to load them.
   registry.addExtension(+[](MLIRContext *context, affine::AffineDialect *) {
@@ -68,6 +71,7 @@ void genxRegisterDialects(MlirDialectRegistry wrapped) {
 
 void genxRegisterUpstreamPasses() {
   registerTransformsPasses();
+  genxRegisterXePasses();
   registerPass([] { return createSCFToControlFlowPass(); });
   registerPass([] { return createLowerAffinePass(); });
 }

@@ -2,11 +2,11 @@
 
 use std::{panic::resume_unwind, path::Path, thread};
 
-use genx_dialects::ir::{Context, Diagnostic};
+use genx_dialects::ir::{Context, Diagnostic, Module};
 use genx_passes::{Exported, Target};
 use genx_visa::{Kernel, Program};
 
-use crate::{Diagnostics, diagnostics::source_position, signature::Signature};
+use crate::{Diagnostics, declared, diagnostics::source_position, signature::Signature};
 
 /// The stack of a thread that runs MLIR's and LLVM's parsers, which recurse once per level of nesting. Only the pages
 /// that they touch cost memory.
@@ -43,15 +43,7 @@ impl Compiled {
 
 /// Compiles MLIR or LLVM IR, as text or in binary form. `name` is the file name in messages.
 pub fn compile(source: &[u8], name: &str, target: Target) -> Result<Compiled, Diagnostics> {
-    let (exported, diagnostics) = thread::scope(|scope| {
-        let compiler = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || {
-            let context = Context::default();
-            (lower(&context, source, name, target), context.take_diagnostics())
-        });
-        compiler.map(|compiler| compiler.join().unwrap_or_else(|panic| resume_unwind(panic)))
-    })
-    .map_err(|error| Diagnostics::error(format_args!("cannot start the compiler's thread: {error}")))?;
-    let Some(exported) = exported else { return Err(Diagnostics(diagnostics)) };
+    let (exported, diagnostics) = with_module(source, name, |module| lower(module, target))?;
 
     let (kernels, signatures) = exported.into_iter().map(|each| (each.kernel, Signature(each.signature))).unzip();
     let program = Program { kernels, functions: vec![] };
@@ -62,12 +54,39 @@ pub fn compile(source: &[u8], name: &str, target: Target) -> Result<Compiled, Di
     Ok(Compiled { target, program, signatures, diagnostics })
 }
 
-fn lower(context: &Context, source: &[u8], name: &str, target: Target) -> Option<Vec<Exported>> {
-    genx_passes::register();
+/// The device, and the size of the register file, that the `#xevm.target` attributes in `source` ask for.
+pub fn declared_target(source: &[u8], name: &str) -> Result<Option<Target>, Diagnostics> {
+    Ok(with_module(source, name, |module| module.inspect(declared::target_of))?.0)
+}
+
+/// Reads `source` on a thread with a large stack, and gives what `work` makes of it, with the warnings and remarks.
+fn with_module<T: Send>(
+    source: &[u8],
+    name: &str,
+    work: impl FnOnce(Module) -> Option<T> + Send,
+) -> Result<(T, Vec<Diagnostic>), Diagnostics> {
+    let (made, diagnostics) = thread::scope(|scope| {
+        let compiler = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || {
+            let context = Context::default();
+            (read(&context, source, name).and_then(work), context.take_diagnostics())
+        });
+        compiler.map(|compiler| compiler.join().unwrap_or_else(|panic| resume_unwind(panic)))
+    })
+    .map_err(|error| Diagnostics::error(format_args!("cannot start the compiler's thread: {error}")))?;
+    match made {
+        Some(made) => Ok((made, diagnostics)),
+        None => Err(Diagnostics(diagnostics)),
+    }
+}
+
+fn read<'x>(context: &'x Context, source: &[u8], name: &str) -> Option<Module<'x>> {
     let source = source.strip_prefix(BYTE_ORDER_MARK.as_bytes()).unwrap_or(source);
     tracing::info!(name, bytes = source.len(), "reading");
-    let mut module =
-        if is_llvm(source, name) { context.import_llvm(source, name)? } else { context.parse(source, name)? };
+    if is_llvm(source, name) { context.import_llvm(source, name) } else { context.parse(source, name) }
+}
+
+fn lower(mut module: Module, target: Target) -> Option<Vec<Exported>> {
+    genx_passes::register();
     tracing::info!(%target, "lowering");
     module.run(&format!("genx-pipeline{{{target}}}"))?;
     module.inspect(|module| genx_passes::export(module, target.device))

@@ -7,6 +7,7 @@
 //! ```
 
 mod compile;
+mod declared;
 mod diagnostics;
 mod ocloc;
 mod report;
@@ -15,13 +16,13 @@ mod simulate;
 mod spirv;
 mod zebin;
 
-pub use compile::{Compiled, STACK_BYTES, compile};
+pub use compile::{Compiled, STACK_BYTES, compile, declared_target};
 pub use diagnostics::Diagnostics;
 pub use genx_dialects::{
     Element, Shape,
     ir::{Diagnostic, Position, Severity},
 };
-pub use genx_passes::Target;
+pub use genx_passes::{Conventions, Memrefs, OpLevel, Target};
 pub use genx_visa::Device;
 pub use ocloc::Ocloc;
 pub use report::{KernelReport, Profile, Report};

@@ -4,6 +4,7 @@ mod adopt;
 mod analysis;
 mod assign;
 mod bales;
+mod conventions;
 mod emulate;
 mod export;
 mod import;
@@ -17,6 +18,7 @@ mod target;
 
 use genx_dialects::ir::Pass;
 
+pub use conventions::{Conventions, Memrefs, OpLevel};
 pub use export::{Exported, export};
 pub use target::Target;
 

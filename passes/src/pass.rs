@@ -7,12 +7,14 @@ use genx_dialects::{
 
 use crate::{Target, adopt::adopt};
 
-/// Runs passes by name, and hands this pass's options to those that take any.
+/// Runs passes by name, and hands each those of this pass's options that it takes.
 pub fn sequence<'a>(running: &mut Running, names: impl IntoIterator<Item = &'a str>) -> Option<()> {
     let mut passes = vec![];
     for name in names {
-        let takes_options = crate::passes().any(|pass| pass.name == name && !pass.options.is_empty());
-        passes.push(if takes_options { format!("{name}{{{}}}", Target::of(running)?) } else { name.to_owned() });
+        let taken = crate::passes().find(|pass| pass.name == name).map_or(&[][..], |pass| pass.options);
+        let options = running.options().iter().filter(|given| taken.iter().any(|option| option.name == given.0));
+        let options: Vec<_> = options.map(|(option, value)| format!("{option}={value}")).collect();
+        passes.push(if options.is_empty() { name.to_owned() } else { format!("{name}{{{}}}", options.join(" ")) });
     }
     running.pipeline(&passes.join(","))
 }

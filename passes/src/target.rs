@@ -5,11 +5,14 @@ use std::fmt;
 use genx_dialects::ir::{PassOption, Running};
 use genx_visa::Device;
 
+use crate::Conventions;
+
 /// What to compile for. It prints as the options of `genx-pipeline`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Target {
     pub device: &'static Device,
+    pub conventions: Conventions,
     /// The registers that each thread has.
     pub registers: u32,
     /// The most lanes in one instruction: 16 or 32.
@@ -23,6 +26,8 @@ pub struct Target {
 impl Target {
     pub(crate) const OPTIONS: &[PassOption] = &[
         PassOption { name: "device", help: "The GPU to compile for" },
+        Conventions::OP_LEVEL,
+        Conventions::MEMREFS,
         PassOption { name: "registers", help: "Registers per thread (default 128)" },
         PassOption { name: "max-lanes", help: "The most lanes in one instruction: 16 or 32 (default 32)" },
         PassOption {
@@ -38,6 +43,7 @@ impl Target {
     pub fn new(device: &'static Device) -> Self {
         Self {
             device,
+            conventions: Conventions::default(),
             registers: device.default_registers,
             max_lanes: 32,
             promote_array_registers: 48,
@@ -58,6 +64,7 @@ impl Target {
         let device = text("device").ok_or("this pass needs the option `device=NAME`")?;
         let default = Self::new(Device::by_name(device).map_err(|unknown| unknown.to_string())?);
         let target = Self {
+            conventions: Conventions::parse(options)?,
             registers: number("registers", default.registers)?,
             max_lanes: number("max-lanes", default.max_lanes)?,
             promote_array_registers: number("promote-array-registers", default.promote_array_registers)?,
@@ -80,6 +87,7 @@ impl Target {
 
 impl fmt::Display for Target {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} ", self.conventions)?;
         write!(
             f,
             "device={} registers={} max-lanes={} promote-array-registers={} promote-total-registers={}",

@@ -5,14 +5,14 @@ pub mod argument;
 pub mod files;
 pub mod npy;
 
-use std::{fmt::Display, io, path::PathBuf, process::ExitCode};
+use std::{cell::OnceCell, fmt::Display, io, path::PathBuf, process::ExitCode};
 
 use clap::{
     ArgAction, Args, CommandFactory,
     builder::{PossibleValuesParser, TypedValueParser},
     error::ErrorKind,
 };
-use genx_driver::{Compiled, Device, Diagnostics, Severity, Target};
+use genx_driver::{Compiled, Device, Diagnostics, Memrefs, OpLevel, Severity, Target};
 use tracing::Level;
 
 pub type Result<T = ()> = std::result::Result<T, Diagnostics>;
@@ -23,9 +23,17 @@ pub struct Source {
     /// MLIR (.mlir, .mlirbc) or LLVM IR (.ll, .bc); `-` is standard input
     pub file: PathBuf,
 
-    /// The GPU to compile for
+    /// The GPU to compile for [default: the chip of the file's #xevm.target]
     #[arg(long, value_name = "D", value_parser = device_parser())]
-    pub device: &'static Device,
+    device: Option<&'static Device>,
+
+    /// What a kernel describes. At subgroup and workgroup level, launch sizes count lanes, 16 to a thread
+    #[arg(long, value_name = "LEVEL", default_value = "thread", value_parser = choice_parser(OpLevel::ALL))]
+    pub xegpu_op_level: OpLevel,
+
+    /// How the host passes memrefs. `auto` is `bare` for static sizes with the identity layout
+    #[arg(long, value_name = "HOW", default_value = "auto", value_parser = choice_parser(Memrefs::ALL))]
+    memrefs: Memrefs,
 
     /// Registers per thread [default: 128]
     #[arg(long, value_name = "N")]
@@ -50,17 +58,27 @@ pub struct Source {
     /// Log each step to standard error; twice for more
     #[arg(short, long, action = ArgAction::Count)]
     verbose: u8,
+
+    /// The file's bytes, since standard input can be read only once.
+    #[arg(skip)]
+    bytes: OnceCell<Vec<u8>>,
 }
 
 fn device_parser() -> impl TypedValueParser<Value = &'static Device> {
     PossibleValuesParser::new(Device::all().iter().map(|device| device.name)).try_map(|name| Device::by_name(&name))
 }
 
+fn choice_parser<T: Copy + Send + Sync>(all: &'static [(&str, T)]) -> impl TypedValueParser<Value = T> {
+    let named = move |name: String| all.iter().find(|row| row.0 == name).map(|row| row.1).ok_or("no such choice");
+    PossibleValuesParser::new(all.iter().map(|row| row.0)).try_map(named)
+}
+
 impl Source {
     /// Checks what clap cannot, starts the log, and gives the exit status of `work`.
     pub fn main<Program: CommandFactory>(&self, work: impl FnOnce() -> Result) -> ExitCode {
-        let Device { name, register_counts: counts, .. } = self.device;
-        if let Some(count) = self.registers.filter(|count| !counts.contains(count)) {
+        if let Some(Device { name, register_counts: counts, .. }) = self.device
+            && let Some(count) = self.registers.filter(|count| !counts.contains(count))
+        {
             wrong_usage::<Program>(format_args!(
                 "{name} cannot give a thread {count} registers, only one of {counts:?}"
             ));
@@ -79,18 +97,32 @@ impl Source {
     /// The file's name in messages, and its bytes.
     pub fn read(&self) -> Result<(String, Vec<u8>)> {
         let name = if files::is_standard(&self.file) { "<stdin>".into() } else { self.file.to_string_lossy() };
-        Ok((name.into_owned(), files::read(&self.file)?))
+        let bytes = self.bytes.get().cloned().map_or_else(|| files::read(&self.file), Ok)?;
+        Ok((name.into_owned(), self.bytes.get_or_init(|| bytes).clone()))
     }
 
-    /// Compiles the file and shows its warnings.
-    pub fn compile(&self) -> Result<Compiled> {
-        let mut target = Target::new(self.device);
+    /// What the options ask for. Without `--device`, it starts from what the file asks for.
+    pub fn target(&self) -> Result<Target> {
+        let declared = || {
+            let (name, bytes) = self.read()?;
+            if name.ends_with(".visaasm") { Ok(None) } else { genx_driver::declared_target(&bytes, &name) }
+        };
+        let Some(mut target) = self.device.map_or_else(declared, |device| Ok(Some(Target::new(device))))? else {
+            let message = "--device is required, since the file has no #xevm.target\n";
+            clap::Error::raw(ErrorKind::MissingRequiredArgument, message).exit()
+        };
+        (target.conventions.op_level, target.conventions.memrefs) = (self.xegpu_op_level, self.memrefs);
         target.registers = self.registers.unwrap_or(target.registers);
         target.max_lanes = self.max_lanes.unwrap_or(target.max_lanes);
         target.promote_array_registers = self.promote_array_registers.unwrap_or(target.promote_array_registers);
         target.promote_total_registers = self.promote_total_registers.unwrap_or(target.promote_total_registers);
+        Ok(target)
+    }
+
+    /// Compiles the file and shows its warnings.
+    pub fn compile(&self) -> Result<Compiled> {
         let (name, bytes) = self.read()?;
-        genx_driver::compile(&bytes, &name, target).inspect(|compiled| self.show(compiled.diagnostics()))
+        genx_driver::compile(&bytes, &name, self.target()?).inspect(|compiled| self.show(compiled.diagnostics()))
     }
 
     fn show(&self, diagnostics: &[genx_driver::Diagnostic]) {

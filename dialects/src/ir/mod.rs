@@ -76,6 +76,7 @@ mod text;
 mod types;
 mod upstream;
 mod value;
+mod xegpu;
 
 pub use attribute::{Attr, AttrValue};
 pub use block::Block;
@@ -88,3 +89,4 @@ pub use pass::{Pass, PassOption, Running, opt_main, register_passes};
 pub use types::{Ir, Type};
 pub use upstream::{Layout, MemRef, TypeKind};
 pub use value::{Use, Value};
+pub use xegpu::{MemDesc, TensorDesc};

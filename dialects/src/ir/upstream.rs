@@ -90,7 +90,7 @@ impl<'c> Type<'c> {
 
     /// # Safety
     /// The type is shaped and ranked.
-    unsafe fn sizes(self) -> Vec<i64> {
+    pub(super) unsafe fn sizes(self) -> Vec<i64> {
         unsafe {
             (0..mlirShapedTypeGetRank(self.raw)).map(|at| mlirShapedTypeGetDimSize(self.raw, at as isize)).collect()
         }

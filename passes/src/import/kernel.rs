@@ -13,6 +13,7 @@ use super::{
     program::{self, Program, argument_attribute, name_of},
     types::{Checked, Lanes},
 };
+use crate::Conventions;
 
 /// A kernel that is being built. The builder is at the end of its current block.
 pub struct Kernel<'a, 'c> {
@@ -30,8 +31,8 @@ pub struct Kernel<'a, 'c> {
 }
 
 /// Replaces everything in `module` with the translations of its kernels.
-pub fn translate_all<'c>(module: Op<'c>, b: &Builder<'c>) -> Result<'c> {
-    let (sources, program) = (module.children(), Program::of(module));
+pub fn translate_all<'c>(module: Op<'c>, b: &Builder<'c>, conventions: Conventions) -> Result<'c> {
+    let (sources, program) = (module.children(), Program::of(module, conventions));
     if program.kernels.is_empty() {
         return Err(module.error(
             "there is no kernel: expected a `gpu.func` marked `kernel`, a `func.func` with `genx.kernel`, or a \

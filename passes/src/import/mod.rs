@@ -25,13 +25,13 @@ use genx_dialects::{
     ir::{Op, Pass, Running},
 };
 
-use crate::pass;
+use crate::{Conventions, pass};
 
 pub const PASSES: &[Pass] = &[
     Pass {
         name: "genx-import",
         summary: "Turn upstream MLIR or the LLVM dialect into kernels of genx and lsc ops",
-        options: &[],
+        options: Conventions::OPTIONS,
         run: |running| pass::sequence(running, PASSES[1..].iter().map(|pass| pass.name)),
     },
     Pass {
@@ -49,8 +49,11 @@ pub const PASSES: &[Pass] = &[
     Pass {
         name: "genx-translate-kernels",
         summary: "Replace a module that has no structured control flow with its kernels in the genx dialect",
-        options: &[],
-        run: |running| running.edit(kernel::translate_all),
+        options: Conventions::OPTIONS,
+        run: |running| {
+            let conventions = Conventions::of(running)?;
+            running.edit(|module, b| kernel::translate_all(module, b, conventions))
+        },
     },
     Pass {
         name: "genx-check-imported",

@@ -8,11 +8,14 @@ use genx_dialects::{
 };
 use rustc_hash::FxHashMap;
 
+use crate::Conventions;
+
 /// For LLVM IR that names none.
 const DEFAULT_DATA_LAYOUT: &str = "e-p:64:64-p3:32:32-i64:64-n8:16:32:64";
 pub const DATA_LAYOUT: &str = "llvm.data_layout";
 
 pub struct Program<'c> {
+    pub conventions: Conventions,
     pub kernels: Vec<Op<'c>>,
     /// Whether LLVM's constant address space holds a global, which will live in private memory.
     pub has_constant_tables: bool,
@@ -23,10 +26,11 @@ pub struct Program<'c> {
 }
 
 impl<'c> Program<'c> {
-    pub fn of(module: Op<'c>) -> Self {
+    pub fn of(module: Op<'c>, conventions: Conventions) -> Self {
         let members = members(module);
         let data_layout = module.attribute(DATA_LAYOUT).filter(|text: &String| !text.is_empty());
         Self {
+            conventions,
             kernels: members.iter().copied().filter(|&op| is_kernel(op)).collect(),
             has_constant_tables: members.iter().any(|op| op.attribute("addr_space") == Some(2_u32)),
             symbols: members.iter().map(|&op| ((op.block().parent(), name_of(op)), op)).collect(),

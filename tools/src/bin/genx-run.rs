@@ -10,7 +10,7 @@ use genx::{
     npy::Array,
     wrong_usage,
 };
-use genx_driver::{Grid, Simulation};
+use genx_driver::{Diagnostics, Grid, Simulation};
 
 /// Compiles a kernel and runs it in the simulator. FILE may also be vISA assembly (.visaasm)
 #[derive(Parser)]
@@ -27,7 +27,7 @@ struct Options {
     #[arg(long, value_name = "X,Y,Z", default_value = "1,1,1", value_parser = argument::sizes)]
     groups: [u32; 3],
 
-    /// The number of hardware threads in each group
+    /// The number of hardware threads in each group, or with --xegpu-op-level of lanes
     #[arg(long, value_name = "X,Y,Z", default_value = "1,1,1", value_parser = argument::sizes)]
     threads: [u32; 3],
 
@@ -70,8 +70,9 @@ fn run(options: &Options) -> Result {
     });
     let (headers, arguments): (Vec<_>, Vec<_>) = read.collect::<Result<_>>()?;
     let mut grid = Grid::default();
-    (grid.groups, grid.threads, grid.step_limit) = (options.groups, options.threads, options.step_limit);
     grid.jobs = options.jobs;
+    (grid.groups, grid.step_limit) = (options.groups, options.step_limit);
+    grid.threads = options.source.xegpu_op_level.hardware_threads(options.threads).map_err(Diagnostics::error)?;
 
     let outcome = simulation.run(options.kernel.as_deref(), grid, &arguments)?;
 
@@ -85,7 +86,7 @@ fn run(options: &Options) -> Result {
 fn load(source: &Source) -> Result<Simulation> {
     if source.file.extension().is_some_and(|extension| extension == "visaasm") {
         let (name, bytes) = source.read()?;
-        Simulation::of_visa(&String::from_utf8_lossy(&bytes), &name, source.device)
+        Simulation::of_visa(&String::from_utf8_lossy(&bytes), &name, source.target()?.device)
     } else {
         Simulation::of(&source.compile()?)
     }

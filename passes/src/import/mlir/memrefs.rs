@@ -6,6 +6,7 @@ use genx_dialects::{
 };
 
 use super::descriptor::{Descriptor, element_of, filled, index, memref_type, mixed};
+use crate::Memrefs;
 use crate::import::{
     arithmetic::constants,
     kernel::Kernel,
@@ -53,26 +54,24 @@ pub fn receive_memref<'c>(
     let attribute = |name| argument_attribute(function, index, name);
     let align = attribute("llvm.align").and_then(Attr::get).unwrap_or(1).max(element.element.bytes());
     let parameter = |role, align| kernel.add_parameter(Element::I64.scalar(), Parameter { role, space, align });
-    let mut descriptor = if memref.has_identity_layout && memref.sizes.iter().all(Option::is_some) {
-        Descriptor::dense(
-            b,
-            memref,
-            parameter(ParameterRole::Pointer, align)?,
-            filled(b, memref.sizes.clone(), vec![]),
-        )?
-    } else {
-        let field = |role, known: Option<i64>| {
-            parameter(role, 1).map(|passed| known.map_or(passed, |number| super::descriptor::index(b, number)))
-        };
-        let fields = |role, known: &[_]| known.iter().map(|&known| field(role, known)).collect::<Checked<_>>();
-        parameter(ParameterRole::MemrefAllocated, 1)?;
-        let base = parameter(ParameterRole::MemrefAligned, align)?;
-        let offset = field(ParameterRole::MemrefOffset, memref.offset)?;
-        let sizes = fields(ParameterRole::MemrefSize, &memref.sizes)?;
-        let strides = fields(ParameterRole::MemrefStride, &memref.strides)?;
-        let at_base = Descriptor { base, start: base, sizes, strides, element, space };
-        Descriptor { start: at_base.advance(b, base, offset), ..at_base }
+    let is_bare = match kernel.program.conventions.memrefs {
+        Memrefs::Auto => memref.has_identity_layout && memref.sizes.iter().all(Option::is_some),
+        Memrefs::Bare => true,
+        Memrefs::Descriptor => false,
     };
+    let field = |role, known: Option<i64>| {
+        let passed = (!is_bare).then(|| parameter(role, 1)).transpose()?;
+        let field = known.map(|number| super::descriptor::index(b, number)).or(passed);
+        field.ok_or("a memref that is passed as a bare pointer needs static sizes, strides and offset".to_owned())
+    };
+    let fields = |role, known: &[_]| known.iter().map(|&known| field(role, known)).collect::<Checked<_>>();
+    field(ParameterRole::MemrefAllocated, Some(0))?;
+    let base = parameter(if is_bare { ParameterRole::Pointer } else { ParameterRole::MemrefAligned }, align)?;
+    let offset = field(ParameterRole::MemrefOffset, memref.offset)?;
+    let sizes = fields(ParameterRole::MemrefSize, &memref.sizes)?;
+    let strides = fields(ParameterRole::MemrefStride, &memref.strides)?;
+    let mut descriptor = Descriptor { base, start: base, sizes, strides, element, space };
+    descriptor.start = descriptor.advance(b, base, offset);
     if let Some(owned) = attribute("genx.owned") {
         let owned = owned.get().ok_or("`genx.owned` must be a `#genx.owned<bytes = ...>`")?;
         descriptor.start = b.value(genx::Own { address: descriptor.start, owned }, space.address().scalar());

@@ -1,0 +1,102 @@
+//! What a front end and the host that launches its kernels have agreed on.
+
+use std::fmt;
+
+use genx_dialects::ir::{PassOption, Running};
+
+/// How the source is to be read. It prints as the options of `genx-import`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Conventions {
+    pub op_level: OpLevel,
+    pub memrefs: Memrefs,
+}
+
+/// What the body of a kernel describes. All but the first are upstream's `xegpu-op-level`s.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum OpLevel {
+    /// One hardware thread, and launch sizes count hardware threads.
+    #[default]
+    Thread,
+    /// One hardware thread, but launch sizes count lanes.
+    Subgroup,
+    /// A whole group, which layouts deal out to its threads. Launch sizes count lanes.
+    Workgroup,
+    /// One lane. Such kernels are refused.
+    Lane,
+}
+
+/// How the host passes a memref.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Memrefs {
+    /// As an address if it has static sizes and the identity layout, and else as a descriptor.
+    #[default]
+    Auto,
+    /// As the address of its buffer. Its type must give its sizes, strides and offset.
+    Bare,
+    /// As upstream's expanded descriptor.
+    Descriptor,
+}
+
+impl Memrefs {
+    pub const ALL: &[(&str, Self)] = &[("auto", Self::Auto), ("bare", Self::Bare), ("descriptor", Self::Descriptor)];
+}
+
+impl OpLevel {
+    pub const ALL: &[(&str, Self)] =
+        &[("thread", Self::Thread), ("subgroup", Self::Subgroup), ("workgroup", Self::Workgroup), ("lane", Self::Lane)];
+
+    /// How many of the threads that a launch counts along x make one hardware thread.
+    pub fn lanes_per_thread(self) -> u32 {
+        if self == Self::Thread { 1 } else { 16 }
+    }
+
+    /// The hardware threads of a group that a launch gives these sizes.
+    pub fn hardware_threads(self, [x, y, z]: [u32; 3]) -> Result<[u32; 3], String> {
+        let lanes = self.lanes_per_thread();
+        if !x.is_multiple_of(lanes) {
+            return Err(format!(
+                "with `xegpu-op-level`, a group's size counts lanes, {lanes} to a thread, so along x it cannot be {x}"
+            ));
+        }
+        Ok([x / lanes, y, z])
+    }
+}
+
+impl Conventions {
+    pub(crate) const OP_LEVEL: PassOption = PassOption {
+        name: "xegpu-op-level",
+        help: "What a kernel describes: thread (the default), or with launch sizes in lanes, subgroup or workgroup",
+    };
+    pub(crate) const MEMREFS: PassOption =
+        PassOption { name: "memrefs", help: "How the host passes memrefs: auto (the default), bare or descriptor" };
+    pub(crate) const OPTIONS: &[PassOption] = &[Self::OP_LEVEL, Self::MEMREFS];
+
+    pub(crate) fn of(running: &Running) -> Option<Self> {
+        Self::parse(running.options()).map_or_else(|fault| running.fail(fault), Some)
+    }
+
+    pub(crate) fn parse(options: &[(&str, String)]) -> Result<Self, String> {
+        Ok(Self {
+            op_level: choice(options, &Self::OP_LEVEL, OpLevel::ALL)?,
+            memrefs: choice(options, &Self::MEMREFS, Memrefs::ALL)?,
+        })
+    }
+}
+
+fn choice<T: Copy + Default>(options: &[(&str, String)], option: &PassOption, all: &[(&str, T)]) -> Result<T, String> {
+    let Some((name, text)) = options.iter().find(|given| given.0 == option.name) else { return Ok(T::default()) };
+    all.iter()
+        .find(|row| row.0 == text)
+        .map(|row| row.1)
+        .ok_or_else(|| format!("`{name}` cannot be `{text}`. {}", option.help))
+}
+
+impl fmt::Display for Conventions {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let values = [format!("{:?}", self.op_level), format!("{:?}", self.memrefs)].map(|name| name.to_lowercase());
+        write!(f, "{}={} {}={}", Self::OP_LEVEL.name, values[0], Self::MEMREFS.name, values[1])
+    }
+}
