@@ -12,6 +12,7 @@ mod float;
 mod flow;
 mod garbage;
 mod group;
+mod image;
 mod launch;
 mod layout;
 mod memory;
@@ -21,5 +22,6 @@ mod schedule;
 mod thread;
 
 pub use error::{Error, Fault, FaultKind};
+pub use image::{Encoding, Image};
 pub use launch::{Argument, Launch, Statistics, run};
 pub use memory::{Buffer, Memory};

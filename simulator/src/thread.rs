@@ -146,6 +146,7 @@ impl<'a> Thread<'a> {
             Operation::LscStrided(lsc, pitch) => self.lsc_strided(lsc, *pitch, lanes, mask)?,
             Operation::Block2d(block) if mask.has(0) => self.block_2d(block)?,
             Operation::Block2d(_) => {}
+            Operation::Unit(message) => self.unit_message(message, lanes, mask)?,
             Operation::LegacyBlock(block) => self.legacy_block(block)?,
             Operation::LegacyScattered(message) => self.legacy_scattered(message, lanes, mask)?,
             Operation::LegacyChannels(message) => self.legacy_channels(message, lanes, mask)?,

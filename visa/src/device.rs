@@ -1,6 +1,6 @@
 //! The table of devices. Ask a device for a feature, never for its name.
 
-use crate::{Cache, Caching};
+use crate::{Cache, Caching, Unit};
 
 /// What one GPU can do.
 #[derive(Debug, PartialEq, Eq)]
@@ -69,6 +69,12 @@ pub struct Device {
     /// Atomic `icas` on 64 bits of shared local memory.
     pub slm_atomic_cas64: bool,
     pub cache_controls: CacheControls,
+    /// What serves images.
+    pub units: &'static [Unit],
+    /// Sampler messages with parameters of 16 bits.
+    pub half_sampler_parameters: bool,
+    /// Whether every finalizer that knows the device reads a paired surface in a sampler message.
+    pub paired_surfaces: bool,
     /// The messages from before LSC: `svm_*`, `oword_*`, `*_scaled`, `dword_atomic` and `fence_*`.
     pub legacy_messages: bool,
     /// `oword_ld` and `oword_st` on shared local memory.
@@ -226,6 +232,9 @@ const SKL: Device = Device {
     atomic_add_f64: false,
     slm_atomic_cas64: false,
     cache_controls: CacheControls { load: &[], store: &[], atomic: &[] },
+    units: &[Unit::DataPort, Unit::Sampler, Unit::MediaSampler, Unit::Video],
+    half_sampler_parameters: false,
+    paired_surfaces: false,
     legacy_messages: true,
     slm_oword_messages: false,
     unaligned_svm_blocks: false,
@@ -245,6 +254,8 @@ const TGLLP: Device = Device {
     mad_max_lanes: 32,
     dp4a: true,
     vector_arithmetic: false,
+    units: &[Unit::DataPort, Unit::Sampler, Unit::MediaSampler],
+    half_sampler_parameters: true,
     slm_oword_messages: true,
     legacy_atomics_16: true,
     ..SKL
@@ -263,6 +274,7 @@ const DG2: Device = Device {
     dpas_lanes: Some(8),
     lsc_max_lanes: Some(16),
     cache_controls: LSC_CACHE_CONTROLS,
+    units: &[Unit::DataPort, Unit::Sampler],
     unaligned_svm_blocks: true,
     ..TGLLP
 };
@@ -272,6 +284,7 @@ const MTL: Device = Device {
     ocloc_name: "mtl",
     finalizer_platform: "MTL",
     fp64: Fp64::DivideSqrtEmulated,
+    paired_surfaces: true,
     bf16_conversion: false,
     dpas_lanes: None,
     ..DG2
@@ -296,6 +309,7 @@ const PVC: Device = Device {
     block_2d: true,
     atomic_add_f64: true,
     slm_atomic_cas64: true,
+    units: &[Unit::DataPort],
     ..DG2
 };
 
@@ -307,6 +321,8 @@ const BMG: Device = Device {
     dpas_denormal_control: true,
     lsc_immediate_offsets: true,
     cache_controls: XE2_CACHE_CONTROLS,
+    units: &[Unit::TypedLsc, Unit::Sampler],
+    paired_surfaces: true,
     legacy_messages: false,
     unaligned_svm_blocks: false,
     slm_oword_messages: false,

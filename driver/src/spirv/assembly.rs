@@ -82,6 +82,7 @@ fn pinned(instruction: &Instruction) -> Vec<VarId> {
             LscAccess::Load { destination: data } | LscAccess::Store { data } => vec![lsc.address.addresses, data],
             LscAccess::Atomic { destination, sources: [a, b], .. } => vec![lsc.address.addresses, destination, a, b],
         },
+        Operation::Unit(message) => message.payloads().collect(),
         Operation::Block2d(block) => vec![block.data],
         Operation::LegacyBlock(block) => vec![block.data],
         Operation::LegacyScattered(message) => vec![message.addresses, message.data],

@@ -32,6 +32,7 @@ pub struct Memory {
 pub struct Buffer {
     index: usize,
     address: u64,
+    pub(crate) image: Option<crate::Image>,
 }
 
 impl Buffer {
@@ -71,7 +72,7 @@ impl Memory {
 
     fn push(&mut self, start: u64, bytes: Bytes) -> Buffer {
         self.buffers.push(Allocation { start, bytes, is_written: false });
-        Buffer { index: self.buffers.len() - 1, address: start }
+        Buffer { index: self.buffers.len() - 1, address: start, image: None }
     }
 
     /// What `buffer`, which must come from this memory, holds now.

@@ -38,7 +38,7 @@ impl Thread<'_> {
     }
 }
 
-fn apply(op: AtomicOp, bytes: u32, old: u64, first: u64, second: u64) -> u64 {
+pub(super) fn apply(op: AtomicOp, bytes: u32, old: u64, first: u64, second: u64) -> u64 {
     use AtomicOp::*;
     let signed = |bits: u64| extend(bits.into(), 8 * bytes, true);
     let unsigned = |bits: u64| extend(bits.into(), 8 * bytes, false) as u64;

@@ -4,6 +4,7 @@ mod atomic;
 mod block_2d;
 mod legacy;
 mod lsc;
+mod unit;
 
 use genx_visa::{Direction, Raw, Space};
 

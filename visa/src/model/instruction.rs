@@ -127,6 +127,8 @@ pub enum Operation {
     LegacyChannels(LegacyChannels),
     LegacyAtomic(LegacyAtomic),
     LegacyFence(LegacyFence),
+
+    Unit(crate::UnitMessage),
 }
 
 /// An instruction from the table of [`Opcode`]s.

@@ -9,6 +9,7 @@ mod opcode;
 mod operand;
 mod space;
 mod types;
+mod unit;
 mod variable;
 
 pub use control::*;
@@ -20,4 +21,5 @@ pub use opcode::*;
 pub use operand::*;
 pub use space::*;
 pub use types::*;
+pub use unit::*;
 pub use variable::*;

@@ -108,6 +108,14 @@ impl<'a> Cursor<'a> {
             .or_else(|_| start.error("the number is out of range"))
     }
 
+    /// A decimal number, which letters may follow.
+    pub fn digits(&mut self) -> Result<u32> {
+        let length = self.rest.bytes().take_while(u8::is_ascii_digit).count();
+        let number = self.rest[..length].parse().or_else(|_| self.expected("a number"))?;
+        self.advance(length);
+        Ok(number)
+    }
+
     /// The token `before`, then an integer.
     pub fn integer_after<T: TryFrom<i128>>(&mut self, before: &str) -> Result<T> {
         self.expect(before)?;

@@ -45,6 +45,10 @@ impl Parser<'_> {
         if let Some(hint) = Hint::from_name(mnemonic) {
             return Ok((Execution::SCALAR, Operation::Hint(hint)));
         }
+        if let Some(op) = super::unit::find(mnemonic) {
+            self.cursor = start;
+            return self.unit_message(op);
+        }
         if let Some(family) = refused::family(mnemonic) {
             return start.error(format!("'{mnemonic}' is {family}, which the simulator does not run"));
         }

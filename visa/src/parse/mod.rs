@@ -7,6 +7,7 @@ mod legacy;
 mod lsc;
 mod operand;
 mod refused;
+mod unit;
 
 use std::collections::HashMap;
 use std::sync::Arc;

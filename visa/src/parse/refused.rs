@@ -2,14 +2,10 @@
 
 /// Each family, and its mnemonics. A `*` stands for any ending.
 const FAMILIES: &[(&str, &str)] = &[
-    ("a sampler instruction", "sample* load load_* lod resinfo"),
-    (
-        "a video instruction",
-        "avs vme_* va va_* convolve* erode dilate minmax* centroid boolcentroid bool_centroid hdc_* lbp_* flood_fill",
-    ),
+    ("a sampler instruction", "sample* load load_* resinfo"),
+    ("a video instruction", "vme_*"),
     ("a raw send", "raw_send*"),
-    ("a media block message", "media_ld media_st"),
-    ("a typed message", "gather4_typed scatter4_typed typed_atomic lsc_read_state_info lsc_read_surface_info"),
+    ("a typed message", "typed_atomic lsc_read_state_info lsc_read_surface_info"),
     ("a graphics message", "rt_read* rt_write* urb_write*"),
     ("a call of another kernel", "fccall"),
     ("an obsolete message", "gather scatter"),

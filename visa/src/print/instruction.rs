@@ -49,6 +49,7 @@ pub(super) fn write(f: &mut Formatter<'_>, kernel: &Kernel, instruction: &Instru
         Operation::LscStrided(lsc, pitch) => printer.lsc(lsc, "_strided", lsc.shape, *pitch),
         Operation::Block2d(block) => printer.block_2d(block),
         Operation::LscFence(LscFence { space, op, scope }) => write!(f, "lsc_fence.{}.{op}.{scope}", space.unit()),
+        Operation::Unit(message) => super::unit::write(f, kernel, message, execution),
         Operation::LegacyBlock(block) => printer.legacy_block(block),
         Operation::LegacyScattered(scattered) => printer.legacy_scattered(scattered),
         Operation::LegacyChannels(message) => printer.legacy_channels(message),

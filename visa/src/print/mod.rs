@@ -2,6 +2,7 @@
 
 mod instruction;
 mod operand;
+mod unit;
 
 use std::collections::BTreeSet;
 use std::fmt::{self, Display, Formatter, Write, from_fn};

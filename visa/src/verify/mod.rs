@@ -21,6 +21,7 @@ mod lsc;
 mod operand;
 mod special;
 mod types;
+mod unit;
 
 use std::collections::HashSet;
 use std::fmt;
@@ -118,6 +119,7 @@ impl Verifier<'_> {
             Operation::LscStrided(lsc, pitch) => self.lsc_strided(lsc, *pitch, execution.size),
             Operation::Block2d(block) => self.block_2d(block, execution.size),
             Operation::LscFence(fence) => self.lsc_fence(fence),
+            Operation::Unit(message) => self.unit_message(message, execution.size),
             Operation::LegacyBlock(block) => self.legacy_block(block),
             Operation::LegacyScattered(message) => self.legacy_scattered(message, execution.size),
             Operation::LegacyChannels(message) => self.legacy_channels(message, execution.size),
@@ -151,6 +153,7 @@ fn takes_predicate(operation: &Operation) -> bool {
     match operation {
         Alu(alu) => alu::takes_predicate(alu),
         Jump(_) | Goto(_) | Call(_) | Return | StackCall(..) | StackReturn => true,
+        Unit(message) => message.op.has_lanes(),
         Lsc(_) | LscQuad(..) | LscStrided(..) | Block2d(_) => true,
         _ => matches!(operation, LegacyScattered(_) | LegacyChannels(_) | LegacyAtomic(_)),
     }

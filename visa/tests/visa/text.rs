@@ -131,14 +131,10 @@ fn errors_are_located() {
 #[test]
 fn what_the_simulator_does_not_run_is_refused_by_name() {
     let cases = [
-        ("sample_3d.RGBA", " (M1, 8) 0x0:uw S0 T6 V1.0 V2.0", "a sampler instruction"),
-        ("load_lz.R", " (M1, 8) 0x0:uw T6 V1.0 V2.0", "a sampler instruction"),
-        ("avs.RGBA", " T6 S0", "a video instruction"),
+        ("sample4.R", " (M1, 8) 0x0:uw S0 T6 V1.0 V2.0", "a sampler instruction"),
         ("vme_ime", " (0,0) T6", "a video instruction"),
-        ("raw_sends.15.1.0.1", " (M1, 8) 0x0:ud", "a raw send"),
-        ("media_ld.nomod", " (8,4) T6 0", "a media block message"),
-        ("gather4_typed.R", " (M1, 8) T6", "a typed message"),
-        ("lsc_load_quad.tgm", " (M1, 8) V1:d32.x bti(0x1)[V2,V3]:a32", "a typed message"),
+        ("raw_sendg.15", " (M1, 8) 0x0:ud", "a raw send"),
+        ("lsc_load_quad_msrt.tgm", " (M1, 8) V1:d32.x bti(0x1)[V2,V3]:a32", "a typed message"),
     ];
     for (mnemonic, operands, family) in cases {
         let error = parse(&format!(".kernel k\n  {mnemonic}{operands}")).unwrap_err();
