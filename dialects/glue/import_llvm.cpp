@@ -1,5 +1,7 @@
 // Reads LLVM IR into the LLVM dialect, keeping what upstream's importer would lose: positions in the file, the kernel
 // list, the string attributes of parameters and the data layout's own text.
+#include "pointees.h"
+
 #include "mlir/CAPI/IR.h"
 #include "mlir/CAPI/Support.h"
 #include "mlir/Dialect/DLTI/DLTI.h"
@@ -62,8 +64,11 @@ std::unique_ptr<Module> parse(Source &source, StringRef bytes, LLVMContext &cont
   static bool once = cl::getRegisteredOptions().lookup("disable-auto-upgrade-debug-info")->addOccurrence(0, "", "true");
   auto buffer = MemoryBuffer::getMemBufferCopy(bytes, source.name);
   SMDiagnostic fault;
-  auto module = parseIR(*buffer, fault, context, {}, &source.positions);
-  if (!module)
+  genx::Pointees pointees;
+  auto module = parseIR(*buffer, fault, context, pointees.callbacks(), &source.positions);
+  if (module)
+    pointees.restate(*module, *buffer);
+  else
     source.error(std::max(fault.getLineNo(), 0), fault.getColumnNo() + 1) << fault.getMessage();
   return module;
 }

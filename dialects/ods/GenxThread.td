@@ -5,8 +5,12 @@ def Genx_ParameterAttr : Record<Genx_Dialect, "Parameter", "parameter"> {
   let description = [{
     The `memref_` roles are the fields of upstream's expanded descriptor, in its order; together they are one
     source-level argument. `space` applies to addresses, which are multiples of `align` bytes.
+
+    A `buffer`, an image or a `sampler` is an `i32`: its index in the binding table, or in the table of samplers.
+    `access` applies to buffers and images.
   }];
-  let parameters = (ins Keyword<ParameterRole>:$role, Keyword<Space, "global">:$space, Count<"1">:$align);
+  let parameters = (ins Keyword<ParameterRole>:$role, Keyword<Space, "global">:$space, Count<"1">:$align,
+                        Keyword<SurfaceAccess, "read_write">:$access);
 }
 
 def Genx_LaunchOp : Genx_Op<"launch", [Pure]> {

@@ -14,7 +14,7 @@ class Keywords<string name, string summary, list<string> cases>
   let cppNamespace = "::genx";
 }
 
-def Space : Keywords<"Space", "an address space", ["global", "constant", "slm", "private"]>;
+def Space : Keywords<"Space", "an address space", ["global", "constant", "slm", "private", "surface", "bindless"]>;
 def Scope : Keywords<"Scope", "the threads that must see a memory effect",
                      ["group", "local", "tile", "gpu", "gpus", "system", "system_acquire"]>;
 def AtomicOp : Keywords<"AtomicOp", "an atomic update",
@@ -39,7 +39,11 @@ def OwnedKind : Keywords<"OwnedKind", "what a thread-owned region holds",
     ["other", "rt_async_stack", "rt_sync_stack", "rt_software_stack", "rt_hot_zone"]>;
 
 def ParameterRole : Keywords<"ParameterRole", "what a kernel argument carries",
-    ["value", "pointer", "memref_allocated", "memref_aligned", "memref_offset", "memref_size", "memref_stride"]>;
+    ["value", "pointer", "memref_allocated", "memref_aligned", "memref_offset", "memref_size", "memref_stride",
+     "buffer", "image1d", "image1d_array", "image1d_buffer", "image2d", "image2d_array", "image2d_media_block",
+     "image3d", "sampler"]>;
+def SurfaceAccess : Keywords<"SurfaceAccess", "what a kernel may do to a buffer or an image",
+    ["read_write", "read_only", "write_only"]>;
 def Coordinate : Keywords<"Coordinate", "a launch coordinate, in hardware threads or groups",
     ["local_id", "local_size", "group_id", "group_count"]>;
 def Axis : Keywords<"Axis", "a dimension of the launch", ["x", "y", "z"]>;
@@ -54,7 +58,9 @@ def ElementType : Keywords<"ElementType", "a vISA type; `v` and `uv` are eight p
     ["ub", "b", "uw", "w", "ud", "d", "uq", "q", "hf", "bf", "f", "df", "v", "uv", "bool"]>;
 def Modifier : Keywords<"Modifier", "what is done to a source first", ["none", "neg", "abs", "neg_abs", "not"]>;
 def Reduction : Keywords<"Reduction", "how a guard's lanes combine", ["none", "any", "all"]>;
-def VariableClass : Keywords<"VariableClass", "a register file", ["general", "predicate", "address"]>;
+def VariableClass : Keywords<"VariableClass", "a register file", ["general", "predicate", "address", "surface", "sampler"]>;
+def StateKind : Keywords<"StateKind", "what an index, or the offset of a bindless state, selects",
+    ["surface", "sampler", "bindless_surface", "bindless_sampler"]>;
 def Input : Keywords<"Input", "what a variable holds when the thread starts",
     ["argument", "local_id", "local_size", "group_count", "private_base"]>;
 

@@ -20,8 +20,12 @@ def Lsc_Dialect : Dialect {
 
 def Lsc_MessageAttr : Record<Lsc_Dialect, "Message", "message"> {
   let summary = "What a message moves: `vector` elements at each `scale * address + offset`";
+  let description = [{
+    With `channels`, it is a quad message: of the four dwords at an address it moves those whose bits are set, and
+    `vector` is their number. A store has no gap in them, and starts at the first.
+  }];
   let parameters = (ins Keyword<Space>:$space, Keyword<DataSize>:$data, Count<"1">:$vector, Count<"1">:$scale,
-                        Signed<"0">:$offset);
+                        Signed<"0">:$offset, Count<"0">:$channels);
 }
 
 def Lsc_CacheAttr : Record<Lsc_Dialect, "Cache", "cache"> {
@@ -121,5 +125,6 @@ def Lsc_FenceOp : Lsc_Op<"fence", Updates> {
 }
 
 include "LscLegacy.td"
+include "LscSurface.td"
 
 #endif

@@ -1,5 +1,5 @@
 // Data port messages: SVM for 64-bit addresses, and the SLM surface. Addresses count bytes. Of a `#lsc.message` they
-// use `space` and `data`; `vector` and `scale` are 1 and `offset` is 0.
+// use `space` and `data`; `scale` is 1, `offset` is 0, and only a quad message in SLM has a `vector`.
 
 def Lsc_LegacyLoadOp : Lsc_Op<"legacy_load", !listconcat([AttrSizedOperandSegments], Loads)> {
   let summary = "As `lsc.load`, but the upper bytes of a `d8u32` or `d16u32` lane are unspecified";

@@ -68,6 +68,14 @@ def Visa_AddressAttr : Visa_Form<"Address", "address", 1, "An address variable, 
   let parameters = (ins Count<>:$offset);
   let assemblyFormat = "`<` $offset `>`";
 }
+def Visa_StateAttr : Visa_Form<"State", "state", 1, "The surface or sampler of an `i32`, or later of a state variable"> {
+  let parameters = (ins Keyword<StateKind>:$kind);
+  let assemblyFormat = "`<` $kind `>`";
+}
+def Visa_FixedStateAttr : Visa_Form<"FixedState", "fixed_state", 0, "The surface or sampler of a constant"> {
+  let parameters = (ins Keyword<StateKind>:$kind, Count<>:$index);
+  let assemblyFormat = "`<` $kind $index `>`";
+}
 def Visa_NullAttr : Visa_Form<"Null", "null", 0, "An absent operand"> { let assemblyFormat = ?; }
 
 class Visa_Op<string mnemonic, list<Trait> traits = []> : RustOp<Visa_Dialect, mnemonic, traits>;
@@ -116,7 +124,8 @@ def Visa_AluOp : Visa_Instruction<"alu", "An instruction of the ALU table, by it
     (ins TextAttr:$opcode, UnitAttr:$saturate), "$opcode (`sat` $saturate^)?">;
 def Visa_DpasOp : Visa_Instruction<"dpas", "Operands: destination, accumulator, B, A",
     (ins Genx_DpasShapeAttr:$shape), "$shape">;
-def Visa_LscOp : Visa_Instruction<"lsc", "An LSC load, store or atomic. Operands: destination, addresses, data",
+def Visa_LscOp : Visa_Instruction<"lsc",
+    "An LSC load, store or atomic. Operands: destination, addresses, data, any surface",
     (ins Lsc_MessageAttr:$message, UnitAttr:$block, OptionalAttr<AtomicOp>:$update, OptionalAttr<Lsc_CacheAttr>:$cache),
     "(`block` $block^)? (`atomic` $update^)? $message (`cache` `` $cache^)?">;
 def Visa_LscTileOp : Visa_Instruction<"lsc_tile",

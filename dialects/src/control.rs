@@ -1,7 +1,7 @@
 //! Functions and control flow, for which `genx` uses upstream's `func` and `cf`.
 
 use crate::{
-    Parameter, ParameterRole, Shape, Space,
+    Parameter, ParameterRole, Shape, Space, SurfaceAccess,
     ir::{Attr, AttrValue, Block, Builder, Ir, Op, OpState, Spec, Value},
 };
 
@@ -59,7 +59,8 @@ impl<'c> Function<'c> {
 }
 
 impl Parameter {
-    pub const VALUE: Self = Self { role: ParameterRole::Value, space: Space::Global, align: 1 };
+    pub const VALUE: Self =
+        Self { role: ParameterRole::Value, space: Space::Global, align: 1, access: SurfaceAccess::ReadWrite };
 }
 
 /// A branch's way to one successor.

@@ -1,7 +1,8 @@
 //! What all instructions of the `visa` dialect share: an execution size, and operands that each have a form.
 
 use crate::{
-    Address, Direct, Element, ElementType, Flags, Guard, Immediate, Indirect, Modifier, Null, Region, View, Whole,
+    Address, Direct, Element, ElementType, FixedState, Flags, Guard, Immediate, Indirect, Modifier, Null, Region,
+    State, View, Whole,
     ir::{Attr, AttrValue, Ir, Op, OpState, Spec, Value},
 };
 
@@ -44,6 +45,8 @@ forms! {
     Null takes 0,
     Indirect takes 2,
     Address takes 1,
+    State takes 1,
+    FixedState takes 0,
 }
 
 /// A form, and the values that it applies to.

@@ -21,6 +21,7 @@ mod messages;
 mod region;
 mod relations;
 mod shape;
+mod state;
 mod verbs;
 mod verify;
 

@@ -5,7 +5,7 @@ use crate::{AtomicOp, DataSize, Element, Message, Space};
 impl Space {
     /// The type of an address.
     pub const fn address(self) -> Element {
-        if matches!(self, Self::Slm) { Element::I32 } else { Element::I64 }
+        if matches!(self, Self::Slm | Self::Surface | Self::Bindless) { Element::I32 } else { Element::I64 }
     }
 }
 
@@ -33,7 +33,7 @@ impl DataSize {
 impl Message {
     /// One element at each address, as it is.
     pub const fn new(space: Space, data: DataSize) -> Self {
-        Self { space, data, vector: 1, scale: 1, offset: 0 }
+        Self { space, data, vector: 1, scale: 1, offset: 0, channels: 0 }
     }
 }
 

@@ -37,7 +37,9 @@ pub(crate) fn describe(argument: &[Field]) -> String {
     let place = if parameter.space == Space::Slm { " in shared local memory" } else { "" };
     match parameter.role {
         ParameterRole::Value => format!("a value of type {shape}"),
-        ParameterRole::Pointer => format!("a buffer{place}"),
+        ParameterRole::Pointer | ParameterRole::Buffer => format!("a buffer{place}"),
+        ParameterRole::Sampler => "a sampler, as an i32".to_owned(),
+        role if role.is_image() => format!("an {role}"),
         _ => format!("a buffer of rank {}{place}", rank(argument)),
     }
 }

@@ -223,11 +223,14 @@ fn fits(argument: &Argument, fields: &[Field]) -> bool {
     let (declared, parameter) = fields[0];
     let is_shared = signature::is_shared_address(parameter);
     match (argument, parameter.role) {
-        (Argument::Value { shape, .. }, ParameterRole::Value) => *shape == declared,
+        (Argument::Value { shape, .. }, ParameterRole::Value | ParameterRole::Sampler) => *shape == declared,
         (Argument::Value { .. }, _) => false,
         (Argument::Shared { .. }, role) => is_shared && role == ParameterRole::Pointer,
-        // Explicit-SIMD code often takes an address as a plain integer.
-        (Argument::Buffer { .. }, ParameterRole::Value) => declared == Element::I64.scalar(),
+        // Explicit-SIMD code often takes an address or a bindless surface as a plain integer.
+        (Argument::Buffer { .. }, ParameterRole::Value) => {
+            [Element::I64.scalar(), Element::I32.scalar()].contains(&declared)
+        }
+        (Argument::Buffer { .. }, role) if role.state().is_some() => role == ParameterRole::Buffer,
         (Argument::Buffer { .. }, ParameterRole::Pointer) => !is_shared,
         (Argument::Buffer { dimensions, .. }, _) => !is_shared && dimensions.len() == signature::rank(fields),
     }

@@ -1,6 +1,6 @@
 //! Turns the arguments of a launch into the bytes of a kernel's inputs.
 
-use genx_visa::{Input, InputKind, Kernel, Operation, Space, VariableKind};
+use genx_visa::{Destination, Element, Input, InputKind, Kernel, Operation, Space, VarId, VariableKind};
 
 use crate::memory::FIRST_BINDING;
 use crate::{Argument, Buffer, Memory};
@@ -10,6 +10,8 @@ pub(crate) struct Arguments {
     pub values: Vec<Vec<u8>>,
     /// The binding table, from [`FIRST_BINDING`] on.
     pub bindings: Vec<Buffer>,
+    /// The buffers that have a 32-bit address, which is also the offset of their bindless surface state.
+    pub handles: Vec<(u32, Buffer)>,
 }
 
 impl Arguments {
@@ -18,7 +20,7 @@ impl Arguments {
         if inputs.len() != arguments.len() {
             return Err(format!("kernel '{}' takes {} arguments, not {}", kernel.name, inputs.len(), arguments.len()));
         }
-        let mut bound = Self { values: Vec::new(), bindings: Vec::new() };
+        let mut bound = Self { values: Vec::new(), bindings: Vec::new(), handles: Vec::new() };
         for (index, (argument, input)) in arguments.iter().zip(inputs).enumerate() {
             let value =
                 bound.value(kernel, input, argument, memory).map_err(|why| format!("argument {index} {why}"))?;
@@ -42,8 +44,9 @@ impl Arguments {
                 (index.to_le_bytes().to_vec(), "one surface")
             }
             (Argument::Value(_), true) => return Err("is a surface, and takes a buffer".to_owned()),
-            (Argument::Buffer(buffer), false) if input.bytes == 4 && is_stateless(kernel) => {
+            (Argument::Buffer(buffer), false) if input.bytes == 4 && has_short_handles(kernel) => {
                 let address = memory.stateless_address(*buffer).ok_or("does not fit the first 4 GB of memory")?;
+                self.handles.push((address, *buffer));
                 return Ok(address.to_le_bytes().to_vec());
             }
             (Argument::Buffer(buffer), false) => (buffer.address().to_le_bytes().to_vec(), "a buffer's address"),
@@ -56,14 +59,20 @@ impl Arguments {
     }
 }
 
-/// Whether the kernel reaches global memory by 32-bit addresses.
-fn is_stateless(kernel: &Kernel) -> bool {
+/// Whether the kernel reaches global memory by 32-bit addresses or by bindless surfaces.
+fn has_short_handles(kernel: &Kernel) -> bool {
     let mut spaces = kernel.instructions.iter().filter_map(|instruction| match &instruction.operation {
         Operation::LegacyBlock(message) => Some(message.space),
         Operation::LegacyScattered(message) => Some(message.space),
         Operation::LegacyChannels(message) => Some(message.space),
         Operation::LegacyAtomic(message) => Some(message.space),
+        Operation::Alu(alu)
+            if alu.destinations == [Destination::direct(Element::first(VarId::BINDLESS_SURFACE), 1)] =>
+        {
+            Some(Space::Surface(VarId::BINDLESS_SURFACE))
+        }
+        Operation::Lsc(message) | Operation::LscQuad(message, _) => Some(message.space),
         _ => None,
     });
-    spaces.any(|space| space == Space::Stateless)
+    spaces.any(|space| matches!(space, Space::Stateless | Space::Bindless(_) | Space::Surface(VarId::BINDLESS_SURFACE)))
 }

@@ -58,7 +58,7 @@ impl Group<'_> {
             .map(|(index, (id, bytes))| (*id, Window::direct(private_start(index, bytes.len()), bytes)))
             .collect();
         let bindings = &self.arguments.bindings;
-        let view = |private| View { global, shared: &shared, private, bindings };
+        let view = |private| View { global, shared: &shared, private, bindings, handles: &self.arguments.handles };
         let mut threads: Vec<_> =
             places.iter().enumerate().map(|(index, (id, private))| self.start(*id, index, view(private))).collect();
 

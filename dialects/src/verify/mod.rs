@@ -35,6 +35,7 @@ fn check_shape(what: &str, value: Option<Value>, expected: Shape) -> Verdict {
 }
 
 fn check_address(space: Space, address: Value) -> Verdict {
+    require!(space.state().is_none(), "cannot address the `{space}` space, which needs an `lsc.surface_` op");
     check_shape(&format!("a {space} address"), Some(address), address.shape().with_element(space.address()))
 }
 

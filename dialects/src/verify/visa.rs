@@ -38,10 +38,10 @@ fn check_instruction(Instruction { operation, lanes, pieces, operands, .. }: &In
                 Opcode::from_mnemonic(opcode).ok_or_else(|| format!("has the unknown opcode `{opcode}`"))?.info();
             info.destinations + info.sources
         }
-        View::VisaLsc(visa::Lsc { update, .. }) | View::VisaLegacy(visa::Legacy { update, .. }) => {
-            3 + usize::from(update.is_some())
+        View::VisaLsc(visa::Lsc { update, message, .. }) | View::VisaLegacy(visa::Legacy { update, message }) => {
+            3 + usize::from(update.is_some()) + usize::from(message.space.state().is_some())
         }
-        View::VisaLegacyBlock(_) => 3,
+        View::VisaLegacyBlock(block) => 3 + usize::from(block.space.state().is_some()),
         View::VisaDpas(_) => 4,
         View::VisaLscTile(_) => 8,
         _ => 1,

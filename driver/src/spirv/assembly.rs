@@ -23,10 +23,12 @@ impl Assembly {
         let pinned: Vec<_> = kernel.instructions.iter().flat_map(pinned).map(|each| kernel.root(each).0).collect();
         let mut copies = vec![];
         for (index, input) in kernel.inputs.iter().enumerate() {
-            let (ty, elements) = kernel.shape(input.variable).expect("a verified input is a general variable");
+            let (ty, elements) = kernel.shape(input.variable).unwrap_or((Type::UD, 1));
             let operand = inline.declare(VariableKind::General { ty, elements, align: Align::natural(ty) });
             inline.variables[position(operand)].name = format!("${index}");
-            if pinned.contains(&input.variable) || is_read_as_wider(kernel, input.variable, ty) {
+            if kernel.state(input.variable).is_some() {
+                copies.push(set_state(&mut inline, operand, input.variable));
+            } else if pinned.contains(&input.variable) || is_read_as_wider(kernel, input.variable, ty) {
                 copies.extend(copy(&mut inline, operand, input, device));
             } else {
                 inline.variables[position(input.variable)].kind =
@@ -133,6 +135,18 @@ fn copy(kernel: &mut Kernel, operand: VarId, input: &Input, device: &Device) -> 
         done += lanes;
     }
     moves
+}
+
+/// The `movs` that gives a surface or a sampler the index in `operand`.
+fn set_state(kernel: &mut Kernel, operand: VarId, state: VarId) -> Instruction {
+    let index = kernel.declare(VariableKind::Alias { ty: Type::UD, elements: 1, base: operand, offset: 0 });
+    let alu = Alu {
+        opcode: Opcode::Movs,
+        saturate: false,
+        destinations: vec![Destination::direct(Element::first(state), 1)],
+        sources: vec![Source::direct(Element::first(index), Region::SCALAR)],
+    };
+    Instruction::new(Execution::no_mask(1, 0), Operation::Alu(alu))
 }
 
 /// On fused EUs the finalizer turns jumps into `goto`s, and gets them wrong unless the thread ends in the last block.

@@ -4,6 +4,7 @@
 //! this wrapper must ask for exactly what the assembly uses.
 
 mod assembly;
+mod handles;
 mod name;
 mod writer;
 
@@ -126,20 +127,28 @@ fn begin_kernel(
     for bits in [16, 32, 64] {
         b.execution_mode(function, denormals, [bits]);
     }
-    let arguments = types.into_iter().map(|ty| Ok(Value { id: b.function_parameter(ty)?, ty })).collect();
+    let arguments = types.into_iter().map(|ty| Ok(Value { id: b.function_parameter(ty)?, ty }));
+    let arguments = arguments.collect::<Written<Vec<_>>>()?;
     b.begin_block(None)?;
     arguments
+        .into_iter()
+        .zip(&signature.0)
+        .map(|(argument, field)| handles::operand(writer, argument, field.1))
+        .collect()
 }
 
 /// Values are integers of their size, which every device accepts and which `.ze_info` describes in the same way.
 fn argument_type(writer: &mut Writer, (shape, parameter): Field) -> Word {
+    if let Some(ty) = handles::ty(writer, parameter) {
+        return ty;
+    }
     if !is_address(parameter) {
         return writer.integers(8 * shape.element.bytes(), shape.lanes);
     }
     let class = match parameter.space {
         Space::Slm => StorageClass::Workgroup,
         Space::Constant => StorageClass::UniformConstant,
-        Space::Global | Space::Private => StorageClass::CrossWorkgroup,
+        _ => StorageClass::CrossWorkgroup,
     };
     let byte = writer.integers(8, 1);
     writer.builder.type_pointer(None, class, byte)

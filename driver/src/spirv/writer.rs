@@ -48,6 +48,13 @@ impl Writer {
         module.assemble().into_iter().flat_map(u32::to_le_bytes).collect()
     }
 
+    pub fn need(&mut self, capability: Capability) {
+        let declared = &self.builder.module_ref().capabilities;
+        if !declared.iter().any(|each| each.operands == [Operand::Capability(capability)]) {
+            self.builder.capability(capability);
+        }
+    }
+
     /// The type of `lanes` integers of `bits` bits.
     pub fn integers(&mut self, bits: u32, lanes: u32) -> Word {
         let element = self.builder.type_int(bits, 0);

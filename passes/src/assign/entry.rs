@@ -1,7 +1,7 @@
 //! What a thread starts with: its arguments, its place in the launch, and its floating-point mode.
 
 use genx_dialects::{
-    Coordinate, Element, ElementType, Function, Input, Instruction, Operand, VariableClass, genx,
+    Coordinate, Element, ElementType, Function, Input, Instruction, Operand, Parameter, VariableClass, genx,
     ir::{Result, Spec, Value},
     visa,
 };
@@ -9,6 +9,7 @@ use genx_visa::{Opcode, Predefined, Relation};
 
 use super::{
     instructions::{alu, destination, flags_of, source},
+    state,
     variables::{Extent, Home, Writer, storage_type},
 };
 
@@ -19,15 +20,15 @@ const KEEP_DENORMALS: u64 = 0x4c0;
 
 impl<'c> Writer<'_, 'c> {
     /// Each argument with its input variable.
-    pub fn declare_arguments(&self, function: Function<'c>) -> Vec<(Value<'c>, Value<'c>)> {
-        let declare = |argument: Value<'c>| {
-            let shape = argument.shape();
-            (
-                argument,
-                self.declare(VariableClass::General, storage_type(shape.element), shape.lanes, Some(Input::Argument)),
-            )
+    pub fn declare_arguments(&mut self, function: Function<'c>) -> Vec<(Value<'c>, Value<'c>)> {
+        let declare = |(argument, parameter): (Value<'c>, Parameter)| {
+            let (shape, state) = (argument.shape(), parameter.role.state());
+            let file = state.map_or(VariableClass::General, state::class);
+            let input = self.declare(file, storage_type(shape.element), shape.lanes, Some(Input::Argument));
+            self.state_inputs.extend(state.map(|kind| ((argument, kind), input)));
+            (argument, input)
         };
-        function.entry().arguments().into_iter().map(declare).collect()
+        function.entry().arguments().into_iter().zip(function.parameters()).map(declare).collect()
     }
 
     pub fn launch(&mut self, result: Value<'c>, genx::Launch { coordinate, axis }: genx::Launch) -> Result<'c> {
@@ -58,7 +59,7 @@ impl<'c> Writer<'_, 'c> {
         *self.implicit_inputs.entry(input).or_insert(variable)
     }
 
-    fn predefined(&self, variable: Predefined) -> Value<'c> {
+    pub fn predefined(&self, variable: Predefined) -> Value<'c> {
         self.in_entry(visa::Predefined { name: variable.name().to_owned() })
     }
 
@@ -84,6 +85,9 @@ impl<'c> Writer<'_, 'c> {
         self.b.locate(self.kernel.location());
         for &(argument, input) in arguments {
             let (home, shape) = (self.home(argument)?, argument.shape());
+            if self.read_state(argument, home) {
+                continue;
+            }
             match self.used(home) {
                 _ if shape.is_mask() => self.unpack(home, input, shape.lanes),
                 Some((variable, extent)) if extent == Extent::of(shape.bytes()) => {

@@ -1,8 +1,8 @@
 //! Writes each piece of a bale as an instruction on variables.
 
 use genx_dialects::{
-    Address, Direct, Element, ElementType, Flags, Form, Guard, Immediate, Indirect, Instruction, Operand, Region,
-    Shape, VariableClass, View,
+    Address, Direct, Element, ElementType, FixedState, Flags, Form, Guard, Immediate, Indirect, Instruction, Operand,
+    Region, Shape, State, VariableClass, View,
     ir::{Op, Result, Value},
     visa,
 };
@@ -35,6 +35,9 @@ impl<'c> Writer<'_, 'c> {
                 let placed = match (operand.form, operand.value) {
                     (Form::Guard(guard), Some(value)) => {
                         self.guard(value, guard, piece, &mut instruction.mask_offset)?
+                    }
+                    (Form::State(State { kind }) | Form::FixedState(FixedState { kind, .. }), _) => {
+                        self.state(kind, operand)?
                     }
                     (_, Some(value)) if value.shape().is_mask() => {
                         self.flags(operand, value, piece, &mut instruction.mask_offset)?

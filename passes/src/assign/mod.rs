@@ -4,6 +4,7 @@ mod coalesce;
 mod control;
 mod entry;
 mod instructions;
+mod state;
 mod variables;
 
 use genx_dialects::{

@@ -1,7 +1,7 @@
 //! The variables of the kernel that is being written. Each grows to hold the padding that instructions touch.
 
 use genx_dialects::{
-    Element, ElementType, Input, Operand, Shape, VariableClass,
+    Element, ElementType, Input, Operand, Shape, StateKind, VariableClass,
     ir::{Block, Builder, Op, Result, Spec, Type, Value},
     visa,
 };
@@ -47,6 +47,8 @@ pub struct Writer<'a, 'c> {
     pub entry: Block<'c>,
     pub block: Block<'c>,
     pub implicit_inputs: FxHashMap<Option<Input>, Value<'c>>,
+    /// The input variable of each argument that is a surface or a sampler.
+    pub state_inputs: FxHashMap<(Value<'c>, StateKind), Value<'c>>,
     /// The latest address variables of this block, by what they point to.
     pub addresses: Vec<([Operand<'c>; 2], Value<'c>)>,
     pub uses_floats: bool,
@@ -68,6 +70,7 @@ impl<'a, 'c> Writer<'a, 'c> {
             entry,
             block: entry,
             implicit_inputs,
+            state_inputs: FxHashMap::default(),
             addresses: vec![],
             uses_floats: false,
             variable_type: b.ir().variable_type(),

@@ -25,7 +25,6 @@ translations! {
     precision: Precision => Precision {
         U2 => U2, S2 => S2, U4 => U4, S4 => S4, U8 => U8, S8 => S8, Bf16 => BF, F16 => HF, Tf32 => TF32,
     }
-    space: Space => Space { Global | Constant | Private => Global, Slm => Shared }
     data_size: DataSize => DataSize { D8u32 => D8U32, D16u32 => D16U32, D32 => D32, D64 => D64 }
     cache: CachePolicy => Cache {
         Default => Default, Uncached => Uncached, Cached => Cached, WriteBack => WriteBack,
@@ -46,6 +45,11 @@ translations! {
         Group => Group, Local => Local, Tile => Tile, Gpu => Gpu, Gpus => Gpus, System => SystemRelease,
         SystemAcquire => SystemAcquire,
     }
+}
+
+/// A surface is named by an operand instead.
+pub fn space(space: ir::Space) -> model::Space {
+    if space == ir::Space::Slm { model::Space::Shared } else { model::Space::Global }
 }
 
 pub fn caching(controls: Option<ir::Cache>) -> model::Caching {

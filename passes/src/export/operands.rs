@@ -3,7 +3,7 @@
 use genx_dialects::{Direct, Form, Guard, Immediate, Operand, VariableClass, ir::Value, visa};
 use genx_visa::{
     Align, Destination, Device, Element, InputKind, Kernel, Origin, Predefined, Predicate, Raw, Reduction, Region,
-    Scalar, Source, Type, VarId, VariableKind,
+    Scalar, Source, Space, Type, VarId, VariableKind,
 };
 use rustc_hash::FxHashMap;
 
@@ -39,6 +39,8 @@ impl<'c, 'd> Variables<'c, 'd> {
             VariableClass::General => VariableKind::General { ty, elements, align },
             VariableClass::Predicate => VariableKind::Predicate { lanes: elements },
             VariableClass::Address => VariableKind::Address { elements },
+            VariableClass::Surface => VariableKind::Surface { elements },
+            VariableClass::Sampler => VariableKind::Sampler { elements },
         });
         self.ids.insert(value, id);
         self.inputs.extend(variable.input.map(|input| (keywords::input(input), id)));
@@ -90,6 +92,7 @@ impl<'c, 'd> Variables<'c, 'd> {
     pub fn source(&mut self, operand: Operand<'c>) -> Outcome<Source> {
         Ok(match operand.form {
             Form::Immediate(Immediate { ty, bits }) => Source::immediate(keywords::ty(ty), bits),
+            Form::State(_) => Source::direct(Element::first(self.state(operand)?), Region::CONTIGUOUS),
             Form::Flags(_) => Source::Predicate(self.id(operand.value)?),
             Form::Address(address) => {
                 Source::AddressOf { variable: self.id(operand.value)?, offset: address.offset as i32 }
@@ -106,6 +109,7 @@ impl<'c, 'd> Variables<'c, 'd> {
 
     pub fn destination(&mut self, operand: Operand<'c>) -> Outcome<Destination> {
         Ok(match operand.form {
+            Form::State(_) => Destination::direct(Element::first(self.state(operand)?), 1),
             Form::Flags(_) => Destination::Predicate(self.id(operand.value)?),
             Form::Address(address) => {
                 Destination::Address { variable: self.id(operand.value)?, element: address.offset }
@@ -133,6 +137,23 @@ impl<'c, 'd> Variables<'c, 'd> {
         match self.source(operand)? {
             Source::Immediate(immediate) => Ok(Scalar::Immediate(immediate)),
             _ => self.element(operand).map(Scalar::Element),
+        }
+    }
+
+    /// A surface or sampler variable.
+    pub fn state(&self, operand: Operand<'c>) -> Outcome<VarId> {
+        match operand.form {
+            Form::State(_) => self.id(operand.value),
+            Form::FixedState(_) => Err("cannot take a reserved surface"),
+            _ => Err(MISPLACED),
+        }
+    }
+
+    /// The surface of a legacy message.
+    pub fn surface(&self, operand: Operand<'c>) -> Outcome<Space> {
+        match operand.form {
+            Form::FixedState(fixed) => Space::reserved(fixed.index).ok_or(MISPLACED),
+            _ => self.state(operand).map(Space::Surface),
         }
     }
 

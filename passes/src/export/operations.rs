@@ -1,6 +1,6 @@
 //! What each instruction op does, in the terms of the vISA model.
 
-use genx_dialects::{AtomicOp, Instruction, Message, Operand, Tile, View, visa};
+use genx_dialects::{AtomicOp, Instruction, Message, Operand, StateKind, Tile, View, visa};
 use genx_visa::*;
 
 use super::{Outcome, keywords, operands::Variables};
@@ -19,7 +19,10 @@ pub fn convert<'c>(instruction: &Instruction<'c>, variables: &mut Variables<'c, 
             b: variables.raw(operands[2], None)?,
             a: variables.element(operands[3])?,
         }),
-        View::VisaLsc(ref message) => Operation::Lsc(lsc(message, operands, variables)?),
+        View::VisaLsc(ref message) => match (lsc(message, operands, variables)?, message.message.channels) {
+            (lsc, 0) => Operation::Lsc(lsc),
+            (lsc, channels) => Operation::LscQuad(lsc, Channels(channels as u8)),
+        },
         View::VisaLscTile(visa::LscTile { tile, cache }) => {
             Operation::Block2d(block_2d(tile, keywords::caching(cache), operands, variables)?)
         }
@@ -28,6 +31,9 @@ pub fn convert<'c>(instruction: &Instruction<'c>, variables: &mut Variables<'c, 
             op: keywords::fence_flush(flush),
             scope: keywords::scope(scope),
         }),
+        View::VisaLegacy(visa::Legacy { message, update: None }) if message.channels != 0 => {
+            Operation::LegacyChannels(legacy_channels(message, operands, variables)?)
+        }
         View::VisaLegacy(visa::Legacy { message, update: None }) => {
             Operation::LegacyScattered(legacy_scattered(message, operands, variables)?)
         }
@@ -35,9 +41,9 @@ pub fn convert<'c>(instruction: &Instruction<'c>, variables: &mut Variables<'c, 
             Operation::LegacyAtomic(legacy_atomic(message, update, operands, variables)?)
         }
         View::VisaLegacyBlock(visa::LegacyBlock { space, owords, aligned }) => {
+            let (space, operands) = legacy_space(space, operands, variables)?;
             let (direction, data) = transfer(operands);
             let (address, data) = (variables.scalar(operands[1])?, variables.raw(data, None)?);
-            let space = keywords::space(space);
             Operation::LegacyBlock(LegacyBlock { direction, space, owords, unaligned: !aligned, address, data })
         }
         View::VisaLegacyFence(ref fence) => {
@@ -67,8 +73,40 @@ fn transfer<'c>(operands: &[Operand<'c>]) -> (Direction, Operand<'c>) {
     }
 }
 
+/// The memory that an LSC message addresses, and its operands other than a surface.
+fn lsc_space<'a, 'c>(
+    space: genx_dialects::Space,
+    operands: &'a [Operand<'c>],
+    variables: &mut Variables<'c, '_>,
+) -> Outcome<(Space, &'a [Operand<'c>])> {
+    let Some((kind, (&surface, rest))) = space.state().zip(operands.split_last()) else {
+        return Ok((keywords::space(space), operands));
+    };
+    let space = match (kind, variables.scalar(surface)?) {
+        (StateKind::BindlessSurface, offset) => Space::Bindless(offset),
+        (_, index @ Scalar::Immediate(number)) => {
+            Space::reserved(number.bits() as u32).unwrap_or(Space::Binding(index))
+        }
+        (_, index) => Space::Binding(index),
+    };
+    Ok((space, rest))
+}
+
+/// The same for a legacy message.
+fn legacy_space<'a, 'c>(
+    space: genx_dialects::Space,
+    operands: &'a [Operand<'c>],
+    variables: &Variables<'c, '_>,
+) -> Outcome<(Space, &'a [Operand<'c>])> {
+    match space.state().and(operands.split_last()) {
+        Some((&surface, rest)) => Ok((variables.surface(surface)?, rest)),
+        None => Ok((keywords::space(space), operands)),
+    }
+}
+
 fn lsc<'c>(lsc: &visa::Lsc, operands: &[Operand<'c>], variables: &mut Variables<'c, '_>) -> Outcome<Lsc> {
-    let Message { space, data, vector, scale, offset } = lsc.message;
+    let Message { space, data, vector, scale, offset, .. } = lsc.message;
+    let (space, operands) = lsc_space(space, operands, variables)?;
     let mut raw = |operand| variables.raw(operand, None);
     let access = match (lsc.update, transfer(operands)) {
         (Some(update), _) => LscAccess::Atomic {
@@ -79,8 +117,7 @@ fn lsc<'c>(lsc: &visa::Lsc, operands: &[Operand<'c>], variables: &mut Variables<
         (None, (Direction::Load, destination)) => LscAccess::Load { destination: raw(destination)? },
         (None, (Direction::Store, data)) => LscAccess::Store { data: raw(data)? },
     };
-    let space = keywords::space(space);
-    let size = if space == Space::Shared { AddressSize::A32 } else { AddressSize::A64 };
+    let size = if space == Space::Global { AddressSize::A64 } else { AddressSize::A32 };
     Ok(Lsc {
         access,
         space,
@@ -124,18 +161,35 @@ fn legacy_scattered<'c>(
     operands: &[Operand<'c>],
     variables: &mut Variables<'c, '_>,
 ) -> Outcome<LegacyScattered> {
-    let (space, bytes) = (keywords::space(message.space), message.data.memory_bytes());
-    let is_shared = space == Space::Shared;
-    let block_bytes = if is_shared || bytes < 4 { 1 } else { bytes };
+    let (space, operands) = legacy_space(message.space, operands, variables)?;
+    let (bytes, is_scaled) = (message.data.memory_bytes(), space != Space::Global);
+    let block_bytes = if is_scaled || bytes < 4 { 1 } else { bytes };
     let (direction, data) = transfer(operands);
     Ok(LegacyScattered {
         direction,
         space,
         block_bytes,
         blocks: bytes / block_bytes,
-        offset: is_shared.then_some(Scalar::Immediate(Immediate::new(Type::UD, 0))),
+        offset: is_scaled.then_some(Scalar::Immediate(Immediate::new(Type::UD, 0))),
         addresses: variables.raw(operands[1], None)?,
-        data: variables.raw(data, Type::integer(if is_shared { 4 } else { block_bytes }, false))?,
+        data: variables.raw(data, Type::integer(if is_scaled { 4 } else { block_bytes }, false))?,
+    })
+}
+
+fn legacy_channels<'c>(
+    message: Message,
+    operands: &[Operand<'c>],
+    variables: &mut Variables<'c, '_>,
+) -> Outcome<LegacyChannels> {
+    let (space, operands) = legacy_space(message.space, operands, variables)?;
+    let (direction, data) = transfer(operands);
+    Ok(LegacyChannels {
+        direction,
+        space,
+        channels: Channels(message.channels as u8),
+        offset: Scalar::Immediate(Immediate::new(Type::UD, 0)),
+        addresses: variables.raw(operands[1], None)?,
+        data: variables.raw(data, Some(Type::UD))?,
     })
 }
 
@@ -145,11 +199,12 @@ fn legacy_atomic<'c>(
     operands: &[Operand<'c>],
     variables: &mut Variables<'c, '_>,
 ) -> Outcome<LegacyAtomic> {
+    let (space, operands) = legacy_space(message.space, operands, variables)?;
     let signed = matches!(update, AtomicOp::Smin | AtomicOp::Smax);
     let ty = if update.is_float() { Some(Type::F) } else { Type::integer(message.data.register_bytes(), signed) };
     Ok(LegacyAtomic {
         op: keywords::atomic(update),
-        space: keywords::space(message.space),
+        space,
         bytes: message.data.memory_bytes(),
         addresses: variables.raw(operands[1], None)?,
         destination: variables.raw(operands[0], ty)?,

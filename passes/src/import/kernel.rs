@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 
 use genx_dialects::{
-    Edge, Function, Parameter, Space, Terminator, genx,
+    Edge, Element, Function, Parameter, Space, Terminator, genx,
     ir::{Block, Builder, Op, Result, TypeKind, Value},
 };
 use rustc_hash::FxHashMap;
@@ -96,7 +96,9 @@ impl<'a, 'c> Kernel<'a, 'c> {
 
     /// Adds the parameters that carry argument number `index` of `source`, and gives its parts.
     fn receive(&self, source: Op<'c>, index: usize, argument: Value<'c>) -> Checked<Vec<Value<'c>>> {
-        llvm::check_argument_kind(source, index)?;
+        if let Some(value) = llvm::receive_by_kind(self, source, index, argument)? {
+            return Ok(vec![value]);
+        }
         match argument.ty().kind() {
             TypeKind::MemRef(memref) => mlir::receive_memref(self, source, index, &memref),
             TypeKind::Pointer(space) => Ok(vec![llvm::receive_pointer(self, source, index, space)?]),
@@ -111,6 +113,12 @@ impl<'a, 'c> Kernel<'a, 'c> {
 
     pub fn add_parameter(&self, lanes: impl Into<Lanes>, mut parameter: Parameter) -> Checked<Value<'c>> {
         let shape = lanes.into().shape;
+        if parameter.role.state().is_some() && shape != Element::I32.scalar() {
+            return Err(format!("`{}` must be an i32, not {shape}", parameter.role));
+        }
+        if parameter.space.state().is_some() {
+            return Err(format!("no address is passed in the `{}` space; use `role = buffer`", parameter.space));
+        }
         if parameter.space == Space::Slm {
             if shape != Space::Slm.address().scalar() {
                 return Err("the host cannot pass a memref in shared local memory; declare it in the kernel".into());

@@ -42,6 +42,7 @@ impl Lanes {
                 let lanes = lanes.ok_or_else(|| format!("{ty} has more than {MOST_LANES} lanes"))?;
                 Self::of(element).map(|lane| Self { shape: lane.shape.with_lanes(lanes), ..lane })
             }
+            _ if super::llvm::is_handle(ty) => Ok(Element::I32.scalar().into()),
             _ => Err(format!("the type {ty} is not supported")),
         }
     }

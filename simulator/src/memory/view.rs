@@ -2,6 +2,8 @@
 
 use std::fmt::from_fn;
 
+use genx_visa::Space;
+
 use super::{Buffer, Cells, Directory, PRIVATE_SLOT, SLOT_BITS, Window, stateless_starts};
 use crate::FaultKind;
 use crate::error::Trap;
@@ -11,8 +13,6 @@ const SHARED_NULL_GUARD: u64 = 1 << 28;
 
 /// Intel's compiler numbers surfaces in the order of the arguments, and leaves index 0 to the debugger.
 pub(crate) const FIRST_BINDING: u32 = 1;
-const SHARED_BINDING: u64 = 254;
-const STATELESS_BINDINGS: [u64; 2] = [253, 255];
 
 /// What the addresses of a message refer to.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,6 +46,7 @@ pub(crate) struct View<'a> {
     pub shared: &'a Window<'a>,
     pub private: &'a Window<'a>,
     pub bindings: &'a [Buffer],
+    pub handles: &'a [(u32, Buffer)],
 }
 
 impl<'a> View<'a> {
@@ -53,12 +54,19 @@ impl<'a> View<'a> {
     pub fn bound(self, index: u64) -> Result<Target, Trap> {
         match self.bindings.get(index.wrapping_sub(FIRST_BINDING.into()) as usize) {
             Some(&buffer) => Ok(Target::Surface(buffer)),
-            None if index == SHARED_BINDING => Ok(Target::Shared),
-            None if STATELESS_BINDINGS.contains(&index) => Ok(Target::Stateless),
+            None if index == Space::SHARED_INDEX.into() => Ok(Target::Shared),
+            None if Space::STATELESS_INDICES.map(u64::from).contains(&index) => Ok(Target::Stateless),
             None => Err(FaultKind::BadSurface.trap(format!(
                 "no buffer has binding table index {index}; the kernel's surface inputs count from {FIRST_BINDING}"
             ))),
         }
+    }
+
+    /// What the offset of a bindless surface state stands for.
+    pub fn bindless(self, offset: u64) -> Result<Target, Trap> {
+        let found = self.handles.iter().find(|&&(handle, _)| u64::from(handle) == offset);
+        let unknown = || FaultKind::BadSurface.trap(format!("no buffer has the bindless surface state {offset:#x}"));
+        found.map(|&(_, buffer)| Target::Surface(buffer)).ok_or_else(unknown)
     }
 
     /// The `length` bytes at `address`, which must be a multiple of `alignment`. Of a surface, only those inside it.

@@ -6,7 +6,7 @@ mod legacy;
 mod lsc;
 mod unit;
 
-use genx_visa::{Direction, Raw, Space};
+use genx_visa::{Direction, Raw, Space, VarId};
 
 use crate::error::Trap;
 use crate::memory::{Cells, Target};
@@ -30,6 +30,10 @@ impl Thread<'_> {
             Space::Global => Ok(Target::Global),
             Space::Shared => Ok(Target::Shared),
             Space::Stateless => Ok(Target::Stateless),
+            Space::Surface(variable @ VarId::BINDLESS_SURFACE) => {
+                self.memory.bindless(self.get(self.layout.slot(variable).start, 4))
+            }
+            Space::Bindless(offset) => self.memory.bindless(self.scalar(offset)),
             Space::Surface(variable) => self.memory.bound(self.get(self.layout.slot(variable).start, 4)),
             Space::Binding(index) => self.memory.bound(self.scalar(index)),
         }

@@ -110,7 +110,8 @@ impl Kernel {
 
     /// Makes `variable` an input, and lays out all inputs anew for `device`.
     pub fn add_input(&mut self, kind: InputKind, variable: VarId, device: &Device) {
-        let bytes = self.shape(variable).map_or(0, |(ty, elements)| ty.bytes() * elements);
+        let shape = self.state_elements(variable).map(|elements| (Type::UD, elements)).or(self.shape(variable));
+        let bytes = shape.map_or(0, |(ty, elements)| ty.bytes() * elements);
         self.inputs.push(Input { kind, variable, offset: 0, bytes });
         self.lay_out_inputs(device);
     }
@@ -144,7 +145,7 @@ impl Kernel {
     /// The element type and number of elements of a general variable: declared, alias or predefined.
     pub fn shape(&self, variable: VarId) -> Option<(Type, u32)> {
         if let VarId::Predefined(predefined) = variable {
-            return Some(predefined.shape());
+            return self.state(variable).is_none().then_some(predefined.shape());
         }
         match self.variable(variable)?.kind {
             VariableKind::General { ty, elements, .. } | VariableKind::Alias { ty, elements, .. } => {
@@ -154,9 +155,19 @@ impl Kernel {
         }
     }
 
+    /// What a surface or sampler variable is, declared or predefined.
+    pub fn state(&self, variable: VarId) -> Option<VariableKind> {
+        match variable {
+            VarId::BINDLESS_SURFACE => Some(VariableKind::Surface { elements: 1 }),
+            VarId::BINDLESS_SAMPLER => Some(VariableKind::Sampler { elements: 1 }),
+            _ => Some(self.variable(variable)?.kind)
+                .filter(|kind| matches!(kind, VariableKind::Surface { .. } | VariableKind::Sampler { .. })),
+        }
+    }
+
     /// The number of elements of a surface or sampler variable.
     pub fn state_elements(&self, variable: VarId) -> Option<u32> {
-        match self.variable(variable)?.kind {
+        match self.state(variable)? {
             VariableKind::Surface { elements } | VariableKind::Sampler { elements } => Some(elements),
             _ => None,
         }

@@ -9,15 +9,29 @@ pub enum Space {
     Global,
     /// Shared local memory.
     Shared,
-    /// In legacy messages, global memory by 32-bit addresses. The text calls it `%scratch`.
+    /// Global memory by 32-bit addresses. Legacy messages call it `%scratch`.
     Stateless,
-    /// In legacy messages, the buffer whose index in the binding table a surface variable holds.
+    /// In legacy messages, the buffer whose index in the binding table a surface variable holds, or the
+    /// bindless one of [`VarId::BINDLESS_SURFACE`].
     Surface(VarId),
     /// In LSC messages, the buffer at this index of the binding table.
     Binding(Scalar),
+    /// In LSC messages, the buffer whose bindless surface state is at this offset.
+    Bindless(Scalar),
 }
 
 impl Space {
+    /// The index of the binding table that stands for shared local memory.
+    pub const SHARED_INDEX: u32 = 254;
+    /// Those that stand for global memory by 32-bit addresses.
+    pub const STATELESS_INDICES: [u32; 2] = [253, 255];
+
+    /// The memory that an index of the binding table stands for in every kernel, if any.
+    pub fn reserved(index: u32) -> Option<Self> {
+        let stateless = Self::STATELESS_INDICES.contains(&index).then_some(Self::Stateless);
+        (index == Self::SHARED_INDEX).then_some(Self::Shared).or(stateless)
+    }
+
     /// The unit that serves LSC messages to this memory.
     pub const fn unit(self) -> &'static str {
         if matches!(self, Self::Shared) { "slm" } else { "ugm" }

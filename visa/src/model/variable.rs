@@ -12,6 +12,8 @@ impl VarId {
     pub const NULL: Self = Self::Predefined(Predefined::Null);
     pub const R0: Self = Self::Predefined(Predefined::R0);
     pub const CR0: Self = Self::Predefined(Predefined::Cr0);
+    pub const BINDLESS_SURFACE: Self = Self::Predefined(Predefined::BindlessSurface);
+    pub const BINDLESS_SAMPLER: Self = Self::Predefined(Predefined::BindlessSampler);
 }
 
 keywords! {
@@ -45,6 +47,11 @@ keywords! {
         Color = "%color",
         Dbg0 = "%dbg0",
         Msg0 = "%msg0",
+        /// The surface T252, which holds the offset of a bindless surface's state. Like a declared one, it is no
+        /// general variable.
+        BindlessSurface = "%bss",
+        /// The same for a sampler.
+        BindlessSampler = "S31",
     }
 }
 
@@ -57,6 +64,7 @@ impl Predefined {
             Self::Sr0 => (Type::UD, 4),
             Self::Timestamp => (Type::UD, 5),
             Self::Dbg0 => (Type::UD, 2),
+            Self::BindlessSurface | Self::BindlessSampler => (Type::UD, 1),
             Self::Arguments => (Type::UD, 512),
             Self::Results => (Type::UD, 192),
             Self::ThreadX | Self::ThreadY | Self::Color => (Type::UW, 1),

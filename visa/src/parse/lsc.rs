@@ -68,13 +68,15 @@ impl Parser<'_> {
         Ok(Address { address: LscAddress { addresses, size, scale, offset }, binding, pitch })
     }
 
-    /// `bti(index)`, or else `flat`, which may be left out.
-    fn binding(&mut self) -> Result<Option<Scalar>> {
-        if self.cursor.eat("bti") {
-            let index = self.bare_after("(")?;
-            return self.cursor.expect(")").map(|()| Some(index));
+    /// `bti(index)`, `bss(offset)`, or else `flat`, which may be left out.
+    fn binding(&mut self) -> Result<Option<Space>> {
+        for (model, space) in [("bti", Space::Binding as fn(Scalar) -> Space), ("bss", Space::Bindless)] {
+            if self.cursor.eat(model) {
+                let surface = self.bare_after("(")?;
+                return self.cursor.expect(")").map(|()| Some(space(surface)));
+            }
         }
-        match ["bss", "ss", "arg", "surf"].into_iter().find(|model| self.cursor.at(model)) {
+        match ["ss", "arg", "surf"].into_iter().find(|model| self.cursor.at(model)) {
             Some(model) => self.cursor.error(format!("the simulator does not run messages with '{model}' addresses")),
             None => {
                 self.cursor.eat("flat");
@@ -113,17 +115,18 @@ impl Parser<'_> {
 /// An address operand, and what only some messages have in it.
 struct Address {
     address: LscAddress,
-    binding: Option<Scalar>,
+    binding: Option<Space>,
     pitch: Option<Scalar>,
 }
 
 fn lsc(access: LscAccess, address: &Address, shape: LscShape, suffixes: &mut Suffixes<'_>) -> Result<Lsc> {
     let space = match address.binding {
-        Some(index) => {
-            suffixes.required(|text| unit(text).filter(|&space| space == Space::Global)).map(|_| Space::Binding(index))
-        }
-        None => suffixes.required(unit),
-    }?;
+        Some(surface) => suffixes.required(|text| (text == surface.unit()).then_some(surface))?,
+        None => match suffixes.required(unit)? {
+            Space::Global if address.address.size == AddressSize::A32 => Space::Stateless,
+            space => space,
+        },
+    };
     Ok(Lsc { access, space, caching: caching(suffixes), address: address.address, shape })
 }
 

@@ -12,18 +12,19 @@ impl Parser<'_> {
         match self.variables.get(name).copied().or_else(|| Predefined::from_name(name).map(VarId::Predefined)) {
             Some(variable) => Ok(variable),
             None if name == "V0" => Ok(VarId::NULL),
-            None if matches!(name, "%bss" | "TSS" | "T1" | "T2" | "T3" | "T4" | "S31") => {
-                start.error(format!("the simulator does not have the bindless or reserved state '{name}'"))
+            None if matches!(name, "TSS" | "T1" | "T2" | "T3" | "T4") => {
+                start.error(format!("the simulator does not have the reserved surface '{name}'"))
             }
             None if name.starts_with('%') => start.error(format!("unsupported predefined variable '{name}'")),
             None => start.error(format!("'{name}' is not declared")),
         }
     }
 
-    /// The kind of the declared variable that comes next, if one does.
+    /// The kind of the declared or state variable that comes next, if one does.
     fn next_kind(&self) -> Option<VariableKind> {
-        let variable = { self.cursor }.word("", b"%", |name| Some(self.variables.get(name))).ok()??;
-        Some(self.kernel.variable(*variable)?.kind)
+        let find = |name| self.variables.get(name).copied().or(Predefined::from_name(name).map(VarId::Predefined));
+        let variable = { self.cursor }.word("", b"%", |name| Some(find(name))).ok()??;
+        self.kernel.state(variable).or_else(|| Some(self.kernel.variable(variable)?.kind))
     }
 
     pub(super) fn predicate(&mut self) -> Result<Option<Predicate>> {

@@ -114,7 +114,7 @@ impl Display for In<'_, Predicate> {
 impl Display for In<'_, Space> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self.1 {
-            Space::Global | Space::Binding(_) => Ok(()),
+            Space::Global | Space::Binding(_) | Space::Bindless(_) => Ok(()),
             Space::Shared => f.write_str(" %slm"),
             Space::Stateless => f.write_str(" %scratch"),
             Space::Surface(variable) => write!(f, " {}", In(self.0, variable)),
@@ -130,6 +130,7 @@ impl Display for In<'_, Address> {
         let Address(space, LscAddress { addresses, size, scale, offset }, pitch) = self.1;
         match space {
             Space::Binding(index) => write!(f, "bti({})[", In(self.0, Bare(index)))?,
+            Space::Bindless(offset) => write!(f, "bss({})[", In(self.0, Bare(offset)))?,
             _ => f.write_str("flat[")?,
         }
         if scale != 1 {

@@ -86,9 +86,11 @@ impl Verifier<'_> {
 
     fn legacy_space(self, space: Space) -> Check {
         match space {
-            Space::Binding(_) => return Err("only LSC messages take a binding table index".to_owned()),
+            Space::Binding(_) | Space::Bindless(_) => {
+                return Err("only LSC messages take a binding table index".to_owned());
+            }
             Space::Surface(variable) => require!(
-                matches!(self.kernel.variable(variable).map(|v| v.kind), Some(VariableKind::Surface { .. })),
+                matches!(self.kernel.state(variable), Some(VariableKind::Surface { .. })),
                 "'{}' is no surface",
                 self.kernel.variable_name(variable)
             ),

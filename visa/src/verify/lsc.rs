@@ -54,12 +54,16 @@ impl Verifier<'_> {
     fn lsc_address(self, address: LscAddress, space: Space, lanes: u32) -> Check {
         let (size, types) = match space {
             Space::Global => (AddressSize::A64, [Type::UQ, Type::Q]),
-            Space::Shared => (AddressSize::A32, [Type::UD, Type::D]),
+            Space::Shared | Space::Stateless => (AddressSize::A32, [Type::UD, Type::D]),
             Space::Binding(index) => {
                 self.integer_below("the binding table index", index, 256)?;
                 (AddressSize::A32, [Type::UD, Type::D])
             }
-            Space::Stateless | Space::Surface(_) => return Err("only legacy messages take a surface".to_owned()),
+            Space::Bindless(offset) => {
+                self.integer("the offset of the surface state", offset)?;
+                (AddressSize::A32, [Type::UD, Type::D])
+            }
+            Space::Surface(_) => return Err("only legacy messages take a surface".to_owned()),
         };
         one_of("the address size", address.size, &[size])?;
         require!(address.scale == 1, "no finalizer can scale an address");

@@ -37,7 +37,7 @@ impl Verifier<'_> {
             row == 0 && column.saturating_add(lanes) <= elements,
             "out of bounds: '{name}' has {elements} elements"
         );
-        Ok(self.kernel.variable(variable).map(|variable| variable.kind))
+        Ok(self.kernel.state(variable))
     }
 
     /// `fcvt` and `srnd`.

@@ -43,6 +43,7 @@ impl<'c> Request<'c> {
             vector: s.choice(7, "vector size", 1, &[1, 2, 3, 4, 8, 16, 32, 64])?,
             scale: s.constant(4)? as u32,
             offset: s.constant(5)? as i32,
+            channels: 0,
         };
         let address = s.b.resize(CastOp::Zext, s.operand(10)?, message.space.address());
         let (lanes, is_block) = (address.shape().lanes, is_transposed(s, 8)?);

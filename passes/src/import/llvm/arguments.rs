@@ -15,7 +15,7 @@ use crate::import::{
 };
 
 /// One of the string attributes that the LLVM IR reader keeps.
-fn argument_text(function: Op, index: usize, key: &str) -> Option<String> {
+pub fn argument_text(function: Op, index: usize, key: &str) -> Option<String> {
     argument_attribute(function, index, "genx.attributes")?.entry(key)
 }
 
@@ -23,21 +23,6 @@ pub fn reserved_slm(function: Op) -> Checked<u32> {
     let Some(text) = function_text(function, "VCSLMSize") else { return Ok(0) };
     let bytes = text.parse::<i32>().ok().and_then(|bytes| bytes.try_into().ok());
     bytes.ok_or_else(|| format!("\"VCSLMSize\" must be a number of bytes, not `{text}`"))
-}
-
-/// Refuses the arguments that are handles, or that the runtime fills in: they would be misread as plain values.
-pub fn check_argument_kind(function: Op, index: usize) -> Checked<()> {
-    let description = argument_text(function, index, "VCArgumentDesc").unwrap_or_default();
-    let describes = |word| description.contains(word);
-    let refused = match argument_text(function, index, "VCArgumentKind").as_deref() {
-        Some("1") => "a sampler",
-        Some("2") => "a surface",
-        _ if describes("sampler_t") => "a sampler",
-        _ if describes("buffer_t") || describes("image") => "a surface",
-        None | Some("0") => return Ok(()),
-        Some(_) => "an implicit argument",
-    };
-    Err(format!("{refused} is not supported; a kernel takes pointers and values"))
 }
 
 pub fn receive_pointer<'c>(kernel: &Kernel<'_, 'c>, function: Op<'c>, index: usize, space: u32) -> Checked<Value<'c>> {
@@ -48,7 +33,8 @@ pub fn receive_pointer<'c>(kernel: &Kernel<'_, 'c>, function: Op<'c>, index: usi
     let space = Some(llvm_space(space)?).filter(|&space| space != Space::Private).unwrap_or(Space::Global);
     let align = argument_attribute(function, index, "llvm.align").and_then(|align| align.get()).unwrap_or(1);
     let shape = space.address().scalar();
-    let address = kernel.add_parameter(shape, Parameter { role: ParameterRole::Pointer, space, align })?;
+    let address =
+        kernel.add_parameter(shape, Parameter { role: ParameterRole::Pointer, space, align, ..Parameter::VALUE })?;
     let Some(text) = argument_text(function, index, "genx.owned") else { return Ok(address) };
     let owned = parse_owned(&text).ok_or_else(|| {
         format!("cannot read \"genx.owned\"=\"{text}\": expected `bytes=N`, and perhaps `kind`, `align`, `l1` and `l3`")

@@ -53,7 +53,8 @@ pub fn receive_memref<'c>(
     let (b, space, element) = (kernel.b, memref_space(memref)?, element_of(memref)?);
     let attribute = |name| argument_attribute(function, index, name);
     let align = attribute("llvm.align").and_then(Attr::get).unwrap_or(1).max(element.element.bytes());
-    let parameter = |role, align| kernel.add_parameter(Element::I64.scalar(), Parameter { role, space, align });
+    let parameter =
+        |role, align| kernel.add_parameter(Element::I64.scalar(), Parameter { role, space, align, ..Parameter::VALUE });
     let is_bare = match kernel.program.conventions.memrefs {
         Memrefs::Auto => memref.has_identity_layout && memref.sizes.iter().all(Option::is_some),
         Memrefs::Bare => true,
