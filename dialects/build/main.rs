@@ -20,6 +20,7 @@ fn main() -> std::io::Result<()> {
     println!("cargo:rerun-if-changed=ods");
     println!("cargo:rerun-if-changed=glue");
     let llvm = Llvm::locate();
+    println!("cargo:rustc-env=GENX_LLVM_PREFIX={}", llvm.prefix.display());
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
 
     for (part, suffix) in [("decls", "h"), ("defs", "cpp")] {

@@ -32,6 +32,7 @@ using namespace mlir;
 extern "C" MlirModule genxImportLlvm(MlirContext context, MlirStringRef bytes, MlirStringRef name);
 extern "C" void genxRegisterXeDialects(MlirDialectRegistry registry);
 extern "C" void genxRegisterXePasses();
+extern "C" void genxRegisterHostPasses();
 
 // mlir-opt's driver reads only MLIR, so LLVM IR reaches it as bytecode of the LLVM dialect.
 static LogicalResult optimizeLlvm(StringRef inputName, StringRef outputName, DialectRegistry &registry) {
@@ -72,6 +73,7 @@ void genxRegisterDialects(MlirDialectRegistry wrapped) {
 void genxRegisterUpstreamPasses() {
   registerTransformsPasses();
   genxRegisterXePasses();
+  genxRegisterHostPasses();
   registerPass([] { return createSCFToControlFlowPass(); });
   registerPass([] { return createLowerAffinePass(); });
 }

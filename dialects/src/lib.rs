@@ -28,6 +28,7 @@ mod verify;
 pub use control::{Edge, Function, Terminator};
 pub use instruction::{Form, Instruction, Operand};
 pub use literal::Literal;
+pub use melior;
 pub use shape::{Element, Shape};
 
 use ir::{
@@ -39,6 +40,9 @@ include!(concat!(env!("OUT_DIR"), "/attributes.rs"));
 include!(concat!(env!("OUT_DIR"), "/ops.rs"));
 
 pub use genx::{AluOp, CastOp, VoteOp};
+
+/// The installation of LLVM and MLIR that this was built with.
+pub const LLVM_PREFIX: &str = env!("GENX_LLVM_PREFIX");
 
 /// Each dialect's name and its page of the manual, in Markdown.
 pub const REFERENCE: &[(&str, &str)] = &[

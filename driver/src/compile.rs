@@ -2,7 +2,10 @@
 
 use std::{panic::resume_unwind, path::Path, thread};
 
-use genx_dialects::ir::{Context, Diagnostic, Module};
+use genx_dialects::{
+    ir::{Context, Diagnostic, Module, bytecode_of},
+    melior,
+};
 use genx_passes::{Exported, Target};
 use genx_visa::{Kernel, Program};
 
@@ -54,13 +57,18 @@ pub fn compile(source: &[u8], name: &str, target: Target) -> Result<Compiled, Di
     Ok(Compiled { target, program, signatures, diagnostics })
 }
 
+/// Compiles a module in the caller's own context, and leaves it as it is. Diagnostics have the module's locations.
+pub fn compile_module(module: &melior::ir::Module, target: Target) -> Result<Compiled, Diagnostics> {
+    compile(&bytecode_of(module).map_err(Diagnostics)?, "module.mlirbc", target)
+}
+
 /// The device, and the size of the register file, that the `#xevm.target` attributes in `source` ask for.
 pub fn declared_target(source: &[u8], name: &str) -> Result<Option<Target>, Diagnostics> {
     Ok(with_module(source, name, |module| module.inspect(declared::target_of))?.0)
 }
 
 /// Reads `source` on a thread with a large stack, and gives what `work` makes of it, with the warnings and remarks.
-fn with_module<T: Send>(
+pub(crate) fn with_module<T: Send>(
     source: &[u8],
     name: &str,
     work: impl FnOnce(Module) -> Option<T> + Send,
@@ -86,7 +94,7 @@ fn read<'x>(context: &'x Context, source: &[u8], name: &str) -> Option<Module<'x
 }
 
 fn lower(mut module: Module, target: Target) -> Option<Vec<Exported>> {
-    genx_passes::register();
+    crate::register_passes();
     tracing::info!(%target, "lowering");
     module.run(&format!("genx-pipeline{{{target}}}"))?;
     module.inspect(|module| genx_passes::export(module, target.device))

@@ -9,6 +9,7 @@
 mod compile;
 mod declared;
 mod diagnostics;
+mod host;
 mod ocloc;
 mod report;
 mod signature;
@@ -16,14 +17,16 @@ mod simulate;
 mod spirv;
 mod zebin;
 
-pub use compile::{Compiled, STACK_BYTES, compile, declared_target};
+pub use compile::{Compiled, STACK_BYTES, compile, compile_module, declared_target};
 pub use diagnostics::Diagnostics;
 pub use genx_dialects::{
     Element, Shape,
-    ir::{Diagnostic, Position, Severity},
+    ir::{Diagnostic, Position, Severity, register_dialects},
+    melior,
 };
 pub use genx_passes::{Conventions, Memrefs, OpLevel, Target};
 pub use genx_visa::Device;
+pub use host::{HostProgram, ObjectFormat, compile_program, register_passes};
 pub use ocloc::Ocloc;
 pub use report::{KernelReport, Profile, Report};
 pub use simulate::{Argument, Grid, Outcome, Simulation};

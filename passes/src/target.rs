@@ -1,6 +1,6 @@
 //! The device and the settings that passes compile for.
 
-use std::fmt;
+use std::{fmt, str::FromStr};
 
 use genx_dialects::ir::{PassOption, Running};
 use genx_visa::Device;
@@ -24,7 +24,8 @@ pub struct Target {
 }
 
 impl Target {
-    pub(crate) const OPTIONS: &[PassOption] = &[
+    /// The options of every pass that needs a target.
+    pub const OPTIONS: &[PassOption] = &[
         PassOption { name: "device", help: "The GPU to compile for" },
         Conventions::OP_LEVEL,
         Conventions::MEMREFS,
@@ -56,7 +57,8 @@ impl Target {
         Self::parse(running.options()).map_or_else(|fault| running.fail(fault), Some)
     }
 
-    fn parse(options: &[(&str, String)]) -> Result<Self, String> {
+    /// From the names and values of [`Self::OPTIONS`]. The first of each name counts.
+    pub fn parse(options: &[(&str, String)]) -> Result<Self, String> {
         let text = |name: &str| options.iter().find(|option| option.0 == name).map(|option| option.1.as_str());
         let number = |name: &str, default: u32| {
             text(name).map_or(Ok(default), |text| text.parse().map_err(|_| format!("`{name}={text}` needs a number")))
@@ -82,6 +84,20 @@ impl Target {
             return Err(format!("instructions can be limited to 16 or 32 lanes, not {}", target.max_lanes));
         }
         Ok(target)
+    }
+}
+
+/// Reads options as `genx-pipeline` takes them, such as `device=pvc registers=256`.
+impl FromStr for Target {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let option = |word: &str| {
+            let value = |name: &str| Some(word.strip_prefix(name)?.strip_prefix('=')?.to_owned());
+            let known = Self::OPTIONS.iter().find_map(|option| Some((option.name, value(option.name)?)));
+            known.ok_or_else(|| format!("`{word}` is not NAME=VALUE for an option of genx-pipeline"))
+        };
+        Self::parse(&text.split_whitespace().rev().map(option).collect::<Result<Vec<_>, _>>()?)
     }
 }
 

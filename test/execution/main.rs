@@ -5,6 +5,7 @@ pub mod intel;
 
 mod arithmetic;
 mod differential;
+mod embedding;
 mod examples;
 mod import;
 mod launch;

@@ -1,6 +1,7 @@
 """Run `/usr/lib/llvm-22/bin/lit test/lit` after `cargo build`.
 
 `-Dbin=DIR` names the tools' folder, if it is not target/debug.
+The tests of the C library run if cargo has built it, as `--workspace --lib` does.
 `-Dcurrent_ocloc=$(scripts/current-ocloc)` adds the tests that need a newer ocloc than Debian 12's.
 """
 
@@ -24,6 +25,9 @@ config.environment["PATH"] = os.pathsep.join([str(tools), "/usr/lib/llvm-22/bin"
 
 # Debian's Python is the one that has Debian's NumPy.
 config.substitutions += [("%examples", f"'{root}/examples'"), ("%python", "/usr/bin/python3")]
+config.substitutions += [("%runtime", f"'{tools}/deps/libgenx_runtime.so'"), ("%bin", f"'{tools}'")]
+if (tools / "libgenx_c.a").exists():
+    config.available_features.add("c-library")
 if current_ocloc := parameters.get("current_ocloc"):
     config.available_features.add("current-ocloc")
     config.substitutions.append(("%current_ocloc", f"'{current_ocloc}'"))

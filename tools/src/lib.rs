@@ -4,6 +4,7 @@
 pub mod argument;
 pub mod files;
 pub mod npy;
+pub mod program;
 
 use std::{cell::OnceCell, fmt::Display, io, path::PathBuf, process::ExitCode};
 

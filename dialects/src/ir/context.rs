@@ -2,7 +2,11 @@
 
 use std::{cell::RefCell, fmt, rc::Rc};
 
-use melior::{diagnostic::DiagnosticSeverity, dialect::DialectRegistry, pass::PassManager};
+use melior::{
+    diagnostic::{DiagnosticHandlerId, DiagnosticSeverity},
+    dialect::DialectRegistry,
+    pass::PassManager,
+};
 use mlir_sys::*;
 
 use super::{Location, Op, Position, Result, glue, hooks::guarded, text};
@@ -42,20 +46,25 @@ pub struct Context {
 impl Default for Context {
     fn default() -> Self {
         let registry = DialectRegistry::new();
-        unsafe { glue::genxRegisterDialects(registry.to_raw()) };
+        super::register_dialects(&registry);
         let inner = melior::Context::new_with_registry(&registry, false);
-        let diagnostics = Rc::<RefCell<Vec<_>>>::default();
-        let sink = Rc::clone(&diagnostics);
-        inner.attach_diagnostic_handler(move |diagnostic| {
-            let notes = (0..diagnostic.note_count()).filter_map(|index| diagnostic.note(index).ok());
-            // MLIR's verifier appends the whole op in generic form, which means little to the author of the source.
-            let notes =
-                notes.map(|note| convert(&note)).filter(|note| !note.message.starts_with("see current operation"));
-            sink.borrow_mut().extend([convert(&diagnostic)].into_iter().chain(notes));
-            true
-        });
+        let (_, diagnostics) = collect_diagnostics(&inner);
         Self { inner, diagnostics }
     }
+}
+
+/// Attaches a handler that keeps every diagnostic of `context`.
+pub(super) fn collect_diagnostics(context: &melior::Context) -> (DiagnosticHandlerId, Rc<RefCell<Vec<Diagnostic>>>) {
+    let diagnostics = Rc::<RefCell<Vec<_>>>::default();
+    let sink = Rc::clone(&diagnostics);
+    let handler = context.attach_diagnostic_handler(move |diagnostic| {
+        let notes = (0..diagnostic.note_count()).filter_map(|index| diagnostic.note(index).ok());
+        // MLIR's verifier appends the whole op in generic form, which means little to the author of the source.
+        let notes = notes.map(|note| convert(&note)).filter(|note| !note.message.starts_with("see current operation"));
+        sink.borrow_mut().extend([convert(&diagnostic)].into_iter().chain(notes));
+        true
+    });
+    (handler, diagnostics)
 }
 
 fn convert(diagnostic: &melior::diagnostic::Diagnostic) -> Diagnostic {

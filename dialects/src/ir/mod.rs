@@ -64,6 +64,7 @@ mod attribute;
 mod block;
 mod builder;
 mod context;
+mod exchange;
 #[macro_use]
 pub(crate) mod generated;
 mod glue;
@@ -82,6 +83,7 @@ pub use attribute::{Attr, AttrValue};
 pub use block::Block;
 pub use builder::Builder;
 pub use context::{Context, Diagnostic, Module, Severity};
+pub use exchange::{bytecode_of, register_dialects};
 pub use generated::{OpState, Spec};
 pub use location::{Error, Location, Position, Result};
 pub use op::Op;

@@ -2,9 +2,10 @@
 
 use std::{
     cell::Cell,
+    collections::BTreeSet,
     ffi::{CString, OsString, c_void},
     os::unix::ffi::OsStringExt,
-    sync::Once,
+    sync::Mutex,
 };
 
 use mlir_sys::*;
@@ -21,6 +22,7 @@ pub struct Pass {
 }
 
 /// An option of a pass, given as `name=value`.
+#[derive(Clone, Copy)]
 pub struct PassOption {
     pub name: &'static str,
     pub help: &'static str,
@@ -104,27 +106,26 @@ unsafe extern "C" fn genxRunPass(
     guarded(Op::wrap(module).location(), || Ok((pass.run)(&mut running))).flatten().is_some()
 }
 
-/// Makes `passes`, and the upstream passes that we use, known by name. Only the first call in a process counts.
+/// Makes `passes`, and the upstream passes that we use, known by name. A name that is known already is skipped.
 pub fn register_passes(passes: impl IntoIterator<Item = &'static Pass>) {
-    static ONCE: Once = Once::new();
-    ONCE.call_once(|| {
+    static NAMES: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
+    let mut names = NAMES.lock().expect("registering does not panic");
+    if names.is_empty() {
         unsafe { glue::genxRegisterUpstreamPasses() };
-        for pass in passes {
-            let describe = |option: &PassOption| glue::OptionInfo {
-                name: text::to_ref(option.name),
-                help: text::to_ref(option.help),
-            };
-            let options = pass.options.iter().map(describe).collect::<Vec<_>>().leak();
-            let info = glue::PassInfo {
-                pass: std::ptr::from_ref(pass).cast(),
-                name: text::to_ref(pass.name),
-                summary: text::to_ref(pass.summary),
-                options: options.as_ptr(),
-                option_count: options.len(),
-            };
-            unsafe { glue::genxRegisterPass(info) };
-        }
-    });
+    }
+    for pass in passes.into_iter().filter(|pass| names.insert(pass.name)) {
+        let describe =
+            |option: &PassOption| glue::OptionInfo { name: text::to_ref(option.name), help: text::to_ref(option.help) };
+        let options = pass.options.iter().map(describe).collect::<Vec<_>>().leak();
+        let info = glue::PassInfo {
+            pass: std::ptr::from_ref(pass).cast(),
+            name: text::to_ref(pass.name),
+            summary: text::to_ref(pass.summary),
+            options: options.as_ptr(),
+            option_count: options.len(),
+        };
+        unsafe { glue::genxRegisterPass(info) };
+    }
 }
 
 /// Runs mlir-opt's driver on a command line, with our dialects and the registered passes. Returns the exit status.

@@ -23,10 +23,15 @@ pub unsafe fn from_ref<'a>(text: MlirStringRef) -> Cow<'a, str> {
 
 /// Collects what one of MLIR's print functions writes.
 pub fn printed(print: impl FnOnce(MlirStringCallback, *mut c_void)) -> String {
+    String::from_utf8_lossy(&written(print)).into_owned()
+}
+
+/// As [`printed`], for bytes.
+pub fn written(print: impl FnOnce(MlirStringCallback, *mut c_void)) -> Vec<u8> {
     unsafe extern "C" fn append(piece: MlirStringRef, buffer: *mut c_void) {
         unsafe { (*buffer.cast::<Vec<u8>>()).extend_from_slice(bytes_of(piece)) }
     }
     let mut buffer = Vec::<u8>::new();
     print(Some(append), (&raw mut buffer).cast());
-    String::from_utf8_lossy(&buffer).into_owned()
+    buffer
 }

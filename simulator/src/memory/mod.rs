@@ -70,6 +70,12 @@ impl Memory {
         self.push(start, bytes)
     }
 
+    /// Gives back the bytes of a buffer from [`Memory::map`]. Kernels can no longer reach them.
+    pub fn unmap(&mut self, buffer: Buffer) {
+        self.directory.mapped.remove(&buffer.address);
+        self.buffers[buffer.index].bytes = Box::new(Vec::new());
+    }
+
     fn push(&mut self, start: u64, bytes: Bytes) -> Buffer {
         self.buffers.push(Allocation { start, bytes, is_written: false });
         Buffer { index: self.buffers.len() - 1, address: start, image: None }

@@ -8,11 +8,12 @@ use genx::{
     argument::{self, Given},
     files,
     npy::Array,
+    program::Program,
     wrong_usage,
 };
 use genx_driver::{Diagnostics, Grid, Simulation};
 
-/// Compiles a kernel and runs it in the simulator. FILE may also be vISA assembly (.visaasm)
+/// Runs a kernel in the simulator, or with --entry a whole program. FILE may also be vISA assembly (.visaasm)
 #[derive(Parser)]
 #[command(name = "genx-run", version)]
 struct Options {
@@ -50,6 +51,9 @@ struct Options {
     /// The most host threads that run groups [default: one for each core]
     #[arg(long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
+
+    #[command(flatten)]
+    program: Program,
 }
 
 fn main() -> ExitCode {
@@ -63,6 +67,9 @@ fn main() -> ExitCode {
 }
 
 fn run(options: &Options) -> Result {
+    if let Some(entry) = &options.program.entry {
+        return options.program.run(&options.source, entry, options.step_limit);
+    }
     let simulation = load(&options.source)?;
     let read = options.arguments.iter().map(|given| match given {
         Given::File(path) => Array::read(path).map(|array| (array.header, array.buffer)),

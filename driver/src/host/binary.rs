@@ -1,0 +1,81 @@
+//! The pass from `gpu.module` to `gpu.binary`.
+
+use std::fmt::Write;
+
+use genx_dialects::ir::{Builder, Op, OpState, Result, Running};
+use genx_passes::Target;
+use genx_runtime::Object;
+
+use super::launch;
+use crate::{Diagnostics, Ocloc, compile, declared};
+
+type Options = [(&'static str, String)];
+
+pub fn convert_all(running: &mut Running) -> Option<()> {
+    let options = running.options().to_vec();
+    let option = |name| options.iter().find(|option| option.0 == name).map(|option| option.1.as_str());
+    let ocloc = match option("format") {
+        None | Some("visa") => None,
+        Some("zebin") => Some(Ocloc::find(option("ocloc").map(Into::into))),
+        Some(other) => return running.fail(format_args!("`format` is `visa` or `zebin`, not `{other}`")),
+    };
+    running.edit(|top, b| {
+        for module in gpu_modules(top) {
+            match object(module, target(module, &options)?, ocloc.as_ref()) {
+                Ok(object) => replace(module, &object, b)?,
+                Err(Diagnostics(diagnostics)) => {
+                    module.location().relay(&diagnostics);
+                    return Ok(None);
+                }
+            }
+        }
+        Ok(Some(()))
+    })?
+}
+
+fn gpu_modules(op: Op<'_>) -> Vec<Op<'_>> {
+    match op.name() {
+        "gpu.module" => vec![op],
+        "builtin.module" => op.children().into_iter().flat_map(gpu_modules).collect(),
+        _ => vec![],
+    }
+}
+
+/// Without a `device`, the options add to what the module itself asks for.
+fn target<'c>(module: Op<'c>, options: &Options) -> Result<'c, Target> {
+    let mut options = options.to_vec();
+    if !options.iter().any(|option| option.0 == "device")
+        && let Some(declared) = declared::target_of(module)?
+    {
+        options.extend([("device", declared.device.name.to_owned()), ("registers", declared.registers.to_string())]);
+    }
+    Target::parse(&options).map_err(|fault| module.error(fault))
+}
+
+/// The module is compiled in a context of its own, so that the stages see nothing of the host code.
+fn object(module: Op, target: Target, ocloc: Option<&Ocloc>) -> std::result::Result<Object, Diagnostics> {
+    let compiled = compile(&module.bytecode(), "kernels.mlirbc", target)?;
+    module.location().relay(compiled.diagnostics());
+    let zebin = ocloc.map(|ocloc| ocloc.zebin(&compiled)).transpose()?;
+    Ok(Object {
+        device: target.device.name.to_owned(),
+        kernels: launch::describe(module, &compiled)?,
+        visa: compiled.visa(),
+        zebin: zebin.map(|zebin| zebin.bytes().to_vec()).unwrap_or_default(),
+    })
+}
+
+/// An object needs a target that stock tools know, and `#xevm.target` is upstream's for Intel GPUs.
+fn replace<'c>(module: Op<'c>, object: &Object, b: &Builder<'c>) -> Result<'c> {
+    let mut objects = format!("[#gpu.object<#xevm.target<chip = \"{}\">, bin = \"", object.device);
+    object.to_bytes().iter().for_each(|byte| write!(objects, "\\{byte:02X}").expect("a string takes any text"));
+    objects += "\">]";
+    let parse = |text| b.ir().parse_attribute(text).ok_or_else(|| module.error("cannot make the gpu.binary"));
+    let binary = OpState::new(b.ir(), "gpu.binary")
+        .optional_attribute("sym_name", module.attribute::<String>("sym_name"))
+        .attribute("offloadingHandler", parse("#gpu.select_object")?)
+        .attribute("objects", parse(&objects)?);
+    b.before(module).create(binary, &[]);
+    b.erase(module);
+    Ok(())
+}

@@ -1,0 +1,97 @@
+//! Whole programs: host code around GPU modules, for upstream's `gpu-to-llvm` and our runtime library.
+
+mod binary;
+mod launch;
+mod streams;
+
+use std::sync::LazyLock;
+
+use genx_dialects::ir::{self, Diagnostic, Op, Pass, PassOption, Result};
+use genx_passes::Target;
+
+use crate::{Diagnostics, compile::with_module};
+
+const OBJECT_OPTIONS: &[PassOption] = &[
+    PassOption { name: "format", help: "visa (the default), which only the simulator runs, or zebin" },
+    PassOption { name: "ocloc", help: "Intel's offline compiler (default $GENX_OCLOC, or ocloc on the PATH)" },
+];
+
+static PASSES: LazyLock<[Pass; 2]> = LazyLock::new(|| {
+    [
+        Pass {
+            name: "genx-gpu-module-to-binary",
+            summary: "Compile each gpu.module to a gpu.binary",
+            options: [Target::OPTIONS, OBJECT_OPTIONS].concat().leak(),
+            run: binary::convert_all,
+        },
+        Pass {
+            name: "genx-assign-streams",
+            summary: "Give a stream of its own to each synchronous GPU op that gpu-to-llvm lowers only with one",
+            options: &[],
+            run: |running| running.edit(streams::assign),
+        },
+    ]
+});
+
+/// Makes all our passes known by name to every MLIR pass manager in the process.
+pub fn register_passes() {
+    ir::register_passes(genx_passes::passes().chain(&*PASSES));
+}
+
+/// What a `gpu.binary` holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ObjectFormat {
+    /// Only vISA, for the simulator.
+    Visa,
+    /// Also native code, for which `ocloc` must run.
+    Zebin,
+}
+
+/// A program whose kernels are compiled, and which holds only upstream's dialects.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct HostProgram {
+    pub bytecode: Vec<u8>,
+    /// What the entry function returns, as `mlir-runner` names it: `void`, `i32`, `i64` or `f32`.
+    pub result: &'static str,
+    /// The warnings and remarks, with their notes.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Outlines each `gpu.launch`, compiles each `gpu.module`, and readies the rest for `gpu-to-llvm`.
+pub fn compile_program(
+    source: &[u8],
+    name: &str,
+    entry: &str,
+    target: Target,
+    format: ObjectFormat,
+) -> std::result::Result<HostProgram, Diagnostics> {
+    let format = format!("{format:?}").to_lowercase();
+    let ((bytecode, result), diagnostics) = with_module(source, name, |mut module| {
+        let result = module.inspect(|module| result_of(module, entry))?;
+        register_passes();
+        module.run(&format!(
+            "gpu-launch-sink-index-computations, gpu-kernel-outlining, \
+             genx-gpu-module-to-binary{{{target} format={format}}}, genx-assign-streams"
+        ))?;
+        module.inspect(|module| Ok((module.bytecode(), result)))
+    })?;
+    Ok(HostProgram { bytecode, result, diagnostics })
+}
+
+fn result_of<'c>(module: Op<'c>, entry: &str) -> Result<'c, &'static str> {
+    let function = symbol(module, entry).filter(|op| op.name().ends_with(".func") && !op.blocks().is_empty());
+    let function = function.ok_or_else(|| module.error(format_args!("the host code defines no function '{entry}'")))?;
+    let ty = function.attribute::<ir::Type>("function_type").map(|ty| ty.to_string()).unwrap_or_default();
+    let returns = |result: &str| {
+        ty == format!("() -> {}", result.replace("void", "()")) || ty == format!("!llvm.func<{result} ()>")
+    };
+    ["void", "i32", "i64", "f32"].into_iter().find(|result| returns(result)).ok_or_else(|| {
+        function.error("an entry function takes no arguments, and returns nothing or one i32, i64 or f32")
+    })
+}
+
+fn symbol<'c>(module: Op<'c>, name: &str) -> Option<Op<'c>> {
+    module.children().into_iter().find(|op| op.attribute::<String>("sym_name").is_some_and(|found| found == name))
+}

@@ -1,0 +1,35 @@
+//! `libgenx_runtime.so`: the `mgpu*` functions that upstream's `gpu-to-llvm` makes host code call. It links no MLIR.
+//!
+//! Rust code sees only the [`Object`] that the compiler hands to this library in a `gpu.binary`.
+
+mod arguments;
+mod backend;
+mod helpers;
+mod level_zero;
+mod mgpu;
+mod object;
+mod process;
+mod session;
+mod simulator;
+
+pub use object::{Argument, Kernel, Object};
+
+/// The environment variable that chooses the back end: `simulator`, which is the default, or `level-zero`.
+pub const BACKEND_VARIABLE: &str = "GENX_BACKEND";
+/// The environment variable that limits the instructions of each group in the simulator.
+pub const STEP_LIMIT_VARIABLE: &str = "GENX_STEP_LIMIT";
+
+/// Why the program must stop, and the place in its source if that is known.
+#[derive(Debug)]
+struct Fault {
+    place: Option<String>,
+    message: String,
+}
+
+impl<T: Into<String>> From<T> for Fault {
+    fn from(message: T) -> Self {
+        Self { place: None, message: message.into() }
+    }
+}
+
+type Result<T = ()> = std::result::Result<T, Fault>;

@@ -1,0 +1,35 @@
+//! The host program's output and exit.
+#![allow(unsafe_code)]
+
+use std::{
+    ffi::{c_int, c_void},
+    io::{self, Write},
+    process, ptr,
+};
+
+use crate::{Fault, Result};
+
+unsafe extern "C" {
+    fn fflush(stream: *mut c_void) -> c_int;
+}
+
+/// Host code prints through the C library, whose buffers must go out first.
+fn flush_host() {
+    unsafe { fflush(ptr::null_mut()) };
+}
+
+/// Writes to standard output, in order with what the host has printed. As with `printf`, a closed pipe is no fault.
+pub fn print(text: &[u8]) {
+    flush_host();
+    let mut output = io::stdout();
+    let _ = output.write_all(text).and_then(|()| output.flush());
+}
+
+/// The interface has no way to return an error, so a fault ends the program.
+pub fn or_exit<T>(outcome: Result<T>) -> T {
+    outcome.unwrap_or_else(|Fault { place, message }| {
+        flush_host();
+        eprintln!("{}error: {message}", place.map(|place| place + ": ").unwrap_or_default());
+        process::exit(1)
+    })
+}

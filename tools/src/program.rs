@@ -1,0 +1,114 @@
+//! Running a whole program. The installed LLVM's own tools lower and run the host code, which keeps a JIT compiler and
+//! most of MLIR's conversions out of ours.
+
+use std::{
+    env, fs,
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use clap::{Args, ValueEnum};
+use genx_driver::{Diagnostics, ObjectFormat};
+use genx_runtime::{BACKEND_VARIABLE, STEP_LIMIT_VARIABLE};
+use tempfile::TempDir;
+
+use crate::{Result, Source};
+
+const RUNTIME: &str = "libgenx_runtime.so";
+const UPSTREAM_LIBRARIES: [&str; 2] = ["lib/libmlir_runner_utils.so", "lib/libmlir_c_runner_utils.so"];
+
+const HOST_PASSES: &str = "builtin.module(convert-vector-to-scf, expand-strided-metadata, lower-affine, \
+    convert-scf-to-cf, arith-expand, convert-vector-to-llvm, convert-math-to-llvm, convert-math-to-libm, gpu-to-llvm, \
+    convert-to-llvm, reconcile-unrealized-casts)";
+
+#[derive(Args)]
+#[command(next_help_heading = "Whole programs")]
+pub struct Program {
+    /// Run this function of the host code, which launches the kernels itself
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["kernel", "groups", "threads", "arguments", "outputs", "stats", "jobs"])]
+    pub entry: Option<String>,
+
+    /// More libraries that the host code calls
+    #[arg(long, value_name = "A,B", value_delimiter = ',', requires = "entry")]
+    shared_libs: Vec<PathBuf>,
+
+    /// What runs the kernels
+    #[arg(long, value_enum, default_value = "simulator", requires = "entry")]
+    backend: Backend,
+
+    /// The installation of LLVM 22 whose mlir-opt and mlir-runner run the host code
+    #[arg(long, value_name = "DIR", default_value = genx_dialects::LLVM_PREFIX, requires = "entry")]
+    llvm: PathBuf,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Backend {
+    Simulator,
+    /// A real GPU; needs ocloc
+    LevelZero,
+}
+
+impl Program {
+    pub fn run(&self, source: &Source, entry: &str, step_limit: u64) -> Result {
+        let (backend, format) = match self.backend {
+            Backend::Simulator => ("simulator", ObjectFormat::Visa),
+            Backend::LevelZero => ("level-zero", ObjectFormat::Zebin),
+        };
+        let (name, bytes) = source.read()?;
+        let program = genx_driver::compile_program(&bytes, &name, entry, source.target()?, format)?;
+        source.show(&program.diagnostics);
+
+        let folder = TempDir::with_prefix("genx-")
+            .and_then(|folder| fs::write(folder.path().join("host.mlirbc"), &program.bytecode).map(|()| folder))
+            .map_err(|error| Diagnostics::error(format_args!("cannot write a temporary file: {error}")))?;
+        let [host, lowered] = ["host.mlirbc", "lowered.mlirbc"].map(|name| folder.path().join(name));
+        let mut lower = Command::new(self.llvm.join("bin/mlir-opt"));
+        lower.arg(host).args([
+            "--pass-pipeline",
+            HOST_PASSES,
+            "--mlir-print-op-on-diagnostic=false",
+            "--emit-bytecode",
+        ]);
+        finish(lower.arg("-o").arg(&lowered))?;
+
+        let mut run = Command::new(self.llvm.join("bin/mlir-runner"));
+        run.arg(lowered).args(["-O3", "-e", entry, "--entry-point-result", program.result]);
+        for library in self.libraries()? {
+            run.arg("--shared-libs").arg(library);
+        }
+        finish(run.env(BACKEND_VARIABLE, backend).env(STEP_LIMIT_VARIABLE, step_limit.to_string()))
+    }
+
+    /// The user's come first, so that their definitions win. `mlir-runner` would go on without one that is missing.
+    fn libraries(&self) -> Result<Vec<PathBuf>> {
+        let upstream = UPSTREAM_LIBRARIES.map(|library| self.llvm.join(library));
+        let all: Vec<_> = self.shared_libs.iter().cloned().chain([runtime()?]).chain(upstream).collect();
+        match all.iter().find(|library| !library.is_file()) {
+            Some(missing) => Err(Diagnostics::error(format_args!("there is no library '{}'", missing.display()))),
+            None => Ok(all),
+        }
+    }
+}
+
+/// Cargo always refreshes the library in `deps`, and an installation has it in `lib`.
+fn runtime() -> Result<PathBuf> {
+    let program = env::current_exe().unwrap_or_default();
+    let folder = program.parent().unwrap_or(Path::new("."));
+    let found =
+        ["deps", ".", "../lib"].map(|place| folder.join(place).join(RUNTIME)).into_iter().find(|it| it.is_file());
+    found.ok_or_else(|| {
+        Diagnostics::error(format_args!("{RUNTIME} is neither beside '{}' nor in ../lib", program.display()))
+    })
+}
+
+/// A tool that exits with 1 has said why.
+fn finish(command: &mut Command) -> Result {
+    tracing::info!(?command, "running");
+    let status = command.status();
+    let tool = Path::new(command.get_program()).display();
+    match status.map_err(|error| Diagnostics::error(format_args!("cannot run '{tool}': {error}")))? {
+        status if status.success() => Ok(()),
+        status if status.code() == Some(1) => Err(Diagnostics(vec![])),
+        status => Err(Diagnostics::error(format_args!("'{tool}' failed ({status})"))),
+    }
+}
