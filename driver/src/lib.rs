@@ -5,6 +5,9 @@
 //! let visa = compiled.visa();
 //! let zebin = Ocloc::find(None).zebin(&compiled)?;
 //! ```
+//!
+//! [`compile_module`] takes a module that a front end has built with [`melior`]. Any number of threads may compile at
+//! once.
 
 mod compile;
 mod declared;

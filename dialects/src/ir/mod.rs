@@ -1,4 +1,4 @@
-//! The safe typed layer over MLIR. All `unsafe` code of the project is here.
+//! The safe typed layer over MLIR. All `unsafe` code of the compiler is here.
 //!
 //! Handles ([`Op`], [`Value`], [`Block`]) are `Copy` and carry the lifetime `'c` of one callback: a pass, a pattern, a
 //! verifier or [`Module::inspect`]. Nothing that a handle can reach is freed within that lifetime, because
