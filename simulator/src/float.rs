@@ -21,14 +21,18 @@ impl Control {
         [NEAREST, Round::TowardPositive, Round::TowardNegative, Round::TowardZero][self.0 as usize >> 4 & 3]
     }
 
-    /// Makes a denormal of type `ty` zero, unless that type's bit keeps it.
-    pub fn flush(self, value: f64, ty: Type) -> f64 {
+    pub fn keeps_denormals(self, ty: Type) -> bool {
         let bit = match ty {
             Type::DF => 6,
             Type::HF => 10,
             _ => 7,
         };
-        if self.0 >> bit & 1 == 0 { flush(value, ty) } else { value }
+        self.0 >> bit & 1 != 0
+    }
+
+    /// Makes a denormal of type `ty` zero, unless that type's bit keeps it.
+    pub fn flush(self, value: f64, ty: Type) -> f64 {
+        if self.keeps_denormals(ty) { value } else { flush(value, ty) }
     }
 }
 
@@ -134,10 +138,12 @@ pub(crate) fn square_root(value: f64, ty: Type, rounding: Round) -> f64 {
 }
 
 /// The lesser, where -0 is less than +0 and a number wins over a NaN.
+#[inline]
 pub(crate) fn minimum(a: f64, b: f64) -> f64 {
     if a < b || (b.is_nan() && !a.is_nan()) || (a == b && a.is_sign_negative()) { a } else { b }
 }
 
+#[inline]
 pub(crate) fn maximum(a: f64, b: f64) -> f64 {
     -minimum(-a, -b)
 }

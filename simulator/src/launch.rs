@@ -25,6 +25,8 @@ pub struct Launch {
     pub step_limit: u64,
     /// The most host threads that run groups; by default, one for each core. No result depends on it.
     pub jobs: Option<NonZeroUsize>,
+    /// Whether common instructions take their fast paths, as by default. No result depends on it.
+    pub fast_paths: bool,
 }
 
 impl Launch {
@@ -33,7 +35,15 @@ impl Launch {
     pub const MAX_CALL_DEPTH: usize = 1024;
 
     pub fn new(kernel: impl Into<String>, groups: [u32; 3], threads: [u32; 3], arguments: Vec<Argument>) -> Self {
-        Self { kernel: kernel.into(), groups, threads, arguments, step_limit: Self::DEFAULT_STEP_LIMIT, jobs: None }
+        Self {
+            kernel: kernel.into(),
+            groups,
+            threads,
+            arguments,
+            step_limit: Self::DEFAULT_STEP_LIMIT,
+            jobs: None,
+            fast_paths: true,
+        }
     }
 }
 
@@ -67,7 +77,7 @@ pub fn run(program: &Program, device: &Device, launch: &Launch, memory: &mut Mem
     check_sizes(kernel, device, launch).map_err(Error::Launch)?;
     let arguments = &Arguments::bind(kernel, &launch.arguments, memory).map_err(Error::Launch)?;
 
-    let code = &Code::new(program, kernel, device);
+    let code = &Code::new(program, kernel, device, launch.fast_paths);
     let undefined = &Undefined::new(&code.kernel, private_bytes(kernel));
     let per_instruction = schedule::run_groups(Group { code, undefined, launch, arguments, id: [0; 3] }, memory)?;
     Ok(Statistics { instructions: per_instruction.iter().sum(), per_instruction })

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use genx_visa::{Device, Element, Kernel, Label, Operation, Predefined, Program, Raw, Type, VarId, VariableKind};
 
+use crate::fast::Fast;
+
 /// Where a variable lives: in bytes of the register file, or as an index among predicates or addresses.
 #[derive(Clone)]
 pub(crate) struct Slot {
@@ -20,20 +22,24 @@ pub(crate) struct Code<'a> {
     pub functions: Vec<Layout<'a>>,
     /// The instructions of them all.
     pub instructions: usize,
+    pub fast_paths: bool,
 }
 
 impl<'a> Code<'a> {
     /// `program` must have passed the verifier.
-    pub fn new(program: &'a Program, kernel: &'a Kernel, device: &'a Device) -> Self {
+    pub fn new(program: &'a Program, kernel: &'a Kernel, device: &'a Device, fast_paths: bool) -> Self {
         let mut instructions = 0;
         let mut lay_out = |kernel: &'a Kernel| {
-            let layout = Layout::new(kernel, device, instructions);
+            let mut layout = Layout::new(kernel, device, instructions);
+            if fast_paths {
+                layout.fast = kernel.instructions.iter().map(|each| Fast::decode(each, &layout)).collect();
+            }
             instructions += kernel.instructions.len();
             layout
         };
         let kernel = lay_out(kernel);
         let functions = program.functions.iter().map(|function| lay_out(&function.body)).collect();
-        Self { program, kernel, functions, instructions }
+        Self { program, kernel, functions, instructions, fast_paths }
     }
 }
 
@@ -43,6 +49,8 @@ pub(crate) struct Layout<'a> {
     /// The predefined variables, then the declared ones.
     slots: Vec<Slot>,
     targets: Vec<usize>,
+    /// One for each instruction, or empty if fast paths are off.
+    pub fast: Vec<Option<Fast>>,
     /// Where the counts of its instructions start in the statistics.
     pub first_count: usize,
     /// The predefined variables fill this much at the start of every register file.
@@ -60,6 +68,7 @@ impl<'a> Layout<'a> {
             device,
             slots: Vec::new(),
             targets,
+            fast: Vec::new(),
             first_count,
             predefined_bytes: 0,
             register_bytes: 0,

@@ -8,6 +8,7 @@ mod barrier;
 mod call;
 mod dpas;
 mod error;
+mod fast;
 mod float;
 mod flow;
 mod garbage;

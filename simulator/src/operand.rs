@@ -66,8 +66,7 @@ impl Thread<'_> {
     }
 
     pub(crate) fn write_predicate(&mut self, variable: VarId, offset: u32, mask: Mask, bits: u32) {
-        let predicate = &mut self.variables.predicates[self.layout.slot(variable).start];
-        *predicate = *predicate & !(mask.0 << offset) | (bits & mask.0) << offset;
+        self.variables.write_predicate(self.layout.slot(variable).start, offset, mask, bits);
     }
 
     pub(crate) fn scalar(&self, scalar: Scalar) -> u64 {

@@ -65,6 +65,12 @@ impl Variables {
             addresses: vec![None; layout.addresses],
         }
     }
+
+    #[inline]
+    pub fn write_predicate(&mut self, index: usize, offset: u32, mask: Mask, bits: u32) {
+        let predicate = &mut self.predicates[index];
+        *predicate = *predicate & !(mask.0 << offset) | (bits & mask.0) << offset;
+    }
 }
 
 pub(crate) struct Thread<'a> {
@@ -117,7 +123,12 @@ impl<'a> Thread<'a> {
         let instruction @ Instruction { predicate, execution, operation, .. } = self.instruction();
         let (execution, lanes) = (*execution, execution.size);
         let chosen = predicate.map_or(Mask::first(lanes), |predicate| self.evaluate(predicate, execution));
-        let mask = Mask(chosen.0 & self.enabled(execution).0);
+        let enabled = self.enabled(execution);
+        if self.try_fast(chosen, enabled) {
+            self.next += 1;
+            return Ok(());
+        }
+        let mask = Mask(chosen.0 & enabled.0);
         match operation {
             Operation::Alu(alu) => self.alu(alu, instruction, chosen, mask)?,
             Operation::Dpas(dpas) => self.dpas(dpas, lanes, mask),
@@ -224,7 +235,9 @@ impl<'a> Thread<'a> {
 }
 
 /// The first 1, 2, 4 or 8 bytes as an integer.
+#[inline(always)]
 pub(crate) fn little_endian(from: &[u8], bytes: u32) -> u64 {
+    #[inline(always)]
     fn sized<const N: usize>(from: &[u8]) -> u64 {
         let mut bytes = [0; 8];
         bytes[..N].copy_from_slice(&from[..N]);

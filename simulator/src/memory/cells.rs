@@ -56,7 +56,7 @@ impl Cells<'_> {
         self.length
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn load(self, into: &mut [u8]) {
         if into.len() <= self.length {
             return self.load_inside(into);
@@ -66,7 +66,7 @@ impl Cells<'_> {
         beyond.fill(0);
     }
 
-    #[inline]
+    #[inline(always)]
     fn load_inside(self, into: &mut [u8]) {
         let range = self.offset..self.offset + into.len();
         match &self.window.access {
@@ -76,7 +76,7 @@ impl Cells<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn store(self, from: &[u8]) {
         let from = &from[..from.len().min(self.length)];
         self.window.is_written.set(true);
@@ -116,10 +116,12 @@ impl Cells<'_> {
     }
 
     /// The `length` bytes from `offset` on, if they are all there.
+    #[inline]
     pub fn range(self, offset: usize, length: usize) -> Option<Self> {
         (length <= self.length.checked_sub(offset)?).then(|| Self { offset: self.offset + offset, length, ..self })
     }
 
+    #[inline]
     pub fn range_or_none(self, offset: usize, length: usize) -> Self {
         self.range(offset, length).unwrap_or(Self { length: 0, ..self })
     }

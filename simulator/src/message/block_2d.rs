@@ -9,16 +9,16 @@ use crate::thread::Thread;
 
 /// A matrix in global memory. Its sizes are in bytes, but for the height.
 #[derive(Clone, Copy, Debug)]
-struct Surface {
-    base: u64,
-    width: u64,
-    height: u64,
-    pitch: u64,
+pub(crate) struct Surface {
+    pub base: u64,
+    pub width: u64,
+    pub height: u64,
+    pub pitch: u64,
 }
 
 impl Surface {
     /// The hardware gives wrong data, and no fault, where one of these rules is broken.
-    fn check(self, element_bytes: u64, x: i64) -> Result<(), Trap> {
+    pub fn check(self, element_bytes: u64, is_transposed: bool, x: i64) -> Result<(), Trap> {
         const LARGEST: u64 = 1 << 24;
         let Self { base, width, height, pitch } = self;
         let rules = [
@@ -29,6 +29,7 @@ impl Surface {
             ((width..=LARGEST).contains(&pitch), "its pitch must be from its width to 2^24"),
             (pitch.is_multiple_of(16), "its pitch must be a multiple of 16"),
             (x * element_bytes as i64 % 4 == 0, "the block must start on a dword"),
+            (x >= 0 || !is_transposed || element_bytes < 8, "a transposed block of d64 cannot start left of it"),
         ];
         rules.iter().find(|(holds, _)| !holds).map_or(Ok(()), |(_, rule)| {
             let surface = format!("base {base:#x}, width {width}, height {height}, pitch {pitch}, x {x}");
@@ -58,7 +59,7 @@ impl Thread<'_> {
         let surface = Surface { base: self.scalar(Scalar::Element(block.base)), width, height, pitch };
         let coordinate = |scalar, offset| i64::from((self.scalar(scalar) as i32).wrapping_add(offset));
         let (x, y) = (coordinate(block.x, block.offsets[0]), coordinate(block.y, block.offsets[1]));
-        surface.check(bytes.into(), x)?;
+        surface.check(bytes.into(), shape.transposed, x)?;
         if data.is_null() {
             return Ok(());
         }

@@ -6,6 +6,8 @@ mod legacy;
 mod lsc;
 mod unit;
 
+pub(crate) use block_2d::Surface;
+
 use genx_visa::{Direction, Raw, Space, VarId};
 
 use crate::error::Trap;
@@ -68,6 +70,11 @@ impl Thread<'_> {
             (self.layout.raw(data), elements.clone().last().map_or(0, |last| last + 1) * memory_bytes);
         for lane in mask.lanes() {
             let cells = self.memory.at(target, addresses[lane], length, memory_bytes)?;
+            // Transposed, the elements lie in registers as they do in memory.
+            if self.code.fast_paths && pitch == memory_bytes {
+                self.transfer(direction, cells, start, length);
+                continue;
+            }
             for (index, element) in elements.clone().enumerate() {
                 let at = start + index * pitch as usize + lane * register_bytes as usize;
                 match direction {

@@ -4,6 +4,7 @@ mod arithmetic;
 mod barriers;
 mod calls;
 mod divergence;
+mod fast;
 mod launch;
 mod matrix;
 mod messages;

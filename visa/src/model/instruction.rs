@@ -192,6 +192,7 @@ keywords! {
 }
 
 impl Precision {
+    #[inline]
     pub const fn bits(self) -> u32 {
         match self {
             Self::U2 | Self::S2 => 2,

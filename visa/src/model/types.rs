@@ -24,6 +24,7 @@ keywords! {
 
 impl Type {
     /// The size of an element, or of a whole packed immediate.
+    #[inline]
     pub const fn bytes(self) -> u32 {
         match self {
             Self::UB | Self::B => 1,
@@ -47,6 +48,7 @@ impl Type {
     }
 
     /// Whether this is a signed integer type.
+    #[inline]
     pub const fn is_signed(self) -> bool {
         matches!(self, Self::B | Self::W | Self::D | Self::Q | Self::V)
     }
