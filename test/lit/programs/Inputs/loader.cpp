@@ -39,7 +39,7 @@ enum Kind { Context, List, Module, Log, Kernel, Memory };
 
 struct Argument {
   size_t size;
-  bool isPointer, isSet;
+  bool isPointer, isLocal, isSet;
   std::string value;
 };
 
@@ -162,7 +162,8 @@ std::vector<Argument> argumentsOf(const std::string &info, const std::string &na
   std::vector<Argument> arguments;
   for (size_t at = 0; (at = kernel.find("arg_by", at + 1)) != kernel.npos;) {
     REQUIRE(numberAfter(kernel, "arg_index:", at) == arguments.size());
-    arguments.push_back({numberAfter(kernel, "size:", at), !kernel.compare(at, 13, "arg_bypointer")});
+    bool isLocal = kernel.find(" slm\n", at) < kernel.find("arg_type:", at);
+    arguments.push_back({numberAfter(kernel, "size:", at), !kernel.compare(at, 13, "arg_bypointer"), isLocal});
   }
   return arguments;
 }
@@ -330,8 +331,11 @@ ze_result_t zeKernelSetGroupSize(ze_kernel_handle_t kernel, uint32_t x, uint32_t
 ze_result_t zeKernelSetArgumentValue(ze_kernel_handle_t kernel, uint32_t index, size_t bytes, const void *value) {
   ENTER();
   auto &arguments = live(kernel, Kernel).arguments;
-  REQUIRE(index < arguments.size() && bytes == arguments[index].size && value);
-  arguments[index].value.assign((const char *)value, bytes), arguments[index].isSet = true;
+  REQUIRE(index < arguments.size());
+  Argument &argument = arguments[index];
+  // Shared local memory is given only by its size.
+  REQUIRE(argument.isLocal ? bytes > 0 && !value : bytes == argument.size && value);
+  argument.value = value ? std::string((const char *)value, bytes) : std::to_string(bytes), argument.isSet = true;
   return ZE_RESULT_SUCCESS;
 }
 
@@ -347,7 +351,9 @@ ze_result_t zeCommandListAppendLaunchKernel(ze_command_list_handle_t listHandle,
   for (const Argument &argument : kernel.arguments) {
     REQUIRE(argument.isSet);
     putchar(' ');
-    if (argument.isPointer) {
+    if (argument.isLocal) {
+      printf("local:%s", argument.value.c_str());
+    } else if (argument.isPointer) {
       const Object *memory = allocationAt(as<void *>(argument), 0, list);
       REQUIRE(memory || !as<void *>(argument));
       fputs(memory ? placeOf(memory) : "null", stdout);
