@@ -1,5 +1,6 @@
 // Reads LLVM IR into the LLVM dialect, keeping what upstream's importer would lose: positions in the file, the kernel
 // list, the string attributes of parameters and the data layout's own text.
+#include "plain_floats.h"
 #include "pointees.h"
 
 #include "mlir/CAPI/IR.h"
@@ -143,7 +144,7 @@ Metadata *operandOf(const Metadata *list, unsigned index) {
 
 // Restates `!genx.kernels` as the calling convention and attributes that newer front ends write.
 void adoptKernelList(Module &module) {
-  enum { FunctionRef = 0, ArgumentKinds = 2, SlmSize = 3, ArgumentDescriptions = 6 };
+  enum { FunctionRef = 0, ArgumentKinds = 2, SlmSize = 3, ArgumentDescriptions = 6, NamedBarriers = 7 };
   NamedMDNode *kernels = module.getNamedMetadata("genx.kernels");
   if (!kernels)
     return;
@@ -154,6 +155,8 @@ void adoptKernelList(Module &module) {
     function->setCallingConv(CallingConv::SPIR_KERNEL);
     if (auto *size = mdconst::dyn_extract_or_null<ConstantInt>(operandOf(kernel, SlmSize)))
       function->addFnAttr("VCSLMSize", std::to_string(size->getLimitedValue()));
+    if (auto *count = mdconst::dyn_extract_or_null<ConstantInt>(operandOf(kernel, NamedBarriers)))
+      function->addFnAttr("VCNamedBarrierCount", std::to_string(count->getLimitedValue()));
     for (Argument &argument : function->args()) {
       auto field = [&](unsigned list) { return operandOf(operandOf(kernel, list), argument.getArgNo()); };
       auto add = [&](StringRef key, StringRef text) { argument.addAttr(Attribute::get(module.getContext(), key, text)); };
@@ -210,6 +213,12 @@ extern "C" MlirModule genxImportLlvm(MlirContext wrapped, MlirStringRef bytes, M
       fillPositions(function);
       replacePointerBitcasts(function);
     }
+  if (const Instruction *call = genx::makeFloatsPlain(*module)) {
+    const DebugLoc &at = call->getDebugLoc();
+    mlir::emitError(mlir::FileLineColLoc::get(context, at->getFilename(), at.getLine(), at.getCol()))
+        << "a constrained intrinsic can round only to nearest, or in the dynamic mode";
+    return {};
+  }
   adoptKernelList(*module);
   dropHints(*module);
   auto texts = collectParameterTexts(*module, context);

@@ -23,6 +23,7 @@ def Genx_Dialect : Dialect {
     | `genx.kernel` | function | an entry point |
     | `genx.slm_bytes` | kernel | bytes of SLM, from address 0, that the kernel uses |
     | `genx.private_bytes` | kernel | bytes of private memory per thread, once it is laid out |
+    | `genx.named_barriers` | kernel | how many named barriers it has; needed only for ids that are not constants |
     | `genx.parameter` | kernel argument | a `#genx.parameter`; without it the argument is a plain value |
   }];
   let dependentDialects = ["::mlir::arith::ArithDialect"];
@@ -38,5 +39,7 @@ include "GenxArithmetic.td"
 include "GenxRegions.td"
 include "GenxMemory.td"
 include "GenxThread.td"
+include "GenxSpecial.td"
+include "GenxSystem.td"
 
 #endif

@@ -54,8 +54,8 @@ def FenceUnit : Keywords<"FenceUnit", "the unit whose accesses a fence orders", 
 def FenceFlush : Keywords<"FenceFlush", "what a fence does to the caches",
     ["none", "evict", "invalidate", "discard", "clean", "flush_l3"]>;
 
-def ElementType : Keywords<"ElementType", "a vISA type; `v` and `uv` are eight packed nibbles",
-    ["ub", "b", "uw", "w", "ud", "d", "uq", "q", "hf", "bf", "f", "df", "v", "uv", "bool"]>;
+def ElementType : Keywords<"ElementType", "a vISA type; `v` and `uv` are eight packed nibbles, `vf` four floats",
+    ["ub", "b", "uw", "w", "ud", "d", "uq", "q", "hf", "bf", "f", "df", "v", "uv", "bool", "vf"]>;
 def Modifier : Keywords<"Modifier", "what is done to a source first", ["none", "neg", "abs", "neg_abs", "not"]>;
 def Reduction : Keywords<"Reduction", "how a guard's lanes combine", ["none", "any", "all"]>;
 def VariableClass : Keywords<"VariableClass", "a register file", ["general", "predicate", "address", "surface", "sampler"]>;

@@ -139,6 +139,7 @@ def Visa_LegacyBlockOp : Visa_Instruction<"legacy_block", "A legacy block messag
     (ins Space:$space, CountAttr:$owords, UnitAttr:$aligned), "$space $owords (`aligned` $aligned^)?">;
 def Visa_LegacyFenceOp : Visa_Instruction<"legacy_fence", "A legacy fence", (ins Space:$space), "$space">;
 def Visa_BarrierOp : Visa_Instruction<"barrier", "The group's barrier", (ins), "``">;
+include "VisaSystem.td"
 
 def Visa_LifetimeStartOp : Visa_Op<"lifetime_start", [MemoryEffects<[MemWrite]>]> {
   let summary = "Says that a variable holds nothing of use, so that a partial write does not keep it alive";

@@ -13,6 +13,7 @@ impl<'c> Function<'c> {
     pub const KERNEL: &'static str = "genx.kernel";
     pub const SLM_BYTES: &'static str = "genx.slm_bytes";
     pub const PRIVATE_BYTES: &'static str = "genx.private_bytes";
+    pub const NAMED_BARRIERS: &'static str = "genx.named_barriers";
     pub const PARAMETER: &'static str = "genx.parameter";
 
     /// The functions of `module` that have a body.

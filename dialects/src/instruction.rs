@@ -189,7 +189,7 @@ impl ElementType {
             Self::Uq | Self::Q => Element::I64,
             Self::Hf => Element::F16,
             Self::Bf => Element::BF16,
-            Self::F => Element::F32,
+            Self::F | Self::Vf => Element::F32,
             Self::Df => Element::F64,
         }
     }

@@ -89,7 +89,15 @@ impl Ocloc {
             Some(UNKNOWN_DEVICE) => Err(self
                 .error(format_args!("does not know {}: it is too old for that device, or has dropped it", device.name))
                 .note(None, HOW_TO_GET)),
-            _ => Err(self.error(format_args!("failed ({})", output.status)).note(None, log(&output))),
+            _ => {
+                let error = self.error(format_args!("failed ({})", output.status)).note(None, log(&output));
+                let has_named = compiled.kernels().any(|(kernel, _)| kernel.barriers_in_use() > 1);
+                Err(if has_named {
+                    error.note(None, "named barriers need a newer ocloc than Debian 12's")
+                } else {
+                    error
+                })
+            }
         }
     }
 

@@ -23,6 +23,7 @@ pub(crate) struct BuiltKernel {
     shared_pointers: usize,
     slm_bytes: u64,
     private_bytes: u64,
+    barriers: u32,
 }
 
 impl BuiltKernel {
@@ -35,6 +36,8 @@ impl BuiltKernel {
             Some(format!("needs {} bytes of shared local memory", kernel.slm_bytes))
         } else if has_private_base && self.private_bytes < kernel.private_bytes.into() {
             Some(format!("needs {} bytes of private memory", kernel.private_bytes))
+        } else if self.barriers < kernel.barriers_in_use() {
+            Some(format!("needs {} barriers", kernel.barriers_in_use()))
         } else {
             None
         }
@@ -75,6 +78,7 @@ impl Zebin {
                 shared_pointers: kernel.payload_arguments.iter().filter(|each| each.addrmode == "slm").count(),
                 slm_bytes: kernel.execution_env.slm_size,
                 private_bytes: bytes_of("global"),
+                barriers: kernel.execution_env.barrier_count,
                 name: kernel.name,
             });
         }
@@ -106,6 +110,8 @@ struct Environment {
     grf_count: u32,
     #[serde(default)]
     slm_size: u64,
+    #[serde(default)]
+    barrier_count: u32,
 }
 
 #[derive(Deserialize)]

@@ -51,7 +51,9 @@ pub fn may_overwrite(instruction: &Instruction, position: usize) -> bool {
     let start_and_type = |operand: Operand| region_of(operand.form, 1).map(|direct| (direct.offset, direct.ty));
     match instruction.operation {
         View::VisaAlu(_) => alu_may_overwrite(destination, source, instruction.lanes),
-        View::VisaDpas(_) => position == 1 && start_and_type(destination) == start_and_type(source),
+        View::VisaDpas(_) | View::VisaDpasw(_) => {
+            position == 1 && start_and_type(destination) == start_and_type(source)
+        }
         _ => false,
     }
 }

@@ -13,3 +13,4 @@ mod legalize;
 mod manual;
 mod memory;
 mod peer;
+mod special;

@@ -1,5 +1,7 @@
 //! The table of devices. Ask a device for a feature, never for its name.
 
+use std::ops::Range;
+
 use crate::{Cache, Caching, Unit};
 
 /// What one GPU can do.
@@ -46,7 +48,15 @@ pub struct Device {
     pub math_macros: bool,
     /// `fcvt` and `srnd`.
     pub narrow_floats: bool,
+    /// `fcvt` to and from E4M3.
+    pub hf8: bool,
     pub named_barriers: bool,
+    /// Whether `%thread_x`, `%thread_y` and `%color` exist.
+    pub media_walker: bool,
+    /// Whether element 4 of `%tsc` pauses the thread.
+    pub pause_counter: bool,
+    /// The fields of `%sr0` that say where a thread runs, lowest first. None if `%hw_id` does.
+    pub hardware_id_bits: &'static [Range<u32>],
     /// `mov` between `f` and `bf`.
     pub bf16_conversion: bool,
     /// Immediates of type `vf`.
@@ -220,7 +230,11 @@ const SKL: Device = Device {
     vector_arithmetic: true,
     math_macros: false,
     narrow_floats: false,
+    hf8: false,
     named_barriers: false,
+    media_walker: true,
+    pause_counter: true,
+    hardware_id_bits: &[],
     bf16_conversion: false,
     packed_float_immediates: true,
     multi_address_bytes: true,
@@ -268,6 +282,8 @@ const DG2: Device = Device {
     register_counts: &[128, 256],
     slm_bytes: 128 << 10,
     integer_divide: false,
+    media_walker: false,
+    hardware_id_bits: &[0..3, 4..6, 7..14],
     add3: true,
     bfn: true,
     bf16_conversion: true,
@@ -306,6 +322,8 @@ const PVC: Device = Device {
     math_macros: true,
     narrow_floats: true,
     named_barriers: true,
+    pause_counter: false,
+    hardware_id_bits: &[0..3, 4..6, 8..15],
     block_2d: true,
     atomic_add_f64: true,
     slm_atomic_cas64: true,
@@ -318,6 +336,8 @@ const BMG: Device = Device {
     ocloc_name: "bmg",
     finalizer_platform: "Xe2",
     packed_float_immediates: false,
+    pause_counter: true,
+    hardware_id_bits: &[0..3, 4..7, 8..10, 11..16],
     dpas_denormal_control: true,
     lsc_immediate_offsets: true,
     cache_controls: XE2_CACHE_CONTROLS,
@@ -337,6 +357,8 @@ const PTL: Device = Device {
     ocloc_name: "ptl",
     finalizer_platform: "Xe3",
     register_counts: &[32, 64, 96, 128, 160, 192, 256],
+    hf8: true,
+    hardware_id_bits: &[0..7, 8..12, 14..18],
     ..BMG
 };
 

@@ -1,6 +1,7 @@
 //! Folding: an op's result as a constant or as a value that exists already.
 
 mod evaluate;
+mod freeze;
 
 use crate::{
     AluOp, CastOp, Literal, Shape, View, VoteOp, genx,
@@ -69,6 +70,7 @@ fn lanewise(shape: Shape, inputs: &[Value], evaluate: impl Fn(&[u64]) -> Option<
 fn identity(view: View, shape: Shape) -> Option<Folded> {
     let value = match view {
         View::Alu(genx::Alu { kind, inputs, .. }) => return alu_identity(kind, &inputs, shape),
+        View::Freeze(genx::Freeze { input }) => return freeze::fold(input),
         View::Cast(genx::Cast { kind: CastOp::Trunc, input }) => {
             let extension = input.defined_by::<genx::Cast>()?;
             matches!(extension.kind, CastOp::Zext | CastOp::Sext).then_some(extension.input)?

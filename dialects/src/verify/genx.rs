@@ -56,11 +56,11 @@ pub fn verify(op: Op) -> Verdict {
             check_shape("a mask", mask, result().mask())?;
             if update == AtomicOp::Load { Ok(()) } else { check_writable(space) }
         }
-        _ => Ok(()),
+        view => super::system::verify(op, view),
     }
 }
 
-fn check_arity(inputs: &[Value], arity: usize) -> Verdict {
+pub fn check_arity(inputs: &[Value], arity: usize) -> Verdict {
     require!(inputs.len() == arity, "takes {arity} inputs, not {}", inputs.len());
     Ok(())
 }
@@ -80,7 +80,7 @@ fn check_cast(kind: CastOp, from: Shape, to: Shape) -> Verdict {
     Ok(())
 }
 
-fn check_dpas(dpas: genx::Dpas, result: Shape) -> Verdict {
+pub fn check_dpas(dpas: genx::Dpas, result: Shape) -> Verdict {
     let DpasShape { rows, .. } = dpas.shape;
     require!((1..=8).contains(&rows), "needs 1 to 8 rows, not {rows}");
     require!(result.lanes == 8 * rows || result.lanes == 16 * rows, "needs 8 or 16 columns in each of {rows} rows");

@@ -11,6 +11,7 @@ macro_rules! require {
 
 mod genx;
 mod lsc;
+mod system;
 mod visa;
 
 use crate::{

@@ -5,6 +5,7 @@ use genx_visa::{Opcode, Predefined};
 use super::Verdict;
 use crate::{
     Form, Instruction, View,
+    genx::SyncOp,
     ir::{Attr, Op},
     visa,
 };
@@ -42,7 +43,11 @@ fn check_instruction(Instruction { operation, lanes, pieces, operands, .. }: &In
             3 + usize::from(update.is_some()) + usize::from(message.space.state().is_some())
         }
         View::VisaLegacyBlock(block) => 3 + usize::from(block.space.state().is_some()),
-        View::VisaDpas(_) => 4,
+        View::VisaDpas(_) | View::VisaDpasw(_) => 4,
+        View::VisaMovePredefined(_) => 2,
+        View::VisaSync(visa::Sync { kind }) => {
+            1 + SyncOp::from_keyword(kind).ok_or_else(|| format!("is of the unknown kind `{kind}`"))?.arity()
+        }
         View::VisaLscTile(_) => 8,
         _ => 1,
     };

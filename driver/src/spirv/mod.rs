@@ -6,6 +6,7 @@
 mod assembly;
 mod handles;
 mod name;
+mod system;
 mod writer;
 
 use genx_dialects::Space;
@@ -88,13 +89,12 @@ fn wrap(writer: &mut Writer, kernel: &Kernel, signature: &Signature, device: &De
     }
 
     // Our code has ended the thread, so what follows shows in the metadata and makes no instruction.
-    if has(kernel, |operation| matches!(operation, Operation::Barrier)) {
-        writer.intrinsic("llvm.genx.barrier", None, &[])?;
-    }
+    system::mention(writer, kernel)?;
+    let needs_fusion = has(kernel, |operation| matches!(operation, Operation::Dpasw(_)));
     if let Some(lanes) = device.dpas_lanes
-        && has(kernel, |operation| matches!(operation, Operation::Dpas(_)))
+        && (needs_fusion || has(kernel, |operation| matches!(operation, Operation::Dpas(_))))
     {
-        if device.fused_eus && has(kernel, |operation| matches!(operation, Operation::Jump(_))) {
+        if device.fused_eus && !needs_fusion && has(kernel, |operation| matches!(operation, Operation::Jump(_))) {
             // Fused EUs must reach a `dpas` together. One under a branch makes Intel's compiler turn fusion off.
             in_some_threads(writer, |writer| mention_dpas(writer, lanes))?;
         } else {
@@ -127,6 +127,7 @@ fn begin_kernel(
     for bits in [16, 32, 64] {
         b.execution_mode(function, denormals, [bits]);
     }
+    system::declare_barriers(b, function, kernel);
     let arguments = types.into_iter().map(|ty| Ok(Value { id: b.function_parameter(ty)?, ty }));
     let arguments = arguments.collect::<Written<Vec<_>>>()?;
     b.begin_block(None)?;

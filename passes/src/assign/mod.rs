@@ -34,6 +34,8 @@ fn assign<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Resul
         private_bytes: function.private_bytes(),
     };
     let kernel = b.before(function.0).create(header.state(b.ir()).with_region(), &[]);
+    let barriers = function.0.attribute::<u32>(Function::NAMED_BARRIERS);
+    barriers.into_iter().for_each(|count| b.set_attribute(kernel, Function::NAMED_BARRIERS, count));
     let classes = Classes::of(&flow);
     let mut writer = Writer::new(kernel, &classes, target, b);
     let arguments = writer.declare_arguments(function);

@@ -16,6 +16,7 @@ mod math;
 mod native;
 mod predicate;
 mod refuse;
+mod special;
 
 use genx_dialects::{
     Element, View, genx,
@@ -80,6 +81,9 @@ fn shortcut<'b, 'c>(op: Op<'c>, b: &'b Builder<'c>) -> Option<Expr<'b, 'c>> {
 
 /// The result of an op that is not native.
 fn expand<'b, 'c>(op: Op<'c>, b: &'b Builder<'c>, device: &Device) -> Option<Expr<'b, 'c>> {
+    if !special::is_native(&op.view(), device) {
+        return special::expand(op, b, device);
+    }
     let inputs = Expr::all(b, &op.operands());
     let (x, y) = (inputs[0], inputs[inputs.len() - 1]);
     Some(match (op.view(), y.element()) {

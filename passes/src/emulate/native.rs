@@ -21,7 +21,7 @@ pub fn is_native(op: Op, device: &Device) -> bool {
         }
         View::Select(_) => takes(result(), Int64Op::Select, device),
         View::Math(_) => false,
-        _ => true,
+        view => super::special::is_native(&view, device),
     }
 }
 

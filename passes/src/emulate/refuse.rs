@@ -1,4 +1,4 @@
-//! What is not emulated: doubles and the systolic array.
+//! What is not emulated: doubles, the systolic array, and what [`super::special`] lists.
 
 use genx_dialects::{
     DpasShape, Element, Precision, Shape, View, genx,
@@ -9,7 +9,11 @@ use genx_visa::{Device, Fp64};
 /// Why `op` cannot run on `device`.
 pub fn reason(op: Op, device: &Device) -> Option<String> {
     match op.view() {
-        View::Dpas(dpas) => check_dpas(&dpas, op.result(), device).err(),
+        view if let Some(feature) = super::special::missing(&view, device) => {
+            Some(format!("{} cannot run `{}`: it has no {feature}", device.name, op.name()))
+        }
+        View::Dpas(dpas) => check_dpas(&dpas, op.result(), false, device).err(),
+        View::Dpasw(dpasw) => check_dpas(&dpasw.into(), op.result(), true, device).err(),
         View::Alu(_) | View::Math(_) | View::Cast(_) | View::Fcmp(_) if device.fp64 == Fp64::None => {
             let is_double = |value: Value| value.shape().element == Element::F64;
             (is_double(op.operand(0)) || is_double(op.result()))
@@ -24,7 +28,7 @@ const DPAS_DEPTH: u32 = 8;
 /// Only a systolic array of this many lanes takes `tf32` and 16-bit sums.
 const WIDE_DPAS_LANES: u32 = 16;
 
-fn check_dpas<'c>(dpas: &genx::Dpas<'c>, result: Value<'c>, device: &Device) -> Result<(), String> {
+fn check_dpas<'c>(dpas: &genx::Dpas<'c>, result: Value<'c>, is_paired: bool, device: &Device) -> Result<(), String> {
     let (DpasShape { a, b, rows }, name) = (dpas.shape, device.name);
     let lanes = device.dpas_lanes.ok_or_else(|| format!("{name} has no dpas instruction"))?;
     let columns = result.shape().lanes / rows;
@@ -42,7 +46,9 @@ fn check_dpas<'c>(dpas: &genx::Dpas<'c>, result: Value<'c>, device: &Device) -> 
         return Err(format!("dpas on {name} cannot sum products of {a} in {sum}"));
     }
     let inner = DPAS_DEPTH * (32 / bits(a).max(bits(b))).min(8);
-    check_matrix("A", dpas.a.shape(), [rows, inner], a)?;
+    let register_rows = 8 * device.grf_bytes / (inner * bits(a));
+    let own_rows = if is_paired { rows.div_ceil(2).next_multiple_of(register_rows).min(rows) } else { rows };
+    check_matrix(if is_paired { "its share of A" } else { "A" }, dpas.a.shape(), [own_rows, inner], a)?;
     check_matrix("B", dpas.b.shape(), [inner, lanes], b)
 }
 

@@ -16,7 +16,7 @@ macro_rules! translations {
 translations! {
     ty: ElementType => Type {
         Ub | Bool => UB, B => B, Uw => UW, W => W, Ud => UD, D => D, Uq => UQ, Q => Q,
-        Hf => HF, Bf => BF, F => F, Df => DF, V => V, Uv => UV,
+        Hf => HF, Bf => BF, F => F, Df => DF, V => V, Uv => UV, Vf => VF,
     }
     input: Input => InputKind {
         Argument => Argument, LocalId => LocalId, LocalSize => LocalSize, GroupCount => GroupCount,

@@ -3,9 +3,10 @@
 pub(crate) mod keywords;
 mod operands;
 mod operations;
+mod system;
 
 use genx_dialects::{
-    Guard, Instruction, Parameter, Shape, View,
+    Function, Guard, Instruction, Parameter, Shape, View,
     ir::{Block, Location, Op, Result, Value},
     visa,
 };
@@ -34,6 +35,7 @@ pub fn export<'c>(module: Op<'c>, device: &Device) -> Result<'c, Vec<Exported>> 
 fn export_kernel<'c>(op: Op<'c>, header: visa::Kernel, device: &Device) -> Result<'c, Exported> {
     let mut kernel = Kernel::new(header.name);
     (kernel.slm_bytes, kernel.private_bytes) = (header.slm_bytes, header.private_bytes);
+    kernel.named_barriers = op.attribute(Function::NAMED_BARRIERS).unwrap_or(0);
     let blocks = op.blocks();
     let labels = blocks.iter().map(|&block| (block, kernel.new_label())).collect();
     let mut writer = Writer { variables: Variables::new(kernel, device), labels, locations: FxHashMap::default() };

@@ -1,24 +1,21 @@
 //! What each instruction op does, in the terms of the vISA model.
 
-use genx_dialects::{AtomicOp, Instruction, Message, Operand, StateKind, Tile, View, visa};
+use genx_dialects::{AtomicOp, DpasShape, Instruction, Message, Operand, StateKind, Tile, View, visa};
 use genx_visa::*;
 
-use super::{Outcome, keywords, operands::Variables};
+use super::{Outcome, keywords, operands::Variables, system};
 
 pub fn convert<'c>(instruction: &Instruction<'c>, variables: &mut Variables<'c, '_>) -> Outcome<Operation> {
     let operands = &instruction.operands[..];
     Ok(match instruction.operation {
         View::VisaAlu(ref alu) => Operation::Alu(self::alu(alu, operands, variables)?),
-        View::VisaDpas(visa::Dpas { shape }) => Operation::Dpas(Dpas {
-            a_precision: keywords::precision(shape.a),
-            b_precision: keywords::precision(shape.b),
-            depth: 8,
-            rows: shape.rows,
-            destination: variables.raw(operands[0], None)?,
-            accumulator: variables.raw(operands[1], None)?,
-            b: variables.raw(operands[2], None)?,
-            a: variables.element(operands[3])?,
-        }),
+        View::VisaDpas(visa::Dpas { shape }) => Operation::Dpas(dpas(shape, operands, variables)?),
+        View::VisaDpasw(visa::Dpasw { shape }) => Operation::Dpasw(dpas(shape, operands, variables)?),
+        View::VisaSync(ref sync) => system::sync(sync, operands, variables)?,
+        View::VisaMovePredefined(ref copy) => system::move_predefined(copy, instruction, variables)?,
+        View::VisaFlushCaches(visa::FlushCaches { caches }) => {
+            Operation::LegacyFence(LegacyFence { space: Space::Global, commit: true, flushes: caches })
+        }
         View::VisaLsc(ref message) => match (lsc(message, operands, variables)?, message.message.channels) {
             (lsc, 0) => Operation::Lsc(lsc),
             (lsc, channels) => Operation::LscQuad(lsc, Channels(channels as u8)),
@@ -47,7 +44,7 @@ pub fn convert<'c>(instruction: &Instruction<'c>, variables: &mut Variables<'c, 
             Operation::LegacyBlock(LegacyBlock { direction, space, owords, unaligned: !aligned, address, data })
         }
         View::VisaLegacyFence(ref fence) => {
-            Operation::LegacyFence(LegacyFence { space: keywords::space(fence.space), commit: true })
+            Operation::LegacyFence(LegacyFence { space: keywords::space(fence.space), commit: true, flushes: 0 })
         }
         View::VisaBarrier(_) => Operation::Barrier,
         _ => return Err("is not a vISA instruction"),
@@ -62,6 +59,19 @@ fn alu<'c>(alu: &visa::Alu, operands: &[Operand<'c>], variables: &mut Variables<
         saturate: alu.saturate,
         destinations: destinations.iter().map(|&operand| variables.destination(operand)).collect::<Outcome<_>>()?,
         sources: sources.iter().map(|&operand| variables.source(operand)).collect::<Outcome<_>>()?,
+    })
+}
+
+fn dpas<'c>(shape: DpasShape, operands: &[Operand<'c>], variables: &mut Variables<'c, '_>) -> Outcome<Dpas> {
+    Ok(Dpas {
+        a_precision: keywords::precision(shape.a),
+        b_precision: keywords::precision(shape.b),
+        depth: 8,
+        rows: shape.rows,
+        destination: variables.raw(operands[0], None)?,
+        accumulator: variables.raw(operands[1], None)?,
+        b: variables.raw(operands[2], None)?,
+        a: variables.element(operands[3])?,
     })
 }
 

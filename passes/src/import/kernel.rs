@@ -6,6 +6,7 @@ use genx_dialects::{
     Edge, Element, Function, Parameter, Space, Terminator, genx,
     ir::{Block, Builder, Op, Result, TypeKind, Value},
 };
+use genx_visa::SplitBarrier;
 use rustc_hash::FxHashMap;
 
 use super::{
@@ -74,10 +75,13 @@ impl<'a, 'c> Kernel<'a, 'c> {
 
     fn translate(&self, source: Op<'c>) -> Result<'c> {
         let b = self.b;
-        for name in [Function::SLM_BYTES, Function::PRIVATE_BYTES] {
+        for name in [Function::SLM_BYTES, Function::PRIVATE_BYTES, Function::NAMED_BARRIERS] {
             source.attribute::<u32>(name).into_iter().for_each(|bytes| b.set_attribute(self.function.0, name, bytes));
         }
         self.reserve_slm(llvm::reserved_slm(source).map_err(|fault| source.error(fault))?);
+        llvm::named_barriers(source)
+            .and_then(|count| self.reserve_barriers(count))
+            .map_err(|fault| source.error(fault))?;
         let receive = |(index, argument)| {
             let explain = |fault| source.error(format_args!("argument {index} of `{}`: {fault}", name_of(source)));
             self.receive(source, index, argument).map_err(explain)
@@ -102,7 +106,7 @@ impl<'a, 'c> Kernel<'a, 'c> {
         match argument.ty().kind() {
             TypeKind::MemRef(memref) => mlir::receive_memref(self, source, index, &memref),
             TypeKind::Pointer(space) => Ok(vec![llvm::receive_pointer(self, source, index, space)?]),
-            TypeKind::Struct(_) | TypeKind::Array(..) => Err("pass an aggregate through a pointer, or by field".into()),
+            TypeKind::Struct(_) | TypeKind::Array(..) => llvm::receive_aggregate(self, source, argument.ty()),
             _ => {
                 let parameter = argument_attribute(source, index, Function::PARAMETER).and_then(|attr| attr.get());
                 let lanes = Lanes::of(argument.ty())?;
@@ -147,6 +151,17 @@ impl<'a, 'c> Kernel<'a, 'c> {
         if bytes > self.function.slm_bytes() {
             self.b.set_attribute(self.function.0, Function::SLM_BYTES, bytes);
         }
+    }
+
+    /// Says that the kernel has at least `count` named barriers.
+    pub fn reserve_barriers(&self, count: u32) -> Checked<()> {
+        if count > SplitBarrier::IDS {
+            return Err(format!("a kernel has at most {} named barriers, not {count}", SplitBarrier::IDS));
+        }
+        if count > self.function.0.attribute(Function::NAMED_BARRIERS).unwrap_or(0) {
+            self.b.set_attribute(self.function.0, Function::NAMED_BARRIERS, count);
+        }
+        Ok(())
     }
 
     /// Lets `build` add ops to the entry block, where every other op can use them.

@@ -43,8 +43,11 @@ pub fn name_of(op: Op) -> String {
         let size = word.strip_prefix(['v', 'i', 'f', 'p']).or(word.strip_prefix("bf"));
         size.is_some_and(|size| size.starts_with(|digit: char| digit.is_ascii_digit())) || word.starts_with("sl_")
     };
-    let words: Vec<_> = intrinsic.split('.').skip(1).take_while(|word| !is_type(word)).collect();
-    format!("llvm.{}{}", if words.first() == Some(&"genx") { "" } else { "intr." }, words.join("."))
+    // A conversion may name a type itself, as `cast.to.bf16` does.
+    let mut words: Vec<_> = intrinsic.split('.').skip(1).collect();
+    let types = (1..words.len()).find(|&at| is_type(words[at]) && !matches!(words[at - 1], "to" | "from" | "rounding"));
+    words.truncate(types.unwrap_or(words.len()));
+    format!("llvm.{}{}", if matches!(words.first(), Some(&("genx" | "vc"))) { "" } else { "intr." }, words.join("."))
 }
 
 pub fn apply<'c>(s: Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {

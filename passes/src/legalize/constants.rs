@@ -47,7 +47,7 @@ fn place<'c>(constant: Value<'c>, literal: &Literal, flow: &Flow<'c>, b: &Builde
             _ if shape.is_mask() => load_at(usage, literal, b),
             _ if literal.as_splat().is_none() => shared.push(usage),
             // An instruction of three sources has room for 16 bits of immediate.
-            View::Alu(genx::Alu { kind: AluOp::Fma, .. }) => shared.push(usage),
+            View::Alu(genx::Alu { kind: AluOp::Fma, .. }) | View::Dp4a(_) | View::Bfn(_) => shared.push(usage),
             View::Alu(_) | View::Icmp(_) | View::Fcmp(_) | View::Select(_) => {}
             _ => load_at(usage, literal, b),
         }

@@ -9,9 +9,19 @@ use genx_dialects::{
 use super::features;
 use crate::Target;
 
+/// Its bit in `genx.flush_caches`.
+const READ_WRITE_CACHE: u32 = 1 << 3;
+
 pub fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
     let uses_slm = function.ops().into_iter().any(|op| space(op) == Some(Space::Slm));
     for op in function.ops() {
+        if let Some(genx::FlushCaches { caches }) = op.get().filter(|_| !features::needs_legacy(target.device)) {
+            if caches & READ_WRITE_CACHE != 0 {
+                b.before(op).op(lsc::Fence { unit: FenceUnit::Ugm, flush: FenceFlush::FlushL3, scope: Scope::Gpu });
+            }
+            b.erase(op);
+            continue;
+        }
         let Some(genx::Fence { scope }) = op.get() else { continue };
         // A group shares its L1. Threads further away see only what has left it, and are seen only past it.
         let flush = if scope == Scope::Group { FenceFlush::None } else { FenceFlush::Evict };

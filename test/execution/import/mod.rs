@@ -8,6 +8,7 @@ mod llvm_memory;
 mod memrefs;
 mod messages;
 mod neighbours;
+mod standard;
 mod vectors;
 
 use std::fmt::Debug;

@@ -1,6 +1,6 @@
 //! Stack calls and barriers.
 
-use crate::{Kernel, Scalar};
+use crate::{Kernel, Operation, Scalar};
 
 /// A `.global_function`. Each call of it has its own variables, and shares only the predefined ones with its caller.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,6 +49,23 @@ impl SplitBarrier {
     pub const IDS: u32 = 32;
     /// The role of a thread that both produces and consumes.
     pub const BOTH_ROLES: Scalar = Scalar::Immediate(crate::Immediate::new(crate::Type::UW, 0));
+}
+
+impl Kernel {
+    /// How many barriers a group needs, the plain one included.
+    pub fn barriers_in_use(&self) -> u32 {
+        use SplitBarrier::*;
+        let needs = self.instructions.iter().map(|instruction| match instruction.operation {
+            Operation::Barrier | Operation::SplitBarrier(Signal | Wait) => self.named_barriers + 1,
+            Operation::SplitBarrier(NamedSignal { id, .. } | NamedWait { id }) => match id {
+                Scalar::Immediate(id) => (id.bits() as u32).saturating_add(1),
+                Scalar::Element(_) if self.named_barriers == 0 => SplitBarrier::IDS,
+                Scalar::Element(_) => 0,
+            },
+            _ => 0,
+        });
+        needs.fold(self.named_barriers, u32::max).min(SplitBarrier::IDS)
+    }
 }
 
 keywords! {

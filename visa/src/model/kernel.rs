@@ -34,6 +34,8 @@ pub struct Kernel {
     pub slm_bytes: u32,
     /// Memory per thread, at [`InputKind::PrivateBase`]. The text holds it as `SpillMemOffset`.
     pub private_bytes: u32,
+    /// How many named barriers the source declares. The text holds it as `NBarrierCnt`.
+    pub named_barriers: u32,
     pub instructions: Vec<Instruction>,
 }
 

@@ -107,4 +107,11 @@ pub struct LegacyFence {
     pub space: Space,
     /// Waits until the accesses are visible to others.
     pub commit: bool,
+    /// A bit for each of [`Self::CACHES`] that it flushes.
+    pub flushes: u32,
+}
+
+impl LegacyFence {
+    /// The instruction, sampler, constant and read-write caches, and L1.
+    pub const CACHES: [&str; 5] = ["I", "S", "C", "R", "L1"];
 }

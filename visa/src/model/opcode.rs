@@ -108,8 +108,8 @@ opcodes! {
     Mov = "mov", 1 <- 1, ANY, Always, Arithmetic;
     /// Copies to or from a surface or sampler variable, whose element `n` is column `n` of row 0.
     Movs = "movs", 1 <- 1, &[UD], Never, None;
-    /// Between `hf` and the E5M2 floats in a `ub`, or from `f` to the `tf32` in a `ud`; to nearest.
-    Fcvt = "fcvt", 1 <- 1, &[UB, HF, F, UD], Never, None, if narrow_floats;
+    /// Between `hf` and the E5M2 in a `ub` or the E4M3 in a `b`, or from `f` to the `tf32` in a `ud`; to nearest.
+    Fcvt = "fcvt", 1 <- 1, &[UB, B, HF, F, UD], Never, None, if narrow_floats;
     /// From `f` to `hf`, or from `hf` to E5M2: adds the random bits of `b` to those that it then drops.
     Srnd = "srnd", 1 <- 2, &[UB, UW, HF, F], Never, None, if narrow_floats;
     /// The first source where the instruction's predicate holds, else the second.

@@ -17,9 +17,10 @@ pub(super) enum Addressing {
 
 impl Parser<'_> {
     pub(super) fn legacy_fence(space: Space, suffixes: &mut Suffixes<'_>) -> Operation {
-        // The letters after `E` flush caches, which the model does not have.
         let letters = suffixes.optional(|letters| letters.chars().all(|c| "EISCRL1".contains(c)).then_some(letters));
-        Operation::LegacyFence(LegacyFence { space, commit: letters.is_some_and(|letters| letters.starts_with('E')) })
+        let has = |letter| letters.is_some_and(|letters| letters.contains(letter));
+        let flushes = (0..).zip(LegacyFence::CACHES).map(|(bit, cache)| u32::from(has(cache)) << bit).sum();
+        Operation::LegacyFence(LegacyFence { space, commit: has("E"), flushes })
     }
 
     pub(super) fn legacy_block(

@@ -226,6 +226,8 @@ impl<'a> Parser<'a> {
             self.kernel.slm_bytes = 1024 * u32::from(self.cursor.integer::<u16>()?);
         } else if self.cursor.eat_key("SpillMemOffset") {
             self.kernel.private_bytes = self.cursor.integer()?;
+        } else if self.cursor.eat_key("NBarrierCnt") {
+            self.kernel.named_barriers = self.cursor.integer::<u8>()?.into();
         } else if self.cursor.eat_key("ArgSize") {
             self.registers.arguments = self.cursor.integer()?;
         } else if self.cursor.eat_key("RetValSize") {

@@ -54,9 +54,11 @@ pub(super) fn write(f: &mut Formatter<'_>, kernel: &Kernel, instruction: &Instru
         Operation::LegacyScattered(scattered) => printer.legacy_scattered(scattered),
         Operation::LegacyChannels(message) => printer.legacy_channels(message),
         Operation::LegacyAtomic(atomic) => printer.legacy_atomic(atomic),
-        Operation::LegacyFence(LegacyFence { space, commit }) => {
+        Operation::LegacyFence(LegacyFence { space, commit, flushes }) => {
             f.write_str(if *space == Space::Global { "fence_global" } else { "fence_local" })?;
-            f.write_str(if *commit { ".E" } else { "" })
+            let caches = (0..).zip(LegacyFence::CACHES).filter(|(bit, _)| flushes >> bit & 1 == 1);
+            let letters: String = commit.then_some("E").into_iter().chain(caches.map(|cache| cache.1)).collect();
+            if letters.is_empty() { Ok(()) } else { write!(f, ".{letters}") }
         }
     }
 }

@@ -34,6 +34,9 @@ impl Display for Kernel {
         if self.private_bytes > 0 {
             writeln!(f, ".kernel_attr SpillMemOffset={}", self.private_bytes)?;
         }
+        if self.named_barriers > 0 {
+            writeln!(f, ".kernel_attr NBarrierCnt={}", self.named_barriers)?;
+        }
         // Outside a function, the finalizer would take `ret` for the end of a subroutine.
         writeln!(f, ".function \"kernel_entry\"\nkernel_entry:")?;
         self.display_body().fmt(f)

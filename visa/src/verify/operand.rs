@@ -101,6 +101,9 @@ impl Verifier<'_> {
         one_of("the destination's stride", stride, &[1, 2, 4])?;
         if let Origin::Direct(element) = origin {
             self.writable(element.variable)?;
+            if element == Element::first(VarId::NULL) && lanes == 1 {
+                return self.general(element.variable);
+            }
         }
         self.elements(origin, (lanes - 1) * stride + 1)
     }

@@ -52,8 +52,10 @@ impl Verifier<'_> {
         );
         require!(!alu.saturate, "this instruction cannot saturate");
         let is_legal = matches!((to, &sources[..]), (UB, [HF] | [HF, UB | HF]) | (HF, [UB] | [F, UW | F]) | (UD, [F]));
-        require!(is_legal, "{} does not make {to} of these sources", alu.opcode);
-        require!(execution.no_mask || (alu.opcode == Opcode::Fcvt && to != UB), "this conversion needs NoMask");
+        let is_hf8 = matches!((to, &sources[..]), (B, [HF]) | (HF, [B]));
+        self.has(!is_hf8 || self.device.hf8, "hf8")?;
+        require!(is_legal || is_hf8, "{} does not make {to} of these sources", alu.opcode);
+        require!(execution.no_mask || (alu.opcode == Opcode::Fcvt && to.bytes() > 1), "this conversion needs NoMask");
         Ok(())
     }
 

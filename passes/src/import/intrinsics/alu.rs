@@ -2,7 +2,7 @@
 
 use genx_dialects::{
     AluOp::{self, *},
-    CastOp, DpasShape, Element, FastMath, IntRelation, MathFunction, Precision, Region, genx,
+    CastOp, Element, FastMath, FloatRelation, IntRelation, MathFunction, genx,
     ir::{Result, Value},
 };
 
@@ -25,16 +25,11 @@ pub const ROWS: &[Row] = &[
     ("llvm.genx.sat", One(|s| alu(s, Fsat))),
     ("llvm.genx.pow", One(|s| Ok(math(s.b, MathFunction::Pow, &s.operands::<2>()?, FastMath::AFN)))),
     ("llvm.genx.frc", One(|s| Ok(s.b.fsub(s.operand(0)?, alu(s, Floor)?)))),
-    ("llvm.genx.bf.cvt", One(convert_bf16)),
     ("llvm.genx.{s,u,f}{min,max} llvm.genx.{s,u}mulh", One(same_name)),
     ("llvm.genx.{s,u}{s,u}trunc.sat", One(|s| saturate(s, s.operand(0)?))),
     ("llvm.genx.{s,u}{s,u}add.sat", One(saturating_sum)),
-    ("llvm.genx.{s,u}{s,u}mul.sat", One(|s| saturate(s, s.b.alu(Mul, &widened::<2>(s)?)))),
-    ("llvm.genx.{s,u}{s,u}mul", One(product)),
-    ("llvm.genx.{s,u}{s,u}mad", One(|s| Ok(s.b.add(product(s)?, s.operand(2)?)))),
     ("llvm.genx.{s,u}{s,u}avg", One(|s| to_result(s, average(s)?))),
     ("llvm.genx.{s,u}{s,u}avg.sat", One(|s| saturate(s, average(s)?))),
-    ("llvm.genx.{s,u}{s,u}shl", One(shift_left)),
     ("llvm.genx.{s,u}{s,u}add3.sat", One(|s| saturate(s, sum(s, &widened::<3>(s)?)))),
     ("llvm.genx.add3", One(|s| Ok(sum(s, &s.operands::<3>()?)))),
     ("llvm.genx.addc", Many(|s| with_carry(s, false))),
@@ -48,10 +43,10 @@ pub const ROWS: &[Row] = &[
     ("llvm.genx.{s,u}bfe", One(extract_field)),
     ("llvm.genx.bfi", One(insert_field)),
     ("llvm.genx.bfn", One(boolean_function)),
-    ("llvm.genx.{ss,uu}dp4a", One(dot_product)),
-    ("llvm.genx.dpas2", One(|s| dpas(s, 1, [s.constant(3)?, s.constant(4)?, s.constant(5)?, s.constant(6)?]))),
-    ("llvm.genx.dpas", One(|s| dpas(s, 1, bytes_of(s.constant(3)?)))),
-    ("llvm.genx.dpas.nosrc0", One(|s| dpas(s, 0, bytes_of(s.constant(2)?)))),
+    ("llvm.genx.add3c", Many(sum_with_carry)),
+    ("llvm.vc.internal.add.uus.sat", One(mixed_saturating_sum)),
+    ("llvm.vc.internal.invm", Many(|s| s.operands().map(|[x, y]| first_guess(s, x, y)))),
+    ("llvm.vc.internal.rsqrtm", Many(inverse_root_guess)),
 ];
 
 /// Whether letter number `index` of the intrinsic's own name is `s`. Of two, the first is for the result.
@@ -65,17 +60,7 @@ fn same_name<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     Ok(if converts { s.b.cast(CastOp::Fconvert, value, to) } else { s.b.resize(extension(is_signed(s, 0)), value, to) })
 }
 
-/// A bf16 travels as a half.
-fn convert_bf16<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
-    let (b, x, to) = (s.b, s.operand(0)?, s.result()?.element);
-    match (x.shape().element.bits(), to.bits()) {
-        (32, 16) => Ok(b.bitcast(b.cast(CastOp::Fconvert, x, Element::BF16), to)),
-        (16, 32) => Ok(b.cast(CastOp::Fconvert, b.bitcast(x, Element::BF16), to)),
-        _ => Err(s.error("converts only between float and a 16-bit type")),
-    }
-}
-
-fn to_result<'c>(s: &Site<'_, 'c>, value: Value<'c>) -> Result<'c, Value<'c>> {
+pub fn to_result<'c>(s: &Site<'_, 'c>, value: Value<'c>) -> Result<'c, Value<'c>> {
     Ok(s.b.resize(extension(is_signed(s, 1)), value, s.result()?.element))
 }
 
@@ -93,7 +78,7 @@ pub fn saturate<'c>(s: &Site<'_, 'c>, value: Value<'c>) -> Result<'c, Value<'c>>
 }
 
 /// The operands at twice their width, where their sum or product is exact.
-fn widened<'c, const N: usize>(s: &Site<'_, 'c>) -> Result<'c, [Value<'c>; N]> {
+pub fn widened<'c, const N: usize>(s: &Site<'_, 'c>) -> Result<'c, [Value<'c>; N]> {
     let operands = s.operands()?;
     let narrow = operands[0].shape().element;
     let wide = Element::integer(2 * narrow.bits()).ok_or_else(|| s.error(format_args!("{narrow} is not supported")))?;
@@ -118,23 +103,38 @@ fn saturating_sum<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     }
 }
 
-fn product<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
-    Ok(s.b.mul(to_result(s, s.operand(0)?)?, to_result(s, s.operand(1)?)?))
-}
-
 /// `(x + y + 1) >> 1`, without overflow.
 fn average<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     let (b, [x, y]) = (s.b, s.operands()?);
     Ok(b.sub(b.or(x, y), b.alu_by(if is_signed(s, 1) { Ashr } else { Lshr }, b.xor(x, y), 1)))
 }
 
-/// The hardware shifts dwords or qwords, by the count modulo their width.
-fn shift_left<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
-    let (b, operands) = (s.b, s.operands()?);
-    let is_wide = [operands[0].shape(), s.result()?].iter().any(|shape| shape.element == Element::I64);
-    let element = if is_wide { Element::I64 } else { Element::I32 };
-    let [x, count] = operands.map(|operand| b.resize(extension(is_signed(s, 1)), operand, element));
-    to_result(s, b.shl(x, b.alu_by(And, count, i64::from(element.bits()) - 1)))
+/// The carry is set where the sum of the unsigned inputs does not fit.
+fn sum_with_carry<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
+    let (b, [x, y, z]) = (s.b, s.operands()?);
+    let (first, to) = (b.add(x, y), s.result_parts()?.first().map_or(Element::I1, |carry| carry.shape.element));
+    let sum = b.add(first, z);
+    let carry = b.or(b.icmp(IntRelation::Ult, first, x), b.icmp(IntRelation::Ult, sum, z));
+    Ok(vec![b.resize(CastOp::Zext, carry, to), sum])
+}
+
+/// An unsigned number plus a signed one.
+fn mixed_saturating_sum<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
+    let (b, [x, y]) = (s.b, s.operands()?);
+    Ok(b.alu(UsubSat, &[b.alu(UaddSat, &[x, b.alu_by(Smax, y, 0)]), b.neg(b.alu_by(Smin, y, 0))]))
+}
+
+/// A first guess at a quotient or an inverse root, and where it needs no refining. Ours is correctly rounded.
+fn first_guess<'c>(s: &Site<'_, 'c>, dividend: Value<'c>, divisor: Value<'c>) -> Vec<Value<'c>> {
+    let (b, guess) = (s.b, s.b.alu(Fdiv, &[dividend, divisor]));
+    let compare = |relation, bound| b.fcmp(relation, b.fabs(guess), b.float(guess.shape(), bound));
+    vec![guess, b.or(compare(FloatRelation::Oeq, 0.0), compare(FloatRelation::Uge, f64::INFINITY))]
+}
+
+fn inverse_root_guess<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
+    let x = s.operand(0)?;
+    s.require(x.shape().element.is_float(), "the argument must be a float")?;
+    Ok(first_guess(s, s.b.float(x.shape(), 1.0), s.b.alu(Sqrt, &[x])))
 }
 
 fn with_carry<'c>(s: &Site<'_, 'c>, subtracts: bool) -> Result<'c, Vec<Value<'c>>> {
@@ -168,49 +168,7 @@ fn insert_field<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     Ok(b.or(b.shl(b.and(s.operand(2)?, ones), offset), b.and(s.operand(3)?, b.not(b.shl(ones, offset)))))
 }
 
-/// Bit `x + 2 y + 4 z` of the table is the result for the bits x, y and z. It is built as an exclusive or of products.
 fn boolean_function<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
-    let (b, inputs, table) = (s.b, s.operands::<3>()?, s.constant(3)?);
-    let has_term = |&term: &usize| (0..8).filter(|row| row & !term == 0 && table >> row & 1 == 1).count() % 2 == 1;
-    let product = |term: usize| {
-        let factors = (0..3).filter(|input| term >> input & 1 == 1).map(|input| inputs[input]);
-        factors.reduce(|x, y| b.and(x, y)).unwrap_or_else(|| b.int(inputs[0].shape(), -1))
-    };
-    Ok((0..8).filter(has_term).map(product).reduce(|x, y| b.xor(x, y)).unwrap_or_else(|| b.int(inputs[0].shape(), 0)))
-}
-
-fn dot_product<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
-    let (b, [accumulator, x, y]) = (s.b, s.operands()?);
-    s.require(x.shape().element == Element::I32, "only i32 is supported")?;
-    let byte = |dwords: Value<'c>, index| {
-        let lanes = dwords.shape().lanes;
-        let bytes = b.read(b.bitcast(dwords, Element::I8), Region::strided(index, lanes, 4), lanes);
-        b.cast(extension(is_signed(s, 1)), bytes, Element::I32)
-    };
-    Ok((0..4).fold(accumulator, |sum, index| b.add(sum, b.mul(byte(x, index), byte(y, index)))))
-}
-
-fn bytes_of(packed: i64) -> [i64; 4] {
-    (packed as u32).to_le_bytes().map(i64::from)
-}
-
-/// B is operand number `first`, after the accumulator if there is one, and A follows it.
-fn dpas<'c>(s: &Site<'_, 'c>, first: usize, [b_format, a_format, depth, rows]: [i64; 4]) -> Result<'c, Value<'c>> {
-    use Precision::*;
-    // As the finalizer numbers them. The table in the intrinsic's description has the signs the other way round.
-    const FORMATS: [(i64, Precision); 9] =
-        [(3, U2), (4, S2), (5, U4), (6, S4), (7, U8), (8, S8), (9, Bf16), (10, F16), (12, Tf32)];
-    let format = |number| {
-        let row = FORMATS.iter().find(|row| row.0 == number);
-        row.map(|row| row.1).ok_or_else(|| s.error(format_args!("precision {number} is not supported")))
-    };
-    s.require(depth == 8, format_args!("the systolic depth must be 8, not {depth}"))?;
-    let shape = DpasShape { a: format(a_format)?, b: format(b_format)?, rows: rows as u32 };
-    // A bf16 accumulator or result travels as an i16.
-    let true_element = |element| if element == Element::I16 { Element::BF16 } else { element };
-    let accumulator = (first > 0).then(|| s.operand(0)).transpose()?;
-    let accumulator = accumulator.map(|value| s.b.bitcast(value, true_element(value.shape().element)));
-    let (dpas, result) =
-        (genx::Dpas { shape, a: s.operand(first + 1)?, b: s.operand(first)?, accumulator }, s.result()?);
-    Ok(s.b.bitcast(s.b.value(dpas, result.with_element(true_element(result.element))), result.element))
+    let ([x, y, z], table) = (s.operands()?, s.constant(3)? as u8);
+    Ok(s.b.value(genx::Bfn { table: table.into(), x, y, z }, x.shape()))
 }

@@ -1,12 +1,27 @@
 //! The `llvm.genx` intrinsics that no other input has a name for.
 
 mod alu;
+mod formats;
 mod graphics;
 mod lsc;
+mod matrix;
+mod products;
 mod regions;
 mod svm;
+mod system;
 mod thread;
 
 use super::rules::Row;
 
-pub const TABLES: &[&[Row]] = &[alu::ROWS, graphics::ROWS, lsc::ROWS, regions::ROWS, svm::ROWS, thread::ROWS];
+pub const TABLES: &[&[Row]] = &[
+    alu::ROWS,
+    formats::ROWS,
+    matrix::ROWS,
+    products::ROWS,
+    system::ROWS,
+    graphics::ROWS,
+    lsc::ROWS,
+    regions::ROWS,
+    svm::ROWS,
+    thread::ROWS,
+];

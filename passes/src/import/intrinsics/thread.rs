@@ -21,7 +21,6 @@ pub const ROWS: &[Row] = &[
     ("gpu.global_id", One(global_id)),
     ("llvm.genx.barrier", Effect(|s| barrier(s, false))),
     ("gpu.barrier", Effect(|s| barrier(s, true))),
-    ("llvm.genx.fence", Effect(fence)),
     ("llvm.genx.slm.init", Effect(reserve_slm)),
 ];
 
@@ -50,14 +49,6 @@ fn barrier<'c>(s: &Site<'_, 'c>, orders_memory: bool) -> Result<'c> {
         s.b.op(genx::Fence { scope: Scope::Group });
     }
     s.b.op(genx::Barrier {});
-    Ok(())
-}
-
-fn fence<'c>(s: &Site<'_, 'c>) -> Result<'c> {
-    const SLM_ONLY: i64 = 1 << 5;
-    const SCHEDULING_ONLY: i64 = 1 << 7;
-    let is_local = s.constant(0)? & (SLM_ONLY | SCHEDULING_ONLY) != 0;
-    s.b.op(genx::Fence { scope: if is_local { Scope::Group } else { Scope::Gpu } });
     Ok(())
 }
 

@@ -1,11 +1,14 @@
 //! The attributes of LLVM functions and their arguments.
 
 use genx_dialects::{
-    CachePolicy, Owned, OwnedKind, Parameter, ParameterRole, Space, genx,
+    CachePolicy, Element, Owned, OwnedKind, Parameter, ParameterRole, Space, genx,
     ir::{Op, Result, Type, Value},
 };
 
-use super::{memory::copy, pointers::pointee};
+use super::{
+    memory::{copy, unpack},
+    pointers::pointee,
+};
 use crate::import::{
     atomics::Place,
     kernel::Kernel,
@@ -25,6 +28,11 @@ pub fn reserved_slm(function: Op) -> Checked<u32> {
     bytes.ok_or_else(|| format!("\"VCSLMSize\" must be a number of bytes, not `{text}`"))
 }
 
+pub fn named_barriers(function: Op) -> Checked<u32> {
+    let Some(text) = function_text(function, "VCNamedBarrierCount") else { return Ok(0) };
+    text.parse().map_err(|_| format!("\"VCNamedBarrierCount\" must be a number, not `{text}`"))
+}
+
 pub fn receive_pointer<'c>(kernel: &Kernel<'_, 'c>, function: Op<'c>, index: usize, space: u32) -> Checked<Value<'c>> {
     if argument_attribute(function, index, "llvm.byval").is_some() {
         return Err("`byval` is not supported on a kernel; pass a pointer, or each field".into());
@@ -40,6 +48,21 @@ pub fn receive_pointer<'c>(kernel: &Kernel<'_, 'c>, function: Op<'c>, index: usi
         format!("cannot read \"genx.owned\"=\"{text}\": expected `bytes=N`, and perhaps `kind`, `align`, `l1` and `l3`")
     })?;
     Ok(kernel.b.value(genx::Own { address, owned }, shape))
+}
+
+/// The host passes the bytes of a struct or an array, laid out as in memory.
+pub fn receive_aggregate<'c>(kernel: &Kernel<'_, 'c>, function: Op<'c>, ty: Type<'c>) -> Checked<Vec<Value<'c>>> {
+    let bytes = receive_bytes(kernel, ty)?;
+    let values = Default::default();
+    unpack(&Site::new(kernel, function, &values), ty, bytes).map_err(|_| format!("{ty} cannot be passed"))
+}
+
+fn receive_bytes<'c>(kernel: &Kernel<'_, 'c>, ty: Type<'c>) -> Checked<Value<'c>> {
+    const MOST_BYTES: u64 = 2048;
+    match kernel.program.layout(ty)?.stride {
+        bytes if bytes > MOST_BYTES => Err(format!("an argument has at most {MOST_BYTES} bytes, not {bytes}")),
+        bytes => kernel.add_parameter(Element::I8.vector(bytes.max(1) as u32), Parameter::VALUE),
+    }
 }
 
 /// Reads the fields of a `#genx.owned`, as in `kind=rt_hot_zone, bytes=64`.

@@ -5,7 +5,10 @@ use genx_dialects::{
     ir::{Result, Type, TypeKind, Value},
 };
 
-use super::pointers::{displaced, pointee};
+use super::{
+    long_copies,
+    pointers::{displaced, pointee},
+};
 use crate::import::{
     atomics::{Place, ordered},
     program::argument_attribute,
@@ -22,8 +25,7 @@ pub const ROWS: &[Row] = &[
     ("llvm.genx.vstore", Effect(store)),
     ("llvm.intr.masked.{load,gather}", One(masked_load)),
     ("llvm.intr.masked.{store,scatter}", Effect(masked_store)),
-    ("llvm.intr.{memcpy,memcpy.inline,memmove}", Effect(|s| copy(s, aligned(s, 0)?, aligned(s, 1)?, length(s)?))),
-    ("llvm.intr.{memset,memset.inline}", Effect(fill)),
+    ("llvm.intr.{memcpy,memmove,memset} llvm.intr.{memcpy,memset}.inline", Effect(copy_or_fill)),
 ];
 
 /// A copy is unrolled in pieces of this size.
@@ -66,6 +68,19 @@ impl Leaf {
     fn convert<'c>(&self, s: &Site<'_, 'c>, value: Value<'c>, from: Lanes, to: Lanes) -> Value<'c> {
         if self.is_pointer { s.b.resize(CastOp::Zext, value, to.shape.element) } else { from.repack(s.b, value, to) }
     }
+}
+
+/// The parts of a `ty` that lies in the vector `bytes` as it would in memory.
+pub fn unpack<'c>(s: &Site<'_, 'c>, ty: Type<'c>, bytes: Value<'c>) -> Result<'c, Vec<Value<'c>>> {
+    let part = |leaf: &Leaf| {
+        let own = s.b.slice(bytes, leaf.offset as u32, leaf.stored.bytes());
+        let is_flag = leaf.stored.is_mask();
+        leaf.decode(
+            s,
+            if is_flag { s.b.cast(CastOp::Trunc, own, Element::I1) } else { s.b.bitcast(own, leaf.stored.element) },
+        )
+    };
+    Ok(leaves(s, ty)?.iter().map(part).collect())
 }
 
 /// One for each part of `ty`.
@@ -186,16 +201,20 @@ fn masked_store<'c>(s: &Site<'_, 'c>) -> Result<'c> {
 }
 
 /// A place, and a number that divides its address.
-type Aligned<'c> = (Place<'c>, u32);
+pub type Aligned<'c> = (Place<'c>, u32);
 
-fn aligned<'c>(s: &Site<'_, 'c>, index: usize) -> Result<'c, Aligned<'c>> {
+pub fn aligned<'c>(s: &Site<'_, 'c>, index: usize) -> Result<'c, Aligned<'c>> {
     let align = argument_attribute(s.op, index, "llvm.align").and_then(|align| align.get());
     Ok((pointee(s, index)?, align.unwrap_or(1)))
 }
 
-fn length<'c>(s: &Site<'_, 'c>) -> Result<'c, u64> {
+fn copy_or_fill<'c>(s: &Site<'_, 'c>) -> Result<'c> {
     let bytes = s.number("len").map(|bytes| bytes as u64).or_else(|| s.carried(2).ok()?.splat_bits());
-    bytes.ok_or_else(|| s.error("the length must be a constant"))
+    match bytes.filter(|&bytes| bytes <= MOST_COPIED_BYTES) {
+        None => long_copies::copy_or_fill(s),
+        Some(bytes) if s.name.contains("memset") => fill(s, bytes),
+        Some(bytes) => copy(s, aligned(s, 0)?, aligned(s, 1)?, bytes),
+    }
 }
 
 /// The accesses that cover `bytes` bytes, as dwords if `as_dwords`.
@@ -228,9 +247,9 @@ pub fn copy<'c>(s: &Site<'_, 'c>, to: Aligned<'c>, from: Aligned<'c>, bytes: u64
     Ok(())
 }
 
-fn fill<'c>(s: &Site<'_, 'c>) -> Result<'c> {
+fn fill<'c>(s: &Site<'_, 'c>, bytes: u64) -> Result<'c> {
     let (b, to, byte) = (s.b, aligned(s, 0)?, s.operand(1)?);
-    for (access, address, shape) in pieces(s, to, length(s)?, to.1 >= 4)? {
+    for (access, address, shape) in pieces(s, to, bytes, to.1 >= 4)? {
         let lane = b.bitcast(b.splat(byte, shape.element.bytes()), shape.element);
         b.op(genx::Store { access, address, value: b.splat(lane, shape.lanes), mask: None });
     }

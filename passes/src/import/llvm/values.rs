@@ -2,7 +2,10 @@
 
 use std::ops::Range;
 
-use genx_dialects::ir::{Result, TypeKind, Value};
+use genx_dialects::{
+    genx,
+    ir::{Result, TypeKind, Value},
+};
 
 use crate::import::{
     lanes::{extract, insert, pick},
@@ -25,9 +28,15 @@ pub const ROWS: &[Row] = &[
     ("llvm.freeze", Many(freeze)),
     (
         "llvm.intr.{expect,expect.with.probability,ssa.copy,annotation,ptr.annotation,arithmetic.fence} \
-         llvm.intr.{launder,strip}.invariant.group llvm.genx.constant{i,f,pred}",
+         llvm.intr.{launder,strip}.invariant.group llvm.genx.constant{i,f,pred} llvm.genx.convert llvm.vc.internal.optimization.fence",
         Many(|s| Ok(s.parts_of(s.source(0)?).to_vec())),
     ),
+    (
+        "llvm.intr.is.constant",
+        One(|s| Ok(s.b.int(s.result()?, s.carried(0).is_ok_and(|x| x.literal().is_some()).into()))),
+    ),
+    // The size is unknown: the least is 0, and the most is all ones.
+    ("llvm.intr.objectsize", One(|s| Ok(s.b.int(s.result()?, if s.constant(1)? == 0 { -1 } else { 0 })))),
     ("llvm.intr.invariant.start", One(|s| Ok(s.b.undef(s.result()?)))),
     (
         "llvm.intr.{assume,donothing,sideeffect,prefetch,invariant.end,var.annotation,experimental.noalias.scope.decl} \
@@ -79,10 +88,8 @@ fn insert_field<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
     Ok(parts)
 }
 
-/// No `genx` op makes poison, so only `undef`, which may differ at each use, needs a value.
 fn freeze<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
-    let settle = |(&part, lanes): (&Value<'c>, Lanes)| {
-        if part.is_undef() { s.b.int(part.shape(), 0) } else { lanes.wrap(s.b, part) }
-    };
+    let settle =
+        |(&input, lanes): (&Value<'c>, Lanes)| lanes.wrap(s.b, s.b.value(genx::Freeze { input }, input.shape()));
     Ok(s.parts_of(s.source(0)?).iter().zip(s.result_parts()?).map(settle).collect())
 }

@@ -34,7 +34,7 @@ impl<'c> Bale<'c> {
     /// Whether the bale copies bits as they are.
     pub fn is_plain_move(&self) -> bool {
         let copies = match self.sources[0].form {
-            Form::Immediate(immediate) => !matches!(immediate.ty, ElementType::V | ElementType::Uv),
+            Form::Immediate(immediate) => !matches!(immediate.ty, ElementType::V | ElementType::Uv | ElementType::Vf),
             form => region_of(form, self.lanes)
                 .is_some_and(|source| source.ty == self.ty() && source.modifier == Modifier::None),
         };
@@ -45,10 +45,15 @@ impl<'c> Bale<'c> {
         self.operands().any(|operand| region_of(operand.form, 1).is_some_and(|direct| direct.ty == ElementType::Bf))
     }
 
+    /// Whether the bale is a conversion that takes only direct regions, and no guard.
+    pub fn is_direct_only(&self) -> bool {
+        self.converts_bf16() || matches!(self.opcode, Opcode::Fcvt | Opcode::Srnd)
+    }
+
     /// Whether the destination may be indexed.
     pub fn may_index_destination(&self) -> bool {
         let reads_flags = matches!(self.sources[0].form, Form::Flags(_));
-        !reads_flags && !self.converts_bf16() && !matches!(self.opcode, Opcode::Cmp(_) | Opcode::Divm | Opcode::Sqrtm)
+        !reads_flags && !self.is_direct_only() && !matches!(self.opcode, Opcode::Cmp(_) | Opcode::Divm | Opcode::Sqrtm)
     }
 
     /// Whether a guard may choose the lanes that are written.

@@ -45,7 +45,7 @@ impl<'c> Baler<'c> {
         let (source, view) = look_through(bale.sources[position], bale.lanes)?;
         let may_address = match source.form {
             Form::Indirect(indirect) if indirect.per_row => bale.is_plain_move(),
-            Form::Indirect(_) => !bale.converts_bf16(),
+            Form::Indirect(_) => !bale.is_direct_only(),
             _ => true,
         };
         if !may_address || clobbers(bale, source) || self.is_updated_between(source.value?, view, user) {

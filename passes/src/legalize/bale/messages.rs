@@ -72,7 +72,7 @@ impl<'c> Baler<'c> {
             View::LscLegacyFence(lsc::LegacyFence { space }) => bare(visa::LegacyFence { space }.into()),
             View::Barrier(_) => bare(visa::Barrier {}.into()),
             View::Dpas(dpas) => payloads.dpas(dpas)?,
-            _ => return None,
+            view => payloads.system(view)?,
         })
     }
 
@@ -131,9 +131,9 @@ fn pair<'c>(inputs: &[Value<'c>]) -> [Option<Value<'c>>; 2] {
 }
 
 /// Makes the operands of one message.
-struct Payloads<'a, 'c> {
+pub(super) struct Payloads<'a, 'c> {
     baler: &'a Baler<'c>,
-    op: Op<'c>,
+    pub op: Op<'c>,
     b: &'a Builder<'c>,
 }
 
@@ -187,14 +187,19 @@ impl<'c> Payloads<'_, 'c> {
         if space == Space::Slm && aligned {
             // These messages count owords.
             let shift = Bale::new(Opcode::Shr, ElementType::Ud, 1, vec![place, Operand::immediate(ElementType::Uw, 4)]);
-            let (shift, split) = self.baler.split(&shift)?;
-            place = self.scalar(self.b.value(shift.into_instruction(split), address.shape()));
+            place = self.computed(shift)?;
         }
         let owords = data.or(self.op.optional_result())?.shape().bytes() / 16;
         Some(self.block(visa::LegacyBlock { space, owords, aligned }.into(), vec![place], data, None))
     }
 
-    fn dpas(&self, genx::Dpas { shape, a, b, accumulator }: genx::Dpas<'c>) -> Option<Instruction<'c>> {
+    /// The scalar that `bale` gives, just before the message.
+    pub fn computed(&self, bale: Bale<'c>) -> Option<Operand<'c>> {
+        let (shape, (bale, split)) = (bale.ty().element().scalar(), self.baler.split(&bale)?);
+        Some(self.scalar(self.b.value(bale.into_instruction(split), shape)))
+    }
+
+    pub fn dpas(&self, genx::Dpas { shape, a, b, accumulator }: genx::Dpas<'c>) -> Option<Instruction<'c>> {
         let accumulator = accumulator.filter(|sum| sum.splat_bits() != Some(0)).map_or(NULL, |sum| self.whole(sum));
         let factor = |value: Value<'c>| self.payload(value, Element::I32, value.shape().bytes() / 4);
         let operands = vec![self.new_value(), accumulator, factor(b), factor(a)];
@@ -212,7 +217,7 @@ impl<'c> Payloads<'_, 'c> {
             .collect()
     }
 
-    fn new_value(&self) -> Operand<'c> {
+    pub fn new_value(&self) -> Operand<'c> {
         let whole =
             |result: Value| Operand::bare(Form::Whole(Whole { ty: ElementType::of(result.shape().element, false) }));
         self.op.optional_result().map_or(NULL, whole)
@@ -237,7 +242,7 @@ impl<'c> Payloads<'_, 'c> {
     }
 
     /// One integer from anywhere in a register, which a stride of 0 says.
-    fn scalar(&self, value: Value<'c>) -> Operand<'c> {
+    pub fn scalar(&self, value: Value<'c>) -> Operand<'c> {
         let ty = ElementType::of(value.shape().element, false);
         let (root, offset) =
             self.in_place(Operand::direct(without_bitcasts(value), ty, Region::run(0, 1)), 1, |_| true);

@@ -7,6 +7,7 @@ mod messages;
 mod retype;
 mod selection;
 mod sources;
+mod special;
 mod views;
 
 use genx_dialects::{

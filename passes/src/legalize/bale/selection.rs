@@ -25,6 +25,7 @@ pub fn select<'c>(op: Op<'c>, device: &Device) -> Option<Bale<'c>> {
     let shape = result.ty().shape()?;
     match op.view() {
         View::Icmp(_) | View::Fcmp(_) => compare(op, ElementType::Bool),
+        View::Freeze(genx::Freeze { input }) => Some(copy(input)),
         view if shape.is_mask() => on_predicates(view, result),
         View::Constant(genx::Constant { value }) => constant(result, &value),
         View::Read(_) => copy_of_view(result),
@@ -37,7 +38,7 @@ pub fn select<'c>(op: Op<'c>, device: &Device) -> Option<Bale<'c>> {
         {
             Some(Bale::new(Opcode::Mov, ElementType::Ud, 1, vec![flags(input)]))
         }
-        _ => None,
+        view => super::special::select(view, shape),
     }
 }
 

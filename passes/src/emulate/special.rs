@@ -1,0 +1,109 @@
+//! Barriers, registers and instructions that only some devices have.
+
+use genx_dialects::{
+    AluOp::{SaddSat, UaddSat},
+    Axis, CastOp, Coordinate, Element, Region, View,
+    genx::{self, RecodeOp, SyncOp},
+    ir::{Builder, Op},
+};
+use genx_visa::{Device, Predefined};
+
+use super::expr::Expr;
+
+/// The element of `%tsc` that counts down a pause.
+const PAUSE_COUNTER: u32 = 4;
+
+/// What `device` lacks to run an op that nothing can stand in for.
+pub fn missing(view: &View, device: &Device) -> Option<&'static str> {
+    let (has, feature) = match view {
+        View::Sync(genx::Sync { kind: SyncOp::NamedSignal | SyncOp::NamedWait, .. }) => {
+            (device.named_barriers, "named barriers")
+        }
+        View::Recode(genx::Recode { kind: RecodeOp::ToHf8 | RecodeOp::FromHf8, .. }) => (device.hf8, "hf8 conversions"),
+        View::Recode(_) => (device.narrow_floats, "tf32 or bf8 conversions, or stochastic rounding"),
+        View::Dpasw(_) => (device.fused_eus && device.dpas_lanes.is_some(), "dpasw instruction"),
+        View::ReadRegister(read) if read.name == Predefined::Color.name() => (device.media_walker, "thread colour"),
+        View::WriteRegister(write) if write.name == Predefined::Timestamp.name() && write.offset == PAUSE_COUNTER => {
+            (device.pause_counter, "pause counter")
+        }
+        _ => return None,
+    };
+    (!has).then_some(feature)
+}
+
+pub fn is_native(view: &View, device: &Device) -> bool {
+    match view {
+        View::Dp4a(_) => device.dp4a,
+        View::Bfn(_) => device.bfn,
+        View::HardwareId(_) => false,
+        View::ReadRegister(read) => device.media_walker || walker_axis(&read.name).is_none(),
+        _ => true,
+    }
+}
+
+/// The result of an op of these that is not native.
+pub fn expand<'b, 'c>(op: Op<'c>, b: &'b Builder<'c>, device: &Device) -> Option<Expr<'b, 'c>> {
+    Some(match op.view() {
+        View::Dp4a(dp4a) => dot_product(dp4a, b),
+        View::Bfn(genx::Bfn { table, x, y, z }) => boolean_function(table, &Expr::all(b, &[x, y, z])),
+        View::HardwareId(_) => hardware_id(b, device),
+        View::ReadRegister(read) => {
+            let launch = genx::Launch { coordinate: Coordinate::GroupId, axis: walker_axis(&read.name)? };
+            Expr { b, value: b.value(launch, Element::I32.scalar()) }.resize(Element::I16)
+        }
+        _ => return None,
+    })
+}
+
+/// Without a media walker, a thread's origin is its group's id.
+fn walker_axis(register: &str) -> Option<Axis> {
+    match Predefined::from_name(register)? {
+        Predefined::ThreadX => Some(Axis::X),
+        Predefined::ThreadY => Some(Axis::Y),
+        _ => None,
+    }
+}
+
+fn dot_product<'b, 'c>(dp4a: genx::Dp4a<'c>, b: &'b Builder<'c>) -> Expr<'b, 'c> {
+    let (accumulator, lanes) = (Expr { b, value: dp4a.accumulator }, dp4a.a.shape().lanes);
+    let byte = |dwords, index| {
+        let bytes = b.read(b.bitcast(dwords, Element::I8), Region::strided(index, lanes, 4), lanes);
+        accumulator.with(bytes).cast(if dp4a.signed_inputs { CastOp::Sext } else { CastOp::Zext }, Element::I32)
+    };
+    let product = |index| byte(dp4a.a, index) * byte(dp4a.b, index);
+    let dot = (1..4).fold(product(0), |sum, index| sum + product(index));
+    match (dp4a.saturate, dp4a.signed_inputs, dp4a.signed_result) {
+        (false, ..) => accumulator + dot,
+        (_, true, true) => accumulator.binary(SaddSat, dot),
+        (_, true, false) => (accumulator + dot).unless(accumulator.binary(SaddSat, dot).lt(0), 0),
+        (_, false, true) => accumulator.binary(UaddSat, dot).umin(i32::MAX),
+        (_, false, false) => accumulator.binary(UaddSat, dot),
+    }
+}
+
+/// An exclusive or of products of the inputs.
+fn boolean_function<'b, 'c>(table: u32, inputs: &[Expr<'b, 'c>]) -> Expr<'b, 'c> {
+    let has_term = |&term: &usize| (0..8).filter(|row| row & !term == 0 && table >> row & 1 == 1).count() % 2 == 1;
+    let product = |term: usize| {
+        let factors = (0..3).filter(|input| term >> input & 1 == 1).map(|input| inputs[input]);
+        factors.reduce(|x, y| x & y).unwrap_or_else(|| inputs[0].constant(-1))
+    };
+    (0..8).filter(has_term).map(product).reduce(|x, y| x ^ y).unwrap_or_else(|| inputs[0].constant(0))
+}
+
+/// The fields of `%sr0` that say where the thread runs, without the gaps between them.
+fn hardware_id<'b, 'c>(b: &'b Builder<'c>, device: &Device) -> Expr<'b, 'c> {
+    let read = |register: Predefined| {
+        let value = b.value(genx::ReadRegister { name: register.name().to_owned(), offset: 0 }, Element::I32.scalar());
+        Expr { b, value }
+    };
+    if device.hardware_id_bits.is_empty() {
+        return read(Predefined::HardwareId);
+    }
+    let state = read(Predefined::Sr0);
+    let append = |(id, taken): (Expr<'b, 'c>, u32), field: &std::ops::Range<u32>| {
+        let width = field.end - field.start;
+        (id | ((state >> (field.start - taken)) & (((1_u32 << width) - 1) << taken)), taken + width)
+    };
+    device.hardware_id_bits.iter().fold((state.constant(0), 0), append).0
+}

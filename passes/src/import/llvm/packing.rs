@@ -1,0 +1,88 @@
+//! The intrinsics that close up, spread out or shift the lanes of a vector.
+
+use genx_dialects::{
+    Access, AluOp, CastOp, Element, IntRelation, Region, genx,
+    ir::{Result, Value},
+};
+
+use super::memory::aligned;
+use crate::import::{
+    lanes::insert,
+    rules::{Row, Rule::*},
+    site::Site,
+};
+
+pub const ROWS: &[Row] = &[
+    ("llvm.intr.masked.expandload", One(expand_load)),
+    ("llvm.intr.masked.compressstore", Effect(compress_store)),
+    ("llvm.intr.experimental.vector.compress", One(compress)),
+    ("llvm.intr.vector.deinterleave{2,3,4,5,6,7,8}", Many(deinterleave)),
+    ("llvm.intr.vector.splice.{left,right}", One(splice)),
+    ("llvm.intr.get.active.lane.mask", One(active_lanes)),
+];
+
+/// For each lane, how many lanes below it are set.
+fn ranks<'c>(s: &Site<'_, 'c>, mask: Value<'c>) -> Value<'c> {
+    let (b, lanes) = (s.b, mask.shape().lanes);
+    let ones = b.cast(CastOp::Zext, mask, Element::I32);
+    let add_below = |sums, distance: u32| {
+        let count = lanes - distance;
+        b.insert(sums, b.add(b.slice(sums, distance, count), b.slice(sums, 0, count)), distance)
+    };
+    b.sub((0..lanes.next_power_of_two().ilog2()).map(|log| 1 << log).fold(ones, add_below), ones)
+}
+
+/// The access through operand number `pointer`, and the addresses of consecutive elements for the lanes of the mask
+/// after it.
+fn packed<'c>(s: &Site<'_, 'c>, pointer: usize, data: Value<'c>) -> Result<'c, (Access, Value<'c>, Option<Value<'c>>)> {
+    let (b, (place, align), mask) = (s.b, aligned(s, pointer)?, s.operand(pointer + 1)?);
+    s.require(!data.shape().is_mask(), "vectors of i1 are not supported")?;
+    let bytes = data.shape().element.bytes();
+    let offsets = b.resize(CastOp::Zext, b.alu_by(AluOp::Mul, ranks(s, mask), bytes.into()), place.space.address());
+    let access = Access { space: place.space, align: align.min(bytes), is_volatile: false };
+    Ok((access, b.add(b.splat(place.address, mask.shape().lanes), offsets), Some(mask)))
+}
+
+fn expand_load<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
+    let passthru = s.operand(2)?;
+    let (access, address, mask) = packed(s, 0, passthru)?;
+    Ok(s.b.value(genx::Gather { access, address, mask, passthru: Some(passthru) }, passthru.shape()))
+}
+
+fn compress_store<'c>(s: &Site<'_, 'c>) -> Result<'c> {
+    let value = s.operand(0)?;
+    let (access, address, mask) = packed(s, 1, value)?;
+    s.b.op(genx::Scatter { access, address, value, mask });
+    Ok(())
+}
+
+/// The lanes that are left out all go to a spare one at the end.
+fn compress<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
+    let (b, value, mask, rest) = (s.b, s.carried(0)?, s.operand(1)?, s.carried(2)?);
+    let (lanes, ranks) = (value.shape().lanes, ranks(s, mask));
+    let places = b.select(mask, ranks, b.int(ranks.shape(), lanes.into()));
+    let place = |whole, lane| insert(s, whole, b.slice(places, lane, 1), b.slice(value, lane, 1));
+    let padded = b.insert(b.undef(value.shape().with_lanes(lanes + 1)), rest, 0);
+    Ok(b.slice((0..lanes).try_fold(padded, place)?, 0, lanes))
+}
+
+fn deinterleave<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
+    let (whole, count) = (s.carried(0)?, s.result_parts()?.len() as u32);
+    let lanes = whole.shape().lanes / count;
+    Ok((0..count).map(|first| s.b.read(whole, Region::strided(first, lanes, count), lanes)).collect())
+}
+
+fn splice<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
+    let (both, distance) = (s.b.concat(&[s.carried(0)?, s.carried(1)?]), s.constant(2)?);
+    let lanes = both.shape().lanes / 2;
+    let distance = distance.clamp(0, lanes.into()) as u32;
+    Ok(s.b.slice(both, if s.suffix() == "left" { distance } else { lanes - distance }, lanes))
+}
+
+/// Whether `base + lane < end`, without wrapping.
+fn active_lanes<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
+    let (b, [base, end], lanes) = (s.b, s.operands()?, s.result()?.lanes);
+    let left = b.resize(CastOp::Zext, b.alu(AluOp::UsubSat, &[end, base]), Element::I64);
+    let count = b.cast(CastOp::Trunc, b.alu_by(AluOp::Umin, left, lanes.into()), Element::I32);
+    Ok(b.icmp(IntRelation::Ult, b.steps(Element::I32.vector(lanes), 1), b.splat(count, lanes)))
+}
