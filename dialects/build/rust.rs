@@ -1,5 +1,7 @@
 //! The Rust view of the dialects, as calls of the macros in `src/ir/generated.rs`.
 
+use std::collections::BTreeSet;
+
 use heck::ToUpperCamelCase;
 
 use crate::model::{Argument, Model, Op};
@@ -26,19 +28,39 @@ pub fn ops(model: &Model, dialects: &[&str]) -> String {
     let (mut modules, mut variants) = (String::new(), String::new());
     for dialect in dialects {
         let ops = model.ops_of(dialect);
-        let prefix = if *dialect == "genx" { String::new() } else { dialect.to_upper_camel_case() };
         let mut views = String::new();
         for family in ops.chunk_by(|a, b| a.view == b.view) {
             views += &view(family);
             let names: Vec<_> = family.iter().map(|op| format!("\"{dialect}.{}\"", op.mnemonic)).collect();
             let lifetime = if has_operands(family[0]) { "<'c>" } else { "" };
             let name = &family[0].view;
-            variants += &format!("{prefix}{name}({dialect}::{name}{lifetime}) = {},\n", names.join(" | "));
+            variants += &format!("{}({dialect}::{name}{lifetime}) = {},\n", variant(family[0]), names.join(" | "));
         }
         modules +=
             &format!("/// The ops of the `{dialect}` dialect.\npub mod {dialect} {{\nuse super::*;\n{views}}}\n");
     }
-    format!("{modules}views! {{\n{variants}}}\n")
+    format!("{modules}views! {{\n{variants}}}\n{}", lane_masks(model))
+}
+
+/// The way to the `mask` of each op that may have one with a lane for each of its own.
+fn lane_masks(model: &Model) -> String {
+    let is_lane_mask = |(name, argument, constraint): &(String, Argument, String)| {
+        name == "mask" && matches!(argument, Argument::OptionalOperand) && constraint.contains("vector")
+    };
+    let masked = model.ops.iter().filter(|op| op.arguments.iter().any(is_lane_mask));
+    let arms: BTreeSet<_> = masked.map(|op| format!("Self::{}(op) => Some(&mut op.mask),", variant(op))).collect();
+    format!(
+        "impl<'c> View<'c> {{
+    /// The optional operand that enables each lane, if the op has one.
+    pub fn mask_mut(&mut self) -> Option<&mut Option<Value<'c>>> {{ match self {{ {} _ => None }} }}
+}}\n",
+        String::from_iter(arms)
+    )
+}
+
+/// The op's case of `View`.
+fn variant(op: &Op) -> String {
+    if op.dialect == "genx" { op.view.clone() } else { op.dialect.to_upper_camel_case() + &op.view }
 }
 
 fn has_operands(op: &Op) -> bool {

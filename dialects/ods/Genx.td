@@ -24,6 +24,8 @@ def Genx_Dialect : Dialect {
     | `genx.slm_bytes` | kernel | bytes of SLM, from address 0, that the kernel uses |
     | `genx.private_bytes` | kernel | bytes of private memory per thread, once it is laid out |
     | `genx.named_barriers` | kernel | how many named barriers it has; needed only for ids that are not constants |
+    | `genx.stack_function` | function | it is never inlined, and may recurse or be called by its address |
+    | `genx.float_mode` | function | a `#genx.float_mode`; without it, rounding is to nearest and denormals are kept |
     | `genx.parameter` | kernel argument | a `#genx.parameter`; without it the argument is a plain value |
   }];
   let dependentDialects = ["::mlir::arith::ArithDialect"];
@@ -41,5 +43,6 @@ include "GenxMemory.td"
 include "GenxThread.td"
 include "GenxSpecial.td"
 include "GenxSystem.td"
+include "GenxControl.td"
 
 #endif

@@ -35,6 +35,8 @@ def IntRelation : Keywords<"IntRelation", "an integer comparison",
 def FloatRelation : Keywords<"FloatRelation", "a floating-point comparison; `u` also holds when an input is NaN",
     ["oeq", "one", "olt", "ole", "ogt", "oge", "ord", "ueq", "une", "ult", "ule", "ugt", "uge", "uno"]>;
 
+def Rounding : Keywords<"Rounding", "how floating-point results are rounded", ["nearest", "up", "down", "zero"]>;
+
 def OwnedKind : Keywords<"OwnedKind", "what a thread-owned region holds",
     ["other", "rt_async_stack", "rt_sync_stack", "rt_software_stack", "rt_hot_zone"]>;
 

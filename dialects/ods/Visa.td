@@ -161,8 +161,10 @@ def Visa_BranchOp : Visa_Op<"branch", [Terminator, MemoryEffects<[MemRead]>]> {
 }
 
 def Visa_RetOp : Visa_Op<"ret", [Terminator]> {
-  let summary = "Ends the thread";
+  let summary = "Ends the subroutine, the stack function or the thread";
   let assemblyFormat = "attr-dict";
 }
+
+include "VisaControl.td"
 
 #endif

@@ -1,12 +1,12 @@
 //! Functions and control flow, for which `genx` uses upstream's `func` and `cf`.
 
 use crate::{
-    Parameter, ParameterRole, Shape, Space, SurfaceAccess,
-    ir::{Attr, AttrValue, Block, Builder, Ir, Op, OpState, Spec, Value},
+    Element, FloatMode, Parameter, ParameterRole, Rounding, Shape, Space, SurfaceAccess,
+    ir::{Attr, AttrValue, Block, Builder, Ir, Op, OpState, Spec, Type, Value},
 };
 
 /// A `func.func`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Function<'c>(pub Op<'c>);
 
 impl<'c> Function<'c> {
@@ -15,6 +15,8 @@ impl<'c> Function<'c> {
     pub const PRIVATE_BYTES: &'static str = "genx.private_bytes";
     pub const NAMED_BARRIERS: &'static str = "genx.named_barriers";
     pub const PARAMETER: &'static str = "genx.parameter";
+    pub const STACK_FUNCTION: &'static str = "genx.stack_function";
+    pub const FLOAT_MODE: &'static str = "genx.float_mode";
 
     /// The functions of `module` that have a body.
     pub fn all_in(module: Op<'c>) -> Vec<Self> {
@@ -32,6 +34,30 @@ impl<'c> Function<'c> {
 
     pub fn is_kernel(self) -> bool {
         self.0.attribute::<()>(Self::KERNEL).is_some()
+    }
+
+    /// A function that is neither this nor a kernel is a subroutine.
+    pub fn is_stack_function(self) -> bool {
+        self.0.attribute::<()>(Self::STACK_FUNCTION).is_some()
+    }
+
+    /// The mode that the function sets. Without one, it runs in [`FloatMode::DEFAULT`].
+    pub fn float_mode(self) -> Option<FloatMode> {
+        self.0.attribute(Self::FLOAT_MODE)
+    }
+
+    /// Whether the function around `op` rounds to nearest.
+    pub fn rounds_to_nearest(mut op: Op<'c>) -> bool {
+        while !op.is_detached() && !op.name().ends_with(".func") {
+            op = op.block().parent();
+        }
+        Self(op).float_mode().is_none_or(|mode| mode.rounding == Rounding::Nearest)
+    }
+
+    /// The shapes of the arguments and of the results of an imported function.
+    pub fn signature(self) -> [Vec<Shape>; 2] {
+        let types = self.0.attribute::<Type>("function_type").and_then(Type::signature).unwrap_or_default();
+        types.map(|types| types.into_iter().filter_map(Type::shape).collect())
     }
 
     pub fn entry(self) -> Block<'c> {
@@ -64,6 +90,44 @@ impl Parameter {
         Self { role: ParameterRole::Value, space: Space::Global, align: 1, access: SurfaceAccess::ReadWrite };
 }
 
+impl FloatMode {
+    pub const DEFAULT: Self =
+        Self { rounding: Rounding::Nearest, flush_f16: false, flush_f32: false, flush_f64: false, alternative: false };
+    /// The bits of `%cr0` that hold the mode.
+    pub const CONTROL_BITS: u32 = 0x4f1;
+
+    pub fn from_control_bits(bits: u32) -> Self {
+        let is_set = |bit: u32| bits >> bit & 1 == 1;
+        let (flush_f64, flush_f32, flush_f16) = (!is_set(6), !is_set(7), !is_set(10));
+        Self {
+            rounding: Rounding::ALL[bits as usize >> 4 & 3],
+            flush_f16,
+            flush_f32,
+            flush_f64,
+            alternative: is_set(0),
+        }
+    }
+
+    pub fn control_bits(self) -> u32 {
+        let flags = [(0, self.alternative), (6, !self.flush_f64), (7, !self.flush_f32), (10, !self.flush_f16)];
+        flags.into_iter().fold((self.rounding as u32) << 4, |bits, (bit, is_set)| bits | u32::from(is_set) << bit)
+    }
+}
+
+/// The name of a function, as a reference to it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Symbol(pub String);
+
+impl<'c> AttrValue<'c> for Symbol {
+    fn from_attr(attr: Attr<'c>) -> Option<Self> {
+        attr.get().map(Self)
+    }
+
+    fn to_attr(&self, ir: Ir<'c>) -> Attr<'c> {
+        ir.symbol(&self.0)
+    }
+}
+
 /// A branch's way to one successor.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Edge<'c> {
@@ -71,13 +135,15 @@ pub struct Edge<'c> {
     pub arguments: Vec<Value<'c>>,
 }
 
-/// `cf.br`, `cf.cond_br` or `func.return`.
+/// `cf.br`, `cf.cond_br`, `cf.switch` on an `i32`, or `func.return`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Terminator<'c> {
     Jump(Edge<'c>),
     /// Takes the first edge if the condition holds.
     Branch(Value<'c>, [Edge<'c>; 2]),
     Return(Vec<Value<'c>>),
+    /// Takes the edge of the case that equals the value, or else the last edge.
+    Switch(Value<'c>, Vec<u32>, Vec<Edge<'c>>),
 }
 
 impl<'c> Terminator<'c> {
@@ -85,6 +151,7 @@ impl<'c> Terminator<'c> {
         match self {
             Self::Jump(edge) => std::slice::from_ref(edge),
             Self::Branch(_, edges) => edges,
+            Self::Switch(_, _, edges) => edges,
             Self::Return(_) => &[],
         }
     }
@@ -93,6 +160,7 @@ impl<'c> Terminator<'c> {
         match self {
             Self::Jump(edge) => std::slice::from_mut(edge),
             Self::Branch(_, edges) => edges,
+            Self::Switch(_, _, edges) => edges,
             Self::Return(_) => &mut [],
         }
     }
@@ -110,6 +178,10 @@ impl<'c> Spec<'c> for Terminator<'c> {
                     |index: usize, arguments: &[_]| Edge { target: targets[index], arguments: arguments.to_vec() };
                 Some(Self::Branch(operands[0], [edge(0, taken), edge(1, otherwise)]))
             }
+            "cf.switch" if op.operand(0).ty().shape() == Some(Element::I32.scalar()) => {
+                let cases = op.attribute("case_values").and_then(Attr::numbers)?;
+                Some(Self::Switch(op.operand(0), cases.into_iter().map(|case| case as u32).collect(), switch_edges(op)))
+            }
             "func.return" => Some(Self::Return(op.operands())),
             _ => None,
         }
@@ -122,9 +194,27 @@ impl<'c> Spec<'c> for Terminator<'c> {
             Self::Branch(condition, edges) => {
                 edges.into_iter().fold(OpState::new(ir, "cf.cond_br").operand(condition), follow).with_segments()
             }
+            Self::Switch(value, cases, mut edges) => {
+                let state = follow(OpState::new(ir, "cf.switch").operand(value), edges.pop().expect("a default"));
+                let counts: Vec<_> = edges.iter().map(|edge| edge.arguments.len() as i32).collect();
+                (state.successors(edges.iter().map(|edge| edge.target)))
+                    .operands(edges.into_iter().flat_map(|edge| edge.arguments))
+                    .attribute("case_values", ir.dense(&cases))
+                    .attribute("case_operand_segments", counts)
+                    .with_segments()
+            }
             Self::Return(values) => OpState::new(ir, "func.return").operands(values),
         }
     }
+}
+
+/// The edges of a `cf.switch` or an `llvm.switch`: those of the cases, then the default.
+pub fn switch_edges(op: Op<'_>) -> Vec<Edge<'_>> {
+    let (targets, mut operands) = (op.successors(), op.operand_group(2).into_iter());
+    let counts: Vec<i32> = op.attribute("case_operand_segments").unwrap_or_default();
+    let case = |(&target, count)| Edge { target, arguments: operands.by_ref().take(count as usize).collect() };
+    let default = Edge { target: targets[0], arguments: op.operand_group(1) };
+    targets[1..].iter().zip(counts).map(case).chain([default]).collect()
 }
 
 impl<'c> Block<'c> {
@@ -137,16 +227,21 @@ impl<'c> Block<'c> {
 impl<'c> Builder<'c> {
     /// Builds a private function with an entry block, and leaves the insertion point where it is.
     pub fn function(&self, name: &str, inputs: &[Shape], results: &[Shape]) -> Function<'c> {
+        let function = self.declaration(name, inputs, results);
+        let entry = self.append_block(function.0);
+        for &shape in inputs {
+            self.add_argument(entry, shape);
+        }
+        function
+    }
+
+    /// Declares a function of another module.
+    pub fn declaration(&self, name: &str, inputs: &[Shape], results: &[Shape]) -> Function<'c> {
         let state = OpState::new(self.ir(), "func.func")
             .attribute("sym_name", name.to_owned())
             .attribute("sym_visibility", "private".to_owned())
             .attribute("function_type", self.ir().function_type(inputs, results));
-        let function = self.create(state.with_region(), &[]);
-        let entry = self.append_block(function);
-        for &shape in inputs {
-            self.add_argument(entry, shape);
-        }
-        Function(function)
+        Function(self.create(state.with_region(), &[]))
     }
 
     /// Makes `function` a public kernel, with a parameter for each argument.
@@ -164,6 +259,21 @@ impl<'c> Builder<'c> {
         let state = OpState::new(self.ir(), "func.call").attribute("callee", self.ir().symbol(callee));
         let results: Vec<_> = results.iter().map(|&shape| self.ir().ty(shape)).collect();
         self.create(state.operands(arguments.iter().copied()), &results).results()
+    }
+
+    /// Builds an op with any number of results.
+    pub fn values(&self, spec: impl Spec<'c>, shapes: &[Shape]) -> Vec<Value<'c>> {
+        let types: Vec<_> = shapes.iter().map(|&shape| self.ir().ty(shape)).collect();
+        self.create(spec.state(self.ir()), &types).results()
+    }
+
+    /// Builds an op before `op` with the same results, and erases `op`.
+    pub fn rebuild(&self, op: Op<'c>, spec: impl Spec<'c>) -> Op<'c> {
+        let types: Vec<_> = op.results().into_iter().map(Value::ty).collect();
+        let new = self.before(op).create(spec.state(self.ir()), &types);
+        op.results().into_iter().zip(new.results()).for_each(|(old, new)| self.replace_uses(old, new));
+        self.erase(op);
+        new
     }
 
     /// Replaces the terminator of `block` with a changed copy. `change` builds before the terminator.

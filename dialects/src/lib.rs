@@ -25,7 +25,7 @@ mod state;
 mod verbs;
 mod verify;
 
-pub use control::{Edge, Function, Terminator};
+pub use control::{Edge, Function, Symbol, Terminator, switch_edges};
 pub use instruction::{Form, Instruction, Operand};
 pub use literal::Literal;
 pub use melior;

@@ -6,8 +6,8 @@ use genx_dialects::{
     ir::{Context, Diagnostic, Module, bytecode_of},
     melior,
 };
-use genx_passes::{Exported, Target};
-use genx_visa::{Kernel, Program};
+use genx_passes::{Exported, Target, export, export_functions};
+use genx_visa::{Function, Kernel, Program};
 
 use crate::{Diagnostics, declared, diagnostics::source_position, signature::Signature};
 
@@ -46,10 +46,10 @@ impl Compiled {
 
 /// Compiles MLIR or LLVM IR, as text or in binary form. `name` is the file name in messages.
 pub fn compile(source: &[u8], name: &str, target: Target) -> Result<Compiled, Diagnostics> {
-    let (exported, diagnostics) = with_module(source, name, |module| lower(module, target))?;
+    let ((exported, functions), diagnostics) = with_module(source, name, |module| lower(module, target))?;
 
     let (kernels, signatures) = exported.into_iter().map(|each| (each.kernel, Signature(each.signature))).unzip();
-    let program = Program { kernels, functions: vec![] };
+    let program = Program { kernels, functions };
     genx_visa::verify(&program, target.device).map_err(|error| {
         let position = source_position(error.location.as_ref());
         Diagnostics::error_at(position, format_args!("internal compiler error: {error}"))
@@ -93,11 +93,11 @@ fn read<'x>(context: &'x Context, source: &[u8], name: &str) -> Option<Module<'x
     if is_llvm(source, name) { context.import_llvm(source, name) } else { context.parse(source, name) }
 }
 
-fn lower(mut module: Module, target: Target) -> Option<Vec<Exported>> {
+fn lower(mut module: Module, target: Target) -> Option<(Vec<Exported>, Vec<Function>)> {
     crate::register_passes();
     tracing::info!(%target, "lowering");
     module.run(&format!("genx-pipeline{{{target}}}"))?;
-    module.inspect(|module| genx_passes::export(module, target.device))
+    module.inspect(|module| Ok((export(module, target.device)?, export_functions(module, target.device)?)))
 }
 
 /// Goes by the extension. Standard input has none, so there LLVM shows by its magic number or its `define` lines.

@@ -54,7 +54,8 @@ impl Ocloc {
         let dump = [("IGC_ShaderDumpEnable", "1"), ("IGC_DumpToCurrentDir", "1")];
         // One at a time, because kernels with similar names are dumped over one another.
         let listings = compiled.kernels().map(|kernel| {
-            let folder = self.build(compiled, &spirv::module([kernel], compiled.target.device)?, &dump)?;
+            let folder =
+                self.build(compiled, &spirv::module([kernel], &compiled.program, compiled.target.device)?, &dump)?;
             self.collect(&folder, "listing", |path| path.extension().is_some_and(|extension| extension == "asm"))
         });
         Ok(listings.collect::<Result<Vec<_>, _>>()?.join(&b'\n'))

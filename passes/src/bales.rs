@@ -1,6 +1,9 @@
 //! Questions about a bale that both the legalize and the assign stage ask.
 
-use genx_dialects::{Direct, ElementType, Form, Instruction, Operand, Region, Terminator, View, ir::Op};
+use genx_dialects::{
+    Direct, ElementType, Form, Instruction, Operand, Region, Terminator, View, genx,
+    ir::{Op, Use},
+};
 
 use crate::{
     patterns::without_bitcasts,
@@ -10,10 +13,19 @@ use crate::{
 /// Whether `op` is a bale, or one of the few other ops that the assign stage takes.
 pub fn is_ready_to_assign(op: Op) -> bool {
     match op.view() {
-        View::Undef(_) | View::Launch(_) | View::PrivateBase(_) => true,
+        View::Undef(_) | View::Launch(_) | View::PrivateBase(_) | View::Stack(_) | View::FunctionAddress(_) => true,
+        View::Call(call) => call.arguments.len() <= 1 && op.results().len() <= 1,
+        View::Vote(_) => is_branch_vote(op),
         View::Bitcast(_) => without_bitcasts(op.result()) != op.result(),
         _ => op.get::<Terminator>().is_some() || op.get::<Instruction>().is_some(),
     }
+}
+
+/// Whether `op` is an `any` or `all` that the branches which use it can do themselves.
+pub fn is_branch_vote(op: Op) -> bool {
+    let is_condition = |usage: Use| usage.index == 0 && matches!(usage.user.get(), Some(Terminator::Branch(..)));
+    let fills_a_variable = |vote: genx::Vote| matches!(vote.input.shape().lanes, 2 | 4 | 8 | 16 | 32);
+    op.get().is_some_and(fills_a_variable) && op.result().uses().into_iter().all(is_condition)
 }
 
 /// The type and region of an operand in general registers, whatever its addressing.

@@ -19,7 +19,7 @@ mod target;
 use genx_dialects::ir::Pass;
 
 pub use conventions::{Conventions, Memrefs, OpLevel};
-pub use export::{Exported, export};
+pub use export::{Exported, export, export_functions};
 pub use target::Target;
 
 /// The stages in order. Each lists first the pass that runs all of it.

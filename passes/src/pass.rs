@@ -33,7 +33,7 @@ pub fn each_function_for_target(
     edit: impl for<'c> Fn(Function<'c>, &Builder<'c>, &Target) -> Result<'c>,
 ) -> Option<()> {
     let target = Target::of(running)?;
-    each_function(running, |function, b| edit(function, b, &target))
+    each_function(running, |function, b| edit(function, b, &target.within(function)))
 }
 
 /// Applies `pattern` until nothing changes.

@@ -2,7 +2,10 @@
 
 use std::{fmt, str::FromStr};
 
-use genx_dialects::ir::{PassOption, Running};
+use genx_dialects::{
+    Function,
+    ir::{PassOption, Running},
+};
 use genx_visa::Device;
 
 use crate::Conventions;
@@ -21,6 +24,8 @@ pub struct Target {
     pub promote_array_registers: u32,
     /// Of every 128 registers, how many may be in use where a private array is promoted.
     pub promote_total_registers: u32,
+    /// The stack that each thread has for recursion, and for functions of other modules.
+    pub stack_bytes: u32,
 }
 
 impl Target {
@@ -39,6 +44,7 @@ impl Target {
             name: "promote-total-registers",
             help: "Of every 128 registers, how many may be in use where an array is promoted (default 90)",
         },
+        PassOption { name: "stack-bytes", help: "Bytes of stack per thread for recursive calls (default 8192)" },
     ];
 
     pub fn new(device: &'static Device) -> Self {
@@ -49,12 +55,19 @@ impl Target {
             max_lanes: 32,
             promote_array_registers: 48,
             promote_total_registers: 90,
+            stack_bytes: 8192,
         }
     }
 
     /// The target that a pass's options name.
     pub(crate) fn of(running: &Running) -> Option<Self> {
         Self::parse(running.options()).map_or_else(|fault| running.fail(fault), Some)
+    }
+
+    /// With fused EUs, the finalizer's stack calls have 16 lanes, and so may the code around them.
+    pub(crate) fn within(self, function: Function) -> Self {
+        let has_calls = || !function.is_kernel() || function.ops().iter().any(|op| op.name() == "genx.call");
+        if self.device.fused_eus && has_calls() { Self { max_lanes: 16, ..self } } else { self }
     }
 
     /// From the names and values of [`Self::OPTIONS`]. The first of each name counts.
@@ -71,6 +84,7 @@ impl Target {
             max_lanes: number("max-lanes", default.max_lanes)?,
             promote_array_registers: number("promote-array-registers", default.promote_array_registers)?,
             promote_total_registers: number("promote-total-registers", default.promote_total_registers)?,
+            stack_bytes: number("stack-bytes", default.stack_bytes)?,
             ..default
         };
         let counts = target.device.register_counts;
@@ -106,12 +120,13 @@ impl fmt::Display for Target {
         write!(f, "{} ", self.conventions)?;
         write!(
             f,
-            "device={} registers={} max-lanes={} promote-array-registers={} promote-total-registers={}",
+            "device={} registers={} max-lanes={} promote-array-registers={} promote-total-registers={} stack-bytes={}",
             self.device.name,
             self.registers,
             self.max_lanes,
             self.promote_array_registers,
-            self.promote_total_registers
+            self.promote_total_registers,
+            self.stack_bytes
         )
     }
 }

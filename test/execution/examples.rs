@@ -83,3 +83,13 @@ fn atomics() {
         assert_eq!(results.get::<i32>(1), expected);
     }
 }
+
+#[test]
+fn divergence() {
+    let (first, second) = (random(16, |it| 6 * it.u32(..40)), (0..16).map(|lane| 4 * lane).collect::<Vec<_>>());
+    let gcd = |(&a, &b): (&u32, &u32)| (1..=a.min(b)).rfind(|n| a % n == 0 && b % n == 0).unwrap_or(a);
+    let expected: Vec<_> = first.iter().zip(&second).map(gcd).collect();
+    for kernel in example!("divergence") {
+        assert_eq!(kernel.run(&[buffer(&first), buffer(&second)]).get::<u32>(0), expected);
+    }
+}

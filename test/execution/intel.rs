@@ -9,7 +9,7 @@
 //! }
 //! ```
 
-use std::{fs, process::Command, sync::LazyLock};
+use std::{collections::BTreeMap, fs, process::Command, sync::LazyLock};
 
 use tempfile::TempDir;
 
@@ -41,22 +41,38 @@ impl Release {
         }
     }
 
-    /// The vISA that this release makes of a module with one kernel, or else its log.
+    /// The vISA that this release makes of a module, or else its log.
     pub fn visa(self, source: &str, device: &Device) -> Result<String, String> {
         let folder = TempDir::with_prefix("genx-").unwrap();
         fs::write(folder.path().join("in.ll"), source).unwrap();
         output_of(Command::new("llvm-as-14").arg("in.ll").current_dir(&folder))?;
+        self.dumps(&folder, &["-llvm_input", "-file", "in.bc", "-options", "-vc-codegen"], device)
+    }
+
+    /// What reaches the finalizer when this release builds our SPIR-V: our code, and the wrapper's around it.
+    #[track_caller]
+    pub fn wrapped(self, source: &str, device: &'static Device) -> Kernel {
+        let (folder, ours) = (TempDir::with_prefix("genx-").unwrap(), harness::compile(source, device));
+        fs::write(folder.path().join("in.spv"), ours.compiled().spirv().unwrap()).unwrap();
+        let options = ours.compiled().build_options();
+        assemble(&self.dumps(&folder, &["-spirv_input", "-file", "in.spv", "-options", &options], device).unwrap(), device)
+    }
+
+    /// The kernels, then the functions, some of which are dumped several times.
+    fn dumps(self, folder: &TempDir, input: &[&str], device: &Device) -> Result<String, String> {
         output_of(
             Command::new(self.program())
-                .args(["compile", "-llvm_input", "-file", "in.bc", "-options", "-vc-codegen"])
+                .arg("compile")
+                .args(input)
                 .args(["-device", device.ocloc_name])
                 .envs([("IGC_ShaderDumpEnable", "1"), ("IGC_DumpToCurrentDir", "1")])
-                .current_dir(&folder),
+                .current_dir(folder),
         )?;
-        let files = fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path());
-        let dumps: Vec<_> = files.filter(|file| file.extension().is_some_and(|it| it == "visaasm")).collect();
-        let [dump] = &dumps[..] else { return Err(format!("ocloc dumped {} files of vISA", dumps.len())) };
-        Ok(fs::read_to_string(dump).unwrap())
+        let files = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+        let texts = files.filter(|file| file.extension().is_some_and(|it| it == "visaasm")).map(fs::read_to_string);
+        let title = |text: &str| text.lines().nth(1).map(|line| (!line.starts_with(".kernel"), line.to_owned()));
+        let dumps: BTreeMap<_, _> = texts.map(Result::unwrap).map(|text| (title(&text), text)).collect();
+        Ok(dumps.into_values().collect())
     }
 
     /// That vISA, ready for the simulator. Arguments are checked only for their sizes.

@@ -52,6 +52,10 @@ pub struct Source {
     #[arg(long, value_name = "N")]
     promote_total_registers: Option<u32>,
 
+    /// Bytes of stack per thread for recursive calls [default: 8192]
+    #[arg(long, value_name = "N")]
+    stack_bytes: Option<u32>,
+
     /// Show the compiler's remarks, such as where each private array lives
     #[arg(long)]
     remarks: bool,
@@ -117,6 +121,7 @@ impl Source {
         target.max_lanes = self.max_lanes.unwrap_or(target.max_lanes);
         target.promote_array_registers = self.promote_array_registers.unwrap_or(target.promote_array_registers);
         target.promote_total_registers = self.promote_total_registers.unwrap_or(target.promote_total_registers);
+        target.stack_bytes = self.stack_bytes.unwrap_or(target.stack_bytes);
         Ok(target)
     }
 

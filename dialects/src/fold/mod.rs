@@ -4,7 +4,7 @@ mod evaluate;
 mod freeze;
 
 use crate::{
-    AluOp, CastOp, Literal, Shape, View, VoteOp, genx,
+    AluOp, CastOp, Function, Literal, Shape, View, VoteOp, genx,
     ir::{Op, Value},
 };
 
@@ -18,9 +18,16 @@ const WIDEST_PATCHED_CONSTANT: u32 = 256;
 
 pub fn fold(op: Op) -> Option<Folded> {
     let (view, result) = (op.view(), op.result());
+    if may_round(&view, result.shape()) && !Function::rounds_to_nearest(op) {
+        return None;
+    }
     let folded = constant(&view, result.shape()).map(Folded::Literal).or_else(|| identity(view, result.shape()));
     // In unreachable code an op can be its own input.
     folded.filter(|folded| !matches!(folded, Folded::Value(value) if *value == result))
+}
+
+fn may_round(view: &View, shape: Shape) -> bool {
+    shape.element.is_float() && matches!(view, View::Alu(_) | View::Cast(_))
 }
 
 fn constant(view: &View, shape: Shape) -> Option<Literal> {

@@ -55,6 +55,15 @@ impl<'c> Ir<'c> {
         Attr::wrap(unsafe { mlirFlatSymbolRefAttrGet(self.raw, text::to_ref(name)) })
     }
 
+    /// `dense<[...]> : vector<Nxi32>`, of one or more numbers.
+    pub(crate) fn dense(self, numbers: &[u32]) -> Attr<'c> {
+        let count = numbers.len() as isize;
+        unsafe {
+            let ty = mlirVectorTypeGet(1, &(count as i64), mlirIntegerTypeGet(self.raw, 32));
+            Attr::wrap(mlirDenseElementsAttrUInt32Get(ty, count, numbers.as_ptr()))
+        }
+    }
+
     pub(crate) fn record(self, number: u32, fields: &[u64]) -> Attr<'c> {
         let mut padded = [0; MOST_FIELDS];
         padded[..fields.len()].copy_from_slice(fields);

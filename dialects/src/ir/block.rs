@@ -46,7 +46,8 @@ impl<'c> Block<'c> {
         Op::wrap(unsafe { mlirBlockGetParentOperation(self.raw) })
     }
 
-    pub(super) fn next(self) -> Option<Self> {
+    /// The block after this one in its region.
+    pub fn next(self) -> Option<Self> {
         Self::wrap_optional(unsafe { mlirBlockGetNextInRegion(self.raw) })
     }
 }

@@ -130,6 +130,12 @@ impl<'c> Builder<'c> {
         Value::wrap(unsafe { mlirBlockAddArgument(block.raw, self.ir().ty(shape).raw, self.location().raw) })
     }
 
+    /// Removes the first `count` arguments of `block`, which are unused. No handle to them may be used again.
+    pub fn remove_arguments(&self, block: Block<'c>, count: usize) {
+        assert!(!block.arguments()[..count].iter().any(|argument| argument.is_used()), "removing a used argument");
+        (0..count).for_each(|_| unsafe { mlirBlockEraseArgument(block.raw, 0) });
+    }
+
     /// Changes a value's type in place. The caller mends its definition and its uses.
     pub fn set_shape(&self, value: Value<'c>, shape: Shape) {
         unsafe { mlirValueSetType(value.raw, self.ir().ty(shape).raw) }

@@ -79,10 +79,13 @@ impl<'c> Op<'c> {
 
     /// The blocks of all regions, in order.
     pub fn blocks(self) -> Vec<Block<'c>> {
-        let regions = (0..unsafe { mlirOperationGetNumRegions(self.raw) }).map(|index| {
-            Block::wrap_optional(unsafe { mlirRegionGetFirstBlock(mlirOperationGetRegion(self.raw, index)) })
-        });
-        regions.flat_map(|first| successors(first, |block| block.next())).collect()
+        self.entries().into_iter().flat_map(|first| successors(first, |block| block.next())).collect()
+    }
+
+    /// The first block of each region; `None` for an empty one.
+    pub fn entries(self) -> Vec<Option<Block<'c>>> {
+        let first = |index| unsafe { mlirRegionGetFirstBlock(mlirOperationGetRegion(self.raw, index)) };
+        (0..unsafe { mlirOperationGetNumRegions(self.raw) }).map(|index| Block::wrap_optional(first(index))).collect()
     }
 
     /// The ops directly inside this one, as they are now.

@@ -80,6 +80,24 @@ impl<'c> Type<'c> {
         unsafe { mlirTypeIsAFunction(self.raw).then(|| mlirFunctionTypeGetNumInputs(self.raw) as usize) }
     }
 
+    /// The inputs and the results, if this is a builtin function type.
+    pub fn signature(self) -> Option<[Vec<Self>; 2]> {
+        let inputs = 0..self.input_count()? as isize;
+        unsafe {
+            let results = 0..mlirFunctionTypeGetNumResults(self.raw);
+            Some([
+                inputs.map(|index| Type::wrap(mlirFunctionTypeGetInput(self.raw, index))).collect(),
+                results.map(|index| Type::wrap(mlirFunctionTypeGetResult(self.raw, index))).collect(),
+            ])
+        }
+    }
+
+    /// The result of an LLVM function type, which may be `!llvm.void`.
+    pub fn llvm_result(self) -> Option<Self> {
+        let is_function = self.to_string().starts_with("!llvm.func<");
+        is_function.then(|| Type::wrap(unsafe { mlirLLVMFunctionTypeGetReturnType(self.raw) }))
+    }
+
     /// The layout of a sized LLVM type, under a valid little-endian `data_layout`.
     pub fn layout(self, data_layout: &str) -> Option<Layout> {
         let numbers =

@@ -9,6 +9,7 @@ macro_rules! require {
     };
 }
 
+mod control;
 mod genx;
 mod lsc;
 mod system;
@@ -23,7 +24,7 @@ type Verdict = Result<(), String>;
 
 pub fn verify(op: Op) -> Verdict {
     match op.name().split_once('.') {
-        Some(("genx", _)) => genx::verify(op),
+        Some(("genx", _)) => genx::verify(op).and_then(|()| control::verify(op)),
         Some(("lsc", _)) => lsc::verify(op),
         _ => visa::verify(op),
     }

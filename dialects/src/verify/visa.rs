@@ -16,6 +16,9 @@ pub fn verify(op: Op) -> Verdict {
             require!(signature.len() == parameters.len(), "needs a parameter for each type of its signature");
             require!(!op.blocks().is_empty(), "needs a body");
         }
+        View::VisaStackCall(visa::StackCall { name, address, .. }) => {
+            require!(name.is_some() != address.is_some(), "needs either a name or an address");
+        }
         View::VisaVariable(variable) => require!(variable.elements > 0, "needs at least one element"),
         View::VisaPredefined(visa::Predefined { name }) => {
             require!(Predefined::from_name(&name).is_some(), "names no predefined variable");

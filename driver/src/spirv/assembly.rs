@@ -1,7 +1,7 @@
 //! A kernel's vISA in the form that inline assembly needs.
 
 use genx_visa::{
-    Align, Alu, Destination, Device, Element, Execution, Input, Instruction, Kernel, LscAccess, Opcode, Operation,
+    Function, Predefined,    Align, Alu, Destination, Device, Element, Execution, Input, Instruction, Kernel, LscAccess, Opcode, Operation,
     Origin, Region, Source, Type, VarId, VariableKind,
 };
 
@@ -13,6 +13,8 @@ pub(super) struct Assembly {
     /// Declares views of the operands, where `$N` is the kernel's input N.
     pub operands: String,
     pub code: Vec<String>,
+    /// What follows the wrapper's own code: a kernel's subroutines, or the label before a function's return.
+    pub ending: Vec<String>,
     /// Whether the code relies on the wrapper to turn denormals on.
     pub needs_denormals: bool,
 }
@@ -38,14 +40,48 @@ impl Assembly {
         // On these devices the wrapper writes %cr0 in any case, so it may as well write our mode.
         let needs_denormals = device.dpas_denormal_control && inline.instructions.first().is_some_and(keeps_denormals);
         inline.instructions.splice(..usize::from(needs_denormals), copies);
-        end_with_the_only_return(&mut inline);
-        // They make no code, and the binary should not depend on where its source lies.
-        inline.instructions.iter_mut().for_each(|instruction| instruction.location = None);
+        let code = &mut inline.instructions;
+        let subroutines = code.iter().position(|instruction| matches!(instruction.operation, Operation::Subroutine(_)));
+        let ending = code.split_off(subroutines.unwrap_or(code.len()));
+        // On fused EUs the finalizer turns jumps into `goto`s, and gets them wrong unless the thread ends in the last block.
+        code.pop_if(|last| last.operation == Operation::Return && last.predicate.is_none());
+        let exit = jump_instead_of(&Operation::Return, &mut inline);
+        inline.instructions.extend(exit.into_iter().chain([Instruction::new(Execution::SCALAR, Operation::Return)]));
+        Self { needs_denormals, ..Self::print(inline, ending) }
+    }
 
-        let text = format!("{}{}", inline.display_declarations(), inline.display_body());
+    /// A function returns through the wrapper, which has its own registers to restore. So its results go to `$0`.
+    pub fn of_function(function: &Function, device: &Device) -> Self {
+        let mut inline = function.body.clone();
+        if let elements @ 1.. = function.registers.results * device.grf_bytes / 4 {
+            let base = inline.declare(VariableKind::General { ty: Type::UD, elements, align: Align::Grf });
+            inline.variables[position(base)].name = "$0".to_owned();
+            let results = inline.declare(VariableKind::Alias { ty: Type::UD, elements, base, offset: 0 });
+            for instruction in &mut inline.instructions {
+                if let Operation::Alu(Alu { destinations, .. }) = &mut instruction.operation
+                    && let [Destination::Region { origin: Origin::Direct(element), .. }] = &mut destinations[..]
+                    && element.variable == VarId::Predefined(Predefined::Results)
+                {
+                    element.variable = results;
+                }
+            }
+        }
+        let exit = jump_instead_of(&Operation::StackReturn, &mut inline);
+        Self::print(inline, Vec::from_iter(exit))
+    }
+
+    fn print(mut inline: Kernel, ending: Vec<Instruction>) -> Self {
+        let declarations = inline.display_declarations().to_string();
+        let [code, ending] = [std::mem::take(&mut inline.instructions), ending].map(|instructions| {
+            // They make no code, and the binary should not depend on where its source lies.
+            inline.instructions = instructions.into_iter().map(|each| Instruction { location: None, ..each }).collect();
+            inline.display_body().to_string()
+        });
+        let text = declarations + &code;
         let lines = text.split_inclusive('\n').filter(|line| !line.starts_with(".decl $"));
         let (operands, code): (Vec<_>, Vec<_>) = lines.partition(|line| line.contains('$'));
-        Self { operands: operands.concat(), code: pack(code), needs_denormals }
+        let ending = pack(ending.split_inclusive('\n').collect());
+        Self { operands: operands.concat(), code: pack(code), ending, needs_denormals: false }
     }
 }
 
@@ -149,17 +185,13 @@ fn set_state(kernel: &mut Kernel, operand: VarId, state: VarId) -> Instruction {
     Instruction::new(Execution::no_mask(1, 0), Operation::Alu(alu))
 }
 
-/// On fused EUs the finalizer turns jumps into `goto`s, and gets them wrong unless the thread ends in the last block.
-fn end_with_the_only_return(kernel: &mut Kernel) {
-    let exit = kernel.new_label();
-    let code = &mut kernel.instructions;
-    code.pop_if(|last| last.operation == Operation::Return && last.predicate.is_none());
-    let mut is_used = false;
-    for instruction in code.iter_mut().filter(|instruction| instruction.operation == Operation::Return) {
-        (instruction.operation, is_used) = (Operation::Jump(exit), true);
+/// Turns each `exit` into a jump, and gives their label if there is any.
+fn jump_instead_of(exit: &Operation, kernel: &mut Kernel) -> Option<Instruction> {
+    let (label, mut is_used) = (kernel.new_label(), false);
+    for instruction in kernel.instructions.iter_mut().filter(|instruction| instruction.operation == *exit) {
+        (instruction.operation, instruction.execution, is_used) = (Operation::Jump(label), Execution::SCALAR, true);
     }
-    let ending = is_used.then_some(Operation::Label(exit)).into_iter().chain([Operation::Return]);
-    code.extend(ending.map(|operation| Instruction::new(Execution::SCALAR, operation)));
+    is_used.then(|| Instruction::new(Execution::SCALAR, Operation::Label(label)))
 }
 
 /// Joins lines into as few strings as SPIR-V allows.

@@ -4,13 +4,14 @@
 //! this wrapper must ask for exactly what the assembly uses.
 
 mod assembly;
+mod functions;
 mod handles;
 mod name;
 mod system;
 mod writer;
 
 use genx_dialects::Space;
-use genx_visa::{Device, InputKind, Kernel, Operation};
+use genx_visa::{Device, InputKind, Kernel, Operation, Program};
 use rspirv::{
     dr::Operand,
     spirv::{Decoration, ExecutionMode, ExecutionModel, FunctionControl, StorageClass, Word},
@@ -21,6 +22,7 @@ use crate::{
     signature::{Field, Signature, is_address},
 };
 use assembly::Assembly;
+use functions::Functions;
 use writer::{Value, Writer, Written};
 
 /// What [`InputKind::PrivateBase`] promises.
@@ -32,7 +34,7 @@ const DEFAULT_STACK_BYTES: u32 = 8192;
 impl Compiled {
     /// A SPIR-V module with all kernels. Build it with [`Compiled::build_options`].
     pub fn spirv(&self) -> Result<Vec<u8>, Diagnostics> {
-        module(self.kernels(), self.target.device)
+        module(self.kernels(), &self.program, self.target.device)
     }
 
     /// The options that `ocloc` or a GPU runtime needs to build [`Compiled::spirv`].
@@ -55,18 +57,27 @@ impl Compiled {
 
 pub(crate) fn module<'a>(
     kernels: impl IntoIterator<Item = (&'a Kernel, &'a Signature)>,
+    program: &Program,
     device: &Device,
 ) -> Result<Vec<u8>, Diagnostics> {
-    let mut writer = Writer::new();
+    let (mut writer, kernels) = (Writer::new(), Vec::from_iter(kernels));
+    let functions = Functions::declare(&mut writer, program, kernels.iter().map(|&(kernel, _)| kernel), device);
+    functions.define(&mut writer, device).expect("the wrapper's blocks are well formed");
     for (kernel, signature) in kernels {
         name::check(kernel)?;
-        wrap(&mut writer, kernel, signature, device).expect("the wrapper's blocks are well formed");
+        wrap(&mut writer, kernel, signature, &functions, device).expect("the wrapper's blocks are well formed");
     }
     Ok(writer.finish())
 }
 
-fn wrap(writer: &mut Writer, kernel: &Kernel, signature: &Signature, device: &Device) -> Written {
-    let assembly = Assembly::of(kernel, device);
+fn wrap(
+    writer: &mut Writer,
+    kernel: &Kernel,
+    signature: &Signature,
+    functions: &Functions,
+    device: &Device,
+) -> Written {
+    let (assembly, reached) = (Assembly::of(kernel, device), functions.program.reached_from(kernel));
     // A thread starts with denormals flushed, so that mode costs the wrapper least.
     let denormals =
         if assembly.needs_denormals { ExecutionMode::DenormPreserve } else { ExecutionMode::DenormFlushToZero };
@@ -77,7 +88,7 @@ fn wrap(writer: &mut Writer, kernel: &Kernel, signature: &Signature, device: &De
         inputs.push(match input.kind {
             InputKind::Argument => arguments.next().expect("the signature has a field for each argument"),
             InputKind::PrivateBase => private_base.expect("the kernel has that input"),
-            InputKind::ImplicitArguments => unreachable!("only stack calls need them, and the compiler makes none"),
+            InputKind::ImplicitArguments => unreachable!("our stack calls pass what they need themselves"),
             InputKind::LocalId => coordinates(writer, "local.id16", 16)?,
             InputKind::LocalSize => coordinates(writer, "local.size", 32)?,
             InputKind::GroupCount => coordinates(writer, "group.count", 32)?,
@@ -89,24 +100,28 @@ fn wrap(writer: &mut Writer, kernel: &Kernel, signature: &Signature, device: &De
     }
 
     // Our code has ended the thread, so what follows shows in the metadata and makes no instruction.
-    system::mention(writer, kernel)?;
-    let needs_fusion = has(kernel, |operation| matches!(operation, Operation::Dpasw(_)));
+    functions.mention_callees(writer, kernel)?;
+    system::mention(writer, &reached)?;
+    let needs_fusion = has(&reached, |operation| matches!(operation, Operation::Dpasw(_)));
     if let Some(lanes) = device.dpas_lanes
-        && (needs_fusion || has(kernel, |operation| matches!(operation, Operation::Dpas(_))))
+        && (needs_fusion || has(&reached, |operation| matches!(operation, Operation::Dpas(_))))
     {
-        if device.fused_eus && !needs_fusion && has(kernel, |operation| matches!(operation, Operation::Jump(_))) {
+        if device.fused_eus && !needs_fusion && has(&reached, |operation| matches!(operation, Operation::Jump(_) | Operation::Goto(_) | Operation::StackCall(..))) {
             // Fused EUs must reach a `dpas` together. One under a branch makes Intel's compiler turn fusion off.
             in_some_threads(writer, |writer| mention_dpas(writer, lanes))?;
         } else {
             mention_dpas(writer, lanes)?;
         }
     }
+    for piece in &assembly.ending {
+        writer.assembly(piece, None, &[])?;
+    }
     writer.builder.ret()?;
     writer.builder.end_function()
 }
 
-fn has(kernel: &Kernel, is_wanted: impl Fn(&Operation) -> bool) -> bool {
-    kernel.instructions.iter().any(|instruction| is_wanted(&instruction.operation))
+fn has(bodies: &[&Kernel], is_wanted: impl Fn(&Operation) -> bool) -> bool {
+    bodies.iter().flat_map(|body| &body.instructions).any(|instruction| is_wanted(&instruction.operation))
 }
 
 /// Opens the kernel's function and its first block, and returns its arguments.

@@ -12,24 +12,28 @@ use super::{
 };
 
 /// Intel's compiler counts the named barriers that a kernel declares, and one more if it calls the plain one.
-pub fn declare_barriers(builder: &mut Builder, function: Word, kernel: &Kernel) {
-    if let named @ 1.. = kernel.barriers_in_use().saturating_sub(1) {
+pub fn declare_barriers(builder: &mut Builder, function: Word, bodies: &[&Kernel]) {
+    if let named @ 1.. = barriers(bodies).saturating_sub(1) {
         builder.execution_mode(function, ExecutionMode::NamedBarrierCountINTEL, [named]);
     }
 }
 
 /// Calls the intrinsics from which Intel's compiler learns of these needs.
-pub fn mention(writer: &mut Writer, kernel: &Kernel) -> Written {
-    if kernel.barriers_in_use() > 0 {
+pub fn mention(writer: &mut Writer, bodies: &[&Kernel]) -> Written {
+    if barriers(bodies) > 0 {
         writer.intrinsic("llvm.genx.barrier", None, &[])?;
     }
     // A thread that is preempted may go on elsewhere, so this turns preemption within a thread off.
-    if has(kernel, reads_its_place) {
+    if has(bodies, reads_its_place) {
         let dword = writer.integers(32, 1);
         let id = writer.intrinsic("llvm.genx.get.hwid", Some(dword), &[])?;
         writer.assembly("", None, &[id])?;
     }
     Ok(())
+}
+
+fn barriers(bodies: &[&Kernel]) -> u32 {
+    bodies.iter().map(|body| body.barriers_in_use()).max().unwrap_or(0)
 }
 
 fn reads_its_place(operation: &Operation) -> bool {

@@ -93,7 +93,7 @@ impl Writer {
     /// Calls inline assembly, in which `$N` is the bare name of an operand's variable. Nothing can move or remove it.
     pub fn assembly(&mut self, text: &str, result: Option<Word>, operands: &[Value]) -> Written<Value> {
         let (ty, signature) = self.signature(result, operands);
-        let constraints: Vec<_> = result.iter().map(|_| "=r").chain(operands.iter().map(|_| "^rw")).collect();
+        let constraints: Vec<_> = result.iter().map(|_| "=^rw").chain(operands.iter().map(|_| "^rw")).collect();
         let fields = vec![
             Operand::IdRef(signature),
             Operand::IdRef(self.assembly_target),
@@ -116,7 +116,7 @@ impl Writer {
         (result, self.builder.type_function(result, arguments.iter().map(|argument| argument.ty)))
     }
 
-    fn global(&mut self, op: Op, ty: Option<Word>, operands: Vec<Operand>) -> Word {
+    pub fn global(&mut self, op: Op, ty: Option<Word>, operands: Vec<Operand>) -> Word {
         let id = self.builder.id();
         self.builder.insert_types_global_values(InsertPoint::End, Instruction::new(op, ty, Some(id), operands));
         id

@@ -20,7 +20,12 @@ pub struct Flow<'c> {
 
 impl<'c> Flow<'c> {
     pub fn of(function: Function<'c>) -> Self {
-        let blocks = reverse_postorder(function.entry());
+        Self::from_entry(function.entry())
+    }
+
+    /// The graph of any region.
+    pub fn from_entry(entry: Block<'c>) -> Self {
+        let blocks = reverse_postorder(entry);
         let numbers: FxHashMap<_, _> = blocks.iter().copied().zip(0..).collect();
         let successors: Vec<Vec<usize>> =
             blocks.iter().map(|block| block.successors().iter().map(|target| numbers[target]).collect()).collect();
@@ -72,6 +77,20 @@ impl<'c> Flow<'c> {
     /// The headers of the loops that hold `block`, outermost first.
     pub fn loops(&self, block: usize) -> &[usize] {
         &self.loops[block]
+    }
+
+    /// The blocks in an order in which each loop stands in one piece, where its header would.
+    pub fn layout(&self, goes_last: impl Fn(usize) -> bool) -> Vec<usize> {
+        let mut order: Vec<_> = (0..self.blocks.len()).collect();
+        order.sort_by_cached_key(|&number| (goes_last(number), [self.loops(number), &[number]].concat()));
+        order
+    }
+
+    /// The successors of each block of `order`, as places in that order.
+    pub fn successors_in(&self, order: &[usize]) -> Vec<Vec<usize>> {
+        let mut places = vec![0; order.len()];
+        order.iter().enumerate().for_each(|(place, &number)| places[number] = place);
+        order.iter().map(|&number| self.successors[number].iter().map(|&target| places[target]).collect()).collect()
     }
 
     /// Cooper, Harvey and Kennedy's iteration.

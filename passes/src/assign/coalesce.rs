@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use genx_dialects::{
-    Instruction,
+    Instruction, genx,
     ir::{Op, Value},
 };
 use rustc_hash::FxHashMap;
@@ -39,7 +39,7 @@ impl<'c> Classes<'c> {
         let ops = flow.ops();
         let arguments = flow.blocks.iter().flat_map(|block| block.arguments());
         for value in arguments.chain(ops.iter().filter_map(|op| op.optional_result())) {
-            if without_bitcasts(value) == value && !value.is_undef() {
+            if !is_view(value) && !value.is_undef() {
                 classes.add(value, flow);
             }
         }
@@ -134,12 +134,15 @@ impl<'c> Classes<'c> {
     }
 }
 
-/// The ops that use `value`, or a bitcast of it.
+/// Whether `value` has no variable of its own: a bitcast, or a vote that its branch does.
+fn is_view(value: Value) -> bool {
+    without_bitcasts(value) != value || value.defined_by::<genx::Vote>().is_some()
+}
+
+/// The ops that use `value`, or a view of it.
 fn readers(value: Value<'_>) -> Vec<Op<'_>> {
-    let is_view = |op: Op| op.optional_result().is_some_and(|result| without_bitcasts(result) != result);
-    value
-        .uses()
-        .into_iter()
-        .flat_map(|usage| if is_view(usage.user) { readers(usage.user.result()) } else { vec![usage.user] })
+    let users = value.uses().into_iter().map(|usage| usage.user);
+    users
+        .flat_map(|user| user.optional_result().filter(|&result| is_view(result)).map_or(vec![user], readers))
         .collect()
 }

@@ -1,13 +1,14 @@
-//! The order of blocks, their branches, and the copies that give block arguments their values.
+//! The order of blocks, and the copies that give block arguments their values.
 
 use genx_dialects::{
-    Edge, Guard, Reduction, Shape, Terminator, View,
-    ir::{Block, Op, Result, Spec, Value},
+    Edge, Shape, Terminator, View, genx,
+    ir::{Block, Op, Result, Value},
     visa,
 };
 
 use super::{
     coalesce::Class,
+    gotos,
     variables::{Home, Writer},
 };
 use crate::{
@@ -34,9 +35,10 @@ impl Passage<'_> {
 
 impl<'c> Writer<'_, 'c> {
     pub fn write_body(&mut self, flow: &Flow<'c>) -> Result<'c> {
-        // Each loop stands in one piece, where its header would, and the thread ends at the end.
-        let mut order: Vec<_> = (0..flow.blocks.len()).collect();
-        order.sort_by_key(|&number| (flow.successors[number].is_empty(), [flow.loops(number), &[number]].concat()));
+        // The thread ends at the end.
+        let order = flow.layout(|number| flow.successors[number].is_empty());
+        let gotos =
+            if self.function.is_kernel() { gotos::choose(flow, &order, self.classes) } else { Default::default() };
         let mut blocks = vec![self.entry; order.len()];
         order.iter().for_each(|&number| blocks[number] = self.b.append_block(self.kernel));
 
@@ -49,7 +51,7 @@ impl<'c> Writer<'_, 'c> {
                     Some(terminator) => {
                         let passages =
                             terminator.edges().iter().map(|edge| self.passage(edge, flow, &blocks, in_loop)).collect();
-                        self.leave(number, &terminator, passages)?;
+                        self.leave(number, &terminator, passages, gotos.contains(&number))?;
                     }
                     None => self.write(op, in_loop)?,
                 }
@@ -63,6 +65,12 @@ impl<'c> Writer<'_, 'c> {
             (Some(bale), _) => self.bale(op, bale, in_loop),
             (_, View::Launch(launch)) => self.launch(op.result(), launch),
             (_, View::PrivateBase(_)) => self.private_base(op.result()),
+            (_, View::Call(call)) => self.call(op, call),
+            (_, View::FunctionAddress(taken)) => self.function_address(op.result(), taken.function.0),
+            (_, View::Stack(_)) => {
+                let saved = self.saved_stack();
+                self.home(op.result()).map(|home| self.copy(home, Home::Variable(saved), op.result().shape()))
+            }
             _ => Ok(()),
         }
     }
@@ -83,22 +91,38 @@ impl<'c> Writer<'_, 'c> {
         passage
     }
 
-    fn leave(&mut self, number: usize, terminator: &Terminator<'c>, passages: Vec<Passage<'c>>) -> Result<'c> {
+    fn leave(
+        &mut self,
+        number: usize,
+        terminator: &Terminator<'c>,
+        passages: Vec<Passage<'c>>,
+        is_goto: bool,
+    ) -> Result<'c> {
         match (terminator, &passages[..]) {
             (Terminator::Branch(condition, _), [taken, otherwise]) => {
-                self.branch(number, *condition, [taken, otherwise])?
+                self.branch(number, *condition, [taken, otherwise], is_goto)
             }
-            (_, [only]) => self.pass_through(only),
-            (Terminator::Return(values), _) if !values.is_empty() => {
-                return Err(self.b.location().error("a kernel cannot return a value"));
+            (Terminator::Switch(flag, cases, _), _) => {
+                let targets: Vec<_> = passages.iter().map(|passage| self.landing(passage)).collect();
+                self.switch(*flag, cases, &targets)
             }
-            _ => _ = self.b.op(visa::Ret {}),
+            (Terminator::Return(values), _) => self.ret(values),
+            _ => {
+                self.pass_through(&passages[0]);
+                Ok(())
+            }
         }
-        Ok(())
     }
 
-    fn branch(&mut self, number: usize, condition: Value<'c>, passages: [&Passage<'c>; 2]) -> Result<'c> {
-        let (here, home) = (self.block, self.home(condition)?);
+    fn branch(
+        &mut self,
+        number: usize,
+        condition: Value<'c>,
+        passages: [&Passage<'c>; 2],
+        is_goto: bool,
+    ) -> Result<'c> {
+        let vote = condition.defined_by::<genx::Vote>();
+        let home = self.home(vote.as_ref().map_or(condition, |vote| vote.input))?;
         let mut targets = passages.map(|passage| passage.target.1);
         for (way, other) in [(0, passages[1]), (1, passages[0])] {
             let passage = passages[way];
@@ -108,25 +132,37 @@ impl<'c> Writer<'_, 'c> {
             };
             let is_harmless = passage.changed().all(|class| Home::Class(class) != home && !other_needs(class));
             // Copies before the branch save a loop its second jump, and cost the way out little.
-            if passage.shapes.is_empty() || (passage.target.0 <= number && other.target.0 > number && is_harmless) {
+            if passage.target.0 <= number && other.target.0 > number && is_harmless {
                 self.copy_arguments(passage);
-            } else {
-                targets[way] = self.b.append_block(self.kernel);
-                self.b.move_block_after(targets[way], here);
-                self.enter(targets[way]);
-                self.pass_through(passage);
-                self.enter(here);
+            } else if !is_goto || !passage.copies.is_empty() {
+                targets[way] = self.landing(passage);
             }
         }
-        let guard = Guard { offset: 0, invert: false, reduction: Reduction::None };
-        let branch = visa::Branch { condition: self.predicate(home, 0, 1).0, guard };
-        self.b.create(branch.state(self.b.ir()).successors(targets), &[]);
+        self.two_way(home, vote, targets, is_goto);
         Ok(())
+    }
+
+    /// The block to branch to for `passage`: its target, or a new one after this that makes its copies.
+    fn landing(&mut self, passage: &Passage<'c>) -> Block<'c> {
+        if passage.shapes.is_empty() {
+            return passage.target.1;
+        }
+        let (here, landing) = (self.block, self.block_after_this());
+        self.enter(landing);
+        self.pass_through(passage);
+        self.enter(here);
+        landing
+    }
+
+    pub fn block_after_this(&self) -> Block<'c> {
+        let block = self.b.append_block(self.kernel);
+        self.b.move_block_after(block, self.block);
+        block
     }
 
     fn pass_through(&mut self, passage: &Passage<'c>) {
         self.copy_arguments(passage);
-        self.b.create(visa::Jump {}.state(self.b.ir()).successors([passage.target.1]), &[]);
+        self.end_with(visa::Jump {}, [passage.target.1]);
     }
 
     fn copy_arguments(&mut self, passage: &Passage<'c>) {

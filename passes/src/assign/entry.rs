@@ -1,7 +1,7 @@
-//! What a thread starts with: its arguments, its place in the launch, and its floating-point mode.
+//! What a function starts with: its arguments and its place in the launch.
 
 use genx_dialects::{
-    Coordinate, Element, ElementType, Function, Input, Instruction, Operand, Parameter, VariableClass, genx,
+    Coordinate, Element, ElementType, Input, Instruction, Operand, Parameter, VariableClass, genx,
     ir::{Result, Spec, Value},
     visa,
 };
@@ -15,12 +15,14 @@ use super::{
 
 /// The dwords of `%r0` that hold the group's id.
 const GROUP_ID_DWORDS: [u32; 3] = [1, 6, 7];
-/// The bits of `%cr0` that keep denormal doubles, floats and halves. Rounding starts as nearest even.
-const KEEP_DENORMALS: u64 = 0x4c0;
 
 impl<'c> Writer<'_, 'c> {
     /// Each argument with its input variable.
-    pub fn declare_arguments(&mut self, function: Function<'c>) -> Vec<(Value<'c>, Value<'c>)> {
+    pub fn declare_arguments(&mut self) -> Vec<(Value<'c>, Value<'c>)> {
+        let function = self.function;
+        if !function.is_kernel() {
+            return function.entry().arguments().into_iter().zip(self.mailbox(Some(function))[0]).collect();
+        }
         let declare = |(argument, parameter): (Value<'c>, Parameter)| {
             let (shape, state) = (argument.shape(), parameter.role.state());
             let file = state.map_or(VariableClass::General, state::class);
@@ -90,6 +92,7 @@ impl<'c> Writer<'_, 'c> {
             }
             match self.used(home) {
                 _ if shape.is_mask() => self.unpack(home, input, shape.lanes),
+                Some(_) if !self.function.is_kernel() => self.copy(home, Home::Variable(input), shape),
                 Some((variable, extent)) if extent == Extent::of(shape.bytes()) => {
                     self.b.replace(variable.definition().expect("a declaration"), input);
                 }
@@ -97,14 +100,8 @@ impl<'c> Writer<'_, 'c> {
                 None => {}
             }
         }
-        if self.uses_floats {
-            let (control, ty) = (self.predefined(Predefined::Cr0), ElementType::Ud);
-            self.alu(
-                Opcode::Or,
-                1,
-                vec![destination(control, ty, 0), source(control, ty, 0, 0), Operand::immediate(ty, KEEP_DENORMALS)],
-            );
-        }
+        self.save_stack();
+        self.set_float_mode();
         self.settle_sizes()?;
         self.b.at_end(self.entry).create(visa::Jump {}.state(self.b.ir()).successors([self.kernel.blocks()[1]]), &[]);
         Ok(())

@@ -222,7 +222,7 @@ impl<'c> Writer<'_, 'c> {
         let demands = Demands {
             lanes: units.lanes,
             most_lanes: self.target.max_lanes,
-            may_pad: !matches!(from, Home::Variable(_)),
+            may_pad: ![to, from].iter().any(|home| matches!(home, Home::Variable(_))),
             operands: vec![demand],
         };
         for Piece { start, size } in pieces(&demands.split(self.target.device).expect("single lanes are legal").sizes) {

@@ -1,59 +1,115 @@
 //! Stage 6: values get variables, and each piece of a bale becomes an instruction.
 
+mod branches;
+mod calls;
 mod coalesce;
 mod control;
 mod entry;
+mod gotos;
 mod instructions;
+mod mode;
 mod state;
 mod variables;
 
 use genx_dialects::{
-    Function,
-    ir::{Builder, Pass, Result, Spec},
+    Function, Shape,
+    ir::{Builder, Op, OpState, Pass, Result, Spec},
     visa,
 };
 
-use self::{coalesce::Classes, variables::Writer};
-use crate::{Target, analysis::flow::Flow, bales::is_ready_to_assign, pass};
+use self::{calls::Links, coalesce::Classes, variables::Writer};
+use crate::{
+    Target,
+    analysis::{calls::CallGraph, flow::Flow},
+    bales::is_ready_to_assign,
+};
 
 pub const PASSES: &[Pass] = &[Pass {
     name: "genx-assign",
     summary: "Stage 6: coalesce values into variables, and make a visa.kernel with one op per vISA instruction",
     options: Target::OPTIONS,
-    run: |running| pass::each_function_for_target(running, assign),
+    run: |running| {
+        let target = Target::of(running)?;
+        running.edit(|module, b| assign_all(module, b, &target))
+    },
 }];
 
-fn assign<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
+fn assign_all<'c>(module: Op<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
+    let graph = CallGraph::of(module);
+    let functions: Vec<_> = module.children().into_iter().filter(|op| op.name() == "func.func").map(Function).collect();
+    let links = Links::new(&graph);
+    for &function in functions.iter().filter(|function| function.is_kernel() || function.is_stack_function()) {
+        let unit = b.before(function.0).create(header(function, b, target)?.with_region(), &[]);
+        let barriers = graph.reachable([function]).into_iter().filter_map(|each| each.0.attribute::<u32>(Function::NAMED_BARRIERS)).max();
+        barriers.into_iter().for_each(|count| b.set_attribute(unit, Function::NAMED_BARRIERS, count));
+        if !function.0.blocks().is_empty() {
+            assign(function, unit, links.clone(), b, &target.within(function))?;
+        }
+    }
+    if let Some(stray) = functions.first().filter(|_| !functions.iter().any(|function| function.is_kernel())) {
+        return Err(stray.0.error(format_args!("'{}' is not a kernel, and no kernel calls it", stray.name())));
+    }
+    functions.into_iter().for_each(|function| b.erase(function.0));
+    Ok(())
+}
+
+fn header<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c, OpState<'c>> {
+    let (name, [signature, results]) = (function.name(), function.signature());
+    if !function.is_kernel() {
+        let registers = |shapes: Vec<Shape>| calls::registers(shapes.first().copied(), target);
+        let (argument_registers, result_registers) = (registers(signature), registers(results));
+        return Ok(visa::Function { name, argument_registers, result_registers }.state(b.ir()));
+    }
+    let arguments = function.0.blocks().first().map(|entry| entry.arguments()).unwrap_or_default();
+    if let Some(argument) = arguments.into_iter().find(|argument| argument.ty().shape().is_none()) {
+        return Err(function.0.error(format_args!("a kernel cannot take an argument of type {}", argument.ty())));
+    }
+    let (parameters, slm_bytes, private_bytes) =
+        (function.parameters(), function.slm_bytes(), function.private_bytes());
+    Ok(visa::Kernel { name, signature, parameters, slm_bytes, private_bytes }.state(b.ir()))
+}
+
+/// Writes a kernel or a stack function into `unit`, with a copy of each subroutine that it needs.
+fn assign<'c>(
+    function: Function<'c>,
+    unit: Op<'c>,
+    mut links: Links<'_, 'c>,
+    b: &Builder<'c>,
+    target: &Target,
+) -> Result<'c> {
+    let entry = b.append_block(unit);
+    let subroutines = links.declare_subroutines(function, entry, b);
+    write(function, unit, &links, b, target)?;
+    for subroutine in subroutines {
+        let header = visa::Subroutine { name: subroutine.name() }.state(b.ir()).with_region();
+        let nested = b.before(entry.terminator()).locate(subroutine.0.location()).create(header, &[]);
+        b.append_block(nested);
+        write(subroutine, nested, &links, b, target)?;
+    }
+    Ok(())
+}
+
+fn write<'c>(
+    function: Function<'c>,
+    unit: Op<'c>,
+    links: &Links<'_, 'c>,
+    b: &Builder<'c>,
+    target: &Target,
+) -> Result<'c> {
     let flow = Flow::of(function);
     check(function, &flow)?;
-    let header = visa::Kernel {
-        name: function.name(),
-        signature: function.entry().arguments().iter().map(|argument| argument.shape()).collect(),
-        parameters: function.parameters(),
-        slm_bytes: function.slm_bytes(),
-        private_bytes: function.private_bytes(),
-    };
-    let kernel = b.before(function.0).create(header.state(b.ir()).with_region(), &[]);
-    let barriers = function.0.attribute::<u32>(Function::NAMED_BARRIERS);
-    barriers.into_iter().for_each(|count| b.set_attribute(kernel, Function::NAMED_BARRIERS, count));
     let classes = Classes::of(&flow);
-    let mut writer = Writer::new(kernel, &classes, target, b);
-    let arguments = writer.declare_arguments(function);
+    let mut writer = Writer::new(function, unit, links, &classes, target, b);
+    let arguments = writer.declare_arguments();
     writer.write_body(&flow)?;
-    writer.finish_entry(&arguments)?;
-    b.erase(function.0);
-    Ok(())
+    writer.finish_entry(&arguments)
 }
 
 /// What the legalize stage promises.
 fn check<'c>(function: Function<'c>, flow: &Flow<'c>) -> Result<'c> {
-    if !function.is_kernel() {
-        return Err(function
-            .0
-            .error(format_args!("'{}' is not a kernel, and only kernels are emitted", function.name())));
-    }
-    if let Some(argument) = function.entry().arguments().into_iter().find(|argument| argument.ty().shape().is_none()) {
-        return Err(function.0.error(format_args!("a kernel cannot take an argument of type {}", argument.ty())));
+    let is_packed = |shapes: &Vec<Shape>| shapes.len() <= 1 && shapes.iter().all(|shape| !shape.is_mask());
+    if !function.is_kernel() && !function.signature().iter().all(is_packed) {
+        return Err(function.0.error(format_args!("'{}' must go through `genx-pack-calls` first", function.name())));
     }
     let stray = flow.ops().into_iter().find(|&op| !is_ready_to_assign(op));
     stray.map_or(Ok(()), |op| Err(op.error(format_args!("'{}' cannot be emitted; it is not a bale", op.name()))))

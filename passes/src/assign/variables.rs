@@ -1,14 +1,17 @@
 //! The variables of the kernel that is being written. Each grows to hold the padding that instructions touch.
 
 use genx_dialects::{
-    Element, ElementType, Input, Operand, Shape, StateKind, VariableClass,
+    Element, ElementType, Function, Input, Operand, Shape, StateKind, VariableClass,
     ir::{Block, Builder, Op, Result, Spec, Type, Value},
     visa,
 };
 
 use rustc_hash::FxHashMap;
 
-use super::coalesce::{Class, Classes};
+use super::{
+    calls::Links,
+    coalesce::{Class, Classes},
+};
 use crate::{Target, planning::pieces::PREDICATE_PART};
 
 /// No operand can name a later register of a variable.
@@ -42,7 +45,10 @@ pub struct Writer<'a, 'c> {
     pub b: &'a Builder<'c>,
     pub target: &'a Target,
     pub classes: &'a Classes<'c>,
+    pub function: Function<'c>,
+    /// The kernel, stack function or subroutine that is being written.
     pub kernel: Op<'c>,
+    pub links: &'a Links<'a, 'c>,
     /// Holds the declarations and the set-up, and gets its terminator last.
     pub entry: Block<'c>,
     pub block: Block<'c>,
@@ -52,6 +58,9 @@ pub struct Writer<'a, 'c> {
     /// The latest address variables of this block, by what they point to.
     pub addresses: Vec<([Operand<'c>; 2], Value<'c>)>,
     pub uses_floats: bool,
+    /// The variables that keep the caller's `%sp` and `%cr0`.
+    pub saved_stack: Option<Value<'c>>,
+    pub saved_mode: Option<Value<'c>>,
     variable_type: Type<'c>,
     /// By home and predicate part.
     variables: FxHashMap<(Home<'c>, u32), Value<'c>>,
@@ -59,20 +68,31 @@ pub struct Writer<'a, 'c> {
 }
 
 impl<'a, 'c> Writer<'a, 'c> {
-    pub fn new(kernel: Op<'c>, classes: &'a Classes<'c>, target: &'a Target, b: &'a Builder<'c>) -> Self {
-        let entry = b.append_block(kernel);
+    pub fn new(
+        function: Function<'c>,
+        kernel: Op<'c>,
+        links: &'a Links<'a, 'c>,
+        classes: &'a Classes<'c>,
+        target: &'a Target,
+        b: &'a Builder<'c>,
+    ) -> Self {
+        let entry = kernel.blocks()[0];
         let (implicit_inputs, variables, extents) = Default::default();
         Self {
             b,
             target,
             classes,
+            function,
             kernel,
+            links,
             entry,
             block: entry,
             implicit_inputs,
             state_inputs: FxHashMap::default(),
             addresses: vec![],
             uses_floats: false,
+            saved_stack: None,
+            saved_mode: None,
             variable_type: b.ir().variable_type(),
             variables,
             extents,

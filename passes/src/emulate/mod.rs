@@ -19,7 +19,7 @@ mod refuse;
 mod special;
 
 use genx_dialects::{
-    Element, View, genx,
+    AluOp, Element, Function, View, genx,
     ir::{Builder, Op, Pass, Result, Value},
 };
 use genx_visa::Device;
@@ -61,8 +61,24 @@ fn rewrite<'c>(op: Op<'c>, b: &Builder<'c>, device: &Device) -> Result<'c, bool>
         return Err(op.error(reason));
     }
     let needs_expansion = || !is_native(op, device) && !awaits_halves(op, device);
+    if needs_expansion() && assumes_nearest(op) && !Function::rounds_to_nearest(op) {
+        let (name, device) = (op.name(), device.name);
+        return Err(op.error(format_args!(
+            "on {device}, this `{name}` is built from ops that must round to nearest; move it to a function that does"
+        )));
+    }
     let replacement = shortcut(op, b).or_else(|| needs_expansion().then(|| expand(op, b, device))?);
     Ok(replacement.map(|replacement| b.replace(op, replacement.value)).is_some())
+}
+
+/// Whether the expansion of `op` may compute with floats.
+fn assumes_nearest(op: Op) -> bool {
+    use AluOp::*;
+    match op.view() {
+        View::Alu(genx::Alu { kind: Sdiv | Udiv | Srem | Urem, inputs, .. }) => inputs[1].splat_bits().is_none(),
+        View::Alu(genx::Alu { kind: Fneg | Fabs, .. }) | View::Fcmp(_) | View::Select(_) => false,
+        _ => op.operands().into_iter().chain(op.results()).any(|value| value.shape().element.is_float()),
+    }
 }
 
 /// An op is expanded after its 64-bit inputs, so that it can use what is then known about their halves. The driver

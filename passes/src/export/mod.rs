@@ -1,16 +1,17 @@
 //! From `visa.kernel` ops to the model that `genx_visa` prints and verifies. Nothing is decided here.
 
+mod control;
 pub(crate) mod keywords;
 mod operands;
 mod operations;
 mod system;
 
 use genx_dialects::{
-    Function, Guard, Instruction, Parameter, Shape, View,
-    ir::{Block, Location, Op, Result, Value},
+    Instruction, Parameter, Shape, View,
+    ir::{Block, Location, Op, Result},
     visa,
 };
-use genx_visa::{Device, Execution, Kernel, Label, Operation, Predicate, SourceLocation};
+use genx_visa::{CallRegisters, Device, Execution, Function, Kernel, Label, Operation, Predicate, SourceLocation};
 use operands::Variables;
 use rustc_hash::FxHashMap;
 
@@ -35,32 +36,55 @@ pub fn export<'c>(module: Op<'c>, device: &Device) -> Result<'c, Vec<Exported>> 
 fn export_kernel<'c>(op: Op<'c>, header: visa::Kernel, device: &Device) -> Result<'c, Exported> {
     let mut kernel = Kernel::new(header.name);
     (kernel.slm_bytes, kernel.private_bytes) = (header.slm_bytes, header.private_bytes);
-    kernel.named_barriers = op.attribute(Function::NAMED_BARRIERS).unwrap_or(0);
-    let blocks = op.blocks();
-    let labels = blocks.iter().map(|&block| (block, kernel.new_label())).collect();
-    let mut writer = Writer { variables: Variables::new(kernel, device), labels, locations: FxHashMap::default() };
-    for (index, &block) in blocks.iter().enumerate() {
-        if index > 0 {
-            writer.push(op, None, Execution::SCALAR, Operation::Label(writer.labels[&block]));
-        }
-        for op in block.ops() {
-            writer
-                .write(op, blocks.get(index + 1).copied())
-                .map_err(|fault| op.error(format!("'{}' {fault}", op.name())))?;
+    kernel.named_barriers = op.attribute(genx_dialects::Function::NAMED_BARRIERS).unwrap_or(0);
+    let signature = header.signature.into_iter().zip(header.parameters).collect();
+    Ok(Exported { kernel: export_body(op, kernel, device)?, signature })
+}
+
+/// The stack functions of a module that has been through every stage. One of another module has no instructions.
+pub fn export_functions<'c>(module: Op<'c>, device: &Device) -> Result<'c, Vec<Function>> {
+    let functions = module.children().into_iter().filter_map(|op| Some((op, op.get::<visa::Function>()?)));
+    let export = |(op, header): (_, visa::Function)| {
+        let registers = CallRegisters { arguments: header.argument_registers, results: header.result_registers };
+        Ok(Function { body: export_body(op, Kernel::new(header.name), device)?, registers })
+    };
+    functions.map(export).collect()
+}
+
+/// Adds the code of `unit`, and then that of its subroutines.
+fn export_body<'c>(unit: Op<'c>, mut kernel: Kernel, device: &Device) -> Result<'c, Kernel> {
+    let subroutines = unit.children().into_iter().filter_map(|op| Some((op, op.get::<visa::Subroutine>()?.name)));
+    let subroutines: Vec<_> = subroutines.filter(|(op, _)| !op.blocks().is_empty()).collect();
+    let bodies: Vec<_> = [unit].into_iter().chain(subroutines.iter().map(|&(op, _)| op)).collect();
+    let labels: FxHashMap<_, _> =
+        bodies.iter().flat_map(|body| body.blocks()).map(|block| (block, kernel.new_label())).collect();
+    let subroutines = subroutines.into_iter().map(|(op, name)| (name, labels[&op.blocks()[0]])).collect();
+    let mut writer =
+        Writer { variables: Variables::new(kernel, device), labels, subroutines, locations: FxHashMap::default() };
+    for body in bodies {
+        for (index, block) in body.blocks().into_iter().enumerate() {
+            let label = writer.labels[&block];
+            if index > 0 || body != unit {
+                let start = if index > 0 { Operation::Label(label) } else { Operation::Subroutine(label) };
+                writer.push(body, None, Execution::SCALAR, start);
+            }
+            for op in block.ops() {
+                writer.write(op).map_err(|fault| op.error(format!("'{}' {fault}", op.name())))?;
+            }
         }
     }
-    let signature = header.signature.into_iter().zip(header.parameters).collect();
-    Ok(Exported { kernel: writer.variables.finish(), signature })
+    Ok(writer.variables.finish())
 }
 
 struct Writer<'c, 'd> {
     variables: Variables<'c, 'd>,
     labels: FxHashMap<Block<'c>, Label>,
+    subroutines: FxHashMap<String, Label>,
     locations: FxHashMap<Location<'c>, Option<SourceLocation>>,
 }
 
 impl<'c> Writer<'c, '_> {
-    fn write(&mut self, op: Op<'c>, next: Option<Block<'c>>) -> Outcome<()> {
+    fn write(&mut self, op: Op<'c>) -> Outcome<()> {
         match op.view() {
             View::VisaVariable(variable) => self.variables.declare(op.result(), variable),
             View::VisaPredefined(predefined) => self.variables.predefine(op.result(), &predefined.name),
@@ -72,9 +96,7 @@ impl<'c> Writer<'c, '_> {
                     Operation::LifetimeStart(self.variables.id(Some(start.variable))?),
                 );
             }
-            View::VisaJump(_) => self.jump(op, op.successors()[0], next),
-            View::VisaBranch(visa::Branch { condition, guard }) => self.branch(op, condition, guard, next)?,
-            View::VisaRet(_) => self.push(op, None, Execution::SCALAR, Operation::Return),
+            _ if self.control(op)? => {}
             _ => self.instruction(op, op.get().ok_or("is not a vISA instruction")?)?,
         }
         Ok(())
@@ -88,27 +110,9 @@ impl<'c> Writer<'c, '_> {
         Ok(())
     }
 
-    fn branch(&mut self, op: Op<'c>, condition: Value<'c>, mut guard: Guard, next: Option<Block<'c>>) -> Outcome<()> {
-        let mut targets = op.successors();
-        if Some(targets[0]) == next {
-            targets.swap(0, 1);
-            guard.invert ^= true;
-        }
-        let predicate = self.variables.predicate(condition, guard)?;
-        self.push(op, Some(predicate), Execution::no_mask(1, guard.offset), Operation::Jump(self.labels[&targets[0]]));
-        self.jump(op, targets[1], next);
-        Ok(())
-    }
-
-    fn jump(&mut self, op: Op<'c>, target: Block<'c>, next: Option<Block<'c>>) {
-        if Some(target) != next {
-            self.push(op, None, Execution::SCALAR, Operation::Jump(self.labels[&target]));
-        }
-    }
-
     fn push(&mut self, op: Op<'c>, predicate: Option<Predicate>, execution: Execution, operation: Operation) {
         let locate = || op.location().position().map(|at| SourceLocation { file: at.file.into(), line: at.line });
-        let is_label = matches!(operation, Operation::Label(_));
+        let is_label = matches!(operation, Operation::Label(_) | Operation::Subroutine(_));
         let location = self.locations.entry(op.location()).or_insert_with(locate).clone().filter(|_| !is_label);
         let instruction =
             genx_visa::Instruction { predicate, location, ..genx_visa::Instruction::new(execution, operation) };

@@ -1,4 +1,4 @@
-//! Kernels: their parameters, and the function that each becomes.
+//! Kernels and their parameters, and the function that is being built.
 
 use std::cell::{Cell, RefCell};
 
@@ -10,25 +10,33 @@ use genx_visa::SplitBarrier;
 use rustc_hash::FxHashMap;
 
 use super::{
+    calls::{self, Need},
+    divergence::{self, Marks},
     llvm, mlir,
     program::{self, Program, argument_attribute, name_of},
     types::{Checked, Lanes},
 };
 use crate::Conventions;
 
-/// A kernel that is being built. The builder is at the end of its current block.
+/// A kernel, or a function that kernels call, while it is being built. The builder is at the end of its current block.
 pub struct Kernel<'a, 'c> {
     pub b: &'a Builder<'c>,
     pub program: &'a Program<'c>,
-    function: Function<'c>,
+    pub function: Function<'c>,
+    pub is_entry_point: bool,
+    /// The parts of what it returns.
+    results: Vec<Lanes>,
     entry: Block<'c>,
     current: Cell<Block<'c>>,
     parameters: RefCell<Vec<Parameter>>,
     /// The address of each global that has been used.
     globals: RefCell<FxHashMap<Op<'c>, Value<'c>>>,
-    /// The functions that are being translated, outermost first.
-    pub callers: RefCell<Vec<Op<'c>>>,
+    /// The functions that are being translated, outermost first, each with the number of ops before it.
+    pub callers: RefCell<Vec<(Op<'c>, usize)>>,
     pub translated_ops: Cell<usize>,
+    /// The globals that a called function has used: the source op, and the value that stands in for each.
+    pub awaited: RefCell<Vec<(Need<'c>, Op<'c>, Value<'c>)>>,
+    pub divergence: RefCell<Marks<'c>>,
 }
 
 /// Replaces everything in `module` with the translations of its kernels.
@@ -40,13 +48,15 @@ pub fn translate_all<'c>(module: Op<'c>, b: &Builder<'c>, conventions: Conventio
              `spir_kernel` function",
         ));
     }
+    let mut units = vec![];
     for (index, &source) in program.kernels.iter().enumerate() {
         if program.kernels[..index].iter().any(|&earlier| name_of(earlier) == name_of(source)) {
             return Err(source.error(format_args!("two kernels are named `{}`", name_of(source))));
         }
         b.at_end(module.blocks()[0]).locate(source.location());
-        Kernel::new(b, &program, &name_of(source)).translate(source)?;
+        units.push_mut(Kernel::new(b, &program, source, &name_of(source), true)?).translate(source)?;
     }
+    calls::translate_callees(module, units)?;
     sources.into_iter().rev().for_each(|op| b.erase(op));
     for name in [program::DATA_LAYOUT, "llvm.target_triple", "llvm.module_asm", "dlti.dl_spec", "gpu.container_module"]
     {
@@ -56,21 +66,34 @@ pub fn translate_all<'c>(module: Op<'c>, b: &Builder<'c>, conventions: Conventio
 }
 
 impl<'a, 'c> Kernel<'a, 'c> {
-    fn new(b: &'a Builder<'c>, program: &'a Program<'c>, name: &str) -> Self {
+    pub fn new(
+        b: &'a Builder<'c>,
+        program: &'a Program<'c>,
+        source: Op<'c>,
+        name: &str,
+        is_entry_point: bool,
+    ) -> Result<'c, Self> {
         let function = b.function(name, &[], &[]);
+        if let Some(mode) = calls::float_mode(source)? {
+            b.set_attribute(function.0, Function::FLOAT_MODE, mode);
+        }
         let entry = function.entry();
         b.at_end(entry);
-        Self {
+        Ok(Self {
             b,
             program,
             function,
+            is_entry_point,
+            results: calls::result_parts(source).map_err(|fault| source.error(fault))?,
             entry,
             current: Cell::new(entry),
             parameters: RefCell::default(),
             globals: RefCell::default(),
             callers: RefCell::default(),
             translated_ops: Cell::new(0),
-        }
+            awaited: RefCell::default(),
+            divergence: RefCell::default(),
+        })
     }
 
     fn translate(&self, source: Op<'c>) -> Result<'c> {
@@ -88,14 +111,40 @@ impl<'a, 'c> Kernel<'a, 'c> {
         };
         let arguments = Function(source).entry().arguments().into_iter().enumerate().map(receive);
         let arguments = arguments.collect::<Result<Vec<_>>>()?;
-        if !self.inline(source, arguments)?.is_empty() {
+        if !self.results.is_empty() {
             return Err(source.error("a kernel cannot return a value"));
         }
-        b.op(Terminator::Return(vec![]));
-        let inputs: Vec<_> = self.entry.arguments().into_iter().map(Value::shape).collect();
-        b.set_attribute(self.function.0, "function_type", b.ir().function_type(&inputs, &[]));
+        self.inline(source, arguments)?;
+        self.finish(Terminator::Return(vec![]))?;
         b.make_kernel(self.function, &self.parameters.borrow());
         Ok(())
+    }
+
+    /// Ends the function in the current block.
+    pub fn finish(&self, exit: Terminator<'c>) -> Result<'c> {
+        self.b.op(exit);
+        self.write_signature();
+        divergence::linearize(self)
+    }
+
+    pub fn write_signature(&self) {
+        let inputs: Vec<_> = self.entry.arguments().into_iter().map(Value::shape).collect();
+        let results: Vec<_> = self.results.iter().map(|part| part.shape).collect();
+        self.b.set_attribute(self.function.0, "function_type", self.b.ir().function_type(&inputs, &results));
+    }
+
+    /// The end of a block that cannot be reached.
+    pub fn give_up(&self) -> Terminator<'c> {
+        Terminator::Return(self.results.iter().map(|part| part.undef(self.b)).collect())
+    }
+
+    /// Keeps the entry block for what the ops from here on may turn out to need.
+    pub fn leave_entry(&self) {
+        if self.block() == self.entry {
+            let next = self.block_after(self.entry);
+            self.b.op(Terminator::Jump(Edge { target: next, arguments: vec![] }));
+            self.enter(next);
+        }
     }
 
     /// Adds the parameters that carry argument number `index` of `source`, and gives its parts.
@@ -165,7 +214,7 @@ impl<'a, 'c> Kernel<'a, 'c> {
     }
 
     /// Lets `build` add ops to the entry block, where every other op can use them.
-    fn in_entry<T>(&self, build: impl FnOnce() -> T) -> T {
+    pub fn in_entry<T>(&self, build: impl FnOnce() -> T) -> T {
         let (block, location) = (self.current.replace(self.entry), self.b.location());
         if block == self.entry {
             return build();

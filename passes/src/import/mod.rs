@@ -1,10 +1,12 @@
 //! Stage 1: from upstream MLIR or the LLVM dialect to kernels of `genx` and `lsc` ops.
 //!
-//! Each kernel is translated into a new function, with its callees in place of its calls. [`walk`] follows the control
+//! Each kernel is translated into a new function, with most callees in place of their calls. [`walk`] follows the control
 //! flow, and [`rules`] has a row for every other op and intrinsic.
 
 mod arithmetic;
 mod atomics;
+mod calls;
+mod divergence;
 mod floats;
 mod integers;
 mod intrinsics;
@@ -17,11 +19,12 @@ mod reductions;
 mod rules;
 mod site;
 mod structured;
+mod switch;
 mod types;
 mod walk;
 
 use genx_dialects::{
-    Function, Terminator,
+    Terminator,
     ir::{Op, Pass, Running},
 };
 
@@ -74,8 +77,8 @@ pub fn is_imported(op: Op) -> bool {
 
 fn check(running: &mut Running) -> Option<()> {
     running.edit(|module, _| {
-        let stray = module.children().into_iter().find(|&op| op.name() != "func.func" || !Function(op).is_kernel());
-        stray.map_or(Ok(()), |op| Err(op.error(format_args!("`{}` is not an imported kernel", op.name()))))
+        let stray = module.children().into_iter().find(|&op| op.name() != "func.func");
+        stray.map_or(Ok(()), |op| Err(op.error(format_args!("`{}` is not an imported function", op.name()))))
     })?;
     pass::promise(running, |op| (!is_imported(op)).then(|| format!("`{}` has not been imported", op.name())))
 }

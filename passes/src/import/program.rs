@@ -8,6 +8,7 @@ use genx_dialects::{
 };
 use rustc_hash::FxHashMap;
 
+use super::{calls::Callees, divergence};
 use crate::Conventions;
 
 /// For LLVM IR that names none.
@@ -19,6 +20,9 @@ pub struct Program<'c> {
     pub kernels: Vec<Op<'c>>,
     /// Whether LLVM's constant address space holds a global, which will live in private memory.
     pub has_constant_tables: bool,
+    /// Whether some function has a branch that lanes take one by one.
+    pub diverges: bool,
+    pub callees: Callees<'c>,
     /// By the module that holds them, and their name.
     symbols: FxHashMap<(Op<'c>, String), Op<'c>>,
     data_layout: String,
@@ -33,6 +37,8 @@ impl<'c> Program<'c> {
             conventions,
             kernels: members.iter().copied().filter(|&op| is_kernel(op)).collect(),
             has_constant_tables: members.iter().any(|op| op.attribute("addr_space") == Some(2_u32)),
+            diverges: divergence::is_within(module),
+            callees: Callees::default(),
             symbols: members.iter().map(|&op| ((op.block().parent(), name_of(op)), op)).collect(),
             data_layout: data_layout.unwrap_or_else(|| DEFAULT_DATA_LAYOUT.into()),
             layouts: RefCell::default(),

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use genx_dialects::ir::{Op, Result, Value};
 use rustc_hash::FxHashMap;
 
-use super::{arithmetic, atomics, floats, integers, intrinsics, llvm, mlir, reductions, site::Site};
+use super::{arithmetic, atomics, divergence, floats, integers, intrinsics, llvm, mlir, reductions, site::Site};
 
 /// Builds what an op does, and gives the parts of its results.
 #[derive(Clone, Copy)]
@@ -19,7 +19,7 @@ pub enum Rule {
 pub type Row = (&'static str, Rule);
 
 static RULES: LazyLock<FxHashMap<String, Rule>> = LazyLock::new(|| {
-    let shared = [arithmetic::ROWS, atomics::ROWS, floats::ROWS, integers::ROWS, reductions::ROWS];
+    let shared = [arithmetic::ROWS, atomics::ROWS, divergence::ROWS, floats::ROWS, integers::ROWS, reductions::ROWS];
     let rows = [&shared, intrinsics::TABLES, llvm::TABLES, mlir::TABLES].concat().into_iter().flatten();
     rows.flat_map(|&(names, rule)| names.split_whitespace().flat_map(expand).map(move |name| (name, rule))).collect()
 });

@@ -36,6 +36,7 @@ impl Lanes {
             TypeKind::Index => Ok(Element::I64.scalar().into()),
             TypeKind::Float(element) => Ok(element.scalar().into()),
             TypeKind::Pointer(number) => Ok(llvm_space(number)?.address().scalar().into()),
+            TypeKind::Other if ty.signature().is_some() => Ok(Element::I64.scalar().into()),
             TypeKind::Vector(sizes, element) => {
                 let count = sizes.iter().fold(1_i64, |count, &size| count.saturating_mul(size));
                 let lanes = u32::try_from(count).ok().filter(|&lanes| lanes <= MOST_LANES);

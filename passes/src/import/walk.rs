@@ -1,18 +1,21 @@
-//! Translating the body of a function: blocks, branches and calls.
+//! Translating the body of a function: its blocks and branches.
+
+use std::iter::successors;
 
 use genx_dialects::{
-    Edge, Function, IntRelation, Terminator,
+    Edge, Function, Terminator,
     ir::{Attr, Block, Op, Result, Use, Value},
+    switch_edges,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     is_ours,
     kernel::Kernel,
-    llvm,
     program::name_of,
     rules,
     site::{ESCAPING_SLM, Site},
+    switch,
     types::parts,
 };
 use crate::analysis::flow::Flow;
@@ -27,32 +30,29 @@ pub type ValueMap<'c> = FxHashMap<Value<'c>, Vec<Value<'c>>>;
 impl<'c> Kernel<'_, 'c> {
     /// Translates the body of a function, or the initializer of a global, here. Gives the parts of what it returns.
     pub fn inline(&self, function: Op<'c>, arguments: Vec<Vec<Value<'c>>>) -> Result<'c, Vec<Value<'c>>> {
-        let flow = Flow::of(Function(function));
         let mut frame = Frame {
             kernel: self,
-            values: flow.blocks[0].arguments().into_iter().zip(arguments).collect(),
+            values: ValueMap::default(),
             blocks: FxHashMap::default(),
             reached: FxHashSet::default(),
             returns: vec![],
         };
-        let mut last = self.block();
-        for source in function.blocks().into_iter().skip(1).filter(|&block| flow.number(block).is_some()) {
-            last = self.block_after(last);
-            frame.blocks.insert(source, last);
-        }
-        self.callers.borrow_mut().push(function);
-        for (number, &source) in flow.blocks.iter().enumerate() {
-            frame.translate_block(source, !flow.loops(number).is_empty())?;
-        }
+        self.callers.borrow_mut().push((function, self.translated_ops.get()));
+        let (returns, last) = frame.translate_region(Function(function).entry(), arguments, false)?;
         self.callers.borrow_mut().pop();
-        frame.join_returns(function, last)
+        frame.join(function, returns, last)
+    }
+
+    /// A number that tells the innermost call from all others.
+    pub fn frame(&self) -> usize {
+        self.callers.borrow().last().map_or(0, |&(_, number)| number)
     }
 
     /// Refuses to enter `callee` from `user` if that would never end.
     pub fn check_nesting(&self, user: Op<'c>, callee: Op<'c>) -> Result<'c> {
         let (callers, name) = (self.callers.borrow(), name_of(callee));
-        if callers.contains(&callee) {
-            Err(user.error(format_args!("recursion is not supported: `{name}` is reached from itself")))
+        if callers.iter().any(|&(caller, _)| caller == callee) {
+            Err(user.error(format_args!("the initializer of `{name}` depends on itself")))
         } else if callers.len() > MOST_NESTED_CALLS {
             Err(user.error(format_args!("calls nest more than {MOST_NESTED_CALLS} deep")))
         } else if self.translated_ops.get() > MOST_OPS {
@@ -63,18 +63,41 @@ impl<'c> Kernel<'_, 'c> {
     }
 }
 
+/// The blocks that leave a region, still without a terminator, and what each gives.
+pub type Returns<'c> = Vec<(Block<'c>, Vec<Value<'c>>)>;
+
 /// One call of a source function.
-struct Frame<'a, 'c> {
-    kernel: &'a Kernel<'a, 'c>,
-    values: ValueMap<'c>,
+pub struct Frame<'a, 'c> {
+    pub kernel: &'a Kernel<'a, 'c>,
+    pub values: ValueMap<'c>,
     blocks: FxHashMap<Block<'c>, Block<'c>>,
     /// The new blocks that have their arguments, which they get from the first edge to them.
     reached: FxHashSet<Block<'c>>,
-    /// The blocks that end in a return, still without a terminator, and what each returns.
-    returns: Vec<(Block<'c>, Vec<Value<'c>>)>,
+    /// Those of the innermost region.
+    returns: Returns<'c>,
 }
 
 impl<'c> Frame<'_, 'c> {
+    /// Translates a region from the current block on. Also gives the last of its new blocks.
+    pub fn translate_region(
+        &mut self,
+        entry: Block<'c>,
+        arguments: Vec<Vec<Value<'c>>>,
+        is_in_loop: bool,
+    ) -> Result<'c, (Returns<'c>, Block<'c>)> {
+        let (flow, outer) = (Flow::from_entry(entry), std::mem::take(&mut self.returns));
+        self.values.extend(entry.arguments().into_iter().zip(arguments));
+        let mut last = self.kernel.block();
+        for source in successors(entry.next(), |block| block.next()).filter(|&block| flow.number(block).is_some()) {
+            last = self.kernel.block_after(last);
+            self.blocks.insert(source, last);
+        }
+        for (number, &source) in flow.blocks.iter().enumerate() {
+            self.translate_block(source, is_in_loop || !flow.loops(number).is_empty())?;
+        }
+        Ok((std::mem::replace(&mut self.returns, outer), last))
+    }
+
     fn translate_block(&mut self, source: Block<'c>, is_in_loop: bool) -> Result<'c> {
         let kernel = self.kernel;
         if let Some(&block) = self.blocks.get(&source) {
@@ -91,10 +114,14 @@ impl<'c> Frame<'_, 'c> {
                 return self.terminate(op);
             }
             let results = match op.name() {
-                "func.call" | "llvm.call" => self.call(op)?,
+                "func.call" | "func.call_indirect" | "llvm.call" | "genx.call" => self.call(op)?,
+                "genx.simd_if" => self.simd_if(op, is_in_loop)?,
+                "genx.simd_loop" => self.simd_loop(op)?,
+                _ if let Some(parts) = kernel.refer_to_symbol(op)? => parts,
                 _ if is_ours(op) => self.copy(op),
                 _ => rules::apply(Site::new(kernel, op, &self.values))?,
             };
+            kernel.note_accesses(op);
             self.bind(op, &op.results(), results)?;
         }
         Ok(())
@@ -110,7 +137,7 @@ impl<'c> Frame<'_, 'c> {
         Ok(())
     }
 
-    fn parts_of(&self, sources: &[Value<'c>]) -> Vec<Value<'c>> {
+    pub fn parts_of(&self, sources: &[Value<'c>]) -> Vec<Value<'c>> {
         sources.iter().flat_map(|source| &self.values[source]).copied().collect()
     }
 
@@ -122,23 +149,6 @@ impl<'c> Frame<'_, 'c> {
         user.results()
     }
 
-    fn call(&self, op: Op<'c>) -> Result<'c, Vec<Value<'c>>> {
-        let kernel = self.kernel;
-        let callee = kernel.program.symbol(op, "callee").ok_or_else(|| op.error("indirect calls are not supported"))?;
-        if callee.blocks().is_empty() {
-            return Err(op.error(format_args!("cannot call `{}`, which this module does not define", name_of(callee))));
-        }
-        kernel.check_nesting(op, callee)?;
-        let site = Site::new(kernel, op, &self.values);
-        let arguments = (0..op.operand_count()).map(|index| llvm::pass_argument(&site, callee, index));
-        let mut results = kernel.inline(callee, arguments.collect::<Result<_>>()?)?;
-        if results.is_empty() {
-            // The callee may never return.
-            results = site.result_parts()?.into_iter().map(|part| part.undef(kernel.b)).collect();
-        }
-        Ok(results)
-    }
-
     fn terminate(&mut self, op: Op<'c>) -> Result<'c> {
         let terminator = match op.name() {
             "cf.br" | "llvm.br" => Terminator::Jump(self.edge(op, 0, &op.operands())?),
@@ -147,38 +157,29 @@ impl<'c> Frame<'_, 'c> {
                 Terminator::Branch(self.values[&op.operand(0)][0], edges)
             }
             "cf.switch" | "llvm.switch" => self.switch(op)?,
-            "func.return" | "gpu.return" | "llvm.return" => {
+            "func.return" | "gpu.return" | "llvm.return" | "genx.yield" | "genx.repeat" => {
                 self.returns.push((self.kernel.block(), self.parts_of(&op.operands())));
                 return Ok(());
             }
-            "llvm.unreachable" | "ub.unreachable" => Terminator::Return(vec![]),
+            "llvm.unreachable" | "ub.unreachable" => self.kernel.give_up(),
             name => return Err(op.error(format_args!("`{name}` is not supported"))),
         };
         self.kernel.b.op(terminator);
         Ok(())
     }
 
-    /// Tests the cases in turn, and gives the jump to the default.
     fn switch(&mut self, op: Op<'c>) -> Result<'c, Terminator<'c>> {
-        let (kernel, flag) = (self.kernel, self.values[&op.operand(0)][0]);
         let cases = op.attribute("case_values").and_then(Attr::numbers).unwrap_or_default();
-        let counts: Vec<i32> = op.attribute("case_operand_segments").unwrap_or_default();
-        let mut operands = op.operand_group(2).into_iter();
-        for (index, (case, count)) in cases.into_iter().zip(counts).enumerate() {
-            let taken = self.edge(op, 1 + index, &operands.by_ref().take(count as usize).collect::<Vec<_>>())?;
-            let next = kernel.block_after(kernel.block());
-            let matches = kernel.b.icmp_to(IntRelation::Eq, flag, case as i64);
-            kernel.b.op(Terminator::Branch(matches, [taken, Edge { target: next, arguments: vec![] }]));
-            kernel.enter(next);
-        }
-        Ok(Terminator::Jump(self.edge(op, 0, &op.operand_group(1))?))
+        let translate = |edge: Edge<'c>| self.edge_to(op, self.blocks[&edge.target], self.parts_of(&edge.arguments));
+        let edges = switch_edges(op).into_iter().map(translate).collect::<Result<_>>()?;
+        Ok(switch::choose(self.kernel, self.values[&op.operand(0)][0], &cases, edges))
     }
 
     fn edge(&mut self, op: Op<'c>, successor: usize, sources: &[Value<'c>]) -> Result<'c, Edge<'c>> {
         self.edge_to(op, self.blocks[&op.successors()[successor]], self.parts_of(sources))
     }
 
-    fn edge_to(&mut self, op: Op<'c>, target: Block<'c>, arguments: Vec<Value<'c>>) -> Result<'c, Edge<'c>> {
+    pub fn edge_to(&mut self, op: Op<'c>, target: Block<'c>, arguments: Vec<Value<'c>>) -> Result<'c, Edge<'c>> {
         if self.reached.insert(target) {
             for argument in &arguments {
                 self.kernel.b.add_argument(target, argument.shape());
@@ -188,19 +189,19 @@ impl<'c> Frame<'_, 'c> {
         if agree { Ok(Edge { target, arguments }) } else { Err(op.error(ESCAPING_SLM)) }
     }
 
-    /// Continues where the function has returned.
-    fn join_returns(mut self, function: Op<'c>, last: Block<'c>) -> Result<'c, Vec<Value<'c>>> {
+    /// Continues where the function `op` has returned, in a block after `last` if it does so in several places.
+    fn join(&mut self, op: Op<'c>, returns: Returns<'c>, last: Block<'c>) -> Result<'c, Vec<Value<'c>>> {
         let kernel = self.kernel;
-        if let [(block, results)] = &self.returns[..] {
+        if let [(block, results)] = &returns[..] {
             if *block != kernel.block() {
                 kernel.enter(*block);
             }
             return Ok(results.clone());
         }
         let exit = kernel.block_after(last);
-        for (block, results) in std::mem::take(&mut self.returns) {
+        for (block, results) in returns {
             kernel.enter(block);
-            kernel.b.op(Terminator::Jump(self.edge_to(function, exit, results)?));
+            kernel.b.op(Terminator::Jump(self.edge_to(op, exit, results)?));
         }
         kernel.enter(exit);
         Ok(exit.arguments())

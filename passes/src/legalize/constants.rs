@@ -31,7 +31,7 @@ pub fn load_constants<'c>(function: Function<'c>, b: &Builder<'c>) -> Result<'c>
 
 fn may_stay_undefined(Use { user, index }: Use) -> bool {
     match user.get() {
-        Some(Terminator::Branch(..)) => index > 0,
+        Some(Terminator::Branch(..) | Terminator::Switch(..)) => index > 0,
         Some(_) => true,
         None => index == 0 && user.get::<genx::Write>().is_some(),
     }

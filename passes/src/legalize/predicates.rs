@@ -8,14 +8,14 @@ use genx_dialects::{
     ir::{Builder, Op, Use, Value},
 };
 
-use crate::planning::pieces::PREDICATE_PART as PART;
+use crate::{bales::is_branch_vote, planning::pieces::PREDICATE_PART as PART};
 
 pub fn lower<'c>(op: Op<'c>, b: &Builder<'c>) -> bool {
     let Some(shape) = op.optional_result().and_then(|result| result.ty().shape()) else { return false };
     let replacement = match op.view() {
         View::Read(read) if shape.is_mask() && !is_native_read(op, &read) => read_lanes(read, shape, b),
         View::Write(write) if shape.is_mask() && !is_native_write(&write) => write_lanes(write, b),
-        View::Vote(genx::Vote { kind, input }) => vote(kind, input, b),
+        View::Vote(genx::Vote { kind, input }) if !is_branch_vote(op) => vote(kind, input, b),
         View::Bitcast(genx::Bitcast { input }) => match (input.shape(), shape) {
             (from, to) if is_native_bitcast(from, to) => return false,
             (from, to) if from.is_mask() => resized(b.concat(&words_of(input, b)), to, b),

@@ -13,7 +13,7 @@ use crate::Target;
 const READ_WRITE_CACHE: u32 = 1 << 3;
 
 pub fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
-    let uses_slm = function.ops().into_iter().any(|op| space(op) == Some(Space::Slm));
+    let uses_slm = !function.is_kernel() || function.ops().into_iter().any(may_use_slm);
     for op in function.ops() {
         if let Some(genx::FlushCaches { caches }) = op.get().filter(|_| !features::needs_legacy(target.device)) {
             if caches & READ_WRITE_CACHE != 0 {
@@ -38,6 +38,10 @@ pub fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Resu
         b.erase(op);
     }
     Ok(())
+}
+
+fn may_use_slm(op: Op) -> bool {
+    op.name() == "genx.call" || space(op) == Some(Space::Slm)
 }
 
 fn space(op: Op) -> Option<Space> {

@@ -11,8 +11,8 @@ use super::address::advance;
 use crate::Target;
 
 /// The alignment of `genx.private_base`.
-const PRIVATE_ALIGN: u32 = 64;
-const MOST_PRIVATE_BYTES: u32 = 1 << 30;
+pub const PRIVATE_ALIGN: u32 = 64;
+pub const MOST_PRIVATE_BYTES: u32 = 1 << 30;
 /// More alignment than this makes no message cheaper.
 const USEFUL_ALIGN: u32 = 16;
 

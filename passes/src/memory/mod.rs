@@ -2,6 +2,7 @@
 
 pub(crate) mod address;
 mod atomics;
+mod calls;
 mod check;
 mod contiguous;
 pub(crate) mod data;
@@ -46,6 +47,15 @@ pub const PASSES: &[Pass] = &[
         summary: "Give each SLM block and private array its address",
         options: Target::OPTIONS,
         run: |running| edit_for_target(running, layout::run),
+    },
+    Pass {
+        name: "genx-pack-calls",
+        summary: "Pack the arguments and results of calls into registers, and give callees their memory on a stack",
+        options: Target::OPTIONS,
+        run: |running| {
+            let target = Target::of(running)?;
+            running.edit(|module, b| calls::run(module, b, &target))
+        },
     },
     Pass {
         name: "genx-lower-atomics",
@@ -99,7 +109,7 @@ pub(crate) fn edit_for_target(
     edit(running, |function, b| change(function, b, &target))
 }
 
-/// Calls and other dialects' control flow would hide accesses from the analyses.
+/// Other dialects' ops would hide accesses from the analyses.
 fn require_imported(function: Function) -> Result {
     let stranger = function.ops().into_iter().find(|&op| !is_imported(op));
     stranger.map_or(Ok(()), |op| Err(op.error(format!("`{}` must go through `genx-import` first", op.name()))))

@@ -4,17 +4,6 @@
 module { func.func @helper() { return } }
 
 // -----
-func.func @again() {
-  // expected-error @+1 {{recursion is not supported: `again` is reached from itself}}
-  call @again() : () -> ()
-  return
-}
-func.func @k() attributes {genx.kernel} {
-  call @again() : () -> ()
-  return
-}
-
-// -----
 func.func private @elsewhere()
 func.func @k() attributes {genx.kernel} {
   // expected-error @+1 {{cannot call `elsewhere`, which this module does not define}}

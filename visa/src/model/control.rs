@@ -1,13 +1,62 @@
 //! Stack calls and barriers.
 
-use crate::{Kernel, Operation, Scalar};
+use crate::{Instruction, Kernel, Operation, Program, Scalar};
 
 /// A `.global_function`. Each call of it has its own variables, and shares only the predefined ones with its caller.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Function {
-    /// Its name, variables and instructions. It has no inputs and no memory of its own.
+    /// Its name, variables and instructions. It has no inputs and no memory of its own. A function of another module
+    /// has only a name.
     pub body: Kernel,
     pub registers: CallRegisters,
+}
+
+impl Function {
+    pub fn is_defined(&self) -> bool {
+        !self.body.instructions.is_empty()
+    }
+}
+
+impl Kernel {
+    /// The functions that it calls by name or takes the address of, and for each whether it is the latter.
+    pub fn named_functions(&self) -> impl Iterator<Item = (&str, bool)> {
+        self.instructions.iter().filter_map(|instruction| match &instruction.operation {
+            Operation::StackCall(Callee::Named(function), _) => Some((&**function, false)),
+            Operation::FunctionAddress { function, .. } => Some((&**function, true)),
+            _ => None,
+        })
+    }
+}
+
+impl Program {
+    /// The code of the kernels and of the functions.
+    pub fn bodies(&self) -> impl Iterator<Item = &Kernel> {
+        self.kernels.iter().chain(self.functions.iter().map(|function| &function.body))
+    }
+
+    /// Whether some code takes the address of `function`, which therefore needs a symbol.
+    pub fn is_extern(&self, function: &Function) -> bool {
+        self.bodies().flat_map(Kernel::named_functions).any(|named| named == (&function.body.name, true))
+    }
+
+    /// `kernel`, and the functions that may run during it.
+    pub fn reached_from<'a>(&'a self, kernel: &'a Kernel) -> Vec<&'a Kernel> {
+        let is_indirect =
+            |each: &Instruction| matches!(each.operation, Operation::StackCall(Callee::Address { .. }, _));
+        let (mut reached, mut next) = (vec![kernel], 0);
+        while let Some(&caller) = reached.get(next) {
+            let calls_any = caller.instructions.iter().any(is_indirect);
+            for function in &self.functions {
+                let is_named = caller.named_functions().any(|(name, _)| name == function.body.name);
+                let is_new = || !reached.iter().any(|known| std::ptr::eq(*known, &function.body));
+                if (is_named || (calls_any && self.is_extern(function))) && is_new() {
+                    reached.push(&function.body);
+                }
+            }
+            next += 1;
+        }
+        reached
+    }
 }
 
 /// How many registers of `%arg` and of `%retval` a call passes.

@@ -7,19 +7,32 @@ mod unit;
 use std::collections::BTreeSet;
 use std::fmt::{self, Display, Formatter, Write, from_fn};
 
-use crate::{Callee, Function, Instruction, Kernel, Label, Operation, Program, SourceLocation, VarId, VariableKind};
+use crate::{Function, Instruction, Kernel, Label, Operation, Program, SourceLocation, VarId, VariableKind};
 
 impl Display for Program {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         writeln!(f, ".version 3.6")?;
         self.kernels.iter().try_for_each(|kernel| write!(f, "\n{kernel}"))?;
-        self.functions.iter().try_for_each(|function| write!(f, "\n{function}"))
+        for function in self.functions.iter().filter(|function| function.is_defined()) {
+            writeln!(f)?;
+            function.write(f, self.is_extern(function))?;
+        }
+        Ok(())
     }
 }
 
 impl Display for Function {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        self.write(f, false)
+    }
+}
+
+impl Function {
+    fn write(&self, f: &mut Formatter<'_>, is_extern: bool) -> fmt::Result {
         self.body.write_header(f, ".global_function")?;
+        if is_extern {
+            writeln!(f, ".kernel_attr Extern")?;
+        }
         writeln!(f, ".kernel_attr ArgSize={}", self.registers.arguments)?;
         writeln!(f, ".kernel_attr RetValSize={}", self.registers.results)?;
         writeln!(f, ".function \"function_entry\"\nfunction_entry:")?;
@@ -46,13 +59,7 @@ impl Display for Kernel {
 impl Kernel {
     fn write_header(&self, f: &mut Formatter<'_>, directive: &str) -> fmt::Result {
         writeln!(f, "{directive} {}", quoted(&self.name))?;
-        let named = self.instructions.iter().filter_map(|instruction| match &instruction.operation {
-            Operation::StackCall(Callee::Named(function), _) | Operation::FunctionAddress { function, .. } => {
-                Some(function)
-            }
-            _ => None,
-        });
-        for function in named.collect::<BTreeSet<_>>() {
+        for function in self.named_functions().map(|(name, _)| name).collect::<BTreeSet<_>>() {
             writeln!(f, ".funcdecl {}", quoted(function))?;
         }
         self.display_declarations().fmt(f)?;

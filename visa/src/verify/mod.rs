@@ -53,7 +53,8 @@ impl fmt::Display for VerifyError {
 /// Checks every declaration, input and instruction of `program` against the rules of vISA and of `device`.
 pub fn verify(program: &Program, device: &Device) -> Result<(), VerifyError> {
     let kernels = program.kernels.iter().map(|kernel| (kernel, None));
-    let functions = program.functions.iter().map(|function| (&function.body, Some(function.registers)));
+    let functions = program.functions.iter().filter(|function| function.is_defined());
+    let functions = functions.map(|function| (&function.body, Some(function.registers)));
     let mut names = HashSet::new();
     for (kernel, function) in kernels.chain(functions) {
         let verifier = Verifier { program, kernel, function, device };

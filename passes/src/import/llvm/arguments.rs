@@ -82,9 +82,10 @@ fn parse_owned(text: &str) -> Option<Owned> {
     (owned.bytes > 0).then_some(owned)
 }
 
-/// The parts of a call's argument number `index`. With `byval`, the callee gets a pointer to its own copy.
-pub fn pass_argument<'c>(s: &Site<'_, 'c>, callee: Op<'c>, index: usize) -> Result<'c, Vec<Value<'c>>> {
-    let attribute = |name| argument_attribute(callee, index, name);
+/// The parts of a call's operand `index`, which is argument `number` of `callee`. With `byval`, the callee gets a
+/// pointer to its own copy.
+pub fn pass_argument<'c>(s: &Site<'_, 'c>, callee: Op<'c>, number: usize, index: usize) -> Result<'c, Vec<Value<'c>>> {
+    let attribute = |name| argument_attribute(callee, number, name);
     let Some(ty) = attribute("llvm.byval").and_then(|ty| ty.get::<Type>()) else {
         return Ok(s.parts_of(s.source(index)?).to_vec());
     };

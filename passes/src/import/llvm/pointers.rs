@@ -56,7 +56,7 @@ fn address_of<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     let global = s.kernel.program.symbol(s.op, "global_name").filter(|symbol| symbol.name() == "llvm.mlir.global");
     let global = global.ok_or_else(|| {
         let name: String = s.op.attribute("global_name").unwrap_or_default();
-        s.b.location().error(format_args!("cannot take the address of `{name}`: indirect calls are not supported"))
+        s.b.location().error(format_args!("cannot take the address of `{name}`, which is an alias"))
     })?;
     s.kernel.global(global, || place_global(s, global))
 }

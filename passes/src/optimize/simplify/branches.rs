@@ -14,6 +14,11 @@ pub fn simplify<'c>(op: Op<'c>, b: &Builder<'c>) -> bool {
             b.erase(op);
             true
         }
+        Some(Terminator::Switch(flag, cases, mut edges)) if let Some(bits) = flag.splat_bits() => {
+            let taken = cases.iter().position(|&case| u64::from(case) == bits).unwrap_or(cases.len());
+            b.rebuild(op, Terminator::Jump(edges.swap_remove(taken)));
+            true
+        }
         Some(_) => op.successors().into_iter().any(|target| bypass_arguments(target, b)),
         None => false,
     }

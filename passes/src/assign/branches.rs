@@ -1,0 +1,62 @@
+//! The instructions that end a block with a choice.
+
+use genx_dialects::{
+    Element, ElementType, Guard, Operand, Reduction, VariableClass, VoteOp, genx,
+    ir::{Block, Result, Spec, Value},
+    visa,
+};
+use genx_visa::{Opcode, Relation};
+
+use super::{
+    instructions::{destination, flags_of, source},
+    variables::{Extent, Home, Writer},
+};
+use crate::planning::jump_table;
+
+impl<'c> Writer<'_, 'c> {
+    /// Branches on the predicate in `home`, which has one lane unless there is a `vote`.
+    pub fn two_way(&mut self, home: Home<'c>, vote: Option<genx::Vote>, targets: [Block<'c>; 2], is_goto: bool) {
+        let lanes = vote.as_ref().map_or(1, |vote| vote.input.shape().lanes);
+        let (condition, _) = self.predicate(home, 0, lanes);
+        match vote.map(|vote| vote.kind) {
+            _ if is_goto => self.end_with(visa::Goto { condition, lanes }, targets),
+            Some(VoteOp::Any) => self.jump_if(condition, Reduction::Any, targets),
+            Some(VoteOp::All) => self.jump_if(condition, Reduction::All, targets),
+            None => self.jump_if(condition, Reduction::None, targets),
+        }
+    }
+
+    /// `targets` has a block for each case, then the default.
+    pub fn switch(&mut self, flag: Value<'c>, cases: &[u32], targets: &[Block<'c>]) -> Result<'c> {
+        let ty = ElementType::Ud;
+        let flag = source(self.general(self.home(flag)?, Element::I32.scalar(), Extent::of(0)), ty, 0, 0);
+        // Fused EUs cannot go different ways by a table.
+        if let Some(entries) = jump_table::entries(cases).filter(|_| !self.target.device.fused_eus) {
+            let index = self.declare(VariableClass::General, ty, 1, None);
+            self.alu(
+                Opcode::Min,
+                1,
+                vec![destination(index, ty, 0), flag, Operand::immediate(ty, entries.len() as u64 - 1)],
+            );
+            self.end_with(visa::Switch { index }, entries.into_iter().map(|case| targets[case]));
+            return Ok(());
+        }
+        for (&case, &target) in cases.iter().zip(targets) {
+            let (matches, next) =
+                (self.declare(VariableClass::Predicate, ElementType::Bool, 1, None), self.block_after_this());
+            self.alu(Opcode::Cmp(Relation::Eq), 1, vec![flags_of(matches), flag, Operand::immediate(ty, case.into())]);
+            self.jump_if(matches, Reduction::None, [target, next]);
+            self.enter(next);
+        }
+        self.end_with(visa::Jump {}, [targets[cases.len()]]);
+        Ok(())
+    }
+
+    fn jump_if(&self, condition: Value<'c>, reduction: Reduction, targets: [Block<'c>; 2]) {
+        self.end_with(visa::Branch { condition, guard: Guard { offset: 0, invert: false, reduction } }, targets);
+    }
+
+    pub fn end_with(&self, terminator: impl Spec<'c>, targets: impl IntoIterator<Item = Block<'c>>) {
+        self.b.create(terminator.state(self.b.ir()).successors(targets), &[]);
+    }
+}

@@ -1,0 +1,186 @@
+//! Packs what calls pass into one vector each way, and puts the rest, and each function's private memory, on a stack.
+//!
+//! The stack is the end of the kernel's private memory, and grows upward. A call's `stack` address follows the caller's
+//! own memory. There come the arguments or results that the registers cannot hold, and then the callee's memory.
+
+use genx_dialects::{
+    Access, AluOp, Element, Function, IntRelation, Shape, Space, Terminator, genx,
+    ir::{Builder, Op, Result, Value},
+};
+use rustc_hash::FxHashMap;
+
+use super::{
+    address::advance,
+    layout::{MOST_PRIVATE_BYTES, PRIVATE_ALIGN},
+};
+use crate::{
+    Target,
+    analysis::calls::CallGraph,
+    planning::convention::{Packing, Place, STACK_ALIGN, as_passed},
+};
+
+const ADDRESS: Shape = Element::I64.scalar();
+const ON_STACK: Access = Access { space: Space::Private, align: STACK_ALIGN, is_volatile: false };
+
+struct Stack<'a, 'c> {
+    graph: CallGraph<'c>,
+    target: &'a Target,
+    /// What each function needs for its own call and its own arrays, and the part of that before the arrays.
+    frames: FxHashMap<Function<'c>, (u64, u32)>,
+}
+
+pub fn run<'c>(module: Op<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
+    let (mut stack, functions) =
+        (Stack { graph: CallGraph::of(module), target, frames: FxHashMap::default() }, Function::all_in(module));
+    for &function in functions.iter().filter(|function| !function.is_kernel()) {
+        let passed = overflow(&stack.packings(function));
+        let own = if function.private_bytes() > 0 { function.private_bytes() + PRIVATE_ALIGN } else { 0 };
+        stack.frames.insert(function, (u64::from(passed) + u64::from(own), passed));
+    }
+    let mut known = FxHashMap::default();
+    let mut depth_of = |call| (call, stack.depth(call, &mut known));
+    let calls: Vec<Vec<_>> = functions
+        .iter()
+        .map(|&function| stack.graph.calls_in(function).iter().copied().map(&mut depth_of).collect())
+        .collect();
+    for (&function, calls) in functions.iter().zip(calls) {
+        let deepest = calls.iter().map(|&(_, depth)| depth).max().unwrap_or(0);
+        let base = if function.is_kernel() { None } else { Some(stack.receive(function, b)) };
+        for (call, depth) in calls {
+            let own_end = || {
+                let start = base.unwrap_or_else(|| b.before(call).value(genx::PrivateBase {}, ADDRESS));
+                advance(b.before(call), start, function.private_bytes())
+            };
+            stack.pack_call(call, (depth > 0).then(own_end), b);
+        }
+        if function.is_kernel() && deepest > 0 {
+            let total = u64::from(function.private_bytes()) + deepest;
+            if total > MOST_PRIVATE_BYTES.into() {
+                return Err(function
+                    .0
+                    .error(format_args!("the calls of `{}` need {deepest} bytes of stack", function.name())));
+            }
+            b.set_attribute(function.0, Function::PRIVATE_BYTES, total as u32);
+        }
+    }
+    Ok(())
+}
+
+impl<'c> Stack<'_, 'c> {
+    fn packings(&self, function: Function<'c>) -> [Packing; 2] {
+        Packing::of(&function.signature(), function.is_stack_function(), self.target.device.grf_bytes)
+    }
+
+    fn packings_of_call(&self, call: Op<'c>) -> [Packing; 2] {
+        let arguments = call.get::<genx::Call>().expect("a call").arguments;
+        let signature = [arguments, call.results()].map(|values| values.into_iter().map(Value::shape).collect());
+        let is_stack_call = self.graph.callee(call).is_none_or(Function::is_stack_function);
+        Packing::of(&signature, is_stack_call, self.target.device.grf_bytes)
+    }
+
+    /// The most stack that a call uses. `known` has that of each function so far, and `None` for those being visited.
+    fn depth(&self, call: Op<'c>, known: &mut FxHashMap<Function<'c>, Option<u64>>) -> u64 {
+        let unbounded = u64::from(self.target.stack_bytes);
+        let mut deepest = u64::from(overflow(&self.packings_of_call(call)));
+        for callee in self.graph.targets(call) {
+            let depth = match (known.get(&callee), self.frames.get(&callee)) {
+                (Some(&Some(depth)), _) => depth,
+                (Some(None), _) if !self.uses_stack(callee) => 0,
+                (Some(None), _) | (_, None) => unbounded,
+                (None, Some(&(frame, _))) => {
+                    known.insert(callee, None);
+                    let below = self.graph.calls_in(callee).iter().map(|&call| self.depth(call, known)).max();
+                    *known.entry(callee).or_default().insert(frame + below.unwrap_or(0))
+                }
+            };
+            deepest = deepest.max(depth);
+        }
+        deepest
+    }
+
+    fn uses_stack(&self, function: Function<'c>) -> bool {
+        self.graph.reachable([function]).iter().any(|callee| self.frames.get(callee).is_none_or(|frame| frame.0 > 0))
+    }
+
+    /// Unpacks the arguments of `function` and packs its results. Gives the address of its private memory.
+    fn receive(&self, function: Function<'c>, b: &Builder<'c>) -> Value<'c> {
+        let ([incoming, outgoing], entry) = (self.packings(function), function.entry());
+        let (arguments, ops) = (entry.arguments(), function.ops());
+        let stack = b.at_start(entry).locate(function.0.location()).value(genx::Stack {}, ADDRESS);
+        let packed = incoming.packed().map(|shape| b.add_argument(entry, shape));
+        for (&argument, &place) in arguments.iter().zip(&incoming.places) {
+            b.replace_uses(argument, take(argument.shape(), place, packed, Some(stack), b));
+        }
+        b.remove_arguments(entry, arguments.len());
+        let mut base = advance(b, stack, self.frames[&function].1);
+        if function.private_bytes() > 0 {
+            base = b.alu_by(AluOp::And, advance(b, base, PRIVATE_ALIGN - 1), -i64::from(PRIVATE_ALIGN));
+        }
+        for op in ops {
+            if op.get::<genx::PrivateBase>().is_some() {
+                b.replace(op, base);
+            } else if let Some(Terminator::Return(results)) = op.get() {
+                let packed = give(&results, &outgoing, Some(stack), b.before(op));
+                b.rebuild(op, Terminator::Return(Vec::from_iter(packed)));
+            }
+        }
+        let [inputs, results] = [incoming, outgoing].map(|packing| Vec::from_iter(packing.packed()));
+        b.set_attribute(function.0, "function_type", b.ir().function_type(&inputs, &results));
+        base
+    }
+
+    fn pack_call(&self, op: Op<'c>, stack: Option<Value<'c>>, b: &Builder<'c>) {
+        let ([outgoing, incoming], call) = (self.packings_of_call(op), op.get::<genx::Call>().expect("a call"));
+        let arguments = Vec::from_iter(give(&call.arguments, &outgoing, stack, b.before(op)));
+        let packed = b.values(genx::Call { stack, arguments, ..call }, incoming.packed().as_slice()).pop();
+        for (result, place) in op.results().into_iter().zip(incoming.places) {
+            b.replace_uses(result, take(result.shape(), place, packed, stack, b));
+        }
+        b.erase(op);
+    }
+}
+
+/// The results take the place of the arguments.
+fn overflow([arguments, results]: &[Packing; 2]) -> u32 {
+    arguments.stack_bytes.max(results.stack_bytes)
+}
+
+/// Puts `values` in their places, and gives the registers.
+fn give<'c>(values: &[Value<'c>], packing: &Packing, stack: Option<Value<'c>>, b: &Builder<'c>) -> Option<Value<'c>> {
+    let mut packed = packing.packed().map(|shape| b.undef(shape));
+    for (&value, &place) in values.iter().zip(&packing.places) {
+        let shape = as_passed(value.shape());
+        let value = if shape == value.shape() { value } else { b.select(value, b.int(shape, 1), b.int(shape, 0)) };
+        match place {
+            Place::Registers(offset) => {
+                let whole = b.bitcast(packed.expect("registers"), shape.element);
+                packed = Some(b.bitcast(b.insert(whole, value, offset / shape.element.bytes()), Element::I32));
+            }
+            Place::Stack(offset) => {
+                let address = advance(b, stack.expect("a stack"), offset);
+                b.op(genx::Store { access: ON_STACK, address, value, mask: None });
+            }
+        }
+    }
+    packed
+}
+
+fn take<'c>(
+    wanted: Shape,
+    place: Place,
+    packed: Option<Value<'c>>,
+    stack: Option<Value<'c>>,
+    b: &Builder<'c>,
+) -> Value<'c> {
+    let shape = as_passed(wanted);
+    let value = match place {
+        Place::Registers(offset) => {
+            b.slice(b.bitcast(packed.expect("registers"), shape.element), offset / shape.element.bytes(), shape.lanes)
+        }
+        Place::Stack(offset) => {
+            let address = advance(b, stack.expect("a stack"), offset);
+            b.value(genx::Load { access: ON_STACK, address, mask: None, passthru: None }, shape)
+        }
+    };
+    if shape == wanted { value } else { b.icmp_to(IntRelation::Ne, value, 0) }
+}

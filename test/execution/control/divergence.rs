@@ -1,0 +1,137 @@
+//! The `llvm.genx.simdcf` intrinsics, and what becomes a `goto`.
+
+use super::check;
+use crate::{harness::*, intel};
+
+const INPUT: [i32; 16] = [5, -3, 0, 9, -1, 2, 7, -8, 1, 1, -2, 4, 0, 6, -7, 3];
+
+/// A kernel on the 16 lanes `%x`. `V` and `P` stand for their type and that of their predicates.
+fn kernel(body: &str, rest: &str) -> String {
+    let body = format!("%x = load V, V addrspace(1)* %in\n{body}");
+    let expand = |text: &str| text.replace('V', "<16 x i32>").replace('P', "<16 x i1>").replace("EM", "<32 x i1>");
+    intel::kernel(&expand("V addrspace(1)* %in, V addrspace(1)* %out"), &expand(&body), &expand(rest))
+}
+
+fn ones(lanes: usize, ty: &str) -> String {
+    format!("<{}>", vec![format!("{ty} 1"); lanes].join(", "))
+}
+
+#[test]
+fn cm_masks_assignments_and_reductions() {
+    let source = kernel(
+        &format!(
+            "%y = alloca V\n store V %x, V* %y
+             %wide = alloca <32 x i32>\n store <32 x i32> zeroinitializer, <32 x i32>* %wide
+             %sum = alloca i32\n store i32 0, i32* %sum
+             %positive = icmp sgt V %x, zeroinitializer
+             %any = call i1 @llvm.genx.simdcf.any.v16i1(P %positive)
+             br i1 %any, label %then, label %else
+             then:
+             %squared = mul V %x, %x\n store V %squared, V* %y
+             %gated = call V @llvm.genx.simdcf.predicate.v16i32(V %x, V zeroinitializer)
+             %on = extractelement V %gated, i32 0\n %off = extractelement V %gated, i32 1
+             %both = add i32 %on, %off\n store i32 %both, i32* %sum
+             br label %end
+             else:
+             %old = load <32 x i32>, <32 x i32>* %wide
+             %new = call <32 x i32> @llvm.genx.wrregioni.v32i32.v16i32.i16.i1(<32 x i32> %old, V {}, i32 0, i32 16, i32 1, i16 64, i32 undef, i1 true)
+             store <32 x i32> %new, <32 x i32>* %wide
+             br label %end
+             end:
+             %all = load <32 x i32>, <32 x i32>* %wide
+             %half = call V @llvm.genx.rdregioni.v16i32.v32i32.i16(<32 x i32> %all, i32 0, i32 16, i32 1, i16 64, i32 undef)
+             %last = load V, V* %y\n %marked = sub V %last, %half
+             %total = load i32, i32* %sum\n %r = insertelement V %marked, i32 %total, i32 15
+             store V %r, V addrspace(1)* %out",
+            ones(16, "i32")
+        ),
+        "declare i1 @llvm.genx.simdcf.any.v16i1(P)\n declare V @llvm.genx.simdcf.predicate.v16i32(V, V)
+         declare <32 x i32> @llvm.genx.wrregioni.v32i32.v16i32.i16.i1(<32 x i32>, V, i32, i32, i32, i16, i32, i1)
+         declare V @llvm.genx.rdregioni.v16i32.v32i32.i16(<32 x i32>, i32, i32, i32, i16, i32)",
+    );
+    let mut expected = INPUT.map(|x| if x > 0 { x * x } else { x - 1 });
+    expected[15] = INPUT[0];
+    check(&source, &[buffer(&INPUT), zeros::<i32>(16)], &expected);
+}
+
+#[test]
+fn goto_and_join_carry_their_masks_through_a_loop() {
+    let source = kernel(
+        &format!(
+            "br label %start\n start:\n br label %round
+             round:
+             %on = phi EM [{all}, %start], [%still, %round]\n %waiting = phi P [zeroinitializer, %start], [%more, %round]
+             %n = phi V [%x, %start], [%kept, %round]
+             %low = shufflevector EM %on, EM undef, V <{lanes}>
+             %less = sub V %n, {one}\n %half = ashr V %less, {one}\n %kept = select P %low, V %half, V %n
+             %again = icmp sgt V %kept, zeroinitializer
+             %went = call {{EM, P, i1}} @llvm.genx.simdcf.goto.v32i1.v16i1(EM %on, P %waiting, P %again)
+             %still = extractvalue {{EM, P, i1}} %went, 0\n %more = extractvalue {{EM, P, i1}} %went, 1
+             %none = extractvalue {{EM, P, i1}} %went, 2\n br i1 %none, label %end, label %round
+             end:
+             %joined = call {{EM, i1}} @llvm.genx.simdcf.join.v32i1.v16i1(EM %still, P %more)
+             %back = extractvalue {{EM, i1}} %joined, 0\n %seen = call EM @llvm.genx.simdcf.get.em.v32i1(EM %back)
+             %front = shufflevector EM %seen, EM undef, V <{lanes}>
+             %r = select P %front, V %kept, V {one}\n store V %r, V addrspace(1)* %out",
+            all = ones(32, "i1"),
+            one = ones(16, "i32"),
+            lanes = (0..16).map(|lane| format!("i32 {lane}")).collect::<Vec<_>>().join(", ")
+        ),
+        "declare {EM, P, i1} @llvm.genx.simdcf.goto.v32i1.v16i1(EM, P, P)
+         declare {EM, i1} @llvm.genx.simdcf.join.v32i1.v16i1(EM, P)\n declare EM @llvm.genx.simdcf.get.em.v32i1(EM)",
+    );
+    let last =
+        |x| std::iter::successors(Some((x - 1) >> 1), |&n: &i32| (n > 0).then_some((n - 1) >> 1)).last().unwrap();
+    check(&source, &[buffer(&INPUT), zeros::<i32>(16)], &INPUT.map(last));
+}
+
+#[test]
+fn an_unmasked_region_stores_every_lane_and_a_saved_mask_comes_back() {
+    let source = kernel(
+        "%y = alloca V\n store V zeroinitializer, V* %y
+         %positive = icmp sgt V %x, zeroinitializer
+         %any = call i1 @llvm.genx.simdcf.any.v16i1(P %positive)\n br i1 %any, label %then, label %end
+         then:
+         %saved = call i32 @llvm.genx.unmask.begin()\n store V %x, V* %y\n call void @llvm.genx.unmask.end(i32 %saved)
+         br label %end
+         end:
+         %odd = bitcast i32 43690 to EM\n %bits = call i32 @llvm.genx.simdcf.savemask.v32i1(EM %odd)
+         %all = call EM @llvm.genx.simdcf.unmask.v32i1(i32 %bits, i32 -1)
+         %again = call EM @llvm.genx.simdcf.remask.v32i1(EM %all, i32 %bits)
+         %changed = xor EM %all, %again\n %word = bitcast EM %changed to i32
+         %last = load V, V* %y\n %r = insertelement V %last, i32 %word, i32 0\n store V %r, V addrspace(1)* %out",
+        "declare i1 @llvm.genx.simdcf.any.v16i1(P)\n declare i32 @llvm.genx.unmask.begin()
+         declare void @llvm.genx.unmask.end(i32)\n declare i32 @llvm.genx.simdcf.savemask.v32i1(EM)
+         declare EM @llvm.genx.simdcf.unmask.v32i1(i32, i32)\n declare EM @llvm.genx.simdcf.remask.v32i1(EM, i32)",
+    );
+    let mut expected = INPUT;
+    expected[0] = !43690;
+    check(&source, &[buffer(&INPUT), zeros::<i32>(16)], &expected);
+}
+
+#[test]
+fn branches_go_forward_and_backward_by_goto_and_all_else_is_no_mask() {
+    let visa = compile(include_str!("../../../examples/divergence.mlir"), device("pvc")).visa();
+    let gotos: Vec<_> = visa.lines().filter(|line| line.contains(" goto ")).collect();
+    let is_backward = |line: &&str| visa.find(&format!("{}:", line.rsplit(' ').next().unwrap())) < visa.find(*line);
+    assert!(gotos.iter().any(is_backward) && !gotos.iter().all(is_backward), "{visa}");
+    assert_eq!(visa.matches("(M1, ").count(), gotos.len(), "{visa}");
+}
+
+#[test]
+fn a_loop_whose_lanes_come_back_is_no_goto() {
+    let source = kernel(
+        &format!(
+            "br label %start\n start:\n br label %round
+             round:
+             %p = phi P [zeroinitializer, %start], [%here, %round]\n %n = phi V [zeroinitializer, %start], [%next, %round]
+             %next = add V %n, {}\n %here = icmp eq V %x, %next
+             %any = call i1 @llvm.genx.any.v16i1(P %here)\n br i1 %any, label %round, label %end
+             end:\n %r = select P %p, V %x, V %next\n store V %r, V addrspace(1)* %out",
+            ones(16, "i32")
+        ),
+        "declare i1 @llvm.genx.any.v16i1(P)",
+    );
+    let visa = check(&source, &[buffer(&INPUT), zeros::<i32>(16)], &INPUT.map(|x| if x == 7 { 7 } else { 8 }));
+    assert_contains(&visa, ".any) jmp");
+}

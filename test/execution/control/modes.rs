@@ -1,0 +1,33 @@
+//! Floating-point modes.
+
+use super::{check, input};
+use crate::{harness::*, intel};
+
+#[test]
+fn each_callee_gives_its_callers_mode_back() {
+    let above = 1.0_f32.next_up();
+    check(input!("modes.mlir"), &[value(1.0_f32), value(1e-10_f32), zeros::<f32>(4)], &[above, 1.0, above, above]);
+}
+
+#[test]
+fn float_control_means_what_it_does_to_intels_compiler() {
+    let (tiny, denormal) = (1e-10_f32, f32::MIN_POSITIVE / 4.0);
+    let (x, y) = ([1.0, -1.0, 1.0, denormal], [tiny, -tiny, -tiny, denormal]);
+    let (above, below) = (1.0_f32.next_up(), 1.0_f32.next_down());
+    for (control, expected) in [
+        (0x000, [1.0, -1.0, 1.0, 0.0]),
+        (0x090, [above, -1.0, 1.0, 2.0 * denormal]),
+        (0x460, [1.0, -above, below, 0.0]),
+        (0x4f0, [1.0, -1.0, below, 2.0 * denormal]),
+    ] {
+        let source = intel::kernel(
+            "<4 x float> %x, <4 x float> %y, <4 x float> addrspace(1)* %out",
+            "%r = fadd <4 x float> %x, %y\n store <4 x float> %r, <4 x float> addrspace(1)* %out",
+            "",
+        );
+        let source = source.replacen("\"VCFunction\"", &format!("\"VCFunction\" \"VCFloatControl\"=\"{control}\""), 1);
+        for kernel in intel::both(&source, device("pvc")) {
+            assert_eq!(kernel.run(&[vector(&x), vector(&y), zeros::<f32>(4)]).get::<f32>(2), expected, "{control:#x}");
+        }
+    }
+}
