@@ -55,7 +55,10 @@ impl Release {
         let (folder, ours) = (TempDir::with_prefix("genx-").unwrap(), harness::compile(source, device));
         fs::write(folder.path().join("in.spv"), ours.compiled().spirv().unwrap()).unwrap();
         let options = ours.compiled().build_options();
-        assemble(&self.dumps(&folder, &["-spirv_input", "-file", "in.spv", "-options", &options], device).unwrap(), device)
+        assemble(
+            &self.dumps(&folder, &["-spirv_input", "-file", "in.spv", "-options", &options], device).unwrap(),
+            device,
+        )
     }
 
     /// The kernels, then the functions, some of which are dumped several times.
@@ -70,7 +73,11 @@ impl Release {
         )?;
         let files = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
         let texts = files.filter(|file| file.extension().is_some_and(|it| it == "visaasm")).map(fs::read_to_string);
-        let title = |text: &str| text.lines().nth(1).map(|line| (!line.starts_with(".kernel"), line.to_owned()));
+        let title = |text: &str| {
+            let line =
+                text.lines().find(|line| line.starts_with(".kernel ") || line.starts_with(".global_function "))?;
+            Some((!line.starts_with(".kernel"), line.to_owned()))
+        };
         let dumps: BTreeMap<_, _> = texts.map(Result::unwrap).map(|text| (title(&text), text)).collect();
         Ok(dumps.into_values().collect())
     }

@@ -1,8 +1,8 @@
 //! A kernel's vISA in the form that inline assembly needs.
 
 use genx_visa::{
-    Function, Predefined,    Align, Alu, Destination, Device, Element, Execution, Input, Instruction, Kernel, LscAccess, Opcode, Operation,
-    Origin, Region, Source, Type, VarId, VariableKind,
+    Align, Alu, Destination, Device, Element, Execution, Function, Input, Instruction, Kernel, LscAccess, Opcode,
+    Operation, Origin, Predefined, Region, Source, Type, VarId, VariableKind,
 };
 
 /// A SPIR-V instruction has at most 65,535 words.

@@ -77,7 +77,13 @@ impl<'a> Functions<'a> {
         Ok(())
     }
 
-    fn write_body(&self, writer: &mut Writer, declared: &Declared, argument: Option<Value>, device: &Device) -> Written {
+    fn write_body(
+        &self,
+        writer: &mut Writer,
+        declared: &Declared,
+        argument: Option<Value>,
+        device: &Device,
+    ) -> Written {
         let (function, assembly) = (declared.function, Assembly::of_function(declared.function, device));
         let result = (function.registers.results > 0).then_some(declared.result);
         let result = result.map(|ty| writer.assembly(&assembly.operands, Some(ty), &[])).transpose()?;

@@ -39,9 +39,12 @@ fn may_stay_undefined(Use { user, index }: Use) -> bool {
 
 fn place<'c>(constant: Value<'c>, literal: &Literal, flow: &Flow<'c>, b: &Builder<'c>) {
     let shape = literal.shape();
-    let mut shared = vec![];
-    for usage in constant.uses() {
+    let (mut shared, mut twins, uses) = (vec![], vec![], constant.uses());
+    for (twin, usage) in uses.iter().map(|&usage| (twin_on_first_edge(usage), usage)).collect::<Vec<_>>() {
         match usage.user.view() {
+            _ if let Some(twin) = twin.filter(|_| shape.is_mask() || literal.as_splat().is_some()) => {
+                twins.push((usage, twin));
+            }
             View::Alu(_) if usage.index == 1 && negation_of(usage.user.result()).is_some() => {}
             // Flag registers are few, and one instruction sets them.
             _ if shape.is_mask() => load_at(usage, literal, b),
@@ -52,6 +55,7 @@ fn place<'c>(constant: Value<'c>, literal: &Literal, flow: &Flow<'c>, b: &Builde
             _ => load_at(usage, literal, b),
         }
     }
+    twins.into_iter().for_each(|(usage, twin)| b.set_operand(usage, usage.user.operand(twin)));
     let Some(first) = first_place_outside_loops(&shared, flow) else { return };
     let loaded = match literal.as_splat() {
         Some(bits) => {
@@ -61,6 +65,15 @@ fn place<'c>(constant: Value<'c>, literal: &Literal, flow: &Flow<'c>, b: &Builde
         None => load(literal, b.before(first)),
     };
     shared.into_iter().for_each(|usage| b.set_operand(usage, loaded));
+}
+
+/// For an argument on a branch's second edge, the operand that gives the same value to the first. If they share one
+/// load, a loop's start value and what its result is when it is skipped can share a variable.
+fn twin_on_first_edge(Use { user, index }: Use) -> Option<usize> {
+    let Terminator::Branch(_, [first, second]) = user.get()? else { return None };
+    let (position, value) = (index.checked_sub(1 + first.arguments.len())?, user.operand(index));
+    let earlier = second.arguments[..position].iter().filter(|&&argument| argument == value).count();
+    (1..).zip(first.arguments).filter(|&(_, argument)| argument == value).nth(earlier).map(|(index, _)| index)
 }
 
 fn load_at<'c>(usage: Use<'c>, literal: &Literal, b: &Builder<'c>) {

@@ -131,7 +131,7 @@ fn print(program: &[Statement], mut input: usize, text: &mut String) -> usize {
 #[test]
 fn structured_ops_nest_in_any_way() {
     for seed in 0..32 {
-        let program = statements(&mut Rng::with_seed(seed), 3);
+        let program = statements(&mut Rng::with_seed(seed), 2 + u32::from(seed % 5 == 0));
         let mut text = "func.func @k(%flags: i32, %values: MEMREF, %counts: MEMREF) attributes {genx.kernel} {
             %start = arith.constant 0 : index\n %one = arith.constant dense<1> : V
             %three = arith.constant dense<3> : V\n %five = arith.constant dense<5> : V

@@ -211,8 +211,10 @@ impl<'a, 'c> Span<'a, 'c> {
             let mut left = active;
             for (number, edge) in terminator.edges().iter().enumerate() {
                 let condition = conditions.get(number).map(|&condition| b.splat(condition, self.mask.lanes));
+                // In this order, the lanes that go on round a loop can replace those that came.
+                let others = condition.map_or(left, |condition| b.and(left, b.not(condition)));
                 let going = condition.map_or(left, |condition| b.and(left, condition));
-                left = condition.map_or(left, |condition| b.and(left, b.not(condition)));
+                left = others;
                 let is_taken = (!has_a_lane || !conditions.is_empty()).then(|| b.vote(VoteOp::Any, going));
                 let slot = self.waiting[&edge.target];
                 for (old, &new) in (slot + 1..).zip(&edge.arguments) {
