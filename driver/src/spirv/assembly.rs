@@ -42,7 +42,9 @@ impl Assembly {
         inline.instructions.splice(..usize::from(needs_denormals), copies);
         let code = &mut inline.instructions;
         let subroutines = code.iter().position(|instruction| matches!(instruction.operation, Operation::Subroutine(_)));
-        let ending = code.split_off(subroutines.unwrap_or(code.len()));
+        let mut ending = code.split_off(subroutines.unwrap_or(code.len()));
+        // The wrapper's code, though dead, must not run on into the first subroutine.
+        ending.splice(..0, subroutines.map(|_| Instruction::new(Execution::SCALAR, Operation::Return)));
         // On fused EUs the finalizer turns jumps into `goto`s, and gets them wrong unless the thread ends in the last block.
         code.pop_if(|last| last.operation == Operation::Return && last.predicate.is_none());
         let exit = jump_instead_of(&Operation::Return, &mut inline);

@@ -81,7 +81,7 @@ fn wrap(
     // A thread starts with denormals flushed, so that mode costs the wrapper least.
     let denormals =
         if assembly.needs_denormals { ExecutionMode::DenormPreserve } else { ExecutionMode::DenormFlushToZero };
-    let mut arguments = begin_kernel(writer, kernel, signature, denormals)?.into_iter();
+    let mut arguments = begin_kernel(writer, &reached, signature, denormals)?.into_iter();
     let private_base = private_base(writer, kernel)?;
     let mut inputs = vec![];
     for input in &kernel.inputs {
@@ -106,7 +106,12 @@ fn wrap(
     if let Some(lanes) = device.dpas_lanes
         && (needs_fusion || has(&reached, |operation| matches!(operation, Operation::Dpas(_))))
     {
-        if device.fused_eus && !needs_fusion && has(&reached, |operation| matches!(operation, Operation::Jump(_) | Operation::Goto(_) | Operation::StackCall(..))) {
+        if device.fused_eus
+            && !needs_fusion
+            && has(&reached, |operation| {
+                matches!(operation, Operation::Jump(_) | Operation::Goto(_) | Operation::StackCall(..))
+            })
+        {
             // Fused EUs must reach a `dpas` together. One under a branch makes Intel's compiler turn fusion off.
             in_some_threads(writer, |writer| mention_dpas(writer, lanes))?;
         } else {
@@ -127,10 +132,11 @@ fn has(bodies: &[&Kernel], is_wanted: impl Fn(&Operation) -> bool) -> bool {
 /// Opens the kernel's function and its first block, and returns its arguments.
 fn begin_kernel(
     writer: &mut Writer,
-    kernel: &Kernel,
+    reached: &[&Kernel],
     signature: &Signature,
     denormals: ExecutionMode,
 ) -> Written<Vec<Value>> {
+    let kernel = reached[0];
     let types: Vec<_> = signature.0.iter().map(|&field| argument_type(writer, field)).collect();
     let b = &mut writer.builder;
     let void = b.type_void();
@@ -142,7 +148,7 @@ fn begin_kernel(
     for bits in [16, 32, 64] {
         b.execution_mode(function, denormals, [bits]);
     }
-    system::declare_barriers(b, function, kernel);
+    system::declare_barriers(b, function, reached);
     let arguments = types.into_iter().map(|ty| Ok(Value { id: b.function_parameter(ty)?, ty }));
     let arguments = arguments.collect::<Written<Vec<_>>>()?;
     b.begin_block(None)?;

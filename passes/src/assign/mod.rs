@@ -40,7 +40,11 @@ fn assign_all<'c>(module: Op<'c>, b: &Builder<'c>, target: &Target) -> Result<'c
     let links = Links::new(&graph);
     for &function in functions.iter().filter(|function| function.is_kernel() || function.is_stack_function()) {
         let unit = b.before(function.0).create(header(function, b, target)?.with_region(), &[]);
-        let barriers = graph.reachable([function]).into_iter().filter_map(|each| each.0.attribute::<u32>(Function::NAMED_BARRIERS)).max();
+        let barriers = graph
+            .reachable([function])
+            .into_iter()
+            .filter_map(|each| each.0.attribute::<u32>(Function::NAMED_BARRIERS))
+            .max();
         barriers.into_iter().for_each(|count| b.set_attribute(unit, Function::NAMED_BARRIERS, count));
         if !function.0.blocks().is_empty() {
             assign(function, unit, links.clone(), b, &target.within(function))?;
