@@ -28,6 +28,7 @@ const PATIENCE: u64 = 10_000_000;
 /// Runs all the groups of the launch of `first`, and gives the count of each instruction.
 pub(crate) fn run_groups(first: Group<'_>, memory: &mut Memory) -> Result<Vec<u64>, Error> {
     let total = first.launch.groups.into_iter().map(u64::from).fold(1, u64::saturating_mul);
+    memory.begin_launch();
     let mut progress = Progress { first, memory, counts: vec![0; first.code.instructions], done: 0, total };
     // The first group shows how long groups take, and which buffers they write.
     let mut in_order = 1;

@@ -84,7 +84,7 @@ impl Draft {
 impl Memory {
     /// Lets `run` read the buffers, and keeps its stores aside.
     ///
-    /// An atomic, or the first store ever to a buffer, sets `is_spoiled`. The draft is then of no use.
+    /// An atomic, or a launch's first store to a buffer, sets `is_spoiled`. The draft is then of no use.
     pub(crate) fn draft(&self, is_spoiled: &Cell<bool>, run: impl FnOnce(&Global<'_>)) -> Draft {
         let windows = self.buffers.iter().map(|buffer| {
             let lines = buffer.is_written.then(RefCell::default);

@@ -91,6 +91,11 @@ impl Memory {
         u32::try_from(start + self.buffers[buffer.index].bytes.len() as u64).ok().map(|_| start as u32)
     }
 
+    /// What an earlier launch wrote, the next may only read, and drafts need not record that.
+    pub(crate) fn begin_launch(&mut self) {
+        self.buffers.iter_mut().for_each(|buffer| buffer.is_written = false);
+    }
+
     /// Lets `run` read and write the buffers themselves.
     pub(crate) fn directly<T>(&mut self, run: impl FnOnce(&Global<'_>) -> T) -> T {
         let windows = self.buffers.iter_mut().map(|buffer| Window::direct(buffer.start, &mut buffer.bytes)).collect();
@@ -107,7 +112,7 @@ type Bytes = Box<dyn DerefMut<Target = [u8]> + Send + Sync>;
 struct Allocation {
     start: u64,
     bytes: Bytes,
-    /// Whether a kernel has stored to it.
+    /// Whether this launch has stored to it.
     is_written: bool,
 }
 
