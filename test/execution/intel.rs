@@ -55,10 +55,9 @@ impl Release {
         let (folder, ours) = (TempDir::with_prefix("genx-").unwrap(), harness::compile(source, device));
         fs::write(folder.path().join("in.spv"), ours.compiled().spirv().unwrap()).unwrap();
         let options = ours.compiled().build_options();
-        assemble(
-            &self.dumps(&folder, &["-spirv_input", "-file", "in.spv", "-options", &options], device).unwrap(),
-            device,
-        )
+        let visa = self.dumps(&folder, &["-spirv_input", "-file", "in.spv", "-options", &options], device).unwrap();
+        // Debian's compiler misnames the local id when it prints a kernel with inline assembly.
+        assemble(&visa.replace(".implicit_UNDEFINED_5 ", ".implicit_LOCAL_ID "), device)
     }
 
     /// The kernels, then the functions, some of which are dumped several times.

@@ -2,7 +2,7 @@
 
 use genx_dialects::{
     Element, ElementType, Guard, Operand, Reduction, VariableClass, VoteOp, genx,
-    ir::{Block, Result, Spec, Value},
+    ir::{Block, Result, Spec, Use, Value},
     visa,
 };
 use genx_visa::{Opcode, Relation};
@@ -20,9 +20,23 @@ impl<'c> Writer<'_, 'c> {
         let (condition, _) = self.predicate(home, 0, lanes);
         match vote.map(|vote| vote.kind) {
             _ if is_goto => self.end_with(visa::Goto { condition, lanes }, targets),
-            Some(VoteOp::Any) => self.jump_if(condition, Reduction::Any, targets),
-            Some(VoteOp::All) => self.jump_if(condition, Reduction::All, targets),
+            Some(kind) => {
+                self.jump_if(condition, if kind == VoteOp::Any { Reduction::Any } else { Reduction::All }, targets);
+                self.votes.push((self.block.terminator(), lanes));
+            }
             None => self.jump_if(condition, Reduction::None, targets),
+        }
+    }
+
+    /// A vote counts every lane of its variable, so where that has grown padding, it gets a copy without.
+    pub fn trim_votes(&mut self) {
+        for (branch, lanes) in std::mem::take(&mut self.votes) {
+            let padded = branch.operand(0);
+            if self.extent(padded).size > lanes {
+                let exact = self.declare(VariableClass::Predicate, ElementType::Bool, lanes, None);
+                self.b.before(branch).set_operand(Use { user: branch, index: 0 }, exact);
+                self.alu(Opcode::Or, lanes, [exact, padded, padded].map(flags_of).into());
+            }
         }
     }
 

@@ -102,6 +102,7 @@ impl<'c> Writer<'_, 'c> {
         }
         self.save_stack();
         self.set_float_mode();
+        self.trim_votes();
         self.settle_sizes()?;
         self.b.at_end(self.entry).create(visa::Jump {}.state(self.b.ir()).successors([self.kernel.blocks()[1]]), &[]);
         Ok(())

@@ -57,6 +57,8 @@ pub struct Writer<'a, 'c> {
     pub state_inputs: FxHashMap<(Value<'c>, StateKind), Value<'c>>,
     /// The latest address variables of this block, by what they point to.
     pub addresses: Vec<([Operand<'c>; 2], Value<'c>)>,
+    /// The branches on `any` or `all`, and how many lanes each is meant to count.
+    pub votes: Vec<(Op<'c>, u32)>,
     pub uses_floats: bool,
     /// The variables that keep the caller's `%sp` and `%cr0`.
     pub saved_stack: Option<Value<'c>>,
@@ -90,6 +92,7 @@ impl<'a, 'c> Writer<'a, 'c> {
             implicit_inputs,
             state_inputs: FxHashMap::default(),
             addresses: vec![],
+            votes: vec![],
             uses_floats: false,
             saved_stack: None,
             saved_mode: None,
@@ -154,6 +157,10 @@ impl<'a, 'c> Writer<'a, 'c> {
     /// The general variable of `home` and how much of it is used, if any instruction touches it.
     pub fn used(&self, home: Home<'c>) -> Option<(Value<'c>, Extent)> {
         self.variables.get(&(home, 0)).map(|variable| (*variable, self.extents[variable]))
+    }
+
+    pub fn extent(&self, variable: Value<'c>) -> Extent {
+        self.extents[&variable]
     }
 
     /// Gives each declaration its final size.

@@ -135,3 +135,35 @@ fn a_loop_whose_lanes_come_back_is_no_goto() {
     let visa = check(&source, &[buffer(&INPUT), zeros::<i32>(16)], &INPUT.map(|x| if x == 7 { 7 } else { 8 }));
     assert_contains(&visa, ".any) jmp");
 }
+
+#[test]
+fn a_branch_counts_no_padding_of_a_predicate_that_also_guards_a_wider_message() {
+    for (vote, flags, expected) in [("or", [false; 4], [0; 4]), ("and", [true; 4], [1, 0, 0, 0])] {
+        let source = format!(
+            "define spir_kernel void @k(<4 x i1> %flags, ptr addrspace(1) %out) {{
+               %places = getelementptr i32, ptr addrspace(1) %out, <4 x i32> <i32 3, i32 1, i32 2, i32 0>
+               call void @llvm.masked.scatter(<4 x i32> zeroinitializer, <4 x ptr addrspace(1)> %places, i32 4, <4 x i1> %flags)
+               %wide = shufflevector <4 x i1> %flags, <4 x i1> zeroinitializer, <8 x i32> <i32 0, i32 1, i32 2, i32 3, i32 4, i32 5, i32 6, i32 7>
+               call void @llvm.masked.store(<8 x i16> zeroinitializer, ptr addrspace(1) %out, i32 2, <8 x i1> %wide)
+               %holds = call i1 @llvm.vector.reduce.{vote}(<4 x i1> %flags)\n br i1 %holds, label %then, label %end
+             then:\n store volatile i32 1, ptr addrspace(1) %out\n br label %end
+             end:\n ret void }}"
+        );
+        check(&source, &[vector(&flags), zeros::<i32>(4)], &expected);
+    }
+}
+
+#[test]
+fn a_trap_in_one_lane_of_a_callee_ends_the_thread() {
+    let source = kernel(
+        "call void @check(V %x)\n store V %x, V addrspace(1)* %out",
+        "declare i1 @llvm.genx.simdcf.any.v16i1(P)\n declare void @llvm.trap()
+         define void @check(V %x) noinline {
+           %zero = icmp eq V %x, zeroinitializer\n %any = call i1 @llvm.genx.simdcf.any.v16i1(P %zero)
+           br i1 %any, label %stop, label %end
+         stop:\n call void @llvm.trap()\n unreachable
+         end:\n ret void }",
+    );
+    check(&source, &[buffer(&INPUT), zeros::<i32>(16)], &[0; 16]);
+    check(&source, &[buffer(&[7; 16]), zeros::<i32>(16)], &[7; 16]);
+}

@@ -24,22 +24,29 @@ const LONGEST_NAME: usize = 48;
 pub struct Callees<'c> {
     /// By the source, and whether this is its translation for stack calls.
     names: RefCell<IndexMap<(Op<'c>, bool), String>>,
-    recursive: RefCell<FxHashMap<Op<'c>, bool>>,
+    traits: RefCell<FxHashMap<Op<'c>, Traits>>,
+}
+
+/// What a source function does, itself or through its direct calls.
+#[derive(Clone, Copy, Default)]
+struct Traits {
+    is_recursive: bool,
+    may_trap: bool,
 }
 
 impl<'c> Callees<'c> {
     /// The name under which `call` reaches `callee`, or `None` if it should be inlined.
     pub fn outline(&self, caller: &Kernel<'_, 'c>, call: Op<'c>, callee: Op<'c>) -> Result<'c, Option<String>> {
-        let program = caller.program;
-        if is_marked_for_stack_calls(callee) || callee.blocks().is_empty() || self.is_recursive(program, callee) {
+        let (program, traits) = (caller.program, self.traits(caller.program, callee));
+        if is_marked_for_stack_calls(callee) || callee.blocks().is_empty() || traits.is_recursive {
             return self.address_of(program, call, callee).map(Some);
         }
         let (here, there) = (caller.function.float_mode().unwrap_or(FloatMode::DEFAULT), float_mode(callee)?);
-        // Only in an inlined callee can the compiler see what a pointer points to, and which lanes are on.
-        let may_stay =
-            || !program.diverges && !has_local_pointers(callee) && there.unwrap_or(FloatMode::DEFAULT) == here;
+        // Only an inlined callee can end the thread, know which lanes are on, and see what a pointer points to.
+        let is_better_inlined = traits.may_trap || program.diverges || has_local_pointers(callee);
+        let may_stay = !is_better_inlined && there.unwrap_or(FloatMode::DEFAULT) == here;
         let stays =
-            there.is_some_and(|there| there != here) || (callee.attribute::<()>("no_inline").is_some() && may_stay());
+            there.is_some_and(|there| there != here) || (may_stay && callee.attribute::<()>("no_inline").is_some());
         // Inline assembly, in which our code reaches the finalizer, can add subroutines only to a kernel.
         Ok(stays.then(|| self.name(program, callee, caller.function.is_stack_function())))
     }
@@ -80,21 +87,25 @@ impl<'c> Callees<'c> {
         name
     }
 
-    fn is_recursive(&self, program: &Program<'c>, function: Op<'c>) -> bool {
-        *self.recursive.borrow_mut().entry(function).or_insert_with(|| {
-            let (mut reached, mut next) = (IndexSet::<Op>::from_iter(direct_callees(program, function)), 0);
-            while let Some(&callee) = reached.get_index(next) {
-                reached.extend(direct_callees(program, callee));
+    fn traits(&self, program: &Program<'c>, function: Op<'c>) -> Traits {
+        *self.traits.borrow_mut().entry(function).or_insert_with(|| {
+            let (mut reached, mut next, mut traits) = (IndexSet::from([function]), 0, Traits::default());
+            while let Some(&caller) = reached.get_index(next) {
+                for op in all_within(caller) {
+                    let callee = op.name().ends_with(".call").then(|| program.symbol(op, "callee")).flatten();
+                    traits.is_recursive |= callee == Some(function);
+                    traits.may_trap |= matches!(op.name(), "llvm.intr.trap" | "llvm.intr.ubsantrap" | "cf.assert");
+                    reached.extend(callee);
+                }
                 next += 1;
             }
-            reached.contains(&function)
+            traits
         })
     }
 }
 
-fn direct_callees<'c>(program: &Program<'c>, op: Op<'c>) -> Vec<Op<'c>> {
-    let own = op.name().ends_with(".call").then(|| program.symbol(op, "callee")).flatten();
-    own.into_iter().chain(op.children().into_iter().flat_map(|child| direct_callees(program, child))).collect()
+fn all_within(op: Op<'_>) -> Vec<Op<'_>> {
+    op.children().into_iter().flat_map(|child| [vec![child], all_within(child)].concat()).collect()
 }
 
 fn is_marked_for_stack_calls(function: Op) -> bool {

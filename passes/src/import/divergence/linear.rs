@@ -173,7 +173,8 @@ impl<'a, 'c> Span<'a, 'c> {
         let (next, enter) = (self.gate_after(block), self.edge_into(block, &state));
         b.at_end(gate).locate(block.terminator().location());
         // A block that only branches costs less than skipping it.
-        let is_skipped = !has_a_lane && block.first_op() != Some(block.terminator());
+        let returns = block.successors().is_empty();
+        let is_skipped = !has_a_lane && (returns || block.first_op() != Some(block.terminator()));
         if is_skipped {
             self.branch_if_waiting(gate, block, enter, next);
         } else {
@@ -192,7 +193,9 @@ impl<'a, 'c> Span<'a, 'c> {
             let is_per_lane = keeps_lanes && value.shape().lanes == self.mask.lanes;
             state[slot] = if is_per_lane { b.select(active, value, state[slot]) } else { value };
         }
-        self.leave(block, active, has_a_lane || is_skipped, state, next);
+        if !returns {
+            self.leave(block, active, has_a_lane || is_skipped, state, next);
+        }
         next
     }
 
