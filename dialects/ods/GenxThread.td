@@ -7,7 +7,8 @@ def Genx_ParameterAttr : Record<Genx_Dialect, "Parameter", "parameter"> {
     source-level argument. `space` applies to addresses, which are multiples of `align` bytes.
 
     A `buffer`, an image or a `sampler` is an `i32`: its index in the binding table, or in the table of samplers.
-    `access` applies to buffers and images.
+    `access` applies to buffers and images. On a pointer, `read_only` promises that nothing writes what the kernel reads
+    through it.
   }];
   let parameters = (ins Keyword<ParameterRole>:$role, Keyword<Space, "global">:$space, Count<"1">:$align,
                         Keyword<SurfaceAccess, "read_write">:$access);

@@ -1,6 +1,7 @@
 //! Facts about a function, kept in side tables. An edit of the IR may outdate them.
 
 pub mod alignment;
+pub mod bounds;
 pub mod calls;
 pub mod flow;
 pub mod liveness;

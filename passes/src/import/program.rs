@@ -3,7 +3,7 @@
 use std::{cell::RefCell, rc::Rc};
 
 use genx_dialects::{
-    Function,
+    Function, SurfaceAccess,
     ir::{Attr, Builder, Layout, Op, Result, Type},
 };
 use rustc_hash::FxHashMap;
@@ -76,6 +76,12 @@ pub fn function_text(function: Op, key: &str) -> Option<String> {
 /// An attribute of argument number `index` of a function, or of a call.
 pub fn argument_attribute<'c>(op: Op<'c>, index: usize, name: &str) -> Option<Attr<'c>> {
     op.attribute::<Vec<Attr>>("arg_attrs")?.get(index)?.entry(name)
+}
+
+/// Nothing writes what a kernel reads through an argument that is both `noalias` and `readonly`.
+pub fn pointer_access(function: Op, index: usize) -> SurfaceAccess {
+    let has = |name| argument_attribute(function, index, name).is_some();
+    if has("llvm.noalias") && has("llvm.readonly") { SurfaceAccess::ReadOnly } else { SurfaceAccess::ReadWrite }
 }
 
 /// Erases what surrounds the GPU modules, unless a kernel there may need it.

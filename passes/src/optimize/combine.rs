@@ -1,11 +1,11 @@
 //! Cheaper arithmetic for the same result. Floating-point results change only as the ops' flags allow.
 
 use genx_dialects::{
-    AluOp, CastOp, FastMath, IntRelation, Literal, MathFunction, Shape, View, genx,
-    ir::{Builder, Op, Value},
+    AluOp, CastOp, Element, FastMath, Function, IntRelation, Literal, MathFunction, Shape, View, genx,
+    ir::{Builder, Op, Use, Value},
 };
 
-use crate::patterns::inputs_of;
+use crate::{analysis::bounds::bounds, patterns::inputs_of};
 
 /// Applies the first rewrite that fits `op`, and says whether one did.
 pub fn combine<'c>(op: Op<'c>, b: &Builder<'c>) -> bool {
@@ -15,7 +15,7 @@ pub fn combine<'c>(op: Op<'c>, b: &Builder<'c>) -> bool {
             [x, y] if !x.shape().is_mask() => by_constant(kind, x, y, b),
             _ => None,
         },
-        View::Cast(outer) => cast_of_cast(outer, op.result().shape(), b),
+        View::Cast(outer) => cast_of_cast(outer.clone(), op.result().shape(), b).or_else(|| small_half(op, outer, b)),
         View::Select(select) => min_or_max(select, b),
         _ => None,
     };
@@ -50,7 +50,7 @@ fn by_constant<'c>(kind: AluOp, x: Value<'c>, y: Value<'c>, b: &Builder<'c>) -> 
 fn float<'c>(kind: AluOp, x: Value<'c>, y: Value<'c>, flags: FastMath, b: &Builder<'c>) -> Option<Value<'c>> {
     let product = |value: Value<'c>| {
         let multiply = value.defined_by::<genx::Alu>().filter(|alu| alu.kind == AluOp::Fmul)?;
-        let may_fuse = (flags & multiply.fastmath).contains(FastMath::CONTRACT) && value.sole_use().is_some();
+        let may_fuse = (flags & multiply.fastmath).contains(FastMath::CONTRACT) && is_only_added(value);
         may_fuse.then(|| (multiply.inputs[0], multiply.inputs[1]))
     };
     let fma = |p, q, addend| b.alu_with(AluOp::Fma, &[p, q, addend], flags);
@@ -62,6 +62,16 @@ fn float<'c>(kind: AluOp, x: Value<'c>, y: Value<'c>, flags: FastMath, b: &Build
         AluOp::Fdiv => Some(b.alu_with(AluOp::Fmul, &[x, reciprocal(y, flags, b)?], flags)),
         _ => None,
     }
+}
+
+/// Whether every user of `product` could take in the multiplication, which then goes away.
+fn is_only_added(product: Value) -> bool {
+    let adds_it = |usage: Use| {
+        let is_sum =
+            |alu: genx::Alu| matches!(alu.kind, AluOp::Fadd | AluOp::Fsub) && alu.fastmath.contains(FastMath::CONTRACT);
+        usage.user.get().is_some_and(is_sum) && usage.user.block() == product.block()
+    };
+    product.sole_use().is_some() || product.uses().into_iter().all(adds_it)
 }
 
 /// `1 / divisor`, where that costs less than the division and the flags allow multiplying by it.
@@ -89,6 +99,23 @@ fn cast_of_cast<'c>(outer: genx::Cast<'c>, shape: Shape, b: &Builder<'c>) -> Opt
         }
         _ => None,
     }
+}
+
+/// The hardware converts to halves only at a stride, which takes three moves. But from 1024 to 2047 they count up as
+/// their bits do, so a small number can be added to the bits of 1536.
+fn small_half<'c>(op: Op<'c>, genx::Cast { kind, input }: genx::Cast<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
+    const MIDDLE: f64 = 1536.0;
+    let shape = Some(op.result().shape()).filter(|shape| shape.element == Element::F16 && shape.lanes >= 8)?;
+    let allowed = match kind {
+        CastOp::Sitofp => -512..512,
+        CastOp::Uitofp => 0..512,
+        _ => return None,
+    };
+    let found = bounds(input).filter(|_| input.shape().element == Element::I16 && Function::rounds_to_nearest(op))?;
+    (allowed.contains(found.start()) && allowed.contains(found.end())).then(|| {
+        let bits = b.alu_by(AluOp::Add, input, Element::F16.float_bits(MIDDLE) as i64);
+        b.fsub(b.bitcast(bits, Element::F16), b.float(shape, MIDDLE))
+    })
 }
 
 fn min_or_max<'c>(

@@ -2,6 +2,7 @@
 
 mod combine;
 mod hoist;
+mod loads;
 mod promote;
 mod simplify;
 
@@ -17,7 +18,7 @@ pub const PASSES: &[Pass] = &[
         run: |running| {
             pass::sequence(
                 running,
-                ["genx-combine", "cse", "genx-promote-private", "genx-combine", "genx-hoist", "cse"],
+                ["genx-combine", "cse", "genx-promote-private", "genx-combine", "genx-hoist", "genx-load-early", "cse"],
             )
         },
     },
@@ -39,5 +40,11 @@ pub const PASSES: &[Pass] = &[
         summary: "Move invariant work out of loops, within a budget of registers",
         options: Target::OPTIONS,
         run: |running| pass::each_function_for_target(running, hoist::hoist),
+    },
+    Pass {
+        name: "genx-load-early",
+        summary: "Issue loads before the barriers of their block, or a round early in a loop",
+        options: Target::OPTIONS,
+        run: |running| pass::each_function_for_target(running, loads::run),
     },
 ];

@@ -12,7 +12,7 @@ use super::{
 use crate::import::{
     atomics::Place,
     kernel::Kernel,
-    program::{argument_attribute, function_text},
+    program::{argument_attribute, function_text, pointer_access},
     site::Site,
     types::{Checked, llvm_space},
 };
@@ -41,8 +41,8 @@ pub fn receive_pointer<'c>(kernel: &Kernel<'_, 'c>, function: Op<'c>, index: usi
     let space = Some(llvm_space(space)?).filter(|&space| space != Space::Private).unwrap_or(Space::Global);
     let align = argument_attribute(function, index, "llvm.align").and_then(|align| align.get()).unwrap_or(1);
     let shape = space.address().scalar();
-    let address =
-        kernel.add_parameter(shape, Parameter { role: ParameterRole::Pointer, space, align, ..Parameter::VALUE })?;
+    let access = pointer_access(function, index);
+    let address = kernel.add_parameter(shape, Parameter { role: ParameterRole::Pointer, space, align, access })?;
     let Some(text) = argument_text(function, index, "genx.owned") else { return Ok(address) };
     let owned = parse_owned(&text).ok_or_else(|| {
         format!("cannot read \"genx.owned\"=\"{text}\": expected `bytes=N`, and perhaps `kind`, `align`, `l1` and `l3`")

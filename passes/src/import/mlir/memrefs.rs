@@ -10,7 +10,7 @@ use crate::Memrefs;
 use crate::import::{
     arithmetic::constants,
     kernel::Kernel,
-    program::{argument_attribute, name_of},
+    program::{argument_attribute, name_of, pointer_access},
     rules::{Row, Rule::*},
     site::Site,
     types::{Checked, MOST_LANES, memref_space},
@@ -53,8 +53,12 @@ pub fn receive_memref<'c>(
     let (b, space, element) = (kernel.b, memref_space(memref)?, element_of(memref)?);
     let attribute = |name| argument_attribute(function, index, name);
     let align = attribute("llvm.align").and_then(Attr::get).unwrap_or(1).max(element.element.bytes());
-    let parameter =
-        |role, align| kernel.add_parameter(Element::I64.scalar(), Parameter { role, space, align, ..Parameter::VALUE });
+    let parameter = |role, align| {
+        kernel.add_parameter(
+            Element::I64.scalar(),
+            Parameter { role, space, align, access: pointer_access(function, index) },
+        )
+    };
     let is_bare = match kernel.program.conventions.memrefs {
         Memrefs::Auto => memref.has_identity_layout && memref.sizes.iter().all(Option::is_some),
         Memrefs::Bare => true,

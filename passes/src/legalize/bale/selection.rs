@@ -10,6 +10,7 @@ use genx_visa::{Device, Opcode, Relation};
 use super::{
     alu::Bale,
     sources::{Immediates, Reading, bits_of},
+    ternary,
     views::{flags, guard, look_through},
 };
 use crate::{
@@ -108,6 +109,11 @@ fn logic(kind: AluOp) -> Option<Opcode> {
 
 fn integer<'c>(genx::Alu { kind, mut inputs, .. }: genx::Alu<'c>, shape: Shape, device: &Device) -> Option<Bale<'c>> {
     use AluOp::*;
+    if let (Add | Sub, &[x, y]) = (kind, &inputs[..])
+        && let Some(bale) = ternary::select([x, y], kind == Sub, shape, device)
+    {
+        return Some(bale);
+    }
     let is_qword = shape.element == Element::I64;
     let number = |signed| if is_qword { Reading::number(signed).unextended() } else { Reading::number(signed) };
     // Only the low bits of the result count, so a source may be extended either way and may wrap in a modifier.

@@ -1,0 +1,56 @@
+//! The least and the greatest number that the lanes of a narrow integer can be, read with their sign.
+
+use std::ops::RangeInclusive;
+
+use genx_dialects::{AluOp, CastOp, View, genx, ir::Value};
+
+/// How many ops are looked at on the way to each input.
+const DEPTH: u32 = 8;
+
+/// `None` for predicates and for 64 bits. Lanes that are undefined do not count.
+pub fn bounds(value: Value) -> Option<RangeInclusive<i64>> {
+    let (least, greatest) = within(value, DEPTH)?;
+    Some(least..=greatest)
+}
+
+fn within(value: Value, depth: u32) -> Option<(i64, i64)> {
+    let element = value.shape().element;
+    let half = (element.is_integer() && (8..=32).contains(&element.bits())).then(|| 1_i64 << (element.bits() - 1))?;
+    let found = depth.checked_sub(1).and_then(|depth| derive(value, depth));
+    Some(found.filter(|&(least, greatest)| -half <= least && greatest < half).unwrap_or((-half, half - 1)))
+}
+
+/// The bounds of the exact result, which may not fit.
+fn derive<'c>(value: Value<'c>, depth: u32) -> Option<(i64, i64)> {
+    let (element, of) = (value.shape().element, |input| within(input, depth));
+    let unsigned = |input: Value<'c>| match of(input)? {
+        (..0, _) => Some((0, input.shape().element.all_ones() as i64)),
+        bounds => Some(bounds),
+    };
+    let union = |(a, b): (i64, i64), (c, d): (i64, i64)| (a.min(c), b.max(d));
+    match value.definition()?.view() {
+        View::Constant(constant) => {
+            constant.value.lanes().map(|bits| (element.signed(bits), element.signed(bits))).reduce(union)
+        }
+        View::Cast(genx::Cast { kind: CastOp::Zext, input }) => unsigned(input),
+        View::Cast(genx::Cast { kind: CastOp::Sext | CastOp::Trunc, input }) => of(input),
+        View::Read(read) => of(read.source),
+        View::Select(select) => Some(union(of(select.on_true)?, of(select.on_false)?)),
+        View::Shuffle(shuffle) => shuffle.sources.into_iter().map(of).reduce(|a, b| Some(union(a?, b?)))?,
+        View::Write(write) if write.base.is_undef() => of(write.part),
+        View::Write(write) => Some(union(of(write.base)?, of(write.part)?)),
+        View::Alu(genx::Alu { kind, inputs, .. }) => {
+            let &[x, y] = &inputs[..] else { return None };
+            let count = || y.splat_bits().filter(|&count| count < element.bits().into());
+            match kind {
+                AluOp::Add => of(x).zip(of(y)).map(|((a, b), (c, d))| (a + c, b + d)),
+                AluOp::Sub => of(x).zip(of(y)).map(|((a, b), (c, d))| (a - d, b - c)),
+                AluOp::And => Some((0, unsigned(x)?.1.min(unsigned(y)?.1))),
+                AluOp::Lshr => unsigned(x).zip(count()).map(|((a, b), count)| (a >> count, b >> count)),
+                AluOp::Ashr => of(x).zip(count()).map(|((a, b), count)| (a >> count, b >> count)),
+                _ => None,
+            }
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,76 @@
+//! Issues loads early, so that they are under way while the thread does other work.
+
+mod ahead;
+mod early;
+mod reads;
+
+use genx_dialects::{
+    Function,
+    ir::{Block, Builder, Op, Result, Use, Value},
+};
+use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
+
+use self::reads::Reads;
+use crate::{
+    Target,
+    analysis::{
+        flow::Flow,
+        liveness::{LiveRange, Liveness},
+        pressure::Pressure,
+    },
+};
+
+/// Of every 128 registers, how many the early loads of one block may take, and how many may then be in use.
+const MOST_LOADED: u64 = 16;
+const MOST_IN_USE: u64 = 80;
+/// An address that takes more ops than this is left where it is.
+const MOST_OPS: usize = 32;
+
+pub fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
+    let (flow, reads) = (Flow::of(function), Reads::of(function));
+    let plans = flow.blocks.iter().map(|&block| (ahead::plan(block, &reads), early::candidates(block, &reads)));
+    let plans: Vec<_> = plans.collect();
+    if plans.iter().all(|(ahead, early)| ahead.is_none() && early.is_empty()) {
+        return Ok(());
+    }
+    let liveness = Liveness::of(&flow);
+    let (pressure, share) =
+        (Pressure::of(&flow, &liveness), u64::from(target.registers * target.device.grf_bytes) / 128);
+    for (points, (ahead, early)) in liveness.blocks.iter().zip(plans) {
+        let in_use = pressure.peak(&LiveRange::from_runs(vec![points.clone()]));
+        let room = (MOST_IN_USE * share).saturating_sub(in_use).min(MOST_LOADED * share);
+        match ahead.filter(|plan| plan.bytes() <= room) {
+            Some(plan) => plan.carry_out(b),
+            None => early::raise(early, room, b),
+        }
+    }
+    Ok(())
+}
+
+/// The ops of `block` that `values` are computed by, each after its inputs, if they are few and pure.
+fn computation<'c>(values: &[Value<'c>], block: Block<'c>) -> Option<IndexSet<Op<'c>>> {
+    fn add<'c>(value: Value<'c>, block: Block<'c>, ops: &mut IndexSet<Op<'c>>, depth: usize) -> Option<()> {
+        let Some(op) = value.definition().filter(|op| op.block() == block && !ops.contains(op)) else {
+            return Some(());
+        };
+        (op.is_pure() && depth + ops.len() < MOST_OPS).then_some(())?;
+        op.operands().into_iter().try_for_each(|input| add(input, block, ops, depth + 1))?;
+        ops.insert(op);
+        Some(())
+    }
+    let mut ops = IndexSet::new();
+    values.iter().try_for_each(|&value| add(value, block, &mut ops, 0))?;
+    Some(ops)
+}
+
+/// Builds copies of `ops` on the values that `replaced` has for their inputs, and adds their results to it.
+fn replay<'c>(ops: impl IntoIterator<Item = Op<'c>>, replaced: &mut FxHashMap<Value<'c>, Value<'c>>, b: &Builder<'c>) {
+    for op in ops {
+        let user = b.copy(op);
+        for (index, input) in op.operands().iter().enumerate() {
+            replaced.get(input).into_iter().for_each(|&value| b.set_operand(Use { user, index }, value));
+        }
+        replaced.extend(op.results().into_iter().zip(user.results()));
+    }
+}
