@@ -26,6 +26,8 @@ pub struct Target {
     pub promote_total_registers: u32,
     /// The stack that each thread has for recursion, and for functions of other modules.
     pub stack_bytes: u32,
+    /// Whether a product and a sum may become an `fma` even without the `contract` flag.
+    pub always_fuse: bool,
 }
 
 impl Target {
@@ -45,6 +47,7 @@ impl Target {
             help: "Of every 128 registers, how many may be in use where an array is promoted (default 90)",
         },
         PassOption { name: "stack-bytes", help: "Bytes of stack per thread for recursive calls (default 8192)" },
+        PassOption { name: "always-fuse", help: "With 1, fuse products into sums whatever their flags (default 0)" },
     ];
 
     pub fn new(device: &'static Device) -> Self {
@@ -56,6 +59,7 @@ impl Target {
             promote_array_registers: 48,
             promote_total_registers: 90,
             stack_bytes: 8192,
+            always_fuse: false,
         }
     }
 
@@ -85,6 +89,7 @@ impl Target {
             promote_array_registers: number("promote-array-registers", default.promote_array_registers)?,
             promote_total_registers: number("promote-total-registers", default.promote_total_registers)?,
             stack_bytes: number("stack-bytes", default.stack_bytes)?,
+            always_fuse: number("always-fuse", 0)? != 0,
             ..default
         };
         let counts = target.device.register_counts;
@@ -117,7 +122,7 @@ impl FromStr for Target {
 
 impl fmt::Display for Target {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} ", self.conventions)?;
+        write!(f, "{} always-fuse={} ", self.conventions, u32::from(self.always_fuse))?;
         write!(
             f,
             "device={} registers={} max-lanes={} promote-array-registers={} promote-total-registers={} stack-bytes={}",

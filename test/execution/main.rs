@@ -13,5 +13,6 @@ mod launch;
 mod legalize;
 mod manual;
 mod memory;
+mod optimize;
 mod peer;
 mod special;

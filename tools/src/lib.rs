@@ -56,6 +56,10 @@ pub struct Source {
     #[arg(long, value_name = "N")]
     stack_bytes: Option<u32>,
 
+    /// Fuse floating-point products into sums even without the `contract` flag
+    #[arg(long)]
+    always_fuse: bool,
+
     /// Show the compiler's remarks, such as where each private array lives
     #[arg(long)]
     remarks: bool,
@@ -122,6 +126,7 @@ impl Source {
         target.promote_array_registers = self.promote_array_registers.unwrap_or(target.promote_array_registers);
         target.promote_total_registers = self.promote_total_registers.unwrap_or(target.promote_total_registers);
         target.stack_bytes = self.stack_bytes.unwrap_or(target.stack_bytes);
+        target.always_fuse = self.always_fuse;
         Ok(target)
     }
 

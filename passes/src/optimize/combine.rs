@@ -2,7 +2,7 @@
 
 use genx_dialects::{
     AluOp, CastOp, Element, FastMath, Function, IntRelation, Literal, MathFunction, Shape, View, genx,
-    ir::{Builder, Op, Use, Value},
+    ir::{Builder, Op, Result, Use, Value},
 };
 
 use crate::{analysis::bounds::bounds, patterns::inputs_of};
@@ -20,6 +20,15 @@ pub fn combine<'c>(op: Op<'c>, b: &Builder<'c>) -> bool {
         _ => None,
     };
     replacement.map(|value| b.replace(op, value)).is_some()
+}
+
+pub fn allow_fusion<'c>(function: Function<'c>, b: &Builder<'c>) -> Result<'c> {
+    for op in function.ops() {
+        if let Some(genx::Alu { kind: AluOp::Fadd | AluOp::Fsub | AluOp::Fmul, fastmath, .. }) = op.get() {
+            b.set_attribute(op, "fastmath", fastmath | FastMath::CONTRACT);
+        }
+    }
+    Ok(())
 }
 
 fn by_constant<'c>(kind: AluOp, x: Value<'c>, y: Value<'c>, b: &Builder<'c>) -> Option<Value<'c>> {

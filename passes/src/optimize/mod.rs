@@ -16,6 +16,9 @@ pub const PASSES: &[Pass] = &[
         summary: "Stage 2: simplify, promote private arrays to registers, combine arithmetic and hoist it from loops",
         options: Target::OPTIONS,
         run: |running| {
+            if Target::of(running)?.always_fuse {
+                running.pipeline("genx-allow-fusion")?;
+            }
             pass::sequence(
                 running,
                 ["genx-combine", "cse", "genx-promote-private", "genx-combine", "genx-hoist", "genx-load-early", "cse"],
@@ -33,6 +36,12 @@ pub const PASSES: &[Pass] = &[
         summary: "Simplify, and replace arithmetic with cheaper arithmetic",
         options: &[],
         run: |running| pass::rewrite(running, |op, b| Ok(simplify::simplify(op, b) || combine::combine(op, b))),
+    },
+    Pass {
+        name: "genx-allow-fusion",
+        summary: "Give every floating-point product and sum the contract flag",
+        options: &[],
+        run: |running| pass::each_function(running, combine::allow_fusion),
     },
     promote::PASS,
     Pass {

@@ -29,8 +29,12 @@ const MOST_OPS: usize = 32;
 
 pub fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
     let (flow, reads) = (Flow::of(function), Reads::of(function));
-    let plans = flow.blocks.iter().map(|&block| (ahead::plan(block, &reads), early::candidates(block, &reads)));
-    let plans: Vec<_> = plans.collect();
+    let plan = |&block: &Block<'c>| {
+        // What follows an op that may end the thread may have no valid address.
+        let goes_on = !block.ops().iter().any(|op| matches!(op.name(), "genx.call" | "genx.asm" | "lsc.unit"));
+        if goes_on { (ahead::plan(block, &reads), early::candidates(block, &reads)) } else { (None, vec![]) }
+    };
+    let plans: Vec<_> = flow.blocks.iter().map(plan).collect();
     if plans.iter().all(|(ahead, early)| ahead.is_none() && early.is_empty()) {
         return Ok(());
     }

@@ -1,0 +1,4 @@
+//! Optimizations give the results of the source.
+
+mod arithmetic;
+mod loads;
