@@ -25,6 +25,7 @@ pub struct Compiled {
     pub(crate) program: Program,
     /// One for each kernel of the program.
     pub(crate) signatures: Vec<Signature>,
+    pub(crate) finalizer_flags: Vec<String>,
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -54,7 +55,7 @@ pub fn compile(source: &[u8], name: &str, target: Target) -> Result<Compiled, Di
         let position = source_position(error.location.as_ref());
         Diagnostics::error_at(position, format_args!("internal compiler error: {error}"))
     })?;
-    Ok(Compiled { target, program, signatures, diagnostics })
+    Ok(Compiled { target, program, signatures, finalizer_flags: vec![], diagnostics })
 }
 
 /// Compiles a module in the caller's own context, and leaves it as it is. Diagnostics have the module's locations.

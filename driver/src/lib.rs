@@ -12,6 +12,7 @@
 mod compile;
 mod declared;
 mod diagnostics;
+mod finalizer;
 mod host;
 mod ocloc;
 mod report;

@@ -18,22 +18,42 @@ const HOW_TO_GET: &str = "Debian 12's package intel-opencl-icd has an ocloc for 
 /// ocloc's `INVALID_DEVICE`, -33, as an exit status.
 const UNKNOWN_DEVICE: i32 = 223;
 
+/// The environment in which ocloc leaves its intermediate files where it runs.
+const DUMP: [(&str, &str); 2] = [("IGC_ShaderDumpEnable", "1"), ("IGC_DumpToCurrentDir", "1")];
+
 /// The `ocloc` program.
 #[derive(Clone, Debug)]
 pub struct Ocloc {
     program: PathBuf,
+    dump_folder: Option<PathBuf>,
+    has_mask_workaround: bool,
 }
 
 impl Ocloc {
     /// The program that is named, or else the one in `GENX_OCLOC`, or else `ocloc` on the `PATH`.
     pub fn find(named: Option<PathBuf>) -> Self {
         let from_environment = || env::var_os("GENX_OCLOC").filter(|path| !path.is_empty()).map(PathBuf::from);
-        Self { program: named.or_else(from_environment).unwrap_or_else(|| "ocloc".into()) }
+        let program = named.or_else(from_environment).unwrap_or_else(|| "ocloc".into());
+        Self { program, dump_folder: None, has_mask_workaround: true }
+    }
+
+    /// Has [`Self::zebin`] keep the intermediate files of Intel's compiler in `folder`.
+    pub fn dump_to(&mut self, folder: PathBuf) {
+        self.dump_folder = Some(folder);
+    }
+
+    /// Leaves out the finalizer's workaround for NoMask instructions in divergent code on fused EUs.
+    pub fn drop_mask_workaround(&mut self) {
+        self.has_mask_workaround = false;
     }
 
     /// The device binary with all kernels.
     pub fn zebin(&self, compiled: &Compiled) -> Result<Zebin, Diagnostics> {
-        let folder = self.build(compiled, &compiled.spirv()?, &[])?;
+        let folder = self.build(compiled, &compiled.spirv()?, if self.dump_folder.is_some() { &DUMP } else { &[] })?;
+        if let Some(kept) = &self.dump_folder {
+            let fault = |error| Diagnostics::error(format_args!("cannot write to '{}': {error}", kept.display()));
+            copy_files(folder.path(), kept).map_err(fault)?;
+        }
         // Newer versions add a suffix although they are told not to.
         let bytes = self.collect(&folder, "binary", |path| path.ends_with("out") || path.ends_with("out.bin"))?;
         let zebin = Zebin::read(bytes).map_err(|why| self.error(format_args!("wrote no valid zebin: {why}")))?;
@@ -51,11 +71,10 @@ impl Ocloc {
 
     /// The finalizer's listing of each kernel's native code.
     pub fn listing(&self, compiled: &Compiled) -> Result<Vec<u8>, Diagnostics> {
-        let dump = [("IGC_ShaderDumpEnable", "1"), ("IGC_DumpToCurrentDir", "1")];
         // One at a time, because kernels with similar names are dumped over one another.
         let listings = compiled.kernels().map(|kernel| {
             let folder =
-                self.build(compiled, &spirv::module([kernel], &compiled.program, compiled.target.device)?, &dump)?;
+                self.build(compiled, &spirv::module([kernel], &compiled.program, compiled.target.device)?, &DUMP)?;
             self.collect(&folder, "listing", |path| path.extension().is_some_and(|extension| extension == "asm"))
         });
         Ok(listings.collect::<Result<Vec<_>, _>>()?.join(&b'\n'))
@@ -75,6 +94,9 @@ impl Ocloc {
                 .envs(environment.iter().copied())
                 .current_dir(folder.path())
                 .stdin(Stdio::null());
+            if !self.has_mask_workaround {
+                command.args(["-internal_options", "-llvm-options=-vc-cg-disable-no-mask-wa"]);
+            }
             tracing::info!(?command, "running");
             command.output()
         };
@@ -88,7 +110,10 @@ impl Ocloc {
                 Ok(folder)
             }
             Some(UNKNOWN_DEVICE) => Err(self
-                .error(format_args!("does not know {}: it is too old for that device, or has dropped it", device.name))
+                .error(format_args!(
+                    "does not know {}: it is too old for that device, or has dropped it",
+                    device.ocloc_name
+                ))
                 .note(None, HOW_TO_GET)),
             _ => {
                 let error = self.error(format_args!("failed ({})", output.status)).note(None, log(&output));
@@ -118,6 +143,12 @@ impl Ocloc {
     fn error(&self, fault: impl std::fmt::Display) -> Diagnostics {
         Diagnostics::error(format_args!("ocloc ('{}') {fault}", self.program.display()))
     }
+}
+
+fn copy_files(from: &Path, to: &Path) -> io::Result<()> {
+    fs::create_dir_all(to)?;
+    fs::read_dir(from)?
+        .try_for_each(|file| file.and_then(|file| fs::copy(file.path(), to.join(file.file_name()))).map(drop))
 }
 
 fn log(output: &Output) -> String {

@@ -52,6 +52,9 @@ pub struct NativeReport {
     pub registers: u32,
     /// The memory that each thread needs for values that do not fit in its registers.
     pub scratch_bytes: u64,
+    pub instructions: u64,
+    /// The part of the scratch memory that holds spilled registers. With stack calls, it is all that is reserved.
+    pub spill_bytes: u64,
 }
 
 impl Zebin {
@@ -69,11 +72,14 @@ impl Zebin {
                 let buffers = kernel.per_thread_memory_buffers.iter();
                 buffers.filter(|buffer| buffer.r#type == kind).map(|buffer| buffer.size).sum()
             };
+            let code = section(&format!(".text.{}", kernel.name))?;
             kernels.push(BuiltKernel {
                 report: NativeReport {
-                    code_bytes: section(&format!(".text.{}", kernel.name))?.size(),
+                    code_bytes: code.size(),
                     registers: kernel.execution_env.grf_count,
                     scratch_bytes: bytes_of("scratch"),
+                    instructions: count_instructions(code.data()?),
+                    spill_bytes: kernel.execution_env.spill_size.unwrap_or_else(|| bytes_of("scratch")),
                 },
                 shared_pointers: kernel.payload_arguments.iter().filter(|each| each.addrmode == "slm").count(),
                 slm_bytes: kernel.execution_env.slm_size,
@@ -88,6 +94,16 @@ impl Zebin {
     pub(crate) fn kernel(&self, name: &str) -> Option<&BuiltKernel> {
         self.kernels.iter().find(|kernel| kernel.name == name)
     }
+}
+
+/// An instruction has 16 bytes, or 8 if bit 29 says that it is compacted. The zeros at the end are none.
+fn count_instructions(mut code: &[u8]) -> u64 {
+    let mut count = 0;
+    while let [opcode, _, _, flags, ..] = *code {
+        count += u64::from(opcode != 0);
+        code = code.get(if flags & 1 << 5 == 0 { 16 } else { 8 }..).unwrap_or_default();
+    }
+    count
 }
 
 #[derive(Deserialize)]
@@ -110,6 +126,7 @@ struct Environment {
     grf_count: u32,
     #[serde(default)]
     slm_size: u64,
+    spill_size: Option<u64>,
     #[serde(default)]
     barrier_count: u32,
 }

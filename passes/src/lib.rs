@@ -20,6 +20,7 @@ use genx_dialects::ir::Pass;
 
 pub use conventions::{Conventions, Memrefs, OpLevel};
 pub use export::{Exported, export, export_functions};
+pub use import::intrinsics_page;
 pub use target::Target;
 
 /// The stages in order. Each lists first the pass that runs all of it.

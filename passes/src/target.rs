@@ -126,7 +126,7 @@ impl fmt::Display for Target {
         write!(
             f,
             "device={} registers={} max-lanes={} promote-array-registers={} promote-total-registers={} stack-bytes={}",
-            self.device.name,
+            self.device.ocloc_name,
             self.registers,
             self.max_lanes,
             self.promote_array_registers,

@@ -24,8 +24,8 @@ pub struct Source {
     /// MLIR (.mlir, .mlirbc) or LLVM IR (.ll, .bc); `-` is standard input
     pub file: PathBuf,
 
-    /// The GPU to compile for [default: the chip of the file's #xevm.target]
-    #[arg(long, value_name = "D", value_parser = device_parser())]
+    /// skl, tgllp, dg2, mtl, pvc, bmg, lnl, ptl, or a name that ocloc has for one [default: the chip of the file's #xevm.target]
+    #[arg(long, value_name = "D", value_parser = Device::by_name)]
     device: Option<&'static Device>,
 
     /// What a kernel describes. At subgroup and workgroup level, launch sizes count lanes, 16 to a thread
@@ -39,6 +39,10 @@ pub struct Source {
     /// Registers per thread [default: 128]
     #[arg(long, value_name = "N")]
     registers: Option<u32>,
+
+    /// The same as --registers 256
+    #[arg(long, conflicts_with = "registers")]
+    large_grf: bool,
 
     /// The most lanes in one instruction: 16 or 32 [default: 32]
     #[arg(long, value_name = "N")]
@@ -73,10 +77,6 @@ pub struct Source {
     bytes: OnceCell<Vec<u8>>,
 }
 
-fn device_parser() -> impl TypedValueParser<Value = &'static Device> {
-    PossibleValuesParser::new(Device::all().iter().map(|device| device.name)).try_map(|name| Device::by_name(&name))
-}
-
 fn choice_parser<T: Copy + Send + Sync>(all: &'static [(&str, T)]) -> impl TypedValueParser<Value = T> {
     let named = move |name: String| all.iter().find(|row| row.0 == name).map(|row| row.1).ok_or("no such choice");
     PossibleValuesParser::new(all.iter().map(|row| row.0)).try_map(named)
@@ -86,7 +86,7 @@ impl Source {
     /// Checks what clap cannot, starts the log, and gives the exit status of `work`.
     pub fn main<Program: CommandFactory>(&self, work: impl FnOnce() -> Result) -> ExitCode {
         if let Some(Device { name, register_counts: counts, .. }) = self.device
-            && let Some(count) = self.registers.filter(|count| !counts.contains(count))
+            && let Some(count) = self.registers().filter(|count| !counts.contains(count))
         {
             wrong_usage::<Program>(format_args!(
                 "{name} cannot give a thread {count} registers, only one of {counts:?}"
@@ -101,6 +101,10 @@ impl Source {
                 ExitCode::FAILURE
             }
         }
+    }
+
+    fn registers(&self) -> Option<u32> {
+        self.registers.or(self.large_grf.then_some(256))
     }
 
     /// The file's name in messages, and its bytes.
@@ -121,7 +125,7 @@ impl Source {
             clap::Error::raw(ErrorKind::MissingRequiredArgument, message).exit()
         };
         (target.conventions.op_level, target.conventions.memrefs) = (self.xegpu_op_level, self.memrefs);
-        target.registers = self.registers.unwrap_or(target.registers);
+        target.registers = self.registers().unwrap_or(target.registers);
         target.max_lanes = self.max_lanes.unwrap_or(target.max_lanes);
         target.promote_array_registers = self.promote_array_registers.unwrap_or(target.promote_array_registers);
         target.promote_total_registers = self.promote_total_registers.unwrap_or(target.promote_total_registers);

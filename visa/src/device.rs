@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::{Cache, Caching, Unit};
 
 /// What one GPU can do.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Device {
     /// The name on our command lines.
@@ -158,7 +158,7 @@ pub enum Fp64 {
 }
 
 /// The cache controls that LSC messages to global memory may use. Shared local memory takes only the default.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct CacheControls {
     /// For loads and prefetches.
     pub load: &'static [Caching],
@@ -177,8 +177,10 @@ impl Device {
         &DEVICES
     }
 
+    /// Takes our names, and those of [`Self::products`].
     pub fn by_name(name: &str) -> Result<&'static Device, UnknownDevice> {
-        DEVICES.iter().find(|device| device.name == name).ok_or_else(|| UnknownDevice(name.to_owned()))
+        let mut all = DEVICES.iter().chain(Self::products());
+        all.find(|device| device.ocloc_name == name).ok_or_else(|| UnknownDevice(name.to_owned()))
     }
 }
 

@@ -10,6 +10,7 @@ mod device;
 mod model;
 mod parse;
 mod print;
+mod products;
 mod verify;
 
 pub use device::{CacheControls, Device, Fp64, Int64, Int64Op, UnknownDevice};

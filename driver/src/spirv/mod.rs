@@ -51,7 +51,8 @@ impl Compiled {
         // Without this, older compilers lay out a message of up to 8 lanes as one of 16, past the ends of its operands.
         let half_messages =
             if self.target.device.lsc_max_lanes == Some(16) { " -Xfinalizer -enableHalfLSC" } else { "" };
-        format!("-vc-codegen{registers}{stack}{half_messages}")
+        let asked: String = self.finalizer_flags.iter().map(|flag| format!(" -Xfinalizer {flag}")).collect();
+        format!("-vc-codegen{registers}{stack}{half_messages}{asked}")
     }
 }
 

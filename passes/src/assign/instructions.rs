@@ -47,6 +47,9 @@ impl<'c> Writer<'_, 'c> {
                     (Form::Immediate(Immediate { ty: ty @ (ElementType::V | ElementType::Uv), bits }), None) => {
                         Operand::immediate(ty, bits.unbounded_shr(4 * piece.start))
                     }
+                    (Form::Immediate(Immediate { ty: ElementType::Vf, bits }), None) => {
+                        Operand::immediate(ElementType::Vf, bits.unbounded_shr(8 * piece.start))
+                    }
                     (_, None) => operand,
                 };
                 instruction.operands.push(placed);

@@ -10,6 +10,7 @@ mod instructions;
 mod mode;
 mod state;
 mod variables;
+mod widening;
 
 use genx_dialects::{
     Function, Shape,
@@ -17,6 +18,7 @@ use genx_dialects::{
     visa,
 };
 
+pub use self::widening::NO_WIDENING;
 use self::{calls::Links, coalesce::Classes, variables::Writer};
 use crate::{
     Target,
@@ -106,6 +108,7 @@ fn write<'c>(
     let mut writer = Writer::new(function, unit, links, &classes, target, b);
     let arguments = writer.declare_arguments();
     writer.write_body(&flow)?;
+    writer.forbid_widening(&flow);
     writer.finish_entry(&arguments)
 }
 

@@ -86,7 +86,13 @@ struct Writer<'c, 'd> {
 impl<'c> Writer<'c, '_> {
     fn write(&mut self, op: Op<'c>) -> Outcome<()> {
         match op.view() {
-            View::VisaVariable(variable) => self.variables.declare(op.result(), variable),
+            View::VisaVariable(variable) => {
+                self.variables.declare(op.result(), variable);
+                if op.attribute::<()>(crate::assign::NO_WIDENING).is_some() {
+                    let id = self.variables.id(Some(op.result()))?;
+                    self.variables.kernel.unwidened.insert(id);
+                }
+            }
             View::VisaPredefined(predefined) => self.variables.predefine(op.result(), &predefined.name),
             View::VisaLifetimeStart(start) => {
                 self.push(

@@ -6,6 +6,7 @@
 mod arithmetic;
 mod atomics;
 mod calls;
+mod catalog;
 mod divergence;
 mod floats;
 mod integers;
@@ -28,6 +29,7 @@ use genx_dialects::{
     ir::{Op, Pass, Running},
 };
 
+pub use self::catalog::intrinsics_page;
 use crate::{Conventions, pass};
 
 pub const PASSES: &[Pass] = &[

@@ -5,7 +5,9 @@ use std::sync::LazyLock;
 use genx_dialects::ir::{Op, Result, Value};
 use rustc_hash::FxHashMap;
 
-use super::{arithmetic, atomics, divergence, floats, integers, intrinsics, llvm, mlir, reductions, site::Site};
+use super::{
+    arithmetic, atomics, catalog, divergence, floats, integers, intrinsics, llvm, mlir, reductions, site::Site,
+};
 
 /// Builds what an op does, and gives the parts of its results.
 #[derive(Clone, Copy)]
@@ -24,7 +26,17 @@ static RULES: LazyLock<FxHashMap<String, Rule>> = LazyLock::new(|| {
     rows.flat_map(|&(names, rule)| names.split_whitespace().flat_map(expand).map(move |name| (name, rule))).collect()
 });
 
-fn expand(pattern: &str) -> Vec<String> {
+/// Every name that has a rule, in no order.
+pub fn names() -> impl Iterator<Item = &'static str> {
+    RULES.keys().map(String::as_str)
+}
+
+/// Whether `op` calls a builtin that has a rule.
+pub fn is_builtin(op: Op) -> bool {
+    intrinsics::builtin_name(op).is_some_and(|name| RULES.contains_key(&name))
+}
+
+pub fn expand(pattern: &str) -> Vec<String> {
     let Some((head, (choices, tail))) =
         pattern.split_once('{').and_then(|(head, rest)| Some((head, rest.split_once('}')?)))
     else {
@@ -37,7 +49,7 @@ fn expand(pattern: &str) -> Vec<String> {
 pub fn name_of(op: Op) -> String {
     let Some(intrinsic) = (op.name() == "llvm.call_intrinsic").then(|| op.attribute::<String>("intrin")).flatten()
     else {
-        return op.name().to_owned();
+        return intrinsics::builtin_name(op).unwrap_or_else(|| op.name().to_owned());
     };
     let is_type = |word: &str| {
         let size = word.strip_prefix(['v', 'i', 'f', 'p']).or(word.strip_prefix("bf"));
@@ -52,7 +64,11 @@ pub fn name_of(op: Op) -> String {
 
 pub fn apply<'c>(s: Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
     let Some(rule) = RULES.get(&s.name) else {
-        return Err(s.b.location().error(format_args!("`{}` is not supported", s.name.replace("llvm.intr.", "llvm."))));
+        let reason = catalog::refusal(&s.name).map(|reason| format!(": {reason}")).unwrap_or_default();
+        return Err(s
+            .b
+            .location()
+            .error(format_args!("`{}` is not supported{reason}", s.name.replace("llvm.intr.", "llvm."))));
     };
     let declared = s.result_parts()?;
     let results = match rule {
@@ -61,7 +77,7 @@ pub fn apply<'c>(s: Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
         Rule::Effect(rule) => rule(&s).map(|()| vec![])?,
     };
     // MLIR has verified the types of every other op.
-    if s.op.name() == "llvm.call_intrinsic" {
+    if matches!(s.op.name(), "llvm.call_intrinsic" | "llvm.call") {
         let agree = results.iter().map(|value| value.shape()).eq(declared.iter().map(|part| part.shape));
         s.require(agree, "the type of the result does not fit the arguments")?;
     }

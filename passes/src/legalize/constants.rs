@@ -9,16 +9,16 @@ use crate::{
     analysis::flow::Flow,
     patterns::negation_of,
     planning::{
-        constants::{Recipe, plan},
+        constants::{Recipe, plan, plan_small_floats},
         pieces::PREDICATE_PART,
     },
 };
 
-pub fn load_constants<'c>(function: Function<'c>, b: &Builder<'c>) -> Result<'c> {
+pub fn load_constants<'c>(function: Function<'c>, b: &Builder<'c>, has_vf: bool) -> Result<'c> {
     let flow = Flow::of(function);
     for op in flow.ops() {
         match op.view() {
-            View::Constant(genx::Constant { value }) => place(op.result(), &value, &flow, b),
+            View::Constant(genx::Constant { value }) => place(op.result(), &value, &flow, b, has_vf),
             View::Undef(_) => {
                 let read = op.result().uses().into_iter().filter(|&usage| !may_stay_undefined(usage));
                 read.for_each(|usage| load_at(usage, &Literal::splat(op.result().shape(), 0), b));
@@ -37,7 +37,7 @@ fn may_stay_undefined(Use { user, index }: Use) -> bool {
     }
 }
 
-fn place<'c>(constant: Value<'c>, literal: &Literal, flow: &Flow<'c>, b: &Builder<'c>) {
+fn place<'c>(constant: Value<'c>, literal: &Literal, flow: &Flow<'c>, b: &Builder<'c>, has_vf: bool) {
     let shape = literal.shape();
     let (mut shared, mut twins, uses) = (vec![], vec![], constant.uses());
     for (twin, usage) in uses.iter().map(|&usage| (twin_on_first_edge(usage), usage)).collect::<Vec<_>>() {
@@ -62,6 +62,7 @@ fn place<'c>(constant: Value<'c>, literal: &Literal, flow: &Flow<'c>, b: &Builde
             let scalar = b.before(first).constant(Literal::splat(shape.with_lanes(1), bits));
             b.value(genx::Read { source: scalar, region: Region::strided(0, shape.lanes, 0), index: None }, shape)
         }
+        None if has_vf => load_floats(literal, b.before(first)),
         None => load(literal, b.before(first)),
     };
     shared.into_iter().for_each(|usage| b.set_operand(usage, loaded));
@@ -92,6 +93,13 @@ fn first_place_outside_loops<'c>(uses: &[Use<'c>], flow: &Flow<'c>) -> Option<Op
     Some(users.fold(block.terminator(), |x, y| if x.is_before(y) { x } else { y }))
 }
 
+fn load_floats<'c>(literal: &Literal, b: &Builder<'c>) -> Value<'c> {
+    match plan_small_floats(literal) {
+        Some(recipe) => follow(recipe, literal, b, load_floats),
+        None => load(literal, b),
+    }
+}
+
 fn load<'c>(literal: &Literal, b: &Builder<'c>) -> Value<'c> {
     let shape = literal.shape();
     if shape.is_mask() {
@@ -104,7 +112,18 @@ fn load<'c>(literal: &Literal, b: &Builder<'c>) -> Value<'c> {
             &(0..shape.lanes).step_by(PREDICATE_PART as usize).map(|start| b.constant(part(start))).collect::<Vec<_>>(),
         );
     }
-    match plan(literal) {
+    follow(plan(literal), literal, b, load)
+}
+
+/// `load` gives the simpler constants that the recipe names.
+fn follow<'c>(
+    recipe: Recipe,
+    literal: &Literal,
+    b: &Builder<'c>,
+    load: fn(&Literal, &Builder<'c>) -> Value<'c>,
+) -> Value<'c> {
+    let shape = literal.shape();
+    match recipe {
         Recipe::Immediate => b.constant(literal.clone()),
         Recipe::Bitcast(other) => b.bitcast(load(&other, b), shape.element),
         Recipe::Repeat(unit) => b.read(load(&unit, b), Region::run(0, unit.shape().lanes), shape.lanes),

@@ -53,8 +53,12 @@ pub const PASSES: &[Pass] = &[
     Pass {
         name: "genx-load-constants",
         summary: "Build each constant that cannot be an immediate from ones that can",
-        options: &[],
-        run: |running| pass::each_function(running, constants::load_constants),
+        options: Target::OPTIONS,
+        run: |running| {
+            // Without a device, it uses only what every device has.
+            let has_vf = !running.options().is_empty() && Target::of(running)?.device.packed_float_immediates;
+            pass::each_function(running, |function, b| constants::load_constants(function, b, has_vf))
+        },
     },
     Pass {
         name: "genx-bale",

@@ -41,6 +41,44 @@ pub fn packed(literal: &Literal) -> Option<(ElementType, u64)> {
     Some((ty, (0..).zip(literal.lanes()).map(|(lane, bits)| (bits & 15) << (4 * lane)).sum()))
 }
 
+/// The lanes of a `vf` immediate.
+const PACKED_FLOATS: u32 = 4;
+
+/// The byte of a `vf` immediate for the bits of an `f32`: a sign, 3 bits of exponent and 4 of fraction.
+fn small_float(bits: u64) -> Option<u64> {
+    let (sign, magnitude) = (bits >> 24 & 0x80, bits & 0x7fff_ffff);
+    // With all seven bits clear the byte is zero, so there is no 0.125.
+    let rest = (magnitude >> 19).wrapping_sub(0.125_f32.to_bits() as u64 >> 19);
+    if magnitude == 0 {
+        Some(sign)
+    } else {
+        (bits.trailing_zeros() >= 19 && (1..0x80).contains(&rest)).then(|| sign | rest)
+    }
+}
+
+/// The `vf` immediate that holds all lanes of a constant, if one does.
+pub fn packed_floats(literal: &Literal) -> Option<(ElementType, u64)> {
+    let fits = literal.shape().element == Element::F32 && literal.shape().lanes <= PACKED_FLOATS;
+    let bytes = (0..).zip(literal.lanes()).map(|(lane, bits)| Some(small_float(bits)? << (8 * lane)));
+    Some((ElementType::Vf, fits.then(|| bytes.sum::<Option<u64>>())??))
+}
+
+/// A recipe for a device that has `vf` immediates, if they hold every lane and do better than a fill with patches.
+pub fn plan_small_floats(literal: &Literal) -> Option<Recipe> {
+    let (lanes, is_small) = (literal.shape().lanes, |bits| small_float(bits).is_some());
+    if literal.shape().element != Element::F32 || literal.as_splat().is_some() || !literal.lanes().all(is_small) {
+        return None;
+    }
+    if lanes <= PACKED_FLOATS {
+        return Some(Recipe::Immediate);
+    }
+    let fill = commonest(literal);
+    let patches = literal.lanes().filter(|&bits| Some(bits) != fill).count() as u32;
+    let chunk = |start| slice(literal, start, PACKED_FLOATS.min(lanes - start));
+    let chunks = || Recipe::Concatenate((0..lanes).step_by(PACKED_FLOATS as usize).map(chunk).collect());
+    repetition(literal).or_else(|| (patches >= lanes / PACKED_FLOATS).then(chunks))
+}
+
 pub fn plan(literal: &Literal) -> Recipe {
     let shape = literal.shape();
     if literal.as_splat().is_some() || packed(literal).is_some() {

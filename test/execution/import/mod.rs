@@ -1,5 +1,6 @@
 //! What the importers make of each op and intrinsic.
 
+mod builtins;
 mod control;
 mod floats;
 mod integers;

@@ -6,6 +6,7 @@ mod loops;
 mod modifiers;
 mod predicates;
 mod regions;
+mod selection;
 mod widths;
 
 use std::fmt::Debug;

@@ -1,5 +1,6 @@
 //! The intrinsics that stand for one instruction or register. Where it can, a test also asks Intel's compiler.
 
+mod agreement;
 mod formats;
 mod matrix;
 mod products;
@@ -51,7 +52,7 @@ fn kernel_of(calls: &[Call]) -> String {
         let mut passed = vec![];
         for (index, element) in arguments.iter().enumerate() {
             let x = format!("x{number}.{index}");
-            body += &place(&format!("{x}.at"), "in", 3, index);
+            body += &place(&format!("{x}.at"), "in", 3, index % 3);
             body += &format!("%{x} = load {wide}, {wide} addrspace(1)* %{x}.at\n");
             body += &resize(&x, "trunc", wide.clone(), integers(element));
             body += &resize(&format!("{x}.trunc"), "bitcast", integers(element), vector_of(element));
@@ -71,14 +72,18 @@ fn kernel_of(calls: &[Call]) -> String {
     intel::kernel(&format!("{wide} addrspace(1)* %in, {wide} addrspace(1)* %out"), &body, &rest)
 }
 
-/// Checks each call on each sample. `expected` gets the arguments cut to size, and its result is cut too.
-#[track_caller]
-fn check(kernel: Kernel, calls: &[Call], samples: &[[u64; 3]], expected: impl Fn(&Call, [u64; 3]) -> u64) {
+/// The results of a kernel from [`kernel_of`]: for each group of samples, the lanes of each call.
+fn run(kernel: Kernel, calls: &[Call], samples: &[[u64; 3]]) -> Results {
     let groups = samples.as_chunks::<LANES>().0;
     let column = |group: &[[u64; 3]; LANES], index: usize| group.map(|sample| sample[index]);
     let input: Vec<_> = groups.iter().flat_map(|group| (0..3).flat_map(|index| column(group, index))).collect();
-    let arguments = [buffer(&input), zeros::<u64>(groups.len() * calls.len() * LANES)];
-    let results = kernel.groups([groups.len() as u32, 1, 1]).run(&arguments);
+    kernel.groups([groups.len() as u32, 1, 1]).run(&[buffer(&input), zeros::<u64>(samples.len() * calls.len())])
+}
+
+/// Checks each call on each sample. `expected` gets the arguments cut to size, and its result is cut too.
+#[track_caller]
+fn check(kernel: Kernel, calls: &[Call], samples: &[[u64; 3]], expected: impl Fn(&Call, [u64; 3]) -> u64) {
+    let (groups, results) = (samples.as_chunks::<LANES>().0, run(kernel, calls, samples));
     let found = results.get::<u64>(1);
     let cut = |value: u64, element: &str| value & u64::MAX >> (64 - bits(element));
     let cases = groups.iter().flat_map(|group| calls.iter().flat_map(move |call| group.map(|sample| (call, sample))));

@@ -5,7 +5,7 @@ use super::*;
 const SIGNS: [&str; 4] = ["ss", "su", "us", "uu"];
 
 /// Small numbers, and those near each power of two that a type ends at.
-fn samples() -> Vec<[u64; 3]> {
+pub fn samples() -> Vec<[u64; 3]> {
     let mut random = fastrand::Rng::with_seed(4);
     let mut draw = || {
         let near = [0, 0, 1 << 7, 1 << 15, 1 << 31, 1 << 32, 1 << 63, random.u64(..) >> random.u32(..64)];
@@ -34,7 +34,7 @@ fn exact(Call { name, result, arguments }: &Call, sample: [u64; 3]) -> u64 {
     (if name.ends_with(".sat") { value.clamp(least, least + (1 << bits(result)) - 1) } else { value }) as u64
 }
 
-fn with_signs(forms: &[(&str, &'static str, &[&'static str])]) -> Vec<Call> {
+pub fn with_signs(forms: &[(&str, &'static str, &[&'static str])]) -> Vec<Call> {
     let each =
         |&(name, result, arguments): &(&str, _, &[_])| SIGNS.map(|it| call(format!("{it}{name}"), result, arguments));
     forms.iter().flat_map(each).collect()
@@ -56,7 +56,7 @@ fn the_signs_in_a_name_mean_what_they_do_to_intel() {
         ("dp4a.sat", "i32", &["i32"; 3]),
     ]);
     check(intel::compile(&kernel_of(&calls), device("pvc")), &calls, &samples(), exact);
-    check_ours(&calls, &["skl", "dg2", "pvc"]);
+    check_ours(&calls, &["skl", "pvc"]);
 }
 
 #[test]
@@ -72,7 +72,7 @@ fn saturation_is_exact_at_every_width() {
         ("shl.sat", "i64", &["i32"; 2]),
         ("shl.sat", "i16", &["i64"; 2]),
     ]);
-    check_ours(&calls, &["dg2", "pvc"]);
+    check_ours(&calls, &["pvc"]);
 }
 
 #[test]

@@ -2,9 +2,9 @@
 
 use std::{path::PathBuf, process::ExitCode};
 
-use clap::{Parser, ValueEnum};
+use clap::{Args, Parser, ValueEnum};
 use genx::{Result, Source, files};
-use genx_driver::Ocloc;
+use genx_driver::{Compiled, Ocloc};
 
 /// Compiles explicit-SIMD kernels in MLIR or LLVM IR for an Intel GPU
 #[derive(Parser)]
@@ -28,6 +28,58 @@ struct Options {
     /// Intel's offline compiler [default: $GENX_OCLOC, or ocloc on the PATH]
     #[arg(long, value_name = "PROGRAM")]
     ocloc: Option<PathBuf>,
+
+    #[command(flatten)]
+    finalizer: Finalizer,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Intel's finalizer")]
+struct Finalizer {
+    /// Flags to pass on, apart by spaces; may be repeated
+    #[arg(long, visible_alias = "Xfinalizer", value_name = "FLAGS", allow_hyphen_values = true)]
+    finalizer_option: Vec<String>,
+
+    /// Start each kernel with its id and a breakpoint, for a debugger
+    #[arg(long)]
+    debuggable: bool,
+
+    /// Leave out the workaround for NoMask instructions in divergent code on fused EUs
+    #[arg(long)]
+    no_mask_workaround: bool,
+
+    /// Let it widen byte variables even where registers are short
+    #[arg(long)]
+    no_widening_hints: bool,
+
+    /// Show all the flags that it runs with; needs ocloc
+    #[arg(long)]
+    print_finalizer_options: bool,
+
+    /// Keep its vISA, listing and other intermediate files here; needs ocloc
+    #[arg(long, value_name = "FOLDER")]
+    dump: Option<PathBuf>,
+}
+
+impl Finalizer {
+    fn apply(&self, compiled: &mut Compiled, ocloc: &mut Ocloc) -> Result {
+        let debugging = self.debuggable.then_some("-addKernelID -setstartbp");
+        let mut flags = debugging.into_iter().chain(self.finalizer_option.iter().map(String::as_str));
+        flags.try_for_each(|flags| compiled.pass_to_finalizer(flags))?;
+        self.dump.iter().for_each(|folder| ocloc.dump_to(folder.clone()));
+        if self.no_widening_hints {
+            compiled.drop_widening_hints();
+        }
+        if self.no_mask_workaround {
+            ocloc.drop_mask_workaround();
+        }
+        if self.print_finalizer_options {
+            let listing = String::from_utf8_lossy(&ocloc.listing(compiled)?).into_owned();
+            let flags = listing.lines().find_map(|line| line.strip_prefix("//.full_options")).unwrap_or_default();
+            eprintln!("finalizer options: {}", flags.trim_matches([' ', '"']));
+        }
+        Ok(())
+    }
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -48,13 +100,16 @@ fn main() -> ExitCode {
 }
 
 fn translate(options: &Options) -> Result {
-    let compiled = options.source.compile()?;
-    let ocloc = Ocloc::find(options.ocloc.clone());
-    let mut zebin = None;
+    let mut compiled = options.source.compile()?;
+    let mut ocloc = Ocloc::find(options.ocloc.clone());
+    options.finalizer.apply(&mut compiled, &mut ocloc)?;
+    let is_reported = matches!(options.emit, Emit::Asm) && options.report.is_some();
+    let needs_zebin = matches!(options.emit, Emit::Zebin) || is_reported || options.finalizer.dump.is_some();
+    let zebin = needs_zebin.then(|| ocloc.zebin(&compiled)).transpose()?;
     let bytes = match options.emit {
         Emit::Visa => compiled.visa().into_bytes(),
         Emit::Spirv => compiled.spirv()?,
-        Emit::Zebin => zebin.insert(ocloc.zebin(&compiled)?).bytes().to_vec(),
+        Emit::Zebin => zebin.as_ref().expect("it was built above").bytes().to_vec(),
         Emit::Asm => ocloc.listing(&compiled)?,
     };
     let report = options.report.as_deref().map(|path| (path, files::json(&compiled.report(zebin.as_ref()))));

@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use crate::{Device, Function, Instruction, Type, VarId, Variable, VariableKind};
 
 /// One vISA file.
@@ -27,6 +29,8 @@ pub struct Kernel {
     pub name: String,
     /// An alias comes after its base.
     pub variables: Vec<Variable>,
+    /// The variables whose bytes the finalizer must not spread over words. The text marks them `NoWidening`.
+    pub unwidened: BTreeSet<VarId>,
     /// The names of the labels: identifiers, unique in the kernel.
     pub labels: Vec<String>,
     pub inputs: Vec<Input>,

@@ -186,8 +186,8 @@ impl<'a> Parser<'a> {
             self.cursor.text()?;
         }
         // Attributes are hints to the register allocator.
-        if self.cursor.eat_key("attrs") {
-            self.cursor.word("attributes", b"{}, =", Some)?;
+        if self.cursor.eat_key("attrs") && self.cursor.word("attributes", b"{}, =", Some)?.contains("NoWidening") {
+            self.kernel.unwidened.insert(VarId::Declared(self.kernel.variables.len() as u32));
         }
         if self.variables.insert(name, VarId::Declared(self.kernel.variables.len() as u32)).is_some() {
             return start.error(format!("'{name}' is declared twice"));

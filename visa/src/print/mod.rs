@@ -73,11 +73,13 @@ impl Kernel {
     /// The `.decl` lines.
     pub fn display_declarations(&self) -> impl Display {
         from_fn(move |f| {
-            self.variables.iter().try_for_each(|variable| {
+            (0..).zip(&self.variables).try_for_each(|(index, variable)| {
                 write!(f, ".decl {} v_type=", variable.name)?;
                 match variable.kind {
                     VariableKind::General { ty, elements, align } => {
-                        writeln!(f, "G type={ty} num_elts={elements} align={align}")
+                        let is_unwidened = self.unwidened.contains(&VarId::Declared(index));
+                        let hint = if is_unwidened { " attrs={NoWidening}" } else { "" };
+                        writeln!(f, "G type={ty} num_elts={elements} align={align}{hint}")
                     }
                     VariableKind::Alias { ty, elements, base, offset } => {
                         writeln!(f, "G type={ty} num_elts={elements} alias=<{}, {offset}>", self.variable_name(base))

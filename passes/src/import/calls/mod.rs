@@ -16,6 +16,7 @@ use super::{
     kernel::Kernel,
     llvm,
     program::name_of,
+    rules,
     site::{ESCAPING_SLM, Site},
     types::{Checked, Lanes, parts},
     walk::Frame,
@@ -28,6 +29,9 @@ impl<'c> Frame<'_, 'c> {
             return Err(op.error("this call has been lowered, so it cannot be imported"));
         }
         let callee = kernel.program.symbol(op, "callee");
+        if callee.is_some_and(|callee| callee.blocks().is_empty()) && rules::is_builtin(op) {
+            return rules::apply(site);
+        }
         let address = callee.is_none().then(|| site.operand(0)).transpose()?;
         if address.is_some_and(|address| address.shape() != Element::I64.scalar()) {
             return Err(op.error("the address of a function has 64 bits"));

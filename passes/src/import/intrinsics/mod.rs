@@ -7,10 +7,12 @@ mod lsc;
 mod matrix;
 mod products;
 mod regions;
+mod spirv;
 mod svm;
 mod system;
 mod thread;
 
+pub use self::spirv::builtin_name;
 use super::rules::Row;
 
 pub const TABLES: &[&[Row]] = &[
@@ -18,6 +20,7 @@ pub const TABLES: &[&[Row]] = &[
     formats::ROWS,
     matrix::ROWS,
     products::ROWS,
+    spirv::ROWS,
     system::ROWS,
     graphics::ROWS,
     lsc::ROWS,

@@ -17,7 +17,10 @@ use crate::{
     bales::region_of,
     legalize::predicates::is_native_bitcast,
     patterns::{negation_of, without_bitcasts},
-    planning::{constants::packed, pieces::PREDICATE_PART},
+    planning::{
+        constants::{packed, packed_floats},
+        pieces::PREDICATE_PART,
+    },
 };
 
 /// The bale that makes the result of `op` as a new value.
@@ -69,14 +72,9 @@ fn constant<'c>(result: Value<'c>, literal: &Literal) -> Option<Bale<'c>> {
     if literal.as_splat().is_some() {
         return Some(copy(result));
     }
-    let (ty, nibbles) = packed(literal)?;
+    let (ty, bits) = packed(literal).or_else(|| packed_floats(literal))?;
     let shape = literal.shape();
-    Some(Bale::new(
-        Opcode::Mov,
-        ElementType::of(shape.element, true),
-        shape.lanes,
-        vec![Operand::immediate(ty, nibbles)],
-    ))
+    Some(Bale::new(Opcode::Mov, ElementType::of(shape.element, true), shape.lanes, vec![Operand::immediate(ty, bits)]))
 }
 
 fn on_predicates<'c>(view: View<'c>, result: Value<'c>) -> Option<Bale<'c>> {
