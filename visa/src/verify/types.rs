@@ -32,7 +32,7 @@ impl Verifier<'_> {
             self.has(!divides || self.device.fp64 == Fp64::Native, "division of doubles")?;
         }
         if all().any(|ty| matches!(ty, Type::Q | Type::UQ)) {
-            self.int64(alu, all().any(Type::is_float), sources[0].is_float())?;
+            self.int64(alu, all().any(Type::is_float), sources)?;
         }
         Ok(())
     }
@@ -76,7 +76,7 @@ impl Verifier<'_> {
         Ok(())
     }
 
-    fn int64(self, alu: &Alu, has_float: bool, has_float_source: bool) -> Check {
+    fn int64(self, alu: &Alu, has_float: bool, sources: &[Type]) -> Check {
         let operation = match alu.opcode {
             Opcode::Mov if has_float => Int64Op::ConvertFloat,
             Opcode::Mov => Int64Op::Move,
@@ -90,8 +90,10 @@ impl Verifier<'_> {
             _ => Int64Op::Logic,
         };
         // A modifier of a float that is being converted is no integer operation.
-        let modified = modifiers(alu).filter(|_| !has_float_source).map(|modifier| match modifier {
+        let modified = modifiers(alu).filter(|_| !sources[0].is_float()).map(|modifier| match modifier {
             Modifier::Negate => Int64Op::Add,
+            // Intel's compiler widens the magnitude of a dword in one move.
+            Modifier::Abs if sources.iter().all(|ty| ty.bytes() < 8) => Int64Op::Add,
             Modifier::Abs | Modifier::NegatedAbs => Int64Op::Abs,
             Modifier::Not => Int64Op::Logic,
         });
