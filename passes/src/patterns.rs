@@ -1,6 +1,10 @@
-//! Small shapes in the IR that several passes look for.
+//! Small shapes in the IR that several passes look for or build.
 
-use genx_dialects::{AluOp, genx, ir::Value};
+use genx_dialects::{
+    AluOp, genx,
+    ir::{Builder, Op, Use, Value},
+};
+use rustc_hash::FxHashMap;
 
 /// The inputs of the op that defines `value`, if it is of that kind.
 pub fn inputs_of<const N: usize>(kind: AluOp, value: Value<'_>) -> Option<[Value<'_>; N]> {
@@ -27,4 +31,19 @@ pub fn without_bitcasts(mut value: Value<'_>) -> Value<'_> {
         value = input;
     }
     value
+}
+
+/// Builds copies of `ops` on the values that `replaced` has for their inputs, and adds their results to it.
+pub fn replay<'c>(
+    ops: impl IntoIterator<Item = Op<'c>>,
+    replaced: &mut FxHashMap<Value<'c>, Value<'c>>,
+    b: &Builder<'c>,
+) {
+    for op in ops {
+        let user = b.copy(op);
+        for (index, input) in op.operands().iter().enumerate() {
+            replaced.get(input).into_iter().for_each(|&value| b.set_operand(Use { user, index }, value));
+        }
+        replaced.extend(op.results().into_iter().zip(user.results()));
+    }
 }

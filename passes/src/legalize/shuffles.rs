@@ -40,7 +40,18 @@ fn take_base<'c>(picks: &mut [Option<Pick<'c>>], sources: &[Value<'c>], shape: S
     };
     let constants: Vec<_> = picks.iter_mut().map(take_constant).collect();
     match constants.iter().flatten().next() {
+        // What a shift brings in is only a few lanes, and filling all would take longer.
+        Some(&fill) if let Some((start, lanes)) = short_run(&constants, fill).filter(|_| !shape.is_mask()) => {
+            b.insert(b.undef(shape), b.int(shape.with_lanes(lanes), fill as i64), start)
+        }
         Some(&fill) => b.constant(Literal::from_fn(shape, |lane| constants[lane as usize].unwrap_or(fill))),
         None => b.undef(shape),
     }
+}
+
+/// The start and the length of the constants, if they are equal and one small instruction can write them.
+fn short_run(constants: &[Option<u64>], fill: u64) -> Option<(u32, u32)> {
+    let (start, lanes) = (constants.iter().position(Option::is_some)?, constants.iter().flatten().count());
+    let is_run = constants[start..start + lanes].iter().all(|&constant| constant == Some(fill));
+    (is_run && lanes.is_power_of_two() && 2 * lanes <= constants.len()).then_some((start as u32, lanes as u32))
 }

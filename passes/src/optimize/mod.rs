@@ -4,6 +4,7 @@ mod combine;
 mod hoist;
 mod loads;
 mod promote;
+mod rotate;
 mod simplify;
 
 use genx_dialects::ir::Pass;
@@ -21,7 +22,16 @@ pub const PASSES: &[Pass] = &[
             }
             pass::sequence(
                 running,
-                ["genx-combine", "cse", "genx-promote-private", "genx-combine", "genx-hoist", "genx-load-early", "cse"],
+                [
+                    "genx-rotate-loops",
+                    "genx-combine",
+                    "cse",
+                    "genx-promote-private",
+                    "genx-combine",
+                    "genx-hoist",
+                    "genx-load-early",
+                    "cse",
+                ],
             )
         },
     },
@@ -42,6 +52,12 @@ pub const PASSES: &[Pass] = &[
         summary: "Give every floating-point product and sum the contract flag",
         options: &[],
         run: |running| pass::each_function(running, combine::allow_fusion),
+    },
+    Pass {
+        name: "genx-rotate-loops",
+        summary: "Make loops test at their end",
+        options: &[],
+        run: |running| pass::each_function(running, rotate::rotate),
     },
     promote::PASS,
     Pass {

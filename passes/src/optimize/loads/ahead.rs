@@ -13,8 +13,8 @@ use rustc_hash::FxHashMap;
 use super::{
     computation,
     reads::{Reads, address_of, is_obstacle},
-    replay,
 };
+use crate::patterns::replay;
 
 /// With less work than this to hide them behind, early loads only cost copies.
 const FEWEST_OTHER_OPS: usize = 5;

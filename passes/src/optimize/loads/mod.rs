@@ -6,10 +6,9 @@ mod reads;
 
 use genx_dialects::{
     Function,
-    ir::{Block, Builder, Op, Result, Use, Value},
+    ir::{Block, Builder, Op, Result, Value},
 };
 use indexmap::IndexSet;
-use rustc_hash::FxHashMap;
 
 use self::reads::Reads;
 use crate::{
@@ -66,15 +65,4 @@ fn computation<'c>(values: &[Value<'c>], block: Block<'c>) -> Option<IndexSet<Op
     let mut ops = IndexSet::new();
     values.iter().try_for_each(|&value| add(value, block, &mut ops, 0))?;
     Some(ops)
-}
-
-/// Builds copies of `ops` on the values that `replaced` has for their inputs, and adds their results to it.
-fn replay<'c>(ops: impl IntoIterator<Item = Op<'c>>, replaced: &mut FxHashMap<Value<'c>, Value<'c>>, b: &Builder<'c>) {
-    for op in ops {
-        let user = b.copy(op);
-        for (index, input) in op.operands().iter().enumerate() {
-            replaced.get(input).into_iter().for_each(|&value| b.set_operand(Use { user, index }, value));
-        }
-        replaced.extend(op.results().into_iter().zip(user.results()));
-    }
 }
