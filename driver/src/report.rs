@@ -38,6 +38,9 @@ pub struct KernelReport {
 pub struct Profile {
     pub instructions: u64,
     pub by_opcode: BTreeMap<String, u64>,
+    /// For a launch, how often each line of the vISA text ran. Lines that never did are left out.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub by_visa_line: BTreeMap<u32, u64>,
 }
 
 impl Compiled {
@@ -76,6 +79,6 @@ impl Profile {
             let mnemonic = text.split(' ').find(|word| !word.starts_with('(')).unwrap_or_default();
             *by_opcode.entry(mnemonic.split('.').next().unwrap_or_default().to_owned()).or_default() += count;
         }
-        Self { instructions: by_opcode.values().sum(), by_opcode }
+        Self { instructions: by_opcode.values().sum(), by_opcode, by_visa_line: BTreeMap::new() }
     }
 }

@@ -71,7 +71,10 @@ impl Outcome {
     /// What the threads executed.
     pub fn profile(&self) -> Profile {
         let functions = self.program.functions.iter().map(|function| &function.body);
-        Profile::of(self.program.kernels.iter().chain(functions), &self.statistics.per_instruction)
+        let (bodies, counts) = (self.program.kernels.iter().chain(functions), &self.statistics.per_instruction);
+        let executed = bodies.clone().flat_map(|body| &body.instructions).zip(counts).filter(|&(_, &count)| count > 0);
+        let by_visa_line = executed.filter_map(|(instruction, &count)| Some((instruction.line?, count))).collect();
+        Profile { by_visa_line, ..Profile::of(bodies, counts) }
     }
 }
 
