@@ -1,0 +1,74 @@
+"""The tables and the plot in docs/benchmark.md. Needs matplotlib."""
+
+import re
+import statistics
+from collections.abc import Sequence
+from pathlib import Path
+
+import matplotlib
+from matplotlib.figure import Figure
+
+from .results import Result
+
+COLUMNS = {
+    "executed_cycles": "executed cycles",
+    "static_cycles": "static cycles",
+    "plain_cycles": "plain cycles",
+    "instructions": "instructions",
+}
+PLOTTED = {"executed_cycles": "o", "static_cycles": "x"}
+PLOT = "benchmark.svg"
+GENERATED = re.compile(r"(?<=<!-- compare.py --publish writes from here -->\n).*(?=<!-- to here -->)", re.DOTALL)
+
+ByDevice = dict[str, list[Result]]
+
+
+def mean_ratio(results: Sequence[Result], metric: str) -> float:
+    return statistics.geometric_mean(result.ratio(metric) for result in results)
+
+
+def cells(result: Result, metric: str) -> str:
+    return f"{result.ours[metric]:.0f} / {result.peer[metric]:.0f} | {result.ratio(metric):.2f}"
+
+
+def table(device: str, results: Sequence[Result]) -> str:
+    spills = any(result.ours["spill_bytes"] or result.peer["spill_bytes"] for result in results)
+    columns = COLUMNS | ({"spill_bytes": "spilled bytes"} if spills else {})
+    rows = [["Kernel", *(f"{title} | ratio" for title in columns.values())], ["---", *["--: | --:"] * len(columns)]]
+    rows += [[f"`{result.kernel}`", *(cells(result, metric) for metric in columns)] for result in results]
+    rows += [["geometric mean", *(f"| **{mean_ratio(results, metric):.2f}**" for metric in columns)]]
+    lines = "".join(f"| {' | '.join(row)} |\n" for row in rows)
+    return f"### {device}\n\n{lines}\n" + ("" if spills else "Neither compiler spills.\n\n")
+
+
+def plot(by_device: ByDevice, path: Path) -> None:
+    kernels = sorted({result.kernel for results in by_device.values() for result in results})
+    figure = Figure(figsize=(1.5 + 3.5 * len(by_device), 1.5 + 0.22 * len(kernels)), layout="constrained")
+    panels = figure.subplots(1, len(by_device), sharex=True, sharey=True, squeeze=False)[0]
+    for panel, (device, results) in zip(panels, by_device.items(), strict=True):
+        rows = [kernels.index(result.kernel) for result in results]
+        for metric, marker in PLOTTED.items():
+            label = f"{COLUMNS[metric]}, mean {mean_ratio(results, metric):.2f}"
+            panel.plot([result.ratio(metric) for result in results], rows, marker, label=label)
+        panel.axvline(1, color="black", linewidth=1)
+        panel.grid(color="0.9")
+        panel.set_yticks(range(len(kernels)), kernels)
+        panel.set(xlabel=f"genx / Intel on {device} (lower is better)", ylim=(len(kernels) - 0.5, -0.5))
+        panel.legend(loc="lower center", bbox_to_anchor=(0.5, 1), frameon=False)
+    # Text stays text, and the same figures give the same file.
+    with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": PLOT}):
+        figure.savefig(path, metadata={"Date": None})
+
+
+def publish(results: Sequence[Result], page: Path) -> None:
+    """Rewrites the marked part of `page`, and the plot beside it."""
+    by_device: ByDevice = {}
+    for result in results:
+        by_device.setdefault(result.device, []).append(result)
+    text = f"\n![Each kernel's cycles with genx, divided by those with Intel's compiler]({PLOT})\n\n"
+    text += "".join(table(device, each) for device, each in by_device.items())
+    written, parts = GENERATED.subn(lambda _: text, page.read_text())
+    if not parts:
+        raise SystemExit(f"{page} lacks the comments that mark where the tables go")
+    plot(by_device, page.with_name(PLOT))
+    page.write_text(written)
