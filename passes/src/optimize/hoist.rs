@@ -42,6 +42,8 @@ fn bytes_kept_live(op: Op) -> Option<u32> {
     let shape = op.optional_result()?.ty().shape().filter(|shape| op.is_pure() && !shape.is_mask())?;
     match op.view() {
         View::Read(read) => read.index.is_none().then_some(0),
+        // The next write would have to copy all of it in each round.
+        View::Write(write) if write.base.is_undef() && write.part.splat_bits().is_some() => None,
         View::Write(write) => write.index.is_none().then_some(shape.bytes()),
         View::Constant(_) | View::Undef(_) | View::Bitcast(_) => Some(0),
         // Its regions may use values of the loop.
