@@ -1,7 +1,7 @@
 //! Most values have no unspecified lanes, and need no copy to freeze them.
 
 use super::Folded;
-use crate::{AluOp, Function, Literal, Space, View, ir::Value};
+use crate::{AluOp, Function, Literal, View, ir::Value};
 
 /// How far to look for the origins of a value.
 const DEPTH: u32 = 6;
@@ -13,14 +13,13 @@ pub fn fold(input: Value) -> Option<Folded> {
     is_settled(input, DEPTH).then_some(Folded::Value(input))
 }
 
-/// Whether every use of `value` is sure to see the same lanes, whatever is done to the ops before it.
+/// Whether every use of `value` is sure to see the same lanes, whatever is done to the ops before it. A load is not:
+/// its memory may become a value that starts undefined.
 fn is_settled(value: Value, depth: u32) -> bool {
     let Some(op) = value.definition() else { return is_kernel_argument(value) };
     let inputs_are = || depth > 0 && op.operands().into_iter().all(|input| is_settled(input, depth - 1));
     match op.view() {
         View::Constant(_) | View::Launch(_) | View::Freeze(_) => true,
-        // Private memory may become a value, which starts undefined.
-        View::Load(load) => load.access.space != Space::Private && load.mask.is_none(),
         View::Alu(alu) => {
             use AluOp::*;
             !matches!(alu.kind, Sdiv | Udiv | Srem | Urem | Shl | Lshr | Ashr) && inputs_are()

@@ -142,3 +142,22 @@ fn an_aggregate_argument_is_passed_as_its_bytes() {
     let fields: [u8; 16] = [1, 99, 2, 0, 3, 1, 99, 99, 0, 0, 0, 0, 1, 0, 0, 0];
     check(source, &[vector(&fields), zeros::<u64>(1)], &[0x1_0000_0103_u64]);
 }
+
+#[test]
+fn intels_internal_intrinsics_and_function_addresses() {
+    let body = "%x = load <4 x i32>, ptr addrspace(1) %in
+        %sum = call <4 x i32> @llvm.vc.internal.add.uus.sat.v4i32(<4 x i32> %x, <4 x i32> <i32 -9, i32 9, i32 -2147483648, i32 1>)
+        %short = call i16 @llvm.vc.internal.cast.to.bf16.i16.f32(float 0x3FF0300000000000)
+        %rounded = call float @llvm.vc.internal.cast.from.bf16.f32.i16(i16 %short)
+        %address = call i64 @llvm.genx.faddr.p0(ptr @seven)
+        %function = inttoptr i64 %address to ptr
+        %called = call i32 %function()"
+        .to_owned()
+        + &stores(&["<4 x i32> %sum", "float %rounded", "i32 %called"]);
+    let rest = "define internal i32 @seven() {\nret i32 7\n}
+        declare i64 @llvm.genx.faddr.p0(ptr)
+        declare <4 x i32> @llvm.vc.internal.add.uus.sat.v4i32(<4 x i32>, <4 x i32>)
+        declare i16 @llvm.vc.internal.cast.to.bf16.i16.f32(float)
+        declare float @llvm.vc.internal.cast.from.bf16.f32.i16(i16)";
+    check_llvm(&body, rest, &[5, !3, !0, 41_u32], &[0, !0, !0 >> 1, 42, 0x3f82_0000, 7_u32]);
+}

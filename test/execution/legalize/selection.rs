@@ -88,6 +88,30 @@ fn a_value_that_is_written_in_parts_starts_its_lifetime_only_in_a_loop() {
 }
 
 #[test]
+fn an_inner_loop_that_starts_with_an_undefined_value_starts_its_lifetime() {
+    let body = "%one = genx.constant 1 : i32
+        %nothing = genx.undef : !x
+        cf.br ^outer(%n : i32)
+      ^outer(%rounds: i32):
+        cf.br ^inner(%nothing, %rounds : !x, i32)
+      ^inner(%old: !x, %left: i32):
+        %at = genx.trunc %left : i32 to i16
+        %low = genx.trunc %rounds : i32 to i8
+        %y = genx.write %old, %low <0 [0, 1, 1]> at %at : (!x, i8, i16) -> !x
+        %next = genx.sub %left, %one : i32
+        %again = genx.icmp uge %next, %one : i32
+        cf.cond_br %again, ^inner(%y, %next : !x, i32), ^latch
+      ^latch:
+        %fewer = genx.sub %rounds, %one : i32
+        %more = genx.icmp ugt %fewer, %one : i32
+        cf.cond_br %more, ^outer(%fewer : i32), ^done
+      ^done:";
+    let kernel = compile(&kernel::<u8, u8>(128, 128, body), device("dg2"));
+    assert_contains(&kernel.visa(), "lifetime.start");
+    assert_eq!(kernel.run(&[zeros::<u8>(128), zeros::<u8>(128), value(5)]).get::<u8>(1)[1..3], [2, 2]);
+}
+
+#[test]
 fn bytes_may_be_widened_unless_registers_are_short() {
     let body = "%twice = genx.add %x, %x : !x\n%y = genx.umin %twice, %x : !x";
     assert!(!visa_for::<u8, u8>(256, body, "dg2").contains("NoWidening"));

@@ -28,7 +28,7 @@ pub const ROWS: &[Row] = &[
     ("llvm.freeze", Many(freeze)),
     (
         "llvm.intr.{expect,expect.with.probability,ssa.copy,annotation,ptr.annotation,arithmetic.fence} \
-         llvm.intr.{launder,strip}.invariant.group llvm.genx.constant{i,f,pred} llvm.genx.convert llvm.vc.internal.optimization.fence",
+         llvm.intr.{launder,strip}.invariant.group llvm.genx.constant{i,f,pred} llvm.genx.{convert,faddr} llvm.vc.internal.optimization.fence",
         Many(|s| Ok(s.parts_of(s.source(0)?).to_vec())),
     ),
     (
