@@ -1,6 +1,6 @@
 //! Turns the arguments of a launch into the bytes of a kernel's inputs.
 
-use genx_visa::{Destination, Element, Input, InputKind, Kernel, Operation, Space, VarId, VariableKind};
+use genx_visa::{Destination, Element, Input, InputKind, Kernel, Operation, Scalar, Space, VarId, VariableKind};
 
 use crate::memory::FIRST_BINDING;
 use crate::{Argument, Buffer, Memory};
@@ -74,5 +74,8 @@ fn has_short_handles(kernel: &Kernel) -> bool {
         Operation::Lsc(message) | Operation::LscQuad(message, _) => Some(message.space),
         _ => None,
     });
-    spaces.any(|space| matches!(space, Space::Stateless | Space::Bindless(_) | Space::Surface(VarId::BINDLESS_SURFACE)))
+    spaces.any(|space| match space {
+        Space::Binding(Scalar::Immediate(index)) => Space::reserved(index.bits() as u32) == Some(Space::Stateless),
+        _ => matches!(space, Space::Stateless | Space::Bindless(_) | Space::Surface(VarId::BINDLESS_SURFACE)),
+    })
 }

@@ -16,3 +16,4 @@ mod memory;
 mod optimize;
 mod peer;
 mod special;
+mod surfaces;

@@ -85,7 +85,7 @@ pub struct Device {
     pub half_sampler_parameters: bool,
     /// Whether every finalizer that knows the device reads a paired surface in a sampler message.
     pub paired_surfaces: bool,
-    /// The messages from before LSC: `svm_*`, `oword_*`, `*_scaled`, `dword_atomic` and `fence_*`.
+    /// The messages from before LSC: `svm_*`, `oword_*`, `*_scaled` and `dword_atomic`.
     pub legacy_messages: bool,
     /// `oword_ld` and `oword_st` on shared local memory.
     pub slm_oword_messages: bool,

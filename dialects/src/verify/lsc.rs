@@ -1,6 +1,6 @@
 use super::{Verdict, check_address, check_atomic, check_shape};
 use crate::{
-    DataSize, FenceFlush, FenceUnit, Message, Scope, Shape, Space, Tile, View,
+    AtomicOp, Cache, DataSize, FenceFlush, FenceUnit, Message, Scope, Shape, Space, Tile, View,
     ir::{Op, Value},
     lsc,
 };
@@ -10,7 +10,17 @@ pub fn verify(op: Op) -> Verdict {
     if op.name().starts_with("lsc.legacy_")
         && let Some(message) = op.attribute::<Message>("message")
     {
-        require!(message == Message::new(message.space, message.data), "takes no `vector`, `scale` or `offset`");
+        let plain = Message::new(message.space, message.data);
+        let quad = Message { vector: message.vector, channels: message.channels, ..plain };
+        let is_quad = message.space == Space::Slm && message.channels != 0;
+        require!(message == if is_quad { quad } else { plain }, "takes no `vector`, `scale` or `offset`");
+    }
+    if let Some(message) = op.attribute::<Message>("message") {
+        check_channels(op, message)?;
+        if op.name().starts_with("lsc.surface_") {
+            return check_surface_message(op, message);
+        }
+        check_address(message.space, op.operand(0))?;
     }
     match op.view() {
         View::LscLoad(lsc::Load { message, address, mask, passthru, .. })
@@ -24,9 +34,7 @@ pub fn verify(op: Op) -> Verdict {
         }
         View::LscAtomic(lsc::Atomic { update, message, address, inputs, mask, .. })
         | View::LscLegacyAtomic(lsc::LegacyAtomic { update, message, address, inputs, mask }) => {
-            require!(message.vector == 1, "updates one element per address, not {}", message.vector);
-            require!(message.data != DataSize::D8u32, "cannot update single bytes");
-            check_atomic(update, &inputs, result())?;
+            check_update(update, message, &inputs, result())?;
             check_scattered(message, address, mask, Some(result()))
         }
         View::LscPrefetch(lsc::Prefetch { message, address, mask, block, .. }) => {
@@ -59,7 +67,62 @@ pub fn verify(op: Op) -> Verdict {
 
 fn check_addressing(message: Message, address: Value) -> Verdict {
     require!(message.scale.is_power_of_two(), "needs a scale that is a power of two, not {}", message.scale);
-    check_address(message.space, address)
+    check_shape("an address", Some(address), address.shape().with_element(message.space.address()))
+}
+
+fn check_update(update: AtomicOp, message: Message, inputs: &[Value], result: Shape) -> Verdict {
+    require!(message.vector == 1 && message.channels == 0, "updates one element per address, not {}", message.vector);
+    require!(message.data != DataSize::D8u32, "cannot update single bytes");
+    check_atomic(update, inputs, result)
+}
+
+fn check_channels(op: Op, Message { data, vector, channels, .. }: Message) -> Verdict {
+    if channels == 0 {
+        return Ok(());
+    }
+    let is_block = op.name().ends_with("_block") || op.attribute::<()>("block").is_some();
+    require!(data == DataSize::D32 && !is_block, "can have `channels` only with d32 data and an address per lane");
+    require!(
+        channels < 16 && channels.count_ones() == vector,
+        "needs one of four bits in `channels` for each of `vector`"
+    );
+    require!(!op.name().ends_with("store") || (channels + 1).is_power_of_two(), "stores only the first channels");
+    Ok(())
+}
+
+fn check_surface_message(op: Op, message: Message) -> Verdict {
+    require!(message.space.state().is_some(), "needs the `surface` or the `bindless` space, not `{}`", message.space);
+    let (address, result) = (op.operand(0), || op.result().shape());
+    let (mask, data) = match op.view() {
+        View::LscSurfaceLoad(load) => {
+            check_shape("a passthru", load.passthru, result())?;
+            require!(!load.block || load.passthru.is_none(), "takes no passthru for a block");
+            (load.mask, Some(result()))
+        }
+        View::LscSurfaceStore(store) => (store.mask, Some(store.value.shape())),
+        View::LscSurfaceAtomic(atomic) => {
+            check_update(atomic.update, message, &atomic.inputs, result())?;
+            (atomic.mask, Some(result()))
+        }
+        View::LscSurfacePrefetch(prefetch) => (prefetch.mask, None),
+        _ => unreachable!("there are four messages to a surface"),
+    };
+    let [is_block, is_legacy] = ["block", "legacy"].map(|name| op.attribute::<()>(name).is_some());
+    require!(!is_legacy || op.attribute::<Cache>("cache").is_none(), "has no cache controls if it is `legacy`");
+    require!(!is_legacy || data.is_some(), "cannot be `legacy`");
+    if !is_block {
+        require!(!is_legacy || message.channels != 0 || message.vector == 1, "needs `channels` for a legacy `vector`");
+        return check_scattered(message, address, mask, data);
+    }
+    check_shape("a mask", mask, address.shape().mask())?;
+    check_block(message, address, data)?;
+    if let Some(data) = data.filter(|_| is_legacy) {
+        require!(mask.is_none() && message.offset == 0, "takes no mask or `offset` for a legacy block");
+        let is_scaled = message.scale == 16 || (message.scale == 1 && op.optional_result().is_some());
+        require!(is_scaled, "needs a `scale` of 16 for a legacy block, or 1 for a load");
+        check_oword_size(data)?;
+    }
+    Ok(())
 }
 
 fn check_scattered(message: Message, address: Value, mask: Option<Value>, data: Option<Shape>) -> Verdict {
@@ -89,8 +152,13 @@ fn check_block(message: Message, address: Value, data: Option<Shape>) -> Verdict
 }
 
 fn check_owords(space: Space, address: Value, data: Shape) -> Verdict {
-    require!(matches!(data.bytes(), 16 | 32 | 64 | 128), "moves 16, 32, 64 or 128 bytes, not {}", data.bytes());
+    check_oword_size(data)?;
     check_address(space, address)
+}
+
+fn check_oword_size(data: Shape) -> Verdict {
+    require!(matches!(data.bytes(), 16 | 32 | 64 | 128), "moves 16, 32, 64 or 128 bytes, not {}", data.bytes());
+    Ok(())
 }
 
 fn check_tile(Tile { element_bytes, blocks, width, height, transpose, vnni }: Tile) -> Verdict {

@@ -4,6 +4,7 @@ pub mod alignment;
 pub mod bounds;
 pub mod calls;
 pub mod flow;
+pub mod indices;
 pub mod liveness;
 pub mod picks;
 pub mod pressure;

@@ -70,7 +70,8 @@ fn message<'c>(atomic: genx::Atomic<'c>, element: Element, b: &Builder<'c>, devi
     let message = Message::new(space, DataSize::of_bytes(element.bytes()).expect("the size of an element"));
     let form = Form { action: Action::Atomic(update), message, is_legacy: features::needs_legacy(device) };
     let data = inputs.into_iter().map(|input| data::to_payload(b, input)).collect();
-    let payload = PerLane { form, address, mask, data, cache: None }.build(b, data::payload_element(element));
+    let payload =
+        PerLane { form, address, mask, data, cache: None, surface: None }.build(b, data::payload_element(element));
     data::from_payload(b, payload.expect("an atomic has a result"), element)
 }
 

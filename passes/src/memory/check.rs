@@ -24,7 +24,8 @@ pub fn fault(op: Op, device: &Device) -> Option<String> {
     }
     let message = op.attribute::<Message>("message");
     let action = match view {
-        LscStore(_) | LscStoreBlock(_) | LscStoreTile(_) => Action::Store,
+        LscStore(_) | LscStoreBlock(_) | LscStoreTile(_) | LscSurfaceStore(_) => Action::Store,
+        LscSurfaceAtomic(atomic) => Action::Atomic(atomic.update),
         LscAtomic(atomic) => Action::Atomic(atomic.update),
         _ => Action::Load { is_volatile: false },
     };
@@ -58,6 +59,7 @@ fn missing_feature(op: Op, device: &Device) -> Option<String> {
         View::LscLegacyLoadBlock(load) => owords(load.space, false, if load.aligned { 16 } else { 4 }),
         View::LscLegacyStoreBlock(store) => owords(store.space, true, 16),
         View::LscAtomic(lsc) => atomic(lsc.update, lsc.message),
+        View::LscSurfaceAtomic(surface) => atomic(surface.update, surface.message),
         View::LscLegacyAtomic(legacy) => atomic(legacy.update, legacy.message),
         _ => {
             let Message { space, data, .. } = op.attribute("message")?;
@@ -92,6 +94,7 @@ fn size_fault(op: Op, device: &Device) -> Option<String> {
     match op.view() {
         View::LscLoadBlock(load) => block(load.message),
         View::LscStoreBlock(store) => block(store.message),
+        _ if op.name().starts_with("lsc.surface_") => block(op.attribute("message")?),
         View::LscPrefetch(prefetch) => block(prefetch.message),
         View::LscLoadTile(load) => tile(load.tile, op.result().shape().bytes()),
         View::LscStoreTile(store) => tile(store.tile, store.value.shape().bytes()),

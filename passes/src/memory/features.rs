@@ -1,6 +1,6 @@
 //! Which messages a device has.
 
-use genx_dialects::{AtomicOp, Space};
+use genx_dialects::{AtomicOp, Element, Space};
 use genx_visa::Device;
 
 /// The data of one LSC message fits in this many registers.
@@ -13,7 +13,7 @@ pub fn needs_legacy(device: &Device) -> bool {
 
 /// The size of the widest element that a message with an address per lane moves.
 pub fn widest_element(is_legacy: bool, space: Space) -> u32 {
-    if is_legacy && space == Space::Slm { 4 } else { 8 }
+    if is_legacy && space.address() == Element::I32 { 4 } else { 8 }
 }
 
 /// The alignment that a legacy block message needs, if the device has one.
@@ -27,15 +27,16 @@ pub fn legacy_block_alignment(device: &Device, space: Space, is_store: bool) -> 
 pub fn has_atomic(device: &Device, is_legacy: bool, update: AtomicOp, space: Space, bytes: u32) -> bool {
     use AtomicOp::*;
     let (adds_floats, is_slm) = (matches!(update, Fadd | Fsub), space == Space::Slm);
+    let is_svm = space.address() == Element::I64;
     match (is_legacy, bytes) {
         (_, 1) => false,
         (true, _) if adds_floats || update == Load => false,
         (true, 2) => {
-            let is_refused = is_slm && (update.is_float() || matches!(update, Smin | Smax | CompareExchange));
+            let is_refused = !is_svm && (update.is_float() || matches!(update, Smin | Smax | CompareExchange));
             device.legacy_atomics_16 && !is_refused
         }
         (true, 4) => true,
-        (true, _) => !is_slm && !update.is_float(),
+        (true, _) => is_svm && !update.is_float(),
         (false, 2) => !adds_floats,
         (false, 4) => !(adds_floats && is_slm),
         (false, _) if is_slm => update == CompareExchange && device.slm_atomic_cas64,

@@ -1,12 +1,14 @@
 //! A fence becomes a message to each memory unit.
 
+use std::cell::LazyCell;
+
 use genx_dialects::{
     Access, FenceFlush, FenceUnit, Function, Message, Scope, Space, genx,
     ir::{Builder, Op, Result},
     lsc,
 };
 
-use super::features;
+use super::{features, per_lane::is_legacy, surfaces};
 use crate::Target;
 
 /// Its bit in `genx.flush_caches`.
@@ -14,6 +16,9 @@ const READ_WRITE_CACHE: u32 = 1 << 3;
 
 pub fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
     let uses_slm = !function.is_kernel() || function.ops().into_iter().any(may_use_slm);
+    let has_lsc = !features::needs_legacy(target.device);
+    // Messages to a surface stay legacy on devices that have LSC as well, and need a fence of their kind.
+    let legacy = LazyCell::new(|| legacy_spaces(function));
     for op in function.ops() {
         if let Some(genx::FlushCaches { caches }) = op.get().filter(|_| !features::needs_legacy(target.device)) {
             if caches & READ_WRITE_CACHE != 0 {
@@ -25,15 +30,24 @@ pub fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Resu
         let Some(genx::Fence { scope }) = op.get() else { continue };
         // A group shares its L1. Threads further away see only what has left it, and are seen only past it.
         let flush = if scope == Scope::Group { FenceFlush::None } else { FenceFlush::Evict };
-        let global = (Space::Global, lsc::Fence { unit: FenceUnit::Ugm, flush, scope });
-        let slm = (Space::Slm, lsc::Fence { unit: FenceUnit::Slm, flush: FenceFlush::None, scope: Scope::Group });
+        let slm = lsc::Fence { unit: FenceUnit::Slm, flush: FenceFlush::None, scope: Scope::Group };
+        let units = [
+            (
+                Space::Global,
+                lsc::Fence { unit: FenceUnit::Ugm, flush, scope },
+                true,
+                legacy.iter().any(|&space| space != Space::Slm),
+            ),
+            (Space::Slm, slm, uses_slm, legacy.contains(&Space::Slm)),
+        ];
         b.before(op);
-        for (space, fence) in Some(global).into_iter().chain(uses_slm.then_some(slm)) {
-            if features::needs_legacy(target.device) {
-                b.op(lsc::LegacyFence { space })
-            } else {
-                b.op(fence)
-            };
+        for (space, fence, is_used, has_legacy) in units {
+            if is_used && has_lsc {
+                b.op(fence);
+            }
+            if has_legacy || (is_used && !has_lsc) {
+                b.op(lsc::LegacyFence { space });
+            }
         }
         b.erase(op);
     }
@@ -41,7 +55,15 @@ pub fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Resu
 }
 
 fn may_use_slm(op: Op) -> bool {
-    op.name() == "genx.call" || space(op) == Some(Space::Slm)
+    op.name() == "genx.call" || space(op) == Some(Space::Slm) || surfaces::may_reach_slm(op)
+}
+
+/// The spaces of the legacy messages that a thread may send while it runs `function`, or before.
+fn legacy_spaces(function: Function) -> Vec<Space> {
+    let is_alone = function.is_kernel() && function.ops().into_iter().all(|op| op.name() != "genx.call");
+    let functions = if is_alone { vec![function] } else { Function::all_in(function.0.block().parent()) };
+    let messages = functions.into_iter().flat_map(Function::ops).filter(|op| op.get::<lsc::LegacyFence>().is_none());
+    messages.filter(|&op| is_legacy(op)).filter_map(space).collect()
 }
 
 fn space(op: Op) -> Option<Space> {

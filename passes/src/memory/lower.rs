@@ -161,7 +161,7 @@ impl<'c> Lowering<'_, 'c> {
         input: Option<Value<'c>>,
     ) -> Option<Value<'c>> {
         let data = Vec::from_iter(input.map(|input| data::to_payload(self.b, input)));
-        let message = PerLane { form: self.form(unit), address, mask, data, cache: self.cache };
+        let message = PerLane { form: self.form(unit), address, mask, data, cache: self.cache, surface: None };
         message.build(self.b, data::payload_element(unit)).map(|payload| data::from_payload(self.b, payload, unit))
     }
 

@@ -14,6 +14,8 @@ mod offsets;
 mod pad;
 pub(crate) mod per_lane;
 mod plan;
+pub(crate) mod request;
+mod surfaces;
 pub(crate) mod transfer;
 
 use genx_dialects::{
@@ -47,6 +49,12 @@ pub const PASSES: &[Pass] = &[
         summary: "Give each SLM block and private array its address",
         options: Target::OPTIONS,
         run: |running| edit_for_target(running, layout::run),
+    },
+    Pass {
+        name: "genx-lower-surfaces",
+        summary: "Fit each message to a surface to the device: legacy, LSC, or one to SLM",
+        options: Target::OPTIONS,
+        run: |running| edit_for_target(running, surfaces::run),
     },
     Pass {
         name: "genx-pack-calls",

@@ -27,8 +27,9 @@ struct Family<'c> {
 }
 
 pub fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
-    let messages: Vec<(Op, Message)> =
-        function.ops().into_iter().filter_map(|op| Some((op, op.attribute("message")?))).collect();
+    // The hardware scales the address of a legacy block.
+    let ops = function.ops().into_iter().filter(|&op| !is_legacy(op) || op.attribute::<()>("block").is_none());
+    let messages: Vec<(Op, Message)> = ops.filter_map(|op| Some((op, op.attribute("message")?))).collect();
     for &(op, Message { scale, offset, .. }) in &messages {
         let scaled = b.before(op).alu_by(AluOp::Shl, op.operand(0), scale.ilog2().into());
         set_address(op, advance(b, if scale == 1 { op.operand(0) } else { scaled }, offset), 0, b);
@@ -44,8 +45,9 @@ pub fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Resu
         let constants = &families[family];
         let anchor = if family.guard.is_some() { constants.iter().copied().fold(*constant, i64::min) } else { 0 };
         let offset = constant.wrapping_sub(anchor);
-        let is_free =
-            !is_legacy(op) && features::is_immediate_offset(target.device, offset, message.data.memory_bytes());
+        // A surface has bounds too, and there an access beyond them is no fault.
+        let takes_offset = !is_legacy(op) && message.space.state().is_none();
+        let is_free = takes_offset && features::is_immediate_offset(target.device, offset, message.data.memory_bytes());
         let is_shared = constants.iter().any(|other| other != constant);
         if is_shared || (is_free && offset != 0) {
             let base = family.base.clone().plus(anchor).build(b.after_value(op.operand(0)));

@@ -1,13 +1,13 @@
 //! One view of the messages that have an address per lane, LSC and legacy.
 
 use genx_dialects::{
-    AtomicOp, Cache, Element, Message, Space, View,
+    AtomicOp, Cache, Element, Message, View,
     ir::{Builder, Op, Value},
     lsc,
 };
 use genx_visa::Device;
 
-use super::features::MOST_DATA_REGISTERS;
+use super::{features::MOST_DATA_REGISTERS, request::Request};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
@@ -34,14 +34,15 @@ impl Form {
                 let fitting = MOST_DATA_REGISTERS * device.grf_bytes / (vector * data.register_bytes());
                 lanes.min(1 << fitting.ilog2())
             }
-            None if matches!(self.action, Action::Atomic(_)) && space != Space::Slm => 8,
+            None if matches!(self.action, Action::Atomic(_)) && space.address() == Element::I64 => 8,
             None => 16,
         }
     }
 
     /// The fewest lanes for which the channels of the data lie as the hardware wants them.
     pub fn least_lanes(self, device: &Device) -> u32 {
-        if self.message.vector > 1 && self.action != Action::Prefetch { device.grf_bytes / 4 } else { 1 }
+        let has_channels = self.message.vector > 1 || (self.is_legacy && self.message.channels != 0);
+        if has_channels && self.action != Action::Prefetch { device.grf_bytes / 4 } else { 1 }
     }
 }
 
@@ -53,6 +54,8 @@ pub struct PerLane<'c> {
     /// A load's passthru, a store's value or an atomic's inputs.
     pub data: Vec<Value<'c>>,
     pub cache: Option<Cache>,
+    /// In the spaces that have one.
+    pub surface: Option<Value<'c>>,
 }
 
 impl<'c> PerLane<'c> {
@@ -73,16 +76,19 @@ impl<'c> PerLane<'c> {
             View::LscPrefetch(lsc::Prefetch { message, address, mask, block: false, .. }) => {
                 (Action::Prefetch, message, address, mask, vec![])
             }
-            _ => return None,
+            _ => return Request::of_surface(op).filter(|request| !request.is_block).map(|request| request.fields),
         };
         let form = Form { action, message, is_legacy: is_legacy(op) };
-        Some(Self { form, address, mask, data, cache: op.attribute("cache") })
+        Some(Self { form, address, mask, data, cache: op.attribute("cache"), surface: None })
     }
 
     /// Builds the message. A load or an atomic returns lanes of `element`.
     pub fn build(self, b: &Builder<'c>, element: Element) -> Option<Value<'c>> {
-        let Self { form: Form { action, message, is_legacy }, address, mask, data, cache } = self;
-        let shape = element.vector(address.shape().lanes * message.vector);
+        let shape = element.vector(self.address.shape().lanes * self.form.message.vector);
+        if self.surface.is_some() {
+            return Request { fields: self, is_block: false }.build(b, shape);
+        }
+        let Self { form: Form { action, message, is_legacy }, address, mask, data, cache, .. } = self;
         let passthru = data.first().copied();
         match (action, is_legacy) {
             (Action::Load { is_volatile }, false) => {
@@ -111,5 +117,5 @@ impl<'c> PerLane<'c> {
 }
 
 pub fn is_legacy(op: Op) -> bool {
-    op.name().starts_with("lsc.legacy_")
+    op.name().starts_with("lsc.legacy_") || op.attribute::<()>("legacy").is_some()
 }

@@ -86,9 +86,9 @@ fn one_mask_serves_every_channel_of_a_gather_and_a_scatter() {
                 %keys = load <8 x i32>, ptr addrspace(1) %in
                 %low = trunc <8 x i32> %keys to <8 x i1>
                 %at = mul <8 x i64> <i64 0, i64 1, i64 2, i64 3, i64 4, i64 5, i64 6, i64 7>, splat (i64 16)
-                %data = call <24 x i32> @llvm.genx.svm.gather4.scaled(<8 x i1> %low, i32 2, i16 0, i64 %from, <8 x i64> %at, <24 x i32> splat (i32 -1))
+                %data = call <24 x i32> @llvm.genx.svm.gather4.scaled(<8 x i1> %low, i32 13, i16 0, i64 %from, <8 x i64> %at, <24 x i32> splat (i32 -1))
                 store <32 x i32> zeroinitializer, ptr addrspace(1) %out
-                call void @llvm.genx.svm.scatter4.scaled(i1 true, i32 1, i16 0, i64 %to, <8 x i64> %at, <24 x i32> %data)";
+                call void @llvm.genx.svm.scatter4.scaled(i1 true, i32 14, i16 0, i64 %to, <8 x i64> %at, <24 x i32> %data)";
     let declarations =
         "declare <24 x i32> @llvm.genx.svm.gather4.scaled(<8 x i1>, i32, i16, i64, <8 x i64>, <24 x i32>)
                         declare void @llvm.genx.svm.scatter4.scaled(i1, i32, i16, i64, <8 x i64>, <24 x i32>)";
@@ -121,18 +121,4 @@ fn a_wide_volatile_global_is_updated_piece_by_piece_and_old_copies_stay() {
                 store <100 x i32> %sum, ptr addrspace(1) %out";
     let input: Vec<i32> = (-50..50).collect();
     check_llvm(body, declarations, &input, &input.iter().map(|x| 6 * x).collect::<Vec<_>>());
-}
-
-#[test]
-fn predefined_surfaces_and_old_style_lsc_atomics_are_refused_by_name() {
-    for name in ["predefined.surface", "lsc.atomic.stateless"] {
-        let source = format!(
-            "define spir_kernel void @test() {{
-               %r = call i32 @llvm.genx.{name}(i32 0)
-               ret void
-             }}
-             declare i32 @llvm.genx.{name}(i32)"
-        );
-        assert_refused(&source, device("pvc"), &format!("source:2:16: error: `llvm.genx.{name}` is not supported"));
-    }
 }

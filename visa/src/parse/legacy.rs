@@ -100,7 +100,7 @@ impl Parser<'_> {
         let start = self.cursor;
         match self.cursor.word("a surface", b"%", Some)? {
             "%slm" | "T0" => Ok(Space::Shared),
-            "%scratch" | "T5" | "T1" => Ok(Space::Stateless),
+            "%scratch" | "T5" => Ok(Space::Stateless),
             _ => {
                 self.cursor = start;
                 self.variable().map(Space::Surface)

@@ -125,7 +125,8 @@ impl Verifier<'_> {
             Operation::LegacyScattered(message) => self.legacy_scattered(message, execution.size),
             Operation::LegacyChannels(message) => self.legacy_channels(message, execution.size),
             Operation::LegacyAtomic(atomic) => self.legacy_atomic(atomic, execution.size),
-            Operation::LegacyFence(_) => self.has(self.device.legacy_messages, "legacy messages"),
+            // Where there are no legacy messages, the finalizer makes an LSC fence of it.
+            Operation::LegacyFence(_) => Ok(()),
         }
     }
 

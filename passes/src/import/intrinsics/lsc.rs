@@ -1,163 +1,214 @@
-//! The messages of the load/store cache.
+//! The untyped messages of the load/store cache, by their public names and by those inside Intel's compiler.
 
 use genx_dialects::{
-    AtomicOp, Cache, CachePolicy, CastOp, DataSize, Element, FenceFlush, FenceUnit, Message, Scope, Shape, Space, Tile,
+    AluOp, AtomicOp, Cache, CachePolicy, CastOp, DataSize, Element, FenceFlush, FenceUnit, Message, Scope, Shape,
+    Space,
     ir::{Result, Value},
     lsc,
 };
 
-use super::svm::merge;
-use crate::import::{
-    rules::{Row, Rule::*},
-    site::Site,
+use super::{
+    requests::{self, LOAD, fetch, quad},
+    surfaces::dword,
+    svm::merge,
+};
+use crate::{
+    import::{
+        rules::{Row, Rule::*},
+        site::Site,
+    },
+    memory::{
+        data::{from_payload, to_payload},
+        per_lane::{Action, Form, PerLane},
+        request::Request,
+    },
 };
 
 pub const ROWS: &[Row] = &[
-    ("llvm.genx.lsc.load.{stateless,slm}", One(|s| load(s, None))),
-    ("llvm.genx.lsc.load.merge.{stateless,slm}", One(|s| load(s, Some(s.operand(12)?)))),
-    ("llvm.genx.lsc.store.{stateless,slm}", Effect(store)),
-    ("llvm.genx.lsc.prefetch.stateless", Effect(prefetch)),
-    ("llvm.genx.lsc.xatomic.{stateless,slm}", One(atomic)),
-    ("llvm.genx.lsc.load2d.stateless", One(|s| Ok(s.b.value(tile_load(s)?, s.result()?)))),
-    ("llvm.genx.lsc.store2d.stateless", Effect(store_tile)),
-    ("llvm.genx.lsc.prefetch2d.stateless", Effect(prefetch_tile)),
+    ("llvm.genx.lsc.load{,.quad}.{stateless,slm,bti,bindless}", One(|s| load(s, public(s, LOAD, 10, 11)?, None))),
+    (
+        "llvm.genx.lsc.load.merge{,.quad}.{stateless,slm,bti,bindless}",
+        One(|s| load(s, public(s, LOAD, 10, 11)?, Some(s.operand(12)?))),
+    ),
+    (
+        "llvm.genx.lsc.store{,.quad}.{stateless,slm,bti,bindless}",
+        Effect(|s| store(s, public(s, Action::Store, 10, 12)?, 11)),
+    ),
+    (
+        "llvm.genx.lsc.prefetch.{stateless,slm,bti,bindless}",
+        Effect(|s| prefetch(s, public(s, Action::Prefetch, 10, 11)?)),
+    ),
+    ("llvm.genx.lsc.xatomic.{stateless,slm,bti,bindless}", One(|s| atomic(s, public(s, update(s)?, 10, 13)?, 11, 14))),
+    ("llvm.genx.lsc.atomic.{stateless,slm,bti,bindless}", One(|s| atomic(s, public(s, update(s)?, 11, 10)?, 12, 14))),
+    ("llvm.vc.internal.lsc.load{,.quad}.{ugm,slm,bti,bss}", One(|s| load(s, internal(s, LOAD)?, Some(s.operand(9)?)))),
+    ("llvm.vc.internal.lsc.store{,.quad}.{ugm,slm,bti,bss}", Effect(|s| store(s, internal(s, Action::Store)?, 9))),
+    ("llvm.vc.internal.lsc.prefetch{,.quad}.{ugm,bti,bss}", Effect(|s| prefetch(s, internal(s, Action::Prefetch)?))),
+    ("llvm.vc.internal.lsc.atomic.{ugm,slm,bti,bss}", One(|s| atomic(s, internal(s, update(s)?)?, 9, 11))),
     ("llvm.genx.lsc.fence", Effect(fence)),
 ];
 
-/// What the first eleven operands of a load, store, prefetch or atomic say.
-struct Request<'c> {
+/// Where the data sizes `d8`, `d16` and `d16u32h` have an element. Our messages have it at the start of a dword.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Place {
+    Packed(Element),
+    UpperHalf,
+}
+
+impl Place {
+    /// For the data size in operand number `index`.
+    fn of<'c>(s: &Site<'_, 'c>, index: usize) -> Result<'c, Option<Self>> {
+        Ok(match s.constant(index)? {
+            1 => Some(Self::Packed(Element::I8)),
+            2 => Some(Self::Packed(Element::I16)),
+            7 => Some(Self::UpperHalf),
+            _ => None,
+        })
+    }
+
+    /// Data of the shape `given`, as a lane for each address.
+    fn lanes<'c>(self, s: &Site<'_, 'c>, request: &Request<'c>, given: Shape) -> Result<'c, Shape> {
+        let element = if let Self::Packed(element) = self { element } else { Element::I32 };
+        let lanes = request.fields.address.shape().with_element(element);
+        let fits = request.fields.form.message.vector == 1 && !request.is_block && given.bits() == lanes.bits();
+        s.require(fits, format_args!("this data size moves one element at each address, as a {lanes}"))?;
+        Ok(lanes)
+    }
+}
+
+type Placed<'c> = (Request<'c>, Option<Place>);
+
+/// The address and the surface are the operands of these numbers.
+fn public<'c>(s: &Site<'_, 'c>, action: Action, address: usize, surface: usize) -> Result<'c, Placed<'c>> {
+    let message = message(s, 6, 4)?;
+    let message = if is_quad(s) { quad(s, message, 9)? } else { Message { vector: vector(s, 7)?, ..message } };
+    let fields = fields(s, action, message, address, surface, cache(s, 2)?)?;
+    let is_block = is_transposed(s, 8)?;
+    s.require(!is_block || fields.address.shape().lanes == 1, "a transposed message takes one address")?;
+    Ok((Request { fields, is_block }, Place::of(s, 6)?))
+}
+
+fn internal<'c>(s: &Site<'_, 'c>, action: Action) -> Result<'c, Placed<'c>> {
+    let is_atomic = matches!(action, Action::Atomic(_));
+    let size = if is_atomic { 3 } else { 2 };
+    s.choice(size - 1, "address size", 1, &[(); 3])?;
+    let message = match message(s, size, 7)? {
+        message if is_atomic => message,
+        message if is_quad(s) => quad(s, message, 3)?,
+        message => Message { vector: vector(s, 3)?, ..message },
+    };
+    let fields = fields(s, action, message, 6, 5, cache_vector(s, 4)?)?;
+    let has_base = message.space.state().is_none() && s.operand(5)?.splat_bits() != Some(0);
+    s.require(!has_base, "only a base address of 0 is supported")?;
+    let is_wide = matches!(message.data, DataSize::D32 | DataSize::D64) && message.channels == 0;
+    let is_block = is_wide && !is_atomic && fields.address.shape().lanes == 1;
+    Ok((Request { fields, is_block }, Place::of(s, size)?))
+}
+
+fn is_quad(s: &Site) -> bool {
+    s.name.contains(".quad.")
+}
+
+/// The data size is operand number `size`. The scale is number `scale`, and the offset follows it.
+fn message<'c>(s: &Site<'_, 'c>, size: usize, scale: usize) -> Result<'c, Message> {
+    use DataSize::*;
+    let space = match s.suffix() {
+        "slm" => Space::Slm,
+        "bti" => Space::Surface,
+        "bindless" | "bss" => Space::Bindless,
+        _ => Space::Global,
+    };
+    let data = s.choice(size, "data size", 1, &[D8u32, D16u32, D32, D64, D8u32, D16u32, D16u32])?;
+    Ok(Message { scale: s.constant(scale)? as u32, offset: s.constant(scale + 1)? as i32, ..Message::new(space, data) })
+}
+
+fn vector<'c>(s: &Site<'_, 'c>, index: usize) -> Result<'c, u32> {
+    s.choice(index, "vector size", 1, &[1, 2, 3, 4, 8, 16, 32, 64])
+}
+
+fn fields<'c>(
+    s: &Site<'_, 'c>,
+    action: Action,
     message: Message,
-    address: Value<'c>,
-    mask: Option<Value<'c>>,
+    address: usize,
+    surface: usize,
     cache: Option<Cache>,
-    is_block: bool,
+) -> Result<'c, PerLane<'c>> {
+    let address = s.b.resize(CastOp::Zext, s.operand(address)?, message.space.address());
+    let surface = message.space.state().map(|_| dword(s, surface)).transpose()?;
+    let (form, mask) = (Form { action, message, is_legacy: false }, s.mask(0, address.shape().lanes)?);
+    Ok(PerLane { form, address, mask, data: vec![], cache, surface })
 }
 
-impl<'c> Request<'c> {
-    fn of(s: &Site<'_, 'c>) -> Result<'c, Self> {
-        use DataSize::*;
-        s.require(!matches!(s.constant(6)?, 1 | 2), "d8 and d16 data are not supported; use d8u32 or d16u32")?;
-        let message = Message {
-            space: if s.suffix() == "slm" { Space::Slm } else { Space::Global },
-            data: s.choice(6, "data size", 3, &[D32, D64, D8u32, D16u32])?,
-            vector: s.choice(7, "vector size", 1, &[1, 2, 3, 4, 8, 16, 32, 64])?,
-            scale: s.constant(4)? as u32,
-            offset: s.constant(5)? as i32,
-            channels: 0,
-        };
-        let address = s.b.resize(CastOp::Zext, s.operand(10)?, message.space.address());
-        let (lanes, is_block) = (address.shape().lanes, is_transposed(s, 8)?);
-        s.require(!is_block || lanes == 1, "a transposed message takes one address")?;
-        Ok(Self { message, address, mask: s.mask(0, lanes)?, cache: cache(s, 2)?, is_block })
-    }
-
-    /// How the message sees data of the shape `given`: a scattered one takes an element of its own size per lane.
-    fn data(&self, s: &Site<'_, 'c>, given: Shape) -> Result<'c, Shape> {
-        let size = self.message.data.register_bytes();
-        let lanes = self.address.shape().lanes * self.message.vector;
-        let fits = !given.is_mask() && given.bytes() == size * lanes;
-        s.require(fits, format_args!("the message moves {} bytes, which is not the size of {given}", size * lanes))?;
-        let whole = if size == 4 { Element::I32 } else { Element::I64 };
-        Ok(if self.is_block || given.element.bytes() == size { given } else { whole.vector(lanes) })
-    }
-
-    fn input(&self, s: &Site<'_, 'c>, value: Value<'c>) -> Result<'c, Value<'c>> {
-        Ok(s.b.bitcast(value, self.data(s, value.shape())?.element))
-    }
-}
-
-fn is_transposed<'c>(s: &Site<'_, 'c>, index: usize) -> Result<'c, bool> {
+pub fn is_transposed<'c>(s: &Site<'_, 'c>, index: usize) -> Result<'c, bool> {
     s.choice(index, "data order", 1, &[false, true])
 }
 
 /// The policies for L1 and L3, from operand number `first` on.
-fn cache<'c>(s: &Site<'_, 'c>, first: usize) -> Result<'c, Option<Cache>> {
+pub fn cache<'c>(s: &Site<'_, 'c>, first: usize) -> Result<'c, Option<Cache>> {
     let policy = |index| s.choice(index, "cache policy", 0, CachePolicy::ALL);
-    let (l1, l3) = (policy(first)?, policy(first + 1)?);
-    Ok((l1 != CachePolicy::Default || l3 != CachePolicy::Default).then_some(Cache { l1, l3 }))
+    Ok(unless_default(policy(first)?, policy(first + 1)?))
 }
 
-fn load<'c>(s: &Site<'_, 'c>, old: Option<Value<'c>>) -> Result<'c, Value<'c>> {
-    let (request @ Request { message, address, mask, cache, .. }, result) = (Request::of(s)?, s.result()?);
-    let (shape, is_volatile) = (request.data(s, result)?, false);
-    let old = old.filter(|old| mask.is_some() && !old.is_undef()).map(|old| request.input(s, old)).transpose()?;
-    let loaded = if request.is_block {
-        let loaded = s.b.value(lsc::LoadBlock { message, address, mask, cache, is_volatile }, shape);
-        old.map_or(loaded, |old| merge(s, mask, loaded, old))
-    } else {
-        s.b.value(lsc::Load { message, address, mask, passthru: old, cache, is_volatile }, shape)
+/// The policies for L1 and L3, as the lanes of operand number `index`.
+pub fn cache_vector<'c>(s: &Site<'_, 'c>, index: usize) -> Result<'c, Option<Cache>> {
+    let numbers = s.operand(index)?.literal().map(|literal| literal.lanes().collect::<Vec<_>>()).unwrap_or_default();
+    match numbers.into_iter().map(|number| CachePolicy::ALL.get(number as usize)).collect::<Vec<_>>()[..] {
+        [Some(&l1), Some(&l3)] => Ok(unless_default(l1, l3)),
+        _ => Err(s.error(format_args!("argument {index} must be two constant cache policies"))),
+    }
+}
+
+fn unless_default(l1: CachePolicy, l3: CachePolicy) -> Option<Cache> {
+    (l1 != CachePolicy::Default || l3 != CachePolicy::Default).then_some(Cache { l1, l3 })
+}
+
+fn load<'c>(s: &Site<'_, 'c>, (request, place): Placed<'c>, old: Option<Value<'c>>) -> Result<'c, Value<'c>> {
+    let (b, result) = (s.b, s.result()?);
+    let Some(place) = place else { return fetch(s, request, old, result) };
+    let (mask, lanes) = (request.fields.mask, place.lanes(s, &request, result)?);
+    let dwords = fetch(s, request, None, lanes.with_element(Element::I32))?;
+    let found = match place {
+        Place::Packed(element) => from_payload(b, dwords, element),
+        Place::UpperHalf => b.alu_by(AluOp::Shl, dwords, 16),
     };
-    Ok(s.b.bitcast(loaded, result.element))
+    let old = old.filter(|old| old.shape() == result && !old.is_undef());
+    Ok(b.bitcast(old.map_or(found, |old| merge(s, mask, found, b.bitcast(old, lanes.element))), result.element))
 }
 
-fn store<'c>(s: &Site<'_, 'c>) -> Result<'c> {
-    let request @ Request { message, address, mask, cache, .. } = Request::of(s)?;
-    let value = request.input(s, s.operand(11)?)?;
-    if request.is_block {
-        s.b.op(lsc::StoreBlock { message, address, value, mask, cache });
-    } else {
-        s.b.op(lsc::Store { message, address, value, mask, cache });
+fn store<'c>(s: &Site<'_, 'c>, (request, place): Placed<'c>, index: usize) -> Result<'c> {
+    let value = s.operand(index)?;
+    let Some(place) = place else { return requests::store(s, request, value) };
+    let value = s.b.bitcast(value, place.lanes(s, &request, value.shape())?.element);
+    let dwords = if place == Place::UpperHalf { s.b.alu_by(AluOp::Lshr, value, 16) } else { to_payload(s.b, value) };
+    requests::store(s, request, dwords)
+}
+
+/// SLM has no cache to bring data into.
+fn prefetch<'c>(s: &Site<'_, 'c>, (request, _): Placed<'c>) -> Result<'c> {
+    if request.fields.form.message.space != Space::Slm {
+        request.build(s.b, Element::I32.scalar());
     }
     Ok(())
 }
 
-fn prefetch<'c>(s: &Site<'_, 'c>) -> Result<'c> {
-    let Request { message, address, mask, cache, is_block } = Request::of(s)?;
-    s.b.op(lsc::Prefetch { message, address, mask, cache, block: is_block });
-    Ok(())
-}
-
-fn atomic<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
+fn update<'c>(s: &Site<'_, 'c>) -> Result<'c, Action> {
     use AtomicOp::*;
     #[rustfmt::skip]
     const UPDATES: [AtomicOp; 19] = [
         Inc, Dec, Load, Exchange, Add, Sub, Smin, Smax, Umin, Umax, CompareExchange, Fadd, Fsub, Fmin, Fmax,
         FcompareExchange, And, Or, Xor,
     ];
-    let (request @ Request { message, address, mask, cache, .. }, result) = (Request::of(s)?, s.result()?);
+    s.choice(1, "atomic operation", 8, &UPDATES).map(Action::Atomic)
+}
+
+/// The inputs start at operand number `first`.
+fn atomic<'c>(s: &Site<'_, 'c>, (mut request, place): Placed<'c>, first: usize, old: usize) -> Result<'c, Value<'c>> {
     s.require(!request.is_block, "an atomic message cannot be transposed")?;
-    let update = s.choice(1, "atomic operation", 8, &UPDATES)?;
-    let inputs = (0..update.inputs()).map(|index| request.input(s, s.operand(11 + index)?)).collect::<Result<_>>()?;
-    let found = s.b.value(lsc::Atomic { update, message, address, inputs, mask, cache }, request.data(s, result)?);
-    let old = s.operand(14)?;
-    let merged = if old.is_undef() { found } else { merge(s, mask, found, request.input(s, old)?) };
-    Ok(s.b.bitcast(merged, result.element))
-}
-
-/// The operands that the three 2D messages share.
-fn tile_load<'c>(s: &Site<'_, 'c>) -> Result<'c, lsc::LoadTile<'c>> {
-    let count = |index| s.constant(index).map(|count| count as u32);
-    Ok(lsc::LoadTile {
-        tile: Tile {
-            element_bytes: s.choice(3, "data size", 1, &[1, 2, 4, 8])?,
-            transpose: is_transposed(s, 4)?,
-            blocks: count(5)?,
-            width: count(6)?,
-            height: count(7)?,
-            vnni: count(8)? != 0,
-        },
-        base: s.b.resize(CastOp::Zext, s.operand(9)?, Element::I64),
-        last_byte: s.operand(10)?,
-        last_row: s.operand(11)?,
-        last_pitch: s.operand(12)?,
-        x: s.operand(13)?,
-        y: s.operand(14)?,
-        // The message has one lane, however many the predicate has.
-        mask: s.mask(0, s.operand(0)?.shape().lanes)?.map(|mask| s.b.slice(mask, 0, 1)),
-        cache: cache(s, 1)?,
-    })
-}
-
-fn store_tile<'c>(s: &Site<'_, 'c>) -> Result<'c> {
-    let lsc::LoadTile { tile, base, last_byte, last_row, last_pitch, x, y, mask, cache } = tile_load(s)?;
-    s.b.op(lsc::StoreTile { tile, base, last_byte, last_row, last_pitch, x, y, value: s.operand(15)?, mask, cache });
-    Ok(())
-}
-
-fn prefetch_tile<'c>(s: &Site<'_, 'c>) -> Result<'c> {
-    let lsc::LoadTile { tile, base, last_byte, last_row, last_pitch, x, y, mask, cache } = tile_load(s)?;
-    s.b.op(lsc::PrefetchTile { tile, base, last_byte, last_row, last_pitch, x, y, mask, cache });
-    Ok(())
+    s.require(place.is_none(), "an atomic message takes d16u32, d32 or d64 data")?;
+    if let Action::Atomic(update) = request.fields.form.action {
+        request.fields.data = (0..update.inputs()).map(|index| s.operand(first + index)).collect::<Result<_>>()?;
+    }
+    fetch(s, request, Some(s.operand(old)?), s.result()?)
 }
 
 /// The predicate is ignored, since an extra fence changes no result.

@@ -7,10 +7,13 @@ mod lsc;
 mod matrix;
 mod products;
 mod regions;
+mod requests;
 mod spirv;
+mod surfaces;
 mod svm;
 mod system;
 mod thread;
+mod tiles;
 
 pub use self::spirv::builtin_name;
 use super::rules::Row;
@@ -25,6 +28,8 @@ pub const TABLES: &[&[Row]] = &[
     graphics::ROWS,
     lsc::ROWS,
     regions::ROWS,
+    surfaces::ROWS,
     svm::ROWS,
+    tiles::ROWS,
     thread::ROWS,
 ];

@@ -6,6 +6,7 @@ use genx_dialects::{
 };
 
 use crate::import::{
+    llvm::pointee,
     rules::{Row, Rule::*},
     site::Site,
 };
@@ -16,6 +17,8 @@ pub const ROWS: &[Row] = &[
     ("llvm.genx.svm.block.st", Effect(store_block)),
     ("llvm.genx.svm.gather", One(|s| gather(s, 3, blocks))),
     ("llvm.genx.svm.scatter", Effect(|s| scatter(s, 3, blocks))),
+    ("llvm.genx.gather.private", One(|s| gather(s, 3, elements))),
+    ("llvm.genx.scatter.private", Effect(|s| scatter(s, 3, elements))),
     ("llvm.genx.svm.gather4.scaled", One(|s| gather(s, 5, channels))),
     ("llvm.genx.svm.scatter4.scaled", Effect(|s| scatter(s, 5, channels))),
     ("llvm.genx.svm.atomic.{add,sub,and,or,xor,inc,dec,fmin,fmax,min,max,imin,imax,xchg,cmpxchg,fcmpwr}", One(atomic)),
@@ -64,10 +67,10 @@ fn blocks<'c>(s: &Site<'_, 'c>, data: Shape) -> Result<'c, Vec<Block<'c>>> {
     Ok((0..count).map(block).collect())
 }
 
-/// Those of the four dwords at each address that operand 1 doesn't leave out, one channel after another.
+/// Those of the four dwords at each address whose bits are set in operand 1, one channel after another.
 fn channels<'c>(s: &Site<'_, 'c>, data: Shape) -> Result<'c, Vec<Block<'c>>> {
-    let (left_out, base, offsets) = (s.constant(1)?, address(s, 3)?, address(s, 4)?);
-    let (lanes, wanted) = (offsets.shape().lanes, (0..4).filter(|channel| left_out >> channel & 1 == 0));
+    let (chosen, base, offsets) = (s.constant(1)?, address(s, 3)?, address(s, 4)?);
+    let (lanes, wanted) = (offsets.shape().lanes, (0..4).filter(|channel| chosen >> channel & 1 != 0));
     s.require(s.constant(2)? == 0 && base.shape().lanes == 1, "the scale must be 0, and the base one address")?;
     let fits = data.element.bytes() == 4 && data.lanes == lanes * wanted.clone().count() as u32;
     s.require(fits, format_args!("{data} does not hold the channels of {lanes} addresses"))?;
@@ -79,6 +82,20 @@ fn channels<'c>(s: &Site<'_, 'c>, data: Shape) -> Result<'c, Vec<Block<'c>>> {
         region: Region::run(index * lanes, lanes),
     };
     Ok((0..).zip(wanted).map(block).collect())
+}
+
+/// The elements of an array that operand 1 points to, by their indices.
+fn elements<'c>(s: &Site<'_, 'c>, data: Shape) -> Result<'c, Vec<Block<'c>>> {
+    let (array, indices, size) = (pointee(s, 1)?, s.operand(2)?, data.element.bytes());
+    let fits = indices.shape().lanes == data.lanes && array.address.shape().lanes == 1;
+    s.require(fits && !indices.shape().element.is_float(), "expected one pointer, and an index for each lane")?;
+    let offsets = s.b.alu_by(AluOp::Mul, s.b.resize(CastOp::Sext, indices, array.space.address()), size.into());
+    Ok(vec![Block {
+        access: Access { space: array.space, align: size, is_volatile: false },
+        address: s.b.add(s.b.splat(array.address, data.lanes), offsets),
+        mask: s.mask(0, data.lanes)?,
+        region: Region::run(0, data.lanes),
+    }])
 }
 
 /// Says where the elements of data of some shape are.
@@ -101,8 +118,9 @@ fn scatter<'c>(s: &Site<'_, 'c>, data_operand: usize, layout: Layout) -> Result<
     Ok(())
 }
 
-fn atomic<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
-    let update = match s.suffix() {
+/// The update that a legacy atomic is named after, and its inputs, which start at operand number `first`.
+pub fn legacy_update<'c>(s: &Site<'_, 'c>, name: &str, first: usize) -> Result<'c, (AtomicOp, Vec<Value<'c>>)> {
+    let update = match name {
         "min" => AtomicOp::Umin,
         "max" => AtomicOp::Umax,
         "imin" => AtomicOp::Smin,
@@ -112,11 +130,16 @@ fn atomic<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
         "fcmpwr" => AtomicOp::FcompareExchange,
         name => AtomicOp::from_keyword(name).expect("the other rows have our names"),
     };
-    let mut inputs = (0..update.inputs()).map(|index| s.operand(2 + index)).collect::<Result<Vec<_>>>()?;
-    if update == AtomicOp::CompareExchange {
-        // Here alone, the new value comes first.
+    let mut inputs = (0..update.inputs()).map(|index| s.operand(first + index)).collect::<Result<Vec<_>>>()?;
+    // Unlike in LSC, the new value comes first. Intel's compiler lacks `svm.atomic.fcmpwr`, which follows vISA instead.
+    if inputs.len() == 2 && s.name != "llvm.genx.svm.atomic.fcmpwr" {
         inputs.reverse();
     }
+    Ok((update, inputs))
+}
+
+fn atomic<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
+    let (update, inputs) = legacy_update(s, s.suffix(), 2)?;
     let (shape, old) = (s.result()?, s.operand(2 + inputs.len())?);
     let mask = s.mask(0, shape.lanes)?;
     let found = s.b.value(genx::Atomic { update, space: Space::Global, address: address(s, 1)?, inputs, mask }, shape);

@@ -1,7 +1,7 @@
 //! The attributes of LLVM functions and their arguments.
 
 use genx_dialects::{
-    CachePolicy, Element, Owned, OwnedKind, Parameter, ParameterRole, Space, genx,
+    Access, CachePolicy, Element, Owned, OwnedKind, Parameter, ParameterRole, Space, genx,
     ir::{Op, Result, Type, Value},
 };
 
@@ -34,12 +34,12 @@ pub fn named_barriers(function: Op) -> Checked<u32> {
 }
 
 pub fn receive_pointer<'c>(kernel: &Kernel<'_, 'c>, function: Op<'c>, index: usize, space: u32) -> Checked<Value<'c>> {
-    if argument_attribute(function, index, "llvm.byval").is_some() {
-        return Err("`byval` is not supported on a kernel; pass a pointer, or each field".into());
-    }
     // The host has no private memory to point to.
     let space = Some(llvm_space(space)?).filter(|&space| space != Space::Private).unwrap_or(Space::Global);
     let align = argument_attribute(function, index, "llvm.align").and_then(|align| align.get()).unwrap_or(1);
+    if let Some(ty) = argument_attribute(function, index, "llvm.byval").and_then(|ty| ty.get()) {
+        return receive_copy(kernel, ty, space, align);
+    }
     let shape = space.address().scalar();
     let access = pointer_access(function, index);
     let address = kernel.add_parameter(shape, Parameter { role: ParameterRole::Pointer, space, align, access })?;
@@ -63,6 +63,19 @@ fn receive_bytes<'c>(kernel: &Kernel<'_, 'c>, ty: Type<'c>) -> Checked<Value<'c>
         bytes if bytes > MOST_BYTES => Err(format!("an argument has at most {MOST_BYTES} bytes, not {bytes}")),
         bytes => kernel.add_parameter(Element::I8.vector(bytes.max(1) as u32), Parameter::VALUE),
     }
+}
+
+/// The host passes the bytes of a `byval` argument, and the kernel gets the address of its own copy.
+fn receive_copy<'c>(kernel: &Kernel<'_, 'c>, ty: Type<'c>, space: Space, align: u32) -> Checked<Value<'c>> {
+    if space == Space::Slm {
+        return Err("`byval` is not supported in shared local memory".into());
+    }
+    let (layout, value) = (kernel.program.layout(ty)?, receive_bytes(kernel, ty)?);
+    let align = align.max(layout.align as u32);
+    let address = kernel.allocate(None, layout.stride, align.into())?;
+    let access = Access { space: Space::Private, align, is_volatile: false };
+    kernel.b.op(genx::Store { access, address, value, mask: None });
+    Ok(address)
 }
 
 /// Reads the fields of a `#genx.owned`, as in `kind=rt_hot_zone, bytes=64`.

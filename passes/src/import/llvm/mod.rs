@@ -14,6 +14,7 @@ pub use arguments::{named_barriers, pass_argument, receive_aggregate, receive_po
 pub use handles::is_handle;
 pub use kinds::receive_by_kind;
 pub use memory::atomic_place;
+pub use pointers::pointee;
 
 use super::rules::Row;
 

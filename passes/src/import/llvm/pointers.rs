@@ -68,6 +68,10 @@ fn place_global<'c>(s: &Site<'_, 'c>, global: Op<'c>) -> Result<'c, Value<'c>> {
     let (layout, value) = (s.check(s.kernel.program.layout(ty))?, global.attribute::<Attr>("value"));
     let align = global.attribute::<u32>("alignment").unwrap_or(layout.align as u32);
     let initializer = global.children();
+    // Intel's compiler declares these to hold the bindless surface and sampler.
+    if name.starts_with("llvm.vc.predef.var.") {
+        return s.check(s.kernel.allocate(None, layout.stride, align.into()));
+    }
     if value.is_none() && initializer.is_empty() {
         return refuse("is not defined in this module");
     }

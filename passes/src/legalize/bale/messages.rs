@@ -14,7 +14,7 @@ use super::{
     substitute,
     views::{guard, look_through},
 };
-use crate::{bales::region_of, patterns::without_bitcasts};
+use crate::{bales::region_of, memory::request::Request, patterns::without_bitcasts};
 
 const NULL: Operand = Operand::NULL;
 
@@ -72,7 +72,9 @@ impl<'c> Baler<'c> {
             View::LscLegacyFence(lsc::LegacyFence { space }) => bare(visa::LegacyFence { space }.into()),
             View::Barrier(_) => bare(visa::Barrier {}.into()),
             View::Dpas(dpas) => payloads.dpas(dpas)?,
-            view => payloads.system(view)?,
+            view => {
+                Request::of_surface(op).map(|request| payloads.on_surface(request)).or_else(|| payloads.system(view))?
+            }
         })
     }
 
@@ -113,6 +115,9 @@ impl<'c> Baler<'c> {
 fn is_plain_maker(op: Op, grf: u32) -> bool {
     match op.view() {
         View::LscLoad(lsc::Load { passthru, address, .. }) => passthru.is_none() && 4 * address.shape().lanes >= grf,
+        View::LscSurfaceLoad(lsc::SurfaceLoad { block, passthru, address, .. }) => {
+            block || (passthru.is_none() && 4 * address.shape().lanes >= grf)
+        }
         view => {
             matches!(view, View::LscLoadBlock(_) | View::LscLoadTile(_) | View::LscLegacyLoadBlock(_) | View::Dpas(_))
         }
@@ -126,7 +131,7 @@ fn erase_bitcasts<'c>(mut value: Value<'c>, b: &Builder<'c>) {
     }
 }
 
-fn pair<'c>(inputs: &[Value<'c>]) -> [Option<Value<'c>>; 2] {
+pub fn pair<'c>(inputs: &[Value<'c>]) -> [Option<Value<'c>>; 2] {
     [0, 1].map(|index| inputs.get(index).copied())
 }
 
@@ -138,7 +143,7 @@ pub(super) struct Payloads<'a, 'c> {
 }
 
 impl<'c> Payloads<'_, 'c> {
-    fn per_lane(
+    pub fn per_lane(
         &self,
         operation: View<'c>,
         message: Message,
@@ -164,7 +169,7 @@ impl<'c> Payloads<'_, 'c> {
         Instruction::new(operation, address.shape().lanes, operands.collect())
     }
 
-    fn block(
+    pub fn block(
         &self,
         operation: View<'c>,
         place: Vec<Operand<'c>>,
@@ -223,7 +228,7 @@ impl<'c> Payloads<'_, 'c> {
         self.op.optional_result().map_or(NULL, whole)
     }
 
-    fn whole(&self, value: Value<'c>) -> Operand<'c> {
+    pub fn whole(&self, value: Value<'c>) -> Operand<'c> {
         self.payload(value, value.shape().element, value.shape().lanes)
     }
 

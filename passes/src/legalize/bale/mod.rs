@@ -8,6 +8,7 @@ mod retype;
 mod selection;
 mod sources;
 mod special;
+mod surfaces;
 mod ternary;
 mod views;
 

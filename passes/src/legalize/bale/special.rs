@@ -74,7 +74,7 @@ impl<'c> Payloads<'_, 'c> {
         Some(Instruction::new(visa::Sync { kind: kind.keyword().to_owned() }, 1, operands))
     }
 
-    fn number(&self, value: Value<'c>, ty: ElementType) -> Operand<'c> {
+    pub fn number(&self, value: Value<'c>, ty: ElementType) -> Operand<'c> {
         value.splat_bits().map_or_else(|| self.scalar(value), |bits| Operand::immediate(ty, bits))
     }
 }
