@@ -3,8 +3,8 @@
 mod combine;
 mod hoist;
 mod loads;
+mod loops;
 mod promote;
-mod rotate;
 mod simplify;
 
 use genx_dialects::ir::Pass;
@@ -26,6 +26,7 @@ pub const PASSES: &[Pass] = &[
                     "genx-rotate-loops",
                     "genx-combine",
                     "cse",
+                    "genx-peel-loops",
                     "genx-promote-private",
                     "genx-combine",
                     "genx-hoist",
@@ -57,7 +58,13 @@ pub const PASSES: &[Pass] = &[
         name: "genx-rotate-loops",
         summary: "Make loops test at their end",
         options: &[],
-        run: |running| pass::each_function(running, rotate::rotate),
+        run: |running| pass::each_function(running, loops::rotate),
+    },
+    Pass {
+        name: "genx-peel-loops",
+        summary: "Run the first round of a dpas loop before it, so that its accumulators need no clearing",
+        options: &[],
+        run: |running| pass::each_function(running, loops::peel),
     },
     promote::PASS,
     Pass {

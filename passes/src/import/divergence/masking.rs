@@ -67,11 +67,9 @@ pub fn mask<'c>(
             b.replace_uses(op.result(), active);
         }
         match (marks.accesses.get(&op).copied().flatten(), op.view()) {
-            (Some(scope @ Scope::Frame(_)), View::Store(store)) => {
-                if (scopes.contains(&scope) || scopes.contains(&Scope::Everywhere)) && !is_temporary(&store, block) {
-                    mask_assignment(op, store, active, b)?;
-                }
-            }
+            (Some(scope @ Scope::Frame(_)), _) if !scopes.contains(&scope) && !scopes.contains(&Scope::Everywhere) => {}
+            (Some(Scope::Frame(_)), View::Store(store)) if is_temporary(&store, block) => {}
+            (Some(Scope::Frame(_)), View::Store(store)) => mask_assignment(op, store, active, b)?,
             (Some(_), view) if lanes_of(op, &view) == lanes => narrow(op, active, b),
             _ => {}
         }
