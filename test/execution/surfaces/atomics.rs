@@ -93,7 +93,8 @@ fn the_second_form_has_no_old_value_and_the_untyped_one_counts_dwords() {
 #[test]
 fn floats() {
     let start = |lane: usize| (number(lane) >> 20) as f32;
-    let updates: [(&str, fn(f32, f32) -> f32); 4] =
+    type Operation = fn(f32, f32) -> f32;
+    let updates: [(&str, Operation); 4] =
         [("fmin", f32::min), ("fmax", f32::max), ("fadd", |a, b| a + b), ("fsub", |a, b| a - b)];
     for (place, count, ours, intels) in
         [(Place::Buffer, 2, "skl", "skl pvc"), (Place::Buffer, 4, "dg2 bmg", ""), (Place::Slm, 4, "skl bmg", "")]

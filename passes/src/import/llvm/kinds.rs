@@ -55,7 +55,9 @@ pub fn receive_by_kind<'c>(
     let Some((role, access)) = handle(function, index, argument, kind)? else { return Ok(None) };
     let shape = Lanes::of(argument.ty())?.shape;
     if shape != Element::I32.scalar() && !matches!(argument.ty().kind(), TypeKind::Pointer(_)) {
-        return Err(format!("`{role}` must be an i32 or a pointer, not {}", argument.ty()));
+        // A general argument that cannot be a handle is a plain value, whatever its description says.
+        let fault = format!("`{role}` must be an i32 or a pointer, not {}", argument.ty());
+        return if kind == 0 { Ok(None) } else { Err(fault) };
     }
     let index = kernel.add_parameter(Element::I32.scalar(), Parameter { role, access, ..Parameter::VALUE })?;
     Ok(Some(kernel.b.resize(CastOp::Zext, index, shape.element)))
