@@ -144,7 +144,7 @@ Metadata *operandOf(const Metadata *list, unsigned index) {
 
 // Restates `!genx.kernels` as the calling convention and attributes that newer front ends write.
 void adoptKernelList(Module &module) {
-  enum { FunctionRef = 0, ArgumentKinds = 2, SlmSize = 3, ArgumentDescriptions = 6, NamedBarriers = 7 };
+  enum { FunctionRef = 0, ArgumentKinds = 2, SlmSize = 3, ArgumentDirections = 5, ArgumentDescriptions, NamedBarriers };
   NamedMDNode *kernels = module.getNamedMetadata("genx.kernels");
   if (!kernels)
     return;
@@ -162,6 +162,8 @@ void adoptKernelList(Module &module) {
       auto add = [&](StringRef key, StringRef text) { argument.addAttr(Attribute::get(module.getContext(), key, text)); };
       if (auto *kind = mdconst::dyn_extract_or_null<ConstantInt>(field(ArgumentKinds)))
         add("VCArgumentKind", std::to_string(kind->getLimitedValue()));
+      if (auto *direction = mdconst::dyn_extract_or_null<ConstantInt>(field(ArgumentDirections)))
+        add("VCArgumentIOKind", std::to_string(direction->getLimitedValue()));
       if (auto *description = dyn_cast_or_null<MDString>(field(ArgumentDescriptions)))
         add("VCArgumentDesc", description->getString());
     }

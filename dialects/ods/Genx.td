@@ -26,6 +26,7 @@ def Genx_Dialect : Dialect {
     | `genx.named_barriers` | kernel | how many named barriers it has; needed only for ids that are not constants |
     | `genx.stack_function` | function | it is never inlined, and may recurse or be called by its address |
     | `genx.float_mode` | function | a `#genx.float_mode`; without it, rounding is to nearest and denormals are kept |
+    | `genx.callable`, `genx.entry`, `genx.directions`, `genx.offsets` | kernel | its part in a [fast composite](../cm-runtime.md) |
     | `genx.parameter` | kernel argument | a `#genx.parameter`; without it the argument is a plain value |
   }];
   let dependentDialects = ["::mlir::arith::ArithDialect"];
@@ -40,6 +41,7 @@ class Genx_PureOp<string mnemonic, list<Trait> traits = []>
 include "GenxArithmetic.td"
 include "GenxRegions.td"
 include "GenxMemory.td"
+include "GenxProgram.td"
 include "GenxThread.td"
 include "GenxSpecial.td"
 include "GenxSystem.td"

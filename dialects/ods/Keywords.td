@@ -40,6 +40,8 @@ def Rounding : Keywords<"Rounding", "how floating-point results are rounded", ["
 def OwnedKind : Keywords<"OwnedKind", "what a thread-owned region holds",
     ["other", "rt_async_stack", "rt_sync_stack", "rt_software_stack", "rt_hot_zone"]>;
 
+def GlobalKind : Keywords<"GlobalKind", "who uses a global", ["variable", "constant", "string", "numbered_string"]>;
+
 def ParameterRole : Keywords<"ParameterRole", "what a kernel argument carries",
     ["value", "pointer", "memref_allocated", "memref_aligned", "memref_offset", "memref_size", "memref_stride",
      "buffer", "image1d", "image1d_array", "image1d_buffer", "image2d", "image2d_array", "image2d_media_block",
@@ -64,6 +66,6 @@ def VariableClass : Keywords<"VariableClass", "a register file", ["general", "pr
 def StateKind : Keywords<"StateKind", "what an index, or the offset of a bindless state, selects",
     ["surface", "sampler", "bindless_surface", "bindless_sampler"]>;
 def Input : Keywords<"Input", "what a variable holds when the thread starts",
-    ["argument", "local_id", "local_size", "group_count", "private_base"]>;
+    ["argument", "local_id", "local_size", "group_count", "private_base", "print_buffer"]>;
 
 #endif

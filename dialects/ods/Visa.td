@@ -147,6 +147,8 @@ def Visa_LifetimeStartOp : Visa_Op<"lifetime_start", [MemoryEffects<[MemWrite]>]
   let assemblyFormat = "$variable attr-dict";
 }
 
+include "VisaProgram.td"
+
 def Visa_JumpOp : Visa_Op<"jump", [Terminator]> {
   let summary = "Goes to a block; no instruction if that is the next one";
   let successors = (successor AnySuccessor:$target);

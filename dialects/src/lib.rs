@@ -13,6 +13,7 @@
 #[macro_use]
 pub mod ir;
 
+pub mod assembly;
 mod control;
 mod fold;
 mod instruction;

@@ -6,10 +6,10 @@ use genx_dialects::{
     ir::{Context, Diagnostic, Module, bytecode_of},
     melior,
 };
-use genx_passes::{Exported, Target, export, export_functions};
-use genx_visa::{Function, Kernel, Program};
+use genx_passes::{Exported, Target, export, export_functions, export_globals};
+use genx_visa::{InputKind, Kernel, Program};
 
-use crate::{Diagnostics, declared, diagnostics::source_position, signature::Signature};
+use crate::{Diagnostics, attributes, declared, diagnostics::source_position, signature::Signature};
 
 /// The stack of a thread that runs MLIR's and LLVM's parsers, which recurse once per level of nesting. Only the pages
 /// that they touch cost memory.
@@ -47,11 +47,17 @@ impl Compiled {
 
 /// Compiles MLIR or LLVM IR, as text or in binary form. `name` is the file name in messages.
 pub fn compile(source: &[u8], name: &str, target: Target) -> Result<Compiled, Diagnostics> {
-    let ((exported, functions), diagnostics) = with_module(source, name, |module| lower(module, target))?;
+    let ((exported, mut program), diagnostics) = with_module(source, name, |module| lower(module, target))?;
 
-    let (kernels, signatures) = exported.into_iter().map(|each| (each.kernel, Signature(each.signature))).unzip();
-    let program = Program { kernels, functions };
+    let signatures;
+    (program.kernels, signatures) = exported.into_iter().map(|each| (each.kernel, Signature(each.signature))).unzip();
+    attributes::describe(&mut program, target)?;
     genx_visa::verify(&program, target.device).map_err(|error| {
+        let is_bound = |kernel: &&Kernel| kernel.inputs.iter().any(|input| input.kind == InputKind::Bound);
+        if let Some(kernel) = program.kernel(&error.kernel).filter(is_bound).filter(|_| error.instruction.is_none()) {
+            let message = format_args!("a byte offset does not suit kernel '{}': {}", kernel.name, error.message);
+            return Diagnostics::error_in(kernel, message);
+        }
         let position = source_position(error.location.as_ref());
         Diagnostics::error_at(position, format_args!("internal compiler error: {error}"))
     })?;
@@ -94,11 +100,15 @@ fn read<'x>(context: &'x Context, source: &[u8], name: &str) -> Option<Module<'x
     if is_llvm(source, name) { context.import_llvm(source, name) } else { context.parse(source, name) }
 }
 
-fn lower(mut module: Module, target: Target) -> Option<(Vec<Exported>, Vec<Function>)> {
+/// The kernels, and the rest of the program.
+fn lower(mut module: Module, target: Target) -> Option<(Vec<Exported>, Program)> {
     crate::register_passes();
     tracing::info!(%target, "lowering");
     module.run(&format!("genx-pipeline{{{target}}}"))?;
-    module.inspect(|module| Ok((export(module, target.device)?, export_functions(module, target.device)?)))
+    module.inspect(|module| {
+        let (functions, globals) = (export_functions(module, target.device)?, export_globals(module)?);
+        Ok((export(module, target.device)?, Program { kernels: vec![], functions, globals }))
+    })
 }
 
 /// Goes by the extension. Standard input has none, so there LLVM shows by its magic number or its `define` lines.

@@ -9,6 +9,7 @@
 //! [`compile_module`] takes a module that a front end has built with [`melior`]. Any number of threads may compile at
 //! once.
 
+mod attributes;
 mod compile;
 mod declared;
 mod diagnostics;
@@ -16,8 +17,10 @@ mod finalizer;
 mod host;
 mod ocloc;
 mod report;
+mod sections;
 mod signature;
 mod simulate;
+mod source_map;
 mod spirv;
 mod zebin;
 
@@ -34,4 +37,5 @@ pub use host::{HostProgram, ObjectFormat, compile_program, register_passes};
 pub use ocloc::Ocloc;
 pub use report::{KernelReport, Profile, Report};
 pub use simulate::{Argument, Grid, Outcome, Simulation};
+pub use source_map::SourceLine;
 pub use zebin::{NativeReport, Zebin};

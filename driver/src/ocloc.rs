@@ -7,9 +7,10 @@ use std::{
     process::{Command, Output, Stdio},
 };
 
+use genx_visa::Kernel;
 use tempfile::TempDir;
 
-use crate::{Compiled, Diagnostics, Zebin, spirv};
+use crate::{Compiled, Diagnostics, Zebin, sections, signature::Signature, spirv};
 
 const HOW_TO_GET: &str = "Debian 12's package intel-opencl-icd has an ocloc for skl, tgllp, dg2 and pvc. For a newer \
     one, run scripts/current-ocloc in genx's source, or install intel-ocloc from \
@@ -49,7 +50,11 @@ impl Ocloc {
 
     /// The device binary with all kernels.
     pub fn zebin(&self, compiled: &Compiled) -> Result<Zebin, Diagnostics> {
-        let folder = self.build(compiled, &compiled.spirv()?, if self.dump_folder.is_some() { &DUMP } else { &[] })?;
+        let folder = self.wrap_and_build(
+            compiled,
+            &Vec::from_iter(compiled.kernels()),
+            if self.dump_folder.is_some() { &DUMP } else { &[] },
+        )?;
         if let Some(kept) = &self.dump_folder {
             let fault = |error| Diagnostics::error(format_args!("cannot write to '{}': {error}", kept.display()));
             copy_files(folder.path(), kept).map_err(fault)?;
@@ -66,6 +71,9 @@ impl Ocloc {
                     .note(None, HOW_TO_GET));
             }
         }
+        if let Some(global) = sections::missing(&compiled.program.globals, &zebin.globals) {
+            return Err(self.error(format_args!("did not place the global '{}' as asked", global.name)));
+        }
         Ok(zebin)
     }
 
@@ -73,11 +81,26 @@ impl Ocloc {
     pub fn listing(&self, compiled: &Compiled) -> Result<Vec<u8>, Diagnostics> {
         // One at a time, because kernels with similar names are dumped over one another.
         let listings = compiled.kernels().map(|kernel| {
-            let folder =
-                self.build(compiled, &spirv::module([kernel], &compiled.program, compiled.target.device)?, &DUMP)?;
+            let folder = self.wrap_and_build(compiled, &[kernel], &DUMP)?;
             self.collect(&folder, "listing", |path| path.extension().is_some_and(|extension| extension == "asm"))
         });
         Ok(listings.collect::<Result<Vec<_>, _>>()?.join(&b'\n'))
+    }
+
+    /// A kernel that prints may need two tries. The old name for the print buffer goes first: current compilers refuse
+    /// it, whereas old ones take the current name for a function of another module.
+    fn wrap_and_build(
+        &self,
+        compiled: &Compiled,
+        kernels: &[(&Kernel, &Signature)],
+        environment: &[(&str, &str)],
+    ) -> Result<TempDir, Diagnostics> {
+        let wrap = |print_buffer| spirv::module(kernels.iter().copied(), compiled, print_buffer);
+        let old = wrap(spirv::OLD_PRINT_BUFFER)?;
+        self.build(compiled, &old, environment).or_else(|failure| match wrap(spirv::PRINT_BUFFER)? {
+            current if current == old => Err(failure),
+            current => self.build(compiled, &current, environment),
+        })
     }
 
     /// Compiles `spirv` in a folder of its own, since ocloc and the finalizer leave files wherever they run.

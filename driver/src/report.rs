@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use genx_visa::{Kernel, Operation};
 use serde::Serialize;
 
-use crate::{Compiled, NativeReport, Zebin, signature};
+use crate::{Compiled, NativeReport, SourceLine, Zebin, signature, source_map};
 
 /// What was compiled.
 #[derive(Clone, Debug, Serialize)]
@@ -28,6 +28,7 @@ pub struct KernelReport {
     pub private_bytes: u32,
     /// The instructions in the vISA text.
     pub visa: Profile,
+    pub source_map: Vec<SourceLine>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub native: Option<NativeReport>,
 }
@@ -52,6 +53,7 @@ impl Compiled {
             slm_bytes: kernel.slm_bytes,
             private_bytes: kernel.private_bytes,
             visa: Profile::of([kernel], &vec![1; kernel.instructions.len()]),
+            source_map: source_map::of(kernel),
             native: zebin.and_then(|zebin| zebin.kernel(&kernel.name)).map(|built| built.report),
         });
         Report {

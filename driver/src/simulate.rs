@@ -10,6 +10,7 @@ use crate::{
     Compiled, Diagnostics, Profile,
     compile::BYTE_ORDER_MARK,
     diagnostics::{line_position, source_position},
+    sections,
     signature::{self, Field, Signature},
 };
 
@@ -62,6 +63,8 @@ impl Default for Grid {
 pub struct Outcome {
     /// For each argument that is a buffer, its bytes.
     pub buffers: Vec<Option<Vec<u8>>>,
+    /// What `printf` gave, in the order in which the simulator ran the calls.
+    pub printed: Vec<u8>,
     /// The kernel that ran, and its functions.
     program: Program,
     statistics: Statistics,
@@ -104,11 +107,18 @@ impl Simulation {
 
     /// Reads vISA assembly, ours or Intel's. It says nothing of types, so each `.input` takes any argument of its size.
     pub fn of_visa(text: &str, name: &str, device: &'static Device) -> Result<Self, Diagnostics> {
-        let program = genx_visa::parse(text.trim_start_matches(BYTE_ORDER_MARK)).map_err(|error| {
+        let program = genx_visa::parse_for(text.trim_start_matches(BYTE_ORDER_MARK), device).map_err(|error| {
             let position = Position { file: name.to_owned(), line: error.line, column: error.column };
             Diagnostics::error_at(Some(position), error.message)
         })?;
         Ok(Self { device, program, origin: Origin::Assembly(name.to_owned()) })
+    }
+
+    /// Takes the globals from a device binary of the same program, since the vISA that Intel's compiler dumps has none.
+    pub fn take_globals(&mut self, zebin: &[u8]) -> Result<(), Diagnostics> {
+        self.program.globals = sections::globals(zebin)
+            .map_err(|why| Diagnostics::error(format_args!("cannot read the globals of the binary: {why}")))?;
+        Ok(())
     }
 
     /// Runs the kernel of that name, or the only one.
@@ -124,11 +134,19 @@ impl Simulation {
         (launch.step_limit, launch.jobs) = (grid.step_limit, grid.jobs);
 
         tracing::info!(kernel = kernel.name, ?grid, "simulating");
-        let program = Program { kernels: vec![kernel], functions: self.program.functions.clone() };
-        let statistics =
-            simulator::run(&program, self.device, &launch, &mut memory).map_err(|error| self.explain(&error))?;
+        launch.print_buffer = memory.empty_print_buffer(&kernel);
+        let Program { functions, globals, .. } = &self.program;
+        let mut program = Program { kernels: vec![kernel], functions: functions.clone(), globals: globals.clone() };
+        let globals = simulator::load(&mut program, self.device, &mut memory).map_err(|error| self.explain(&error))?;
+        let ran = simulator::run(&program, self.device, &launch, &mut memory);
+        let (printed, decoded) = memory.printed(&launch, &globals);
+        let statistics = ran.map_err(|error| match String::from_utf8_lossy(&printed).trim_end() {
+            "" => self.explain(&error),
+            text => self.explain(&error).note(None, format_args!("the kernel had printed:\n{text}")),
+        })?;
+        decoded.map_err(Diagnostics::error)?;
         let buffers = buffers.into_iter().map(|buffer| Some(memory.read(buffer?))).collect();
-        Ok(Outcome { buffers, program, statistics })
+        Ok(Outcome { buffers, printed, program, statistics })
     }
 
     fn find(&self, wanted: Option<&str>) -> Result<usize, String> {

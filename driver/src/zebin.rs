@@ -13,6 +13,7 @@ use crate::signature::{Signature, is_shared_address};
 pub struct Zebin {
     bytes: Vec<u8>,
     kernels: Vec<BuiltKernel>,
+    pub(crate) globals: Vec<genx_visa::Global>,
 }
 
 #[derive(Clone, Debug)]
@@ -21,6 +22,7 @@ pub(crate) struct BuiltKernel {
     pub report: NativeReport,
     /// How many arguments are described as pointers to shared local memory.
     shared_pointers: usize,
+    has_print_buffer: bool,
     slm_bytes: u64,
     private_bytes: u64,
     barriers: u32,
@@ -38,6 +40,8 @@ impl BuiltKernel {
             Some(format!("needs {} bytes of private memory", kernel.private_bytes))
         } else if self.barriers < kernel.barriers_in_use() {
             Some(format!("needs {} barriers", kernel.barriers_in_use()))
+        } else if !self.has_print_buffer && kernel.inputs.iter().any(|input| input.kind == InputKind::PrintBuffer) {
+            Some("needs the print buffer".to_owned())
         } else {
             None
         }
@@ -82,13 +86,14 @@ impl Zebin {
                     spill_bytes: kernel.execution_env.spill_size.unwrap_or_else(|| bytes_of("scratch")),
                 },
                 shared_pointers: kernel.payload_arguments.iter().filter(|each| each.addrmode == "slm").count(),
+                has_print_buffer: kernel.payload_arguments.iter().any(|each| each.arg_type == "printf_buffer"),
                 slm_bytes: kernel.execution_env.slm_size,
                 private_bytes: bytes_of("global"),
                 barriers: kernel.execution_env.barrier_count,
                 name: kernel.name,
             });
         }
-        Ok(Self { bytes, kernels })
+        Ok(Self { globals: crate::sections::globals(&bytes)?, bytes, kernels })
     }
 
     pub(crate) fn kernel(&self, name: &str) -> Option<&BuiltKernel> {
@@ -133,6 +138,7 @@ struct Environment {
 
 #[derive(Deserialize)]
 struct PayloadArgument {
+    arg_type: String,
     #[serde(default)]
     addrmode: String,
 }

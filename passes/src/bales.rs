@@ -16,6 +16,7 @@ pub fn is_ready_to_assign(op: Op) -> bool {
         View::Undef(_) | View::Launch(_) | View::PrivateBase(_) | View::Stack(_) | View::FunctionAddress(_) => true,
         View::Call(call) => call.arguments.len() <= 1 && op.results().len() <= 1,
         View::Vote(_) => is_branch_vote(op),
+        View::AddressOf(_) | View::PrintBuffer(_) | View::Asm(_) | View::Output(_) | View::CompositeCall(_) => true,
         View::Bitcast(_) => without_bitcasts(op.result()) != op.result(),
         _ => op.get::<Terminator>().is_some() || op.get::<Instruction>().is_some(),
     }

@@ -4,6 +4,7 @@ mod adopt;
 mod analysis;
 mod assign;
 mod bales;
+mod composite;
 mod conventions;
 mod emulate;
 mod export;
@@ -19,7 +20,7 @@ mod target;
 use genx_dialects::ir::Pass;
 
 pub use conventions::{Conventions, Memrefs, OpLevel};
-pub use export::{Exported, export, export_functions};
+pub use export::{Exported, export, export_functions, export_globals};
 pub use import::intrinsics_page;
 pub use target::Target;
 

@@ -28,6 +28,8 @@ pub struct Target {
     pub stack_bytes: u32,
     /// Whether a product and a sum may become an `fma` even without the `contract` flag.
     pub always_fuse: bool,
+    /// Whether the CM runtime will launch the kernels. It changes only their payload, so no pass asks.
+    pub cm_runtime: bool,
 }
 
 impl Target {
@@ -60,6 +62,7 @@ impl Target {
             promote_total_registers: 90,
             stack_bytes: 8192,
             always_fuse: false,
+            cm_runtime: false,
         }
     }
 

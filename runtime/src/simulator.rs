@@ -8,7 +8,7 @@ use std::{
 };
 
 use genx_simulator::{self as simulator, Buffer, Memory};
-use genx_visa::{Device, Program};
+use genx_visa::{Device, Global, Program};
 
 use crate::{
     Fault, Result, STEP_LIMIT_VARIABLE,
@@ -20,7 +20,8 @@ pub struct Simulator {
     memory: Memory,
     /// What kernels can reach, by its first address.
     ranges: BTreeMap<Address, Range>,
-    programs: BTreeMap<ModuleId, Program>,
+    /// Each with its globals, which last from launch to launch.
+    programs: BTreeMap<ModuleId, (Program, Vec<(Global, Buffer)>)>,
 }
 
 struct Range {
@@ -86,12 +87,15 @@ impl Backend for Simulator {
 
     fn launch(&mut self, launch: Launch) -> Result {
         let device = Device::by_name(&launch.object.device).map_err(|unknown| unknown.to_string())?;
-        let program = match self.programs.entry(launch.module) {
+        let (program, globals) = match self.programs.entry(launch.module) {
             Entry::Occupied(loaded) => loaded.into_mut(),
-            Entry::Vacant(slot) => slot.insert(
-                genx_visa::parse(&launch.object.visa)
-                    .map_err(|error| format!("the vISA in the gpu.binary cannot be read: {error}"))?,
-            ),
+            Entry::Vacant(slot) => {
+                let mut program = genx_visa::parse(&launch.object.visa)
+                    .map_err(|error| format!("the vISA in the gpu.binary cannot be read: {error}"))?;
+                let globals =
+                    simulator::load(&mut program, device, &mut self.memory).map_err(|error| explain(&error))?;
+                slot.insert((program, globals))
+            }
         };
         let (mut program, mut inputs) = (Cow::Borrowed(&*program), launch.inputs);
         if let Some(bytes) = launch.shared_bytes {
@@ -100,8 +104,12 @@ impl Backend for Simulator {
         let inputs = inputs.into_iter().map(simulator::Argument::Value).collect();
         let mut run = simulator::Launch::new(launch.kernel, launch.groups, launch.threads, inputs);
         run.step_limit = step_limit()?;
-        simulator::run(&program, device, &run, &mut self.memory).map_err(|error| explain(&error))?;
-        Ok(())
+        run.print_buffer = program.kernel(launch.kernel).and_then(|kernel| self.memory.empty_print_buffer(kernel));
+        let ran = simulator::run(&program, device, &run, &mut self.memory);
+        let (text, decoded) = self.memory.printed(&run, globals);
+        crate::process::print(&text);
+        ran.map_err(|error| explain(&error))?;
+        Ok(decoded?)
     }
 
     fn unload(&mut self, module: ModuleId) -> Result {

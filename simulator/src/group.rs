@@ -102,10 +102,15 @@ impl Group<'_> {
         for input in &layout.kernel.inputs {
             match input.kind {
                 InputKind::Argument => set(input.variable, arguments.next().expect("the launch was checked")),
+                InputKind::LocalId if input.bytes == 12 => set(input.variable, id.map(u32::to_le_bytes).as_flattened()),
                 InputKind::LocalId => set(input.variable, id.map(|id| (id as u16).to_le_bytes()).as_flattened()),
                 InputKind::LocalSize => set(input.variable, self.launch.threads.map(u32::to_le_bytes).as_flattened()),
                 InputKind::GroupCount => set(input.variable, self.launch.groups.map(u32::to_le_bytes).as_flattened()),
                 InputKind::PrivateBase => set(input.variable, &memory.private.start.to_le_bytes()),
+                InputKind::PrintBuffer => {
+                    set(input.variable, &self.launch.print_buffer.map_or(0, crate::Buffer::address).to_le_bytes());
+                }
+                InputKind::Bound => {}
                 InputKind::ImplicitArguments => set(input.variable, &[0; 8]),
             }
         }

@@ -5,6 +5,7 @@ use genx_visa::{Device, Kernel, Operation, Program, verify};
 use crate::argument::Arguments;
 use crate::group::{Group, Undefined};
 use crate::layout::Code;
+use crate::printed::takes_print_buffer;
 use crate::{Buffer, Error, Memory, schedule};
 
 /// More private memory per thread than any device gives.
@@ -27,6 +28,8 @@ pub struct Launch {
     pub jobs: Option<NonZeroUsize>,
     /// Whether common instructions take their fast paths, as by default. No result depends on it.
     pub fast_paths: bool,
+    /// From [`Memory::empty_print_buffer`].
+    pub print_buffer: Option<Buffer>,
 }
 
 impl Launch {
@@ -43,6 +46,7 @@ impl Launch {
             step_limit: Self::DEFAULT_STEP_LIMIT,
             jobs: None,
             fast_paths: true,
+            print_buffer: None,
         }
     }
 }
@@ -67,8 +71,13 @@ pub struct Statistics {
     pub per_instruction: Vec<u64>,
 }
 
-/// Verifies `program` for `device`, and runs one of its kernels on `memory`.
+/// Verifies `program` for `device`, and runs one of its kernels on `memory`. Globals that have not been
+/// [loaded](crate::load) get new memory.
 pub fn run(program: &Program, device: &Device, launch: &Launch, memory: &mut Memory) -> Result<Statistics, Error> {
+    if !program.globals.is_empty() {
+        let mut loaded = program.clone();
+        return crate::load(&mut loaded, device, memory).and_then(|_| run(&loaded, device, launch, memory));
+    }
     verify(program, device).map_err(|error| Error::Illegal(error.into()))?;
     let kernel = program.kernel(&launch.kernel).ok_or_else(|| {
         let names: Vec<_> = program.kernels.iter().map(|kernel| kernel.name.as_str()).collect();
@@ -97,6 +106,8 @@ fn check_sizes(kernel: &Kernel, device: &Device, launch: &Launch) -> Result<(), 
         Err(format!("a group on {} has at most {most} threads, not {threads}", device.name))
     } else if kernel.private_bytes > MAX_PRIVATE_BYTES {
         Err(format!("a thread has at most {MAX_PRIVATE_BYTES} bytes of private memory, not {}", kernel.private_bytes))
+    } else if launch.print_buffer.is_none() && takes_print_buffer(kernel) {
+        Err(format!("kernel '{}' needs a print buffer", kernel.name))
     } else {
         Ok(())
     }

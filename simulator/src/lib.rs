@@ -16,13 +16,16 @@ mod group;
 mod image;
 mod launch;
 mod layout;
+mod load;
 mod memory;
 mod message;
 mod operand;
+mod printed;
 mod schedule;
 mod thread;
 
 pub use error::{Error, Fault, FaultKind};
 pub use image::{Encoding, Image};
 pub use launch::{Argument, Launch, Statistics, run};
+pub use load::load;
 pub use memory::{Buffer, Memory};

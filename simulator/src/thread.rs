@@ -147,6 +147,10 @@ impl<'a> Thread<'a> {
             Operation::Call(label) => return self.call(*label, execution, chosen),
             Operation::StackCall(callee, registers) => return self.stack_call(callee, *registers, execution, chosen),
             Operation::Return | Operation::StackReturn => return self.ret(execution, chosen),
+            Operation::CompositeCall(_) if chosen.has(0) => {
+                return Err(crate::FaultKind::Unsupported.trap("the simulator does not link fast composites"));
+            }
+            Operation::CompositeCall(_) => {}
             Operation::FunctionAddress { function, destination } => self.take_address(function, *destination),
 
             Operation::Barrier => return self.barrier(barriers),

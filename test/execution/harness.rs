@@ -45,7 +45,15 @@ pub fn try_compile(source: &str, target: Target) -> Result<Kernel, Diagnostics> 
 /// Reads vISA text that our compiler did not write.
 #[track_caller]
 pub fn assemble(visa: &str, device: &'static Device) -> Kernel {
-    match Simulation::of_visa(visa, "visa", device) {
+    assemble_with_globals(visa, None, device)
+}
+
+/// As [`assemble`], with the globals of a device binary.
+#[track_caller]
+pub fn assemble_with_globals(visa: &str, zebin: Option<&[u8]>, device: &'static Device) -> Kernel {
+    let link =
+        |mut simulation: Simulation| zebin.map_or(Ok(()), |zebin| simulation.take_globals(zebin)).map(|()| simulation);
+    match Simulation::of_visa(visa, "visa", device).and_then(link) {
         Ok(simulation) => Kernel::of(Program { visa: visa.to_owned(), compiled: None, simulation, device }),
         Err(diagnostics) => panic!("on {}:\n{diagnostics}\n{}", device.name, numbered(visa)),
     }
@@ -157,6 +165,10 @@ impl Results {
     #[track_caller]
     pub fn get<T: Pod>(&self, index: usize) -> Vec<T> {
         bytemuck::pod_collect_to_vec(self.outcome.buffers[index].as_deref().expect("that argument is no buffer"))
+    }
+
+    pub fn printed(&self) -> String {
+        String::from_utf8_lossy(&self.outcome.printed).into_owned()
     }
 
     /// How many vISA instructions all threads executed.

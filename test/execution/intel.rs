@@ -13,7 +13,7 @@ use std::{collections::BTreeMap, fs, process::Command, sync::LazyLock};
 
 use tempfile::TempDir;
 
-use crate::harness::{self, Device, Kernel, assemble, numbered};
+use crate::harness::{self, Device, Kernel, assemble_with_globals, numbered};
 
 /// A release of `ocloc`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +43,11 @@ impl Release {
 
     /// The vISA that this release makes of a module, or else its log.
     pub fn visa(self, source: &str, device: &Device) -> Result<String, String> {
+        self.build(source, device).map(|(visa, _)| visa)
+    }
+
+    /// That vISA, and the device binary that has its globals.
+    fn build(self, source: &str, device: &Device) -> Result<(String, Option<Vec<u8>>), String> {
         let folder = TempDir::with_prefix("genx-").unwrap();
         fs::write(folder.path().join("in.ll"), source).unwrap();
         output_of(Command::new("llvm-as-14").arg("in.ll").current_dir(&folder))?;
@@ -55,18 +60,19 @@ impl Release {
         let (folder, ours) = (TempDir::with_prefix("genx-").unwrap(), harness::compile(source, device));
         fs::write(folder.path().join("in.spv"), ours.compiled().spirv().unwrap()).unwrap();
         let options = ours.compiled().build_options();
-        let visa = self.dumps(&folder, &["-spirv_input", "-file", "in.spv", "-options", &options], device).unwrap();
+        let (visa, zebin) =
+            self.dumps(&folder, &["-spirv_input", "-file", "in.spv", "-options", &options], device).unwrap();
         // Debian's compiler misnames the local id when it prints a kernel with inline assembly.
-        assemble(&visa.replace(".implicit_UNDEFINED_5 ", ".implicit_LOCAL_ID "), device)
+        assemble_with_globals(&visa.replace(".implicit_UNDEFINED_5 ", ".implicit_LOCAL_ID "), zebin.as_deref(), device)
     }
 
     /// The kernels, then the functions, some of which are dumped several times.
-    fn dumps(self, folder: &TempDir, input: &[&str], device: &Device) -> Result<String, String> {
+    fn dumps(self, folder: &TempDir, input: &[&str], device: &Device) -> Result<(String, Option<Vec<u8>>), String> {
         output_of(
             Command::new(self.program())
                 .arg("compile")
                 .args(input)
-                .args(["-device", device.ocloc_name])
+                .args(["-device", device.ocloc_name, "--format", "zebin", "-output", "out", "-output_no_suffix"])
                 .envs([("IGC_ShaderDumpEnable", "1"), ("IGC_DumpToCurrentDir", "1")])
                 .current_dir(folder),
         )?;
@@ -78,14 +84,15 @@ impl Release {
             Some((!line.starts_with(".kernel"), line.to_owned()))
         };
         let dumps: BTreeMap<_, _> = texts.map(Result::unwrap).map(|text| (title(&text), text)).collect();
-        Ok(dumps.into_values().collect())
+        let zebin = ["out", "out.bin"].into_iter().find_map(|name| fs::read(folder.path().join(name)).ok());
+        Ok((dumps.into_values().collect(), zebin))
     }
 
     /// That vISA, ready for the simulator. Arguments are checked only for their sizes.
     #[track_caller]
     pub fn compile(self, source: &str, device: &'static Device) -> Kernel {
-        match self.visa(source, device) {
-            Ok(visa) => assemble(&visa, device),
+        match self.build(source, device) {
+            Ok((visa, zebin)) => assemble_with_globals(&visa, zebin.as_deref(), device),
             Err(log) => panic!("Intel's compiler ({self:?}) on {}:\n{log}\n{}", device.name, numbered(source)),
         }
     }

@@ -15,5 +15,6 @@ mod manual;
 mod memory;
 mod optimize;
 mod peer;
+mod program;
 mod special;
 mod surfaces;

@@ -63,6 +63,9 @@ pub struct Source {
     /// Fuse floating-point products into sums even without the `contract` flag
     #[arg(long)]
     always_fuse: bool,
+    /// Lay out the arguments for the CM runtime, which takes only vISA
+    #[arg(long)]
+    cm_runtime: bool,
 
     /// Show the compiler's remarks, such as where each private array lives
     #[arg(long)]
@@ -131,6 +134,7 @@ impl Source {
         target.promote_total_registers = self.promote_total_registers.unwrap_or(target.promote_total_registers);
         target.stack_bytes = self.stack_bytes.unwrap_or(target.stack_bytes);
         target.always_fuse = self.always_fuse;
+        target.cm_runtime = self.cm_runtime;
         Ok(target)
     }
 

@@ -24,6 +24,8 @@ pub struct Device {
     pub max_threads_per_group: u32,
     /// The most shared local memory that a group can have.
     pub slm_bytes: u32,
+    /// Whether a thread loads its own payload from memory.
+    pub payload_in_memory: bool,
     /// Whether pairs of EUs share their instruction stream.
     pub fused_eus: bool,
     /// Every mask offset is a multiple of this: with 8, there is no `M2`, `M4`, `M6` or `M8`.
@@ -218,6 +220,7 @@ const SKL: Device = Device {
     default_registers: 128,
     max_threads_per_group: 56,
     slm_bytes: 64 << 10,
+    payload_in_memory: false,
     fused_eus: false,
     mask_offset_step: 4,
     int64: Int64::Native,
@@ -294,6 +297,7 @@ const DG2: Device = Device {
     cache_controls: LSC_CACHE_CONTROLS,
     units: &[Unit::DataPort, Unit::Sampler],
     unaligned_svm_blocks: true,
+    payload_in_memory: true,
     ..TGLLP
 };
 

@@ -10,10 +10,11 @@ mod device;
 mod model;
 mod parse;
 mod print;
+pub mod printf;
 mod products;
 mod verify;
 
 pub use device::{CacheControls, Device, Fp64, Int64, Int64Op, UnknownDevice};
 pub use model::*;
-pub use parse::{ParseError, parse};
+pub use parse::{InlineAssembler, ParseError, parse, parse_for};
 pub use verify::{VerifyError, verify};

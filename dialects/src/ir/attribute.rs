@@ -130,6 +130,17 @@ impl<'c> AttrValue<'c> for String {
     }
 }
 
+/// A string that need not be text.
+impl<'c> AttrValue<'c> for Vec<u8> {
+    fn from_attr(attr: Attr<'c>) -> Option<Self> {
+        unsafe { mlirAttributeIsAString(attr.raw).then(|| text::bytes_of(mlirStringAttrGetValue(attr.raw)).to_vec()) }
+    }
+
+    fn to_attr(&self, ir: Ir<'c>) -> Attr<'c> {
+        Attr::wrap(unsafe { mlirStringAttrGet(ir.raw, text::to_ref(self)) })
+    }
+}
+
 impl<'c> AttrValue<'c> for Type<'c> {
     fn from_attr(attr: Attr<'c>) -> Option<Self> {
         unsafe { mlirAttributeIsAType(attr.raw).then(|| Type::wrap(mlirTypeAttrGetValue(attr.raw))) }

@@ -27,6 +27,9 @@ pub fn verify(op: Op) -> Verdict {
         View::Write(write) => check_write(write, result()),
         View::Shuffle(shuffle) => check_shuffle(shuffle, result()),
         View::Alloca(genx::Alloca { align, .. }) | View::Slm(genx::Slm { align, .. }) => check_alignment(align),
+        View::AddressOf(genx::AddressOf { align, .. }) => check_alignment(align),
+        View::Global(global) => super::program::check_global(global),
+        View::Asm(asm) => super::program::check_assembly(op, asm),
         View::Own(genx::Own { owned, .. }) => check_alignment(owned.align),
         View::Load(genx::Load { access, address, mask, passthru }) => {
             check_access(access, address, mask, result())?;

@@ -12,6 +12,7 @@ macro_rules! require {
 mod control;
 mod genx;
 mod lsc;
+mod program;
 mod system;
 mod visa;
 

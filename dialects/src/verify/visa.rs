@@ -19,6 +19,7 @@ pub fn verify(op: Op) -> Verdict {
         View::VisaStackCall(visa::StackCall { name, address, .. }) => {
             require!(name.is_some() != address.is_some(), "needs either a name or an address");
         }
+        View::VisaAsm(asm) => require!(asm.types.len() == asm.variables.len(), "needs a type for each variable"),
         View::VisaVariable(variable) => require!(variable.elements > 0, "needs at least one element"),
         View::VisaPredefined(visa::Predefined { name }) => {
             require!(Predefined::from_name(&name).is_some(), "names no predefined variable");

@@ -131,7 +131,7 @@ fn pinned(instruction: &Instruction) -> Vec<VarId> {
         Operation::Label(_) | Operation::Jump(_) | Operation::Call(_) | Operation::Subroutine(_) => vec![],
         Operation::Goto(_) | Operation::Switch { .. } | Operation::StackCall(..) | Operation::StackReturn => vec![],
         Operation::SplitBarrier(_) | Operation::WaitForDependencies(_) | Operation::Hint(_) => vec![],
-        Operation::LifetimeEnd(_) => vec![],
+        Operation::LifetimeEnd(_) | Operation::CompositeCall(_) => vec![],
         Operation::Return | Operation::Barrier | Operation::LscFence(_) | Operation::LegacyFence(_) => vec![],
     };
     payloads.into_iter().map(|payload| payload.variable).collect()

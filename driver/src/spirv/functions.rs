@@ -100,7 +100,11 @@ impl<'a> Functions<'a> {
 
     /// Calls, or takes the address of, each function that `caller` does. Our code jumps over this.
     pub fn mention_callees(&self, writer: &mut Writer, caller: &Kernel) -> Written {
-        for (name, is_address) in caller.named_functions().collect::<BTreeSet<_>>() {
+        for (name, is_address) in caller
+            .named_functions()
+            .filter(|(name, _)| self.program.function_index(name).is_some())
+            .collect::<BTreeSet<_>>()
+        {
             let &Declared { function, id, argument, result, signature } = &self.declared[name];
             if is_address {
                 let pointer = writer.builder.type_pointer(None, StorageClass::CodeSectionINTEL, signature);

@@ -5,13 +5,15 @@
 
 mod assembly;
 mod functions;
+mod globals;
 mod handles;
 mod name;
+mod refuse;
 mod system;
 mod writer;
 
 use genx_dialects::Space;
-use genx_visa::{Device, InputKind, Kernel, Operation, Program};
+use genx_visa::{Device, InputKind, Kernel, Operation};
 use rspirv::{
     dr::Operand,
     spirv::{Decoration, ExecutionMode, ExecutionModel, FunctionControl, StorageClass, Word},
@@ -31,10 +33,14 @@ const PRIVATE_ALIGNMENT: u32 = 64;
 /// Unless told otherwise, older compilers give a thread no more private memory than this, however much it uses.
 const DEFAULT_STACK_BYTES: u32 = 8192;
 
+/// The intrinsic for the print buffer, and what older compilers call it. None knows both names.
+pub(crate) const PRINT_BUFFER: &str = "llvm.vc.internal.print.buffer";
+pub(crate) const OLD_PRINT_BUFFER: &str = "llvm.genx.print.buffer";
+
 impl Compiled {
     /// A SPIR-V module with all kernels. Build it with [`Compiled::build_options`].
     pub fn spirv(&self) -> Result<Vec<u8>, Diagnostics> {
-        module(self.kernels(), &self.program, self.target.device)
+        module(self.kernels(), self, PRINT_BUFFER)
     }
 
     /// The options that `ocloc` or a GPU runtime needs to build [`Compiled::spirv`].
@@ -58,15 +64,19 @@ impl Compiled {
 
 pub(crate) fn module<'a>(
     kernels: impl IntoIterator<Item = (&'a Kernel, &'a Signature)>,
-    program: &Program,
-    device: &Device,
+    compiled: &Compiled,
+    print_buffer: &str,
 ) -> Result<Vec<u8>, Diagnostics> {
+    let (program, device) = (&compiled.program, compiled.target.device);
     let (mut writer, kernels) = (Writer::new(), Vec::from_iter(kernels));
+    kernels.iter().try_for_each(|(kernel, _)| refuse::check(kernel, compiled))?;
+    let strings = globals::declare(&mut writer, &program.globals)?;
     let functions = Functions::declare(&mut writer, program, kernels.iter().map(|&(kernel, _)| kernel), device);
     functions.define(&mut writer, device).expect("the wrapper's blocks are well formed");
     for (kernel, signature) in kernels {
         name::check(kernel)?;
-        wrap(&mut writer, kernel, signature, &functions, device).expect("the wrapper's blocks are well formed");
+        wrap(&mut writer, kernel, signature, &functions, device, print_buffer, strings)
+            .expect("the wrapper's blocks are well formed");
     }
     Ok(writer.finish())
 }
@@ -77,6 +87,8 @@ fn wrap(
     signature: &Signature,
     functions: &Functions,
     device: &Device,
+    print_buffer: &str,
+    strings: Option<Word>,
 ) -> Written {
     let (assembly, reached) = (Assembly::of(kernel, device), functions.program.reached_from(kernel));
     // A thread starts with denormals flushed, so that mode costs the wrapper least.
@@ -84,12 +96,18 @@ fn wrap(
         if assembly.needs_denormals { ExecutionMode::DenormPreserve } else { ExecutionMode::DenormFlushToZero };
     let mut arguments = begin_kernel(writer, &reached, signature, denormals)?.into_iter();
     let private_base = private_base(writer, kernel)?;
+    strings.map_or(Ok(()), |function| globals::mention(writer, function))?;
     let mut inputs = vec![];
     for input in &kernel.inputs {
         inputs.push(match input.kind {
             InputKind::Argument => arguments.next().expect("the signature has a field for each argument"),
             InputKind::PrivateBase => private_base.expect("the kernel has that input"),
             InputKind::ImplicitArguments => unreachable!("our stack calls pass what they need themselves"),
+            InputKind::PrintBuffer => {
+                let ty = writer.integers(64, 1);
+                writer.intrinsic(print_buffer, Some(ty), &[])?
+            }
+            InputKind::Bound => unreachable!("only a kernel that is refused keeps these"),
             InputKind::LocalId => coordinates(writer, "local.id16", 16)?,
             InputKind::LocalSize => coordinates(writer, "local.size", 32)?,
             InputKind::GroupCount => coordinates(writer, "group.count", 32)?,

@@ -69,6 +69,7 @@ impl<'c> Alignments<'c> {
             View::Read(genx::Read { source, .. }) => self.zeros(source),
             View::Select(genx::Select { on_true, on_false, .. }) => least(&[on_true, on_false]),
             View::Alloca(genx::Alloca { align, .. }) | View::Slm(genx::Slm { align, .. }) => align.trailing_zeros(),
+            View::AddressOf(genx::AddressOf { align, .. }) => align.trailing_zeros(),
             View::Own(genx::Own { address, owned }) => self.zeros(address).max(owned.align.trailing_zeros()),
             View::PrivateBase(_) => 6,
             _ => 0,

@@ -17,7 +17,7 @@ impl Pressure {
         let points = liveness.blocks.last().map_or(0, |block| block.end as usize);
         let arguments = flow.blocks.iter().flat_map(|block| block.arguments());
         let mut changes = vec![0; points + 1];
-        for value in arguments.chain(flow.ops().into_iter().filter_map(|op| op.optional_result())) {
+        for value in arguments.chain(flow.ops().into_iter().flat_map(|op| op.results())) {
             let bytes = register_bytes(value) as i64;
             for run in liveness.range(flow, value).runs() {
                 changes[run.start as usize] += bytes;

@@ -38,12 +38,13 @@ impl<'c> Classes<'c> {
             Self { liveness: Liveness::of(flow), numbers: FxHashMap::default(), parents: vec![], ranges: vec![] };
         let ops = flow.ops();
         let arguments = flow.blocks.iter().flat_map(|block| block.arguments());
-        for value in arguments.chain(ops.iter().filter_map(|op| op.optional_result())) {
+        for value in arguments.chain(ops.iter().flat_map(|op| op.results())) {
             if !is_view(value) && !value.is_undef() {
                 classes.add(value, flow);
             }
         }
 
+        ops.iter().filter_map(|&op| Some((op, op.get()?))).for_each(|(op, asm)| classes.tie(op, &asm));
         let bales: Vec<_> = ops
             .into_iter()
             .filter(|op| op.optional_result().is_some())
@@ -90,6 +91,17 @@ impl<'c> Classes<'c> {
         if base.is_some_and(|base| !self.unite(op.result(), base)) {
             // The copy of the base is made before the sources are read.
             self.extend(op.result(), self.liveness.reads_at(op));
+        }
+    }
+
+    /// Inline assembly may write an output before it has read every input, so only tied ones can share a variable.
+    fn tie(&mut self, op: Op<'c>, asm: &genx::Asm<'c>) {
+        let (ties, reads_at) = (super::program::ties(op, asm), self.liveness.reads_at(op));
+        ties.iter().filter(|(_, tied)| tied.is_none()).for_each(|&(input, _)| self.extend(input, reads_at + 1));
+        for (input, result) in ties.into_iter().filter_map(|(input, tied)| Some((input, tied?))) {
+            if !self.unite(result, input) {
+                self.extend(result, reads_at);
+            }
         }
     }
 

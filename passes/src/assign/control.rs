@@ -1,7 +1,7 @@
 //! The order of blocks, and the copies that give block arguments their values.
 
 use genx_dialects::{
-    Edge, Shape, Terminator, View, genx,
+    Edge, Input, Shape, Terminator, View, genx,
     ir::{Block, Op, Result, Value},
     visa,
 };
@@ -64,14 +64,16 @@ impl<'c> Writer<'_, 'c> {
         match (op.get(), op.view()) {
             (Some(bale), _) => self.bale(op, bale, in_loop),
             (_, View::Launch(launch)) => self.launch(op.result(), launch),
-            (_, View::PrivateBase(_)) => self.private_base(op.result()),
+            (_, View::PrivateBase(_)) => self.implicit_address(op.result(), Input::PrivateBase),
+            (_, View::PrintBuffer(_)) => self.implicit_address(op.result(), Input::PrintBuffer),
+            (_, View::AddressOf(global)) => self.function_address(op.result(), global.name),
             (_, View::Call(call)) => self.call(op, call),
             (_, View::FunctionAddress(taken)) => self.function_address(op.result(), taken.function.0),
             (_, View::Stack(_)) => {
                 let saved = self.saved_stack();
                 self.home(op.result()).map(|home| self.copy(home, Home::Variable(saved), op.result().shape()))
             }
-            _ => Ok(()),
+            _ => self.program_op(op, in_loop),
         }
     }
 

@@ -46,8 +46,8 @@ impl<'c> Writer<'_, 'c> {
         Ok(())
     }
 
-    pub fn private_base(&mut self, result: Value<'c>) -> Result<'c> {
-        let from = self.implicit(Some(Input::PrivateBase), ElementType::Uq, 1);
+    pub fn implicit_address(&mut self, result: Value<'c>, input: Input) -> Result<'c> {
+        let from = self.implicit(Some(input), ElementType::Uq, 1);
         self.copy(self.home(result)?, Home::Variable(from), result.shape());
         Ok(())
     }
@@ -92,7 +92,9 @@ impl<'c> Writer<'_, 'c> {
             }
             match self.used(home) {
                 _ if shape.is_mask() => self.unpack(home, input, shape.lanes),
-                Some(_) if !self.function.is_kernel() => self.copy(home, Home::Variable(input), shape),
+                Some(_) if !self.function.is_kernel() || self.overwritten.contains(&argument) => {
+                    self.copy(home, Home::Variable(input), shape)
+                }
                 Some((variable, extent)) if extent == Extent::of(shape.bytes()) => {
                     self.b.replace(variable.definition().expect("a declaration"), input);
                 }

@@ -8,6 +8,7 @@ mod entry;
 mod gotos;
 mod instructions;
 mod mode;
+mod program;
 mod state;
 mod variables;
 mod widening;
@@ -24,6 +25,7 @@ use crate::{
     Target,
     analysis::{calls::CallGraph, flow::Flow},
     bales::is_ready_to_assign,
+    composite::Composite,
 };
 
 pub const PASSES: &[Pass] = &[Pass {
@@ -48,6 +50,7 @@ fn assign_all<'c>(module: Op<'c>, b: &Builder<'c>, target: &Target) -> Result<'c
             .filter_map(|each| each.0.attribute::<u32>(Function::NAMED_BARRIERS))
             .max();
         barriers.into_iter().for_each(|count| b.set_attribute(unit, Function::NAMED_BARRIERS, count));
+        Composite::of(function.0).attach(unit, b);
         if !function.0.blocks().is_empty() {
             assign(function, unit, links.clone(), b, &target.within(function))?;
         }
@@ -107,6 +110,7 @@ fn write<'c>(
     let classes = Classes::of(&flow);
     let mut writer = Writer::new(function, unit, links, &classes, target, b);
     let arguments = writer.declare_arguments();
+    (writer.arguments, writer.overwritten) = (arguments.clone(), program::overwritten_arguments(function)?);
     writer.write_body(&flow)?;
     writer.forbid_widening(&flow);
     writer.finish_entry(&arguments)

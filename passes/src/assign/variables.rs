@@ -60,6 +60,10 @@ pub struct Writer<'a, 'c> {
     /// The branches on `any` or `all`, and how many lanes each is meant to count.
     pub votes: Vec<(Op<'c>, u32)>,
     pub uses_floats: bool,
+    /// Each argument of the kernel with its input variable.
+    pub arguments: Vec<(Value<'c>, Value<'c>)>,
+    /// The arguments whose input variable a `genx.output` changes.
+    pub overwritten: Vec<Value<'c>>,
     /// The variables that keep the caller's `%sp` and `%cr0`.
     pub saved_stack: Option<Value<'c>>,
     pub saved_mode: Option<Value<'c>>,
@@ -94,6 +98,8 @@ impl<'a, 'c> Writer<'a, 'c> {
             addresses: vec![],
             votes: vec![],
             uses_floats: false,
+            arguments: vec![],
+            overwritten: vec![],
             saved_stack: None,
             saved_mode: None,
             variable_type: b.ir().variable_type(),

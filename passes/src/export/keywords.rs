@@ -21,6 +21,7 @@ translations! {
     input: Input => InputKind {
         Argument => Argument, LocalId => LocalId, LocalSize => LocalSize, GroupCount => GroupCount,
         PrivateBase => PrivateBase,
+        PrintBuffer => PrintBuffer,
     }
     precision: Precision => Precision {
         U2 => U2, S2 => S2, U4 => U4, S4 => S4, U8 => U8, S8 => S8, Bf16 => BF, F16 => HF, Tf32 => TF32,

@@ -4,6 +4,7 @@ mod control;
 pub(crate) mod keywords;
 mod operands;
 mod operations;
+mod program;
 mod system;
 
 use genx_dialects::{
@@ -11,8 +12,11 @@ use genx_dialects::{
     ir::{Block, Location, Op, Result},
     visa,
 };
-use genx_visa::{CallRegisters, Device, Execution, Function, Kernel, Label, Operation, Predicate, SourceLocation};
+use genx_visa::{
+    CallRegisters, Device, Execution, Function, InlineAssembler, Kernel, Label, Operation, Predicate, SourceLocation,
+};
 use operands::Variables;
+pub use program::export_globals;
 use rustc_hash::FxHashMap;
 
 /// A compiled kernel.
@@ -38,7 +42,9 @@ fn export_kernel<'c>(op: Op<'c>, header: visa::Kernel, device: &Device) -> Resul
     (kernel.slm_bytes, kernel.private_bytes) = (header.slm_bytes, header.private_bytes);
     kernel.named_barriers = op.attribute(genx_dialects::Function::NAMED_BARRIERS).unwrap_or(0);
     let signature = header.signature.into_iter().zip(header.parameters).collect();
-    Ok(Exported { kernel: export_body(op, kernel, device)?, signature })
+    let mut exported = Exported { kernel: export_body(op, kernel, device)?, signature };
+    program::compose(op, &mut exported, device);
+    Ok(exported)
 }
 
 /// The stack functions of a module that has been through every stage. One of another module has no instructions.
@@ -59,8 +65,13 @@ fn export_body<'c>(unit: Op<'c>, mut kernel: Kernel, device: &Device) -> Result<
     let labels: FxHashMap<_, _> =
         bodies.iter().flat_map(|body| body.blocks()).map(|block| (block, kernel.new_label())).collect();
     let subroutines = subroutines.into_iter().map(|(op, name)| (name, labels[&op.blocks()[0]])).collect();
-    let mut writer =
-        Writer { variables: Variables::new(kernel, device), labels, subroutines, locations: FxHashMap::default() };
+    let mut writer = Writer {
+        variables: Variables::new(kernel, device),
+        labels,
+        subroutines,
+        locations: FxHashMap::default(),
+        assembler: InlineAssembler::default(),
+    };
     for body in bodies {
         for (index, block) in body.blocks().into_iter().enumerate() {
             let label = writer.labels[&block];
@@ -69,7 +80,10 @@ fn export_body<'c>(unit: Op<'c>, mut kernel: Kernel, device: &Device) -> Result<
                 writer.push(body, None, Execution::SCALAR, start);
             }
             for op in block.ops() {
-                writer.write(op).map_err(|fault| op.error(format!("'{}' {fault}", op.name())))?;
+                match op.get() {
+                    Some(asm) => writer.assembly(op, asm, device)?,
+                    None => writer.write(op).map_err(|fault| op.error(format!("'{}' {fault}", op.name())))?,
+                }
             }
         }
     }
@@ -81,6 +95,7 @@ struct Writer<'c, 'd> {
     labels: FxHashMap<Block<'c>, Label>,
     subroutines: FxHashMap<String, Label>,
     locations: FxHashMap<Location<'c>, Option<SourceLocation>>,
+    assembler: InlineAssembler,
 }
 
 impl<'c> Writer<'c, '_> {
@@ -102,6 +117,7 @@ impl<'c> Writer<'c, '_> {
                     Operation::LifetimeStart(self.variables.id(Some(start.variable))?),
                 );
             }
+            View::VisaFccall(call) => self.push(op, None, Execution::SCALAR, Operation::CompositeCall(call.callee)),
             _ if self.control(op)? => {}
             _ => self.instruction(op, op.get().ok_or("is not a vISA instruction")?)?,
         }
@@ -116,10 +132,14 @@ impl<'c> Writer<'c, '_> {
         Ok(())
     }
 
-    fn push(&mut self, op: Op<'c>, predicate: Option<Predicate>, execution: Execution, operation: Operation) {
+    fn location(&mut self, op: Op<'c>) -> Option<SourceLocation> {
         let locate = || op.location().position().map(|at| SourceLocation { file: at.file.into(), line: at.line });
+        self.locations.entry(op.location()).or_insert_with(locate).clone()
+    }
+
+    fn push(&mut self, op: Op<'c>, predicate: Option<Predicate>, execution: Execution, operation: Operation) {
         let is_label = matches!(operation, Operation::Label(_) | Operation::Subroutine(_));
-        let location = self.locations.entry(op.location()).or_insert_with(locate).clone().filter(|_| !is_label);
+        let location = self.location(op).filter(|_| !is_label);
         let instruction =
             genx_visa::Instruction { predicate, location, ..genx_visa::Instruction::new(execution, operation) };
         self.variables.kernel.instructions.push(instruction);

@@ -55,7 +55,7 @@ impl<'c, 'd> Variables<'c, 'd> {
     }
 
     /// The variable as elements of `ty`.
-    fn typed(&mut self, value: Option<Value<'c>>, ty: Type) -> Outcome<VarId> {
+    pub fn typed(&mut self, value: Option<Value<'c>>, ty: Type) -> Outcome<VarId> {
         let base = self.id(value)?;
         let (declared, elements) = self.kernel.shape(base).ok_or(MISPLACED)?;
         if declared == ty {

@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     calls::{self, Need},
+    composite,
     divergence::{self, Marks},
     llvm, mlir,
     program::{self, Program, argument_attribute, name_of},
@@ -58,6 +59,7 @@ pub fn translate_all<'c>(module: Op<'c>, b: &Builder<'c>, conventions: Conventio
     }
     calls::translate_callees(module, units)?;
     sources.into_iter().rev().for_each(|op| b.erase(op));
+    program.globals.build(module, b);
     for name in [program::DATA_LAYOUT, "llvm.target_triple", "llvm.module_asm", "dlti.dl_spec", "gpu.container_module"]
     {
         b.remove_attribute(module, name);
@@ -114,8 +116,10 @@ impl<'a, 'c> Kernel<'a, 'c> {
         if !self.results.is_empty() {
             return Err(source.error("a kernel cannot return a value"));
         }
+        composite::begin(source, &arguments, self.function, b)?;
         self.inline(source, arguments)?;
         self.finish(Terminator::Return(vec![]))?;
+        composite::finish(self.function, b);
         b.make_kernel(self.function, &self.parameters.borrow());
         Ok(())
     }

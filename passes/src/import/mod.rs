@@ -7,14 +7,17 @@ mod arithmetic;
 mod atomics;
 mod calls;
 mod catalog;
+mod composite;
 mod divergence;
 mod floats;
+mod globals;
 mod integers;
 mod intrinsics;
 mod kernel;
 mod lanes;
 mod llvm;
 mod mlir;
+mod printf;
 mod program;
 mod reductions;
 mod rules;
@@ -79,7 +82,7 @@ pub fn is_imported(op: Op) -> bool {
 
 fn check(running: &mut Running) -> Option<()> {
     running.edit(|module, _| {
-        let stray = module.children().into_iter().find(|&op| op.name() != "func.func");
+        let stray = module.children().into_iter().find(|&op| !matches!(op.name(), "func.func" | "genx.global"));
         stray.map_or(Ok(()), |op| Err(op.error(format_args!("`{}` is not an imported function", op.name()))))
     })?;
     pass::promise(running, |op| (!is_imported(op)).then(|| format!("`{}` has not been imported", op.name())))

@@ -8,6 +8,7 @@ use genx_dialects::{
 };
 use rustc_hash::FxHashMap;
 
+use super::globals::Globals;
 use super::{calls::Callees, divergence};
 use crate::Conventions;
 
@@ -18,13 +19,15 @@ pub const DATA_LAYOUT: &str = "llvm.data_layout";
 pub struct Program<'c> {
     pub conventions: Conventions,
     pub kernels: Vec<Op<'c>>,
-    /// Whether LLVM's constant address space holds a global, which will live in private memory.
+    pub globals: Globals<'c>,
+    /// Whether LLVM's constant address space holds a global, which may have to live in private memory.
     pub has_constant_tables: bool,
     /// Whether some function has a branch that lanes take one by one.
     pub diverges: bool,
     pub callees: Callees<'c>,
     /// By the module that holds them, and their name.
     symbols: FxHashMap<(Op<'c>, String), Op<'c>>,
+    members: Vec<Op<'c>>,
     data_layout: String,
     layouts: RefCell<FxHashMap<Type<'c>, Option<Rc<Layout>>>>,
 }
@@ -36,12 +39,14 @@ impl<'c> Program<'c> {
         Self {
             conventions,
             kernels: members.iter().copied().filter(|&op| is_kernel(op)).collect(),
+            globals: Globals::among(&members),
             has_constant_tables: members.iter().any(|op| op.attribute("addr_space") == Some(2_u32)),
             diverges: divergence::is_within(module),
             callees: Callees::default(),
             symbols: members.iter().map(|&op| ((op.block().parent(), name_of(op)), op)).collect(),
             data_layout: data_layout.unwrap_or_else(|| DEFAULT_DATA_LAYOUT.into()),
             layouts: RefCell::default(),
+            members,
         }
     }
 
@@ -52,6 +57,12 @@ impl<'c> Program<'c> {
             scope = scope.block().parent();
         }
         self.symbols.get(&(scope, user.attribute(name)?)).copied()
+    }
+
+    /// The constant strings of LLVM IR, and their bytes.
+    pub fn strings(&self) -> impl Iterator<Item = (Op<'c>, Vec<u8>)> {
+        let constants = self.members.iter().filter(|op| op.attribute::<()>("constant").is_some());
+        constants.filter_map(|&op| Some((op, op.attribute("value")?)))
     }
 
     pub fn layout(&self, ty: Type<'c>) -> std::result::Result<Rc<Layout>, String> {
@@ -65,9 +76,10 @@ pub fn name_of(symbol: Op) -> String {
     symbol.attribute("sym_name").unwrap_or_default()
 }
 
-/// The value of one of an LLVM function's string attributes; empty if it has only a name.
+/// The value of a string attribute of an LLVM function or global; empty if it has only a name.
 pub fn function_text(function: Op, key: &str) -> Option<String> {
-    function.attribute::<Vec<Attr>>("passthrough")?.into_iter().find_map(|entry| {
+    let list = if function.name() == "llvm.mlir.global" { "target_specific_attrs" } else { "passthrough" };
+    function.attribute::<Vec<Attr>>(list)?.into_iter().find_map(|entry| {
         let words: Vec<String> = entry.get().or_else(|| Some(vec![entry.get()?]))?;
         (words.first()? == key).then(|| words.get(1).cloned().unwrap_or_default())
     })

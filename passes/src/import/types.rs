@@ -107,6 +107,8 @@ pub fn parts(ty: Type) -> Checked<Vec<Lanes>> {
             let fits = length.saturating_mul(element.len() as u64) <= MOST_PARTS as u64;
             fits.then(|| element.repeat(length as usize)).ok_or_else(too_many)?
         }
+        // What inline assembly without outputs gives.
+        TypeKind::Other if ty.to_string() == "!llvm.void" => vec![],
         TypeKind::MemRef(memref) => {
             let addresses = vec![memref_space(&memref)?.address().scalar().into(); 2];
             [addresses, vec![Element::I64.scalar().into(); 2 * memref.sizes.len()]].concat()

@@ -1,5 +1,6 @@
 //! Stage 5: ops are grouped into bales, each a vISA instruction of any width, and split into pieces that a device runs.
 
+mod assembly;
 mod bale;
 mod constants;
 mod messages;
@@ -11,7 +12,7 @@ use genx_dialects::ir::Pass;
 
 use crate::{Target, pass};
 
-const STEPS: [&str; 10] = [
+const STEPS: [&str; 11] = [
     "genx-split-messages",
     "genx-simplify",
     "genx-lower-shuffles",
@@ -20,6 +21,7 @@ const STEPS: [&str; 10] = [
     "cse",
     "genx-lower-regions",
     "genx-lower-predicates",
+    "genx-write-immediates",
     "genx-load-constants",
     "genx-bale",
 ];
@@ -49,6 +51,12 @@ pub const PASSES: &[Pass] = &[
         summary: "Leave only the moves and casts of predicates that flag registers have",
         options: &[],
         run: |running| pass::rewrite(running, |op, b| Ok(predicates::lower(op, b))),
+    },
+    Pass {
+        name: "genx-write-immediates",
+        summary: "Write the constants that inline assembly takes as immediates into its text",
+        options: &[],
+        run: |running| pass::each_function(running, assembly::write_immediates),
     },
     Pass {
         name: "genx-load-constants",

@@ -55,7 +55,7 @@ pub fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Resu
 }
 
 fn may_use_slm(op: Op) -> bool {
-    op.name() == "genx.call" || space(op) == Some(Space::Slm) || surfaces::may_reach_slm(op)
+    matches!(op.name(), "genx.call" | "genx.asm") || space(op) == Some(Space::Slm) || surfaces::may_reach_slm(op)
 }
 
 /// The spaces of the legacy messages that a thread may send while it runs `function`, or before.

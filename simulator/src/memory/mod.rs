@@ -25,6 +25,7 @@ const STATELESS_GAP: u64 = 1 << 20;
 pub struct Memory {
     buffers: Vec<Allocation>,
     directory: Directory,
+    pub(crate) print_buffer: Option<Buffer>,
 }
 
 /// A buffer of a [`Memory`].
@@ -84,6 +85,11 @@ impl Memory {
     /// What `buffer`, which must come from this memory, holds now.
     pub fn read(&self, buffer: Buffer) -> Vec<u8> {
         self.buffers[buffer.index].bytes.to_vec()
+    }
+
+    /// Replaces the first bytes of `buffer`.
+    pub(crate) fn overwrite(&mut self, buffer: Buffer, bytes: &[u8]) {
+        self.buffers[buffer.index].bytes[..bytes.len()].copy_from_slice(bytes);
     }
 
     pub(crate) fn stateless_address(&self, buffer: Buffer) -> Option<u32> {

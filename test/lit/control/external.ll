@@ -4,7 +4,7 @@
 ; RUN: not genx-run %s --device pvc --arg i32:1 2>&1 | FileCheck %s --check-prefix SIMULATED
 
 ; CHECK: .funcdecl "elsewhere"
-; CHECK: faddr elsewhere
+; CHECK: faddr "elsewhere"
 ; CHECK: ifcall (M1, 16) {{.*}} 1 0
 ; LINK: elsewhere
 ; SIMULATED: there is no function 'elsewhere'

@@ -1,6 +1,10 @@
 //! Source and arrays in; arrays out.
 
-use std::{num::NonZeroUsize, path::PathBuf, process::ExitCode};
+use std::{
+    num::NonZeroUsize,
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
 
 use clap::Parser;
 use genx::{
@@ -40,6 +44,10 @@ struct Options {
     #[arg(long = "out", value_name = "INDEX=FILE", value_parser = argument::output)]
     outputs: Vec<(usize, PathBuf)>,
 
+    /// For vISA that Intel's compiler dumped: take the globals and printf's strings from its device binary
+    #[arg(long, value_name = "ZEBIN")]
+    globals: Option<PathBuf>,
+
     /// Write counts of the executed instructions, as JSON
     #[arg(long, value_name = "FILE")]
     stats: Option<PathBuf>,
@@ -70,7 +78,10 @@ fn run(options: &Options) -> Result {
     if let Some(entry) = &options.program.entry {
         return options.program.run(&options.source, entry, options.step_limit);
     }
-    let simulation = load(&options.source)?;
+    let mut simulation = load(&options.source)?;
+    if let Some(zebin) = &options.globals {
+        simulation.take_globals(&files::read(zebin)?)?;
+    }
     let read = options.arguments.iter().map(|given| match given {
         Given::File(path) => Array::read(path).map(|array| (array.header, array.buffer)),
         Given::Literal(argument) => Ok((vec![], argument.clone())),
@@ -87,7 +98,8 @@ fn run(options: &Options) -> Result {
         let data = outcome.buffers[index].as_deref().expect("a .npy file is a buffer");
         (path.as_path(), [&headers[index], data].concat())
     });
-    files::write_all(arrays.chain(options.stats.as_deref().map(|path| (path, files::json(&outcome.profile())))))
+    let stats = options.stats.as_deref().map(|path| (path, files::json(&outcome.profile())));
+    files::write_all([(Path::new("-"), outcome.printed.clone())].into_iter().chain(arrays).chain(stats))
 }
 
 fn load(source: &Source) -> Result<Simulation> {

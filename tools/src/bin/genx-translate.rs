@@ -25,6 +25,14 @@ struct Options {
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
 
+    /// In the vISA, have the finalizer name each kernel's files STEM_0, STEM_1, ... [default: the kernel's name]
+    #[arg(long, value_name = "STEM")]
+    asm_name: Option<String>,
+
+    /// Count those names from the last kernel
+    #[arg(long, requires = "asm_name")]
+    reverse_kernels: bool,
+
     /// Intel's offline compiler [default: $GENX_OCLOC, or ocloc on the PATH]
     #[arg(long, value_name = "PROGRAM")]
     ocloc: Option<PathBuf>,
@@ -101,6 +109,9 @@ fn main() -> ExitCode {
 
 fn translate(options: &Options) -> Result {
     let mut compiled = options.source.compile()?;
+    if let Some(stem) = &options.asm_name {
+        compiled.name_assembly(stem, options.reverse_kernels);
+    }
     let mut ocloc = Ocloc::find(options.ocloc.clone());
     options.finalizer.apply(&mut compiled, &mut ocloc)?;
     let is_reported = matches!(options.emit, Emit::Asm) && options.report.is_some();

@@ -99,7 +99,9 @@ pub enum Operation {
     StackCall(Callee, CallRegisters),
     /// `fret`: as [`Self::Return`], from a function.
     StackReturn,
-    /// `faddr`.
+    /// `fccall`: runs the kernel of that name, which a fast-composite linker supplies.
+    CompositeCall(String),
+    /// `faddr`, of a function or of a [`Global`](crate::Global).
     FunctionAddress {
         function: String,
         destination: Element,

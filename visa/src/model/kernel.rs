@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use crate::{Device, Function, Instruction, Type, VarId, Variable, VariableKind};
+use crate::{Attributes, Device, Function, Global, Instruction, Type, VarId, Variable, VariableKind};
 
 /// One vISA file.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -8,6 +8,7 @@ pub struct Program {
     pub kernels: Vec<Kernel>,
     /// What the kernels can reach by stack calls.
     pub functions: Vec<Function>,
+    pub globals: Vec<Global>,
 }
 
 impl Program {
@@ -40,6 +41,7 @@ pub struct Kernel {
     pub private_bytes: u32,
     /// How many named barriers the source declares. The text holds it as `NBarrierCnt`.
     pub named_barriers: u32,
+    pub attributes: Attributes,
     pub instructions: Vec<Instruction>,
 }
 
@@ -63,7 +65,7 @@ keywords! {
     pub enum InputKind {
         /// The next explicit argument.
         Argument = ".input",
-        /// 3 x `uw`: the thread's place in its group.
+        /// 3 x `uw`, or from the CM runtime 3 x `ud`: the thread's place in its group.
         LocalId = ".implicit_LOCAL_ID",
         /// 3 x `ud`: the threads in a group.
         LocalSize = ".implicit_LOCAL_SIZE",
@@ -73,6 +75,10 @@ keywords! {
         PrivateBase = ".implicit_UNDEFINED_12",
         /// `uq`: the address of the runtime's description of the launch, for stack calls on skl and tgllp.
         ImplicitArguments = ".implicit_UNDEFINED_15",
+        /// `uq`: the address of the [print buffer](crate::printf).
+        PrintBuffer = ".implicit_UNDEFINED_11",
+        /// Whatever the registers at its offset hold: no part of the payload.
+        Bound = ".implicit_UNDEFINED_16",
     }
 }
 
@@ -80,10 +86,10 @@ impl InputKind {
     /// The element type and number of elements of an implicit input.
     pub const fn shape(self) -> Option<(Type, u32)> {
         match self {
-            Self::Argument => None,
+            Self::Argument | Self::Bound => None,
             Self::LocalId => Some((Type::UW, 3)),
             Self::LocalSize | Self::GroupCount => Some((Type::UD, 3)),
-            Self::PrivateBase | Self::ImplicitArguments => Some((Type::UQ, 1)),
+            Self::PrivateBase | Self::ImplicitArguments | Self::PrintBuffer => Some((Type::UQ, 1)),
         }
     }
 }
@@ -119,17 +125,21 @@ impl Kernel {
         let shape = self.state_elements(variable).map(|elements| (Type::UD, elements)).or(self.shape(variable));
         let bytes = shape.map_or(0, |(ty, elements)| ty.bytes() * elements);
         self.inputs.push(Input { kind, variable, offset: 0, bytes });
-        self.lay_out_inputs(device);
+        self.lay_out_inputs(2 * device.grf_bytes, device);
     }
 
-    /// As in the hardware's payload: the header in r0, the local id in r1, and the rest from r2.
-    fn lay_out_inputs(&mut self, device: &Device) {
+    /// As in the hardware's payload: the header in r0, and the inputs from byte `start` on. The local id is in r1
+    /// if that is free.
+    pub fn lay_out_inputs(&mut self, start: u32, device: &Device) {
         let grf = device.grf_bytes;
-        let mut end = 2 * grf;
+        let mut end = start;
         for index in 0..self.inputs.len() {
             let Input { kind, variable, bytes, .. } = self.inputs[index];
+            if kind == InputKind::Bound {
+                continue;
+            }
             let mut offset = grf;
-            if kind != InputKind::LocalId {
+            if kind != InputKind::LocalId || start == grf {
                 offset = end.next_multiple_of(self.alignment(variable, device));
                 if offset % grf + bytes > grf {
                     offset = offset.next_multiple_of(grf);

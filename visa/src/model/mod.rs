@@ -1,6 +1,8 @@
 //! Programs as data. The model holds whatever the text can say; only the verifier knows what is legal.
 
+mod attributes;
 mod control;
+mod global;
 mod instruction;
 mod kernel;
 mod legacy;
@@ -12,7 +14,9 @@ mod types;
 mod unit;
 mod variable;
 
+pub use attributes::*;
 pub use control::*;
+pub use global::*;
 pub use instruction::*;
 pub use kernel::*;
 pub use legacy::*;

@@ -1,6 +1,7 @@
 //! Words, numbers and strings.
 
 use super::ParseError;
+use crate::Global;
 
 pub(super) type Result<T> = std::result::Result<T, ParseError>;
 
@@ -26,7 +27,7 @@ impl<'a> Cursor<'a> {
         self.pass(bytes);
         loop {
             self.rest = self.rest.trim_start_matches([' ', '\t', '\r']);
-            if self.rest.starts_with("//") {
+            if self.rest.starts_with("//") && !self.at(Global::MARK) {
                 self.pass(self.rest.find('\n').unwrap_or(self.rest.len()));
             } else if let Some(length) = self.rest.strip_prefix("/*").and_then(|comment| comment.find("*/")) {
                 self.pass(length + 4);
@@ -80,8 +81,9 @@ impl<'a> Cursor<'a> {
         if self.eat(token) { Ok(()) } else { self.expected(&format!("'{token}'")) }
     }
 
+    /// Whether a statement may end here.
     pub fn at_line_end(&self) -> bool {
-        self.at_end() || self.at("\n")
+        self.at_end() || self.at("\n") || self.at("}")
     }
 
     pub fn end_line(&mut self) -> Result<()> {
@@ -138,8 +140,13 @@ impl<'a> Cursor<'a> {
 
     /// A string literal, or a bare word.
     pub fn text(&mut self) -> Result<String> {
+        self.bytes().map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
+    }
+
+    /// As [`Self::text`], which need not be UTF-8.
+    pub fn bytes(&mut self) -> Result<Vec<u8>> {
         let Some(literal) = self.rest.strip_prefix('"') else {
-            return self.word("a name", b"-$@?.", |word| Some(word.to_owned()));
+            return self.word("a name", b"-$@?.", |word| Some(word.into()));
         };
         let mut bytes = Vec::new();
         let mut rest = literal.as_bytes();
@@ -154,7 +161,7 @@ impl<'a> Cursor<'a> {
             rest = &rest[length..];
         }
         self.advance(self.rest.len() - rest.len() + 1);
-        Ok(String::from_utf8_lossy(&bytes).into_owned())
+        Ok(bytes)
     }
 }
 

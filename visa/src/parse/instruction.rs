@@ -101,6 +101,7 @@ impl Parser<'_> {
             "switchjmp" => (self.execution()?, self.switch()?),
             "fcall" => (self.execution()?, self.direct_call()?),
             "ifcall" => (self.execution()?, self.indirect_call(suffixes)?),
+            "fccall" => (self.execution()?, Operation::CompositeCall(self.cursor.text()?)),
             "fret" => (self.execution()?, Operation::StackReturn),
             "dpas" => (self.execution()?, Operation::Dpas(self.dpas(suffixes)?)),
             "dpasw" => (self.execution()?, Operation::Dpasw(self.dpas(suffixes)?)),

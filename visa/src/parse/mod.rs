@@ -2,6 +2,10 @@
 
 mod control;
 mod cursor;
+mod declaration;
+mod expression;
+mod global;
+mod inline;
 mod instruction;
 mod legacy;
 mod lsc;
@@ -13,10 +17,12 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use cursor::{Cursor, Result};
+use declaration::Scope;
+pub use inline::InlineAssembler;
 
 use crate::{
-    Align, CallRegisters, Execution, Function, Input, InputKind, Instruction, Kernel, Label, Operation, Program,
-    SourceLocation, Type, VarId, Variable, VariableKind,
+    Align, CallRegisters, Device, Execution, Function, Global, Input, InputKind, Instruction, Kernel, Label, Operation,
+    Program, SourceLocation, Type, VarId, VariableKind,
 };
 
 /// Text that is not vISA, or a part of vISA that the model lacks.
@@ -31,13 +37,24 @@ pub struct ParseError {
 
 /// Reads a program. It may still be illegal: see [`verify`](crate::verify).
 pub fn parse(text: &str) -> std::result::Result<Program, ParseError> {
+    read(text, None)
+}
+
+/// As [`parse`], for text that may ask for `%sizeof GRF`.
+pub fn parse_for(text: &str, device: &Device) -> std::result::Result<Program, ParseError> {
+    read(text, Some(device))
+}
+
+fn read(text: &str, device: Option<&Device>) -> Result<Program> {
     let mut cursor = Cursor::new(text);
     let mut program = Program::default();
     while !cursor.at_end() {
         if cursor.eat(".version") {
             cursor.text()?;
+        } else if cursor.eat(Global::MARK) {
+            global::line(&mut cursor, &mut program.globals)?;
         } else if let Some(header) = header_at(cursor) {
-            let mut parser = Parser::new(cursor);
+            let mut parser = Parser::new(cursor, device);
             parser.kernel(header)?;
             match header {
                 KERNEL => program.kernels.push(parser.kernel),
@@ -66,6 +83,10 @@ const LABEL_BYTES: &[u8] = b"-$@?";
 /// Reads one kernel or function.
 struct Parser<'a> {
     cursor: Cursor<'a>,
+    device: Option<&'a Device>,
+    /// Whether the text is inline assembly, which adds to a kernel.
+    is_inline: bool,
+    scopes: Vec<Scope<'a>>,
     kernel: Kernel,
     registers: CallRegisters,
     variables: HashMap<&'a str, VarId>,
@@ -77,9 +98,12 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    fn new(cursor: Cursor<'a>) -> Self {
+    fn new(cursor: Cursor<'a>, device: Option<&'a Device>) -> Self {
         Self {
             cursor,
+            device,
+            is_inline: false,
+            scopes: vec![],
             kernel: Kernel::default(),
             registers: CallRegisters::default(),
             variables: HashMap::new(),
@@ -95,13 +119,22 @@ impl<'a> Parser<'a> {
         self.kernel.name = self.cursor.text()?;
         loop {
             self.cursor.end_line()?;
-            if self.cursor.at_end() || self.cursor.at(".version") || header_at(self.cursor).is_some() {
-                return Ok(());
+            let ends = [".version", Global::MARK].iter().any(|token| self.cursor.at(token));
+            if ends || self.cursor.at_end() || header_at(self.cursor).is_some() {
+                return self.end_scopes();
             }
-            if !self.cursor.at_line_end() {
-                self.statement()?;
-            }
+            self.line()?;
         }
+    }
+
+    /// At most one statement, among any braces.
+    fn line(&mut self) -> Result<()> {
+        while self.brace()? {}
+        if !self.cursor.at_line_end() {
+            self.statement()?;
+        }
+        while self.brace()? {}
+        Ok(())
     }
 
     fn statement(&mut self) -> Result<()> {
@@ -113,6 +146,9 @@ impl<'a> Parser<'a> {
         match word {
             _ if self.cursor.eat(":") => self.place_label(word),
             ".decl" => self.declaration()?,
+            _ if self.is_inline && word.starts_with('.') && !matches!(word, ".file" | ".loc") => {
+                return start.error(format!("inline assembly cannot have the directive '{word}'"));
+            }
             ".kernel_attr" => self.attribute()?,
             ".funcdecl" => self.cursor.text().map(drop)?,
             ".function" => self.in_function_header = self.cursor.text().map(|_| true)?,
@@ -146,6 +182,9 @@ impl<'a> Parser<'a> {
 
     fn label_named(&mut self, name: &'a str) -> Label {
         *self.labels.entry(name).or_insert_with(|| {
+            if self.is_inline {
+                return self.kernel.new_label();
+            }
             self.kernel.labels.push(name.to_owned());
             Label(self.kernel.labels.len() as u32 - 1)
         })
@@ -185,15 +224,8 @@ impl<'a> Parser<'a> {
         if self.cursor.eat_key("v_name") {
             self.cursor.text()?;
         }
-        // Attributes are hints to the register allocator.
-        if self.cursor.eat_key("attrs") && self.cursor.word("attributes", b"{}, =", Some)?.contains("NoWidening") {
-            self.kernel.unwidened.insert(VarId::Declared(self.kernel.variables.len() as u32));
-        }
-        if self.variables.insert(name, VarId::Declared(self.kernel.variables.len() as u32)).is_some() {
-            return start.error(format!("'{name}' is declared twice"));
-        }
-        self.kernel.variables.push(Variable { name: name.to_owned(), kind });
-        Ok(())
+        let variable = self.declare(start, name, kind)?;
+        self.variable_attributes(variable)
     }
 
     fn general_variable(&mut self) -> Result<VariableKind> {
@@ -209,7 +241,7 @@ impl<'a> Parser<'a> {
             return Ok(VariableKind::General { ty, elements, align });
         }
         self.cursor.expect("<")?;
-        let (base, offset) = (self.variable()?, self.cursor.integer_after(",")?);
+        let (base, offset) = (self.variable()?, self.expression_after(",")?);
         self.cursor.expect(">")?;
         Ok(VariableKind::Alias { ty, elements, base, offset })
     }
@@ -233,18 +265,14 @@ impl<'a> Parser<'a> {
         } else if self.cursor.eat_key("RetValSize") {
             self.registers.results = self.cursor.integer()?;
         } else {
-            // The others do not change what a kernel computes.
-            self.cursor.word("an attribute", b"", Some)?;
-            if self.cursor.eat("=") {
-                self.cursor.text()?;
-            }
+            self.other_attribute()?;
         }
         Ok(())
     }
 
     fn number(&mut self, key: &str) -> Result<u32> {
         self.cursor.expect_key(key)?;
-        self.cursor.integer()
+        self.expression()
     }
 
     fn ty(&mut self) -> Result<Type> {

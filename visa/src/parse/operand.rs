@@ -1,5 +1,5 @@
 use super::Parser;
-use super::cursor::{Result, unsigned};
+use super::cursor::Result;
 use crate::{
     Destination, Element, Execution, Immediate, Modifier, Origin, Predefined, Predicate, Raw, Reduction, Region,
     Scalar, Source, Type, VarId, VariableKind,
@@ -8,7 +8,7 @@ use crate::{
 impl Parser<'_> {
     pub(super) fn variable(&mut self) -> Result<VarId> {
         let start = self.cursor;
-        let name = self.cursor.word("a variable", b"%", Some)?;
+        let name = self.cursor.word("a variable", b"%$", Some)?;
         match self.variables.get(name).copied().or_else(|| Predefined::from_name(name).map(VarId::Predefined)) {
             Some(variable) => Ok(variable),
             None if name == "V0" => Ok(VarId::NULL),
@@ -23,7 +23,7 @@ impl Parser<'_> {
     /// The kind of the declared or state variable that comes next, if one does.
     fn next_kind(&self) -> Option<VariableKind> {
         let find = |name| self.variables.get(name).copied().or(Predefined::from_name(name).map(VarId::Predefined));
-        let variable = { self.cursor }.word("", b"%", |name| Some(find(name))).ok()??;
+        let variable = { self.cursor }.word("", b"%$", |name| Some(find(name))).ok()??;
         self.kernel.state(variable).or_else(|| Some(self.kernel.variable(variable)?.kind))
     }
 
@@ -43,7 +43,7 @@ impl Parser<'_> {
     pub(super) fn execution(&mut self) -> Result<Execution> {
         self.cursor.expect("(")?;
         let (mut mask_offset, mut no_mask) = (0, false);
-        if !self.cursor.at_number() {
+        if self.cursor.at("M") {
             (mask_offset, no_mask) = self.cursor.word("a mask control from M1 to M8_NM", b"", |word| {
                 let mask = word.strip_suffix("_NM");
                 let number = mask.unwrap_or(word).strip_prefix('M')?.parse::<u32>().ok()?;
@@ -51,7 +51,7 @@ impl Parser<'_> {
             })?;
             self.cursor.expect(",")?;
         }
-        let size = self.cursor.integer()?;
+        let size = self.expression()?;
         self.cursor.expect(")")?;
         Ok(Execution { size, mask_offset, no_mask })
     }
@@ -60,7 +60,7 @@ impl Parser<'_> {
     pub(super) fn element(&mut self) -> Result<Element> {
         let mut element = Element::first(self.variable()?);
         if self.cursor.eat("(") {
-            (element.row, element.column) = (self.cursor.integer()?, self.cursor.integer_after(",")?);
+            (element.row, element.column) = (self.expression()?, self.expression_after(",")?);
             self.cursor.expect(")")?;
         }
         Ok(element)
@@ -68,7 +68,7 @@ impl Parser<'_> {
 
     /// `a(element)`.
     fn address(&mut self) -> Result<(VarId, u32)> {
-        let address = (self.variable()?, self.cursor.integer_after("(")?);
+        let address = (self.variable()?, self.expression_after("(")?);
         self.cursor.expect(")")?;
         Ok(address)
     }
@@ -80,7 +80,7 @@ impl Parser<'_> {
 
     /// `<number>`.
     fn angled(&mut self) -> Result<u32> {
-        let number = self.cursor.integer_after("<")?;
+        let number = self.expression_after("<")?;
         self.cursor.expect(">")?;
         Ok(number)
     }
@@ -91,7 +91,7 @@ impl Parser<'_> {
             return Ok((Origin::Direct(self.element()?), region(self)?));
         }
         let (address, element) = self.address()?;
-        let offset = if self.cursor.eat(",") { self.cursor.integer()? } else { 0 };
+        let offset = if self.cursor.eat(",") { self.expression()? } else { 0 };
         self.cursor.expect("]")?;
         let region = region(self)?;
         self.cursor.expect(":")?;
@@ -99,10 +99,10 @@ impl Parser<'_> {
     }
 
     fn region(&mut self) -> Result<Region> {
-        let first = self.cursor.integer_after("<")?;
+        let first = self.expression_after("<")?;
         let region = match self.cursor.eat(";") {
-            true => Region::new(first, self.cursor.integer()?, self.cursor.integer_after(",")?),
-            false => Region::multi_address(first, self.cursor.integer_after(",")?),
+            true => Region::new(first, self.expression()?, self.expression_after(",")?),
+            false => Region::multi_address(first, self.expression_after(",")?),
         };
         self.cursor.expect(">")?;
         Ok(region)
@@ -126,13 +126,14 @@ impl Parser<'_> {
     }
 
     pub(super) fn source(&mut self) -> Result<Source> {
-        if self.cursor.at_number() {
+        let has_modifier = Modifier::ALL.iter().any(|modifier| self.cursor.at(modifier.name()));
+        if self.cursor.at_number() || !has_modifier && ["(", "~", "!", "%sizeof"].iter().any(|it| self.cursor.at(it)) {
             return self.immediate().map(Source::Immediate);
         }
         if self.cursor.eat("&") {
             let (variable, mut offset) = (self.variable()?, 0);
             if self.cursor.eat("[") {
-                offset = self.cursor.integer()?;
+                offset = self.expression()?;
                 self.cursor.expect("]")?;
             }
             return Ok(Source::AddressOf { variable, offset });
@@ -153,23 +154,22 @@ impl Parser<'_> {
         }
     }
 
+    /// An integer gives the bits, even of a float.
     fn immediate(&mut self) -> Result<Immediate> {
         let start = self.cursor;
-        let literal = self.cursor.word("a number", b".+-", Some)?;
+        let literal = self.cursor.word("", b".+-", |word| is_decimal_float(word).then_some(word)).ok();
+        let bits = if literal.is_none() { self.unary(0)?.cast_unsigned() } else { 0 };
         self.cursor.expect(":")?;
         let ty = self.ty()?;
-        let is_hexadecimal = literal.starts_with("0x") || literal.starts_with("0X");
-        let bits = match ty {
-            _ if is_hexadecimal => unsigned(literal),
-            Type::F => literal.parse().map(|value: f32| value.to_bits().into()).ok(),
-            Type::DF => literal.parse().map(f64::to_bits).ok(),
-            _ if ty.is_float() => None,
-            _ => literal.strip_prefix('-').map_or(unsigned(literal), |rest| unsigned(rest).map(u64::wrapping_neg)),
+        let bits = match (literal, ty) {
+            (None, _) if ty.is_float() && start.at("-") => None,
+            (None, _) => Some(bits),
+            (Some(literal), Type::F) => literal.parse().map(|value: f32| value.to_bits().into()).ok(),
+            (Some(literal), Type::DF) => literal.parse().map(f64::to_bits).ok(),
+            _ => None,
         };
-        bits.map_or_else(
-            || start.error(format!("'{literal}' is no literal of type {ty}")),
-            |bits| Ok(Immediate::new(ty, bits)),
-        )
+        let unfit = || start.error(format!("'{}' is no literal of type {ty}", literal.unwrap_or("-")));
+        bits.map_or_else(unfit, |bits| Ok(Immediate::new(ty, bits)))
     }
 
     /// `v.offset`, or `v`.
@@ -196,4 +196,8 @@ impl Parser<'_> {
         }
         self.element().map(Scalar::Element)
     }
+}
+
+fn is_decimal_float(word: &str) -> bool {
+    word.contains(['.', 'e', 'E']) && word.parse::<f64>().is_ok()
 }

@@ -7,7 +7,6 @@ const FAMILIES: &[(&str, &str)] = &[
     ("a raw send", "raw_send*"),
     ("a typed message", "typed_atomic lsc_read_state_info lsc_read_surface_info"),
     ("a graphics message", "rt_read* rt_write* urb_write*"),
-    ("a call of another kernel", "fccall"),
     ("an obsolete message", "gather scatter"),
     (
         "a special LSC message",

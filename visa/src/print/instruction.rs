@@ -30,8 +30,9 @@ pub(super) fn write(f: &mut Formatter<'_>, kernel: &Kernel, instruction: &Instru
         Operation::Return => write!(f, "ret {execution}"),
         Operation::StackCall(callee, registers) => printer.stack_call(callee, *registers),
         Operation::StackReturn => write!(f, "fret {execution}"),
+        Operation::CompositeCall(callee) => write!(f, "fccall {execution} {callee}"),
         Operation::FunctionAddress { function, destination } => {
-            write!(f, "faddr {function} {}", In(kernel, Destination::direct(*destination, 1)))
+            write!(f, "faddr {} {}", quoted(function), In(kernel, Destination::direct(*destination, 1)))
         }
         Operation::LifetimeEnd(variable) => write!(f, "lifetime.end {}", In(kernel, *variable)),
         Operation::LifetimeStart(variable) => write!(f, "lifetime.start {}", In(kernel, *variable)),

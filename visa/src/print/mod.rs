@@ -2,6 +2,7 @@
 
 mod instruction;
 mod operand;
+mod program;
 mod unit;
 
 use std::collections::BTreeSet;
@@ -12,6 +13,7 @@ use crate::{Function, Instruction, Kernel, Label, Operation, Program, SourceLoca
 impl Display for Program {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         writeln!(f, ".version 3.6")?;
+        self.globals.iter().try_for_each(|global| global.fmt(f))?;
         self.kernels.iter().try_for_each(|kernel| write!(f, "\n{kernel}"))?;
         for function in self.functions.iter().filter(|function| function.is_defined()) {
             writeln!(f)?;
@@ -50,6 +52,7 @@ impl Display for Kernel {
         if self.named_barriers > 0 {
             writeln!(f, ".kernel_attr NBarrierCnt={}", self.named_barriers)?;
         }
+        self.attributes.fmt(f)?;
         // Outside a function, the finalizer would take `ret` for the end of a subroutine.
         writeln!(f, ".function \"kernel_entry\"\nkernel_entry:")?;
         self.display_body().fmt(f)
@@ -77,18 +80,24 @@ impl Kernel {
                 write!(f, ".decl {} v_type=", variable.name)?;
                 match variable.kind {
                     VariableKind::General { ty, elements, align } => {
-                        let is_unwidened = self.unwidened.contains(&VarId::Declared(index));
-                        let hint = if is_unwidened { " attrs={NoWidening}" } else { "" };
-                        writeln!(f, "G type={ty} num_elts={elements} align={align}{hint}")
+                        write!(f, "G type={ty} num_elts={elements} align={align}")
                     }
                     VariableKind::Alias { ty, elements, base, offset } => {
-                        writeln!(f, "G type={ty} num_elts={elements} alias=<{}, {offset}>", self.variable_name(base))
+                        write!(f, "G type={ty} num_elts={elements} alias=<{}, {offset}>", self.variable_name(base))
                     }
-                    VariableKind::Predicate { lanes } => writeln!(f, "P num_elts={lanes}"),
-                    VariableKind::Address { elements } => writeln!(f, "A num_elts={elements}"),
-                    VariableKind::Surface { elements } => writeln!(f, "T num_elts={elements}"),
-                    VariableKind::Sampler { elements } => writeln!(f, "S num_elts={elements}"),
+                    VariableKind::Predicate { lanes } => write!(f, "P num_elts={lanes}"),
+                    VariableKind::Address { elements } => write!(f, "A num_elts={elements}"),
+                    VariableKind::Surface { elements } => write!(f, "T num_elts={elements}"),
+                    VariableKind::Sampler { elements } => write!(f, "S num_elts={elements}"),
+                }?;
+                let id = VarId::Declared(index);
+                let sharing = self.attributes.shared.get(&id).map(|sharing| sharing.name());
+                let marks =
+                    Vec::from_iter(sharing.into_iter().chain(self.unwidened.contains(&id).then_some("NoWidening")));
+                if !marks.is_empty() {
+                    write!(f, " attrs={{{}}}", marks.join(", "))?;
                 }
+                writeln!(f)
             })
         })
     }
@@ -132,7 +141,7 @@ impl Kernel {
 
 fn write_location(f: &mut Formatter<'_>, location: &SourceLocation, previous: Option<&SourceLocation>) -> fmt::Result {
     if previous.is_none_or(|previous| previous.file != location.file) {
-        writeln!(f, "    FILE {}", quoted(&location.file))?;
+        writeln!(f, "    FILE {}", quoted(&*location.file))?;
     }
     if previous != Some(location) {
         writeln!(f, "    LOC {}", location.line)?;
@@ -141,10 +150,10 @@ fn write_location(f: &mut Formatter<'_>, location: &SourceLocation, previous: Op
 }
 
 /// A string literal. Whatever could end it, or mean something to inline assembly, is escaped.
-fn quoted(text: &str) -> impl Display {
+fn quoted(text: &(impl AsRef<[u8]> + ?Sized)) -> impl Display {
     from_fn(move |f| {
         f.write_char('"')?;
-        for byte in text.bytes() {
+        for &byte in text.as_ref() {
             if byte.is_ascii_alphanumeric() || b" _-+./:".contains(&byte) {
                 f.write_char(byte.into())?;
             } else {

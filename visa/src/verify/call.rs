@@ -2,7 +2,7 @@
 
 use super::declaration::is_name;
 use super::{Check, Verifier, one_of};
-use crate::{CallRegisters, Callee, Element, Execution, Function, Origin, Type};
+use crate::{CallRegisters, Callee, Element, Execution, Function, KernelFlag, Origin, Type};
 
 const MOST_REGISTERS: CallRegisters = CallRegisters { arguments: 32, results: 12 };
 
@@ -27,8 +27,18 @@ impl<'a> Verifier<'a> {
     }
 
     pub(super) fn function_address(self, name: &str, destination: Element) -> Check {
-        self.callee(name)?;
-        function_address_type(self.destination_region(Origin::Direct(destination), 1, 1)?)
+        let ty = self.destination_region(Origin::Direct(destination), 1, 1)?;
+        if self.program.globals.iter().any(|global| global.name == name) {
+            return one_of("the type of a global's address", ty, &[Type::UQ, Type::Q]);
+        }
+        self.callee(name).map_err(|fault| format!("{fault}, nor a global (its dump leaves those to the binary)"))?;
+        function_address_type(ty)
+    }
+
+    pub(super) fn composite_call(self, callee: &str) -> Check {
+        require!(self.kernel.attributes.flags.contains(&KernelFlag::Caller), "fccall needs the attribute Caller");
+        require!(is_name(callee, "_"), "the name of a callable kernel is an identifier");
+        Ok(())
     }
 
     fn callee(self, name: &str) -> Check<&'a Function> {

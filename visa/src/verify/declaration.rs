@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::{Check, Verifier, one_of};
-use crate::{Input, Type, VarId, VariableKind};
+use crate::{Input, InputKind, Type, VarId, VariableKind};
 
 /// A direct operand has one byte for its row.
 const MAX_VARIABLE_REGISTERS: u64 = 256;
@@ -38,7 +38,7 @@ impl Verifier<'_> {
         Ok(())
     }
 
-    fn variable(self, id: VarId, kind: VariableKind) -> Check {
+    pub(super) fn variable(self, id: VarId, kind: VariableKind) -> Check {
         match kind {
             VariableKind::General { ty, elements, .. } => self.size(ty, elements).map(drop),
             VariableKind::Alias { ty, elements, base, offset } => {
@@ -79,13 +79,15 @@ impl Verifier<'_> {
             _ => return Err("it is no general variable of its own".to_owned()),
         };
         one_of("its size", bytes, &[ty.bytes() * elements])?;
-        if let Some((ty, elements)) = kind.shape() {
+        let is_wide_local_id = kind == InputKind::LocalId && bytes == 12;
+        if let Some((ty, elements)) = kind.shape().filter(|_| !is_wide_local_id) {
             one_of("its size", bytes, &[ty.bytes() * elements])?;
         }
         let grf = self.device.grf_bytes;
         let alignment = self.kernel.alignment(variable, self.device);
         let last_register = grf * (self.device.default_registers - 1);
-        require!(offset >= grf && offset.saturating_add(bytes) < last_register, "it lies outside the payload");
+        let end = if kind == InputKind::Bound { last_register + grf } else { last_register - 1 };
+        require!(offset >= grf && offset.saturating_add(bytes) <= end, "it lies outside the payload");
         require!(offset.is_multiple_of(alignment), "its offset is not a multiple of {alignment}");
         require!(bytes >= grf || offset % grf + bytes <= grf, "it crosses a register boundary");
         for other in earlier {

@@ -16,6 +16,7 @@ mod call;
 mod control;
 mod declaration;
 mod dpas;
+mod global;
 mod legacy;
 mod lsc;
 mod operand;
@@ -52,6 +53,7 @@ impl fmt::Display for VerifyError {
 
 /// Checks every declaration, input and instruction of `program` against the rules of vISA and of `device`.
 pub fn verify(program: &Program, device: &Device) -> Result<(), VerifyError> {
+    global::globals(program)?;
     let kernels = program.kernels.iter().map(|kernel| (kernel, None));
     let functions = program.functions.iter().filter(|function| function.is_defined());
     let functions = functions.map(|function| (&function.body, Some(function.registers)));
@@ -68,6 +70,14 @@ pub fn verify(program: &Program, device: &Device) -> Result<(), VerifyError> {
         verifier.control_flow()?;
     }
     Ok(())
+}
+
+/// Checks the variables and instructions of an unfinished kernel from those numbers on, apart from their labels.
+pub(crate) fn verify_additions(kernel: &Kernel, device: &Device, variables: usize, instructions: usize) -> Check {
+    let verifier = Verifier { program: &Program::default(), kernel, function: None, device };
+    let mut added = kernel.variables.iter().zip(0..).skip(variables);
+    added.try_for_each(|(variable, number)| verifier.variable(crate::VarId::Declared(number), variable.kind))?;
+    kernel.instructions[instructions..].iter().try_for_each(|instruction| verifier.instruction(instruction))
 }
 
 /// A value, or why the thing checked is illegal.
@@ -109,6 +119,7 @@ impl Verifier<'_> {
             Operation::Jump(_) => one_of("execution size", execution.size, &[1]),
             Operation::Switch { index, labels } => self.switch(*index, labels, execution.size),
             Operation::StackCall(callee, registers) => self.stack_call(callee, *registers, execution),
+            Operation::CompositeCall(callee) => self.composite_call(callee),
             Operation::FunctionAddress { function, destination } => self.function_address(function, *destination),
             Operation::SplitBarrier(half) => self.split_barrier(*half),
             Operation::WaitForDependencies(mask) => self.integer("the mask", *mask),

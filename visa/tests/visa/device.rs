@@ -27,6 +27,6 @@ fn inputs_are_aligned_and_stay_within_registers() {
         }
         assert_eq!(kernel.inputs.iter().map(|input| input.offset).collect::<Vec<_>>(), offsets);
         kernel.instructions.push(Instruction::new(Execution::SCALAR, Operation::Return));
-        assert_eq!(verify(&Program { kernels: vec![kernel], functions: vec![] }, device), Ok(()));
+        assert_eq!(verify(&Program { kernels: vec![kernel], ..Program::default() }, device), Ok(()));
     }
 }

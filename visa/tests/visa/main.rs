@@ -1,4 +1,5 @@
 mod device;
+mod scopes;
 mod text;
 mod verifier;
 

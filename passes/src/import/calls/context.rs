@@ -56,7 +56,7 @@ impl<'c> Kernel<'_, 'c> {
 fn is_kernel_input(op: Op) -> bool {
     let is_anywhere = || {
         use View::*;
-        matches!(op.view(), Constant(_) | Undef(_) | FunctionAddress(_) | Stack(_) | PrivateBase(_))
+        matches!(op.view(), Constant(_) | Undef(_) | FunctionAddress(_) | AddressOf(_) | Stack(_) | PrivateBase(_))
     };
     op.operand_count() == 0 && op.results().len() == 1 && op.is_pure() && !is_anywhere()
 }

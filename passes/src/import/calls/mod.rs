@@ -13,8 +13,9 @@ pub use self::{
     linkage::{Callees, float_mode},
 };
 use super::{
+    composite,
     kernel::Kernel,
-    llvm,
+    llvm, printf,
     program::name_of,
     rules,
     site::{ESCAPING_SLM, Site},
@@ -29,8 +30,11 @@ impl<'c> Frame<'_, 'c> {
             return Err(op.error("this call has been lowered, so it cannot be imported"));
         }
         let callee = kernel.program.symbol(op, "callee");
-        if callee.is_some_and(|callee| callee.blocks().is_empty()) && rules::is_builtin(op) {
-            return rules::apply(site);
+        match callee {
+            Some(callee) if printf::is_printf(callee) => return printf::call(site),
+            Some(callee) if composite::is_callable(callee) => return composite::call(site, callee),
+            Some(callee) if callee.blocks().is_empty() && rules::is_builtin(op) => return rules::apply(site),
+            _ => {}
         }
         let address = callee.is_none().then(|| site.operand(0)).transpose()?;
         if address.is_some_and(|address| address.shape() != Element::I64.scalar()) {
@@ -76,7 +80,9 @@ impl<'c> Kernel<'_, 'c> {
             let function = Symbol(self.program.callees.address_of(self.program, op, symbol)?);
             return Ok(Some(vec![self.b.value(genx::FunctionAddress { function }, Element::I64.scalar())]));
         }
-        (!self.is_entry_point).then(|| self.await_global(op, symbol)).transpose()
+        // Any function can take the address of what the binary holds.
+        let is_awaited = !self.is_entry_point && llvm::load_with_module(symbol, self.program) != Ok(true);
+        is_awaited.then(|| self.await_global(op, symbol)).transpose()
     }
 
     /// Translates `source` as a function of its own, which is called.

@@ -38,6 +38,7 @@ impl<'c> Kernel<'_, 'c> {
     fn scope_of(&self, op: Op<'c>, source: Op<'c>) -> Option<Scope> {
         let ranks = || source.operands().into_iter().chain(source.results()).map(|value| dimensions(value.ty()).len());
         match op.view() {
+            _ if source.name() == "gpu.printf" => None,
             // The pieces of a copy, an aggregate or a matrix may have as many lanes as the branch by chance.
             View::Load(_) | View::Store(_) if ranks().max() != Some(1) => None,
             View::Load(_) | View::Store(_) if source.name().starts_with("llvm.") => {
@@ -62,6 +63,9 @@ pub fn mask<'c>(
     for op in block.ops() {
         if op.name() == "genx.call" {
             return Err(op.error("a call that is not inlined cannot be under a branch that only some lanes take"));
+        }
+        if op.name() == "genx.asm" {
+            return Err(op.error("inline assembly cannot be under a branch that only some lanes take"));
         }
         if marks.active_lanes.contains(&op) && op.result().shape().lanes == lanes {
             b.replace_uses(op.result(), active);

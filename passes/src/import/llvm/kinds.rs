@@ -27,7 +27,7 @@ const IMPLICIT: &[(u32, &str, Option<Coordinate>)] = &[
     (4, "the scoreboard's deltas", None),
     (5, "the scoreboard's surface", None),
     (6, "the scoreboard's dependency count", None),
-    (11, "the printf buffer", None),
+    (PRINT_BUFFER, "the printf buffer", None),
     (12, "the base of all threads' private memory", None),
     (13, "a field of a `byval` argument", None),
     (14, "the address of a `byval` argument", None),
@@ -77,11 +77,16 @@ fn handle(function: Op, index: usize, argument: Value, kind: u32) -> Checked<Opt
     })
 }
 
+const PRINT_BUFFER: u32 = 11;
+
 /// The host passes nothing for an implicit argument. One that nothing reads costs nothing, whatever it is.
 fn implicit<'c>(kernel: &Kernel<'_, 'c>, number: u32, argument: Value<'c>) -> Checked<Value<'c>> {
     let (b, lanes) = (kernel.b, Lanes::of(argument.ty())?);
     match IMPLICIT.iter().find(|row| row.0 == number) {
         _ if !argument.is_used() => Ok(lanes.undef(b)),
+        Some(&(PRINT_BUFFER, ..)) if lanes.shape == Element::I64.scalar() => {
+            Ok(b.value(genx::PrintBuffer {}, lanes.shape))
+        }
         Some(&(_, name, Some(coordinate))) => {
             if lanes.shape.lanes > 3 || lanes.shape.element.is_float() {
                 return Err(format!("{name} must be up to three integers, not {}", argument.ty()));

@@ -1,19 +1,18 @@
 //! Where memrefs come from, and the views of them.
 
 use genx_dialects::{
-    Access, AluOp, CastOp, Element, IntRelation, Parameter, ParameterRole, Space, genx,
+    AluOp, CastOp, Element, IntRelation, Parameter, ParameterRole, Space, genx,
     ir::{Attr, MemRef, Op, Result, Type, Value},
 };
 
 use super::descriptor::{Descriptor, element_of, filled, index, memref_type, mixed};
 use crate::Memrefs;
 use crate::import::{
-    arithmetic::constants,
     kernel::Kernel,
     program::{argument_attribute, name_of, pointer_access},
     rules::{Row, Rule::*},
     site::Site,
-    types::{Checked, MOST_LANES, memref_space},
+    types::{Checked, memref_space},
 };
 
 pub const ROWS: &[Row] = &[
@@ -109,7 +108,7 @@ fn alloca<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
     )
 }
 
-/// A global is a block of SLM, or a constant of which each thread has a copy.
+/// A global is a block of SLM, or data of the binary.
 fn global<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
     let global = s.kernel.program.symbol(s.op, "name").ok_or_else(|| s.error("the global is missing"))?;
     let memref = memref_type(s, s.result_type()?)?;
@@ -118,22 +117,30 @@ fn global<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
 }
 
 fn place_global<'c>(s: &Site<'_, 'c>, global: Op<'c>, memref: &MemRef<'c>) -> Checked<Value<'c>> {
-    let (name, element, count) = (name_of(global), element_of(memref)?, element_count(memref)?);
-    let initial = global.attribute::<Attr>("initial_value").filter(|value| value.get::<()>().is_none());
-    let address = allocate(s.kernel, memref, name.clone(), global.attribute("alignment"))?;
-    match (memref_space(memref)?, initial) {
-        (Space::Slm, None) => {}
-        (Space::Slm, Some(_)) => return Err(format!("`{name}` is in workgroup memory, so it must be uninitialized")),
-        (_, Some(_)) if global.attribute::<()>("constant").is_some() && (1..=MOST_LANES.into()).contains(&count) => {
-            let value = constants(s.b, initial, &[element.with_lanes(count as u32).into()])?[0];
-            let access = Access { space: Space::Private, align: element.element.bytes(), is_volatile: false };
-            s.b.op(genx::Store { access, address, value, mask: None });
+    let (name, initial) = (name_of(global), global.attribute::<Attr>("initial_value"));
+    let values = initial.filter(|value| value.get::<()>().is_none());
+    match memref_space(memref)? {
+        Space::Slm if values.is_none() => return allocate(s.kernel, memref, name, global.attribute("alignment")),
+        Space::Slm => return Err(format!("`{name}` is in workgroup memory, so it must be uninitialized")),
+        Space::Private if global.attribute::<()>("constant").is_none() => {
+            return Err(format!("`{name}` is in private memory, so it must be a constant"));
         }
-        _ => {
-            return Err(format!("`{name}` is neither a small constant nor in workgroup memory; pass it to the kernel"));
-        }
+        _ if initial.is_none() => return Err(format!("`{name}` is not defined in this module")),
+        _ => {}
     }
-    Ok(address)
+    let globals = &s.kernel.program.globals;
+    if !globals.is_defined(global) {
+        let size = element_of(memref)?.bytes().next_power_of_two() as usize;
+        let bytes = element_count(memref)?.saturating_mul(size as u64);
+        let numbers = values.map_or(Some(vec![]), Attr::numbers).ok_or("this form of constant is not supported")?;
+        // A splat has one number.
+        let is_filled = numbers.iter().any(|&bits| bits != 0) && bytes <= genx_visa::Global::MAX_BYTES.into();
+        let data = numbers.iter().cycle().flat_map(|bits| bits.to_le_bytes().into_iter().take(size));
+        let data = data.take(if is_filled { bytes as usize } else { 0 }).collect();
+        let align = global.attribute::<i64>("alignment").unwrap_or(1) as u64;
+        globals.define(global, bytes, align, data, []).map_err(|fault| format!("`{name}` {fault}"))?;
+    }
+    Ok(globals.address(global, s.b))
 }
 
 fn dimension<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {

@@ -4,12 +4,13 @@ mod array;
 mod lifetime;
 mod place;
 mod rename;
+mod tables;
 
 use std::cmp::Reverse;
 
 use genx_dialects::{
     Element, Function, genx,
-    ir::{Builder, Pass, Result},
+    ir::{Builder, Op, Pass, Result},
 };
 
 use self::{array::Array, lifetime::Lifetime};
@@ -33,9 +34,11 @@ fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'
         let Some(alloca) = op.get::<genx::Alloca>() else { continue };
         match Array::trace(op, &alloca) {
             Ok(array) => candidates.push(array),
-            Err(reason) => op.location().remark(verdict(alloca.bytes, Err(reason))),
+            Err(reason) => op.location().remark(verdict(op, alloca.bytes, Err(reason))),
         }
     }
+    let (tables, fills): (Vec<_>, Vec<_>) = tables::candidates(function, &flow, b, target).into_iter().unzip();
+    candidates.extend(tables);
     if candidates.is_empty() {
         return Ok(());
     }
@@ -47,13 +50,15 @@ fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'
     for (array, lifetime) in &promoted {
         rename::run(array, lifetime, &flow, &alignments, b);
     }
+    fills.into_iter().filter(|fill| !fill.is_detached()).for_each(|fill| b.erase(fill));
     Ok(())
 }
 
-fn verdict(bytes: u32, outcome: std::result::Result<(), String>) -> String {
+fn verdict(array: Op, bytes: u32, outcome: std::result::Result<(), String>) -> String {
+    let what = if array.get::<genx::Alloca>().is_some() { "private array" } else { "constant table" };
     match outcome {
-        Ok(()) => format!("private array of {bytes} bytes is promoted to registers"),
-        Err(reason) => format!("private array of {bytes} bytes stays in memory: {reason}"),
+        Ok(()) => format!("{what} of {bytes} bytes is promoted to registers"),
+        Err(reason) => format!("{what} of {bytes} bytes stays in memory: {reason}"),
     }
 }
 
@@ -70,7 +75,7 @@ fn choose<'c>(mut arrays: Vec<Array<'c>>, flow: &Flow<'c>, target: &Target) -> V
         }
         after.add(&lifetime.range, bytes);
         let outcome = check_room(bytes, after.peak(&lifetime.range), target);
-        array.alloca.location().remark(verdict(array.bytes, outcome.clone()));
+        array.alloca.location().remark(verdict(array.alloca, array.bytes, outcome.clone()));
         outcome.ok()?;
         pressure = after;
         Some((array, lifetime))

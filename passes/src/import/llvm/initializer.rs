@@ -1,0 +1,142 @@
+//! The bytes that an LLVM global starts with.
+
+use std::collections::BTreeMap;
+
+use genx_dialects::ir::{Attr, Op, Type, TypeKind, Value};
+
+use crate::import::{program::Program, types::Lanes};
+
+const POINTER_BYTES: u64 = 8;
+
+pub struct Image<'a, 'c> {
+    program: &'a Program<'c>,
+    /// Zeros follow.
+    pub data: Vec<u8>,
+    /// The global whose address is added at each offset.
+    pub pointers: BTreeMap<u64, Op<'c>>,
+}
+
+impl<'a, 'c> Image<'a, 'c> {
+    /// `None` if a loader cannot make it: it holds more than numbers and the addresses of globals.
+    pub fn of(global: Op<'c>, program: &'a Program<'c>) -> Option<Self> {
+        let mut image = Self { program, data: vec![], pointers: BTreeMap::new() };
+        match global.attribute("value") {
+            Some(value) => image.literal(value, global.attribute("global_type")?, 0)?,
+            None => image.fill(global.children().last()?.operand(0), 0)?,
+        }
+        Some(image)
+    }
+
+    fn fill(&mut self, value: Value<'c>, offset: u64) -> Option<()> {
+        let (op, bytes) = (value.definition()?, self.program.layout(value.ty()).ok()?.bytes);
+        let position = match op.name() {
+            "llvm.insertvalue" => op.attribute::<Attr>("position")?.numbers()?,
+            "llvm.insertelement" => vec![self.number(op.operand(2))?],
+            "llvm.mlir.zero" | "llvm.mlir.undef" | "llvm.mlir.poison" => return self.clear(offset, bytes),
+            "llvm.mlir.constant" => {
+                return self.clear(offset, bytes).and(self.literal(op.attribute("value")?, value.ty(), offset));
+            }
+            _ => {
+                let (target, bits) = self.scalar(value)?;
+                self.clear(offset, bytes).filter(|()| target.is_none() || bytes == POINTER_BYTES)?;
+                self.pointers.extend(target.map(|target| (offset, target)));
+                return self.lanes(value.ty(), offset, &mut [bits].into_iter());
+            }
+        };
+        self.fill(op.operand(0), offset)?;
+        self.fill(op.operand(1), offset + self.offset_of(value.ty(), &position)?)
+    }
+
+    fn clear(&mut self, offset: u64, bytes: u64) -> Option<()> {
+        let range = offset..offset.checked_add(bytes)?;
+        self.data.iter_mut().take(range.end as usize).skip(offset as usize).for_each(|byte| *byte = 0);
+        self.pointers.extract_if(range, |_, _| true).for_each(drop);
+        Some(())
+    }
+
+    /// An attribute has a number for each lane, or one for all.
+    fn literal(&mut self, value: Attr<'c>, ty: Type<'c>, offset: u64) -> Option<()> {
+        let numbers = value.get::<i64>().map(|number| vec![number as u64]).or_else(|| value.numbers())?;
+        if numbers.iter().all(|&bits| bits == 0) {
+            Some(())
+        } else if let [bits] = numbers[..] {
+            self.lanes(ty, offset, &mut std::iter::repeat(bits))
+        } else {
+            self.lanes(ty, offset, &mut numbers.into_iter())
+        }
+    }
+
+    fn lanes(&mut self, ty: Type<'c>, offset: u64, numbers: &mut dyn Iterator<Item = u64>) -> Option<()> {
+        let count = match ty.kind() {
+            TypeKind::Array(length, _) => length,
+            TypeKind::Vector(sizes, _) => sizes[0] as u64,
+            TypeKind::Struct(fields) => fields.len() as u64,
+            _ => {
+                let bits = numbers.next()? & u64::MAX >> (64 - Lanes::of(ty).ok()?.bits);
+                let bytes = &bits.to_le_bytes()[..8 - bits.leading_zeros() as usize / 8];
+                let end = offset as usize + bytes.len();
+                self.data.resize(self.data.len().max(end), 0);
+                self.data[offset as usize..end].copy_from_slice(bytes);
+                return Some(());
+            }
+        };
+        (0..count).try_for_each(|index| {
+            let (member, start) = self.member(ty, index)?;
+            self.lanes(member, offset + start, numbers)
+        })
+    }
+
+    /// The type and offset of an element or a field.
+    fn member(&self, ty: Type<'c>, index: u64) -> Option<(Type<'c>, u64)> {
+        let element = match ty.kind() {
+            TypeKind::Struct(fields) => {
+                return Some((*fields.get(index as usize)?, self.program.layout(ty).ok()?.offsets[index as usize]));
+            }
+            TypeKind::Array(_, element) => element,
+            // Other lanes are packed bits.
+            TypeKind::Vector(_, lane) if matches!(Lanes::of(lane).ok()?.bits, 8 | 16 | 32 | 64) => lane,
+            _ => return None,
+        };
+        Some((element, self.program.layout(element).ok()?.stride.wrapping_mul(index)))
+    }
+
+    fn offset_of(&self, ty: Type<'c>, position: &[u64]) -> Option<u64> {
+        let step = |(ty, offset): (_, u64), &index: &u64| {
+            self.member(ty, index).map(|(member, start)| (member, offset.wrapping_add(start)))
+        };
+        position.iter().try_fold((ty, 0), step).map(|(_, offset)| offset)
+    }
+
+    /// A number, and the global whose address is added to it.
+    fn scalar(&self, value: Value<'c>) -> Option<(Option<Op<'c>>, u64)> {
+        let (op, lanes) = (value.definition()?, Lanes::of(value.ty()).ok()?);
+        let plus = |distance: u64| self.scalar(op.operand(0)).map(|(base, bits)| (base, bits.wrapping_add(distance)));
+        match op.name() {
+            _ if lanes.shape.lanes > 1 => None,
+            "llvm.mlir.zero" => Some((None, 0)),
+            "llvm.mlir.constant" => Some((None, op.attribute::<i64>("value")? as u64)),
+            "llvm.mlir.addressof" => Some((Some(self.program.symbol(op, "global_name")?), 0)),
+            "llvm.addrspacecast" | "llvm.bitcast" | "llvm.ptrtoint" | "llvm.inttoptr" => {
+                plus(0).filter(|_| Lanes::of(op.operand(0).ty()).is_ok_and(|from| from.bits == lanes.bits))
+            }
+            "llvm.add" => plus(self.number(op.operand(1))?),
+            "llvm.sub" => plus(self.number(op.operand(1))?.wrapping_neg()),
+            "llvm.getelementptr" => plus(self.distance(op)?),
+            _ => None,
+        }
+    }
+
+    fn number(&self, value: Value<'c>) -> Option<u64> {
+        self.scalar(value).filter(|(target, _)| target.is_none()).map(|(_, bits)| bits)
+    }
+
+    fn distance(&self, gep: Op<'c>) -> Option<u64> {
+        let mut operands = gep.operands().into_iter().skip(1);
+        let index =
+            |raw| if raw == super::pointers::DYNAMIC { self.number(operands.next()?) } else { Some(raw as u64) };
+        let indices = gep.attribute::<Vec<i32>>("rawConstantIndices")?.into_iter().map(index);
+        let (indices, ty) = (indices.collect::<Option<Vec<_>>>()?, gep.attribute("elem_type")?);
+        let Some((first, position)) = indices.split_first() else { return Some(0) };
+        Some(self.program.layout(ty).ok()?.stride.wrapping_mul(*first).wrapping_add(self.offset_of(ty, position)?))
+    }
+}

@@ -1,0 +1,167 @@
+//! `printf`: each call appends a record to the [print buffer](genx_visa::printf), for the host to format.
+
+use genx_dialects::{
+    Access, AluOp, AtomicOp, CastOp, Element, GlobalKind, IntRelation, Space, genx,
+    ir::{Builder, Op, Result, TypeKind, Value},
+};
+use genx_visa::printf::{self, BUFFER_BYTES, Code, Conversion, END_MARK, MAX_TEXT_BYTES, Piece};
+
+use super::{
+    arithmetic::extension,
+    llvm,
+    program::name_of,
+    rules::{Row, Rule::*},
+    site::Site,
+};
+use crate::patterns::inputs_of;
+
+pub const ROWS: &[Row] = &[
+    ("gpu.printf", Effect(|s| print(s, &s.op.attribute::<Vec<u8>>("format").unwrap_or_default(), 0).map(drop))),
+    ("llvm.{genx,vc.internal}.print.buffer", One(|s| Ok(s.b.value(genx::PrintBuffer {}, Element::I64.scalar())))),
+    ("llvm.{genx,vc.internal}.print.format.index", One(format_index)),
+];
+
+/// Whether `function` is the library's `printf`, under any of its names.
+pub fn is_printf(function: Op) -> bool {
+    let name = name_of(function);
+    let is_named = name == "printf" || name.starts_with("_Z6printf") || name.contains("__spirv_ocl_printf");
+    is_named && function.blocks().is_empty()
+}
+
+/// A call of `printf`. It gives 0, or -1 if the buffer is full.
+pub fn call<'c>(mut s: Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
+    s.name = "printf".to_owned();
+    let is_full = print(&s, &format(&s)?, 1)?;
+    if s.op.optional_result().is_none() {
+        return Ok(vec![]);
+    }
+    let result = s.result()?;
+    s.require(result.lanes == 1 && result.element.is_integer(), "the result must be an integer")?;
+    Ok(vec![s.b.resize(CastOp::Sext, is_full, result.element)])
+}
+
+fn format_index<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
+    let (_, number) = s.kernel.program.globals.string(GlobalKind::NumberedString, &format(s)?);
+    Ok(s.b.int(Element::I32.scalar(), number as i64))
+}
+
+fn format<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<u8>> {
+    constant_text(s, s.carried(0)?).ok_or_else(|| s.error("the format must be a constant string"))
+}
+
+/// The start of a sum of constants, and their total.
+fn displacement(mut address: Value<'_>) -> (Value<'_>, u64) {
+    let mut offset = 0_u64;
+    while let Some([base, distance]) = inputs_of(AluOp::Add, address)
+        && let Some(distance) = known(distance)
+    {
+        (address, offset) = (base, offset.wrapping_add(distance));
+    }
+    (address, offset)
+}
+
+/// An index times a stride has not been folded yet.
+fn known(distance: Value) -> Option<u64> {
+    let product = || inputs_of(AluOp::Mul, distance).and_then(|[x, y]| Some(known(x)?.wrapping_mul(known(y)?)));
+    distance.splat_bits().or_else(product)
+}
+
+fn constant_text<'c>(s: &Site<'_, 'c>, address: Value<'c>) -> Option<Vec<u8>> {
+    let (base, offset) = displacement(address);
+    let data = s.kernel.program.globals.constant_data(&base.defined_by::<genx::AddressOf>()?.name)?;
+    Some(data.into_iter().skip(offset as usize).take_while(|&byte| byte != 0).take(MAX_TEXT_BYTES).collect())
+}
+
+/// The address of a copy of `text` that the host can read.
+fn host_string<'c>(s: &Site<'_, 'c>, text: &[u8]) -> Value<'c> {
+    let (name, _) = s.kernel.program.globals.string(GlobalKind::String, text);
+    s.b.value(genx::AddressOf { name, align: 1 }, Element::I64.scalar())
+}
+
+/// Prints the operands from number `first` on. Gives whether the buffer had no room.
+fn print<'c>(s: &Site<'_, 'c>, format: &[u8], first: usize) -> Result<'c, Value<'c>> {
+    let pieces = s.check(printf::pieces(format))?;
+    let conversions: Vec<_> =
+        pieces.iter().filter_map(|piece| if let Piece::Conversion(it) = piece { Some(it) } else { None }).collect();
+    let (wanted, given) = (conversions.len(), s.op.operand_count() - first);
+    s.require(wanted <= given, format_args!("the format takes {wanted} values, not {given}"))?;
+    let mut fields = vec![];
+    for (conversion, index) in conversions.into_iter().zip(first..) {
+        let (code, value) = argument(s, conversion, index)?;
+        let lanes = Some(value.shape().lanes).filter(|&lanes| lanes > 1);
+        let header = [code as u32].into_iter().chain(lanes).map(|number| s.b.int(Element::I32.scalar(), number.into()));
+        fields.extend(header.chain([s.b.bitcast(value, Element::I32)]));
+    }
+    Ok(append(s.b, host_string(s, format), fields))
+}
+
+/// Operand number `index` as the record holds it.
+fn argument<'c>(s: &Site<'_, 'c>, conversion: &Conversion, index: usize) -> Result<'c, (Code, Value<'c>)> {
+    let (b, ty, shape) = (s.b, s.source(index)?.ty(), s.operand_lanes(index)?.shape);
+    let is_pointer = matches!(ty.kind(), TypeKind::Pointer(_));
+    let fits = match conversion.letter {
+        's' => is_pointer,
+        'c' | 'p' => shape.lanes == 1 && shape.element.is_integer(),
+        _ => conversion.is_float() == shape.element.is_float(),
+    };
+    let has_its_lanes = conversion.lanes.is_none_or(|lanes| lanes == shape.lanes as usize);
+    s.require(fits && has_its_lanes, format_args!("`%{}` cannot print a value of type {ty}", conversion.letter))?;
+    let is_signed = conversion.is_signed() && !shape.is_mask();
+    let value = s.extended(index, is_signed)?;
+    let integer = |element| b.resize(extension(is_signed), value, element);
+    let (codes, value) = match conversion.letter {
+        's' => return Ok((Code::String, string_argument(s, value)?)),
+        'p' => return Ok((Code::Pointer, integer(Element::I64))),
+        _ if conversion.is_float() => match before_promotion(value) {
+            double if double.shape().element == Element::F64 => ([Code::Double, Code::Doubles], double),
+            float if float.shape().element == Element::F32 => ([Code::Float, Code::Floats], float),
+            half => ([Code::Float, Code::Floats], b.cast(CastOp::Fconvert, half, Element::F32)),
+        },
+        _ if conversion.bits == 64 => ([Code::Long, Code::Longs], integer(Element::I64)),
+        _ => ([Code::Int, Code::Ints], integer(Element::I32)),
+    };
+    Ok((codes[usize::from(shape.lanes > 1)], value))
+}
+
+/// C passes a float as a double, which not every device has. The host widens it as well.
+fn before_promotion(value: Value<'_>) -> Value<'_> {
+    let cast = value.defined_by::<genx::Cast>().filter(|_| value.shape().element == Element::F64);
+    cast.filter(|cast| cast.kind == CastOp::Fconvert).map_or(value, |cast| cast.input)
+}
+
+/// The host cannot read the kernel's memory. A pointer that is chosen at run time is looked for in each constant
+/// string of the module, and is null if it is in none.
+fn string_argument<'c>(s: &Site<'_, 'c>, pointer: Value<'c>) -> Result<'c, Value<'c>> {
+    if let Some(text) = constant_text(s, pointer) {
+        return Ok(host_string(s, &text));
+    }
+    let (b, base) = (s.b, displacement(pointer).0);
+    let is_variable = base.defined_by::<genx::Alloca>().is_some() || base.defined_by::<genx::AddressOf>().is_some();
+    s.require(!is_variable && pointer.shape().element == Element::I64, "`%s` prints only constant strings")?;
+    let mut found = b.int(pointer.shape(), 0);
+    for (global, text) in s.kernel.program.strings().filter(|(_, text)| text.len() < MAX_TEXT_BYTES) {
+        let offset = b.sub(pointer, llvm::global_address(s, global)?);
+        let is_inside = b.icmp_to(IntRelation::Ult, offset, text.len() as i64);
+        found = b.select(is_inside, b.add(host_string(s, &text), offset), found);
+    }
+    Ok(found)
+}
+
+/// Claims room for a record and fills it. The first record that does not fit leaves the end mark, which always does.
+fn append<'c>(b: &Builder<'c>, format: Value<'c>, mut fields: Vec<Value<'c>>) -> Value<'c> {
+    let (dword, space) = (|number: u32| b.int(Element::I32.scalar(), number.into()), Space::Global);
+    let dwords = 2 + fields.iter().map(|field| field.shape().lanes).sum::<u32>();
+    let buffer = b.value(genx::PrintBuffer {}, Element::I64.scalar());
+    let claim =
+        genx::Atomic { update: AtomicOp::Add, space, address: buffer, inputs: vec![dword(4 * dwords)], mask: None };
+    let offset = b.value(claim, Element::I32.scalar());
+    let is_past = |dwords: u32| b.icmp(IntRelation::Ugt, offset, dword(BUFFER_BYTES.saturating_sub(4 * dwords)));
+    let is_full = is_past(dwords + 2);
+    fields.insert(0, b.bitcast(b.select(is_full, b.int(format.shape(), END_MARK as i64), format), Element::I32));
+    let (value, written) =
+        (b.concat(&fields), b.select(is_full, b.select(is_past(2), dword(0), dword(2)), dword(dwords)));
+    let mask = Some(b.icmp(IntRelation::Ult, b.steps(value.shape(), 1), b.splat(written, dwords)));
+    let address = b.add(buffer, b.cast(CastOp::Zext, offset, Element::I64));
+    b.op(genx::Store { access: Access { space, align: 4, is_volatile: false }, address, value, mask });
+    is_full
+}

@@ -1,0 +1,130 @@
+//! The text of a [print buffer](genx_visa::printf), as Intel's runtime prints it.
+
+use fish_printf::{Arg, printf_c_locale};
+use genx_visa::{
+    Global, GlobalKind, InputKind, Kernel,
+    printf::{self, Code, Conversion, END_MARK, Piece},
+};
+
+use crate::{Buffer, Launch, Memory};
+
+type Decoded<T = ()> = Result<T, String>;
+
+impl Memory {
+    /// The print buffer with nothing in it, if `kernel` takes one.
+    pub fn empty_print_buffer(&mut self, kernel: &Kernel) -> Option<Buffer> {
+        takes_print_buffer(kernel).then(|| {
+            let buffer = self.print_buffer.unwrap_or_else(|| self.add(&vec![0; printf::BUFFER_BYTES as usize]));
+            self.overwrite(buffer, &4_u32.to_le_bytes());
+            *self.print_buffer.insert(buffer)
+        })
+    }
+
+    /// What `launch` printed with the strings among `globals`, and why the rest of its buffer cannot be read.
+    pub fn printed(&self, launch: &Launch, globals: &[(Global, Buffer)]) -> (Vec<u8>, Result<(), String>) {
+        let mut text = vec![];
+        let decoded = launch.print_buffer.map_or(Ok(()), |buffer| decode(&self.read(buffer), globals, &mut text));
+        (text, decoded.map_err(|why| format!("cannot read the print buffer: {why}")))
+    }
+}
+
+pub(crate) fn takes_print_buffer(kernel: &Kernel) -> bool {
+    kernel.inputs.iter().any(|input| input.kind == InputKind::PrintBuffer)
+}
+
+/// Appends the text of each record to `text`, up to one that makes no sense.
+fn decode(buffer: &[u8], globals: &[(Global, Buffer)], text: &mut Vec<u8>) -> Decoded {
+    let numbered = globals.iter().map(|(global, _)| global).filter(|global| global.kind == GlobalKind::NumberedString);
+    let mut reader = Reader { rest: buffer, globals, numbered: numbered.collect() };
+    let end = reader.take(4)? as usize;
+    reader.rest = buffer.get(4..end.min(buffer.len())).unwrap_or_default();
+    while !reader.rest.is_empty() {
+        let handle = reader.handle()?;
+        if handle == END_MARK {
+            break;
+        }
+        for piece in printf::pieces(&reader.string(handle)?)? {
+            match piece {
+                Piece::Text(bytes) => text.extend(bytes),
+                Piece::Conversion(conversion) => text.extend(reader.value(&conversion)?),
+            }
+        }
+    }
+    Ok(())
+}
+
+struct Reader<'a> {
+    rest: &'a [u8],
+    globals: &'a [(Global, Buffer)],
+    /// If there are any, records name strings by their number among these.
+    numbered: Vec<&'a Global>,
+}
+
+impl Reader<'_> {
+    fn take(&mut self, bytes: usize) -> Decoded<u64> {
+        let field = self.rest.split_off(..bytes).ok_or("a record is cut short")?;
+        Ok(field.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte)))
+    }
+
+    /// What stands for a string.
+    fn handle(&mut self) -> Decoded<u64> {
+        self.take(if self.numbered.is_empty() { 8 } else { 4 })
+    }
+
+    fn string(&self, handle: u64) -> Decoded<Vec<u8>> {
+        let numbered = self.numbered.get(handle as usize).map(|&global| (global, 0));
+        let places = self.globals.iter().map(|(global, buffer)| (global, handle.wrapping_sub(buffer.address())));
+        let mut inside =
+            places.filter(|(global, offset)| global.kind == GlobalKind::String && *offset < global.bytes.into());
+        let (global, offset) = numbered.or_else(|| inside.next()).ok_or_else(|| format!("{handle:#x} is no string"))?;
+        Ok(global.data.iter().copied().skip(offset as usize).take_while(|&byte| byte != 0).collect())
+    }
+
+    fn value(&mut self, conversion: &Conversion) -> Decoded<Vec<u8>> {
+        let number = self.take(4)?;
+        let code = Code::from_number(number).ok_or_else(|| format!("{number} is no type of value"))?;
+        if conversion.letter == 's' {
+            let handle = self.handle()?;
+            let mut text =
+                if handle == 0 && self.numbered.is_empty() { b"(null)".into() } else { self.string(handle)? };
+            text.truncate(conversion.precision.unwrap_or(usize::MAX));
+            return Ok(padded(text, conversion));
+        }
+        let lanes = if number >= Code::Bytes as u64 { self.take(4)? } else { 1 };
+        let bytes = match code {
+            Code::Byte | Code::Bytes => 1,
+            Code::Short | Code::Shorts => 2,
+            Code::Int | Code::Ints | Code::Float | Code::Floats => 4,
+            _ => 8,
+        };
+        let texts =
+            (0..lanes).map(|_| number_text(self.take(bytes)?, bytes, conversion)).collect::<Decoded<Vec<_>>>()?;
+        // Narrow lanes lie side by side, and then what they lack of a dword each.
+        (0..lanes).try_for_each(|_| self.take(4_usize.saturating_sub(bytes)).map(drop))?;
+        Ok(texts.join(&b','))
+    }
+}
+
+fn number_text(bits: u64, bytes: usize, conversion: &Conversion) -> Decoded<Vec<u8>> {
+    let extend = |bits: u64, used: u32| (bits << (64 - used)).cast_signed() >> (64 - used);
+    let signed = extend(extend(bits, 8 * bytes as u32).cast_unsigned(), conversion.bits);
+    let argument = match conversion.letter {
+        'c' => return Ok(padded(vec![bits as u8], conversion)),
+        'p' => return Ok(padded(if bits == 0 { "(nil)".into() } else { format!("{bits:#x}").into() }, conversion)),
+        _ if conversion.is_float() && bytes == 8 => Arg::Float(f64::from_bits(bits)),
+        _ if conversion.is_float() => Arg::Float(f32::from_bits(bits as u32).into()),
+        _ if conversion.is_signed() => Arg::SInt(signed, 64),
+        _ => Arg::UInt(signed.cast_unsigned() & u64::MAX >> (64 - conversion.bits)),
+    };
+    let Conversion { flags, width, precision, letter, .. } = conversion;
+    let width = Some(width).filter(|&&width| width > 0).map(usize::to_string).unwrap_or_default();
+    let precision = precision.map(|digits| format!(".{digits}")).unwrap_or_default();
+    let (format, mut text) = (format!("%{flags}{width}{precision}{letter}"), String::new());
+    printf_c_locale(&mut text, format.as_str(), &mut [argument]).map_err(|error| format!("`{format}`: {error:?}"))?;
+    Ok(text.into())
+}
+
+fn padded(text: Vec<u8>, conversion: &Conversion) -> Vec<u8> {
+    let blanks = vec![b' '; conversion.width.saturating_sub(text.len())];
+    if conversion.flags.contains('-') { [text, blanks] } else { [blanks, text] }.concat()
+}

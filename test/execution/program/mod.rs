@@ -1,0 +1,6 @@
+//! What a program has besides computation.
+
+mod assembly;
+mod composite;
+mod globals;
+mod printf;

@@ -1,0 +1,51 @@
+//! What a kernel tells the finalizer and the runtime about itself.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::VarId;
+
+/// The attributes that change nothing in what a kernel computes.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Attributes {
+    /// `OutputAsmPath`: the finalizer names its files after it.
+    pub assembly_path: Option<String>,
+    /// `PerThreadInputSize`: the bytes of the payload that differ from thread to thread.
+    pub per_thread_bytes: Option<u32>,
+    pub flags: BTreeSet<KernelFlag>,
+    /// The inputs whose registers the kernels of a fast composite share.
+    pub shared: BTreeMap<VarId, Sharing>,
+}
+
+keywords! {
+    /// An attribute without a value.
+    #[non_exhaustive]
+    pub enum KernelFlag {
+        /// Neither the kernel nor a function that it may call has a barrier.
+        NoBarrier = "NoBarrier",
+        /// It shares registers with the other kernels of a fast composite.
+        Composable = "Composable",
+        /// It has an `fccall`.
+        Caller = "Caller",
+        /// An `fccall` may enter it.
+        Callable = "Callable",
+        /// A fast composite starts with it.
+        Entry = "Entry",
+    }
+}
+
+keywords! {
+    /// Whether a variable holds something of use when the kernel starts, when it ends, or both.
+    pub enum Sharing {
+        Input = "Input",
+        Output = "Output",
+        InputOutput = "Input_Output",
+    }
+}
+
+impl Attributes {
+    /// Whether the kernel is a part of a fast composite.
+    pub fn is_composite(&self) -> bool {
+        self.flags.iter().any(|&flag| flag != KernelFlag::NoBarrier)
+    }
+}

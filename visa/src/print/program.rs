@@ -1,0 +1,26 @@
+//! Globals and attributes.
+
+use std::fmt::{self, Display, Formatter};
+
+use super::quoted;
+use crate::{Attributes, Global};
+
+const DATA_BYTES_PER_LINE: usize = 64;
+
+impl Display for Global {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let (mark, Self { name, kind, bytes, align, data, pointers }) = (Self::MARK, self);
+        writeln!(f, "{mark}global {} {kind} size={bytes} align={align}", quoted(name))?;
+        data.chunks(DATA_BYTES_PER_LINE).try_for_each(|line| writeln!(f, "{mark}data {}", quoted(line)))?;
+        pointers.iter().try_for_each(|each| writeln!(f, "{mark}pointer {} {}", each.offset, quoted(&each.target)))
+    }
+}
+
+/// The `.kernel_attr` lines.
+impl Display for Attributes {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        self.assembly_path.iter().try_for_each(|path| writeln!(f, ".kernel_attr OutputAsmPath={}", quoted(path)))?;
+        self.per_thread_bytes.iter().try_for_each(|bytes| writeln!(f, ".kernel_attr PerThreadInputSize={bytes}"))?;
+        self.flags.iter().try_for_each(|flag| writeln!(f, ".kernel_attr {flag}"))
+    }
+}
