@@ -125,6 +125,7 @@ def Lsc_FenceOp : Lsc_Op<"fence", Updates> {
 }
 
 include "LscLegacy.td"
+include "LscUnit.td"
 include "LscSurface.td"
 
 #endif

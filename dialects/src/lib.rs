@@ -23,6 +23,7 @@ mod region;
 mod relations;
 mod shape;
 mod state;
+mod unit;
 mod verbs;
 mod verify;
 

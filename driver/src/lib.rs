@@ -15,7 +15,9 @@ mod declared;
 mod diagnostics;
 mod finalizer;
 mod host;
+mod image;
 mod ocloc;
+mod readable;
 mod report;
 mod sections;
 mod signature;
@@ -32,8 +34,10 @@ pub use genx_dialects::{
     melior,
 };
 pub use genx_passes::{Conventions, Memrefs, OpLevel, Target};
+pub use genx_simulator::Encoding;
 pub use genx_visa::Device;
 pub use host::{HostProgram, ObjectFormat, compile_program, register_passes};
+pub use image::ImageFormat;
 pub use ocloc::Ocloc;
 pub use report::{KernelReport, Profile, Report};
 pub use simulate::{Argument, Grid, Outcome, Simulation};

@@ -50,11 +50,8 @@ impl Ocloc {
 
     /// The device binary with all kernels.
     pub fn zebin(&self, compiled: &Compiled) -> Result<Zebin, Diagnostics> {
-        let folder = self.wrap_and_build(
-            compiled,
-            &Vec::from_iter(compiled.kernels()),
-            if self.dump_folder.is_some() { &DUMP } else { &[] },
-        )?;
+        let environment: &[_] = if self.dump_folder.is_some() { &DUMP } else { &[] };
+        let folder = compiled.readable()?.in_either_form(|compiled| self.wrap_and_build(compiled, &Vec::from_iter(compiled.kernels()), environment))?;
         if let Some(kept) = &self.dump_folder {
             let fault = |error| Diagnostics::error(format_args!("cannot write to '{}': {error}", kept.display()));
             copy_files(folder.path(), kept).map_err(fault)?;
@@ -79,6 +76,10 @@ impl Ocloc {
 
     /// The finalizer's listing of each kernel's native code.
     pub fn listing(&self, compiled: &Compiled) -> Result<Vec<u8>, Diagnostics> {
+        compiled.readable()?.in_either_form(|compiled| self.dump(compiled))
+    }
+
+    fn dump(&self, compiled: &Compiled) -> Result<Vec<u8>, Diagnostics> {
         // One at a time, because kernels with similar names are dumped over one another.
         let listings = compiled.kernels().map(|kernel| {
             let folder = self.wrap_and_build(compiled, &[kernel], &DUMP)?;

@@ -7,7 +7,7 @@ use genx_simulator::{self as simulator, Buffer, Launch, Memory, Statistics};
 use genx_visa::{Device, Kernel, Program};
 
 use crate::{
-    Compiled, Diagnostics, Profile,
+    Compiled, Diagnostics, ImageFormat, Profile,
     compile::BYTE_ORDER_MARK,
     diagnostics::{line_position, source_position},
     sections,
@@ -23,16 +23,30 @@ const SHARED_ALIGNMENT: u32 = 64;
 pub enum Argument {
     /// A row-major array in global memory. Its dimensions fill the descriptor of a memref that has one.
     Buffer { bytes: Vec<u8>, dimensions: Vec<u64> },
+    /// Such an array that is also an image. Where the kernel takes a buffer, it is one.
+    Image { bytes: Vec<u8>, dimensions: Vec<u64>, format: ImageFormat },
     /// A scalar or a vector, in little-endian bytes.
     Value { shape: Shape, bytes: Vec<u8> },
     /// Room in each group's shared local memory, for a pointer into it.
     Shared { bytes: u32 },
 }
 
+impl Argument {
+    /// The bytes and the dimensions of a buffer or an image.
+    fn array(&self) -> Option<(&[u8], &[u64])> {
+        match self {
+            Self::Buffer { bytes, dimensions } | Self::Image { bytes, dimensions, .. } => Some((bytes, dimensions)),
+            _ => None,
+        }
+    }
+}
+
 impl fmt::Display for Argument {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Buffer { dimensions, .. } => write!(f, "a buffer of shape {dimensions:?}"),
+            Self::Buffer { dimensions, .. } | Self::Image { dimensions, .. } => {
+                write!(f, "a buffer of shape {dimensions:?}")
+            }
             Self::Value { shape, .. } => write!(f, "a value of type {shape}"),
             Self::Shared { bytes } => write!(f, "{bytes} bytes of shared local memory"),
         }
@@ -127,7 +141,9 @@ impl Simulation {
         let mut binder = Binder::new(self.program.kernels[index].clone());
         match &self.origin {
             Origin::Source(signatures) => binder.bind_all(arguments, &signatures[index]).map_err(Diagnostics::error)?,
-            Origin::Assembly(_) => arguments.iter().for_each(|argument| binder.bind_untyped(argument)),
+            Origin::Assembly(_) => {
+                arguments.iter().try_for_each(|argument| binder.bind_untyped(argument)).map_err(Diagnostics::error)?
+            }
         }
         let Binder { kernel, mut memory, inputs, buffers } = binder;
         let mut launch = Launch::new(&kernel.name, grid.groups, grid.threads, inputs);
@@ -195,14 +211,15 @@ impl Binder {
                 let wanted = signature::describe(fields);
                 return Err(format!("argument {index} of kernel '{name}' must be {wanted}, not {argument}"));
             }
-            self.bind(argument, fields);
+            self.bind(argument, fields)?;
         }
         Ok(())
     }
 
-    fn bind(&mut self, argument: &Argument, fields: &[Field]) {
-        let first = self.allocate(argument, fields.iter().map(|field| field.1.align).fold(1, u32::max));
-        let dimensions = if let Argument::Buffer { dimensions, .. } = argument { &dimensions[..] } else { &[] };
+    fn bind(&mut self, argument: &Argument, fields: &[Field]) -> Result<(), String> {
+        let align = fields.iter().map(|field| field.1.align).fold(1, u32::max);
+        let first = self.allocate(argument, align, Some(fields[0].1.role))?;
+        let dimensions = argument.array().unwrap_or_default().1;
         let mut sizes = dimensions.iter().copied();
         let mut strides = (1..=dimensions.len()).map(|inner| dimensions[inner..].iter().product());
         for &(shape, parameter) in fields {
@@ -215,28 +232,39 @@ impl Binder {
             let input = |number: u64| simulator::Argument::Value(number.to_le_bytes()[..shape.bytes() as usize].into());
             self.inputs.push(number.map_or_else(|| first.clone(), input));
         }
+        Ok(())
     }
 
-    fn bind_untyped(&mut self, argument: &Argument) {
-        let input = self.allocate(argument, 1);
-        self.inputs.push(input);
+    fn bind_untyped(&mut self, argument: &Argument) -> Result<(), String> {
+        self.allocate(argument, 1, None).map(|input| self.inputs.push(input))
     }
 
     /// Finds room for an argument, and returns its address, or its value.
-    fn allocate(&mut self, argument: &Argument, align: u32) -> simulator::Argument {
-        let contents = if let Argument::Buffer { bytes, .. } = argument { Some(&bytes[..]) } else { None };
+    fn allocate(
+        &mut self,
+        argument: &Argument,
+        align: u32,
+        role: Option<ParameterRole>,
+    ) -> Result<simulator::Argument, String> {
+        let contents = argument.array().map(|array| array.0);
         // Other arguments get an empty one, so that the number of a buffer in a fault is that of its argument.
         let buffer = self.memory.add_aligned(contents.unwrap_or_default(), align);
         self.buffers.push(contents.map(|_| buffer));
-        match argument {
+        Ok(match argument {
             Argument::Buffer { .. } => simulator::Argument::Buffer(buffer),
+            Argument::Image { bytes, dimensions, format } => {
+                let explain =
+                    |why| format!("argument {} of kernel '{}': {why}", self.buffers.len() - 1, self.kernel.name);
+                let image = format.image_if_any(bytes.len(), dimensions, role).map_err(explain)?;
+                simulator::Argument::Buffer(image.map_or(buffer, |image| buffer.as_image(image)))
+            }
             Argument::Value { bytes, .. } => simulator::Argument::Value(bytes.clone()),
             Argument::Shared { bytes } => {
                 let start = self.kernel.slm_bytes.checked_next_multiple_of(SHARED_ALIGNMENT).unwrap_or(u32::MAX);
                 self.kernel.slm_bytes = start.saturating_add(*bytes);
                 simulator::Argument::Value(start.to_le_bytes().into())
             }
-        }
+        })
     }
 }
 
@@ -248,11 +276,12 @@ fn fits(argument: &Argument, fields: &[Field]) -> bool {
         (Argument::Value { .. }, _) => false,
         (Argument::Shared { .. }, role) => is_shared && role == ParameterRole::Pointer,
         // Explicit-SIMD code often takes an address or a bindless surface as a plain integer.
-        (Argument::Buffer { .. }, ParameterRole::Value) => {
-            [Element::I64.scalar(), Element::I32.scalar()].contains(&declared)
+        (_, ParameterRole::Value) => [Element::I64.scalar(), Element::I32.scalar()].contains(&declared),
+        (Argument::Image { .. }, role) if role.is_image() => true,
+        (_, role) if role.state().is_some() => role == ParameterRole::Buffer,
+        (_, ParameterRole::Pointer) => !is_shared,
+        (Argument::Buffer { dimensions, .. } | Argument::Image { dimensions, .. }, _) => {
+            !is_shared && dimensions.len() == signature::rank(fields)
         }
-        (Argument::Buffer { .. }, role) if role.state().is_some() => role == ParameterRole::Buffer,
-        (Argument::Buffer { .. }, ParameterRole::Pointer) => !is_shared,
-        (Argument::Buffer { dimensions, .. }, _) => !is_shared && dimensions.len() == signature::rank(fields),
     }
 }

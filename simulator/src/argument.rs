@@ -17,10 +17,11 @@ pub(crate) struct Arguments {
 impl Arguments {
     pub fn bind(kernel: &Kernel, arguments: &[Argument], memory: &Memory) -> Result<Self, String> {
         let inputs: Vec<_> = kernel.inputs.iter().filter(|input| input.kind == InputKind::Argument).collect();
+        let (images, arguments) = crate::image::without_inputs(kernel, arguments, inputs.len());
         if inputs.len() != arguments.len() {
             return Err(format!("kernel '{}' takes {} arguments, not {}", kernel.name, inputs.len(), arguments.len()));
         }
-        let mut bound = Self { values: Vec::new(), bindings: Vec::new(), handles: Vec::new() };
+        let mut bound = Self { values: Vec::new(), bindings: images, handles: Vec::new() };
         for (index, (argument, input)) in arguments.iter().zip(inputs).enumerate() {
             let value =
                 bound.value(kernel, input, argument, memory).map_err(|why| format!("argument {index} {why}"))?;
@@ -71,6 +72,7 @@ fn has_short_handles(kernel: &Kernel) -> bool {
         {
             Some(Space::Surface(VarId::BINDLESS_SURFACE))
         }
+        Operation::Unit(message) if message.bindless => Some(Space::Surface(VarId::BINDLESS_SURFACE)),
         Operation::Lsc(message) | Operation::LscQuad(message, _) => Some(message.space),
         _ => None,
     });

@@ -18,3 +18,4 @@ mod peer;
 mod program;
 mod special;
 mod surfaces;
+mod units;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use genx_driver::{Argument, Element};
 
-const TYPES: [(&str, Element); 14] = [
+const TYPES: [(&str, Element); 15] = [
     ("i1", Element::I1),
     ("i8", Element::I8),
     ("i16", Element::I16),
@@ -15,6 +15,7 @@ const TYPES: [(&str, Element); 14] = [
     ("u32", Element::I32),
     ("u64", Element::I64),
     ("index", Element::I64),
+    ("sampler", Element::I32),
     ("f16", Element::F16),
     ("bf16", Element::BF16),
     ("f32", Element::F32),
@@ -24,13 +25,23 @@ const TYPES: [(&str, Element); 14] = [
 /// One `--arg`.
 #[derive(Clone)]
 pub enum Given {
-    File(PathBuf),
+    File(PathBuf, ImageOptions),
     Literal(Argument),
+}
+
+/// What the prefixes of a file say about it as an image.
+#[derive(Clone, Copy)]
+pub struct ImageOptions {
+    pub rank: Option<usize>,
+    pub is_normalized: bool,
 }
 
 pub fn given(text: &str) -> Result<Given, String> {
     if text.ends_with(".npy") {
-        return Ok(Given::File(text.into()));
+        let ranked = (1..=3).find_map(|rank| Some((Some(rank), text.strip_prefix(&format!("image{rank}d:"))?)));
+        let (rank, rest) = ranked.unwrap_or((None, text));
+        let path = rest.strip_prefix("norm:");
+        return Ok(Given::File(path.unwrap_or(rest).into(), ImageOptions { rank, is_normalized: path.is_some() }));
     }
     let (name, value) = text.split_once(':').ok_or("expected FILE.npy, TYPE:VALUE or slm:BYTES")?;
     if name == "slm" {

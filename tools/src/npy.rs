@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use genx_driver::Argument;
-use npyz::{DType, Endianness, NpyHeader, Order};
+use genx_driver::{Argument, Encoding, ImageFormat};
+use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
 
-use crate::{Result, files};
+use crate::{Result, argument::ImageOptions, files};
 
 /// An array that was read from a file.
 pub struct Array {
@@ -15,11 +15,11 @@ pub struct Array {
 }
 
 impl Array {
-    pub fn read(path: &Path) -> Result<Self> {
-        Self::parse(&files::read(path)?).map_err(|why| files::cannot("read", path, why))
+    pub fn read(path: &Path, image: ImageOptions) -> Result<Self> {
+        Self::parse(&files::read(path)?, image).map_err(|why| files::cannot("read", path, why))
     }
 
-    fn parse(file: &[u8]) -> std::result::Result<Self, String> {
+    fn parse(file: &[u8], image: ImageOptions) -> std::result::Result<Self, String> {
         let mut data = file;
         let header = NpyHeader::from_reader(&mut data).map_err(|error| format!("it is no .npy file: {error}"))?;
         let element = match header.dtype() {
@@ -38,7 +38,22 @@ impl Array {
         if bytes != data.len() as u64 {
             return Err(format!("its shape {dimensions:?} needs {bytes} bytes of data, and it has {}", data.len()));
         }
+        let mut format = ImageFormat::new(encoding(&header.dtype(), image.is_normalized)?);
+        format.rank = image.rank;
         let header = file[..file.len() - data.len()].to_vec();
-        Ok(Self { header, buffer: Argument::Buffer { bytes: data.to_vec(), dimensions } })
+        Ok(Self { header, buffer: Argument::Image { bytes: data.to_vec(), dimensions, format } })
     }
+}
+
+/// What the elements mean, should the kernel take the array as an image.
+fn encoding(dtype: &DType, is_normalized: bool) -> std::result::Result<Encoding, String> {
+    let class = if let DType::Plain(element) = dtype { Some(element.type_char()) } else { None };
+    Ok(match (class, is_normalized) {
+        (Some(TypeChar::Float), true) => return Err("only an image of integers can be `norm`".to_owned()),
+        (Some(TypeChar::Float), false) => Encoding::Float,
+        (Some(TypeChar::Int), true) => Encoding::Snorm,
+        (Some(TypeChar::Int), false) => Encoding::Signed,
+        (_, true) => Encoding::Unorm,
+        (_, false) => Encoding::Unsigned,
+    })
 }

@@ -42,6 +42,7 @@ pub fn verify(op: Op) -> Verdict {
             check_shape("a mask", mask, address.shape().mask())?;
             if block { check_block(message, address, None) } else { check_scattered(message, address, mask, None) }
         }
+        View::LscUnit(unit) => unit.check(op.optional_result().map(Value::shape)),
         View::LscLoadBlock(load) => check_block(load.message, load.address, Some(result())),
         View::LscStoreBlock(store) => check_block(store.message, store.address, Some(store.value.shape())),
         View::LscLegacyLoadBlock(load) => check_owords(load.space, load.address, result()),

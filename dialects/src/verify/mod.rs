@@ -14,6 +14,7 @@ mod genx;
 mod lsc;
 mod program;
 mod system;
+mod unit;
 mod visa;
 
 use crate::{

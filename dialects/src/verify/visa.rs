@@ -52,6 +52,9 @@ fn check_instruction(Instruction { operation, lanes, pieces, operands, .. }: &In
         View::VisaSync(visa::Sync { kind }) => {
             1 + SyncOp::from_keyword(kind).ok_or_else(|| format!("is of the unknown kind `{kind}`"))?.arity()
         }
+        View::VisaUnit(unit) => {
+            super::unit::row(&unit.opcode, unguarded.len().saturating_sub(1)).map(|_| unguarded.len().max(1))?
+        }
         View::VisaLscTile(_) => 8,
         _ => 1,
     };

@@ -40,7 +40,8 @@ pub(crate) const OLD_PRINT_BUFFER: &str = "llvm.genx.print.buffer";
 impl Compiled {
     /// A SPIR-V module with all kernels. Build it with [`Compiled::build_options`].
     pub fn spirv(&self) -> Result<Vec<u8>, Diagnostics> {
-        module(self.kernels(), self, PRINT_BUFFER)
+        let readable = self.readable()?;
+        module(readable.kernels(), &readable, PRINT_BUFFER)
     }
 
     /// The options that `ocloc` or a GPU runtime needs to build [`Compiled::spirv`].

@@ -6,6 +6,7 @@ mod operands;
 mod operations;
 mod program;
 mod system;
+mod units;
 
 use genx_dialects::{
     Instruction, Parameter, Shape, View,

@@ -13,7 +13,7 @@ const MISPLACED: &str = "has an operand of a form that it cannot take";
 
 pub struct Variables<'c, 'd> {
     pub kernel: Kernel,
-    device: &'d Device,
+    pub device: &'d Device,
     ids: FxHashMap<Value<'c>, VarId>,
     aliases: FxHashMap<(VarId, Type), VarId>,
     inputs: Vec<(InputKind, VarId)>,

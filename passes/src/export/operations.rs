@@ -46,6 +46,7 @@ pub fn convert<'c>(instruction: &Instruction<'c>, variables: &mut Variables<'c, 
         View::VisaLegacyFence(ref fence) => {
             Operation::LegacyFence(LegacyFence { space: keywords::space(fence.space), commit: true, flushes: 0 })
         }
+        View::VisaUnit(ref unit) => Operation::Unit(super::units::convert(unit, operands, variables)?),
         View::VisaBarrier(_) => Operation::Barrier,
         _ => return Err("is not a vISA instruction"),
     })

@@ -25,14 +25,14 @@ pub const PASS: Pass = Pass {
 
 /// A message of `width` lanes, of which the first `used` are the original's lanes from `start`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Piece {
+pub(super) struct Piece {
     start: u32,
     used: u32,
-    width: u32,
+    pub width: u32,
 }
 
 /// The fewest pieces, lowest lanes first, so that the highest lane of a store still wins.
-fn plan(lanes: u32, least: u32, most: u32) -> Vec<Piece> {
+pub(super) fn plan(lanes: u32, least: u32, most: u32) -> Vec<Piece> {
     let piece = |start: u32| {
         let used = most.min(lanes - start);
         Piece { start, used, width: used.next_power_of_two().max(least) }
@@ -41,7 +41,7 @@ fn plan(lanes: u32, least: u32, most: u32) -> Vec<Piece> {
 }
 
 fn split<'c>(op: Op<'c>, b: &Builder<'c>, target: &Target) {
-    let Some(whole) = PerLane::of(op) else { return };
+    let Some(whole) = PerLane::of(op) else { return super::units::split(op, b, target) };
     let lanes = whole.address.shape().lanes;
     let pieces =
         plan(lanes, whole.form.least_lanes(target.device), whole.form.most_lanes(target.device).min(target.max_lanes));
@@ -59,10 +59,7 @@ fn split<'c>(op: Op<'c>, b: &Builder<'c>, target: &Target) {
             ..whole
         };
         let loaded = message.build(b, result.map_or(Element::I32, |result| result.shape().element));
-        result = result.zip(loaded).map(|(result, loaded)| {
-            let used = b.read(loaded, piece.rows(0, piece.width), channels * piece.used);
-            b.write(result, used, piece.rows(piece.start, lanes))
-        });
+        result = result.zip(loaded).map(|(result, loaded)| piece.put(result, loaded, channels, b));
     }
     supersede(b, op, result);
 }
@@ -74,7 +71,7 @@ impl Piece {
     }
 
     /// This piece of channel-major data. The lanes that pad it are unspecified.
-    fn take<'c>(self, whole: Value<'c>, channels: u32, b: &Builder<'c>) -> Value<'c> {
+    pub fn take<'c>(self, whole: Value<'c>, channels: u32, b: &Builder<'c>) -> Value<'c> {
         let used = b.read(whole, self.rows(self.start, whole.shape().lanes / channels), channels * self.used);
         if self.used == self.width {
             return used;
@@ -82,8 +79,14 @@ impl Piece {
         b.write(b.undef(whole.shape().with_lanes(channels * self.width)), used, self.rows(0, self.width))
     }
 
+    /// `whole` with the lanes that this piece has `loaded`.
+    pub fn put<'c>(self, whole: Value<'c>, loaded: Value<'c>, channels: u32, b: &Builder<'c>) -> Value<'c> {
+        let used = b.read(loaded, self.rows(0, self.width), channels * self.used);
+        b.write(whole, used, self.rows(self.start, whole.shape().lanes / channels))
+    }
+
     /// This piece of a mask, with the lanes that pad it clear.
-    fn mask<'c>(self, whole: Option<Value<'c>>, b: &Builder<'c>) -> Option<Value<'c>> {
+    pub fn mask<'c>(self, whole: Option<Value<'c>>, b: &Builder<'c>) -> Option<Value<'c>> {
         let used = whole.map(|whole| b.slice(whole, self.start, self.used));
         if self.used == self.width {
             return used;

@@ -7,6 +7,7 @@ mod messages;
 mod predicates;
 mod regions;
 mod shuffles;
+mod units;
 
 use genx_dialects::ir::Pass;
 

@@ -16,6 +16,9 @@ pub fn fault(op: Op, device: &Device) -> Option<String> {
     {
         return Some(format!("`{name}` was not lowered to messages"));
     }
+    if let LscUnit(unit) = &view {
+        return super::units::fault(op, unit, device);
+    }
     if !name.starts_with("lsc.") {
         return None;
     }

@@ -17,6 +17,7 @@ mod plan;
 pub(crate) mod request;
 mod surfaces;
 pub(crate) mod transfer;
+pub(crate) mod units;
 
 use genx_dialects::{
     Function,
@@ -76,6 +77,12 @@ pub const PASSES: &[Pass] = &[
         summary: "Turn loads, stores, gathers and scatters into messages",
         options: Target::OPTIONS,
         run: |running| edit_for_target(running, lower::run),
+    },
+    Pass {
+        name: "genx-lower-units",
+        summary: "Fit messages to images and fixed-function units to the device",
+        options: Target::OPTIONS,
+        run: |running| edit_for_target(running, units::run),
     },
     Pass {
         name: "genx-lower-fences",

@@ -35,6 +35,7 @@ impl Thread<'_> {
     fn image(&self, message: &UnitMessage) -> Result<Surface, Trap> {
         let target = self.target(match message.input("surface") {
             Some(UnitInput::State(variable)) => Space::Surface(variable),
+            Some(UnitInput::Scalar(offset)) if message.bindless => Space::Bindless(offset),
             Some(UnitInput::Scalar(index)) => Space::Binding(index),
             _ => unreachable!("the verifier checked that it has a surface"),
         })?;

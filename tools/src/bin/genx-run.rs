@@ -36,7 +36,8 @@ struct Options {
     #[arg(long, value_name = "X,Y,Z", default_value = "1,1,1", value_parser = argument::sizes)]
     threads: [u32; 3],
 
-    /// The next argument: a buffer (a.npy), a scalar (f32:2.5), a vector (i16:1,2,3) or shared local memory (slm:1024)
+    /// The next argument: a buffer (a.npy), a scalar (f32:2.5), a vector (i16:1,2,3) or shared local memory (slm:1024).
+    /// An array can also be an image (a.npy, image2d:a.npy or norm:a.npy), and a sampler is an index (sampler:0)
     #[arg(long = "arg", value_name = "ARG", value_parser = argument::given)]
     arguments: Vec<Given>,
 
@@ -67,7 +68,7 @@ struct Options {
 fn main() -> ExitCode {
     let options = Options::parse();
     for (index, _) in &options.outputs {
-        if !matches!(options.arguments.get(*index), Some(Given::File(_))) {
+        if !matches!(options.arguments.get(*index), Some(Given::File(..))) {
             wrong_usage::<Options>(format_args!("--out names argument {index}, which is no .npy buffer"));
         }
     }
@@ -83,7 +84,7 @@ fn run(options: &Options) -> Result {
         simulation.take_globals(&files::read(zebin)?)?;
     }
     let read = options.arguments.iter().map(|given| match given {
-        Given::File(path) => Array::read(path).map(|array| (array.header, array.buffer)),
+        Given::File(path, image) => Array::read(path, *image).map(|array| (array.header, array.buffer)),
         Given::Literal(argument) => Ok((vec![], argument.clone())),
     });
     let (headers, arguments): (Vec<_>, Vec<_>) = read.collect::<Result<_>>()?;

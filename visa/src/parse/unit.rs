@@ -17,12 +17,15 @@ pub(super) fn find(mnemonic: &str) -> Option<&'static UnitOp> {
 impl Parser<'_> {
     /// Reads the instruction from its mnemonic on.
     pub(super) fn unit_message(&mut self, op: &'static UnitOp) -> Result<(Execution, Operation)> {
-        let mut message = UnitMessage { op, fields: vec![], inputs: vec![], result: Raw::NULL, paired: false };
+        let mut message =
+            UnitMessage { op, fields: vec![], inputs: vec![], result: Raw::NULL, paired: false, bindless: false };
         let (mut execution, mut list) = (Execution::SCALAR, vec![]);
         for token in &op.text {
             match *token {
                 Token::Text(ref text) => text.split_whitespace().try_for_each(|word| self.unit_text(word))?,
                 Token::Execution => execution = self.execution()?,
+                Token::Binding if self.cursor.eat("bss") => message.bindless = true,
+                Token::Binding => self.cursor.expect("bti")?,
                 Token::Result => message.result = self.raw()?,
                 Token::Field(index) => message.fields.push(self.unit_field(op.fields[index].1)?),
                 Token::Input(index) => message.inputs.push(self.unit_input(op.inputs[index].1)?),

@@ -16,6 +16,7 @@ pub(super) fn write(f: &mut Formatter<'_>, kernel: &Kernel, message: &UnitMessag
     op.text.iter().try_for_each(|token| match *token {
         Token::Text(ref text) => f.write_str(text),
         Token::Execution => execution.fmt(f),
+        Token::Binding => f.write_str(if message.bindless { "bss" } else { "bti" }),
         Token::Result => f.write_str(&payload(message.result)),
         Token::Field(index) => field(f, op.fields[index].1, message.fields.get(index).copied().unwrap_or(0)),
         Token::Input(index) => match (op.inputs[index].1, message.inputs.get(index).copied()) {

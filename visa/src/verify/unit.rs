@@ -8,11 +8,8 @@ impl Verifier<'_> {
         let UnitMessage { op, ref fields, result, .. } = *message;
         let first = message.list().next().and_then(|raw| self.kernel.shape(raw.variable));
         let parameter_bytes = first.map_or(4, |(ty, _)| ty.bytes());
-        op.field_fault(fields).or_else(|| op.device_fault(fields, parameter_bytes, self.device)).map_or(Ok(()), Err)?;
-
-        let (least, most) = op.list.map_or((0, 0), |list| list.lengths().into_inner());
-        let (least, most) = (op.inputs.len() + least, op.inputs.len() + most);
-        require!((least..=most).contains(&message.inputs.len()), "{} takes {least} to {most} inputs", op.name);
+        op.field_fault(fields).or_else(|| op.count_fault(message.inputs.len())).map_or(Ok(()), Err)?;
+        op.missing_feature(fields, parameter_bytes, self.device).map_or(Ok(()), |feature| self.has(false, feature))?;
         for ((name, class), &input) in op.inputs.iter().zip(&message.inputs) {
             self.unit_input(message, name, *class, input, lanes)?;
         }
@@ -28,13 +25,13 @@ impl Verifier<'_> {
     }
 
     fn unit_input(self, message: &UnitMessage, name: &str, class: InputClass, input: UnitInput, lanes: u32) -> Check {
-        let kind = |state| self.kernel.variable(state).map(|variable| variable.kind);
+        let kind = |state| self.kernel.state(state);
         let fits = match (class, input) {
             (InputClass::Surface, UnitInput::State(state)) => matches!(kind(state), Some(VariableKind::Surface { .. })),
             (InputClass::Sampler, UnitInput::State(state)) => matches!(kind(state), Some(VariableKind::Sampler { .. })),
             (InputClass::Bare, UnitInput::Scalar(scalar)) => matches!(self.scalar(scalar)?, Type::UD | Type::D),
-            (InputClass::Scalar(ty), UnitInput::Scalar(scalar)) => {
-                return one_of(&format!("the type of `{name}`"), self.scalar(scalar)?, &[ty]);
+            (InputClass::Scalar(wanted), UnitInput::Scalar(scalar)) => {
+                self.scalar(scalar).map(|ty| (ty.bytes(), ty.is_float()) == (wanted.bytes(), wanted.is_float()))?
             }
             (InputClass::Payload, UnitInput::Payload(raw)) => return self.unit_data(message, name, raw, lanes),
             _ => false,
@@ -53,7 +50,7 @@ impl Verifier<'_> {
             _ => return self.raw(raw, op.reach(name, fields, self.device)).map(drop),
         };
         let ty = self.raw(raw, 1)?;
-        one_of("the data's type", ty, op.data_type().as_ref().map_or(types, std::slice::from_ref))?;
+        one_of("the data's type", ty, types)?;
         let (used, grf) = (lanes * ty.bytes(), self.device.grf_bytes);
         let pitch = used.next_multiple_of(grf);
         let last = if message.field("null_mask") == 0 { used } else { pitch + grf };

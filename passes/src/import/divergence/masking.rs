@@ -85,7 +85,8 @@ fn lanes_of(op: Op, view: &View) -> u32 {
     match view {
         View::Load(_) => op.result().shape().lanes,
         View::Store(store) => store.value.shape().lanes,
-        // The addresses or coordinates come before the data.
+        View::LscUnit(unit) => unit.lanes,
+        // The addresses come before the data.
         _ => op.operands().iter().map(|operand| operand.shape().lanes).find(|&lanes| lanes > 1).unwrap_or(1),
     }
 }

@@ -215,6 +215,10 @@ fn atomic<'c>(s: &Site<'_, 'c>, (mut request, place): Placed<'c>, first: usize, 
 fn fence<'c>(s: &Site<'_, 'c>) -> Result<'c> {
     use FenceUnit::*;
     let (flush, scope) = (s.choice(2, "fence operation", 0, FenceFlush::ALL)?, s.choice(3, "scope", 0, Scope::ALL)?);
+    if s.constant(1)? == 2 {
+        s.b.op(crate::memory::units::image_fence(flush, scope));
+        return Ok(());
+    }
     s.b.op(match s.choice(1, "unit", 0, &[Ugm, Ugm, Ugm, Slm])? {
         Ugm => lsc::Fence { unit: Ugm, flush, scope },
         Slm => lsc::Fence { unit: Slm, flush: FenceFlush::None, scope: Scope::Group },

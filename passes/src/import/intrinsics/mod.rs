@@ -14,6 +14,7 @@ mod svm;
 mod system;
 mod thread;
 mod tiles;
+mod units;
 
 pub use self::spirv::builtin_name;
 use super::rules::Row;
@@ -32,4 +33,5 @@ pub const TABLES: &[&[Row]] = &[
     svm::ROWS,
     tiles::ROWS,
     thread::ROWS,
+    units::ROWS,
 ];

@@ -70,6 +70,7 @@ impl<'c> Baler<'c> {
             View::LscLegacyStoreBlock(store) => payloads.owords(store.space, true, store.address, Some(store.value))?,
             View::LscFence(lsc::Fence { unit, flush, scope }) => bare(visa::LscFence { unit, flush, scope }.into()),
             View::LscLegacyFence(lsc::LegacyFence { space }) => bare(visa::LegacyFence { space }.into()),
+            View::LscUnit(unit) => payloads.unit(&unit),
             View::Barrier(_) => bare(visa::Barrier {}.into()),
             View::Dpas(dpas) => payloads.dpas(dpas)?,
             view => {
@@ -137,9 +138,9 @@ pub fn pair<'c>(inputs: &[Value<'c>]) -> [Option<Value<'c>>; 2] {
 
 /// Makes the operands of one message.
 pub(super) struct Payloads<'a, 'c> {
-    baler: &'a Baler<'c>,
+    pub baler: &'a Baler<'c>,
     pub op: Op<'c>,
-    b: &'a Builder<'c>,
+    pub b: &'a Builder<'c>,
 }
 
 impl<'c> Payloads<'_, 'c> {
@@ -233,7 +234,7 @@ impl<'c> Payloads<'_, 'c> {
     }
 
     /// `value` as `element`s, in place if it is a run of another value that starts on a register.
-    fn payload(&self, value: Value<'c>, element: Element, room: u32) -> Operand<'c> {
+    pub fn payload(&self, value: Value<'c>, element: Element, room: u32) -> Operand<'c> {
         let (ty, lanes) = (ElementType::of(element, false), value.shape().bytes() / element.bytes());
         let starts_a_register = |region: Region| {
             region.is_contiguous(lanes) && (region.offset * ty.bytes()).is_multiple_of(self.baler.device.grf_bytes)

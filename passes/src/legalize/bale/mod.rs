@@ -10,6 +10,7 @@ mod sources;
 mod special;
 mod surfaces;
 mod ternary;
+mod units;
 mod views;
 
 use genx_dialects::{

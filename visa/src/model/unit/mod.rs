@@ -20,6 +20,8 @@ pub struct UnitMessage {
     pub result: Raw,
     /// Whether the text of a sampler message has a paired surface, which newer finalizers need and older ones lack.
     pub paired: bool,
+    /// Whether the surface of a typed LSC message is the offset of its state, rather than an index.
+    pub bindless: bool,
 }
 
 /// What a message reads from the thread.
@@ -87,6 +89,11 @@ impl UnitOp {
         Self::all().iter().find(|op| op.name == name)
     }
 
+    /// The first row in which `unit` does `action`.
+    pub fn of(unit: Unit, action: UnitAction) -> Option<&'static Self> {
+        Self::all().iter().find(|op| (op.unit, op.action) == (unit, action))
+    }
+
     /// The one of `fields` that has that name, or 0.
     pub fn field(&self, fields: &[u32], name: &str) -> u32 {
         self.fields.iter().zip(fields).find(|(field, _)| field.0 == name).map_or(0, |(_, &number)| number)
@@ -105,6 +112,11 @@ impl UnitOp {
         self.inputs.iter().position(|input| input.0 == name)
     }
 
+    /// Whether input number `index` is a payload, as all of the list are.
+    pub fn is_payload(&self, index: usize) -> bool {
+        self.inputs.get(index).is_none_or(|input| input.1 == InputClass::Payload)
+    }
+
     /// Whether it has an execution size, and so takes a predicate.
     pub fn has_lanes(&self) -> bool {
         self.text.contains(&Token::Execution)
@@ -119,7 +131,7 @@ impl UnitOp {
         self.unit == Unit::TypedLsc || matches!(self.action, UnitAction::Atomic(_) | UnitAction::Send)
     }
 
-    /// The type that the finalizer demands of the data, if it demands one.
+    /// The type that the specification gives the data, if it gives one.
     pub fn data_type(&self) -> Option<Type> {
         let (Unit::DataPort, UnitAction::Atomic(op)) = (self.unit, self.action) else { return None };
         Type::integer(4, matches!(op, AtomicOp::SignedMin | AtomicOp::SignedMax))
@@ -216,6 +228,8 @@ impl PayloadList {
 pub(crate) enum Token {
     Text(String),
     Execution,
+    /// `bti` or `bss`.
+    Binding,
     Field(usize),
     Input(usize),
     List(PayloadList),

@@ -23,15 +23,16 @@ const ROWS: &[(Unit, UnitAction, &str)] = &[
     (DataPort, Load, "gather4_typed.{channels} {lanes} {surface} {coordinates} {result}"),
     (DataPort, Store, "scatter4_typed.{channels} {lanes} {surface} {coordinates} {data:payload}"),
     (TypedLsc, LoadBlock,
-        "lsc_load_block2d.tgm{l1:cache}{l3:cache} {result}:{width:64}x{height:64} bti({surface:bare})[{x:bare},{y:bare}]"),
+        "lsc_load_block2d.tgm{l1:cache}{l3:cache} {result}:{width:64}x{height:64} \
+         {binding}({surface:bare})[{x:bare},{y:bare}]"),
     (TypedLsc, StoreBlock,
-        "lsc_store_block2d.tgm{l1:cache}{l3:cache} bti({surface:bare})[{x:bare},{y:bare}] \
+        "lsc_store_block2d.tgm{l1:cache}{l3:cache} {binding}({surface:bare})[{x:bare},{y:bare}] \
          {data:payload}:{width:64}x{height:64}"),
     (TypedLsc, Load,
         "lsc_load_quad.tgm{l1:cache}{l3:cache} {lanes} {result}:d32.{channels:xyzw} \
-         bti({surface:bare})[{lsc_coordinates}]:a32"),
+         {binding}({surface:bare})[{lsc_coordinates}]:a32"),
     (TypedLsc, Store,
-        "lsc_store_quad.tgm{l1:cache}{l3:cache} {lanes} bti({surface:bare})[{lsc_coordinates}]:a32 \
+        "lsc_store_quad.tgm{l1:cache}{l3:cache} {lanes} {binding}({surface:bare})[{lsc_coordinates}]:a32 \
          {data:payload}:d32.{channels:xyzw}"),
     (TypedLsc, Fence, "lsc_fence.tgm.{flush}.{scope}"),
     (MediaSampler, Filter,
@@ -101,6 +102,6 @@ fn legacy_atomic(op: AtomicOp) -> Option<UnitOp> {
 
 fn lsc_atomic(op: AtomicOp) -> UnitOp {
     let sources = ["%null %null", "{value:payload} %null", "{expected:payload} {value:payload}"][op.sources()];
-    let rest = "{l1:cache}{l3:cache} {lanes} {result}:d32 bti({surface:bare})[{lsc_coordinates}]:a32";
+    let rest = "{l1:cache}{l3:cache} {lanes} {result}:d32 {binding}({surface:bare})[{lsc_coordinates}]:a32";
     UnitOp::new(TypedLsc, Atomic(op), &format!("lsc_atomic_{op}.tgm{rest} {sources}"))
 }

@@ -51,6 +51,7 @@ impl UnitOp {
         }
         Token::List(*self.list.insert(match kind {
             "lanes" => return Token::Execution,
+            "binding" => return Token::Binding,
             "result" => return Token::Result,
             "coordinates" => PayloadList::Coordinates,
             "lsc_coordinates" => PayloadList::LscCoordinates,

@@ -1,0 +1,156 @@
+//! Restates the vISA that Intel's finalizers print, but do not read.
+
+use std::borrow::Cow;
+
+use genx_visa::{
+    Align, Alu, Cache, Destination, Device, Element, Immediate, Instruction, Kernel, Opcode, Operation, Raw, Region,
+    Scalar, Source, Type, Unit, UnitAction, UnitInput, UnitMessage, UnitOp, VariableKind,
+};
+
+use crate::{Compiled, Diagnostics, diagnostics::source_position};
+
+/// The number of the typed LSC unit, in a send.
+const TYPED_FUNCTION: u32 = 13;
+
+impl Compiled {
+    /// The same program, in instructions that a finalizer reads.
+    pub(crate) fn readable(&self) -> Result<Cow<'_, Self>, Diagnostics> {
+        let device = self.target.device;
+        let mut compiled = Cow::Borrowed(self);
+        if self.unit_messages().any(|message| !message.op.is_readable()) {
+            bodies(compiled.to_mut()).try_for_each(|kernel| restate(kernel, device))?;
+        }
+        Ok(compiled)
+    }
+
+    /// Each finalizer reads sampler messages either with a paired surface or without, and refuses the other form.
+    pub(crate) fn in_either_form<T>(
+        &self,
+        finalize: impl Fn(&Self) -> Result<T, Diagnostics>,
+    ) -> Result<T, Diagnostics> {
+        let fault = match finalize(self) {
+            Err(fault) if self.unit_messages().any(|message| message.op.name == "lod") => {
+                fault.note(None, "Debian 12's ocloc, the only one for skl, cannot read `lod`")
+            }
+            Err(fault) => fault,
+            built => return built,
+        };
+        self.with_paired_surfaces().and_then(|other| finalize(&other).ok()).ok_or(fault)
+    }
+
+    /// The same program with a paired surface in each sampler message, if any lacks one.
+    fn with_paired_surfaces(&self) -> Option<Self> {
+        let is_sample = |message: &UnitMessage| message.op.action == UnitAction::Sample;
+        let mut compiled = self.unit_messages().any(|each| is_sample(each) && !each.paired).then(|| self.clone())?;
+        for instruction in bodies(&mut compiled).flat_map(|kernel| &mut kernel.instructions) {
+            if let Operation::Unit(message) = &mut instruction.operation {
+                message.paired = is_sample(message);
+            }
+        }
+        Some(compiled)
+    }
+
+    fn unit_messages(&self) -> impl Iterator<Item = &UnitMessage> {
+        self.program.bodies().flat_map(|kernel| &kernel.instructions).filter_map(|instruction| {
+            match &instruction.operation {
+                Operation::Unit(message) => Some(message),
+                _ => None,
+            }
+        })
+    }
+}
+
+fn bodies(compiled: &mut Compiled) -> impl Iterator<Item = &mut Kernel> {
+    let program = &mut compiled.program;
+    program.kernels.iter_mut().chain(program.functions.iter_mut().map(|function| &mut function.body))
+}
+
+fn restate(kernel: &mut Kernel, device: &Device) -> Result<(), Diagnostics> {
+    for instruction in std::mem::take(&mut kernel.instructions) {
+        match &instruction.operation {
+            Operation::Unit(message) if !message.op.is_readable() => {
+                if message.op.unit != Unit::TypedLsc || message.bindless {
+                    let name = &message.op.name;
+                    let fault = format!("Intel's finalizers cannot read `{name}`, so it can be emitted only as vISA");
+                    return Err(Diagnostics::error_at(source_position(instruction.location.as_ref()), fault));
+                }
+                let sent = send_block(kernel, message, device).into_iter();
+                kernel.instructions.extend(sent.map(|operation| Instruction { operation, ..instruction.clone() }));
+            }
+            _ => kernel.instructions.push(instruction),
+        }
+    }
+    Ok(())
+}
+
+/// A typed block message as the raw send that the finalizer would make of it.
+fn send_block(kernel: &mut Kernel, block: &UnitMessage, device: &Device) -> Vec<Operation> {
+    let [surface, x, y] = ["surface", "x", "y"].map(|name| match block.input(name) {
+        Some(UnitInput::Scalar(Scalar::Element(element))) => Source::direct(element, Region::SCALAR),
+        Some(UnitInput::Scalar(Scalar::Immediate(immediate))) => Source::Immediate(immediate),
+        _ => unreachable!("the verifier checked that these are scalars"),
+    });
+    let elements = device.grf_bytes / 4;
+    let header = kernel.declare(VariableKind::General { ty: Type::UD, elements, align: Align::Grf });
+    let alu = |opcode, element, sources| {
+        Operation::Alu(Alu { opcode, saturate: false, destinations: vec![Destination::direct(element, 1)], sources })
+    };
+    let size = Source::immediate(Type::UD, ((block.field("width") - 1) | (block.field("height") - 1) << 8).into());
+    let mut operations = vec![Operation::LifetimeStart(header)];
+    for (column, source) in [(5, x), (6, y), (7, size)] {
+        operations.push(alu(Opcode::Mov, Element { variable: header, row: 0, column }, vec![source]));
+    }
+    let data = block.payload("data");
+    let registers = block.op.block_bytes(&block.fields).div_ceil(device.grf_bytes);
+    let [sent, returned] = [data, block.result].map(|raw| if raw.is_null() { 0 } else { registers });
+    let extended = if let Source::Immediate(index) = surface {
+        dword((index.bits() as u32) << 24)
+    } else {
+        let shifted = kernel.declare(VariableKind::General { ty: Type::UD, elements: 1, align: Align::Dword });
+        operations.push(alu(Opcode::Shl, Element::first(shifted), vec![surface, Source::immediate(Type::UW, 24)]));
+        if sent > 0 {
+            // The finalizer puts the data's length only in an extended descriptor that is an immediate.
+            let [index, length] = [
+                Source::direct(Element::first(shifted), Region::SCALAR),
+                Source::immediate(Type::UD, (sent << 6).into()),
+            ];
+            operations.push(alu(Opcode::Or, Element::first(shifted), vec![index, length]));
+        }
+        UnitInput::Scalar(Scalar::Element(Element::first(shifted)))
+    };
+
+    let inputs = [extended, dword(descriptor(block, returned)), UnitInput::Payload(Raw::whole(header))];
+    operations.push(Operation::Unit(UnitMessage {
+        op: UnitOp::by_name("raw_sends").expect("the table has raw sends"),
+        fields: vec![TYPED_FUNCTION, 1, sent, returned],
+        inputs: inputs.into_iter().chain((sent > 0).then_some(UnitInput::Payload(data))).collect(),
+        result: block.result,
+        paired: false,
+        bindless: false,
+    }));
+    operations
+}
+
+fn dword(number: u32) -> UnitInput {
+    UnitInput::Scalar(Scalar::Immediate(Immediate::new(Type::UD, number.into())))
+}
+
+/// From bit 0 up: the operation, the cache controls, the registers returned and sent, and an address by binding table.
+fn descriptor(block: &UnitMessage, returned: u32) -> u32 {
+    use Cache::*;
+    let caching = block.op.caching(&block.fields);
+    let l1 = match caching.l1 {
+        Default => 0,
+        Uncached => 2,
+        Cached | WriteThrough => 6,
+        Streaming => 10,
+        _ => 14,
+    };
+    let l3 = match caching.l3 {
+        Cached | WriteBack if l1 < 14 => 2,
+        ConstantCached => 3,
+        _ => 0,
+    };
+    let operation = if block.op.action == UnitAction::LoadBlock { 3 } else { 7 };
+    operation | (l1 + l3) << 16 | returned << 20 | 1 << 25 | 3 << 29
+}

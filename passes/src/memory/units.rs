@@ -1,0 +1,133 @@
+//! Fits messages to images and fixed-function units to the device.
+
+use std::cell::LazyCell;
+
+use genx_dialects::{
+    FenceFlush, Function, Scope, Shape, Space, genx,
+    ir::{Builder, Op, Result, Value},
+    lsc,
+};
+use genx_visa::{Device, FROM_OPERAND, Unit, UnitAction, UnitOp};
+
+use super::{features, transfer::supersede};
+use crate::Target;
+
+pub fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
+    let (device, ops) = (target.device, function.ops());
+    // A fence also waits for the messages of callers and callees.
+    let uses_images = LazyCell::new(|| {
+        let all = Function::all_in(function.0.block().parent()).into_iter().flat_map(|function| function.ops());
+        all.filter_map(|op| op.get::<lsc::Unit>()).any(|unit| unit.input("surface").is_some())
+    });
+    for op in ops {
+        if let Some(unit) = op.get() {
+            lower(op, unit, b.before(op), device)?;
+        } else if let Some(genx::Fence { scope }) = op.get()
+            && *uses_images
+            && !features::needs_legacy(device)
+        {
+            // The fences that an LSC device gets otherwise do not wait for images.
+            let flush = if scope == Scope::Group { FenceFlush::None } else { FenceFlush::Evict };
+            fence_images(image_fence(flush, scope), b.before(op), device);
+        }
+    }
+    Ok(())
+}
+
+pub fn image_fence<'c>(flush: FenceFlush, scope: Scope) -> lsc::Unit<'c> {
+    let (opcode, fields) = ("lsc_fence.tgm".to_owned(), vec![flush as i32, scope as i32]);
+    lsc::Unit { opcode, lanes: 1, fields, inputs: vec![], mask: None, passthru: None, bindless: false }
+}
+
+fn fence_images<'c>(fence: lsc::Unit<'c>, b: &Builder<'c>, device: &Device) {
+    if device.units.contains(&Unit::TypedLsc) {
+        b.op(fence);
+    } else {
+        b.op(lsc::LegacyFence { space: Space::Global });
+    }
+}
+
+fn lower<'c>(op: Op<'c>, mut unit: lsc::Unit<'c>, b: &Builder<'c>, device: &Device) -> Result<'c> {
+    let (row, result) = (unit.row(), op.optional_result().map(Value::shape));
+    if row.action == UnitAction::Fence {
+        fence_images(unit, b, device);
+        b.erase(op);
+        return Ok(());
+    }
+    // A missing coordinate is zero, and makes the message shorter.
+    while unit.is_per_lane() && unit.list().len() > 1 && unit.inputs.pop_if(|last| is_void(*last)).is_some() {}
+    for (index, (name, _)) in row.fields.iter().enumerate() {
+        if let Some(payload) = name.strip_suffix("_length")
+            && unit.fields[index] as u32 == FROM_OPERAND
+        {
+            let source = unit.input(payload).or(unit.list().first().copied()).map(Value::shape);
+            let shape = if payload == "result" { result } else { source };
+            unit.fields[index] = shape.map_or(0, |shape| shape.bytes().div_ceil(device.grf_bytes)) as i32;
+        }
+    }
+    if row.unit == Unit::DataPort && device.units.contains(&Unit::TypedLsc) {
+        if unit.field("field") > 1 || unit.field("plane") != 0 {
+            return Err(op.error(format_args!("{} has no blocks of an image's fields or planes", device.name)));
+        }
+        unit = as_typed_lsc(&unit);
+    }
+    if let Some(fault) = unit.row().field_fault(&unit.numbers()) {
+        return Err(op.error(format_args!("{} cannot run this `{}`: {fault}", device.name, row.name)));
+    }
+    supersede(b, op, build(unit, result, b));
+    Ok(())
+}
+
+fn is_void(value: Value) -> bool {
+    value.is_undef() || value.splat_bits() == Some(0)
+}
+
+/// Builds a message that may have a result.
+pub fn build<'c>(unit: lsc::Unit<'c>, result: Option<Shape>, b: &Builder<'c>) -> Option<Value<'c>> {
+    match result {
+        Some(shape) => Some(b.value(unit, shape)),
+        None => {
+            b.op(unit);
+            None
+        }
+    }
+}
+
+/// The typed LSC message that does the same, with the operands of the same names.
+fn as_typed_lsc<'c>(unit: &lsc::Unit<'c>) -> lsc::Unit<'c> {
+    let row = UnitOp::of(Unit::TypedLsc, unit.row().action).expect("LSC does all that the data port does");
+    let inputs = row.inputs.iter().filter_map(|(name, _)| unit.input(name));
+    lsc::Unit {
+        opcode: row.name.clone(),
+        fields: row.fields.iter().map(|(name, _)| unit.field(name) as i32).collect(),
+        inputs: inputs.chain(unit.list().iter().copied()).collect(),
+        ..unit.clone()
+    }
+}
+
+/// The fewest and the most lanes that one instruction can have of a message with coordinates.
+pub fn lane_range(unit: &lsc::Unit, result: Option<Value>, device: &Device) -> (u32, u32) {
+    let bytes = result.into_iter().chain([unit.list()[0]]).map(|value| value.shape().element.bytes());
+    unit.row().lane_range(bytes.fold(4, u32::min), device)
+}
+
+/// Why the device cannot run the message `op`.
+pub fn fault(op: Op, unit: &lsc::Unit, device: &Device) -> Option<String> {
+    let (row, fields) = (unit.row(), unit.numbers());
+    let parameter_bytes = unit.list().first().map_or(4, |first| first.shape().element.bytes());
+    if let Some(feature) = row.missing_feature(&fields, parameter_bytes, device) {
+        return Some(format!("{} cannot run `{}`: it has no {feature}", device.name, row.name));
+    }
+    if unit.field("null_mask") == 0 {
+        return row.field_fault(&fields);
+    }
+    // The mask follows the data in a register of its own, so the message can be neither split nor padded.
+    let ((least, most), shape) = (lane_range(unit, op.optional_result(), device), op.result().shape());
+    let bytes = unit.lanes * row.values_per_lane(&fields) * shape.element.bytes() + device.grf_bytes;
+    (![least, most].contains(&unit.lanes) || shape.bytes() != bytes).then(|| {
+        format!(
+            "with a null mask, a message on {} has {least} or {most} lanes, and one register after its data",
+            device.name
+        )
+    })
+}
