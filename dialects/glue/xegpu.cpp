@@ -26,7 +26,7 @@ bool genxXevmChip(MlirAttribute attribute, MlirStringRef *chip) {
 }
 
 struct GenxTensorDesc {
-  int64_t arrayLength;
+  int64_t arrayLength, chunkSize;
   bool isScattered, isChecked, isInSlm;
 };
 
@@ -35,7 +35,8 @@ bool genxTensorDesc(MlirType type, GenxTensorDesc *facts) {
   if (!desc)
     return false;
   auto block = desc.getEncodingOfType<xegpu::BlockTensorDescAttr>();
-  *facts = {block ? desc.getArrayLength() : 1, desc.isScattered(), !block || desc.getBoundaryCheck(),
+  *facts = {block ? desc.getArrayLength() : 1, desc.isScattered() ? desc.getChunkSizeAsInt() : 1,
+            desc.isScattered(), !block || desc.getBoundaryCheck(),
             (block || desc.isScattered()) && desc.getMemorySpace() == xegpu::MemorySpace::SLM};
   return true;
 }

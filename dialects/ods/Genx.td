@@ -46,5 +46,6 @@ include "GenxThread.td"
 include "GenxSpecial.td"
 include "GenxSystem.td"
 include "GenxControl.td"
+include "GenxMatrices.td"
 
 #endif

@@ -99,6 +99,7 @@ impl Outcome {
 #[derive(Clone, Debug)]
 pub struct Simulation {
     device: &'static Device,
+    registers: u32,
     program: Program,
     origin: Origin,
 }
@@ -116,7 +117,12 @@ impl Simulation {
         let program = genx_visa::parse(&compiled.visa()).map_err(|error| {
             Diagnostics::error(format_args!("internal compiler error: the vISA does not parse back: {error}"))
         })?;
-        Ok(Self { device: compiled.target.device, program, origin: Origin::Source(compiled.signatures.clone()) })
+        Ok(Self {
+            device: compiled.target.device,
+            registers: compiled.target.registers,
+            program,
+            origin: Origin::Source(compiled.signatures.clone()),
+        })
     }
 
     /// Reads vISA assembly, ours or Intel's. It says nothing of types, so each `.input` takes any argument of its size.
@@ -125,7 +131,7 @@ impl Simulation {
             let position = Position { file: name.to_owned(), line: error.line, column: error.column };
             Diagnostics::error_at(Some(position), error.message)
         })?;
-        Ok(Self { device, program, origin: Origin::Assembly(name.to_owned()) })
+        Ok(Self { device, registers: device.default_registers, program, origin: Origin::Assembly(name.to_owned()) })
     }
 
     /// Takes the globals from a device binary of the same program, since the vISA that Intel's compiler dumps has none.
@@ -138,6 +144,7 @@ impl Simulation {
     /// Runs the kernel of that name, or the only one.
     pub fn run(&self, kernel: Option<&str>, grid: Grid, arguments: &[Argument]) -> Result<Outcome, Diagnostics> {
         let index = self.find(kernel).map_err(Diagnostics::error)?;
+        self.device.check_group(grid.threads, self.registers).map_err(Diagnostics::error)?;
         let mut binder = Binder::new(self.program.kernels[index].clone());
         match &self.origin {
             Origin::Source(signatures) => binder.bind_all(arguments, &signatures[index]).map_err(Diagnostics::error)?,

@@ -10,6 +10,8 @@ const MAGIC: &[u8] = b"genxobj1";
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Object {
     pub device: String,
+    /// The registers of each thread.
+    pub registers: u32,
     pub kernels: Vec<Kernel>,
     pub visa: String,
     /// Empty if the object is only for the simulator.

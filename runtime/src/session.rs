@@ -82,6 +82,8 @@ impl Session {
             return Err(refuse(&format!("its threads count lanes, so x must be a multiple of {lanes}")).into());
         }
         let (threads, inputs) = ([block[0] / lanes, block[1], block[2]], arguments::inputs(kernel, count, read)?);
+        let device = genx_visa::Device::by_name(&object.device).map_err(|unknown| refuse(&unknown.to_string()))?;
+        device.check_group(threads, object.registers).map_err(|fault| refuse(&fault))?;
         let shared_bytes = kernel.takes_shared_memory.then_some(shared_bytes);
         self.backend.launch(Launch { module, object, kernel: &kernel.name, groups, threads, inputs, shared_bytes })
     }

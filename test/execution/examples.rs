@@ -93,3 +93,26 @@ fn divergence() {
         assert_eq!(kernel.run(&[buffer(&first), buffer(&second)]).get::<u32>(0), expected);
     }
 }
+
+#[test]
+fn attention() {
+    let (queries, keys, scale) = (12, 75, 0.25_f32);
+    let numbers = random((queries + 2 * keys) * 32, |it| f16::from_f32(2.0 * it.f32() - 1.0));
+    let (q, (k, v)) = (&numbers[..queries * 32], numbers[queries * 32..].split_at(keys * 32));
+    let attend = |query: &[f16]| {
+        let dot = |key: &[f16]| query.iter().zip(key).map(|(x, y)| x.to_f32() * y.to_f32()).sum::<f32>();
+        let weights: Vec<_> = k.chunks(32).map(|key| (scale * dot(key)).exp()).collect();
+        let mix =
+            |at: usize| weights.iter().zip(v.chunks(32)).map(|(weight, row)| weight * row[at].to_f32()).sum::<f32>();
+        (0..32).map(|at| mix(at) / weights.iter().sum::<f32>()).collect::<Vec<_>>()
+    };
+    let expected: Vec<_> = q.chunks(32).flat_map(attend).collect();
+    let [q, k, v] = [q, k, v].map(|rows| array(rows, &[rows.len() as u64 / 32, 32]));
+    let arguments = [q, k, v, value(scale), array(&vec![0_f32; queries * 32], &[queries as u64, 32])];
+    // Without dpas, the products take long to compile and have nothing more to show.
+    for kernel in ["dg2", "pvc", "bmg"].map(|name| compile(include_str!("../../examples/attention.mlir"), device(name)))
+    {
+        let found = kernel.groups([2, 1, 1]).run(&arguments).get::<f32>(4);
+        assert!(found.iter().zip(&expected).all(|(x, y)| (x - y).abs() < 5e-4), "{found:?}\n{expected:?}");
+    }
+}

@@ -19,3 +19,4 @@ mod program;
 mod special;
 mod surfaces;
 mod units;
+mod xegpu;

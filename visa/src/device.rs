@@ -179,6 +179,18 @@ impl Device {
         &DEVICES
     }
 
+    /// Refuses a group whose threads don't fit on one core. With more registers each, fewer share one of its 8 EUs.
+    pub fn check_group(&self, threads: [u32; 3], registers: u32) -> Result<(), String> {
+        let most = self.max_threads_per_group / 8 * self.default_registers / registers.max(self.default_registers) * 8;
+        match threads.into_iter().fold(1, u32::saturating_mul) {
+            count if count <= most => Ok(()),
+            count => Err(format!(
+                "a group on {} has at most {most} threads, not {count}, if each has {registers} registers",
+                self.name
+            )),
+        }
+    }
+
     /// Takes our names, and those of [`Self::products`].
     pub fn by_name(name: &str) -> Result<&'static Device, UnknownDevice> {
         let mut all = DEVICES.iter().chain(Self::products());

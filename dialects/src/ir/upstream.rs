@@ -11,7 +11,7 @@ use crate::Element;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum TypeKind<'c> {
-    /// A signless integer of this many bits.
+    /// An integer of this many bits, signless or not.
     Integer(u32),
     Index,
     Float(Element),
@@ -52,7 +52,7 @@ impl<'c> Type<'c> {
     pub fn kind(self) -> TypeKind<'c> {
         let (raw, mut length) = (self.raw, 0);
         unsafe {
-            if mlirTypeIsAInteger(raw) && mlirIntegerTypeIsSignless(raw) {
+            if mlirTypeIsAInteger(raw) {
                 TypeKind::Integer(mlirIntegerTypeGetWidth(raw))
             } else if let Some(float) = self.element() {
                 TypeKind::Float(float)
@@ -73,6 +73,10 @@ impl<'c> Type<'c> {
                 TypeKind::Other
             }
         }
+    }
+
+    pub fn is_unsigned(self) -> bool {
+        unsafe { mlirTypeIsAInteger(self.raw) && mlirIntegerTypeIsUnsigned(self.raw) }
     }
 
     /// The number of inputs, if this is a builtin function type.

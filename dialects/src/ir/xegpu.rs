@@ -13,6 +13,8 @@ pub struct TensorDesc<'c> {
     pub element: Type<'c>,
     /// How many blocks lie side by side.
     pub array_length: i64,
+    /// The consecutive elements at each address of a scattered descriptor.
+    pub chunk_size: i64,
     pub is_scattered: bool,
     /// Whether the block may reach beyond its memref.
     pub is_checked: bool,
@@ -32,6 +34,7 @@ pub struct MemDesc<'c> {
 #[repr(C)]
 struct TensorDescFacts {
     array_length: i64,
+    chunk_size: i64,
     is_scattered: bool,
     is_checked: bool,
     is_in_slm: bool,
@@ -51,6 +54,7 @@ impl<'c> Type<'c> {
                 sizes: self.sizes(),
                 element: Type::wrap(mlirShapedTypeGetElementType(self.raw)),
                 array_length: facts.array_length,
+                chunk_size: facts.chunk_size.max(1),
                 is_scattered: facts.is_scattered,
                 is_checked: facts.is_checked,
                 is_in_slm: facts.is_in_slm,

@@ -12,6 +12,7 @@ macro_rules! require {
 mod control;
 mod genx;
 mod lsc;
+mod matrices;
 mod program;
 mod system;
 mod unit;
@@ -26,7 +27,7 @@ type Verdict = Result<(), String>;
 
 pub fn verify(op: Op) -> Verdict {
     match op.name().split_once('.') {
-        Some(("genx", _)) => genx::verify(op).and_then(|()| control::verify(op)),
+        Some(("genx", _)) => genx::verify(op).and_then(|()| control::verify(op)).and_then(|()| matrices::verify(op)),
         Some(("lsc", _)) => lsc::verify(op),
         _ => visa::verify(op),
     }

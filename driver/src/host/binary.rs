@@ -59,6 +59,7 @@ fn object(module: Op, target: Target, ocloc: Option<&Ocloc>) -> std::result::Res
     let zebin = ocloc.map(|ocloc| ocloc.zebin(&compiled)).transpose()?;
     Ok(Object {
         device: target.device.name.to_owned(),
+        registers: target.registers,
         kernels: launch::describe(module, &compiled)?,
         visa: compiled.visa(),
         zebin: zebin.map(|zebin| zebin.bytes().to_vec()).unwrap_or_default(),

@@ -1,6 +1,9 @@
 //! The power of two that an integer is known to be a multiple of.
 
-use genx_dialects::{AluOp, CastOp, Function, View, genx, ir::Value};
+use genx_dialects::{
+    AluOp, CastOp, Function, View, genx,
+    ir::{Op, Value},
+};
 use rustc_hash::FxHashMap;
 
 use super::flow::Flow;
@@ -11,14 +14,40 @@ const MOST_ZEROS: u32 = 16;
 /// For each integer value, the number of low bits that are zero in every lane.
 pub struct Alignments<'c> {
     zeros: FxHashMap<Value<'c>, u32>,
+    /// The zeros that are granted to what comes from outside.
+    trusted: u32,
 }
 
 impl<'c> Alignments<'c> {
-    /// Starts from the best case for loop-carried values, and lowers them until nothing changes.
     pub fn of(function: Function<'c>, flow: &Flow<'c>) -> Self {
+        Self::solve(function, flow, 0)
+    }
+
+    /// As if arguments and loaded values were as aligned as could be, which leaves what the function itself does.
+    pub fn trusting(function: Function<'c>, flow: &Flow<'c>) -> Self {
+        Self::solve(function, flow, MOST_ZEROS)
+    }
+
+    /// A power of two that divides `value`, from the few ops before it. The function need not be finished.
+    pub fn of_expression(value: Value<'c>) -> u32 {
+        const DEPTH: u32 = 6;
+        let mut known = Self { zeros: FxHashMap::default(), trusted: 0 };
+        known.visit(value, DEPTH);
+        known.multiple(value)
+    }
+
+    fn visit(&mut self, value: Value<'c>, depth: u32) {
+        for operand in value.definition().filter(|_| depth > 0).map(Op::operands).unwrap_or_default() {
+            self.visit(operand, depth - 1);
+        }
+        self.zeros.insert(value, self.derive(value));
+    }
+
+    /// Starts from the best case for loop-carried values, and lowers them until nothing changes.
+    fn solve(function: Function<'c>, flow: &Flow<'c>, trusted: u32) -> Self {
         let arguments = function.entry().arguments().into_iter().zip(function.parameters());
-        let mut known =
-            Self { zeros: arguments.map(|(value, parameter)| (value, parameter.align.trailing_zeros())).collect() };
+        let zeros = arguments.map(|(value, parameter)| (value, parameter.align.trailing_zeros().max(trusted)));
+        let mut known = Self { zeros: zeros.collect(), trusted };
         let mut outdated = true;
         while std::mem::take(&mut outdated) {
             for (number, block) in flow.blocks.iter().enumerate() {
@@ -57,12 +86,12 @@ impl<'c> Alignments<'c> {
                 use AluOp::*;
                 let count = || inputs[1].splat_bits().filter(|&count| count < value.shape().element.bits().into());
                 match kind {
-                    Add | Sub | Or | Xor | Smin | Smax | Umin | Umax | Abs => least(&inputs),
+                    Add | Sub | Or | Xor | Smin | Smax | Umin | Umax | Abs | Urem | Srem => least(&inputs),
                     Mul => self.zeros(inputs[0]) + self.zeros(inputs[1]),
                     And => self.zeros(inputs[0]).max(self.zeros(inputs[1])),
                     Shl => self.zeros(inputs[0]) + count().unwrap_or(0) as u32,
                     Lshr | Ashr => count().map_or(0, |count| self.zeros(inputs[0]).saturating_sub(count as u32)),
-                    _ => 0,
+                    _ => self.zeros(inputs[0]).min(self.trusted),
                 }
             }
             View::Cast(genx::Cast { kind: CastOp::Zext | CastOp::Sext | CastOp::Trunc, input }) => self.zeros(input),
@@ -72,7 +101,8 @@ impl<'c> Alignments<'c> {
             View::AddressOf(genx::AddressOf { align, .. }) => align.trailing_zeros(),
             View::Own(genx::Own { address, owned }) => self.zeros(address).max(owned.align.trailing_zeros()),
             View::PrivateBase(_) => 6,
-            _ => 0,
+            View::Launch(_) => 0,
+            _ => self.trusted,
         }
     }
 }

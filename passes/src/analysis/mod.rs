@@ -6,5 +6,6 @@ pub mod calls;
 pub mod flow;
 pub mod indices;
 pub mod liveness;
+pub mod origins;
 pub mod picks;
 pub mod pressure;

@@ -24,6 +24,7 @@ use genx_dialects::{
 };
 use genx_visa::Device;
 
+pub use self::refuse::can_hold_sums;
 use self::{expr::Expr, native::is_native};
 use crate::{Target, pass};
 

@@ -52,7 +52,7 @@ fn check_dpas<'c>(dpas: &genx::Dpas<'c>, result: Value<'c>, is_paired: bool, dev
     check_matrix("B", dpas.b.shape(), [inner, lanes], b)
 }
 
-fn can_hold_sums(sum: Element, factors: Precision, lanes: u32) -> bool {
+pub fn can_hold_sums(sum: Element, factors: Precision, lanes: u32) -> bool {
     match (sum, factors) {
         (Element::BF16, Precision::Bf16) | (Element::F16, Precision::F16) => lanes == WIDE_DPAS_LANES,
         _ => sum == if bits(factors) > 8 { Element::F32 } else { Element::I32 },

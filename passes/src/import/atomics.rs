@@ -1,7 +1,7 @@
 //! Atomic accesses and fences.
 
 use genx_dialects::{
-    AluOp, AtomicOp, IntRelation, Scope, Shape, Space, genx,
+    AluOp, AtomicOp, IntRelation, Scope, Shape, Space, VoteOp, genx,
     ir::{Result, Value},
 };
 
@@ -16,7 +16,7 @@ pub const ROWS: &[Row] = &[
     ("llvm.atomicrmw", One(llvm_update)),
     ("llvm.cmpxchg", Many(compare_exchange)),
     ("llvm.fence", Effect(fence)),
-    ("memref.atomic_rmw", One(memref_update)),
+    ("memref.atomic_rmw", One(|s| update_of_kind(s, mlir::element_place(s, 1)?, s.operand(0)?, None))),
 ];
 
 /// In the order of `llvm.atomicrmw`'s cases. Those that the hardware has go by our name for them.
@@ -25,7 +25,7 @@ const LLVM_UPDATES: &str = "exchange add sub and nand or xor smax smin umax umin
 /// Likewise for `memref.atomic_rmw`.
 const MEMREF_UPDATES: &str = "fadd add and exchange maximumf fmax smax umax minimumf fmin smin umin mul mul or xor";
 
-/// Where one value is.
+/// Where one value is, or each lane of one.
 #[derive(Clone, Copy)]
 pub struct Place<'c> {
     pub space: Space,
@@ -40,9 +40,21 @@ impl<'c> Place<'c> {
         inputs: &[Value<'c>],
         shape: Shape,
     ) -> Result<'c, Value<'c>> {
-        s.require(shape.lanes == 1 && !shape.is_mask(), format_args!("an atomic access to {shape} is not supported"))?;
+        self.masked_atomic(s, update, inputs, shape, None)
+    }
+
+    fn masked_atomic(
+        self,
+        s: &Site<'_, 'c>,
+        update: AtomicOp,
+        inputs: &[Value<'c>],
+        shape: Shape,
+        mask: Option<Value<'c>>,
+    ) -> Result<'c, Value<'c>> {
         let Self { space, address } = self;
-        Ok(s.b.value(genx::Atomic { update, space, address, inputs: inputs.to_vec(), mask: None }, shape))
+        let fits = shape.lanes == address.shape().lanes && !shape.is_mask();
+        s.require(fits, format_args!("an atomic access to {shape} is not supported"))?;
+        Ok(s.b.value(genx::Atomic { update, space, address, inputs: inputs.to_vec(), mask }, shape))
     }
 }
 
@@ -75,19 +87,31 @@ fn fence<'c>(s: &Site<'_, 'c>) -> Result<'c> {
 fn llvm_update<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     let name = LLVM_UPDATES.split_whitespace().nth(s.number("bin_op").unwrap_or(0) as usize);
     let place = llvm::atomic_place(s, 0, s.result_type()?)?;
-    ordered(s, || update(s, name, place, s.operand(1)?))
+    ordered(s, || update(s, name, place, s.operand(1)?, None))
 }
 
-fn memref_update<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
-    let name = MEMREF_UPDATES.split_whitespace().nth(s.number("kind").unwrap_or(0) as usize);
-    update(s, name, mlir::element_place(s, 1)?, s.operand(0)?)
+/// The update that the op's `kind` names, as `memref.atomic_rmw` numbers them.
+pub fn update_of_kind<'c>(
+    s: &Site<'_, 'c>,
+    place: Place<'c>,
+    input: Value<'c>,
+    mask: Option<Value<'c>>,
+) -> Result<'c, Value<'c>> {
+    update(s, MEMREF_UPDATES.split_whitespace().nth(s.number("kind").unwrap_or(0) as usize), place, input, mask)
 }
 
-/// What the hardware can't do in one step is retried until no other thread has come between.
-fn update<'c>(s: &Site<'_, 'c>, name: Option<&str>, place: Place<'c>, input: Value<'c>) -> Result<'c, Value<'c>> {
+fn update<'c>(
+    s: &Site<'_, 'c>,
+    name: Option<&str>,
+    place: Place<'c>,
+    input: Value<'c>,
+    mask: Option<Value<'c>>,
+) -> Result<'c, Value<'c>> {
     let (b, shape, name) = (s.b, input.shape(), name.ok_or_else(|| s.error("this update is not supported"))?);
     if let Some(update) = AtomicOp::from_keyword(name) {
-        return place.atomic(s, update, &[input], shape);
+        let fits = update == AtomicOp::Exchange || update.is_float() == shape.element.is_float();
+        s.require(fits, format_args!("this update does not apply to {}", shape.element))?;
+        return place.masked_atomic(s, update, &[input], shape, mask);
     }
     let combiner = Combiner::named(s, name);
     let updated = |old| match (&combiner, name) {
@@ -99,15 +123,28 @@ fn update<'c>(s: &Site<'_, 'c>, name: Option<&str>, place: Place<'c>, input: Val
         (_, "udec_wrap") => b.alu(AluOp::Umin, &[b.alu_by(AluOp::Sub, old, 1), input]),
         _ => b.select(b.icmp(IntRelation::Uge, old, input), b.sub(old, input), old),
     };
-    let bits = shape.with_element(shape.element.as_integer());
-    let [old] = s.kernel.repeat([place.atomic(s, AtomicOp::Load, &[], bits)?], |[expected]| {
-        let inputs = vec![expected, b.bitcast(updated(b.bitcast(expected, shape.element)), bits.element)];
-        let Place { space, address } = place;
-        let found =
-            b.value(genx::Atomic { update: AtomicOp::CompareExchange, space, address, inputs, mask: None }, bits);
-        ([found], b.icmp(IntRelation::Ne, found, expected))
+    retry(s, place, shape, mask, |old| Ok(updated(old)))
+}
+
+/// What the hardware can't do in one step is tried again until no other thread or lane has come between.
+pub fn retry<'c>(
+    s: &Site<'_, 'c>,
+    place: Place<'c>,
+    shape: Shape,
+    mask: Option<Value<'c>>,
+    updated: impl FnOnce(Value<'c>) -> Result<'c, Value<'c>>,
+) -> Result<'c, Value<'c>> {
+    let (b, bits, Place { space, address }) = (s.b, shape.with_element(shape.element.as_integer()), place);
+    let (first, mut outcome) = (place.masked_atomic(s, AtomicOp::Load, &[], bits, mask)?, Ok(()));
+    let [old, _] = s.kernel.repeat([first, mask.unwrap_or_else(|| b.int(bits.mask(), 1))], |[expected, pending]| {
+        let new = updated(b.bitcast(expected, shape.element)).map_err(|error| outcome = Err(error)).unwrap_or(expected);
+        let (inputs, mask) = (vec![expected, b.bitcast(new, bits.element)], mask.map(|_| pending));
+        let found = b.value(genx::Atomic { update: AtomicOp::CompareExchange, space, address, inputs, mask }, bits);
+        let seen = mask.map_or(found, |pending| b.select(pending, found, expected));
+        let failed = b.icmp(IntRelation::Ne, seen, expected);
+        ([seen, failed], if mask.is_some() { b.vote(VoteOp::Any, failed) } else { failed })
     });
-    Ok(b.bitcast(old, shape.element))
+    outcome.map(|()| b.bitcast(old, shape.element))
 }
 
 fn compare_exchange<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {

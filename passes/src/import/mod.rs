@@ -26,6 +26,7 @@ mod structured;
 mod switch;
 mod types;
 mod walk;
+mod xegpu;
 
 use genx_dialects::{
     Terminator,
@@ -47,6 +48,12 @@ pub const PASSES: &[Pass] = &[
         summary: "Remove the host code around GPU modules",
         options: &[],
         run: |running| running.edit(program::drop_host),
+    },
+    Pass {
+        name: "genx-distribute-workgroups",
+        summary: "Deal workgroup-level xegpu code out to subgroups, with upstream's pass",
+        options: Conventions::OPTIONS,
+        run: xegpu::distribute,
     },
     Pass {
         name: "genx-flatten-control",

@@ -1,17 +1,15 @@
 //! Combining the lanes of a vector.
 
-use std::collections::BTreeMap;
-
 use genx_dialects::{
-    AluOp, CastOp, FastMath, MathFunction, VoteOp,
-    ir::{Attr, Builder, Result, Value},
+    AluOp, FastMath, MathFunction, Region, VoteOp,
+    ir::{Builder, Result, Value},
 };
 
 use super::{
     arithmetic::narrow_alu,
     floats::math,
     lanes::pick,
-    mlir::positions,
+    mlir::{positions, regions::enclosing_mask},
     rules::{Row, Rule::*},
     site::Site,
     types::{Lanes, dimensions},
@@ -26,13 +24,14 @@ pub const ROWS: &[Row] = &[
         "llvm.intr.vector.reduce.{fadd,fmul}",
         One(|s| Ok(Combiner::named(s, s.suffix())?.reduce(s.operand(1)?, Some(s.operand(0)?)))),
     ),
-    ("vector.reduction", One(|s| Ok(Combiner::named(s, &s.keyword("kind"))?.reduce(s.carried(0)?, s.carried(1).ok())))),
+    ("vector.reduction", One(reduce_vector)),
     ("vector.multi_reduction", One(reduce_dimensions)),
-    ("vector.contract", One(contract)),
-    ("vector.outerproduct", One(outer_product)),
     ("llvm.genx.any", One(|s| Ok(s.b.vote(VoteOp::Any, s.operand(0)?)))),
     ("llvm.genx.all", One(|s| Ok(s.b.vote(VoteOp::All, s.operand(0)?)))),
 ];
+
+/// Longer rows are cut in halves, which are whole registers or the tiles of a matrix product.
+const LONGEST_PAIRED_ROW: u32 = 16;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
@@ -77,7 +76,7 @@ impl<'a, 'c> Combiner<'a, 'c> {
     }
 
     /// Combines the product of `x` and `y` into `accumulator`.
-    fn accumulate(&self, x: Value<'c>, y: Value<'c>, accumulator: Option<Value<'c>>) -> Value<'c> {
+    pub fn accumulate(&self, x: Value<'c>, y: Value<'c>, accumulator: Option<Value<'c>>) -> Value<'c> {
         let multiply = if x.shape().element.is_float() { AluOp::Fmul } else { AluOp::Mul };
         let product = || Self { kind: Kind::Alu(multiply), ..*self }.combine(x, y);
         match accumulator {
@@ -87,69 +86,79 @@ impl<'a, 'c> Combiner<'a, 'c> {
         }
     }
 
+    /// The first operand, with lanes that change nothing where a `vector.mask` leaves them out.
+    fn enabled_lanes(&self, s: &Site<'a, 'c>) -> Result<'c, Value<'c>> {
+        let (b, vector, ones) = (self.b, s.carried(0)?, (u64::MAX >> (64 - self.lanes.bits)) as i64);
+        let Some(mask) = enclosing_mask(s) else { return Ok(vector) };
+        let (float, int) = (|value| b.float(vector.shape(), value), |bits| b.int(vector.shape(), bits));
+        let neutral = match self.kind {
+            Kind::Alu(AluOp::Fadd) => float(-0.0),
+            Kind::Alu(AluOp::Fmul) => float(1.0),
+            Kind::Alu(AluOp::Fmin | AluOp::Fmax) => float(f64::NAN),
+            Kind::Math(MathFunction::Minimum) => float(f64::INFINITY),
+            Kind::Math(_) => float(f64::NEG_INFINITY),
+            Kind::Alu(AluOp::Mul) => int(1),
+            Kind::Alu(AluOp::And | AluOp::Umin) => int(ones),
+            Kind::Alu(AluOp::Smin) => int((ones as u64 >> 1) as i64),
+            Kind::Alu(AluOp::Smax) => int(1 << (self.lanes.bits - 1)),
+            Kind::Alu(_) => int(0),
+        };
+        Ok(b.select(mask, vector, neutral))
+    }
+
     fn reduce(&self, vector: Value<'c>, start: Option<Value<'c>>) -> Value<'c> {
         let terms = match self.kind {
             Kind::Alu(AluOp::Or) if vector.shape().is_mask() => vec![self.b.vote(VoteOp::Any, vector)],
             Kind::Alu(AluOp::And) if vector.shape().is_mask() => vec![self.b.vote(VoteOp::All, vector)],
-            _ => self.terms(vector, 1),
+            _ => self.terms(vector),
         };
         start.into_iter().chain(terms).reduce(|x, y| self.combine(x, y)).expect("a vector has a lane")
     }
 
-    /// What is left to combine, in order, of the runs of `run` lanes in `vector`: one value, if order doesn't matter.
-    fn terms(&self, mut vector: Value<'c>, run: u32) -> Vec<Value<'c>> {
-        let (b, mut runs) = (self.b, vector.shape().lanes / run);
+    /// What is left to combine, in order, of the lanes of `vector`: one value, if order doesn't matter.
+    fn terms(&self, mut vector: Value<'c>) -> Vec<Value<'c>> {
+        let (b, mut lanes) = (self.b, vector.shape().lanes);
         if matches!(self.kind, Kind::Alu(AluOp::Fadd | AluOp::Fmul)) && !self.fastmath.contains(FastMath::REASSOC) {
-            return (0..runs).map(|index| b.slice(vector, index * run, run)).collect();
+            return (0..lanes).map(|lane| b.slice(vector, lane, 1)).collect();
         }
-        while runs > 1 {
-            let kept = runs.next_power_of_two() / 2;
-            let (head, tail) = (kept * run, (runs - kept) * run);
-            let folded = self.combine(b.slice(vector, 0, tail), b.slice(vector, head, tail));
-            (vector, runs) = (b.insert(b.slice(vector, 0, head), folded, 0), kept);
+        while lanes > 1 {
+            let kept = lanes.next_power_of_two() / 2;
+            let folded = self.combine(b.slice(vector, 0, lanes - kept), b.slice(vector, kept, lanes - kept));
+            (vector, lanes) = (b.insert(b.slice(vector, 0, kept), folded, 0), kept);
         }
         vec![vector]
     }
 }
 
-/// Moves the reduced dimensions outermost, and combines the runs that this leaves.
+fn reduce_vector<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
+    let combiner = Combiner::named(s, &s.keyword("kind"))?;
+    Ok(combiner.reduce(combiner.enabled_lanes(s)?, s.carried(1).ok()))
+}
+
+/// Halves each reduced dimension until it is gone, outermost first. Every step works on all rows at once.
 fn reduce_dimensions<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
-    let (combiner, sizes) = (Combiner::named(s, &s.keyword("kind"))?, dimensions(s.source(0)?.ty()));
-    let reduced = s.numbers("reduction_dims");
-    let mut order: Vec<_> = (0..sizes.len()).collect();
-    order.sort_by_key(|&dimension| !reduced.contains(&(dimension as i64)));
-    let arranged = pick(s.b, &[s.carried(0)?], &positions::transposed(&sizes, &order));
-    let terms = combiner.terms(arranged, combiner.lanes.shape.lanes);
-    Ok(terms.into_iter().fold(s.carried(1)?, |x, y| combiner.combine(x, y)))
-}
-
-fn outer_product<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
-    let grid = [s.carried(0)?.shape().lanes, s.carried(1)?.shape().lanes];
-    let spread = |operand| Ok(pick(s.b, &[s.carried(operand)?], &positions::coordinates(&grid, operand)));
-    Ok(Combiner::named(s, &s.keyword("kind"))?.accumulate(spread(0)?, spread(1)?, s.carried(2).ok()))
-}
-
-/// Accumulates one product of the result's size for each index of the dimensions that the result lacks.
-fn contract<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
-    let (b, combiner) = (s.b, Combiner::named(s, &s.keyword("kind"))?);
-    let maps = s.op.attribute::<Vec<Attr>>("indexing_maps").unwrap_or_default().into_iter();
-    let maps: Vec<Vec<usize>> = maps.filter_map(|map| map.picked_dimensions()?.into_iter().collect()).collect();
-    s.require(maps.len() == 3, "each indexing map must be a list of dimensions")?;
-    let sizes = [0, 1, 2].map(|operand| dimensions(s.op.operand(operand).ty()));
-    let extents: BTreeMap<usize, u32> = maps.concat().into_iter().zip(sizes.concat()).collect();
-    let (reduced, reduced_sizes): (Vec<_>, Vec<_>) =
-        extents.into_iter().filter(|(at, _)| !maps[2].contains(at)).unzip();
-
-    let factors = |operand: usize| {
-        let (element, strides) = (combiner.lanes.shape.element, positions::strides(&sizes[operand]));
-        let value = match s.extended(operand, true)? {
-            value if element.is_float() && value.shape().element != element => b.cast(CastOp::Fconvert, value, element),
-            value => combiner.lanes.wrap(b, b.resize(CastOp::Sext, value, element)),
-        };
-        let step = |dimension| maps[operand].iter().position(|at| at == dimension).map_or(0, |at| strides[at]);
-        let [across, along] = [&maps[2], &reduced].map(|dimensions| dimensions.iter().map(step).collect::<Vec<_>>());
-        let (firsts, lanes) = (positions::walk(0, &reduced_sizes, &along), &sizes[2]);
-        Ok(firsts.into_iter().map(move |first| pick(b, &[value], &positions::walk(first, lanes, &across))))
-    };
-    Ok(factors(0)?.zip(factors(1)?).fold(s.carried(2)?, |sum, (x, y)| combiner.accumulate(x, y, Some(sum))))
+    let (combiner, mut sizes) = (Combiner::named(s, &s.keyword("kind"))?, dimensions(s.source(0)?.ty()));
+    let (mut vector, reduced) = (combiner.enabled_lanes(s)?, s.numbers("reduction_dims"));
+    for at in (0..sizes.len()).filter(|&at| reduced.contains(&(at as i64))) {
+        let mut odd_ones = vec![];
+        while sizes[at] > 1 {
+            let (strides, size) = (positions::strides(&sizes), sizes[at]);
+            let mut part = |first: u32, count| {
+                sizes[at] = count;
+                pick(s.b, &[vector], &positions::walk(strides[at] * i64::from(first), &sizes, &strides))
+            };
+            odd_ones.extend((size % 2 == 1).then(|| part(size - 1, 1)));
+            // Neighbouring lanes make one strided line, where the halves of short rows would not.
+            let [low, high] = if strides[at] == 1 && size % 2 == 0 && size <= LONGEST_PAIRED_ROW {
+                sizes[at] = size / 2;
+                let lanes = vector.shape().lanes / 2;
+                [0, 1].map(|first| s.b.read(vector, Region::strided(first, lanes, 2), lanes))
+            } else {
+                [part(0, size / 2), part(size / 2, size / 2)]
+            };
+            vector = combiner.combine(low, high);
+        }
+        vector = odd_ones.into_iter().fold(vector, |x, y| combiner.combine(x, y));
+    }
+    Ok(combiner.combine(s.carried(1)?, vector))
 }

@@ -99,6 +99,9 @@ impl Lanes {
 
 /// An aggregate is its scalars and vectors in order. A memref is two addresses, its sizes and its strides.
 pub fn parts(ty: Type) -> Checked<Vec<Lanes>> {
+    if let Some(parts) = super::xegpu::parts(ty) {
+        return parts;
+    }
     let too_many = || format!("{ty} is too large to be a value");
     let parts = match ty.kind() {
         TypeKind::Struct(fields) => fields.into_iter().map(parts).collect::<Checked<Vec<_>>>()?.concat(),
@@ -146,8 +149,8 @@ pub fn llvm_space(number: u32) -> Checked<Space> {
 pub fn memref_space(memref: &MemRef) -> Checked<Space> {
     let Some(space) = memref.space else { return Ok(Space::Global) };
     match (space.get::<i64>(), space.to_string().as_str()) {
-        (Some(0 | 1), _) | (_, "#gpu.address_space<global>") => Ok(Space::Global),
-        (Some(3), _) | (_, "#gpu.address_space<workgroup>") => Ok(Space::Slm),
+        (Some(0 | 1), _) | (_, "#gpu.address_space<global>" | "#xegpu<memory_space global>") => Ok(Space::Global),
+        (Some(3), _) | (_, "#gpu.address_space<workgroup>" | "#xegpu<memory_space slm>") => Ok(Space::Slm),
         (Some(5), _) | (_, "#gpu.address_space<private>") => Ok(Space::Private),
         _ => Err(format!("the memory space {space} is not supported")),
     }

@@ -19,6 +19,9 @@ pub fn fault(op: Op, device: &Device) -> Option<String> {
     if let LscUnit(unit) = &view {
         return super::units::fault(op, unit, device);
     }
+    if super::matrix::lowers(op) {
+        return Some(format!("`{name}` was not fitted to the device"));
+    }
     if !name.starts_with("lsc.") {
         return None;
     }

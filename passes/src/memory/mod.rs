@@ -10,6 +10,7 @@ mod features;
 mod fences;
 mod layout;
 mod lower;
+mod matrix;
 mod offsets;
 mod pad;
 pub(crate) mod per_lane;
@@ -33,6 +34,8 @@ pub const PASSES: &[Pass] = &[
         options: Target::OPTIONS,
         run: |running| pass::sequence(running, PASSES[1..].iter().map(|pass| pass.name)),
     },
+    matrix::MATMULS,
+    matrix::WINDOWS,
     Pass {
         name: "genx-find-contiguous",
         summary: "Turn gathers, scatters and constant masks that cover consecutive elements into plain accesses",

@@ -8,3 +8,4 @@ pub mod parallel_copy;
 pub mod pieces;
 pub mod shuffles;
 pub mod spans;
+pub mod tiles;

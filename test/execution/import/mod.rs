@@ -6,11 +6,13 @@ mod floats;
 mod integers;
 mod intrinsics;
 mod llvm_memory;
+mod masks;
 mod memrefs;
 mod messages;
 mod neighbours;
 mod standard;
 mod vectors;
+mod whole_memrefs;
 
 use std::fmt::Debug;
 
@@ -34,7 +36,7 @@ fn llvm(body: &str, rest: &str) -> String {
 }
 
 /// A kernel that has the constants `%c0` to `%c4`.
-fn mlir(parameters: &str, body: &str) -> String {
+pub fn mlir(parameters: &str, body: &str) -> String {
     let constants: String = (0..5).map(|number| format!("%c{number} = arith.constant {number} : index\n")).collect();
     format!("gpu.module @m {{ gpu.func @k({parameters}) kernel {{\n{constants}{body}\ngpu.return }} }}")
 }

@@ -18,7 +18,7 @@ gpu.module @second { gpu.func @k() kernel { gpu.return } }
 
 // -----
 func.func @k() attributes {genx.kernel} {
-  // expected-error @+1 {{`memref.alloc` is not supported}}
+  // expected-error @+1 {{`memref.alloc`: is supported only in workgroup memory}}
   %heap = memref.alloc() : memref<4xf32>
   return
 }

@@ -11,8 +11,8 @@ mod requests;
 mod spirv;
 mod surfaces;
 mod svm;
-mod system;
-mod thread;
+pub mod system;
+pub mod thread;
 mod tiles;
 mod units;
 

@@ -123,7 +123,7 @@ fn raise_exception<'c>(s: &Site<'_, 'c>) -> Result<'c> {
     Ok(())
 }
 
-fn end_thread<'c>(s: &Site<'_, 'c>) -> Result<'c> {
+pub fn end_thread<'c>(s: &Site<'_, 'c>) -> Result<'c> {
     s.require(s.kernel.is_entry_point, "a function that is not inlined cannot end the thread")?;
     s.b.op(Terminator::Return(vec![]));
     s.kernel.enter(s.kernel.block_after(s.kernel.block()));

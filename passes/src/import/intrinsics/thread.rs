@@ -6,6 +6,7 @@ use genx_dialects::{
 };
 
 use crate::import::{
+    mlir::ids::as_launched,
     rules::{Row, Rule::*},
     site::Site,
 };
@@ -14,17 +15,17 @@ pub const ROWS: &[Row] = &[
     ("llvm.genx.local.{id,id16}", One(|s| every_axis(s, Coordinate::LocalId))),
     ("llvm.genx.local.size", One(|s| every_axis(s, Coordinate::LocalSize))),
     ("llvm.genx.group.count", One(|s| every_axis(s, Coordinate::GroupCount))),
-    ("llvm.genx.group.id.{x,y,z} gpu.block_id", One(|s| one_axis(s, Coordinate::GroupId))),
+    ("llvm.genx.group.id.{x,y,z} gpu.{block,cluster}_id", One(|s| one_axis(s, Coordinate::GroupId))),
     ("gpu.thread_id", One(|s| one_axis(s, Coordinate::LocalId))),
     ("gpu.block_dim", One(|s| one_axis(s, Coordinate::LocalSize))),
-    ("gpu.grid_dim", One(|s| one_axis(s, Coordinate::GroupCount))),
+    ("gpu.{grid,cluster}_dim", One(|s| one_axis(s, Coordinate::GroupCount))),
     ("gpu.global_id", One(global_id)),
     ("llvm.genx.barrier", Effect(|s| barrier(s, false))),
     ("gpu.barrier", Effect(|s| barrier(s, true))),
     ("llvm.genx.slm.init", Effect(reserve_slm)),
 ];
 
-fn coordinate<'c>(s: &Site<'_, 'c>, coordinate: Coordinate, axis: Axis) -> Result<'c, Value<'c>> {
+pub fn coordinate<'c>(s: &Site<'_, 'c>, coordinate: Coordinate, axis: Axis) -> Result<'c, Value<'c>> {
     let value = s.b.value(genx::Launch { coordinate, axis }, Element::I32.scalar());
     Ok(s.b.resize(CastOp::Zext, value, s.result()?.element))
 }
@@ -36,7 +37,8 @@ fn every_axis<'c>(s: &Site<'_, 'c>, which: Coordinate) -> Result<'c, Value<'c>> 
 
 fn one_axis<'c>(s: &Site<'_, 'c>, which: Coordinate) -> Result<'c, Value<'c>> {
     let axis = Axis::from_keyword(s.suffix()).or_else(|| Axis::from_keyword(&s.keyword("dimension")));
-    coordinate(s, which, axis.ok_or_else(|| s.error("unknown dimension"))?)
+    let axis = axis.ok_or_else(|| s.error("unknown dimension"))?;
+    Ok(as_launched(s, which, axis, coordinate(s, which, axis)?))
 }
 
 fn global_id<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {

@@ -5,18 +5,18 @@ use genx_dialects::{
     ir::{Attr, Result, Type, Value},
 };
 
-use super::{descriptor::Descriptor, positions};
+use super::{descriptor::Descriptor, positions, regions::enclosing_mask};
 use crate::import::{
     atomics::Place,
-    lanes::first_lanes,
+    lanes::{first_lanes, pick},
     rules::{Row, Rule::*},
     site::Site,
     types::{Lanes, dimensions},
 };
 
 pub const ROWS: &[Row] = &[
-    ("{memref,vector}.load", One(|s| Transfer::plain(s, 0, s.result_type()?)?.load(None, None))),
-    ("{memref,vector}.store", Effect(|s| Transfer::plain(s, 1, s.source(0)?.ty())?.store(s.operand(0)?, None))),
+    ("{memref,vector}.load", One(|s| Ok(Transfer::plain(s, 0, s.result_type()?)?.load(None, None)))),
+    ("{memref,vector}.store", Effect(store)),
     ("vector.maskedload", One(masked_load)),
     ("vector.maskedstore", Effect(masked_store)),
     ("vector.gather", One(gather)),
@@ -51,15 +51,15 @@ fn trailing<'c, const N: usize>(s: &Site<'_, 'c>) -> [Value<'c>; N] {
 
 /// One dimension of a vector in memory.
 #[derive(Clone, Copy)]
-struct Axis {
-    size: u32,
+pub struct Axis {
+    pub size: u32,
     /// The memref's dimension that it runs along; none if it repeats one element.
-    along: Option<usize>,
-    is_in_bounds: bool,
+    pub along: Option<usize>,
+    pub is_in_bounds: bool,
 }
 
 /// A vector in memory, which moves row by row.
-struct Transfer<'s, 'a, 'c> {
+pub struct Transfer<'s, 'a, 'c> {
     s: &'s Site<'a, 'c>,
     memref: Descriptor<'c>,
     indices: Vec<Value<'c>>,
@@ -76,6 +76,13 @@ struct Span<'c> {
 }
 
 impl<'s, 'a, 'c> Transfer<'s, 'a, 'c> {
+    /// A vector with these axes; with none, one element.
+    pub fn along(s: &'s Site<'a, 'c>, memref: Descriptor<'c>, indices: Vec<Value<'c>>, mut outer: Vec<Axis>) -> Self {
+        let inner = outer.pop().unwrap_or(Axis { size: 1, along: None, is_in_bounds: true });
+        let row = memref.element.with_lanes(memref.element.lanes * inner.size);
+        Self { s, memref, indices, outer, inner, row }
+    }
+
     /// A value of type `ty` along the innermost dimensions of the memref that is operand number `operand`.
     fn plain(s: &'s Site<'a, 'c>, operand: usize, ty: Type<'c>) -> Result<'c, Self> {
         let ((memref, indices), shape) = (indexed(s, operand)?, s.check(Lanes::of(ty))?.shape);
@@ -87,22 +94,30 @@ impl<'s, 'a, 'c> Transfer<'s, 'a, 'c> {
             along: (indices.len() + at).checked_sub(sizes.len()),
             is_in_bounds: true,
         };
-        let mut outer: Vec<_> = sizes.iter().enumerate().map(axis).collect();
-        let inner = outer.pop().unwrap_or(Axis { size: 1, along: None, is_in_bounds: true });
-        let row = if is_element { shape } else { shape.with_lanes(inner.size) };
-        Ok(Self { s, memref, indices, outer, inner, row })
+        let axes = sizes.iter().enumerate().map(axis).collect();
+        Ok(Self::along(s, memref, indices, axes))
     }
 
     /// As `permutation_map` and `in_bounds` say.
     fn mapped(s: &'s Site<'a, 'c>, operand: usize, ty: Type<'c>) -> Result<'c, Self> {
         let plain = Self::plain(s, operand, ty)?;
         let map = s.op.attribute("permutation_map").and_then(Attr::picked_dimensions).unwrap_or_default();
-        let is_ordered = map.iter().all(Option::is_some) && map.is_sorted();
-        s.require(is_ordered || transfer_mask(s).is_none(), "a mask is not supported with a transpose or a broadcast")?;
         let axes = dimensions(ty).into_iter().zip(map).zip(s.numbers("in_bounds"));
         let mut outer: Vec<_> =
             axes.map(|((size, along), flag)| Axis { size, along, is_in_bounds: flag != 0 }).collect();
         Ok(Self { inner: outer.pop().unwrap_or(plain.inner), outer, ..plain })
+    }
+
+    /// The op's mask, for each lane. It comes with the dimensions in the memref's order, and lacks those that repeat.
+    fn mask(&self) -> Option<Value<'c>> {
+        let mask = self.s.values_of(&self.s.op.operand_group(3)).pop().or_else(|| enclosing_mask(self.s))?;
+        let axes = [&self.outer[..], &[self.inner]].concat();
+        let step = |axis: &Axis| {
+            let inside = axes.iter().filter(|other| other.along > axis.along).map(|other| i64::from(other.size));
+            axis.along.map_or(0, |_| inside.product())
+        };
+        let (sizes, steps): (Vec<_>, Vec<_>) = axes.iter().map(|axis| (axis.size, step(axis))).unzip();
+        Some(pick(self.s.b, &[mask], &positions::walk(0, &sizes, &steps)))
     }
 
     fn rows(&self, mask: Option<Value<'c>>) -> Vec<Span<'c>> {
@@ -145,7 +160,7 @@ impl<'s, 'a, 'c> Transfer<'s, 'a, 'c> {
         Span { access, address, mask: masks.into_iter().reduce(|x, y| b.and(x, y)) }
     }
 
-    fn load(&self, mask: Option<Value<'c>>, passthru: Option<Value<'c>>) -> Result<'c, Value<'c>> {
+    pub fn load(&self, mask: Option<Value<'c>>, passthru: Option<Value<'c>>) -> Value<'c> {
         let b = self.s.b;
         let load_row = |(number, Span { access, address, mask })| {
             let passthru = passthru.filter(|value| mask.is_some() && !value.is_undef());
@@ -158,10 +173,10 @@ impl<'s, 'a, 'c> Transfer<'s, 'a, 'c> {
                 b.value(genx::Gather { access, address, mask, passthru }, self.row)
             }
         };
-        Ok(b.concat(&(0..).zip(self.rows(mask)).map(load_row).collect::<Vec<_>>()))
+        b.concat(&(0..).zip(self.rows(mask)).map(load_row).collect::<Vec<_>>())
     }
 
-    fn store(&self, vector: Value<'c>, mask: Option<Value<'c>>) -> Result<'c> {
+    pub fn store(&self, vector: Value<'c>, mask: Option<Value<'c>>) {
         for (number, Span { access, address, mask }) in (0..).zip(self.rows(mask)) {
             let value = self.piece(vector, number);
             if address.shape().lanes == 1 {
@@ -170,30 +185,34 @@ impl<'s, 'a, 'c> Transfer<'s, 'a, 'c> {
                 self.s.b.op(genx::Scatter { access, address, value, mask });
             }
         }
-        Ok(())
     }
+}
+
+fn store<'c>(s: &Site<'_, 'c>) -> Result<'c> {
+    Transfer::plain(s, 1, s.source(0)?.ty())?.store(s.operand(0)?, None);
+    Ok(())
 }
 
 fn masked_load<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     let [mask, passthru] = trailing(s);
-    Transfer::plain(s, 0, s.result_type()?)?.load(Some(mask), Some(passthru))
+    Ok(Transfer::plain(s, 0, s.result_type()?)?.load(Some(mask), Some(passthru)))
 }
 
 fn masked_store<'c>(s: &Site<'_, 'c>) -> Result<'c> {
     let [mask, value] = trailing(s);
-    Transfer::plain(s, 0, s.source(s.op.operand_count() - 1)?.ty())?.store(value, Some(mask))
-}
-
-fn transfer_mask<'c>(s: &Site<'_, 'c>) -> Option<Value<'c>> {
-    s.values_of(&s.op.operand_group(3)).pop()
+    Transfer::plain(s, 0, s.source(s.op.operand_count() - 1)?.ty())?.store(value, Some(mask));
+    Ok(())
 }
 
 fn transfer_read<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
-    Transfer::mapped(s, 0, s.result_type()?)?.load(transfer_mask(s), s.values_of(&s.op.operand_group(2)).pop())
+    let transfer = Transfer::mapped(s, 0, s.result_type()?)?;
+    Ok(transfer.load(transfer.mask(), s.values_of(&s.op.operand_group(2)).pop()))
 }
 
 fn transfer_write<'c>(s: &Site<'_, 'c>) -> Result<'c> {
-    Transfer::mapped(s, 1, s.source(0)?.ty())?.store(s.operand(0)?, transfer_mask(s))
+    let transfer = Transfer::mapped(s, 1, s.source(0)?.ty())?;
+    transfer.store(s.operand(0)?, transfer.mask());
+    Ok(())
 }
 
 /// The lanes of a gather or scatter, whose last operands are the offsets, the mask and the data.
@@ -202,7 +221,8 @@ fn scattered<'c>(s: &Site<'_, 'c>) -> Result<'c, Span<'c>> {
     let is_dense = memref.strides.last().is_none_or(|stride| stride.splat_bits() == Some(1));
     s.require(is_dense, "the innermost dimension must have a stride of 1")?;
     let address = memref.advance(s.b, memref.address(s.b, &indices), s.extended(offsets, true)?);
-    Ok(Span { access: access(s, &memref, true), address, mask: s.mask(offsets + 1, address.shape().lanes)? })
+    let masks = s.mask(offsets + 1, address.shape().lanes)?.into_iter().chain(enclosing_mask(s));
+    Ok(Span { access: access(s, &memref, true), address, mask: masks.reduce(|x, y| s.b.and(x, y)) })
 }
 
 fn gather<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {

@@ -17,6 +17,9 @@ use crate::import::{
 
 pub const ROWS: &[Row] = &[
     ("memref.alloca", Many(alloca)),
+    ("memref.alloc", Many(|s| in_workgroup_memory(s, s.result_type()?).and_then(|()| alloca(s)))),
+    ("memref.dealloc", Effect(|s| in_workgroup_memory(s, s.source(0)?.ty()))),
+    ("memref.copy", Effect(super::copy::copy)),
     ("memref.get_global", Many(global)),
     ("memref.dim", One(dimension)),
     ("memref.rank", One(|s| Ok(index(s.b, Descriptor::of(s, 0)?.sizes.len() as i64)))),
@@ -106,6 +109,12 @@ fn alloca<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
     s.check(
         allocate(s.kernel, &memref, name, s.op.attribute("alignment")).and_then(|base| whole(s.kernel, &memref, base)),
     )
+}
+
+/// There is no heap. What a kernel allocates in workgroup memory is one block for its group.
+fn in_workgroup_memory<'c>(s: &Site<'_, 'c>, ty: Type<'c>) -> Result<'c> {
+    let is_shared = memref_space(&memref_type(s, ty)?) == Ok(Space::Slm);
+    s.require(is_shared, "is supported only in workgroup memory; use `memref.alloca`")
 }
 
 /// A global is a block of SLM, or data of the binary.

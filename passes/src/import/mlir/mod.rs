@@ -1,9 +1,14 @@
 //! What only upstream MLIR has: memrefs, and vectors of any rank, which become flat in row-major order.
 
 mod accesses;
-mod descriptor;
+mod assertions;
+mod copy;
+pub mod descriptor;
+pub mod ids;
 mod memrefs;
 pub mod positions;
+mod products;
+pub mod regions;
 mod vectors;
 
 pub use accesses::element_place;
@@ -11,4 +16,5 @@ pub use memrefs::receive_memref;
 
 use super::rules::Row;
 
-pub const TABLES: &[&[Row]] = &[accesses::ROWS, memrefs::ROWS, vectors::ROWS];
+pub const TABLES: &[&[Row]] =
+    &[accesses::ROWS, assertions::ROWS, ids::ROWS, memrefs::ROWS, products::ROWS, regions::ROWS, vectors::ROWS];

@@ -36,3 +36,10 @@ pub fn slice(whole: &[u32], offsets: &[i64], sizes: &[u32]) -> Vec<i64> {
     let first = offsets.iter().zip(&strides).map(|(offset, stride)| offset * stride).sum();
     walk(first, sizes, &strides[whole.len() - sizes.len()..])
 }
+
+/// For each element, where a permutation has it.
+pub fn inverse(permutation: &[i64]) -> Vec<i64> {
+    let mut places = vec![0; permutation.len()];
+    (0..).zip(permutation).for_each(|(place, &element)| places[element as usize] = place);
+    places
+}

@@ -16,6 +16,7 @@ use crate::import::{
 
 pub const ROWS: &[Row] = &[
     ("vector.fma", One(|s| alu(s, AluOp::Fma))),
+    ("builtin.unrealized_conversion_cast", One(same_bits)),
     ("vector.step", One(|s| Ok(s.b.steps(s.result()?, 1)))),
     ("vector.shape_cast", One(|s| s.carried(0))),
     ("vector.broadcast", One(|s| rearrange(s, &positions::broadcast(&sizes(s, 0), &result_sizes(s))))),
@@ -35,6 +36,16 @@ pub const ROWS: &[Row] = &[
     ("vector.create_mask", One(create_mask)),
     ("vector.constant_mask", One(constant_mask)),
 ];
+
+/// Front ends change the signedness of an integer in this way.
+fn same_bits<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
+    let is_single = s.op.operand_count() == 1 && s.op.results().len() == 1;
+    s.require(
+        is_single && s.operand_lanes(0)? == s.result_lanes()?,
+        "is supported only between types with the same lanes",
+    )?;
+    s.carried(0)
+}
 
 fn sizes(s: &Site, operand: usize) -> Vec<u32> {
     dimensions(s.op.operand(operand).ty())

@@ -1,0 +1,23 @@
+//! `cf.assert`.
+
+use genx_dialects::{Edge, Terminator, ir::Result};
+
+use crate::import::{
+    intrinsics::system::end_thread,
+    rules::{Row, Rule::*},
+    site::Site,
+};
+
+pub const ROWS: &[Row] = &[("cf.assert", Effect(assert))];
+
+fn assert<'c>(s: &Site<'_, 'c>) -> Result<'c> {
+    let failed = s.kernel.block_after(s.kernel.block());
+    let passed = s.kernel.block_after(failed);
+    let to = |target| Edge { target, arguments: vec![] };
+    s.b.op(Terminator::Branch(s.operand(0)?, [to(passed), to(failed)]));
+    s.kernel.enter(failed);
+    end_thread(s)?;
+    s.b.op(Terminator::Jump(to(passed)));
+    s.kernel.enter(passed);
+    Ok(())
+}

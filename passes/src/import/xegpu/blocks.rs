@@ -1,0 +1,140 @@
+//! Block descriptors. One of rank 1 is an address; one of rank 2 is a matrix and a place in it.
+
+use genx_dialects::{
+    Access, AluOp, CastOp, Element, Window, genx,
+    ir::{Result, TensorDesc, Value},
+};
+
+use super::{cache_hints, element_of, levels::LANE_LEVEL, memory, scattered::prefetch_lines, space_of};
+use crate::import::{
+    lanes::pick,
+    mlir::{
+        descriptor::{Descriptor, index, mixed},
+        positions,
+    },
+    rules::{Row, Rule::*},
+    site::Site,
+    types::dimensions,
+};
+
+pub const ROWS: &[Row] = &[
+    ("xegpu.create_nd_tdesc", Many(create)),
+    ("xegpu.update_nd_offset", Many(|s| Ok(Block::moved(s, 0)?.parts))),
+    ("xegpu.load_nd", One(load)),
+    ("xegpu.store_nd", Effect(store)),
+    ("xegpu.prefetch_nd", Effect(prefetch)),
+];
+
+fn create<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
+    let (b, ty) = (s.b, s.result_type()?.tensor_desc().filter(|ty| !ty.is_scattered));
+    let ty = ty.ok_or_else(|| s.error("needs a block descriptor"))?;
+    let source = memory(s, 0, s.check(element_of(&ty.sizes, ty.element))?, space_of(&ty))?;
+    s.require(source.space.address() == space_of(&ty).address(), "the memory spaces differ")?;
+    let given = |group, name, default: &[Value<'c>]| {
+        Some(mixed(s, name, &s.op.operand_group(group))).filter(|given| !given.is_empty()).unwrap_or(default.to_vec())
+    };
+    let (sizes, mut strides) = (given(2, "const_shape", &source.sizes), given(3, "const_strides", &source.strides));
+    let offsets = given(1, "const_offsets", &vec![index(b, 0); sizes.len()]);
+    let rank = sizes.len();
+    let agree = rank >= ty.sizes.len() && strides.len() == rank && offsets.len() == rank;
+    s.require(agree, "needs a size, a stride and an offset for each dimension of the source")?;
+    s.require(strides[rank - 1].splat_bits().is_none_or(|stride| stride == 1), "the innermost stride must be 1")?;
+    strides[rank - 1] = index(b, 1);
+    let source = Descriptor { sizes, strides, ..source };
+    let (Descriptor { sizes, strides, .. }, true) = (&source, ty.sizes.len() == 2) else {
+        return Ok(vec![source.address(b, &offsets)]);
+    };
+    let (outer, place) = offsets.split_at(rank - 2);
+    Ok(vec![source.address(b, outer), sizes[rank - 2], sizes[rank - 1], strides[rank - 2], place[0], place[1]])
+}
+
+struct Block<'c> {
+    ty: TensorDesc<'c>,
+    element: Element,
+    parts: Vec<Value<'c>>,
+}
+
+impl<'c> Block<'c> {
+    /// Operand number `operand`, moved by the offsets that follow it.
+    fn moved(s: &Site<'_, 'c>, operand: usize) -> Result<'c, Self> {
+        let (b, source) = (s.b, s.source(operand)?);
+        let ty = source
+            .ty()
+            .tensor_desc()
+            .filter(|ty| !ty.is_scattered)
+            .ok_or_else(|| s.error("needs a block descriptor"))?;
+        let (element, mut parts) = (s.check(element_of(&ty.sizes, ty.element))?, s.parts_of(source).to_vec());
+        match (&mixed(s, "const_offsets", &s.op.operands()[operand + 1..])[..], &mut parts[..]) {
+            ([], _) => {}
+            (&[elements], [address]) => {
+                let elements = b.resize(CastOp::Sext, elements, address.shape().element);
+                *address = b.add(*address, b.alu_by(AluOp::Mul, elements, element.bytes().into()));
+            }
+            (&[down, across], [.., row, column]) => (*row, *column) = (b.add(*row, down), b.add(*column, across)),
+            _ => return Err(s.error("needs an offset for each dimension of the descriptor")),
+        }
+        Ok(Self { ty, element, parts })
+    }
+
+    fn lanes(&self) -> u32 {
+        (self.ty.sizes.iter().product::<i64>() * self.ty.array_length) as u32
+    }
+
+    fn access(&self) -> Access {
+        Access { space: space_of(&self.ty), align: self.element.bytes(), is_volatile: false }
+    }
+
+    /// All blocks of the array side by side, if the descriptor has rank 2.
+    fn window(&self, s: &Site) -> Option<genx::LoadWindow<'c>> {
+        let ([base, height, width, pitch, row, column], [l1, l3]) = (*self.parts.first_chunk()?, cache_hints(s));
+        let (space, element_bytes, rows) = (space_of(&self.ty), self.element.bytes(), self.ty.sizes[0] as u32);
+        let window =
+            Window { space, element_bytes, rows, columns: self.lanes() / rows, is_inside: !self.ty.is_checked, l1, l3 };
+        Some(genx::LoadWindow { window, base, height, width, pitch, row, column })
+    }
+}
+
+fn load<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
+    let (b, block, shape) = (s.b, Block::moved(s, 0)?, s.result()?);
+    s.require(shape.lanes == block.lanes(), LANE_LEVEL)?;
+    let Some(load) = block.window(s) else {
+        return Ok(
+            b.value(genx::Load { access: block.access(), address: block.parts[0], mask: None, passthru: None }, shape)
+        );
+    };
+    let (count, rows) = (block.ty.array_length as u32, load.window.rows);
+    let (mut sizes, mut steps) = ([rows, load.window.columns / count], [load.window.columns.into(), 1]);
+    let next_block = sizes[1].into();
+    if s.numbers("transpose") == [1, 0] {
+        sizes.reverse();
+        steps.reverse();
+    }
+    let packed = s.op.attribute::<()>("packed").and(dimensions(s.result_type()?).pop()).unwrap_or(1);
+    s.require(sizes[0].is_multiple_of(packed), format_args!("cannot pack {} rows by {packed}", sizes[0]))?;
+    let steps = [next_block, steps[0] * i64::from(packed), steps[1], steps[0]];
+    Ok(pick(b, &[b.value(load, shape)], &positions::walk(0, &[count, sizes[0] / packed, sizes[1], packed], &steps)))
+}
+
+fn store<'c>(s: &Site<'_, 'c>) -> Result<'c> {
+    let (block, value) = (Block::moved(s, 1)?, s.operand(0)?);
+    s.require(block.ty.array_length == 1, "cannot store an array of blocks")?;
+    s.require(value.shape().lanes == block.lanes(), LANE_LEVEL)?;
+    match block.window(s) {
+        Some(genx::LoadWindow { window, base, height, width, pitch, row, column }) => {
+            s.b.op(genx::StoreWindow { window, base, height, width, pitch, row, column, value })
+        }
+        None => s.b.op(genx::Store { access: block.access(), address: block.parts[0], value, mask: None }),
+    };
+    Ok(())
+}
+
+fn prefetch<'c>(s: &Site<'_, 'c>) -> Result<'c> {
+    let block = Block::moved(s, 0)?;
+    match block.window(s) {
+        Some(genx::LoadWindow { window, base, height, width, pitch, row, column }) => {
+            s.b.op(genx::PrefetchWindow { window, base, height, width, pitch, row, column });
+        }
+        None => prefetch_lines(s, space_of(&block.ty), block.parts[0], block.lanes() * block.element.bytes()),
+    }
+    Ok(())
+}

@@ -1,0 +1,105 @@
+//! A window as 2D block messages, whose tiles are chosen so that few lanes have to move in registers.
+
+use genx_dialects::{
+    AluOp, CastOp, Element, Window,
+    ir::{Builder, Value},
+    lsc,
+};
+use genx_visa::Device;
+
+use super::windows::{Located, cache};
+use crate::{
+    analysis::origins::{Origin, Origins, collect, used_views},
+    memory::{address::advance, per_lane::Action},
+    planning::tiles::{self, Placed},
+};
+
+/// What a message costs, in moves.
+const MESSAGE_COST: usize = 2;
+
+pub fn load<'c>(b: &Builder<'c>, at: Located<'c>, loaded: Value<'c>, device: &Device) {
+    let (window, grf, mut origins) = (at.window, device.grf_bytes, Origins::default());
+    let views: Vec<_> = used_views(&[loaded]).into_iter().map(|view| (view, origins.of(view))).collect();
+    let cost = |tiles: &Vec<Placed>| {
+        let places = places(tiles, window, grf);
+        let of_view = |(_, bytes): &(_, std::rc::Rc<[Origin]>)| {
+            let ours = bytes.iter().flatten().filter(|origin| origin.0 == loaded);
+            moves(&ours.map(|&(_, byte)| places[byte as usize]).collect::<Vec<_>>(), |tile| {
+                tiles[tile].loaded_bytes(grf)
+            })
+        };
+        MESSAGE_COST * tiles.len() + views.iter().map(of_view).sum::<usize>()
+    };
+    let tiles = tiles::loads(window).into_iter().min_by_key(cost).expect("any window can be loaded");
+
+    let (element, cache) =
+        (loaded.shape().element, cache(window.l1, window.l3, Action::Load { is_volatile: false }, device));
+    let send = |&placed: &Placed| {
+        let ([last_byte, last_row, last_pitch, x, y], tile) = (parameters(b, at, placed), placed.tile);
+        let load = lsc::LoadTile { tile, base: at.base, last_byte, last_row, last_pitch, x, y, mask: None, cache };
+        b.value(load, element.vector(placed.loaded_bytes(grf) / element.bytes()))
+    };
+    let (messages, places): (Vec<_>, _) = (tiles.iter().map(send).collect(), places(&tiles, window, grf));
+    let relocate = |(source, byte): (Value<'c>, u32)| {
+        if source == loaded { (messages[places[byte as usize].0], places[byte as usize].1) } else { (source, byte) }
+    };
+    let unused = b.undef(loaded.shape());
+    for (view, bytes) in views {
+        let bytes: Vec<_> = bytes.iter().map(|origin| origin.map(relocate)).collect();
+        b.replace_uses(view, collect(b.after_value(view), &bytes, view.shape().element));
+    }
+    b.replace_uses(loaded, unused);
+}
+
+pub fn store<'c>(b: &Builder<'c>, at: Located<'c>, value: Value<'c>, device: &Device) {
+    let (window, origins) = (at.window, Origins::default().of(value));
+    let payload = |placed: Placed| -> Vec<_> {
+        placed.bytes(window, device.grf_bytes).map(|(byte, _)| origins[byte as usize]).collect()
+    };
+    let cost_of_tile = |&placed: &Placed| {
+        MESSAGE_COST
+            + moves(&payload(placed).into_iter().flatten().collect::<Vec<_>>(), |source| source.shape().bytes())
+    };
+    let tiles = tiles::stores(window).into_iter().min_by_key(|tiles| tiles.iter().map(cost_of_tile).sum::<usize>());
+    let cache = cache(window.l1, window.l3, Action::Store, device);
+    for placed in tiles.expect("the rows are whole dwords") {
+        let ([last_byte, last_row, last_pitch, x, y], tile) = (parameters(b, at, placed), placed.tile);
+        let value = collect(b, &payload(placed), value.shape().element);
+        b.op(lsc::StoreTile { tile, base: at.base, last_byte, last_row, last_pitch, x, y, value, mask: None, cache });
+    }
+}
+
+pub fn prefetch<'c>(b: &Builder<'c>, at: Located<'c>, device: &Device) {
+    let cache = cache(at.window.l1, at.window.l3, Action::Prefetch, device);
+    for placed in tiles::loads(at.window).swap_remove(0) {
+        let ([last_byte, last_row, last_pitch, x, y], tile) = (parameters(b, at, placed), placed.tile);
+        b.op(lsc::PrefetchTile { tile, base: at.base, last_byte, last_row, last_pitch, x, y, mask: None, cache });
+    }
+}
+
+/// The last byte of a row, the last row, the last byte of the pitch, and the tile's column and row.
+fn parameters<'c>(b: &Builder<'c>, at: Located<'c>, Placed { tile, row, byte }: Placed) -> [Value<'c>; 5] {
+    let narrow = |value| b.cast(CastOp::Trunc, value, Element::I32);
+    let last_byte = |elements| advance(b, b.alu_by(AluOp::Mul, narrow(elements), at.window.element_bytes.into()), -1);
+    let column =
+        b.alu_by(AluOp::Ashr, narrow(at.column), (tile.element_bytes / at.window.element_bytes).ilog2().into());
+    let (x, y) = (advance(b, column, byte / tile.element_bytes), advance(b, narrow(at.row), row));
+    [last_byte(at.width), advance(b, narrow(at.height), -1), last_byte(at.pitch), x, y]
+}
+
+/// For each byte of the window, the tile that brings it and its place there.
+fn places(tiles: &[Placed], window: Window, grf_bytes: u32) -> Vec<(usize, u32)> {
+    let mut places = vec![(0, 0); (window.rows * window.columns * window.element_bytes) as usize];
+    for (number, tile) in tiles.iter().enumerate() {
+        tile.bytes(window, grf_bytes).for_each(|(byte, place)| places[byte as usize] = (number, place));
+    }
+    places
+}
+
+/// About how many moves bring these bytes together. A single run is used where it is, and a whole source is made in place.
+fn moves<T: Copy + PartialEq>(bytes: &[(T, u32)], size_of: impl Fn(T) -> u32) -> usize {
+    const BYTES_PER_MOVE: usize = 128;
+    let runs = bytes.chunk_by(|before, after| before.0 == after.0 && before.1 + 1 == after.1);
+    let moved = runs.filter(|run| run.len() < bytes.len() && run.len() < size_of(run[0].0) as usize);
+    moved.map(|run| run.len().div_ceil(BYTES_PER_MOVE)).sum()
+}

@@ -1,0 +1,57 @@
+//! Matrices of any size become dpas and 2D block messages, or else plain arithmetic and accesses.
+
+mod blocks;
+mod matmul;
+mod rows;
+mod webs;
+mod windows;
+
+use genx_dialects::{
+    Function, View,
+    ir::{Builder, Op, Pass, Result, Running},
+};
+
+use crate::{Target, pass};
+
+pub const MATMULS: Pass = Pass {
+    name: "genx-lower-matmuls",
+    summary: "Turn matrix products into dpas, and keep their operands as its tiles",
+    options: Target::OPTIONS,
+    run: |running| lower(running, is_product, matmul::run, &["genx-combine", "cse"]),
+};
+
+pub const WINDOWS: Pass = Pass {
+    name: "genx-lower-windows",
+    summary: "Turn windows of matrices into 2D block messages, or into an access for each row",
+    options: Target::OPTIONS,
+    run: |running| lower(running, is_access, windows::run, &["genx-combine", "cse", "genx-hoist"]),
+};
+
+fn is_product(op: Op) -> bool {
+    matches!(op.view(), View::Matmul(_))
+}
+
+fn is_access(op: Op) -> bool {
+    matches!(op.view(), View::LoadWindow(_) | View::StoreWindow(_) | View::PrefetchWindow(_) | View::Prefetch(_))
+}
+
+/// Whether these passes leave no `op`.
+pub fn lowers(op: Op) -> bool {
+    is_product(op) || is_access(op)
+}
+
+/// If the module has an op that `is_lowered`, lets `change` edit it, and then runs the passes that `tidy` up.
+fn lower(
+    running: &mut Running,
+    is_lowered: fn(Op) -> bool,
+    change: impl for<'c> Fn(Function<'c>, &Builder<'c>, &Target) -> Result<'c>,
+    tidy: &[&str],
+) -> Option<()> {
+    let has_any =
+        running.edit(|module, _| Ok(Function::all_in(module).into_iter().flat_map(Function::ops).any(is_lowered)))?;
+    if has_any {
+        super::edit_for_target(running, change)?;
+        pass::sequence(running, tidy.iter().copied())?;
+    }
+    Some(())
+}

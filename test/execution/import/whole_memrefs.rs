@@ -1,0 +1,83 @@
+//! Copies, updates with a body, dynamic workgroup memory, and how the host passes memrefs.
+
+use genx_driver::Memrefs;
+
+use super::*;
+
+#[test]
+fn copies_between_layouts_of_any_size() {
+    let body = "%part = memref.subview %in[1, 2][%rows, %columns][2, 1] : memref<8x50xi16> to memref<?x?xi16, strided<[100, 1], offset: 52>>
+                %room = memref.subview %out[0, 0][%rows, %columns][1, 2] : memref<3x80xi16> to memref<?x?xi16, strided<[80, 2]>>
+                memref.copy %part, %room : memref<?x?xi16, strided<[100, 1], offset: 52>> to memref<?x?xi16, strided<[80, 2]>>";
+    let source = mlir("%in: memref<8x50xi16>, %rows: index, %columns: index, %out: memref<3x80xi16>", body);
+    for [rows, columns] in [[3, 37], [0, 5], [2, 0]] {
+        let element = |at: i16| {
+            let is_copied = at / 80 < rows && at % 2 == 0 && at % 80 / 2 < columns;
+            if is_copied { 52 + at / 80 * 100 + at % 80 / 2 } else { 0 }
+        };
+        let [rows, columns] = [rows, columns].map(|size| value(i64::from(size)));
+        let arguments = [buffer(&(0..400).collect::<Vec<i16>>()), rows, columns, zeros::<i16>(240)];
+        check(&source, &arguments, &(0..240).map(element).collect::<Vec<_>>());
+    }
+    for (ty, count) in [("memref<2x45xi32>", 90), ("memref<i32>", 1), ("memref<3xvector<2xi32>>", 6)] {
+        let body = format!(
+            "%kept = memref.alloca() : {ty}\nmemref.copy %in, %kept : {ty} to {ty}\nmemref.copy %kept, %out : {ty} to {ty}"
+        );
+        let numbers: Vec<i32> = (1..=count).collect();
+        check(
+            &mlir(&format!("%in: {ty}, %out: {ty}"), &body),
+            &[buffer(&numbers), zeros::<i32>(numbers.len())],
+            &numbers,
+        );
+    }
+}
+
+#[test]
+fn an_atomic_update_with_a_body() {
+    let body = "%one = arith.constant 1.0 : f32
+                %old = memref.generic_atomic_rmw %out[%c1] : memref<2xf32> {
+                ^update(%x: f32):
+                  %twice = arith.addf %x, %x : f32
+                  %new = arith.addf %twice, %one : f32
+                  memref.atomic_yield %new : f32
+                }
+                %sum = memref.atomic_rmw addf %old, %out[%c0] : (f32, memref<2xf32>) -> f32";
+    let kernel = compile(&mlir("%out: memref<2xf32>", body), device("pvc")).threads([5, 1, 1]);
+    assert_eq!(kernel.run(&[zeros::<f32>(2)]).get::<f32>(0), [26.0, 31.0]);
+}
+
+#[test]
+fn dynamic_workgroup_memory_is_a_last_argument() {
+    let body = "%id = gpu.thread_id x
+                %fixed = memref.alloc() : memref<4xindex, 3>
+                memref.store %c4, %fixed[%id] : memref<4xindex, 3>
+                %bytes = gpu.dynamic_shared_memory : B
+                %mine = memref.view %bytes[%c0][] : B to W
+                memref.store %id, %mine[%id] : W
+                gpu.barrier
+                %again = gpu.dynamic_shared_memory : B
+                %theirs = memref.view %again[%c0][] : B to W
+                %other = arith.subi %c3, %id : index
+                %x = memref.load %theirs[%other] : W
+                %y = memref.load %fixed[%other] : memref<4xindex, 3>
+                %sum = arith.addi %x, %y : index
+                memref.store %sum, %out[%id] : memref<4xindex>";
+    let body = body
+        .replace('B', "memref<?xi8, S>")
+        .replace('W', "memref<4xindex, S>")
+        .replace('S', "#gpu.address_space<workgroup>");
+    let kernel = compile(&mlir("%out: memref<4xindex>", &body), device("pvc")).threads([4, 1, 1]);
+    assert_eq!(kernel.run(&[zeros::<u64>(4), Argument::Shared { bytes: 32 }]).get::<u64>(0), [7, 6, 5, 4]);
+}
+
+#[test]
+fn either_memref_convention_can_be_forced() {
+    let body = "%x = memref.load %in[%c2] : memref<3xi32, strided<[2], offset: 1>>\nmemref.store %x, %out[%c1] : memref<2xi32>";
+    for memrefs in [Memrefs::Auto, Memrefs::Bare, Memrefs::Descriptor] {
+        let mut target = Target::new(device("pvc"));
+        target.conventions.memrefs = memrefs;
+        let kernel =
+            compile_for(&mlir("%in: memref<3xi32, strided<[2], offset: 1>>, %out: memref<2xi32>", body), target);
+        assert_eq!(kernel.run(&[buffer(&[0, 1, 2, 3, 4, 5]), zeros::<i32>(2)]).get::<i32>(1), [0, 5]);
+    }
+}
