@@ -62,14 +62,14 @@ fn result_of(options: &CStr, format: c_int, compile: impl FnOnce(Target) -> Resu
     let work = AssertUnwindSafe(|| {
         let compiled = compile(options.to_string_lossy().parse().map_err(Diagnostics::error)?)?;
         diagnostics.extend(compiled.diagnostics().iter().map(GenxDiagnostic::from));
-        emit(&compiled, format)
+        emit(&compiled, format, &mut diagnostics)
     });
     let product = catch_unwind(work).unwrap_or_else(|_| Err(Diagnostics::error("internal compiler error")));
     let product = product.map_err(|failure| diagnostics.extend(failure.0.iter().map(GenxDiagnostic::from))).ok();
     Box::new(GenxResult { product, diagnostics })
 }
 
-fn emit(compiled: &Compiled, format: c_int) -> Result<Product> {
+fn emit(compiled: &Compiled, format: c_int, diagnostics: &mut Vec<GenxDiagnostic>) -> Result<Product> {
     let mut zebin = None;
     let mut output = match format {
         FORMAT_VISA => compiled.visa().into_bytes(),
@@ -78,6 +78,7 @@ fn emit(compiled: &Compiled, format: c_int) -> Result<Product> {
         _ => return Err(Diagnostics::error(format_args!("{format} is no GenxFormat"))),
     };
     output.push(0);
+    diagnostics.extend(compiled.spill_warnings(zebin.as_ref()).iter().map(GenxDiagnostic::from));
     let report = serde_json::to_vec_pretty(&compiled.report(zebin.as_ref())).expect("reports are plain data");
     Ok(Product { output, report: CString::new(report).expect("JSON holds no NUL") })
 }

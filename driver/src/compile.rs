@@ -6,7 +6,7 @@ use genx_dialects::{
     ir::{Context, Diagnostic, Module, bytecode_of},
     melior,
 };
-use genx_passes::{Exported, Target, export, export_functions, export_globals};
+use genx_passes::{Exported, LinePressure, Target, export, export_functions, export_globals};
 use genx_visa::{InputKind, Kernel, Program};
 
 use crate::{Diagnostics, attributes, declared, diagnostics::source_position, signature::Signature};
@@ -23,8 +23,9 @@ pub(crate) const BYTE_ORDER_MARK: &str = "\u{feff}";
 pub struct Compiled {
     pub(crate) target: Target,
     pub(crate) program: Program,
-    /// One for each kernel of the program.
+    /// These two have one for each kernel of the program.
     pub(crate) signatures: Vec<Signature>,
+    pub(crate) pressures: Vec<Vec<LinePressure>>,
     pub(crate) finalizer_flags: Vec<String>,
     diagnostics: Vec<Diagnostic>,
 }
@@ -49,6 +50,7 @@ impl Compiled {
 pub fn compile(source: &[u8], name: &str, target: Target) -> Result<Compiled, Diagnostics> {
     let ((exported, mut program), diagnostics) = with_module(source, name, |module| lower(module, target))?;
 
+    let pressures = exported.iter().map(|each| each.pressure.clone()).collect();
     let signatures;
     (program.kernels, signatures) = exported.into_iter().map(|each| (each.kernel, Signature(each.signature))).unzip();
     attributes::describe(&mut program, target)?;
@@ -61,7 +63,7 @@ pub fn compile(source: &[u8], name: &str, target: Target) -> Result<Compiled, Di
         let position = source_position(error.location.as_ref());
         Diagnostics::error_at(position, format_args!("internal compiler error: {error}"))
     })?;
-    Ok(Compiled { target, program, signatures, finalizer_flags: vec![], diagnostics })
+    Ok(Compiled { target, program, signatures, pressures, finalizer_flags: vec![], diagnostics })
 }
 
 /// Compiles a module in the caller's own context, and leaves it as it is. Diagnostics have the module's locations.
@@ -101,8 +103,9 @@ fn read<'x>(context: &'x Context, source: &[u8], name: &str) -> Option<Module<'x
 }
 
 /// The kernels, and the rest of the program.
-fn lower(mut module: Module, target: Target) -> Option<(Vec<Exported>, Program)> {
+fn lower(mut module: Module, mut target: Target) -> Option<(Vec<Exported>, Program)> {
     crate::register_passes();
+    target.note_pressure = true;
     tracing::info!(%target, "lowering");
     module.run(&format!("genx-pipeline{{{target}}}"))?;
     module.inspect(|module| {

@@ -23,6 +23,7 @@ mod sections;
 mod signature;
 mod simulate;
 mod source_map;
+mod spills;
 mod spirv;
 mod zebin;
 
@@ -42,4 +43,5 @@ pub use ocloc::Ocloc;
 pub use report::{KernelReport, Profile, Report};
 pub use simulate::{Argument, Grid, Outcome, Simulation};
 pub use source_map::SourceLine;
+pub use spills::{LineReport, PressureReport};
 pub use zebin::{NativeReport, Zebin};

@@ -51,7 +51,9 @@ impl Ocloc {
     /// The device binary with all kernels.
     pub fn zebin(&self, compiled: &Compiled) -> Result<Zebin, Diagnostics> {
         let environment: &[_] = if self.dump_folder.is_some() { &DUMP } else { &[] };
-        let folder = compiled.readable()?.in_either_form(|compiled| self.wrap_and_build(compiled, &Vec::from_iter(compiled.kernels()), environment))?;
+        let folder = compiled.readable()?.in_either_form(|compiled| {
+            self.wrap_and_build(compiled, &Vec::from_iter(compiled.kernels()), environment)
+        })?;
         if let Some(kept) = &self.dump_folder {
             let fault = |error| Diagnostics::error(format_args!("cannot write to '{}': {error}", kept.display()));
             copy_files(folder.path(), kept).map_err(fault)?;

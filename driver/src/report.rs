@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use genx_visa::{Kernel, Operation};
 use serde::Serialize;
 
-use crate::{Compiled, NativeReport, SourceLine, Zebin, signature, source_map};
+use crate::{Compiled, NativeReport, PressureReport, SourceLine, Zebin, signature, source_map};
 
 /// What was compiled.
 #[derive(Clone, Debug, Serialize)]
@@ -26,6 +26,7 @@ pub struct KernelReport {
     pub arguments: Vec<String>,
     pub slm_bytes: u32,
     pub private_bytes: u32,
+    pub pressure: PressureReport,
     /// The instructions in the vISA text.
     pub visa: Profile,
     pub source_map: Vec<SourceLine>,
@@ -47,11 +48,12 @@ pub struct Profile {
 impl Compiled {
     /// The report has figures for native code if it is given the binary.
     pub fn report(&self, zebin: Option<&Zebin>) -> Report {
-        let kernels = self.kernels().map(|(kernel, signature)| KernelReport {
+        let kernels = self.kernels().zip(&self.pressures).map(|((kernel, signature), pressure)| KernelReport {
             name: kernel.name.clone(),
             arguments: signature.arguments().map(signature::describe).collect(),
             slm_bytes: kernel.slm_bytes,
             private_bytes: kernel.private_bytes,
+            pressure: PressureReport::of(pressure),
             visa: Profile::of([kernel], &vec![1; kernel.instructions.len()]),
             source_map: source_map::of(kernel),
             native: zebin.and_then(|zebin| zebin.kernel(&kernel.name)).map(|built| built.report),

@@ -19,6 +19,7 @@ mod target;
 
 use genx_dialects::ir::Pass;
 
+pub use assign::LinePressure;
 pub use conventions::{Conventions, Memrefs, OpLevel};
 pub use export::{Exported, export, export_functions, export_globals};
 pub use import::intrinsics_page;

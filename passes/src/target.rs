@@ -18,6 +18,8 @@ pub struct Target {
     pub conventions: Conventions,
     /// The registers that each thread has.
     pub registers: u32,
+    /// Whether each `visa.kernel` gets the register pressure of its source lines. The driver always asks for it.
+    pub note_pressure: bool,
     /// The most lanes in one instruction: 16 or 32.
     pub max_lanes: u32,
     /// Of every 128 registers, how many one private array may take.
@@ -39,6 +41,7 @@ impl Target {
         Conventions::OP_LEVEL,
         Conventions::MEMREFS,
         PassOption { name: "registers", help: "Registers per thread (default 128)" },
+        PassOption { name: "note-pressure", help: "With 1, note each source line's register pressure (default 0)" },
         PassOption { name: "max-lanes", help: "The most lanes in one instruction: 16 or 32 (default 32)" },
         PassOption {
             name: "promote-array-registers",
@@ -57,6 +60,7 @@ impl Target {
             device,
             conventions: Conventions::default(),
             registers: device.default_registers,
+            note_pressure: false,
             max_lanes: 32,
             promote_array_registers: 48,
             promote_total_registers: 90,
@@ -64,6 +68,12 @@ impl Target {
             always_fuse: false,
             cm_runtime: false,
         }
+    }
+
+    /// The same with the device's next larger register file, if it has one.
+    pub fn with_more_registers(self) -> Option<Self> {
+        let larger = self.device.register_counts.iter().copied().filter(|&count| count > self.registers);
+        larger.min().map(|registers| Self { registers, ..self })
     }
 
     /// The target that a pass's options name.
@@ -88,6 +98,7 @@ impl Target {
         let target = Self {
             conventions: Conventions::parse(options)?,
             registers: number("registers", default.registers)?,
+            note_pressure: number("note-pressure", 0)? != 0,
             max_lanes: number("max-lanes", default.max_lanes)?,
             promote_array_registers: number("promote-array-registers", default.promote_array_registers)?,
             promote_total_registers: number("promote-total-registers", default.promote_total_registers)?,
@@ -126,6 +137,7 @@ impl FromStr for Target {
 impl fmt::Display for Target {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} always-fuse={} ", self.conventions, u32::from(self.always_fuse))?;
+        write!(f, "note-pressure={} ", u32::from(self.note_pressure))?;
         write!(
             f,
             "device={} registers={} max-lanes={} promote-array-registers={} promote-total-registers={} stack-bytes={}",

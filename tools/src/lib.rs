@@ -5,6 +5,7 @@ pub mod argument;
 pub mod files;
 pub mod npy;
 pub mod program;
+mod registers;
 
 use std::{cell::OnceCell, fmt::Display, io, path::PathBuf, process::ExitCode};
 
@@ -13,7 +14,7 @@ use clap::{
     builder::{PossibleValuesParser, TypedValueParser},
     error::ErrorKind,
 };
-use genx_driver::{Compiled, Device, Diagnostics, Memrefs, OpLevel, Severity, Target};
+use genx_driver::{Compiled, Device, Diagnostics, Memrefs, OpLevel, Severity, Target, Zebin};
 use tracing::Level;
 
 pub type Result<T = ()> = std::result::Result<T, Diagnostics>;
@@ -36,13 +37,8 @@ pub struct Source {
     #[arg(long, value_name = "HOW", default_value = "auto", value_parser = choice_parser(Memrefs::ALL))]
     memrefs: Memrefs,
 
-    /// Registers per thread [default: 128]
-    #[arg(long, value_name = "N")]
-    registers: Option<u32>,
-
-    /// The same as --registers 256
-    #[arg(long, conflicts_with = "registers")]
-    large_grf: bool,
+    #[command(flatten)]
+    pub registers: registers::Registers,
 
     /// The most lanes in one instruction: 16 or 32 [default: 32]
     #[arg(long, value_name = "N")]
@@ -89,7 +85,7 @@ impl Source {
     /// Checks what clap cannot, starts the log, and gives the exit status of `work`.
     pub fn main<Program: CommandFactory>(&self, work: impl FnOnce() -> Result) -> ExitCode {
         if let Some(Device { name, register_counts: counts, .. }) = self.device
-            && let Some(count) = self.registers().filter(|count| !counts.contains(count))
+            && let Some(count) = self.registers.count().filter(|count| !counts.contains(count))
         {
             wrong_usage::<Program>(format_args!(
                 "{name} cannot give a thread {count} registers, only one of {counts:?}"
@@ -104,10 +100,6 @@ impl Source {
                 ExitCode::FAILURE
             }
         }
-    }
-
-    fn registers(&self) -> Option<u32> {
-        self.registers.or(self.large_grf.then_some(256))
     }
 
     /// The file's name in messages, and its bytes.
@@ -128,7 +120,7 @@ impl Source {
             clap::Error::raw(ErrorKind::MissingRequiredArgument, message).exit()
         };
         (target.conventions.op_level, target.conventions.memrefs) = (self.xegpu_op_level, self.memrefs);
-        target.registers = self.registers().unwrap_or(target.registers);
+        target.registers = self.registers.count().unwrap_or(target.registers);
         target.max_lanes = self.max_lanes.unwrap_or(target.max_lanes);
         target.promote_array_registers = self.promote_array_registers.unwrap_or(target.promote_array_registers);
         target.promote_total_registers = self.promote_total_registers.unwrap_or(target.promote_total_registers);
@@ -138,10 +130,25 @@ impl Source {
         Ok(target)
     }
 
-    /// Compiles the file and shows its warnings.
-    pub fn compile(&self) -> Result<Compiled> {
-        let (name, bytes) = self.read()?;
-        genx_driver::compile(&bytes, &name, self.target()?).inspect(|compiled| self.show(compiled.diagnostics()))
+    /// Compiles the file, lets `finish` make the binary if one is wanted, and shows the warnings. With `--grf auto`, it
+    /// starts again with more registers while a kernel spills.
+    pub fn compile(
+        &self,
+        mut finish: impl FnMut(&mut Compiled) -> Result<Option<Zebin>>,
+    ) -> Result<(Compiled, Option<Zebin>)> {
+        let ((name, bytes), mut target) = (self.read()?, self.target()?);
+        loop {
+            let mut compiled = genx_driver::compile(&bytes, &name, target)?;
+            let zebin = finish(&mut compiled).inspect_err(|_| self.show(compiled.diagnostics()))?;
+            let spills = compiled.spill_warnings(zebin.as_ref());
+            match target.with_more_registers() {
+                Some(larger) if self.registers.is_automatic() && !spills.is_empty() => target = larger,
+                _ => {
+                    self.show(&[compiled.diagnostics(), &spills].concat());
+                    return Ok((compiled, zebin));
+                }
+            }
+        }
     }
 
     fn show(&self, diagnostics: &[genx_driver::Diagnostic]) {

@@ -57,6 +57,7 @@ fn object(module: Op, target: Target, ocloc: Option<&Ocloc>) -> std::result::Res
     let compiled = compile(&module.bytecode(), "kernels.mlirbc", target)?;
     module.location().relay(compiled.diagnostics());
     let zebin = ocloc.map(|ocloc| ocloc.zebin(&compiled)).transpose()?;
+    zebin.iter().for_each(|zebin| module.location().relay(&compiled.spill_warnings(Some(zebin))));
     Ok(Object {
         device: target.device.name.to_owned(),
         registers: target.registers,

@@ -4,7 +4,7 @@ use genx_dialects::ir::Value;
 
 use super::{
     flow::Flow,
-    liveness::{LiveRange, Liveness},
+    liveness::{LiveRange, Liveness, Point},
 };
 
 #[derive(Clone)]
@@ -14,14 +14,19 @@ pub struct Pressure {
 
 impl Pressure {
     pub fn of<'c>(flow: &Flow<'c>, liveness: &Liveness<'c>) -> Self {
-        let points = liveness.blocks.last().map_or(0, |block| block.end as usize);
         let arguments = flow.blocks.iter().flat_map(|block| block.arguments());
+        let values = arguments.chain(flow.ops().into_iter().flat_map(|op| op.results()));
+        Self::of_ranges(liveness, values.map(|value| (liveness.range(flow, value), register_bytes(value))))
+    }
+
+    /// Of things that each take so many bytes throughout a range.
+    pub fn of_ranges(liveness: &Liveness, things: impl IntoIterator<Item = (LiveRange, u64)>) -> Self {
+        let points = liveness.blocks.last().map_or(0, |block| block.end as usize);
         let mut changes = vec![0; points + 1];
-        for value in arguments.chain(flow.ops().into_iter().flat_map(|op| op.results())) {
-            let bytes = register_bytes(value) as i64;
-            for run in liveness.range(flow, value).runs() {
-                changes[run.start as usize] += bytes;
-                changes[run.end as usize] -= bytes;
+        for (range, bytes) in things {
+            for run in range.runs() {
+                changes[run.start as usize] += bytes as i64;
+                changes[run.end as usize] -= bytes as i64;
             }
         }
         let accumulate = |sum: &mut i64, change: i64| {
@@ -29,6 +34,10 @@ impl Pressure {
             Some(*sum as u64)
         };
         Self { bytes: changes.into_iter().scan(0, accumulate).collect() }
+    }
+
+    pub fn at(&self, point: Point) -> u64 {
+        self.bytes[point as usize]
     }
 
     pub fn peak(&self, range: &LiveRange) -> u64 {

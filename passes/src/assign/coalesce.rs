@@ -66,6 +66,12 @@ impl<'c> Classes<'c> {
         Some(Class(number))
     }
 
+    /// Each class, and where it is live.
+    pub fn all(&self) -> impl Iterator<Item = (Class, &LiveRange)> {
+        let roots = (0..self.parents.len()).filter(|&number| self.parents[number] == number);
+        roots.map(|number| (Class(number), &self.ranges[number]))
+    }
+
     pub fn is_live(&self, class: Class, point: Point) -> bool {
         self.ranges[class.0].contains(point)
     }

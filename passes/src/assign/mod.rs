@@ -4,6 +4,7 @@ mod branches;
 mod calls;
 mod coalesce;
 mod control;
+mod demand;
 mod entry;
 mod gotos;
 mod instructions;
@@ -19,8 +20,8 @@ use genx_dialects::{
     visa,
 };
 
-pub use self::widening::NO_WIDENING;
-use self::{calls::Links, coalesce::Classes, variables::Writer};
+use self::{calls::Links, coalesce::Classes, demand::Demands, variables::Writer};
+pub use self::{demand::LinePressure, widening::NO_WIDENING};
 use crate::{
     Target,
     analysis::{calls::CallGraph, flow::Flow},
@@ -42,6 +43,7 @@ fn assign_all<'c>(module: Op<'c>, b: &Builder<'c>, target: &Target) -> Result<'c
     let graph = CallGraph::of(module);
     let functions: Vec<_> = module.children().into_iter().filter(|op| op.name() == "func.func").map(Function).collect();
     let links = Links::new(&graph);
+    let (mut kernels, mut demands) = (vec![], Demands::default());
     for &function in functions.iter().filter(|function| function.is_kernel() || function.is_stack_function()) {
         let unit = b.before(function.0).create(header(function, b, target)?.with_region(), &[]);
         let barriers = graph
@@ -52,9 +54,11 @@ fn assign_all<'c>(module: Op<'c>, b: &Builder<'c>, target: &Target) -> Result<'c
         barriers.into_iter().for_each(|count| b.set_attribute(unit, Function::NAMED_BARRIERS, count));
         Composite::of(function.0).attach(unit, b);
         if !function.0.blocks().is_empty() {
-            assign(function, unit, links.clone(), b, &target.within(function))?;
+            assign(function, unit, links.clone(), &mut demands, b, &target.within(function))?;
         }
+        kernels.extend((function.is_kernel() && target.note_pressure).then_some((function, unit)));
     }
+    kernels.into_iter().for_each(|(kernel, unit)| demand::note(kernel, unit, &demands, &graph, b, target));
     if let Some(stray) = functions.first().filter(|_| !functions.iter().any(|function| function.is_kernel())) {
         return Err(stray.0.error(format_args!("'{}' is not a kernel, and no kernel calls it", stray.name())));
     }
@@ -83,17 +87,18 @@ fn assign<'c>(
     function: Function<'c>,
     unit: Op<'c>,
     mut links: Links<'_, 'c>,
+    demands: &mut Demands<'c>,
     b: &Builder<'c>,
     target: &Target,
 ) -> Result<'c> {
     let entry = b.append_block(unit);
     let subroutines = links.declare_subroutines(function, entry, b);
-    write(function, unit, &links, b, target)?;
+    write(function, unit, &links, demands, b, target)?;
     for subroutine in subroutines {
         let header = visa::Subroutine { name: subroutine.name() }.state(b.ir()).with_region();
         let nested = b.before(entry.terminator()).locate(subroutine.0.location()).create(header, &[]);
         b.append_block(nested);
-        write(subroutine, nested, &links, b, target)?;
+        write(subroutine, nested, &links, demands, b, target)?;
     }
     Ok(())
 }
@@ -102,6 +107,7 @@ fn write<'c>(
     function: Function<'c>,
     unit: Op<'c>,
     links: &Links<'_, 'c>,
+    demands: &mut Demands<'c>,
     b: &Builder<'c>,
     target: &Target,
 ) -> Result<'c> {
@@ -113,6 +119,7 @@ fn write<'c>(
     (writer.arguments, writer.overwritten) = (arguments.clone(), program::overwritten_arguments(function)?);
     writer.write_body(&flow)?;
     writer.forbid_widening(&flow);
+    demands.extend(target.note_pressure.then(|| (function, writer.demand(&flow))));
     writer.finish_entry(&arguments)
 }
 

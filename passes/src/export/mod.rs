@@ -20,6 +20,8 @@ use operands::Variables;
 pub use program::export_globals;
 use rustc_hash::FxHashMap;
 
+use crate::LinePressure;
+
 /// A compiled kernel.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -27,6 +29,8 @@ pub struct Exported {
     pub kernel: Kernel,
     /// The explicit arguments, in the order of the kernel's inputs.
     pub signature: Vec<(Shape, Parameter)>,
+    /// In the order of files and lines. Empty without [`Target::note_pressure`](crate::Target::note_pressure).
+    pub pressure: Vec<LinePressure>,
 }
 
 /// What makes hand-written IR unfit to export.
@@ -43,7 +47,8 @@ fn export_kernel<'c>(op: Op<'c>, header: visa::Kernel, device: &Device) -> Resul
     (kernel.slm_bytes, kernel.private_bytes) = (header.slm_bytes, header.private_bytes);
     kernel.named_barriers = op.attribute(genx_dialects::Function::NAMED_BARRIERS).unwrap_or(0);
     let signature = header.signature.into_iter().zip(header.parameters).collect();
-    let mut exported = Exported { kernel: export_body(op, kernel, device)?, signature };
+    let mut exported =
+        Exported { kernel: export_body(op, kernel, device)?, signature, pressure: LinePressure::noted_on(op) };
     program::compose(op, &mut exported, device);
     Ok(exported)
 }

@@ -23,7 +23,10 @@ pub type Row = (&'static str, Rule);
 static RULES: LazyLock<FxHashMap<String, Rule>> = LazyLock::new(|| {
     let shared = [arithmetic::ROWS, atomics::ROWS, divergence::ROWS, floats::ROWS, integers::ROWS, reductions::ROWS];
     let program = [super::composite::ROWS, super::printf::ROWS];
-    let rows = [&shared, &program[..], intrinsics::TABLES, llvm::TABLES, mlir::TABLES, xegpu::TABLES].concat().into_iter().flatten();
+    let rows = [&shared, &program[..], intrinsics::TABLES, llvm::TABLES, mlir::TABLES, xegpu::TABLES]
+        .concat()
+        .into_iter()
+        .flatten();
     rows.flat_map(|&(names, rule)| names.split_whitespace().flat_map(expand).map(move |name| (name, rule))).collect()
 });
 

@@ -77,6 +77,11 @@ fn main() -> ExitCode {
 
 fn run(options: &Options) -> Result {
     if let Some(entry) = &options.program.entry {
+        if options.source.registers.is_automatic() {
+            wrong_usage::<Options>(
+                "--entry cannot go with --grf auto, since the host code fixes the size of each group",
+            );
+        }
         return options.program.run(&options.source, entry, options.step_limit);
     }
     let mut simulation = load(&options.source)?;
@@ -108,6 +113,6 @@ fn load(source: &Source) -> Result<Simulation> {
         let (name, bytes) = source.read()?;
         Simulation::of_visa(&String::from_utf8_lossy(&bytes), &name, source.target()?.device)
     } else {
-        Simulation::of(&source.compile()?)
+        Simulation::of(&source.compile(|_| Ok(None))?.0)
     }
 }

@@ -81,6 +81,10 @@ impl Finalizer {
         if self.no_mask_workaround {
             ocloc.drop_mask_workaround();
         }
+        Ok(())
+    }
+
+    fn show_flags(&self, compiled: &Compiled, ocloc: &Ocloc) -> Result {
         if self.print_finalizer_options {
             let listing = String::from_utf8_lossy(&ocloc.listing(compiled)?).into_owned();
             let flags = listing.lines().find_map(|line| line.strip_prefix("//.full_options")).unwrap_or_default();
@@ -108,15 +112,18 @@ fn main() -> ExitCode {
 }
 
 fn translate(options: &Options) -> Result {
-    let mut compiled = options.source.compile()?;
-    if let Some(stem) = &options.asm_name {
-        compiled.name_assembly(stem, options.reverse_kernels);
-    }
     let mut ocloc = Ocloc::find(options.ocloc.clone());
-    options.finalizer.apply(&mut compiled, &mut ocloc)?;
-    let is_reported = matches!(options.emit, Emit::Asm) && options.report.is_some();
-    let needs_zebin = matches!(options.emit, Emit::Zebin) || is_reported || options.finalizer.dump.is_some();
-    let zebin = needs_zebin.then(|| ocloc.zebin(&compiled)).transpose()?;
+    let wants_figures = options.report.is_some() || options.source.registers.is_automatic();
+    let is_measured = matches!(options.emit, Emit::Asm) && wants_figures;
+    let needs_zebin = matches!(options.emit, Emit::Zebin) || is_measured || options.finalizer.dump.is_some();
+    let (compiled, zebin) = options.source.compile(|compiled| {
+        if let Some(stem) = &options.asm_name {
+            compiled.name_assembly(stem, options.reverse_kernels);
+        }
+        options.finalizer.apply(compiled, &mut ocloc)?;
+        needs_zebin.then(|| ocloc.zebin(compiled)).transpose()
+    })?;
+    options.finalizer.show_flags(&compiled, &ocloc)?;
     let bytes = match options.emit {
         Emit::Visa => compiled.visa().into_bytes(),
         Emit::Spirv => compiled.spirv()?,

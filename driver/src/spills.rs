@@ -1,0 +1,77 @@
+//! Register pressure, and the warning for a kernel that has too much.
+
+use genx_dialects::ir::{Diagnostic, Severity};
+use genx_passes::LinePressure;
+use genx_visa::{Kernel, Operation};
+use serde::Serialize;
+
+use crate::{Compiled, Zebin, diagnostics::source_position};
+
+/// What the finalizer needs beside our variables: the thread's header, the inputs and its own temporaries.
+const RESERVED_REGISTERS: u32 = 4;
+
+/// The registers that a kernel's variables take.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct PressureReport {
+    pub peak_registers: u32,
+    /// In the order of files and lines.
+    pub by_line: Vec<LineReport>,
+}
+
+/// The most registers in use while one line of the source runs.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct LineReport {
+    pub file: String,
+    pub line: u32,
+    pub registers: u32,
+}
+
+impl PressureReport {
+    pub(crate) fn of(lines: &[LinePressure]) -> Self {
+        let by_line = lines.iter().filter_map(|each| {
+            let location = each.location.as_ref()?;
+            Some(LineReport { file: location.file.to_string(), line: location.line, registers: each.registers })
+        });
+        Self { peak_registers: peak(lines).map_or(0, |peak| peak.registers), by_line: by_line.collect() }
+    }
+}
+
+/// The first of the lines with the most pressure.
+fn peak(lines: &[LinePressure]) -> Option<&LinePressure> {
+    lines.iter().rev().max_by_key(|each| (each.registers, each.location.is_some()))
+}
+
+impl Compiled {
+    /// A warning, at its line of peak pressure, for each kernel that spills. With the binary that is what the finalizer
+    /// did, and without it an estimate.
+    pub fn spill_warnings(&self, zebin: Option<&Zebin>) -> Vec<Diagnostic> {
+        let (available, zebin) = (self.target.registers, zebin.filter(|_| !self.has_stack()));
+        let warning = |(kernel, lines): (&Kernel, &Vec<LinePressure>)| {
+            let LinePressure { location, registers, .. } = peak(lines)?;
+            let verdict = match zebin.and_then(|zebin| zebin.kernel(&kernel.name)).map(|built| built.report.spill_bytes)
+            {
+                Some(0) => return None,
+                Some(bytes) => format!("spills {bytes} bytes per thread"),
+                None if registers + RESERVED_REGISTERS > available => "is likely to spill".to_owned(),
+                None => return None,
+            };
+            let name = &kernel.name;
+            let mut message =
+                format!("kernel '{name}' {verdict}: its values take up to {registers} of {available} registers here");
+            if self.target.with_more_registers().is_some() {
+                message += &format!("; {} has a larger register file", self.target.device.name);
+            }
+            Some(Diagnostic { severity: Severity::Warning, position: source_position(location.as_ref()), message })
+        };
+        self.program.kernels.iter().zip(&self.pressures).filter_map(warning).collect()
+    }
+
+    /// The binary counts the frames of stack functions as spills, even for a kernel that calls none.
+    fn has_stack(&self) -> bool {
+        let mut instructions = self.program.kernels.iter().flat_map(|kernel| &kernel.instructions);
+        !self.program.functions.is_empty()
+            || instructions.any(|each| matches!(each.operation, Operation::StackCall(..)))
+    }
+}
