@@ -107,7 +107,9 @@ fn lower(mut module: Module, mut target: Target) -> Option<(Vec<Exported>, Progr
     crate::register_passes();
     target.note_pressure = true;
     tracing::info!(%target, "lowering");
-    module.run(&format!("genx-pipeline{{{target}}}"))?;
+    // The source, its import and the vISA are always verified. Between those, only a bug of ours makes invalid IR.
+    let run = if cfg!(debug_assertions) { Module::run } else { Module::run_unverified };
+    run(&mut module, &format!("genx-pipeline{{{target}}}"))?;
     module.inspect(|module| {
         let (functions, globals) = (export_functions(module, target.device)?, export_globals(module)?);
         Ok((export(module, target.device)?, Program { kernels: vec![], functions, globals }))

@@ -1,5 +1,7 @@
 //! The usual shapes of a pass.
 
+use std::cell::Cell;
+
 use genx_dialects::{
     Function,
     ir::{Builder, Op, Result, Running},
@@ -36,12 +38,44 @@ pub fn each_function_for_target(
     each_function(running, |function, b| edit(function, b, &target.within(function)))
 }
 
+thread_local! {
+    /// The fingerprint of the module when it last had nothing left to fold or simplify.
+    static SIMPLIFIED: Cell<Option<usize>> = const { Cell::new(None) };
+}
+
+/// Whether the module is as [`mark_simplified`] left it.
+pub fn is_simplified(running: &Running) -> bool {
+    SIMPLIFIED.get() == Some(running.fingerprint())
+}
+
+/// Spares later passes the greedy driver, which costs much even when it changes nothing.
+pub fn mark_simplified(running: &Running) {
+    SIMPLIFIED.set(Some(running.fingerprint()));
+}
+
 /// Applies `pattern` until nothing changes.
 pub fn rewrite(
     running: &mut Running,
     pattern: impl for<'c> Fn(Op<'c>, &Builder<'c>) -> Result<'c, bool>,
 ) -> Option<()> {
+    if is_simplified(running) && !running.edit(|module, b| rewrite_once(module, b, &pattern))? {
+        return Some(());
+    }
     running.rewrite(|op, b| Ok(adopt(op, b).map(|value| b.replace(op, value)).is_some() || pattern(op, b)?))
+}
+
+/// Applies `pattern` to the first op within `parent` that it fits, and says whether there was one.
+fn rewrite_once<'c>(
+    parent: Op<'c>,
+    b: &Builder<'c>,
+    pattern: &impl Fn(Op<'c>, &Builder<'c>) -> Result<'c, bool>,
+) -> Result<'c, bool> {
+    for op in parent.children() {
+        if pattern(op, b.before(op))? || rewrite_once(op, b, pattern)? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// As [`rewrite`], for a pass that takes [`Target::OPTIONS`].

@@ -176,8 +176,9 @@ impl<'c> AttrValue<'c> for FastMath {
 /// `array<i32: ...>`.
 impl<'c> AttrValue<'c> for Vec<i32> {
     fn from_attr(attr: Attr<'c>) -> Option<Self> {
-        let count = unsafe { mlirAttributeIsADenseI32Array(attr.raw).then(|| mlirDenseArrayGetNumElements(attr.raw)) }?;
-        Some((0..count).map(|index| unsafe { mlirDenseI32ArrayGetElement(attr.raw, index) }).collect())
+        let mut count = 0;
+        let first = unsafe { glue::genxI32Array(attr.raw, &mut count) };
+        (!first.is_null()).then(|| unsafe { std::slice::from_raw_parts(first, count) }.to_vec())
     }
 
     fn to_attr(&self, ir: Ir<'c>) -> Attr<'c> {

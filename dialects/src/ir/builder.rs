@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 
 use mlir_sys::*;
 
-use super::{AttrValue, Block, Ir, Location, Op, OpState, Spec, Type, Use, Value, glue, text};
+use super::{Attr, AttrValue, Block, Ir, Location, Op, OpState, Spec, Type, Use, Value, glue, text};
 use crate::Shape;
 
 /// Creates ops at an insertion point, with one source location, and edits those that exist.
@@ -75,21 +75,21 @@ impl<'c> Builder<'c> {
     }
 
     pub fn create(&self, state: OpState<'c>, results: &[Type<'c>]) -> Op<'c> {
-        let mut operands: Vec<_> = state.operands.iter().map(|value| value.raw).collect();
-        let mut results: Vec<_> = results.iter().map(|ty| ty.raw).collect();
-        let mut successors: Vec<_> = state.successors.iter().map(|block| block.raw).collect();
-        let attributes: Vec<_> = state.attributes.iter().map(|(name, attr)| attr.named(name)).collect();
-        unsafe {
-            let mut raw = mlirOperationStateGet(text::to_ref(state.name), self.location().raw);
-            mlirOperationStateAddOperands(&mut raw, operands.len() as isize, operands.as_mut_ptr());
-            mlirOperationStateAddResults(&mut raw, results.len() as isize, results.as_mut_ptr());
-            mlirOperationStateAddSuccessors(&mut raw, successors.len() as isize, successors.as_mut_ptr());
-            mlirOperationStateAddAttributes(&mut raw, attributes.len() as isize, attributes.as_ptr());
-            if state.has_region {
-                mlirOperationStateAddOwnedRegions(&mut raw, 1, &mlirRegionCreate());
-            }
-            Op::wrap(mlirRewriterBaseInsert(self.raw, mlirOperationCreate(&mut raw)))
-        }
+        let entry = |&(name, attr): &(&str, Attr)| glue::Attribute { name: text::to_ref(name), value: attr.raw };
+        let attributes: Vec<_> = state.attributes.iter().map(entry).collect();
+        let raw = glue::OpState {
+            name: text::to_ref(state.name),
+            operands: state.operands.as_ptr().cast(),
+            results: results.as_ptr().cast(),
+            successors: state.successors.as_ptr().cast(),
+            attributes: attributes.as_ptr(),
+            operand_count: state.operands.len(),
+            result_count: results.len(),
+            successor_count: state.successors.len(),
+            attribute_count: attributes.len(),
+            region_count: state.has_region.into(),
+        };
+        Op::wrap(unsafe { mlirRewriterBaseInsert(self.raw, glue::genxCreate(self.location().raw, &raw)) })
     }
 
     /// Inserts a copy of `op`, with the same operands and location.

@@ -107,7 +107,17 @@ pub struct Module<'x> {
 impl Module<'_> {
     /// Runs registered passes, given as for [`Running::pipeline`](super::Running::pipeline).
     pub fn run(&mut self, passes: &str) -> Option<()> {
+        self.run_passes(passes, true)
+    }
+
+    /// As [`Self::run`], but the IR is verified only where a pass [asks for it](super::Running::verify).
+    pub fn run_unverified(&mut self, passes: &str) -> Option<()> {
+        self.run_passes(passes, false)
+    }
+
+    fn run_passes(&mut self, passes: &str, verifies_each: bool) -> Option<()> {
         let manager = PassManager::new(&self.context.inner);
+        manager.enable_verifier(verifies_each);
         let pipeline = format!("builtin.module({passes})");
         let parsed = melior::utility::parse_pass_pipeline(manager.as_operation_pass_manager(), &pipeline);
         self.inspect(|module| parsed.map_err(|error| module.error(error)))?;

@@ -19,6 +19,34 @@ pub struct PassInfo {
     pub option_count: usize,
 }
 
+#[repr(C)]
+pub struct Shape {
+    pub lanes: u32,
+    pub integer_bits: u8,
+    pub float_bits: u8,
+    pub is_brain_float: bool,
+}
+
+#[repr(C)]
+pub struct Attribute {
+    pub name: MlirStringRef,
+    pub value: MlirAttribute,
+}
+
+#[repr(C)]
+pub struct OpState {
+    pub name: MlirStringRef,
+    pub operands: *const MlirValue,
+    pub results: *const MlirType,
+    pub successors: *const MlirBlock,
+    pub attributes: *const Attribute,
+    pub operand_count: usize,
+    pub result_count: usize,
+    pub successor_count: usize,
+    pub attribute_count: usize,
+    pub region_count: usize,
+}
+
 pub type Pattern = unsafe extern "C" fn(state: *const c_void, op: MlirOperation, rewriter: MlirRewriterBase) -> bool;
 
 pub type NumberSink = unsafe extern "C" fn(numbers: *mut c_void, bits: u64);
@@ -28,6 +56,14 @@ unsafe extern "C" {
     pub fn genxRecordRead(attribute: MlirAttribute, number: u32, fields: *mut u64) -> bool;
     pub fn genxFastMathGet(context: MlirContext, flags: u32) -> MlirAttribute;
     pub fn genxFastMathRead(attribute: MlirAttribute, flags: *mut u32) -> bool;
+
+    pub fn genxOpName(op: MlirOperation) -> MlirStringRef;
+    pub fn genxPrevious(op: MlirOperation) -> MlirOperation;
+    pub fn genxFingerprint(op: MlirOperation) -> usize;
+    pub fn genxShapeOf(ty: MlirType) -> Shape;
+    pub fn genxI32Array(attribute: MlirAttribute, count: *mut usize) -> *const i32;
+    pub fn genxNumberBits(attribute: MlirAttribute) -> u64;
+    pub fn genxCreate(location: MlirLocation, state: *const OpState) -> MlirOperation;
 
     pub fn genxRegisterDialects(registry: MlirDialectRegistry);
     pub fn genxRegisterUpstreamPasses();

@@ -2,7 +2,7 @@
 
 use mlir_sys::*;
 
-use super::{Attr, AttrValue, Ir, Type};
+use super::{Attr, AttrValue, Ir, Type, glue};
 use crate::{Element, Literal};
 
 /// Reads a number, or dense elements of any rank in row-major order; `index` reads as `i64`.
@@ -15,14 +15,10 @@ impl<'c> AttrValue<'c> for Literal {
         let ty = unsafe { mlirAttributeGetType(attr.raw) };
         let scalar = Type::wrap(if is_number { ty } else { unsafe { mlirShapedTypeGetElementType(ty) } });
         let element = if unsafe { mlirTypeIsAIndex(scalar.raw) } { Element::I64 } else { scalar.element()? };
-        if is_number && element.is_integer() {
-            return Some(Self::splat(element.scalar(), attr.get::<i64>()? as u64));
+        if is_number {
+            return Some(Self::splat(element.scalar(), unsafe { glue::genxNumberBits(attr.raw) }));
         }
-        let dense = if is_number {
-            unsafe { mlirDenseElementsAttrSplatGet(mlirVectorTypeGet(1, &1, ty), attr.raw) }
-        } else {
-            attr.raw
-        };
+        let dense = attr.raw;
         let lanes = u32::try_from(unsafe { mlirElementsAttrGetNumElements(dense) }).ok().filter(|&lanes| lanes > 0)?;
         Some(if unsafe { mlirDenseElementsAttrIsSplat(dense) } {
             Self::splat(element.vector(lanes), unsafe { dense_lane(dense, element, 0) })

@@ -11,6 +11,7 @@ macro_rules! handle {
     ($(#[$doc:meta])* $name:ident($raw:ty)) => {
         $(#[$doc])*
         #[derive(Clone, Copy)]
+        #[repr(transparent)]
         pub struct $name<'c> {
             pub(super) raw: $raw,
             scope: std::marker::PhantomData<&'c ()>,

@@ -12,9 +12,9 @@ handle! {
 printed_by!(Op, mlirOperationPrint);
 
 impl<'c> Op<'c> {
+    #[inline]
     pub fn name(self) -> &'c str {
-        let bytes = unsafe { text::bytes_of(mlirIdentifierStr(mlirOperationGetName(self.raw))) };
-        str::from_utf8(bytes).unwrap_or_default()
+        unsafe { str::from_utf8_unchecked(text::bytes_of(glue::genxOpName(self.raw))) }
     }
 
     /// The operands and attributes, if this is an `S`.
@@ -107,7 +107,11 @@ impl<'c> Op<'c> {
         if self.is_detached() { None } else { Self::wrap_optional(unsafe { mlirOperationGetNextInBlock(self.raw) }) }
     }
 
-    /// Whether both ops are in one block, and this one is first.
+    pub fn previous(self) -> Option<Op<'c>> {
+        if self.is_detached() { None } else { Self::wrap_optional(unsafe { glue::genxPrevious(self.raw) }) }
+    }
+
+    /// Whether both ops are in one block, and this one is first. After a move, MLIR numbers the whole block anew.
     pub fn is_before(self, other: Op<'c>) -> bool {
         self.block() == other.block() && unsafe { mlirOperationIsBeforeInBlock(self.raw, other.raw) }
     }

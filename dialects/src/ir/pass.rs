@@ -85,6 +85,16 @@ impl Running {
         (!state.failed.get()).then_some(())
     }
 
+    /// A hash that changes with any edit of the module. It differs from run to run.
+    pub fn fingerprint(&self) -> usize {
+        unsafe { glue::genxFingerprint(self.module) }
+    }
+
+    /// Verifies the module now. A pass calls this if bad input can make what it builds invalid.
+    pub fn verify(&mut self) -> Option<()> {
+        unsafe { mlirOperationVerify(self.module) }.then_some(())
+    }
+
     /// Runs other passes, given as for `--pass-pipeline` but without the outer `builtin.module(...)`.
     pub fn pipeline(&mut self, passes: &str) -> Option<()> {
         unsafe { glue::genxRunPipeline(self.pass, text::to_ref(passes)) }.then_some(())

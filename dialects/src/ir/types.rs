@@ -1,6 +1,6 @@
 use mlir_sys::*;
 
-use super::text;
+use super::{glue, text};
 use crate::{Element, Shape};
 
 handle! {
@@ -53,31 +53,19 @@ impl<'c> Ir<'c> {
 impl Type<'_> {
     /// The shape, if this is a type that `genx` values may have.
     pub fn shape(self) -> Option<Shape> {
-        unsafe {
-            if !mlirTypeIsAVector(self.raw) {
-                return Some(self.element()?.scalar());
-            }
-            if mlirShapedTypeGetRank(self.raw) != 1 || mlirVectorTypeIsScalable(self.raw) {
-                return None;
-            }
-            let lanes = u32::try_from(mlirShapedTypeGetDimSize(self.raw, 0)).ok().filter(|&lanes| lanes > 1)?;
-            Some(Type::wrap(mlirShapedTypeGetElementType(self.raw)).element()?.vector(lanes))
-        }
+        let shape = unsafe { glue::genxShapeOf(self.raw) };
+        let element = match shape.float_bits {
+            16 => Element::F16,
+            32 => Element::F32,
+            64 => Element::F64,
+            _ if shape.is_brain_float => Element::BF16,
+            _ => Element::integer(shape.integer_bits.into())?,
+        };
+        Some(element.vector(shape.lanes))
     }
 
     /// The element, if this is a scalar type that `genx` values may have.
     pub fn element(self) -> Option<Element> {
-        unsafe {
-            match self.raw {
-                raw if mlirTypeIsAInteger(raw) => {
-                    Element::integer(mlirIntegerTypeGetWidth(raw)).filter(|_| mlirIntegerTypeIsSignless(raw))
-                }
-                raw if mlirTypeIsAF32(raw) => Some(Element::F32),
-                raw if mlirTypeIsAF16(raw) => Some(Element::F16),
-                raw if mlirTypeIsABF16(raw) => Some(Element::BF16),
-                raw if mlirTypeIsAF64(raw) => Some(Element::F64),
-                _ => None,
-            }
-        }
+        self.shape().filter(|shape| shape.lanes == 1).map(|shape| shape.element)
     }
 }

@@ -52,6 +52,11 @@ impl<'c> Value<'c> {
         self.raw_uses().map(Self::to_use).collect()
     }
 
+    /// Whether some use passes `test`. Unlike [`Self::uses`], it looks no further than the first that does.
+    pub fn has_use(self, test: impl FnMut(Use<'c>) -> bool) -> bool {
+        self.raw_uses().map(Self::to_use).any(test)
+    }
+
     /// The only use, if there is exactly one.
     pub fn sole_use(self) -> Option<Use<'c>> {
         let mut uses = self.raw_uses();

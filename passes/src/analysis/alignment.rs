@@ -48,19 +48,20 @@ impl<'c> Alignments<'c> {
         let arguments = function.entry().arguments().into_iter().zip(function.parameters());
         let zeros = arguments.map(|(value, parameter)| (value, parameter.align.trailing_zeros().max(trusted)));
         let mut known = Self { zeros: zeros.collect(), trusted };
-        let mut outdated = true;
-        while std::mem::take(&mut outdated) {
-            for (number, block) in flow.blocks.iter().enumerate() {
-                for result in block.ops().into_iter().filter_map(|op| op.optional_result()) {
-                    known.zeros.insert(result, known.derive(result));
-                }
-                for edge in block.edges() {
-                    let is_back_edge = flow.number(edge.target) <= Some(number);
-                    for (parameter, argument) in edge.target.arguments().into_iter().zip(edge.arguments) {
-                        let incoming = known.zeros(argument);
-                        let zeros = known.zeros.entry(parameter).or_insert(incoming);
-                        outdated |= is_back_edge && incoming < *zeros;
-                        *zeros = incoming.min(*zeros);
+        let mut number = 0;
+        while let Some(block) = flow.blocks.get(number) {
+            for result in block.ops().into_iter().filter_map(|op| op.optional_result()) {
+                known.zeros.insert(result, known.derive(result));
+            }
+            // A loop settles before what follows it is looked at.
+            number += 1;
+            for edge in block.edges() {
+                for (parameter, argument) in edge.target.arguments().into_iter().zip(edge.arguments) {
+                    let incoming = known.zeros(argument);
+                    let zeros = known.zeros.entry(parameter).or_insert(incoming);
+                    if incoming < *zeros {
+                        *zeros = incoming;
+                        number = number.min(flow.number(edge.target).expect("the successor of a reachable block"));
                     }
                 }
             }

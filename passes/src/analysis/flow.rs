@@ -1,5 +1,7 @@
 //! The control-flow graph: block order, dominators and loops.
 
+use std::ops::Range;
+
 use genx_dialects::{
     Function,
     ir::{Block, Op, Value},
@@ -14,6 +16,8 @@ pub struct Flow<'c> {
     numbers: FxHashMap<Block<'c>, usize>,
     /// The entry is its own.
     immediate_dominators: Vec<usize>,
+    /// For each block, the places of its subtree in a preorder walk of the dominator tree.
+    subtrees: Vec<Range<usize>>,
     /// For each block, the headers of the natural loops that hold it, outermost first.
     loops: Vec<Vec<usize>>,
 }
@@ -33,8 +37,10 @@ impl<'c> Flow<'c> {
         for (block, targets) in successors.iter().enumerate() {
             targets.iter().for_each(|&target| predecessors[target].push(block));
         }
-        let mut flow = Self { blocks, successors, predecessors, numbers, immediate_dominators: vec![], loops: vec![] };
-        flow.find_dominators();
+        let immediate_dominators = immediate_dominators(&predecessors);
+        let subtrees = subtrees(&immediate_dominators);
+        let mut flow =
+            Self { blocks, successors, predecessors, numbers, immediate_dominators, subtrees, loops: vec![] };
         flow.find_loops();
         flow
     }
@@ -54,16 +60,16 @@ impl<'c> Flow<'c> {
     }
 
     /// The last block that every path to `a` and to `b` goes through.
-    pub fn common_dominator(&self, mut a: usize, mut b: usize) -> usize {
-        while a != b {
-            let later = if a > b { &mut a } else { &mut b };
-            *later = self.immediate_dominators[*later];
+    pub fn common_dominator(&self, a: usize, b: usize) -> usize {
+        let (mut earlier, later) = (a.min(b), a.max(b));
+        while !self.dominates(earlier, later) {
+            earlier = self.immediate_dominators[earlier];
         }
-        a
+        earlier
     }
 
     pub fn dominates(&self, a: usize, b: usize) -> bool {
-        self.common_dominator(a, b) == a
+        self.subtrees[a].contains(&self.subtrees[b].start)
     }
 
     /// Whether `op` could take `value` as an operand.
@@ -93,22 +99,6 @@ impl<'c> Flow<'c> {
         order.iter().map(|&number| self.successors[number].iter().map(|&target| places[target]).collect()).collect()
     }
 
-    /// Cooper, Harvey and Kennedy's iteration.
-    fn find_dominators(&mut self) {
-        const UNKNOWN: usize = usize::MAX;
-        self.immediate_dominators = vec![UNKNOWN; self.blocks.len()];
-        self.immediate_dominators[0] = 0;
-        let mut changed = true;
-        while std::mem::take(&mut changed) {
-            for block in 1..self.blocks.len() {
-                let known =
-                    self.predecessors[block].iter().copied().filter(|&p| self.immediate_dominators[p] != UNKNOWN);
-                let dominator = known.reduce(|a, b| self.common_dominator(a, b)).expect("an earlier block leads here");
-                changed |= std::mem::replace(&mut self.immediate_dominators[block], dominator) != dominator;
-            }
-        }
-    }
-
     fn find_loops(&mut self) {
         self.loops = vec![vec![]; self.blocks.len()];
         for header in 0..self.blocks.len() {
@@ -127,6 +117,43 @@ impl<'c> Flow<'c> {
     }
 }
 
+/// Cooper, Harvey and Kennedy's iteration.
+fn immediate_dominators(predecessors: &[Vec<usize>]) -> Vec<usize> {
+    const UNKNOWN: usize = usize::MAX;
+    let mut dominators = vec![UNKNOWN; predecessors.len()];
+    dominators[0] = 0;
+    let mut changed = true;
+    while std::mem::take(&mut changed) {
+        for block in 1..predecessors.len() {
+            let meet = |mut a: usize, mut b: usize| {
+                while a != b {
+                    let later = if a > b { &mut a } else { &mut b };
+                    *later = dominators[*later];
+                }
+                a
+            };
+            // From the last one up, so that the many ways into one exit climb the tree once between them.
+            let known = predecessors[block].iter().rev().copied().filter(|&from| dominators[from] != UNKNOWN);
+            let dominator = known.reduce(meet).expect("an earlier block leads here");
+            changed |= std::mem::replace(&mut dominators[block], dominator) != dominator;
+        }
+    }
+    dominators
+}
+
+/// The preorder places of each subtree of a tree in which a node comes after its parent.
+fn subtrees(parents: &[usize]) -> Vec<Range<usize>> {
+    let mut sizes = vec![1; parents.len()];
+    (1..parents.len()).rev().for_each(|node| sizes[parents[node]] += sizes[node]);
+    let mut subtrees = vec![0..1; parents.len()];
+    for node in 1..parents.len() {
+        let start = subtrees[parents[node]].end;
+        subtrees[parents[node]].end += sizes[node];
+        subtrees[node] = start..start + 1;
+    }
+    subtrees
+}
+
 /// A block's first successor comes first, so that a loop's body precedes its exit when the branch is written that way.
 fn reverse_postorder(entry: Block<'_>) -> Vec<Block<'_>> {
     let (mut order, mut seen) = (vec![], FxHashSet::from_iter([entry]));
@@ -143,4 +170,17 @@ fn reverse_postorder(entry: Block<'_>) -> Vec<Block<'_>> {
     }
     order.reverse();
     order
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_subtree_holds_the_blocks_that_its_root_dominates() {
+        // A diamond in a loop, with a way out at its head and another at its end.
+        let dominators = immediate_dominators(&[vec![], vec![0, 4], vec![1], vec![1], vec![2, 3], vec![4], vec![1, 5]]);
+        assert_eq!(dominators, [0, 0, 1, 1, 1, 4, 1]);
+        assert_eq!(subtrees(&dominators), [0..7, 1..7, 2..3, 3..4, 4..6, 5..6, 6..7]);
+    }
 }

@@ -41,7 +41,13 @@ impl LiveRange {
     }
 
     pub fn add(&mut self, other: &Self) {
-        *self = Self::from_runs([self.runs(), other.runs()].concat());
+        for run in other.runs() {
+            let touched =
+                self.0.partition_point(|own| own.end < run.start)..self.0.partition_point(|own| own.start <= run.end);
+            let join = |all: Range<Point>, own: &Range<Point>| all.start.min(own.start)..all.end.max(own.end);
+            let joined = self.0[touched.clone()].iter().fold(run.clone(), join);
+            self.0.splice(touched, [joined]);
+        }
     }
 
     fn meets(&self, run: &Range<Point>) -> bool {
@@ -96,5 +102,22 @@ impl<'c> Liveness<'c> {
             }
         }
         LiveRange::from_runs(runs)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn adding_a_range_gives_the_union() {
+        let of = |points: u32| {
+            LiveRange::from_runs((0..7).filter(|at| points >> at & 1 == 1).map(|at| at..at + 1).collect())
+        };
+        for (a, b) in itertools::iproduct!(0..128, 0..128) {
+            let mut sum = of(a);
+            sum.add(&of(b));
+            assert_eq!(sum, of(a | b));
+        }
     }
 }

@@ -1,13 +1,12 @@
 //! How many bytes of general registers are in use at each point.
 
-use genx_dialects::ir::Value;
+use genx_dialects::{genx, ir::Value};
 
 use super::{
     flow::Flow,
     liveness::{LiveRange, Liveness, Point},
 };
 
-#[derive(Clone)]
 pub struct Pressure {
     bytes: Vec<u64>,
 }
@@ -16,7 +15,8 @@ impl Pressure {
     pub fn of<'c>(flow: &Flow<'c>, liveness: &Liveness<'c>) -> Self {
         let arguments = flow.blocks.iter().flat_map(|block| block.arguments());
         let values = arguments.chain(flow.ops().into_iter().flat_map(|op| op.results()));
-        Self::of_ranges(liveness, values.map(|value| (liveness.range(flow, value), register_bytes(value))))
+        let sized = values.map(|value| (value, register_bytes(value))).filter(|&(_, bytes)| bytes > 0);
+        Self::of_ranges(liveness, sized.map(|(value, bytes)| (liveness.range(flow, value), bytes.into())))
     }
 
     /// Of things that each take so many bytes throughout a range.
@@ -44,15 +44,9 @@ impl Pressure {
         points(range).map(|point| self.bytes[point]).max().unwrap_or(0)
     }
 
-    /// Counts something new that takes `bytes` throughout `range`.
-    pub fn add(&mut self, range: &LiveRange, bytes: u64) {
-        points(range).for_each(|point| self.bytes[point] += bytes);
-    }
-
-    /// Stops counting `value`, which is live in `range`.
-    pub fn remove(&mut self, range: &LiveRange, value: Value) {
-        let bytes = register_bytes(value);
-        points(range).for_each(|point| self.bytes[point] = self.bytes[point].saturating_sub(bytes));
+    /// Counts something that takes `bytes` throughout `range`, or with negative `bytes` stops counting it.
+    pub fn add(&mut self, range: &LiveRange, bytes: i64) {
+        points(range).for_each(|point| self.bytes[point] = self.bytes[point].saturating_add_signed(bytes));
     }
 }
 
@@ -60,9 +54,9 @@ fn points(range: &LiveRange) -> impl Iterator<Item = usize> {
     range.runs().iter().flat_map(|run| run.start as usize..run.end as usize)
 }
 
-/// Predicates have registers of their own, and a constant with equal lanes is an immediate.
-fn register_bytes(value: Value) -> u64 {
-    let shape =
-        value.ty().shape().filter(|shape| !shape.is_mask() && !value.is_undef() && value.splat_bits().is_none());
-    shape.map_or(0, |shape| shape.bytes().into())
+/// Predicates have registers of their own, a constant with equal lanes is an immediate, and a private array lies at a
+/// constant offset.
+pub fn register_bytes(value: Value) -> u32 {
+    let is_free = || value.is_undef() || value.splat_bits().is_some() || value.defined_by::<genx::Alloca>().is_some();
+    value.ty().shape().filter(|shape| !shape.is_mask() && !is_free()).map_or(0, |shape| shape.bytes())
 }

@@ -29,13 +29,19 @@ pub struct Classes<'c> {
     numbers: FxHashMap<Value<'c>, usize>,
     /// A union-find forest, whose roots hold the live range of their class.
     parents: Vec<usize>,
+    sizes: Vec<usize>,
     ranges: Vec<LiveRange>,
 }
 
 impl<'c> Classes<'c> {
     pub fn of(flow: &Flow<'c>) -> Self {
-        let mut classes =
-            Self { liveness: Liveness::of(flow), numbers: FxHashMap::default(), parents: vec![], ranges: vec![] };
+        let mut classes = Self {
+            liveness: Liveness::of(flow),
+            numbers: FxHashMap::default(),
+            parents: vec![],
+            sizes: vec![],
+            ranges: vec![],
+        };
         let ops = flow.ops();
         let arguments = flow.blocks.iter().flat_map(|block| block.arguments());
         for value in arguments.chain(ops.iter().flat_map(|op| op.results())) {
@@ -79,6 +85,7 @@ impl<'c> Classes<'c> {
     fn add(&mut self, value: Value<'c>, flow: &Flow<'c>) {
         self.numbers.insert(value, self.parents.len());
         self.parents.push(self.parents.len());
+        self.sizes.push(1);
         self.ranges.push(self.liveness.range_to(flow, value, readers(value)));
     }
 
@@ -143,7 +150,8 @@ impl<'c> Classes<'c> {
     fn unite(&mut self, a: Value<'c>, b: Value<'c>) -> bool {
         let Some((Class(a), Class(b))) = self.class(a).zip(self.class(b)) else { return false };
         if a != b && !self.ranges[a].overlaps(&self.ranges[b]) {
-            let (kept, merged) = (a.min(b), a.max(b));
+            let (kept, merged) = if self.sizes[a] >= self.sizes[b] { (a, b) } else { (b, a) };
+            self.sizes[kept] += self.sizes[merged];
             let range = std::mem::take(&mut self.ranges[merged]);
             self.ranges[kept].add(&range);
             self.parents[merged] = kept;

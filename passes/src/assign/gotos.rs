@@ -38,17 +38,19 @@ pub fn choose<'c>(flow: &Flow<'c>, order: &[usize], classes: &Classes<'c>) -> Fx
     let mut candidates: Vec<_> =
         (0..blocks.len()).filter_map(|place| candidate(place, &blocks, &layout, classes)).collect();
     candidates.sort_by_key(|goto| (goto.span.start, Reverse(goto.span.end), goto.place));
-    let mut chosen: Vec<Goto> = vec![];
+    let (mut chosen, mut open) = (FxHashSet::default(), Vec::<Goto>::new());
     for goto in candidates {
+        open.retain(|outer| outer.span.end >= goto.span.start);
         let fits = |outer: &Goto<'c>| {
             goto.span.end <= outer.span.end
                 && is_within(goto.lanes, outer.on, &blocks[outer.steady()], &mut Search::default())
         };
-        if chosen.iter().filter(|outer| outer.span.contains(&goto.place)).all(fits) {
-            chosen.push(goto);
+        if open.iter().filter(|outer| outer.span.contains(&goto.place)).all(fits) {
+            chosen.insert(order[goto.place]);
+            open.push(goto);
         }
     }
-    chosen.into_iter().map(|goto| order[goto.place]).collect()
+    chosen
 }
 
 fn candidate<'c>(place: usize, blocks: &[Block<'c>], layout: &Layout, classes: &Classes<'c>) -> Option<Goto<'c>> {

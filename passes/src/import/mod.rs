@@ -67,7 +67,8 @@ pub const PASSES: &[Pass] = &[
         options: Conventions::OPTIONS,
         run: |running| {
             let conventions = Conventions::of(running)?;
-            running.edit(|module, b| kernel::translate_all(module, b, conventions))
+            running.edit(|module, b| kernel::translate_all(module, b, conventions))?;
+            running.verify()
         },
     },
     Pass {

@@ -1,5 +1,7 @@
 //! Rewrites the region accesses that the hardware does badly or not at all.
 
+use std::iter::successors;
+
 use genx_dialects::{
     Element, Function, Literal, Region, Shape, View, genx,
     ir::{Builder, Op, Result, Use, Value},
@@ -87,9 +89,9 @@ fn follow_operands<'c>(op: Op<'c>, b: &Builder<'c>) {
         let fresh = b.after_value(write.part).undef(write.base.shape());
         b.set_operand(Use { user: op, index: 0 }, fresh);
     }
-    let nearby =
-        op.operands().into_iter().filter_map(Value::definition).filter(|definition| definition.block() == op.block());
-    if let Some(next) = nearby.reduce(|x, y| if x.is_before(y) { y } else { x }).and_then(Op::next) {
+    let definitions: Vec<_> = op.operands().into_iter().filter_map(Value::definition).collect();
+    let last = successors(op.previous(), |earlier| earlier.previous()).find(|earlier| definitions.contains(earlier));
+    if let Some(next) = last.and_then(Op::next) {
         b.move_before(op, next);
     }
 }

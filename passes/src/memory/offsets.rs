@@ -37,18 +37,19 @@ pub fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Resu
 
     let alignments = Alignments::of(function, &Flow::of(function));
     let members: Vec<_> = messages.iter().map(|&(op, message)| member(op, message.space, &alignments)).collect();
-    let mut families = FxHashMap::<&Family, Vec<i64>>::default();
+    let mut families = FxHashMap::<&Family, (i64, i64)>::default();
     for (family, constant) in &members {
-        families.entry(family).or_default().push(*constant);
+        let (lowest, highest) = families.entry(family).or_insert((*constant, *constant));
+        (*lowest, *highest) = (i64::min(*lowest, *constant), i64::max(*highest, *constant));
     }
     for (&(op, message), (family, constant)) in messages.iter().zip(&members) {
-        let constants = &families[family];
-        let anchor = if family.guard.is_some() { constants.iter().copied().fold(*constant, i64::min) } else { 0 };
+        let (lowest, highest) = families[family];
+        let anchor = if family.guard.is_some() { lowest } else { 0 };
         let offset = constant.wrapping_sub(anchor);
         // A surface has bounds too, and there an access beyond them is no fault.
         let takes_offset = !is_legacy(op) && message.space.state().is_none();
         let is_free = takes_offset && features::is_immediate_offset(target.device, offset, message.data.memory_bytes());
-        let is_shared = constants.iter().any(|other| other != constant);
+        let is_shared = lowest != highest;
         if is_shared || (is_free && offset != 0) {
             let base = family.base.clone().plus(anchor).build(b.after_value(op.operand(0)));
             if is_free {

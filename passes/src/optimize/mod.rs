@@ -40,13 +40,23 @@ pub const PASSES: &[Pass] = &[
         name: "genx-simplify",
         summary: "Fold, remove dead code, and collapse regions, shuffles and bitcasts; safe after any stage before baling",
         options: &[],
-        run: |running| pass::rewrite(running, |op, b| Ok(simplify::simplify(op, b))),
+        run: |running| {
+            if !pass::is_simplified(running) {
+                pass::rewrite(running, |op, b| Ok(simplify::simplify(op, b)))?;
+                pass::mark_simplified(running);
+            }
+            Some(())
+        },
     },
     Pass {
         name: "genx-combine",
         summary: "Simplify, and replace arithmetic with cheaper arithmetic",
         options: &[],
-        run: |running| pass::rewrite(running, |op, b| Ok(simplify::simplify(op, b) || combine::combine(op, b))),
+        run: |running| {
+            pass::rewrite(running, |op, b| Ok(simplify::simplify(op, b) || combine::combine(op, b)))?;
+            pass::mark_simplified(running);
+            Some(())
+        },
     },
     Pass {
         name: "genx-allow-fusion",

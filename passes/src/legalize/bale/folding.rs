@@ -76,8 +76,8 @@ impl<'c> Baler<'c> {
 
 /// Whether all uses of `op` are by one op of its block.
 fn has_one_user_nearby(op: Op) -> bool {
-    let uses = op.result().uses();
-    uses.iter().all(|usage| usage.user == uses[0].user && usage.user.block() == op.block())
+    let mut first = None;
+    !op.result().has_use(|usage| usage.user != *first.get_or_insert(usage.user) || usage.user.block() != op.block())
 }
 
 /// The op behind `value` and any bitcasts, if all of them can move into its user.

@@ -1,5 +1,7 @@
 //! Where an array holds something that is read later.
 
+use std::ops::Range;
+
 use genx_dialects::ir::Op;
 
 use super::array::Array;
@@ -13,10 +15,33 @@ use crate::{
 
 pub struct Lifetime {
     pub range: LiveRange,
-    /// For each block, whether the array is live at its start.
-    pub is_live_in: Vec<bool>,
-    /// For each block, whether it changes the array.
-    pub is_changed: Vec<bool>,
+    /// The blocks outside of which the array is neither accessed nor live.
+    pub blocks: Range<usize>,
+    /// For each of those blocks, whether the array is live at its start, and whether the block changes it.
+    is_live_in: Vec<bool>,
+    is_changed: Vec<bool>,
+}
+
+/// The places at which the blocks can be cut so that no edge leads back over a cut. A path between two blocks stays
+/// within the stretches from the one to the other, so an array costs time only there.
+pub struct Stretches(Vec<usize>);
+
+impl Stretches {
+    pub fn of(flow: &Flow) -> Self {
+        let (mut cuts, mut earliest_target) = (vec![flow.blocks.len()], usize::MAX);
+        for (block, successors) in flow.successors.iter().enumerate().rev() {
+            earliest_target = successors.iter().copied().fold(earliest_target, usize::min);
+            cuts.extend((earliest_target >= block).then_some(block));
+        }
+        cuts.reverse();
+        Self(cuts)
+    }
+
+    fn around(&self, blocks: impl Iterator<Item = usize> + Clone) -> Range<usize> {
+        let next_cut = |block| self.0.partition_point(|&cut| cut <= block);
+        let ends = blocks.clone().min().zip(blocks.max());
+        ends.map_or(0..0, |(first, last)| self.0[next_cut(first) - 1]..self.0[next_cut(last)])
+    }
 }
 
 /// What an op decides about the array; `None` leaves that as it is.
@@ -30,18 +55,19 @@ struct Event {
 }
 
 impl Lifetime {
-    pub fn of<'c>(array: &Array<'c>, flow: &Flow<'c>, liveness: &Liveness<'c>) -> Self {
-        let mut events = vec![vec![]; flow.blocks.len()];
+    pub fn of<'c>(array: &Array<'c>, flow: &Flow<'c>, liveness: &Liveness<'c>, stretches: &Stretches) -> Self {
+        let blocks = stretches.around(array.accesses.iter().filter_map(|op| flow.number(op.block())));
+        let mut events = vec![vec![]; blocks.len()];
         for &op in array.accesses.iter().chain([&array.alloca]) {
-            if let Some(block) = flow.number(op.block()) {
-                events[block].push(event(op, array, liveness.reads_at(op)));
+            if let Some(block) = flow.number(op.block()).filter(|block| blocks.contains(block)) {
+                events[block - blocks.start].push(event(op, array, liveness.reads_at(op)));
             }
         }
         events.iter_mut().for_each(|events| events.sort_by_key(|event| event.point));
         let fills = |events: &[Event]| events.iter().rev().find_map(|event| event.fills);
         let needs = |events: &[Event]| events.iter().find_map(|event| event.needs);
-        let filled_in = spread(&flow.successors, events.iter().map(|events| fills(events)).collect());
-        let needed_out = spread(&flow.predecessors, events.iter().map(|events| needs(events)).collect());
+        let filled_in = spread(&flow.successors, &blocks, events.iter().map(|events| fills(events)).collect());
+        let needed_out = spread(&flow.predecessors, &blocks, events.iter().map(|events| needs(events)).collect());
 
         let (mut runs, mut is_live_in) = (vec![], vec![]);
         for (block, events) in events.iter().enumerate() {
@@ -49,7 +75,7 @@ impl Lifetime {
                 let (past, future) = events.split_at(count);
                 fills(past).unwrap_or(filled_in[block]) && needs(future).unwrap_or(needed_out[block])
             };
-            let points = &liveness.blocks[block];
+            let points = &liveness.blocks[blocks.start + block];
             let cuts: Vec<_> = [points.start]
                 .into_iter()
                 .chain(events.iter().map(|event| event.point + 1))
@@ -61,7 +87,15 @@ impl Lifetime {
             is_live_in.push(is_live_after(0));
         }
         let is_changed = events.iter().map(|events| fills(events).is_some()).collect();
-        Self { range: LiveRange::from_runs(runs), is_live_in, is_changed }
+        Self { range: LiveRange::from_runs(runs), blocks, is_live_in, is_changed }
+    }
+
+    pub fn is_live_in(&self, block: usize) -> bool {
+        self.blocks.contains(&block) && self.is_live_in[block - self.blocks.start]
+    }
+
+    pub fn is_changed(&self, block: usize) -> bool {
+        self.blocks.contains(&block) && self.is_changed[block - self.blocks.start]
     }
 }
 
@@ -77,12 +111,13 @@ fn event(op: Op, array: &Array, point: Point) -> Event {
     Event { point, fills, needs }
 }
 
-/// For each block, whether a fact arrives there along `edges`. A block starts it, stops it, or lets it through.
-fn spread(edges: &[Vec<usize>], decisions: Vec<Option<bool>>) -> Vec<bool> {
-    let mut arrives = vec![false; edges.len()];
-    let mut pending: Vec<_> = (0..edges.len()).filter(|&block| decisions[block] == Some(true)).collect();
+/// For each of `blocks`, whether a fact arrives there along `edges`. A block starts it, stops it, or lets it through.
+fn spread(edges: &[Vec<usize>], blocks: &Range<usize>, decisions: Vec<Option<bool>>) -> Vec<bool> {
+    let mut arrives = vec![false; blocks.len()];
+    let mut pending: Vec<_> = (0..blocks.len()).filter(|&block| decisions[block] == Some(true)).collect();
     while let Some(block) = pending.pop() {
-        for &next in &edges[block] {
+        for next in edges[blocks.start + block].iter().filter(|&next| blocks.contains(next)) {
+            let next = next - blocks.start;
             if !std::mem::replace(&mut arrives[next], true) && decisions[next].is_none() {
                 pending.push(next);
             }

@@ -13,10 +13,19 @@ use genx_dialects::{
     ir::{Builder, Op, Pass, Result},
 };
 
-use self::{array::Array, lifetime::Lifetime};
+use self::{
+    array::Array,
+    lifetime::{Lifetime, Stretches},
+    rename::Renamer,
+};
 use crate::{
     Target,
-    analysis::{alignment::Alignments, flow::Flow, liveness::Liveness, pressure::Pressure},
+    analysis::{
+        alignment::Alignments,
+        flow::Flow,
+        liveness::Liveness,
+        pressure::{Pressure, register_bytes},
+    },
     memory,
 };
 
@@ -42,14 +51,14 @@ fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'
     if candidates.is_empty() {
         return Ok(());
     }
-    let promoted = choose(candidates, &flow, target);
+    let liveness = Liveness::of(&flow);
+    let promoted = choose(candidates, &flow, &liveness, target);
     for (array, _) in &promoted {
         b.replace_uses(array.alloca.result(), b.before(array.alloca).int(Element::I64.scalar(), place::BASE));
     }
     let alignments = Alignments::of(function, &flow);
-    for (array, lifetime) in &promoted {
-        rename::run(array, lifetime, &flow, &alignments, b);
-    }
+    let renamer = Renamer::new(function, &flow, &alignments);
+    promoted.iter().for_each(|(array, lifetime)| renamer.run(array, lifetime, b));
     fills.into_iter().filter(|fill| !fill.is_detached()).for_each(|fill| b.erase(fill));
     Ok(())
 }
@@ -63,22 +72,30 @@ fn verdict(array: Op, bytes: u32, outcome: std::result::Result<(), String>) -> S
 }
 
 /// Takes the arrays that fit, those with the most use per byte first.
-fn choose<'c>(mut arrays: Vec<Array<'c>>, flow: &Flow<'c>, target: &Target) -> Vec<(Array<'c>, Lifetime)> {
-    let liveness = Liveness::of(flow);
-    let mut pressure = Pressure::of(flow, &liveness);
+fn choose<'c>(
+    mut arrays: Vec<Array<'c>>,
+    flow: &Flow<'c>,
+    liveness: &Liveness<'c>,
+    target: &Target,
+) -> Vec<(Array<'c>, Lifetime)> {
+    let mut pressure = Pressure::of(flow, liveness);
+    let stretches = Stretches::of(flow);
     arrays.sort_by_cached_key(|array| Reverse((array.weight(flow) << 16) / u64::from(array.shape.bytes())));
     let consider = |array: Array<'c>| {
-        let (lifetime, bytes) = (Lifetime::of(&array, flow, &liveness), array.shape.bytes().into());
-        let mut after = pressure.clone();
-        for &address in array.addresses.iter().filter(|address| flow.number(address.block()).is_some()) {
-            after.remove(&liveness.range(flow, address), address);
-        }
-        after.add(&lifetime.range, bytes);
-        let outcome = check_room(bytes, after.peak(&lifetime.range), target);
+        let (lifetime, bytes) = (Lifetime::of(&array, flow, liveness, &stretches), array.shape.bytes());
+        let addresses = array.addresses.iter().map(|&address| (address, i64::from(register_bytes(address))));
+        let mut changes: Vec<_> = addresses
+            .filter(|&(address, bytes)| bytes > 0 && flow.number(address.block()).is_some())
+            .map(|(address, bytes)| (liveness.range(flow, address), -bytes))
+            .collect();
+        changes.push((lifetime.range.clone(), bytes.into()));
+        changes.iter().for_each(|(range, bytes)| pressure.add(range, *bytes));
+        let outcome = check_room(bytes.into(), pressure.peak(&lifetime.range), target);
         array.alloca.location().remark(verdict(array.alloca, array.bytes, outcome.clone()));
-        outcome.ok()?;
-        pressure = after;
-        Some((array, lifetime))
+        if outcome.is_err() {
+            changes.iter().for_each(|(range, bytes)| pressure.add(range, -bytes));
+        }
+        outcome.ok().map(|()| (array, lifetime))
     };
     arrays.into_iter().filter_map(consider).collect()
 }

@@ -1,7 +1,10 @@
 //! Carries an array's vector from access to access, through block arguments where paths meet.
 
-use genx_dialects::ir::{Block, Builder, Op, Value};
-use rustc_hash::FxHashSet;
+use genx_dialects::{
+    Function,
+    ir::{Block, Builder, Op, Value},
+};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{array::Array, lifetime::Lifetime, place::Place};
 use crate::{
@@ -9,26 +12,43 @@ use crate::{
     memory::transfer::Transfer,
 };
 
-pub fn run<'c>(array: &Array<'c>, lifetime: &Lifetime, flow: &Flow<'c>, alignments: &Alignments<'c>, b: &Builder<'c>) {
-    let is_join = joins(lifetime, flow);
-    let accesses: FxHashSet<Op> = array.accesses.iter().copied().collect();
-    let unreachable = flow.blocks[0].parent().blocks().into_iter().filter(|&block| flow.number(block).is_none());
-    // `None` is a vector that holds nothing yet. Its `undef` is made where it is used, so that it takes no room before.
-    let mut at_end: Vec<Option<Value>> = vec![];
-    for block in flow.blocks.iter().copied().chain(unreachable) {
-        let mut vector = match flow.number(block).filter(|&number| lifetime.is_live_in[number]) {
-            Some(number) if is_join[number] => Some(b.locate(array.alloca.location()).add_argument(block, array.shape)),
-            Some(number) => at_end[flow.immediate_dominator(number)],
-            None => None,
-        };
+pub struct Renamer<'a, 'c> {
+    flow: &'a Flow<'c>,
+    alignments: &'a Alignments<'c>,
+    unreachable: Vec<Block<'c>>,
+    /// The order of the ops from before any array was promoted.
+    places: FxHashMap<Op<'c>, usize>,
+}
+
+impl<'a, 'c> Renamer<'a, 'c> {
+    pub fn new(function: Function<'c>, flow: &'a Flow<'c>, alignments: &'a Alignments<'c>) -> Self {
+        let unreachable = function.0.blocks().into_iter().filter(|&block| flow.number(block).is_none()).collect();
+        Self { flow, alignments, unreachable, places: function.ops().into_iter().zip(0..).collect() }
+    }
+
+    pub fn run(&self, array: &Array<'c>, lifetime: &Lifetime, b: &Builder<'c>) {
+        let (flow, joins) = (self.flow, joins(lifetime, self.flow));
+        let mut ops = self.ops_by_block(array);
+        let takes_vector = |target: Block<'c>| flow.number(target).is_some_and(|number| joins.contains(&number));
+        // `None` is a vector that holds nothing yet. Its `undef` is made where it is used, so that it takes no room
+        // before.
         let or_undef = |vector: Option<Value<'c>>| vector.unwrap_or_else(|| b.undef(array.shape));
-        for op in block.ops() {
-            if op == array.alloca {
-                vector = None;
-                b.erase(op);
-            } else if accesses.contains(&op) {
-                let transfer = Transfer::of(op).expect("an access");
-                let place = Place::of(transfer, array.shape, alignments, b.before(op));
+        let mut at_end = FxHashMap::<Block, Value>::default();
+        for block in self.blocks_to_visit(array, lifetime, &joins) {
+            let mut vector = match flow.number(block).filter(|&number| lifetime.is_live_in(number)) {
+                Some(_) if takes_vector(block) => {
+                    Some(b.locate(array.alloca.location()).add_argument(block, array.shape))
+                }
+                Some(number) => at_end.get(&flow.blocks[flow.immediate_dominator(number)]).copied(),
+                None => None,
+            };
+            for op in ops.remove(&block).unwrap_or_default() {
+                let Some(transfer) = Transfer::of(op) else {
+                    vector = None;
+                    b.erase(op);
+                    continue;
+                };
+                let place = Place::of(transfer, array.shape, self.alignments, b.before(op));
                 if transfer.is_store {
                     vector = Some(place.store(or_undef(vector), b));
                     b.erase(op);
@@ -36,33 +56,52 @@ pub fn run<'c>(array: &Array<'c>, lifetime: &Lifetime, flow: &Flow<'c>, alignmen
                     b.replace(op, place.load(or_undef(vector), b));
                 }
             }
+            if block.successors().into_iter().any(takes_vector) {
+                b.change_terminator(block, |terminator| {
+                    let edges = terminator.edges_mut().iter_mut().filter(|edge| takes_vector(edge.target));
+                    edges.for_each(|edge| edge.arguments.push(or_undef(vector)));
+                });
+            }
+            at_end.extend(vector.map(|vector| (block, vector)));
         }
-        let takes_vector = |target: Block<'c>| flow.number(target).is_some_and(|number| is_join[number]);
-        if block.successors().into_iter().any(takes_vector) {
-            b.change_terminator(block, |terminator| {
-                let edges = terminator.edges_mut().iter_mut().filter(|edge| takes_vector(edge.target));
-                edges.for_each(|edge| edge.arguments.push(or_undef(vector)));
-            });
-        }
-        at_end.push(vector);
+    }
+
+    /// The array's `alloca` and accesses, in order.
+    fn ops_by_block(&self, array: &Array<'c>) -> FxHashMap<Block<'c>, Vec<Op<'c>>> {
+        let mut ops = [&[array.alloca], &array.accesses[..]].concat();
+        ops.sort_by_key(|op| self.places[op]);
+        ops.dedup();
+        let mut by_block = FxHashMap::<_, Vec<_>>::default();
+        ops.into_iter().for_each(|op| by_block.entry(op.block()).or_default().push(op));
+        by_block
+    }
+
+    /// Every block that may need a change, after its dominators.
+    fn blocks_to_visit(&self, array: &Array<'c>, lifetime: &Lifetime, joins: &FxHashSet<usize>) -> Vec<Block<'c>> {
+        let entries = joins.iter().flat_map(|&join| self.flow.predecessors[join].iter().copied());
+        let mut numbers: Vec<_> =
+            lifetime.blocks.clone().chain(entries).chain(self.flow.number(array.alloca.block())).collect();
+        numbers.sort_unstable();
+        numbers.dedup();
+        numbers.into_iter().map(|number| self.flow.blocks[number]).chain(self.unreachable.iter().copied()).collect()
     }
 }
 
 /// The blocks where the array is live and may come with different contents: its iterated dominance frontier.
-fn joins(lifetime: &Lifetime, flow: &Flow) -> Vec<bool> {
-    let mut is_join = vec![false; flow.blocks.len()];
+fn joins(lifetime: &Lifetime, flow: &Flow) -> FxHashSet<usize> {
+    let mut joins = FxHashSet::default();
     let mut changed = true;
     while std::mem::take(&mut changed) {
-        for block in (1..flow.blocks.len()).filter(|&block| lifetime.is_live_in[block]) {
+        for block in lifetime.blocks.clone().filter(|&block| block > 0 && lifetime.is_live_in(block)) {
             let is_changed_on_the_way = |&predecessor: &usize| {
                 std::iter::successors(Some(predecessor), |&step| Some(flow.immediate_dominator(step)))
                     .take_while(|&step| step != flow.immediate_dominator(block))
-                    .any(|step| lifetime.is_changed[step] || is_join[step])
+                    .any(|step| lifetime.is_changed(step) || joins.contains(&step))
             };
-            if !is_join[block] && flow.predecessors[block].iter().any(is_changed_on_the_way) {
-                (is_join[block], changed) = (true, true);
+            if !joins.contains(&block) && flow.predecessors[block].iter().any(is_changed_on_the_way) {
+                changed = joins.insert(block);
             }
         }
     }
-    is_join
+    joins
 }

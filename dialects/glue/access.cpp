@@ -1,0 +1,109 @@
+// What passes ask of every op, in one call each. Upstream's C API takes several, and looks up interfaces and names anew.
+#include "mlir/CAPI/IR.h"
+#include "mlir/CAPI/Support.h"
+#include "mlir/IR/Builders.h"
+#include "mlir/IR/BuiltinAttributes.h"
+#include "mlir/IR/BuiltinTypes.h"
+#include "llvm/Support/ConvertUTF.h"
+
+using namespace mlir;
+
+extern "C" {
+
+// Empty unless it is UTF-8, which only the name of an unregistered op can fail to be.
+MlirStringRef genxOpName(MlirOperation op) {
+  OperationName name = unwrap(op)->getName();
+  StringRef text = name.getStringRef();
+  const llvm::UTF8 *start = text.bytes_begin();
+  return wrap(name.isRegistered() || llvm::isLegalUTF8String(&start, text.bytes_end()) ? text : StringRef(""));
+}
+
+MlirOperation genxPrevious(MlirOperation op) { return wrap(unwrap(op)->getPrevNode()); }
+
+// Goes by addresses, so it compares only two states of one op.
+size_t genxFingerprint(MlirOperation root) {
+  llvm::hash_code hash(0);
+  unwrap(root)->walk([&](Operation *op) {
+    hash = llvm::hash_combine(hash, op, op->getBlock(), op->getName().getAsOpaquePointer(),
+                              op->getRawDictionaryAttrs().getAsOpaquePointer(),
+                              op->getPropertiesStorageSize() ? op->hashProperties() : llvm::hash_code(0));
+    for (Value operand : op->getOperands())
+      hash = llvm::hash_combine(hash, operand.getAsOpaquePointer());
+    for (Type result : op->getResultTypes())
+      hash = llvm::hash_combine(hash, result.getAsOpaquePointer());
+    for (Block *successor : op->getSuccessors())
+      hash = llvm::hash_combine(hash, successor);
+  });
+  return hash;
+}
+
+// Each field is 0 if the type has no such thing.
+struct GenxShape {
+  uint32_t lanes;
+  uint8_t integerBits, floatBits;
+  bool isBrainFloat;
+};
+
+GenxShape genxShapeOf(MlirType wrapped) {
+  Type type = unwrap(wrapped);
+  GenxShape shape{1};
+  if (auto vector = dyn_cast<VectorType>(type)) {
+    ArrayRef<int64_t> sizes = vector.getShape();
+    if (sizes.size() != 1 || vector.getScalableDims()[0] || sizes[0] < 2 || sizes[0] > UINT32_MAX)
+      return {};
+    shape.lanes = sizes[0];
+    type = vector.getElementType();
+  }
+  if (auto integer = dyn_cast<IntegerType>(type))
+    shape.integerBits = integer.isSignless() && integer.getWidth() <= 64 ? integer.getWidth() : 0;
+  shape.isBrainFloat = isa<BFloat16Type>(type);
+  shape.floatBits = isa<Float32Type>(type) ? 32 : isa<Float16Type>(type) ? 16 : isa<Float64Type>(type) ? 64 : 0;
+  return shape;
+}
+
+const int32_t *genxI32Array(MlirAttribute attribute, size_t *count) {
+  static const int32_t none = 0;
+  auto array = dyn_cast<DenseI32ArrayAttr>(unwrap(attribute));
+  if (!array)
+    return nullptr;
+  ArrayRef<int32_t> elements = array.asArrayRef();
+  *count = elements.size();
+  return elements.empty() ? &none : elements.data();
+}
+
+// The bits of an integer or a float of up to 64 bits.
+uint64_t genxNumberBits(MlirAttribute attribute) {
+  auto real = dyn_cast<FloatAttr>(unwrap(attribute));
+  return (real ? real.getValue().bitcastToAPInt() : cast<IntegerAttr>(unwrap(attribute)).getValue()).getZExtValue();
+}
+
+struct GenxAttribute {
+  MlirStringRef name;
+  MlirAttribute value;
+};
+
+struct GenxOpState {
+  MlirStringRef name;
+  const MlirValue *operands;
+  const MlirType *results;
+  const MlirBlock *successors;
+  const GenxAttribute *attributes;
+  size_t operandCount, resultCount, successorCount, attributeCount, regionCount;
+};
+
+// Sets the attributes one by one, since a dictionary of them all would stay in the context for good.
+MlirOperation genxCreate(MlirLocation location, const GenxOpState *state) {
+  MLIRContext *context = unwrap(location).getContext();
+  SmallVector<Value, 8> operands;
+  SmallVector<Type, 2> results;
+  SmallVector<Block *, 2> successors;
+  unwrapList(state->operandCount, state->operands, operands);
+  unwrapList(state->resultCount, state->results, results);
+  unwrapList(state->successorCount, state->successors, successors);
+  Operation *op = Operation::create(unwrap(location), OperationName(unwrap(state->name), context), results, operands,
+                                    NamedAttrList(), /*properties=*/nullptr, successors, state->regionCount);
+  for (const GenxAttribute &attribute : ArrayRef(state->attributes, state->attributeCount))
+    op->setAttr(unwrap(attribute.name), unwrap(attribute.value));
+  return wrap(op);
+}
+}
