@@ -52,7 +52,7 @@ fn small_float(bits: u64) -> Option<u64> {
     if magnitude == 0 {
         Some(sign)
     } else {
-        (bits.trailing_zeros() >= 19 && (1..0x80).contains(&rest)).then(|| sign | rest)
+        (bits.trailing_zeros() >= 19 && (1..0x80).contains(&rest)).then_some(sign | rest)
     }
 }
 

@@ -3,7 +3,7 @@
 // CHECK-LABEL: @neighbours_share_an_address
 // CHECK: lsc.store_block <space = global, data = d32, offset = -4> [[AT:%.*]], %arg2
 // CHECK-NEXT: lsc.store_block <space = global, data = d32, offset = 4> [[AT]], %arg2
-func.func @neighbours_share_an_address(%p: i64, %i: i64, %x: i32) {
+func.func @neighbours_share_an_address(%p: i64, %i: i64, %x: i32) attributes {genx.kernel} {
   %one = genx.constant 1 : i64
   %four = genx.constant 4 : i64
   %before = genx.sub %i, %one : i64
@@ -24,7 +24,7 @@ func.func @neighbours_share_an_address(%p: i64, %i: i64, %x: i32) {
 // CHECK: lsc.store_block <space = slm, data = d32, offset = 56> [[AT]],
 // CHECK-NEXT: lsc.fence ugm evict gpu
 // CHECK-NEXT: lsc.fence slm none group
-func.func @slm_base_is_in_bounds(%i: i32) {
+func.func @slm_base_is_in_bounds(%i: i32) attributes {genx.kernel} {
   %near = genx.constant 8 : i32
   %far = genx.constant 64 : i32
   %a = genx.add %i, %near : i32

@@ -56,13 +56,15 @@ impl Parser<'_> {
     fn binary(&mut self, level: usize, depth: u32) -> Result<i64> {
         let Some(operators) = LEVELS.get(level) else { return self.unary(depth) };
         let mut left = self.binary(level + 1, depth)?;
-        while depth > 0 || level + 1 != SHIFTS {
+        if depth == 0 && level + 1 == SHIFTS {
+            return Ok(left);
+        }
+        loop {
             let start = self.cursor;
-            let Some((name, apply)) = operators.iter().find(|(name, _)| self.cursor.eat(name)) else { break };
+            let Some((name, apply)) = operators.iter().find(|(name, _)| self.cursor.eat(name)) else { return Ok(left) };
             let right = self.binary(level + 1, depth)?;
             left = apply(left, right).map_or_else(|| start.error(format!("{left} {name} {right} has no value")), Ok)?;
         }
-        Ok(left)
     }
 
     /// A number, a size or an expression in parentheses, after any signs.

@@ -67,7 +67,14 @@ module attributes {gpu.container_module} {
   func.func @lanes() {
     %1 = arith.constant 1 : index
     %32 = arith.constant 32 : index
-    call @count(%1, %32) : (index, index) -> ()
+    %array = call @fives(%32) : (index) -> !Array
+    call @launch(%array, %1, %32) : (!Array, index, index) -> ()
+    %0 = arith.constant 0 : index
+    %copy = memref.alloca() : memref<32xi32>
+    gpu.memcpy %copy, %array : memref<32xi32>, !Array
+    %all = vector.load %copy[%0] : memref<32xi32>, vector<32xi32>
+    vector.print %all : vector<32xi32>
+    gpu.dealloc %array : !Array
     return
   }
 
