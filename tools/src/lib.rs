@@ -17,6 +17,10 @@ use clap::{
 use genx_driver::{Compiled, Device, Diagnostics, Memrefs, OpLevel, Severity, Target, Zebin};
 use tracing::Level;
 
+/// MLIR's ops come from it too. It keeps objects of one size together, so a walk over a large kernel misses fewer caches.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 pub type Result<T = ()> = std::result::Result<T, Diagnostics>;
 
 /// What to compile, and for what.

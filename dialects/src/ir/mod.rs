@@ -19,16 +19,19 @@ macro_rules! handle {
 
         #[allow(dead_code, reason = "not every handle is optional somewhere")]
         impl $name<'_> {
+            #[inline]
             pub(super) fn wrap(raw: $raw) -> Self {
                 Self::wrap_optional(raw).expect(concat!("a null ", stringify!($name)))
             }
 
+            #[inline]
             pub(super) fn wrap_optional(raw: $raw) -> Option<Self> {
                 (!raw.ptr.is_null()).then_some(Self { raw, scope: std::marker::PhantomData })
             }
         }
 
         impl PartialEq for $name<'_> {
+            #[inline]
             fn eq(&self, other: &Self) -> bool {
                 self.raw.ptr == other.raw.ptr
             }

@@ -79,7 +79,7 @@ fn host_string<'c>(s: &Site<'_, 'c>, text: &[u8]) -> Value<'c> {
 }
 
 /// Prints the operands from number `first` on. Gives whether the buffer had no room.
-fn print<'c>(s: &Site<'_, 'c>, format: &[u8], first: usize) -> Result<'c, Value<'c>> {
+pub fn print<'c>(s: &Site<'_, 'c>, format: &[u8], first: usize) -> Result<'c, Value<'c>> {
     let pieces = s.check(printf::pieces(format))?;
     let conversions: Vec<_> =
         pieces.iter().filter_map(|piece| if let Piece::Conversion(it) = piece { Some(it) } else { None }).collect();

@@ -105,4 +105,5 @@ fn a_failed_assertion_ends_its_thread() {
     let results =
         compile(&mlir("%out: memref<3xindex>", body), device("pvc")).threads([3, 1, 1]).run(&[zeros::<u64>(3)]);
     assert_eq!(results.get::<u64>(0), [4, 0, 4]);
+    assert_eq!(results.printed(), "assertion failed: 100% wrong\n");
 }
