@@ -10,7 +10,6 @@
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Pass/PassRegistry.h"
-#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
 #include <deque>
 
@@ -31,7 +30,6 @@ struct GenxPassInfo {
 };
 
 bool genxRunPass(const void *pass, void *running, MlirOperation module, const MlirStringRef *optionValues);
-using GenxPattern = bool (*)(const void *state, MlirOperation op, MlirRewriterBase rewriter);
 }
 
 namespace {
@@ -70,18 +68,6 @@ private:
   std::deque<Option<std::string>> options;
 };
 
-struct RustPattern : RewritePattern {
-  RustPattern(MLIRContext *context, GenxPattern pattern, const void *state)
-      : RewritePattern(MatchAnyOpTypeTag(), /*benefit=*/1, context), pattern(pattern), state(state) {}
-
-  LogicalResult matchAndRewrite(Operation *op, PatternRewriter &rewriter) const final {
-    return success(pattern(state, wrap(op), wrap(static_cast<RewriterBase *>(&rewriter))));
-  }
-
-  GenxPattern pattern;
-  const void *state;
-};
-
 } // namespace
 
 extern "C" {
@@ -93,18 +79,6 @@ void genxRegisterPass(GenxPassInfo info) {
 
 bool genxRunPipeline(void *running, MlirStringRef text) {
   return static_cast<RustPass *>(running)->runPipelineText(unwrap(text));
-}
-
-// Also folds, removes dead code and simplifies branches. Stopping short of a fixed point is no error.
-void genxApplyGreedily(MlirOperation module, GenxPattern pattern, const void *state) {
-  MLIRContext *context = unwrap(module)->getContext();
-  RewritePatternSet patterns(context);
-  patterns.add<RustPattern>(context, pattern, state);
-  cf::BranchOp::getCanonicalizationPatterns(patterns, context);
-  cf::CondBranchOp::getCanonicalizationPatterns(patterns, context);
-  GreedyRewriteConfig config;
-  config.setUseTopDownTraversal().setRegionSimplificationLevel(GreedySimplifyRegionLevel::Normal);
-  (void)applyPatternsGreedily(unwrap(module), std::move(patterns), config);
 }
 
 // Takes `op` out of the IR as erasing would, but leaves it allocated, so that handles to it stay valid.

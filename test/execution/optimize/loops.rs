@@ -1,4 +1,4 @@
-//! Loops whose first round is run before them.
+//! The shapes that loops are given.
 
 use crate::harness::*;
 
@@ -25,4 +25,46 @@ fn a_matrix_product_of_any_number_of_rounds_clears_no_accumulator() {
         assert_eq!(found, [[32 * total * 255; 128], [-32 * total; 128]].concat());
     }
     assert_eq!(kernel.visa().matches(" %null.0 ").count(), 2);
+}
+
+#[test]
+fn a_loop_whose_values_shift_along_has_one_jump_and_leaves_the_old_ones_readable() {
+    let source = "define spir_kernel void @k(ptr addrspace(1) %out, i32 %n) {
+        entry:\n br label %loop
+        loop:\n %i = phi i32 [0, %entry], [%next, %loop]
+          %a = phi i32 [1, %entry], [%sum, %loop]\n %b = phi i32 [1, %entry], [%a, %loop]\n %c = phi i32 [0, %entry], [%b, %loop]
+          %sum = add i32 %a, %c\n %next = add i32 %i, 1\n %again = icmp ult i32 %next, %n
+          br i1 %again, label %loop, label %done
+        done:\n %x = insertelement <3 x i32> poison, i32 %sum, i32 0\n %y = insertelement <3 x i32> %x, i32 %a, i32 1
+          %z = insertelement <3 x i32> %y, i32 %b, i32 2\n store <3 x i32> %z, ptr addrspace(1) %out\n ret void }";
+    let kernel = compile(source, device("pvc"));
+    for (rounds, expected) in [(1, [1, 1, 1]), (2, [2, 1, 1]), (7, [13, 9, 6])] {
+        assert_eq!(kernel.run(&[zeros::<i32>(3), value(rounds)]).get::<i32>(0), expected);
+    }
+    assert_eq!(kernel.visa().matches("jmp ").count(), 1);
+}
+
+#[test]
+fn a_loop_that_turns_out_never_to_run_goes_away() {
+    let loops = [
+        "cf.br ^test(%zero : i32)
+         ^test(%i: i32):\n %next = genx.add %i, %one : i32\n %again = genx.icmp slt %i, %none : i32
+           cf.cond_br %again, ^body(%next : i32), ^done",
+        "cf.switch %none : i32, [default: ^body(%zero : i32), 0: ^done]
+         ^test(%i: i32):\n %next = genx.add %i, %one : i32\n %again = genx.icmp slt %next, %n : i32
+           cf.cond_br %again, ^body(%next : i32), ^done",
+    ];
+    for start in loops {
+        let source = format!(
+            "func.func @k(%out: i64 {{genx.parameter = #genx.parameter<role = pointer>}}, %n: i32) attributes {{genx.kernel}} {{
+               %zero = genx.constant 0 : i32\n %one = genx.constant 1 : i32\n %none = genx.and %n, %zero : i32
+               {start}
+             ^body(%j: i32):\n genx.store <global, align 4> %out, %j : (i64, i32) -> ()
+               cf.br ^test(%j : i32)
+             ^done:\n return }}"
+        );
+        let kernel = compile(&source, device("pvc"));
+        assert_eq!(kernel.run(&[buffer(&[7]), value(3)]).get::<i32>(0), [7]);
+        assert!(!kernel.visa().contains("lsc_store"));
+    }
 }
