@@ -5,12 +5,21 @@ use std::ops::RangeInclusive;
 use genx_dialects::{AluOp, CastOp, View, genx, ir::Value};
 
 /// How many ops are looked at on the way to each input.
-const DEPTH: u32 = 8;
+const DEPTH: u32 = 6;
 
 /// `None` for predicates and for 64 bits. Lanes that are undefined do not count.
 pub fn bounds(value: Value) -> Option<RangeInclusive<i64>> {
     let (least, greatest) = within(value, DEPTH)?;
     Some(least..=greatest)
+}
+
+/// The extension that gives `value` back from its low 16 bits, if one is sure to.
+pub fn word_extension(value: Value) -> Option<CastOp> {
+    match within(value, DEPTH)? {
+        (0.., ..=0xffff) => Some(CastOp::Zext),
+        (-0x8000.., ..0x8000) => Some(CastOp::Sext),
+        _ => None,
+    }
 }
 
 fn within(value: Value, depth: u32) -> Option<(i64, i64)> {
@@ -45,6 +54,14 @@ fn derive<'c>(value: Value<'c>, depth: u32) -> Option<(i64, i64)> {
             match kind {
                 AluOp::Add => of(x).zip(of(y)).map(|((a, b), (c, d))| (a + c, b + d)),
                 AluOp::Sub => of(x).zip(of(y)).map(|((a, b), (c, d))| (a - d, b - c)),
+                AluOp::Mul => of(x).zip(of(y)).and_then(|((a, b), (c, d))| {
+                    [a * c, a * d, b * c, b * d].into_iter().map(|corner| (corner, corner)).reduce(union)
+                }),
+                AluOp::Shl => of(x).zip(count()).map(|((a, b), count)| (a << count, b << count)),
+                AluOp::Or | AluOp::Xor => {
+                    let greatest = unsigned(x)?.1.max(unsigned(y)?.1);
+                    Some((0, (greatest as u64 + 1).next_power_of_two() as i64 - 1))
+                }
                 AluOp::And => Some((0, unsigned(x)?.1.min(unsigned(y)?.1))),
                 AluOp::Lshr => unsigned(x).zip(count()).map(|((a, b), count)| (a >> count, b >> count)),
                 AluOp::Ashr => of(x).zip(count()).map(|((a, b), count)| (a >> count, b >> count)),

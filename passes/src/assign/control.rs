@@ -126,22 +126,43 @@ impl<'c> Writer<'_, 'c> {
         let vote = condition.defined_by::<genx::Vote>();
         let home = self.home(vote.as_ref().map_or(condition, |vote| vote.input))?;
         let mut targets = passages.map(|passage| passage.target.1);
-        for (way, other) in [(0, passages[1]), (1, passages[0])] {
-            let passage = passages[way];
-            let other_needs = |class| {
-                self.classes.is_live(class, self.classes.liveness.blocks[other.target.0].start)
-                    || other.copies.iter().any(|&(_, from)| from == class)
-            };
-            let is_harmless = passage.changed().all(|class| Home::Class(class) != home && !other_needs(class));
-            // Copies before the branch save a loop its second jump, and cost the way out little.
-            if passage.target.0 <= number && other.target.0 > number && is_harmless {
-                self.copy_arguments(passage);
-            } else if !is_goto || !passage.copies.is_empty() {
-                targets[way] = self.landing(passage);
+        // Copies before the branch save a loop its second jump, and cost the way out little.
+        let back = (0..2).find(|&way| passages[way].target.0 <= number && passages[1 - way].target.0 > number);
+        let early =
+            back.filter(|&way| passages[way].changed().all(|class| Home::Class(class) != home)).and_then(|way| {
+                let exit = self.exit_after(passages[way], passages[1 - way])?;
+                (!is_goto || exit.copies == passages[1 - way].copies).then_some((way, exit))
+            });
+        let remaining = match &early {
+            Some((way, exit)) => {
+                self.copy_arguments(passages[*way]);
+                vec![(1 - way, exit)]
             }
+            None => passages.into_iter().enumerate().collect(),
+        };
+        for (way, passage) in remaining.into_iter().filter(|(_, passage)| !is_goto || !passage.copies.is_empty()) {
+            targets[way] = self.landing(passage);
         }
         self.two_way(home, vote, targets, is_goto);
         Ok(())
+    }
+
+    /// The way out of a loop once the copies of its way back are made, if they keep somewhere all that it needs.
+    fn exit_after(&self, back: &Passage<'c>, exit: &Passage<'c>) -> Option<Passage<'c>> {
+        let now_in = |class| match back.changed().any(|changed| changed == class) {
+            true => back.copies.iter().find(|&&(_, from)| from == class).map(|&(to, _)| to),
+            false => Some(class),
+        };
+        let start = self.classes.liveness.blocks[exit.target.0].start;
+        let is_lost = |&&(class, _): &&(Class, Shape)| {
+            self.classes.is_live(class, start) && exit.changed().all(|changed| changed != class)
+        };
+        let lost: Vec<_> = back.shapes.iter().filter(is_lost).copied().collect();
+        let wanted = exit.copies.iter().copied().chain(lost.iter().map(|&(class, _)| (class, class)));
+        let mut copies = wanted.map(|(to, from)| Some((to, now_in(from)?))).collect::<Option<Vec<_>>>()?;
+        copies.retain(|(to, from)| to != from);
+        let shapes = [&exit.shapes[..], &lost].concat();
+        Some(Passage { target: exit.target, copies, undefined: exit.undefined.clone(), shapes })
     }
 
     /// The block to branch to for `passage`: its target, or a new one after this that makes its copies.

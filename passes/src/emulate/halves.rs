@@ -9,11 +9,26 @@ use genx_dialects::{
 };
 
 use super::expr::Expr;
+use crate::patterns::inputs_of;
 
 #[derive(Clone, Copy)]
 pub struct Halves<'b, 'c> {
     pub low: Expr<'b, 'c>,
     pub high: Expr<'b, 'c>,
+}
+
+/// A shift by 32 or more needs only one half. That is cheaper than joining two that are apart.
+pub fn shift_past_half<'b, 'c>(kind: AluOp, inputs: &[Expr<'b, 'c>]) -> Option<Expr<'b, 'c>> {
+    let (AluOp::Shl | AluOp::Lshr | AluOp::Ashr, &[x, count]) = (kind, inputs) else { return None };
+    let count = count.value.splat_bits().filter(|count| x.element() == I64 && (32..64).contains(count))?;
+    let halves = x.separate_halves()?;
+    Some(halves.shift(kind, halves.low.constant(count)).join())
+}
+
+/// The low half, if it is at hand or is the high half of something else.
+pub fn low_dwords<'b, 'c>(x: Expr<'b, 'c>) -> Option<Expr<'b, 'c>> {
+    let shifted = inputs_of(AluOp::Lshr, x.value).filter(|[_, count]| count.splat_bits() == Some(32));
+    shifted.map(|[wide, _]| x.with(wide).halves().high).or_else(|| Some(x.separate_halves()?.low))
 }
 
 impl<'b, 'c> Expr<'b, 'c> {
@@ -42,6 +57,12 @@ impl<'b, 'c> Expr<'b, 'c> {
             View::Read(_) => Some(self.splatted_scalar()?.halves().map(|half| half.splat(self.lanes()))),
             _ => None,
         }
+    }
+
+    /// The halves of 64-bit lanes that [`Halves::join`] made.
+    fn separate_halves(self) -> Option<Halves<'b, 'c>> {
+        let genx::Bitcast { input } = self.value.defined_by()?;
+        (input.shape().element == I32).then(|| self.with(input).joined_halves())?
     }
 
     /// What [`Halves::join`] made these dwords from.

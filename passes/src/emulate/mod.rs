@@ -19,7 +19,7 @@ mod refuse;
 mod special;
 
 use genx_dialects::{
-    AluOp, Element, Function, View, genx,
+    AluOp, CastOp, Element, Function, View, genx,
     ir::{Builder, Op, Pass, Result, Value},
 };
 use genx_visa::Device;
@@ -91,9 +91,18 @@ fn awaits_halves(op: Op, device: &Device) -> bool {
 
 /// A form that is faster than the op itself, even on a device that has it.
 fn shortcut<'b, 'c>(op: Op<'c>, b: &'b Builder<'c>) -> Option<Expr<'b, 'c>> {
-    let genx::Alu { kind, inputs, fastmath } = op.get()?;
-    let inputs = Expr::all(b, &inputs);
-    divide::by_constant(kind, &inputs).or_else(|| approximate::alu(kind, &inputs, fastmath))
+    match op.view() {
+        View::Alu(genx::Alu { kind, inputs, fastmath }) => {
+            let inputs = Expr::all(b, &inputs);
+            divide::by_constant(kind, &inputs)
+                .or_else(|| approximate::alu(kind, &inputs, fastmath))
+                .or_else(|| halves::shift_past_half(kind, &inputs))
+        }
+        View::Cast(genx::Cast { kind: CastOp::Trunc, input }) if input.shape().element == Element::I64 => {
+            Some(halves::low_dwords(Expr::all(b, &[input])[0])?.resize(op.result().shape().element))
+        }
+        _ => None,
+    }
 }
 
 /// The result of an op that is not native.

@@ -3,6 +3,7 @@
 mod assembly;
 mod bale;
 mod constants;
+mod logic;
 mod messages;
 mod predicates;
 mod regions;
@@ -13,13 +14,14 @@ use genx_dialects::ir::Pass;
 
 use crate::{Target, pass};
 
-const STEPS: [&str; 11] = [
+const STEPS: [&str; 12] = [
     "genx-split-messages",
     "genx-simplify",
     "genx-lower-shuffles",
     "genx-simplify",
     "genx-hoist",
     "cse",
+    "genx-fuse-logic",
     "genx-lower-regions",
     "genx-lower-predicates",
     "genx-write-immediates",
@@ -40,6 +42,12 @@ pub const PASSES: &[Pass] = &[
         summary: "Turn each shuffle into a few region writes",
         options: &[],
         run: |running| pass::rewrite(running, |op, b| Ok(shuffles::lower(op, b))),
+    },
+    Pass {
+        name: "genx-fuse-logic",
+        summary: "Turn bitwise ops over at most three values into one bfn",
+        options: Target::OPTIONS,
+        run: |running| pass::each_function_for_target(running, logic::fuse),
     },
     Pass {
         name: "genx-lower-regions",

@@ -5,6 +5,7 @@ use genx_dialects::{
     ir::{Builder, Op, Result, Use, Value},
 };
 
+use super::narrow::in_words;
 use crate::{analysis::bounds::bounds, patterns::inputs_of};
 
 /// Applies the first rewrite that fits `op`, and says whether one did.
@@ -12,7 +13,7 @@ pub fn combine<'c>(op: Op<'c>, b: &Builder<'c>) -> bool {
     let replacement = match op.view() {
         View::Alu(genx::Alu { kind, inputs, fastmath }) => match inputs[..] {
             [x, y] if x.shape().element.is_float() => float(kind, x, y, fastmath, b),
-            [x, y] if !x.shape().is_mask() => by_constant(kind, x, y, b),
+            [x, y] if !x.shape().is_mask() => by_constant(kind, x, y, b).or_else(|| in_words(op, kind, [x, y], b)),
             _ => None,
         },
         View::Cast(outer) => cast_of_cast(outer.clone(), op.result().shape(), b).or_else(|| small_half(op, outer, b)),

@@ -4,6 +4,7 @@ mod combine;
 mod hoist;
 mod loads;
 mod loops;
+mod narrow;
 mod promote;
 mod simplify;
 

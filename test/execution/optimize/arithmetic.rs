@@ -69,3 +69,66 @@ fn a_product_is_fused_into_each_of_its_sums_only_where_flags_or_the_option_allow
         assert_eq!(kernel.run(&[buffer(&[x; 32]), zeros::<f32>(32)]).get::<f32>(1), [expected; 32]);
     }
 }
+
+#[test]
+fn bitwise_ops_over_three_values_are_one_instruction() {
+    let dwords: Vec<u32> = (1..=32).map(|n: u32| n.wrapping_mul(0x9e37_79b9)).collect();
+    let body = "%b = mul X %x, %x\n %c = mul X %b, %x\n %xb = and X %x, %b\n %xc = and X %x, %c\n %bc = and X %b, %c
+                %two = xor X %xb, %xc\n %most = xor X %two, %bc\n %d = add X %most, %c
+                %not = xor X %d, splat (i32 -1)\n %p = and X %not, %b\n %q = and X %x, %d\n %y = or X %p, %q";
+    let expected = dwords.iter().map(|&x| {
+        let (b, c) = (x.wrapping_pow(2), x.wrapping_pow(3));
+        let d = ((x & b) ^ (x & c) ^ (b & c)).wrapping_add(c);
+        (!d & b) | (x & d)
+    });
+    for device in devices() {
+        let kernel = compile(&kernel("i32", "i32", body), device);
+        assert_eq!(kernel.run(&[buffer(&dwords), zeros::<u32>(32)]).get::<u32>(1), Vec::from_iter(expected.clone()));
+        assert_eq!([" bfn.", " and "].map(|name| kernel.visa().contains(name)), [device.bfn, !device.bfn]);
+    }
+}
+
+#[test]
+fn arithmetic_on_bytes_is_exact_on_both_sides_of_what_a_word_holds() {
+    let bytes: Vec<u8> = (0..=255).collect();
+    type Meaning = fn(i32, i32) -> i32;
+    let cases: [(&str, Meaning); 9] = [
+        ("mul Y %u, %u", |u, _| u * u),
+        ("mul Y %u, %s", |u, s| u * s),
+        ("mul Y %u, splat (i32 257)", |u, _| u * 257),
+        ("mul Y %u, splat (i32 258)", |u, _| u * 258),
+        ("mul Y %s, splat (i32 -256)", |_, s| s * -256),
+        ("sub Y %s, %u", |u, s| s - u),
+        ("xor Y %s, %u", |u, s| s ^ u),
+        ("shl Y %s, splat (i32 8)", |_, s| s << 8),
+        ("lshr Y %s, splat (i32 3)", |_, s| (s as u32 >> 3) as i32),
+    ];
+    for (op, meaning) in cases {
+        let body = format!(
+            "%u = zext X %x to Y\n %s = sext X %x to Y\n %n = {op}\n %wide = mul Y %s, splat (i32 99999)
+             %low = and Y %wide, splat (i32 65535)\n %product = mul Y %wide, %low\n %y = add Y %n, %product"
+        );
+        let expected = bytes.iter().map(|&byte| {
+            let (u, s) = (byte.into(), (byte as i8).into());
+            meaning(u, s).wrapping_add((s * 99999).wrapping_mul((s * 99999) & 65535))
+        });
+        for device in [device("skl"), device("pvc")] {
+            let results = compile(&kernel("i8", "i32", &body), device).groups([8, 1, 1]);
+            let found = results.run(&[buffer(&bytes), zeros::<i32>(256)]).get::<i32>(1);
+            assert_eq!(found, Vec::from_iter(expected.clone()), "{op}");
+        }
+    }
+}
+
+#[test]
+fn the_halves_of_a_wide_product_are_never_joined() {
+    let dwords: Vec<u32> = (1..=32).map(|n: u32| n.wrapping_mul(0x9e37_79b9)).collect();
+    let body = "%w = zext X %x to W\n %p = mul W %w, splat (i64 3528531795)\n %top = lshr W %p, splat (i64 35)
+                %high = trunc W %top to Y\n %low = trunc W %p to Y\n %y = xor Y %high, %low";
+    let expected = dwords.iter().map(|&x| u64::from(x) * 3_528_531_795).map(|p| ((p >> 35) ^ p) as u32);
+    for device in devices() {
+        let kernel = compile(&kernel("i32", "i32", &body.replace('W', "<32 x i64>")), device);
+        assert_eq!(kernel.run(&[buffer(&dwords), zeros::<u32>(32)]).get::<u32>(1), Vec::from_iter(expected.clone()));
+        assert!(!kernel.visa().lines().any(|line| line.contains("(M1_NM, 16)") && line.contains(")<2> ")));
+    }
+}

@@ -14,6 +14,7 @@ use super::{
     views::{flags, guard, look_through},
 };
 use crate::{
+    analysis::bounds::word_extension,
     bales::region_of,
     legalize::predicates::is_native_bitcast,
     patterns::{negation_of, without_bitcasts},
@@ -155,11 +156,24 @@ fn integer<'c>(genx::Alu { kind, mut inputs, .. }: genx::Alu<'c>, shape: Shape, 
         Sub if let Some(bits) = inputs[1].splat_bits() => {
             vec![first.source(inputs[0]), second.immediate(&Literal::splat(shape, bits.wrapping_neg()))?]
         }
+        Mul if let Some(sources) = with_word_factor([inputs[0], inputs[1]], first) => sources,
         Sub | SsubSat | UsubSat => vec![first.source(inputs[0]), second.negated(inputs[1])],
         _ => [first, second].into_iter().zip(inputs).map(|(reading, input)| reading.source(input)).collect(),
     };
     let bale = Bale::new(opcode, ElementType::of(shape.element, first.signed), shape.lanes, sources);
     Some(Bale { saturate: matches!(kind, SaddSat | UaddSat | SsubSat | UsubSat), ..bale })
+}
+
+/// A product of dwords takes two instructions for each register, and one with a word takes one.
+fn with_word_factor<'c>([x, y]: [Value<'c>; 2], reading: Reading) -> Option<Vec<Operand<'c>>> {
+    let (shape, is_dword) =
+        (x.shape(), |value: Value<'c>| reading.source(value).value == Some(without_bitcasts(value)));
+    let low_words = |value| {
+        let ty = ElementType::of(Element::I16, word_extension(value)? == CastOp::Sext);
+        Some(Operand::direct(without_bitcasts(value), ty, Region::strided(0, shape.lanes, 2)))
+    };
+    (shape.element == Element::I32 && shape.lanes > 1 && is_dword(x) && is_dword(y)).then_some(())?;
+    [[x, y], [y, x]].into_iter().find_map(|[other, small]| Some(vec![reading.source(other), low_words(small)?]))
 }
 
 fn float<'c>(genx::Alu { kind, inputs, .. }: genx::Alu<'c>, shape: Shape, device: &Device) -> Option<Bale<'c>> {

@@ -1,0 +1,84 @@
+//! Trees of `and`, `or`, `xor` and negations over at most three values become one `bfn`.
+
+use genx_dialects::{
+    AluOp, CastOp, Element, Function, View, genx,
+    ir::{Builder, Op, Result, Value},
+};
+
+use crate::{Target, patterns::negation_of};
+
+/// The table of the function that is its first, second or third input.
+const INPUT_TABLES: [u8; 3] = [0xaa, 0xcc, 0xf0];
+
+pub fn fuse<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
+    for op in function.ops().into_iter().filter(|_| target.device.bfn) {
+        let Some(tree) = Tree::grown_from(op).filter(|tree| tree.ops.len() > 1) else { continue };
+        let [x, y, z] = [0, 1, 2].map(|index| tree.leaves[index.min(tree.leaves.len() - 1)]);
+        b.replace(op, b.before(op).value(genx::Bfn { table: tree.table(op.result()).into(), x, y, z }, x.shape()));
+        tree.ops[1..].iter().for_each(|&inner| b.erase(inner));
+    }
+    Ok(())
+}
+
+struct Tree<'c> {
+    /// The root, then each op after its user.
+    ops: Vec<Op<'c>>,
+    leaves: Vec<Value<'c>>,
+}
+
+impl<'c> Tree<'c> {
+    fn grown_from(root: Op<'c>) -> Option<Self> {
+        let mut tree = Self { ops: vec![], leaves: vec![root.optional_result()?] }.with(root)?;
+        while let Some(larger) = tree.leaves.iter().find_map(|leaf| {
+            tree.with(leaf.definition().filter(|op| op.block() == root.block() && leaf.sole_use().is_some())?)
+        }) {
+            tree = larger;
+        }
+        Some(tree)
+    }
+
+    /// The tree with the inputs of `op` in place of its result.
+    fn with(&self, op: Op<'c>) -> Option<Self> {
+        let inputs = logic_inputs(op)?;
+        let mut leaves: Vec<_> = self.leaves.iter().copied().filter(|&leaf| leaf != op.result()).collect();
+        for input in inputs {
+            leaves.extend((!leaves.contains(&input)).then_some(input));
+        }
+        (leaves.len() <= 3).then(|| Self { ops: [&self.ops[..], &[op]].concat(), leaves })
+    }
+
+    fn table(&self, value: Value<'c>) -> u8 {
+        if let Some(index) = self.leaves.iter().position(|&leaf| leaf == value) {
+            return INPUT_TABLES[index];
+        }
+        let op = value.definition().expect("an op of the tree");
+        let of = |index| self.table(op.operand(index));
+        match op.view() {
+            _ if negation_of(value).is_some() => !of(0),
+            View::Alu(genx::Alu { kind: AluOp::And, .. }) => of(0) & of(1),
+            View::Alu(genx::Alu { kind: AluOp::Or, .. }) => of(0) | of(1),
+            View::Bfn(genx::Bfn { table, .. }) => {
+                let inputs = [0, 1, 2].map(of);
+                let entry = |bit: u8| (0..3).map(|input| (inputs[input] >> bit & 1) << input).sum::<u8>();
+                (0..8).map(|bit| (table as u8 >> entry(bit) & 1) << bit).sum()
+            }
+            _ => of(0) ^ of(1),
+        }
+    }
+}
+
+/// What a bitwise op reads, if a `bfn` can read that as cheaply: it has no room for immediates or extensions.
+fn logic_inputs(op: Op<'_>) -> Option<Vec<Value<'_>>> {
+    let inputs = match op.view() {
+        View::Alu(genx::Alu { kind: AluOp::And | AluOp::Or | AluOp::Xor, inputs, .. }) => {
+            negation_of(op.result()).map_or(inputs, |input| vec![input])
+        }
+        View::Bfn(_) => op.operands(),
+        _ => return None,
+    };
+    let is_extension = |cast: genx::Cast| matches!(cast.kind, CastOp::Zext | CastOp::Sext);
+    let is_plain = |input: &Value| input.splat_bits().is_none() && !input.defined_by().is_some_and(is_extension);
+    let shape = op.result().shape();
+    (matches!(shape.element, Element::I16 | Element::I32) && shape.lanes > 1 && inputs.iter().all(is_plain))
+        .then_some(inputs)
+}

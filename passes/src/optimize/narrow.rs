@@ -1,0 +1,46 @@
+//! Dword arithmetic on small numbers is done in words: twice the lanes fit a register, and a product is one instruction.
+
+use genx_dialects::{
+    AluOp, CastOp, Element, View, genx,
+    ir::{Builder, Op, Use, Value},
+};
+
+use crate::analysis::bounds::word_extension;
+
+/// Fewer lanes take one register either way.
+const FEWEST_LANES: u32 = 16;
+
+/// The result of `op` as an extension of the same op on words.
+pub fn in_words<'c>(op: Op<'c>, kind: AluOp, [x, y]: [Value<'c>; 2], b: &Builder<'c>) -> Option<Value<'c>> {
+    use AluOp::*;
+    let (result, shape) = (op.result(), x.shape());
+    if shape.element != Element::I32 || shape.lanes < FEWEST_LANES || !is_extended(x) {
+        return None;
+    }
+    let is_short_count = || y.splat_bits().is_some_and(|count| count < 16);
+    let has_same_low_bits = match kind {
+        Add | Sub | Mul | And | Or | Xor => is_extended(y) || y.splat_bits().is_some(),
+        Shl => is_short_count(),
+        Lshr => is_short_count() && word_extension(x) == Some(CastOp::Zext),
+        _ => false,
+    };
+    let is_cheaper = || kind == Mul || !result.has_use(|usage| !takes_words(usage));
+    let extension = (has_same_low_bits && is_cheaper()).then(|| word_extension(result))??;
+    let words = [x, y].map(|input| b.cast(CastOp::Trunc, input, Element::I16));
+    Some(b.cast(extension, b.alu(kind, &words), Element::I32))
+}
+
+fn is_extended(value: Value) -> bool {
+    let extends = |cast: genx::Cast| matches!(cast.kind, CastOp::Zext | CastOp::Sext) && !cast.input.shape().is_mask();
+    value.defined_by().is_some_and(extends)
+}
+
+/// Whether the user can read words in place of their extension, which otherwise costs a move.
+fn takes_words(usage: Use) -> bool {
+    use AluOp::*;
+    match usage.user.view() {
+        View::Alu(alu) => matches!(alu.kind, Add | Sub | Mul | And | Or | Xor | Lshr | Smin | Smax),
+        View::Cast(_) | View::Icmp(_) => true,
+        _ => false,
+    }
+}
