@@ -1,5 +1,6 @@
 // The genx dialect.
 #include "operations.h"
+#include "version.h"
 
 #include "genx.dialect.cpp.inc"
 #define GET_ATTRDEF_CLASSES
@@ -15,7 +16,7 @@ void GenxDialect::initialize() {
 #include "genx.attrdef.cpp.inc"
       >();
   addOperationsOf(*this);
-  addInterfaces<AlwaysInline>();
+  addInterfaces<AlwaysInline, Versioned>();
 }
 
 Operation *GenxDialect::materializeConstant(OpBuilder &builder, Attribute value, Type type, Location location) {

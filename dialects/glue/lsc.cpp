@@ -1,5 +1,6 @@
 // The lsc dialect.
 #include "operations.h"
+#include "version.h"
 
 #include "lsc.dialect.cpp.inc"
 #define GET_ATTRDEF_CLASSES
@@ -13,7 +14,7 @@ void LscDialect::initialize() {
 #include "lsc.attrdef.cpp.inc"
       >();
   addOperationsOf(*this);
-  addInterfaces<AlwaysInline>();
+  addInterfaces<AlwaysInline, Versioned>();
 }
 
 } // namespace genx::lsc

@@ -1,5 +1,6 @@
 // The visa dialect.
 #include "operations.h"
+#include "version.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -80,4 +81,5 @@ void genx::visa::VisaDialect::initialize() {
 #include "visa.attrdef.cpp.inc"
       >();
   addOperationsOf(*this);
+  addInterfaces<Versioned>();
 }

@@ -8,6 +8,7 @@ mod control;
 mod differential;
 mod embedding;
 mod examples;
+mod formats;
 mod import;
 mod launch;
 mod legalize;
