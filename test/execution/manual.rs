@@ -37,3 +37,26 @@ fn every_pass_and_option_is_described() {
         }
     }
 }
+
+#[test]
+fn every_link_leads_to_a_file_and_a_heading() {
+    let slug = |heading: &str| {
+        heading.to_lowercase().replace(' ', "-").replace(|c: char| !c.is_alphanumeric() && c != '-' && c != '_', "")
+    };
+    let pages = fs::read_dir(page("")).unwrap().map(|entry| entry.unwrap().path()).chain([page("../README.md")]);
+    for from in pages.filter(|path| path.extension().is_some_and(|extension| extension == "md")) {
+        let text = fs::read_to_string(&from).unwrap();
+        let links = text.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+        for link in links.filter(|link| !link.contains([':', ' '])) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let to = if file.is_empty() { from.clone() } else { from.with_file_name(file) };
+            let has_anchor = |text: String| {
+                text.lines()
+                    .filter(|line| line.starts_with('#'))
+                    .any(|line| slug(line.trim_start_matches(['#', ' '])) == anchor)
+            };
+            let is_there = if anchor.is_empty() { to.exists() } else { fs::read_to_string(to).is_ok_and(has_anchor) };
+            assert!(is_there, "{} links to {link}", from.display());
+        }
+    }
+}
