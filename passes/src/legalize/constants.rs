@@ -40,7 +40,7 @@ fn may_stay_undefined(Use { user, index }: Use) -> bool {
 fn place<'c>(constant: Value<'c>, literal: &Literal, flow: &Flow<'c>, b: &Builder<'c>, has_vf: bool) {
     let shape = literal.shape();
     let (mut shared, mut twins, uses) = (vec![], vec![], constant.uses());
-    for (twin, usage) in uses.iter().map(|&usage| (twin_on_first_edge(usage), usage)).collect::<Vec<_>>() {
+    for (twin, usage) in uses.iter().map(|&usage| (earlier_twin(usage), usage)).collect::<Vec<_>>() {
         match usage.user.view() {
             _ if let Some(twin) = twin.filter(|_| shape.is_mask() || literal.as_splat().is_some()) => {
                 twins.push((usage, twin));
@@ -55,7 +55,7 @@ fn place<'c>(constant: Value<'c>, literal: &Literal, flow: &Flow<'c>, b: &Builde
             _ => load_at(usage, literal, b),
         }
     }
-    twins.into_iter().for_each(|(usage, twin)| b.set_operand(usage, usage.user.operand(twin)));
+    twins.into_iter().for_each(|(usage, twin)| b.set_operand(usage, twin.user.operand(twin.index)));
     let Some(first) = first_place_outside_loops(&shared, flow) else { return };
     let loaded = match literal.as_splat() {
         Some(bits) => {
@@ -68,13 +68,27 @@ fn place<'c>(constant: Value<'c>, literal: &Literal, flow: &Flow<'c>, b: &Builde
     shared.into_iter().for_each(|usage| b.set_operand(usage, loaded));
 }
 
-/// For an argument on a branch's second edge, the operand that gives the same value to the first. If they share one
-/// load, a loop's start value and what its result is when it is skipped can share a variable.
-fn twin_on_first_edge(Use { user, index }: Use) -> Option<usize> {
-    let Terminator::Branch(_, [first, second]) = user.get()? else { return None };
-    let (position, value) = (index.checked_sub(1 + first.arguments.len())?, user.operand(index));
-    let earlier = second.arguments[..position].iter().filter(|&&argument| argument == value).count();
-    (1..).zip(first.arguments).filter(|&(_, argument)| argument == value).nth(earlier).map(|(index, _)| index)
+/// For an argument on a branch's second edge, or on the jump that ends a block which only the branch leads to, the
+/// operand that gives the same value to the branch's other edge. If they share one load, a loop's start value and what its
+/// result is when it is skipped can share a variable.
+fn earlier_twin(Use { user, index }: Use) -> Option<Use> {
+    let value = user.operand(index);
+    let (branch, other, before) = match user.get()? {
+        Terminator::Branch(_, [first, second]) => {
+            (user, 0, second.arguments[..index.checked_sub(1 + first.arguments.len())?].to_vec())
+        }
+        Terminator::Jump(edge) => {
+            let [from] = user.block().predecessors().try_into().ok()?;
+            (from.terminator(), usize::from(from.successors()[0] == user.block()), edge.arguments[..index].to_vec())
+        }
+        _ => return None,
+    };
+    let Terminator::Branch(_, edges) = branch.get()? else { return None };
+    let start = 1 + other * edges[0].arguments.len();
+    let mut same = (start..).zip(&edges[other].arguments).filter(|&(_, &argument)| argument == value);
+    let twin = Use { user: branch, index: same.nth(before.iter().filter(|&&argument| argument == value).count())?.0 };
+    // A twin must be loaded itself, not wait for another.
+    earlier_twin(twin).or(Some(twin))
 }
 
 fn load_at<'c>(usage: Use<'c>, literal: &Literal, b: &Builder<'c>) {

@@ -1,7 +1,9 @@
 //! Cheaper arithmetic for the same result. Floating-point results change only as the ops' flags allow.
 
+use std::iter::successors;
+
 use genx_dialects::{
-    AluOp, CastOp, Element, FastMath, Function, IntRelation, Literal, MathFunction, Shape, View, genx,
+    AluOp, CastOp, Element, FastMath, Function, IntRelation, Literal, MathFunction, Shape, View, VoteOp, genx,
     ir::{Builder, Op, Result, Use, Value},
 };
 
@@ -13,11 +15,14 @@ pub fn combine<'c>(op: Op<'c>, b: &Builder<'c>) -> bool {
     let replacement = match op.view() {
         View::Alu(genx::Alu { kind, inputs, fastmath }) => match inputs[..] {
             [x, y] if x.shape().element.is_float() => float(kind, x, y, fastmath, b),
-            [x, y] if !x.shape().is_mask() => by_constant(kind, x, y, b).or_else(|| in_words(op, kind, [x, y], b)),
+            [x, y] if !x.shape().is_mask() => by_constant(kind, x, y, b)
+                .or_else(|| count_where(kind, x, y, b))
+                .or_else(|| in_words(op, kind, [x, y], b)),
             _ => None,
         },
         View::Cast(outer) => cast_of_cast(outer.clone(), op.result().shape(), b).or_else(|| small_half(op, outer, b)),
         View::Select(select) => min_or_max(select, b),
+        View::Icmp(compare) => vote(compare, b),
         _ => None,
     };
     replacement.map(|value| b.replace(op, value)).is_some()
@@ -65,13 +70,31 @@ fn float<'c>(kind: AluOp, x: Value<'c>, y: Value<'c>, flags: FastMath, b: &Build
     };
     let fma = |p, q, addend| b.alu_with(AluOp::Fma, &[p, q, addend], flags);
     match kind {
-        AluOp::Fadd => product(x).map(|(p, q)| fma(p, q, y)).or_else(|| product(y).map(|(p, q)| fma(p, q, x))),
+        AluOp::Fadd => [(x, y), (y, x)].into_iter().find_map(|(term, addend)| {
+            product(term).map(|(p, q)| fma(p, q, addend)).or_else(|| onto_products(term, addend, flags, b))
+        }),
         AluOp::Fsub => {
             product(x).map(|(p, q)| fma(p, q, b.fneg(y))).or_else(|| product(y).map(|(p, q)| fma(b.fneg(p), q, x)))
         }
         AluOp::Fdiv => Some(b.alu_with(AluOp::Fmul, &[x, reciprocal(y, flags, b)?], flags)),
         _ => None,
     }
+}
+
+/// `addend + (p1 q1 + ... + pn qn)` as a chain of `fma`s that starts from `addend`, which saves an instruction.
+fn onto_products<'c>(sum: Value<'c>, addend: Value<'c>, flags: FastMath, b: &Builder<'c>) -> Option<Value<'c>> {
+    const MOST_PRODUCTS: usize = 32;
+    let needed = FastMath::CONTRACT | FastMath::REASSOC;
+    let link = |value: Value<'c>| {
+        value.sole_use().filter(|usage| usage.user.block() == value.block())?;
+        value.defined_by::<genx::Alu>().filter(|alu| (alu.fastmath & flags).contains(needed))
+    };
+    let chain = successors(link(sum), |alu| (alu.kind == AluOp::Fma).then(|| link(alu.inputs[2]))?);
+    let chain: Vec<_> = chain.take(MOST_PRODUCTS).collect();
+    chain.last().filter(|first| first.kind == AluOp::Fmul)?;
+    let add =
+        |sum, alu: &genx::Alu<'c>| b.alu_with(AluOp::Fma, &[alu.inputs[0], alu.inputs[1], sum], alu.fastmath & flags);
+    Some(chain.iter().rev().fold(addend, add))
 }
 
 /// Whether every user of `product` could take in the multiplication, which then goes away.
@@ -147,4 +170,29 @@ fn min_or_max<'c>(
         Eq | Ne => return None,
     };
     Some(b.alu(kind, &[lhs, rhs]))
+}
+
+/// LLVM asks whether any or all lanes are set by comparing them as an integer.
+fn vote<'c>(genx::Icmp { relation, lhs, rhs }: genx::Icmp<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
+    let mask = lhs.defined_by::<genx::Bitcast>()?.input;
+    let bits = rhs.splat_bits().filter(|_| mask.shape().is_mask() && lhs.shape().lanes == 1)?;
+    let (kind, holds_if) = match bits {
+        0 => (VoteOp::Any, IntRelation::Ne),
+        _ => (bits == lhs.shape().element.all_ones()).then_some((VoteOp::All, IntRelation::Eq))?,
+    };
+    let vote = matches!(relation, IntRelation::Eq | IntRelation::Ne).then(|| b.vote(kind, mask))?;
+    Some(if relation == holds_if { vote } else { b.not(vote) })
+}
+
+/// Adding a predicate's lanes to a counter is an addition under that predicate.
+fn count_where<'c>(kind: AluOp, x: Value<'c>, y: Value<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
+    let is_counter = |value: Value| value.definition().is_none() && value.shape().lanes > 1;
+    let (counter, step) = if kind == AluOp::Add && is_counter(y) { (y, x) } else { (x, y) };
+    let cast = step.defined_by::<genx::Cast>().filter(|cast| cast.input.shape().is_mask() && is_counter(counter))?;
+    let step = match (kind, cast.kind) {
+        (AluOp::Add, CastOp::Zext) | (AluOp::Sub, CastOp::Sext) => 1,
+        (AluOp::Add, CastOp::Sext) | (AluOp::Sub, CastOp::Zext) => -1,
+        _ => return None,
+    };
+    Some(b.select(cast.input, b.alu_by(AluOp::Add, counter, step), counter))
 }

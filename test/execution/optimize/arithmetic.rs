@@ -132,3 +132,19 @@ fn the_halves_of_a_wide_product_are_never_joined() {
         assert!(!kernel.visa().lines().any(|line| line.contains("(M1_NM, 16)") && line.contains(")<2> ")));
     }
 }
+
+#[test]
+fn a_sum_of_products_starts_from_its_addend_only_if_it_may_be_reassociated() {
+    // With x = 4096, the products are 2^24 and -2^24, and adding 1 to the first loses it.
+    let body = |flags| {
+        format!(
+            "%p = fmul {flags} X %x, %x\n %n = fneg X %x\n %q = fmul {flags} X %n, %x\n %s = fadd {flags} X %q, %p
+             %y = fadd {flags} X %s, splat (float 1.0)"
+        )
+    };
+    for (flags, expected, products) in [("contract", 1.0, 1), ("contract reassoc", 0.0, 0)] {
+        let kernel = compile(&kernel("float", "float", &body(flags)), device("pvc"));
+        assert_eq!(kernel.run(&[buffer(&[4096_f32; 32]), zeros::<f32>(32)]).get::<f32>(1), [expected; 32]);
+        assert_eq!(kernel.visa().matches("mul (M1_NM, 32)").count(), products);
+    }
+}

@@ -68,3 +68,30 @@ fn a_loop_that_turns_out_never_to_run_goes_away() {
         assert!(!kernel.visa().contains("lsc_store"));
     }
 }
+
+#[test]
+fn lanes_that_are_compared_as_an_integer_vote_and_are_counted_under_a_guard() {
+    let numbers: Vec<u32> = (0..16).map(|lane| 3 << lane).collect();
+    let tests = [
+        ("icmp ne i16 %bits, 0", "%more, label %loop, label %done", 17),
+        ("icmp eq i16 %bits, 0", "%more, label %done, label %loop", 17),
+        ("icmp eq i16 %bits, -1", "%more, label %loop, label %done", 2),
+        ("icmp ne i16 %bits, -1", "%more, label %done, label %loop", 2),
+    ];
+    for (test, branch, most) in tests {
+        let source = format!(
+            "define spir_kernel void @k(ptr addrspace(1) %data) {{
+             entry:\n %first = load V, ptr addrspace(1) %data\n br label %loop
+             loop:\n %x = phi V [%first, %entry], [%half, %loop]\n %n = phi V [zeroinitializer, %entry], [%count, %loop]
+               %is = icmp ugt V %x, splat (i32 1)\n %all = sext <16 x i1> %is to V\n %count = sub V %n, %all
+               %half = lshr V %x, splat (i32 1)\n %bits = bitcast <16 x i1> %is to i16\n %more = {test}\n br i1 {branch}
+             done:\n store V %count, ptr addrspace(1) %data\n ret void }}"
+        );
+        for device in devices() {
+            let kernel = compile(&source.replace('V', "<16 x i32>"), device);
+            let expected = Vec::from_iter(numbers.iter().map(|number| number.ilog2().min(most)));
+            assert_eq!(kernel.run(&[buffer(&numbers)]).get::<u32>(0), expected, "{test}");
+            assert!(!kernel.visa().contains(" sel "));
+        }
+    }
+}

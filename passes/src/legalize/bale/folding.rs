@@ -18,7 +18,7 @@ impl<'c> Baler<'c> {
     pub(super) fn alu(&self, op: Op<'c>) -> Option<Instruction<'c>> {
         let mut bale = match op.get() {
             Some(write) => self.write(write)?,
-            None => select(op, self.device)?,
+            None => self.guarded_update(op).or_else(|| select(op, self.device))?,
         };
         for position in 0..bale.sources.len() {
             while let Some(better) = self.fold_source(&bale, position, op) {
@@ -32,13 +32,25 @@ impl<'c> Baler<'c> {
     /// The op that computes the part writes it in place, or else a move does.
     fn write(&self, write: genx::Write<'c>) -> Option<Bale<'c>> {
         let separate = writing(copy(write.part), &write)?;
-        let combined = || {
-            let alone = select(producer(write.part)?, self.device).filter(|alone| !is_view(alone))?;
-            let together = writing(alone.clone(), &write)?;
-            let is_safe = together.sources.iter().all(|&source| !clobbers(&together, source));
-            (is_safe && self.cost(&together)? <= self.cost(&alone)? + self.cost(&separate)?).then_some(together)
-        };
-        Some(combined().unwrap_or(separate))
+        Some(self.in_place(&write, &separate).unwrap_or(separate))
+    }
+
+    /// The op that computes the part, with the write's destination, if that costs no more than it and `separate` do.
+    fn in_place(&self, write: &genx::Write<'c>, separate: &Bale<'c>) -> Option<Bale<'c>> {
+        let alone = select(producer(write.part)?, self.device).filter(|alone| !is_view(alone))?;
+        let together = writing(alone.clone(), write)?;
+        let is_safe = together.sources.iter().all(|&source| !clobbers(&together, source));
+        (is_safe && self.cost(&together)? <= self.cost(&alone)? + self.cost(separate)?).then_some(together)
+    }
+
+    /// A choice between a new value and one that a loop carries is the new value's op, under a guard.
+    fn guarded_update(&self, op: Op<'c>) -> Option<Bale<'c>> {
+        let genx::Select { condition, on_true: part, on_false: base } = op.get()?;
+        let shape = base.shape();
+        let is_lanewise = shape.lanes > 1 && condition.shape().lanes == shape.lanes && !shape.is_mask();
+        (is_lanewise && base.definition().is_none() && part.splat_bits().is_none()).then_some(())?;
+        let write = genx::Write { base, part, region: Region::run(0, shape.lanes), index: None, mask: Some(condition) };
+        self.in_place(&write, &select(op, self.device)?)
     }
 
     fn fold_source(&self, bale: &Bale<'c>, position: usize, user: Op<'c>) -> Option<Bale<'c>> {
