@@ -11,7 +11,6 @@ mod model;
 mod parse;
 mod print;
 pub mod printf;
-mod products;
 mod verify;
 
 pub use device::{CacheControls, Device, Fp64, Int64, Int64Op, UnknownDevice};

@@ -4,7 +4,6 @@ mod combine;
 mod hoist;
 mod loads;
 mod loops;
-mod narrow;
 mod promote;
 mod simplify;
 

@@ -2,6 +2,9 @@
 //! the ops around it as is profitable. What no instruction uses any more is erased when its turn comes.
 
 mod alu;
+mod arithmetic;
+mod casts;
+mod choices;
 mod folding;
 mod messages;
 mod retype;

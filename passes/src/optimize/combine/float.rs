@@ -1,0 +1,97 @@
+//! Floating-point rewrites. Results change only as the ops' flags allow.
+
+use std::iter::successors;
+
+use genx_dialects::{
+    AluOp, CastOp, Element, FastMath, Function, MathFunction, genx,
+    ir::{Builder, Op, Result, Use, Value},
+};
+
+use crate::analysis::bounds::bounds;
+
+pub fn allow_fusion<'c>(function: Function<'c>, b: &Builder<'c>) -> Result<'c> {
+    for op in function.ops() {
+        if let Some(genx::Alu { kind: AluOp::Fadd | AluOp::Fsub | AluOp::Fmul, fastmath, .. }) = op.get() {
+            b.set_attribute(op, "fastmath", fastmath | FastMath::CONTRACT);
+        }
+    }
+    Ok(())
+}
+
+pub fn float<'c>(kind: AluOp, x: Value<'c>, y: Value<'c>, flags: FastMath, b: &Builder<'c>) -> Option<Value<'c>> {
+    let product = |value: Value<'c>| {
+        let multiply = value.defined_by::<genx::Alu>().filter(|alu| alu.kind == AluOp::Fmul)?;
+        let may_fuse = (flags & multiply.fastmath).contains(FastMath::CONTRACT) && is_only_added(value);
+        may_fuse.then(|| (multiply.inputs[0], multiply.inputs[1]))
+    };
+    let fma = |p, q, addend| b.alu_with(AluOp::Fma, &[p, q, addend], flags);
+    match kind {
+        AluOp::Fadd => [(x, y), (y, x)].into_iter().find_map(|(term, addend)| {
+            product(term).map(|(p, q)| fma(p, q, addend)).or_else(|| onto_products(term, addend, flags, b))
+        }),
+        AluOp::Fsub => {
+            product(x).map(|(p, q)| fma(p, q, b.fneg(y))).or_else(|| product(y).map(|(p, q)| fma(b.fneg(p), q, x)))
+        }
+        AluOp::Fdiv => Some(b.alu_with(AluOp::Fmul, &[x, reciprocal(y, flags, b)?], flags)),
+        _ => None,
+    }
+}
+
+/// `addend + (p1 q1 + ... + pn qn)` as a chain of `fma`s that starts from `addend`, which saves an instruction.
+fn onto_products<'c>(sum: Value<'c>, addend: Value<'c>, flags: FastMath, b: &Builder<'c>) -> Option<Value<'c>> {
+    const MOST_PRODUCTS: usize = 32;
+    let needed = FastMath::CONTRACT | FastMath::REASSOC;
+    let link = |value: Value<'c>| {
+        value.sole_use().filter(|usage| usage.user.block() == value.block())?;
+        value.defined_by::<genx::Alu>().filter(|alu| (alu.fastmath & flags).contains(needed))
+    };
+    let chain = successors(link(sum), |alu| (alu.kind == AluOp::Fma).then(|| link(alu.inputs[2]))?);
+    let chain: Vec<_> = chain.take(MOST_PRODUCTS).collect();
+    chain.last().filter(|first| first.kind == AluOp::Fmul)?;
+    let add =
+        |sum, alu: &genx::Alu<'c>| b.alu_with(AluOp::Fma, &[alu.inputs[0], alu.inputs[1], sum], alu.fastmath & flags);
+    Some(chain.iter().rev().fold(addend, add))
+}
+
+/// Whether every user of `product` could take in the multiplication, which then goes away.
+fn is_only_added(product: Value) -> bool {
+    let adds_it = |usage: Use| {
+        let is_sum =
+            |alu: genx::Alu| matches!(alu.kind, AluOp::Fadd | AluOp::Fsub) && alu.fastmath.contains(FastMath::CONTRACT);
+        usage.user.get().is_some_and(is_sum) && usage.user.block() == product.block()
+    };
+    product.sole_use().is_some() || product.uses().into_iter().all(adds_it)
+}
+
+/// `1 / divisor`, where that costs less than the division and the flags allow multiplying by it.
+fn reciprocal<'c>(divisor: Value<'c>, flags: FastMath, b: &Builder<'c>) -> Option<Value<'c>> {
+    let shape = divisor.shape();
+    if let Some(bits) = divisor.splat_bits() {
+        let value = shape.element.float_value(bits);
+        let inverse = shape.element.float_value(shape.element.float_bits(1.0 / value));
+        let is_power_of_two = value.is_normal() && value.to_bits() << 12 == 0;
+        let is_close = (inverse * value - 1.0).abs() < 0.01;
+        let allowed = (is_power_of_two && inverse * value == 1.0) || (flags.contains(FastMath::ARCP) && is_close);
+        return allowed.then(|| b.float(shape, inverse));
+    }
+    let root = divisor.defined_by::<genx::Alu>().filter(|root| root.kind == AluOp::Sqrt)?;
+    let allowed = flags.contains(FastMath::ARCP | FastMath::AFN) && root.fastmath.contains(FastMath::AFN);
+    allowed.then(|| b.value(genx::Math { function: MathFunction::Rsqrt, inputs: root.inputs, fastmath: flags }, shape))
+}
+
+/// The hardware converts to halves only at a stride, which takes three moves. But from 1024 to 2047 they count up as
+/// their bits do, so a small number can be added to the bits of 1536.
+pub fn small_half<'c>(op: Op<'c>, genx::Cast { kind, input }: genx::Cast<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
+    const MIDDLE: f64 = 1536.0;
+    let shape = Some(op.result().shape()).filter(|shape| shape.element == Element::F16 && shape.lanes >= 8)?;
+    let allowed = match kind {
+        CastOp::Sitofp => -512..512,
+        CastOp::Uitofp => 0..512,
+        _ => return None,
+    };
+    let found = bounds(input).filter(|_| input.shape().element == Element::I16 && Function::rounds_to_nearest(op))?;
+    (allowed.contains(found.start()) && allowed.contains(found.end())).then(|| {
+        let bits = b.alu_by(AluOp::Add, input, Element::F16.float_bits(MIDDLE) as i64);
+        b.fsub(b.bitcast(bits, Element::F16), b.float(shape, MIDDLE))
+    })
+}

@@ -1,0 +1,90 @@
+//! Rewrites of integers and predicates.
+
+use genx_dialects::{
+    AluOp, CastOp, IntRelation, Literal, Shape, VoteOp, genx,
+    ir::{Builder, Value},
+};
+
+use crate::patterns::inputs_of;
+
+pub fn by_constant<'c>(kind: AluOp, x: Value<'c>, y: Value<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
+    use AluOp::*;
+    let constant = y.literal()?;
+    let power = constant.as_splat().filter(|bits| bits.is_power_of_two());
+    let shift = |kind| Some(b.alu_by(kind, x, power?.ilog2().into()));
+    match kind {
+        Sub => Some(b.add(x, b.constant(Literal::from_fn(x.shape(), |lane| constant.lane(lane).wrapping_neg())))),
+        Udiv => shift(Lshr),
+        Urem => Some(b.alu_by(And, x, (power? - 1) as i64)),
+        Mul if power.is_some() => shift(Shl),
+        Add | Mul | And | Or | Xor => {
+            let [inner, other] = inputs_of(kind, x).filter(|[_, other]| other.literal().is_some())?;
+            // Two splats make an immediate; any other pair makes one more constant to load.
+            let is_free = constant.as_splat().is_some() && other.splat_bits().is_some();
+            (is_free || x.sole_use().is_some()).then(|| b.alu(kind, &[inner, b.alu(kind, &[other, y])]))
+        }
+        Shl | Lshr => {
+            let [inner, count] = inputs_of(kind, x)?;
+            let total = count.splat_bits()?.checked_add(constant.as_splat()?)?;
+            (total < x.shape().element.bits().into()).then(|| b.alu_by(kind, inner, total as i64))
+        }
+        _ => None,
+    }
+}
+
+pub fn cast_of_cast<'c>(outer: genx::Cast<'c>, shape: Shape, b: &Builder<'c>) -> Option<Value<'c>> {
+    use CastOp::*;
+    let inner = outer.input.defined_by::<genx::Cast>()?;
+    match (inner.kind, outer.kind) {
+        (Zext, Zext | Sext | Trunc) | (Sext, Sext | Trunc) | (Trunc, Trunc) => {
+            Some(b.resize(inner.kind, inner.input, shape.element))
+        }
+        _ => None,
+    }
+}
+
+pub fn min_or_max<'c>(
+    genx::Select { condition, on_true, on_false }: genx::Select<'c>,
+    b: &Builder<'c>,
+) -> Option<Value<'c>> {
+    use IntRelation::*;
+    let genx::Icmp { relation, lhs, rhs } = condition.defined_by()?;
+    let relation = match (on_true, on_false) {
+        chosen if chosen == (lhs, rhs) => relation,
+        chosen if chosen == (rhs, lhs) => relation.swapped(),
+        _ => return None,
+    };
+    let kind = match relation {
+        Slt | Sle => AluOp::Smin,
+        Sgt | Sge => AluOp::Smax,
+        Ult | Ule => AluOp::Umin,
+        Ugt | Uge => AluOp::Umax,
+        Eq | Ne => return None,
+    };
+    Some(b.alu(kind, &[lhs, rhs]))
+}
+
+/// LLVM asks whether any or all lanes are set by comparing them as an integer.
+pub fn vote<'c>(genx::Icmp { relation, lhs, rhs }: genx::Icmp<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
+    let mask = lhs.defined_by::<genx::Bitcast>()?.input;
+    let bits = rhs.splat_bits().filter(|_| mask.shape().is_mask() && lhs.shape().lanes == 1)?;
+    let (kind, holds_if) = match bits {
+        0 => (VoteOp::Any, IntRelation::Ne),
+        _ => (bits == lhs.shape().element.all_ones()).then_some((VoteOp::All, IntRelation::Eq))?,
+    };
+    let vote = matches!(relation, IntRelation::Eq | IntRelation::Ne).then(|| b.vote(kind, mask))?;
+    Some(if relation == holds_if { vote } else { b.not(vote) })
+}
+
+/// Adding a predicate's lanes to a counter is an addition under that predicate.
+pub fn count_where<'c>(kind: AluOp, x: Value<'c>, y: Value<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
+    let is_counter = |value: Value| value.definition().is_none() && value.shape().lanes > 1;
+    let (counter, step) = if kind == AluOp::Add && is_counter(y) { (y, x) } else { (x, y) };
+    let cast = step.defined_by::<genx::Cast>().filter(|cast| cast.input.shape().is_mask() && is_counter(counter))?;
+    let step = match (kind, cast.kind) {
+        (AluOp::Add, CastOp::Zext) | (AluOp::Sub, CastOp::Sext) => 1,
+        (AluOp::Add, CastOp::Sext) | (AluOp::Sub, CastOp::Zext) => -1,
+        _ => return None,
+    };
+    Some(b.select(cast.input, b.alu_by(AluOp::Add, counter, step), counter))
+}
