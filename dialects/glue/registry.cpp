@@ -1,7 +1,6 @@
-// The dialects and upstream passes that the tools know, the parser, and genx-opt's main.
+// The dialects and upstream passes that the tools know, and the parser.
 #include "attributes.h"
 
-#include "mlir/Bytecode/BytecodeWriter.h"
 #include "mlir/CAPI/IR.h"
 #include "mlir/CAPI/Support.h"
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
@@ -21,38 +20,14 @@
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/Parser/Parser.h"
 #include "mlir/Pass/Pass.h"
-#include "mlir/Support/FileUtilities.h"
-#include "mlir/Tools/mlir-opt/MlirOptMain.h"
 #include "mlir/Transforms/Passes.h"
 #include "llvm/Support/SourceMgr.h"
-#include "llvm/Support/ToolOutputFile.h"
 
 using namespace mlir;
 
-extern "C" MlirModule genxImportLlvm(MlirContext context, MlirStringRef bytes, MlirStringRef name);
 extern "C" void genxRegisterXeDialects(MlirDialectRegistry registry);
 extern "C" void genxRegisterXePasses();
 extern "C" void genxRegisterHostPasses();
-
-// mlir-opt's driver reads only MLIR, so LLVM IR reaches it as bytecode of the LLVM dialect.
-static LogicalResult optimizeLlvm(StringRef inputName, StringRef outputName, DialectRegistry &registry) {
-  std::string fault, bytecode;
-  auto input = openInputFile(inputName, &fault);
-  auto output = input ? openOutputFile(outputName, &fault) : nullptr;
-  if (!output)
-    return llvm::errs() << fault << '\n', failure();
-  MLIRContext context(registry, MLIRContext::Threading::DISABLED);
-  llvm::SourceMgr sources;
-  SourceMgrDiagnosticHandler handler(sources, &context);
-  OwningOpRef<ModuleOp> module = unwrap(genxImportLlvm(wrap(&context), wrap(input->getBuffer()), wrap(inputName)));
-  llvm::raw_string_ostream stream(bytecode);
-  if (!module || failed(writeBytecodeToFile(*module, stream)) ||
-      failed(MlirOptMain(output->os(), llvm::MemoryBuffer::getMemBufferCopy(bytecode), registry,
-                         MlirOptMainConfig::createFromCLOptions())))
-    return failure();
-  output->keep();
-  return success();
-}
 
 extern "C" {
 
@@ -83,14 +58,5 @@ MlirModule genxParse(MlirContext context, MlirStringRef source, MlirStringRef na
   llvm::SourceMgr sources;
   sources.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBufferCopy(unwrap(source), unwrap(name)), SMLoc());
   return wrap(parseSourceFile<ModuleOp>(sources, unwrap(context)).release());
-}
-
-int genxOptMain(int argc, char **argv) {
-  DialectRegistry registry;
-  genxRegisterDialects(wrap(&registry));
-  auto [input, output] = registerAndParseCLIOptions(argc, argv, "The genx optimizer", registry);
-  bool isLlvm = StringRef(input).ends_with(".ll") || StringRef(input).ends_with(".bc");
-  return asMainReturnCode(isLlvm ? optimizeLlvm(input, output, registry)
-                                 : MlirOptMain(argc, argv, input, output, registry));
 }
 }

@@ -25,6 +25,8 @@ mod simulate;
 mod source_map;
 mod spills;
 mod spirv;
+#[doc(hidden)]
+pub mod system;
 mod zebin;
 
 pub use compile::{Compiled, STACK_BYTES, compile, compile_module, declared_target};
@@ -37,7 +39,7 @@ pub use genx_dialects::{
 pub use genx_passes::{Conventions, Memrefs, OpLevel, Target};
 pub use genx_simulator::Encoding;
 pub use genx_visa::Device;
-pub use host::{HostProgram, ObjectFormat, compile_program, register_passes};
+pub use host::{HostProgram, ObjectFormat, compile_program, passes, register_passes};
 pub use image::ImageFormat;
 pub use ocloc::Ocloc;
 pub use report::{KernelReport, Profile, Report};

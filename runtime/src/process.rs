@@ -3,6 +3,7 @@
 
 use std::{
     ffi::{c_int, c_void},
+    fmt::Display,
     io::{self, Write},
     process, ptr,
 };
@@ -25,11 +26,16 @@ pub fn print(text: &[u8]) {
     let _ = output.write_all(text).and_then(|()| output.flush());
 }
 
+/// Writes a line to standard error, which may be closed.
+pub fn say(line: impl Display) {
+    let _ = writeln!(io::stderr(), "{line}");
+}
+
 /// The interface has no way to return an error, so a fault ends the program.
 pub fn or_exit<T>(outcome: Result<T>) -> T {
     outcome.unwrap_or_else(|Fault { place, message }| {
         flush_host();
-        eprintln!("{}error: {message}", place.map(|place| place + ": ").unwrap_or_default());
+        say(format_args!("{}error: {message}", place.map(|place| place + ": ").unwrap_or_default()));
         process::exit(1)
     })
 }

@@ -103,7 +103,9 @@ impl Session {
             None if address == 0 => Ok(()),
             // Programs in use do this to the host's own memory, and leaving it alone is harmless.
             None => {
-                eprintln!("warning: gpu.dealloc is given memory that is not from gpu.alloc, or is already freed");
+                crate::process::say(
+                    "warning: gpu.dealloc is given memory that is not from gpu.alloc, or is already freed",
+                );
                 Ok(())
             }
         }

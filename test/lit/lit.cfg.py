@@ -22,10 +22,12 @@ config.excludes = ["Inputs"]
 config.test_source_root = str(here)
 config.test_exec_root = str(tools / "lit")
 config.environment["PATH"] = os.pathsep.join([str(tools), "/usr/lib/llvm-22/bin", os.environ["PATH"]])
+config.environment |= {name: os.environ[name] for name in os.environ if name.startswith(("CARGO_HOME", "RUSTUP_"))}
 
 # Debian's Python is the one that has Debian's NumPy.
 config.substitutions += [("%examples", f"'{root}/examples'"), ("%python", "/usr/bin/python3")]
 config.substitutions += [("%runtime", f"'{tools}/deps/libgenx_runtime.so'"), ("%bin", f"'{tools}'")]
+config.substitutions.append(("%root", f"'{root}'"))
 if (tools / "libgenx_c.a").exists():
     config.available_features.add("c-library")
 if current_ocloc := parameters.get("current_ocloc"):

@@ -1,20 +1,24 @@
 //! Reading and writing files, where `-` is standard input or output.
 
 use std::{
-    fs::{self, Permissions},
-    io::{self, Read, Write},
-    os::unix::fs::PermissionsExt,
-    path::{Path, PathBuf},
+    fmt::Display,
+    fs,
+    io::{self, ErrorKind, Read, Write},
+    path::Path,
 };
 
-use genx_driver::Diagnostics;
+use genx_driver::{Diagnostics, system::Staged};
 use serde::Serialize;
-use tempfile::TempPath;
 
 use crate::Result;
 
 pub fn is_standard(path: &Path) -> bool {
     path == Path::new("-")
+}
+
+/// What messages call a source file.
+pub fn name(path: &Path) -> String {
+    if is_standard(path) { "<stdin>".to_owned() } else { path.to_string_lossy().into_owned() }
 }
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
@@ -23,7 +27,29 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     bytes.map_err(|error| cannot("read", path, error))
 }
 
-pub(crate) fn cannot(verb: &str, path: &Path, why: impl std::fmt::Display) -> Diagnostics {
+/// Reads MLIR, LLVM IR or vISA, without its byte-order mark.
+pub fn read_source(path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = read(path)?;
+    match bytes[..] {
+        [0xef, 0xbb, 0xbf, ..] => _ = bytes.drain(..3),
+        [0xff, 0xfe, ..]
+        | [0xfe, 0xff, ..]
+        | [0, 0, 0xfe, 0xff, ..]
+        | [1..=127, 0, _, 0, ..]
+        | [0, 1..=127, 0, _, ..] => {
+            return Err(cannot("read", path, "it is in UTF-16 or UTF-32; save it as UTF-8"));
+        }
+        _ => {}
+    }
+    Ok(bytes)
+}
+
+/// Writes a line to standard error, which may be closed.
+pub fn say(line: impl Display) {
+    let _ = writeln!(io::stderr(), "{line}");
+}
+
+pub(crate) fn cannot(verb: &str, path: &Path, why: impl Display) -> Diagnostics {
     Diagnostics::error(format_args!("cannot {verb} '{}': {why}", path.display()))
 }
 
@@ -31,31 +57,39 @@ pub fn json(value: &impl Serialize) -> Vec<u8> {
     (serde_json::to_string_pretty(value).expect("reports are plain data") + "\n").into_bytes()
 }
 
-/// Writes each file whole. None is touched until all have been written under temporary names.
+/// Writes each file whole. None is touched until all have been written under temporary names, and the streams too.
 pub fn write_all<'a>(files: impl IntoIterator<Item = (&'a Path, Vec<u8>)>) -> Result {
-    let mut staged = vec![];
-    for (path, bytes) in files {
-        staged.extend(stage(path, &bytes).map_err(|error| cannot("write", path, error))?);
+    let (streams, files): (Vec<_>, Vec<_>) = files.into_iter().partition(|(path, _)| is_stream(path));
+    let mut staged = Staged::default();
+    files.iter().try_for_each(|(path, bytes)| staged.add(path, bytes))?;
+    for (path, bytes) in streams {
+        match write_stream(path, &bytes) {
+            // The reader has all that it wants.
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => {}
+            written => written.map_err(|error| cannot("write", path, error))?,
+        }
     }
-    staged.into_iter().try_for_each(|(file, path)| file.persist(&path).map_err(|error| cannot("write", &path, error)))
+    staged.commit()
 }
 
-/// Returns a temporary file and the path that it is to replace. Pipes and devices are written at once.
-fn stage(path: &Path, bytes: &[u8]) -> io::Result<Option<(TempPath, PathBuf)>> {
-    if is_standard(path) {
-        let mut output = io::stdout();
-        return output.write_all(bytes).and_then(|()| output.flush()).map(|()| None);
+pub fn print(text: impl Into<Vec<u8>>) -> Result {
+    write_all([(Path::new("-"), text.into())])
+}
+
+fn is_standard_output(path: &Path) -> bool {
+    is_standard(path) || path == Path::new("/dev/stdout")
+}
+
+/// Whether this is a pipe or a device, which cannot be replaced.
+fn is_stream(path: &Path) -> bool {
+    is_standard_output(path) || fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir())
+}
+
+fn write_stream(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut output = io::stdout();
+    if is_standard_output(path) {
+        output.write_all(bytes).and_then(|()| output.flush())
+    } else {
+        fs::write(path, bytes)
     }
-    let path = match fs::metadata(path) {
-        Ok(existing) if !existing.is_file() => return fs::write(path, bytes).map(|()| None),
-        // Replace what a link points to, not the link.
-        Ok(_) => path.canonicalize()?,
-        Err(_) => path.to_owned(),
-    };
-    let folder = path.parent().unwrap_or(Path::new("."));
-    let file = tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder);
-    // Its own error would name a temporary file that the user knows nothing of.
-    let mut file = file.map_err(|error| error.kind())?;
-    file.write_all(bytes)?;
-    Ok(Some((file.into_temp_path(), path)))
 }

@@ -1,11 +1,14 @@
-//! What `genx-translate` and `genx-run` share, and their plumbing. This is no library for other programs.
+//! What the programs share, and their plumbing. This is no library for other programs.
 #![doc(hidden)]
 
 pub mod argument;
 pub mod files;
+pub mod help;
+pub mod interrupt;
 pub mod npy;
 pub mod program;
 mod registers;
+mod runtime;
 
 use std::{cell::OnceCell, fmt::Display, io, path::PathBuf, process::ExitCode};
 
@@ -16,6 +19,8 @@ use clap::{
 };
 use genx_driver::{Compiled, Device, Diagnostics, Memrefs, OpLevel, Severity, Target, Zebin};
 use tracing::Level;
+
+pub use self::help::start;
 
 /// MLIR's ops come from it too. It keeps objects of one size together, so a walk over a large kernel misses fewer caches.
 #[global_allocator]
@@ -96,8 +101,8 @@ impl Source {
             ));
         }
         let level = [Level::WARN, Level::INFO, Level::DEBUG][usize::from(self.verbose.min(2))];
-        tracing_subscriber::fmt().with_max_level(level).with_writer(io::stderr).init();
-        match work() {
+        tracing_subscriber::fmt().with_max_level(level).with_writer(io::stderr).log_internal_errors(false).init();
+        match interrupt::guard(work) {
             Ok(()) => ExitCode::SUCCESS,
             Err(diagnostics) => {
                 self.show(&diagnostics.0);
@@ -108,9 +113,8 @@ impl Source {
 
     /// The file's name in messages, and its bytes.
     pub fn read(&self) -> Result<(String, Vec<u8>)> {
-        let name = if files::is_standard(&self.file) { "<stdin>".into() } else { self.file.to_string_lossy() };
-        let bytes = self.bytes.get().cloned().map_or_else(|| files::read(&self.file), Ok)?;
-        Ok((name.into_owned(), self.bytes.get_or_init(|| bytes).clone()))
+        let bytes = self.bytes.get().cloned().map_or_else(|| files::read_source(&self.file), Ok)?;
+        Ok((files::name(&self.file), self.bytes.get_or_init(|| bytes).clone()))
     }
 
     /// What the options ask for. Without `--device`, it starts from what the file asks for.
@@ -158,7 +162,7 @@ impl Source {
     fn show(&self, diagnostics: &[genx_driver::Diagnostic]) {
         let with_notes = diagnostics.chunk_by(|_, next| next.severity == Severity::Note);
         for diagnostic in with_notes.filter(|group| self.remarks || group[0].severity != Severity::Remark).flatten() {
-            eprintln!("{diagnostic}");
+            files::say(diagnostic);
         }
     }
 }

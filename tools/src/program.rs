@@ -2,19 +2,24 @@
 //! most of MLIR's conversions out of ours.
 
 use std::{
-    env, fs,
+    os::unix::process::ExitStatusExt,
     path::{Path, PathBuf},
     process::Command,
 };
 
 use clap::{Args, ValueEnum};
-use genx_driver::{Diagnostics, ObjectFormat};
+use genx_driver::{
+    Diagnostics, ObjectFormat,
+    system::{self, Temporary},
+};
 use genx_runtime::{BACKEND_VARIABLE, STEP_LIMIT_VARIABLE};
-use tempfile::TempDir;
+use signal_hook::consts::SIGPIPE;
 
-use crate::{Result, Source};
+use crate::{Result, Source, runtime};
 
-const RUNTIME: &str = "libgenx_runtime.so";
+/// How LLVM's tools exit when their output is a closed pipe.
+const CLOSED_PIPE: i32 = 74;
+
 const UPSTREAM_LIBRARIES: [&str; 2] = ["lib/libmlir_runner_utils.so", "lib/libmlir_c_runner_utils.so"];
 
 const HOST_PASSES: &str = "builtin.module(convert-vector-to-scf, expand-strided-metadata, lower-affine, \
@@ -58,8 +63,7 @@ impl Program {
         let program = genx_driver::compile_program(&bytes, &name, entry, source.target()?, format)?;
         source.show(&program.diagnostics);
 
-        let folder = TempDir::with_prefix("genx-")
-            .and_then(|folder| fs::write(folder.path().join("host.mlirbc"), &program.bytecode).map(|()| folder))
+        let folder = Temporary::folder_with("host.mlirbc", &program.bytecode)
             .map_err(|error| Diagnostics::error(format_args!("cannot write a temporary file: {error}")))?;
         let [host, lowered] = ["host.mlirbc", "lowered.mlirbc"].map(|name| folder.path().join(name));
         let mut lower = Command::new(self.llvm.join("bin/mlir-opt"));
@@ -72,43 +76,40 @@ impl Program {
         finish(lower.arg("-o").arg(&lowered))?;
 
         let mut run = Command::new(self.llvm.join("bin/mlir-runner"));
-        run.arg(lowered).args(["-O3", "-e", entry, "--entry-point-result", program.result]);
-        for library in self.libraries()? {
+        run.arg(lowered).args(["-O3", &format!("-e={entry}"), "--entry-point-result", program.result]);
+        for library in self.libraries(&folder)? {
             run.arg("--shared-libs").arg(library);
         }
+        // Its JIT compiler leaves a file for `perf`, by default in the home folder.
+        run.env("JITDUMPDIR", folder.path());
         finish(run.env(BACKEND_VARIABLE, backend).env(STEP_LIMIT_VARIABLE, step_limit.to_string()))
     }
 
     /// The user's come first, so that their definitions win. `mlir-runner` would go on without one that is missing.
-    fn libraries(&self) -> Result<Vec<PathBuf>> {
+    fn libraries(&self, folder: &Temporary) -> Result<Vec<PathBuf>> {
         let upstream = UPSTREAM_LIBRARIES.map(|library| self.llvm.join(library));
-        let all: Vec<_> = self.shared_libs.iter().cloned().chain([runtime()?]).chain(upstream).collect();
-        match all.iter().find(|library| !library.is_file()) {
-            Some(missing) => Err(Diagnostics::error(format_args!("there is no library '{}'", missing.display()))),
-            None => Ok(all),
-        }
+        let all = self.shared_libs.iter().cloned().chain([runtime::place_in(folder)?]).chain(upstream);
+        let check = |library: PathBuf| match library.to_string_lossy() {
+            name if !library.is_file() => Err(Diagnostics::error(format_args!("there is no library '{name}'"))),
+            name if name.contains(',') => {
+                Err(Diagnostics::error(format_args!("mlir-runner cannot load '{name}', whose path holds a comma")))
+            }
+            // So that a name that starts with `@` is no file of options.
+            _ => Ok(Path::new(".").join(&library)),
+        };
+        all.map(check).collect()
     }
 }
 
-/// Cargo always refreshes the library in `deps`, and an installation has it in `lib`.
-fn runtime() -> Result<PathBuf> {
-    let program = env::current_exe().unwrap_or_default();
-    let folder = program.parent().unwrap_or(Path::new("."));
-    let found =
-        ["deps", ".", "../lib"].map(|place| folder.join(place).join(RUNTIME)).into_iter().find(|it| it.is_file());
-    found.ok_or_else(|| {
-        Diagnostics::error(format_args!("{RUNTIME} is neither beside '{}' nor in ../lib", program.display()))
-    })
-}
-
-/// A tool that exits with 1 has said why.
+/// A tool that exits with 1 has said why, and one whose reader has gone needs no message.
 fn finish(command: &mut Command) -> Result {
-    tracing::info!(?command, "running");
-    let status = command.status();
+    let status = system::run(command);
     let tool = Path::new(command.get_program()).display();
     match status.map_err(|error| Diagnostics::error(format_args!("cannot run '{tool}': {error}")))? {
         status if status.success() => Ok(()),
-        status if status.code() == Some(1) => Err(Diagnostics(vec![])),
+        status if matches!(status.code(), Some(1 | CLOSED_PIPE)) || status.signal() == Some(SIGPIPE) => {
+            Err(Diagnostics(vec![]))
+        }
         status => Err(Diagnostics::error(format_args!("'{tool}' failed ({status})"))),
     }
 }

@@ -20,6 +20,13 @@ pub struct PassInfo {
 }
 
 #[repr(C)]
+pub struct OptFiles {
+    pub input: MlirStringRef,
+    pub output: MlirStringRef,
+    pub reads_input: bool,
+}
+
+#[repr(C)]
 pub struct Shape {
     pub lanes: u32,
     pub integer_bits: u8,
@@ -67,7 +74,11 @@ unsafe extern "C" {
 
     pub fn genxRegisterDialects(registry: MlirDialectRegistry);
     pub fn genxRegisterUpstreamPasses();
-    pub fn genxOptMain(argc: c_int, argv: *mut *mut c_char) -> c_int;
+
+    pub fn genxLlvmVersion() -> MlirStringRef;
+    pub fn genxOptParse(argc: c_int, argv: *mut *mut c_char, help: MlirStringRef, version: MlirStringRef) -> OptFiles;
+    pub fn genxOptRun(source: MlirStringRef, name: MlirStringRef, write: MlirStringCallback, sink: *mut c_void)
+    -> bool;
 
     pub fn genxRegisterPass(info: PassInfo);
     pub fn genxRunPipeline(running: *mut c_void, text: MlirStringRef) -> bool;

@@ -1,12 +1,6 @@
 //! Passes written in Rust, as MLIR's pass manager and `genx-opt` see them.
 
-use std::{
-    cell::Cell,
-    collections::BTreeSet,
-    ffi::{CString, OsString, c_void},
-    os::unix::ffi::OsStringExt,
-    sync::Mutex,
-};
+use std::{cell::Cell, collections::BTreeSet, ffi::c_void, sync::Mutex};
 
 use mlir_sys::*;
 
@@ -136,12 +130,4 @@ pub fn register_passes(passes: impl IntoIterator<Item = &'static Pass>) {
         };
         unsafe { glue::genxRegisterPass(info) };
     }
-}
-
-/// Runs mlir-opt's driver on a command line, with our dialects and the registered passes. Returns the exit status.
-pub fn opt_main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let to_c = |argument: OsString| CString::new(argument.into_vec()).expect("arguments hold no NUL").into_raw();
-    // LLVM keeps pointers into the arguments.
-    let arguments = arguments.into_iter().map(to_c).collect::<Vec<_>>().leak();
-    unsafe { glue::genxOptMain(arguments.len() as i32, arguments.as_mut_ptr()) as u8 }
 }

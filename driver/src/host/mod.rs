@@ -33,9 +33,14 @@ static PASSES: LazyLock<[Pass; 2]> = LazyLock::new(|| {
     ]
 });
 
+/// All our passes.
+pub fn passes() -> impl Iterator<Item = &'static Pass> {
+    genx_passes::passes().chain(&*PASSES)
+}
+
 /// Makes all our passes known by name to every MLIR pass manager in the process.
 pub fn register_passes() {
-    ir::register_passes(genx_passes::passes().chain(&*PASSES));
+    ir::register_passes(passes());
 }
 
 /// What a `gpu.binary` holds.

@@ -1,10 +1,49 @@
 //! mlir-opt with our dialects and passes.
 
-use std::{env, io, panic::resume_unwind, process::ExitCode, thread};
+use std::{env, panic::resume_unwind, process::ExitCode, thread};
 
-fn main() -> io::Result<ExitCode> {
+use clap::{Arg, ArgAction, Command, ValueHint};
+use genx::{Result, files, help, interrupt};
+use genx_dialects::ir::Opt;
+use genx_driver::Diagnostics;
+
+/// The flags of mlir-opt that the shell completes.
+const COMMON_FLAGS: &str = "canonicalize cse emit-bytecode list-passes mlir-print-debuginfo mlir-print-ir-after-all \
+    mlir-print-ir-before-all mlir-print-op-generic mlir-timing pass-pipeline show-dialects split-input-file \
+    verify-diagnostics";
+
+fn main() -> ExitCode {
+    help::answer_queries(outline());
+    let outcome = interrupt::guard(|| {
+        let running = thread::Builder::new().stack_size(genx_driver::STACK_BYTES).spawn(optimize);
+        let running = running.map_err(|error| Diagnostics::error(format_args!("cannot start a thread: {error}")))?;
+        running.join().unwrap_or_else(|panic| resume_unwind(panic))
+    });
+    outcome.unwrap_or_else(|diagnostics| {
+        files::say(diagnostics);
+        ExitCode::FAILURE
+    })
+}
+
+fn optimize() -> Result<ExitCode> {
     genx_driver::register_passes();
-    let opt = || genx_dialects::ir::opt_main(env::args_os());
-    let running = thread::Builder::new().stack_size(genx_driver::STACK_BYTES).spawn(opt)?;
-    Ok(running.join().unwrap_or_else(|panic| resume_unwind(panic)).into())
+    let opt = Opt::parse(env::args_os(), help::OPT, format!("genx-opt {}", help::version()).leak());
+    let (output, succeeded) = match &opt.input {
+        Some(input) => opt.run(&files::read_source(input)?, &files::name(input)),
+        None => opt.run(&[], ""),
+    };
+    // With `--split-input-file`, the parts that have no fault are still shown.
+    if opt.input.is_some() && (succeeded || files::is_standard(&opt.output)) {
+        files::write_all([(opt.output.as_path(), output)])?;
+    }
+    Ok(if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// The command line as completions know it. LLVM parses the real one.
+fn outline() -> Command {
+    let flag = |name| Arg::new(name).long(name).action(ArgAction::SetTrue);
+    Command::new("genx-opt")
+        .args([Arg::new("file"), Arg::new("output").short('o')].map(|file| file.value_hint(ValueHint::FilePath)))
+        .args(genx_driver::passes().map(|pass| flag(pass.name).help(pass.summary)))
+        .args(COMMON_FLAGS.split_whitespace().map(flag))
 }

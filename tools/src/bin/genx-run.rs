@@ -66,7 +66,7 @@ struct Options {
 }
 
 fn main() -> ExitCode {
-    let options = Options::parse();
+    let options = genx::start::<Options>(genx::help::RUN);
     for (index, _) in &options.outputs {
         if !matches!(options.arguments.get(*index), Some(Given::File(..))) {
             wrong_usage::<Options>(format_args!("--out names argument {index}, which is no .npy buffer"));

@@ -37,6 +37,10 @@ struct Options {
     #[arg(long, value_name = "PROGRAM")]
     ocloc: Option<PathBuf>,
 
+    /// Kill ocloc if one run takes longer; 0 is no limit [default: $GENX_OCLOC_TIMEOUT, or 300]
+    #[arg(long, value_name = "SECONDS")]
+    ocloc_timeout: Option<u64>,
+
     #[command(flatten)]
     finalizer: Finalizer,
 }
@@ -88,7 +92,7 @@ impl Finalizer {
         if self.print_finalizer_options {
             let listing = String::from_utf8_lossy(&ocloc.listing(compiled)?).into_owned();
             let flags = listing.lines().find_map(|line| line.strip_prefix("//.full_options")).unwrap_or_default();
-            eprintln!("finalizer options: {}", flags.trim_matches([' ', '"']));
+            files::say(format_args!("finalizer options: {}", flags.trim_matches([' ', '"'])));
         }
         Ok(())
     }
@@ -107,12 +111,13 @@ enum Emit {
 }
 
 fn main() -> ExitCode {
-    let options = Options::parse();
+    let options = genx::start::<Options>(genx::help::TRANSLATE);
     options.source.main::<Options>(|| translate(&options))
 }
 
 fn translate(options: &Options) -> Result {
     let mut ocloc = Ocloc::find(options.ocloc.clone());
+    options.ocloc_timeout.into_iter().for_each(|seconds| ocloc.set_timeout(seconds));
     let wants_figures = options.report.is_some() || options.source.registers.is_automatic();
     let is_measured = matches!(options.emit, Emit::Asm) && wants_figures;
     let needs_zebin = matches!(options.emit, Emit::Zebin) || is_measured || options.finalizer.dump.is_some();

@@ -1,0 +1,45 @@
+//! mlir-opt's driver, with our dialects and the registered passes.
+
+use std::{
+    ffi::{CString, OsStr, OsString},
+    os::unix::ffi::{OsStrExt, OsStringExt},
+    path::PathBuf,
+};
+
+use super::{glue, text};
+
+/// The version of LLVM and MLIR that is linked in.
+pub fn llvm_version() -> String {
+    unsafe { text::from_ref(glue::genxLlvmVersion()) }.into_owned()
+}
+
+/// A command line of mlir-opt. LLVM keeps the other options in globals, so a process can have only one.
+#[non_exhaustive]
+pub struct Opt {
+    /// `None` if the command only lists dialects or passes.
+    pub input: Option<PathBuf>,
+    pub output: PathBuf,
+}
+
+impl Opt {
+    /// Ends the process after `--help`, `--version` or wrong usage.
+    pub fn parse(arguments: impl IntoIterator<Item = OsString>, help: &str, version: &'static str) -> Self {
+        let to_c = |argument: OsString| CString::new(argument.into_vec()).expect("arguments hold no NUL").into_raw();
+        // LLVM keeps pointers into the arguments.
+        let arguments = arguments.into_iter().map(to_c).collect::<Vec<_>>().leak();
+        let [help, version] = [help, version].map(text::to_ref);
+        let files = unsafe { glue::genxOptParse(arguments.len() as i32, arguments.as_mut_ptr(), help, version) };
+        let path = |name| PathBuf::from(OsStr::from_bytes(unsafe { text::bytes_of(name) }));
+        Self { input: files.reads_input.then(|| path(files.input)), output: path(files.output) }
+    }
+
+    /// Gives the output, and whether all went well. Diagnostics go to standard error. The source is LLVM IR if its
+    /// `name` says so.
+    pub fn run(&self, source: &[u8], name: &str) -> (Vec<u8>, bool) {
+        let mut succeeded = false;
+        let output = text::written(|write, sink| {
+            succeeded = unsafe { glue::genxOptRun(text::to_ref(source), text::to_ref(name), write, sink) };
+        });
+        (output, succeeded)
+    }
+}

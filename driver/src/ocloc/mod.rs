@@ -1,0 +1,102 @@
+//! Intel's offline compiler, run as a subprocess: it holds the finalizer that turns vISA into native code.
+
+mod build;
+
+use std::{
+    env, fs,
+    path::{Path, PathBuf},
+};
+
+use self::build::{Builder, Built};
+use crate::{
+    Compiled, Diagnostics, Zebin, sections,
+    system::{Staged, Temporary},
+};
+
+const HOW_TO_GET: &str = "Debian 12's package intel-opencl-icd has an ocloc for skl, tgllp, dg2 and pvc. For a newer \
+    one, run scripts/current-ocloc in genx's source, or install intel-ocloc from \
+    https://github.com/intel/compute-runtime/releases. Name it with --ocloc or GENX_OCLOC";
+
+/// The `ocloc` program.
+#[derive(Clone, Debug)]
+pub struct Ocloc {
+    program: PathBuf,
+    dump_folder: Option<PathBuf>,
+    has_mask_workaround: bool,
+    timeout_seconds: Option<u64>,
+}
+
+impl Ocloc {
+    /// The program that is named, or else the one in `GENX_OCLOC`, or else `ocloc` on the `PATH`.
+    pub fn find(named: Option<PathBuf>) -> Self {
+        let from_environment = || env::var_os("GENX_OCLOC").filter(|path| !path.is_empty()).map(PathBuf::from);
+        let program = named.or_else(from_environment).unwrap_or_else(|| "ocloc".into());
+        Self { program, dump_folder: None, has_mask_workaround: true, timeout_seconds: None }
+    }
+
+    /// Kills each run that takes longer, and fails; 0 is no limit. The default is `GENX_OCLOC_TIMEOUT`, or else 300.
+    pub fn set_timeout(&mut self, seconds: u64) {
+        self.timeout_seconds = Some(seconds);
+    }
+
+    /// Has [`Self::zebin`] keep the intermediate files of Intel's compiler in `folder`.
+    pub fn dump_to(&mut self, folder: PathBuf) {
+        self.dump_folder = Some(folder);
+    }
+
+    /// Leaves out the finalizer's workaround for NoMask instructions in divergent code on fused EUs.
+    pub fn drop_mask_workaround(&mut self) {
+        self.has_mask_workaround = false;
+    }
+
+    /// The device binary with all kernels.
+    pub fn zebin(&self, compiled: &Compiled) -> Result<Zebin, Diagnostics> {
+        let builder = Builder::new(self, self.dump_folder.is_some());
+        let Built { zebin, folder, log } = compiled
+            .readable()?
+            .in_either_form(|compiled| builder.wrap_and_build(compiled, &Vec::from_iter(compiled.kernels())))?;
+        self.dump_folder.iter().try_for_each(|kept| self.copy_files(&folder, kept))?;
+        for (kernel, signature) in compiled.kernels() {
+            let name = &kernel.name;
+            let built = zebin.kernel(name);
+            let built = built.ok_or_else(|| self.error(format_args!("left out kernel '{name}'")).note(None, &log))?;
+            if let Some(need) = built.unmet_need(kernel, signature) {
+                return Err(self
+                    .error(format_args!("is too old for kernel '{name}', which {need}"))
+                    .note(None, HOW_TO_GET));
+            }
+        }
+        if let Some(global) = sections::missing(&compiled.program.globals, &zebin.globals) {
+            return Err(self.error(format_args!("did not place the global '{}' as asked", global.name)));
+        }
+        Ok(zebin)
+    }
+
+    /// The finalizer's listing of each kernel's native code.
+    pub fn listing(&self, compiled: &Compiled) -> Result<Vec<u8>, Diagnostics> {
+        let builder = Builder::new(self, true);
+        compiled.readable()?.in_either_form(|compiled| {
+            // One at a time, because kernels with similar names are dumped over one another.
+            let listings = compiled.kernels().map(|kernel| {
+                let Built { folder, log, .. } = builder.wrap_and_build(compiled, &[kernel])?;
+                build::read_one(&folder, "listing", |path| path.extension().is_some_and(|extension| extension == "asm"))
+                    .map_err(|fault| self.error(fault).note(None, log))
+            });
+            Ok(listings.collect::<Result<Vec<_>, _>>()?.join(&b'\n'))
+        })
+    }
+
+    fn copy_files(&self, from: &Temporary, to: &Path) -> Result<(), Diagnostics> {
+        let mut staged = Staged::default();
+        staged.add_folder(to)?;
+        for file in build::files_in(from) {
+            let unreadable = |error| self.error(format_args!("wrote a file that cannot be read: {error}"));
+            staged.add(&to.join(file.file_name().unwrap_or_default()), &fs::read(&file).map_err(unreadable)?)?;
+        }
+        staged.commit()
+    }
+
+    fn error(&self, fault: impl std::fmt::Display) -> Diagnostics {
+        Diagnostics::error(format_args!("ocloc ('{}') {fault}", self.program.display()))
+    }
+}

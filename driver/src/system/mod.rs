@@ -1,0 +1,35 @@
+//! Files and child processes that leave nothing behind, whether the work fails or a signal ends it.
+
+mod child;
+mod output;
+mod temporary;
+
+use std::{
+    path::PathBuf,
+    sync::{Mutex, MutexGuard, PoisonError},
+};
+
+pub use child::run;
+pub(crate) use child::run_within;
+pub use output::Staged;
+pub use temporary::Temporary;
+
+/// What this process has yet to clean up. Whoever makes or removes any of it holds the lock meanwhile.
+struct Leftovers {
+    children: Vec<child::Running>,
+    paths: Vec<PathBuf>,
+}
+
+fn leftovers() -> MutexGuard<'static, Leftovers> {
+    static LEFTOVERS: Mutex<Leftovers> = Mutex::new(Leftovers { children: vec![], paths: vec![] });
+    LEFTOVERS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// For a program that is about to end by a signal: kills the children and removes the temporary files. From then on, any
+/// thread that uses this module waits for ever.
+pub fn abandon() {
+    let leftovers = leftovers();
+    leftovers.children.iter().for_each(|child| child.kill_and_reap());
+    leftovers.paths.iter().for_each(|path| temporary::remove(path));
+    std::mem::forget(leftovers);
+}
