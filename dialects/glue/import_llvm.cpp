@@ -22,6 +22,7 @@
 #include "llvm/IR/Verifier.h"
 #include "llvm/IRReader/IRReader.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/SourceMgr.h"
 
 using namespace llvm;
@@ -196,10 +197,19 @@ StringMap<ParameterTexts> collectParameterTexts(Module &module, mlir::MLIRContex
   return texts;
 }
 
+// Otherwise LLVM's parser cuts the name of a value at 1024 bytes, and then reports that it is defined twice.
+void allowLongNames() {
+  static bool once = [] {
+    cl::Option *limit = cl::getRegisteredOptions().lookup("non-global-value-max-name-size");
+    return limit && limit->addOccurrence(0, limit->ArgStr, "-1");
+  }();
+}
+
 } // namespace
 
 extern "C" MlirModule genxImportLlvm(MlirContext wrapped, MlirStringRef bytes, MlirStringRef name) {
   mlir::MLIRContext *context = unwrap(wrapped);
+  allowLongNames();
   mlir::registerLLVMDialectImport(*context);
   context->loadDialect<mlir::LLVM::LLVMDialect, mlir::DLTIDialect>();
 

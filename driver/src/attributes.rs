@@ -14,7 +14,8 @@ use crate::{Compiled, Diagnostics};
 const CM_SLM_BYTES: u32 = 255 << 10;
 
 pub(crate) fn describe(program: &mut Program, target: Target) -> Result<(), Diagnostics> {
-    let functions_wait = program.functions.iter().any(|function| has_barrier(&function.body, false));
+    let waits = |kernel| program.reached_from(kernel).into_iter().any(has_barrier);
+    let waits: Vec<_> = program.kernels.iter().map(waits).collect();
     let mut paths = HashSet::new();
     for (number, kernel) in program.kernels.iter_mut().enumerate() {
         let mut path = kernel.name.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_");
@@ -22,7 +23,7 @@ pub(crate) fn describe(program: &mut Program, target: Target) -> Result<(), Diag
             path = format!("{path}_{number}");
         }
         kernel.attributes.assembly_path = Some(path);
-        if !has_barrier(kernel, functions_wait) {
+        if !waits[number] {
             kernel.attributes.flags.insert(KernelFlag::NoBarrier);
         }
         kernel.attributes.per_thread_bytes = target.device.payload_in_memory.then_some(target.device.grf_bytes);
@@ -36,12 +37,8 @@ pub(crate) fn describe(program: &mut Program, target: Target) -> Result<(), Diag
     Ok(())
 }
 
-fn has_barrier(body: &Kernel, functions_wait: bool) -> bool {
-    body.instructions.iter().any(|instruction| match instruction.operation {
-        Operation::Barrier | Operation::SplitBarrier(_) => true,
-        Operation::StackCall(..) => functions_wait,
-        _ => false,
-    })
+fn has_barrier(body: &Kernel) -> bool {
+    body.instructions.iter().any(|each| matches!(each.operation, Operation::Barrier | Operation::SplitBarrier(_)))
 }
 
 /// Its arguments start in r1. Where a thread loads its own payload, implicit ones claim r1 and move the rest up.

@@ -10,6 +10,7 @@ mod embedding;
 mod examples;
 mod formats;
 mod import;
+mod independence;
 mod launch;
 mod legalize;
 mod manual;

@@ -11,9 +11,11 @@ mod model;
 mod parse;
 mod print;
 pub mod printf;
+mod reserved;
 mod verify;
 
 pub use device::{CacheControls, Device, Fp64, Int64, Int64Op, UnknownDevice};
 pub use model::*;
 pub use parse::{InlineAssembler, ParseError, parse, parse_for};
+pub use reserved::{LONGEST_SYMBOL, is_reserved};
 pub use verify::{VerifyError, verify};

@@ -97,7 +97,8 @@ fn wrap(
         if assembly.needs_denormals { ExecutionMode::DenormPreserve } else { ExecutionMode::DenormFlushToZero };
     let mut arguments = begin_kernel(writer, &reached, signature, denormals)?.into_iter();
     let private_base = private_base(writer, kernel)?;
-    strings.map_or(Ok(()), |function| globals::mention(writer, function))?;
+    let prints = kernel.inputs.iter().any(|input| input.kind == InputKind::PrintBuffer);
+    strings.filter(|_| prints).map_or(Ok(()), |function| globals::mention(writer, function))?;
     let mut inputs = vec![];
     for input in &kernel.inputs {
         inputs.push(match input.kind {

@@ -13,6 +13,9 @@ use super::{program::name_of, types::Checked};
 /// A table that starts on a register moves in blocks.
 const USEFUL_ALIGN: u64 = 64;
 
+/// Leaves room for a number.
+const LONGEST_STEM: usize = genx_visa::LONGEST_SYMBOL - 16;
+
 #[derive(Default)]
 pub struct Globals<'c> {
     list: RefCell<Vec<genx::Global>>,
@@ -41,9 +44,15 @@ impl<'c> Globals<'c> {
         self.names.borrow_mut().entry(source).or_insert_with(|| self.new_name(&name_of(source))).clone()
     }
 
+    /// Keeps `name` for a function, if no global and no function of the source has it.
+    pub fn claim(&self, name: &str) -> bool {
+        self.taken.borrow_mut().insert(name.to_owned())
+    }
+
     fn new_name(&self, wanted: &str) -> String {
         let start = if wanted.starts_with(|letter: char| !letter.is_ascii_digit()) { "" } else { "_" };
-        let stem = start.to_owned() + &wanted.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_");
+        let mut stem = start.to_owned() + &wanted.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_");
+        stem.truncate(LONGEST_STEM);
         let mut taken = self.taken.borrow_mut();
         let mut names = [stem.clone()].into_iter().chain((taken.len()..).map(|number| format!("{stem}_{number}")));
         names.find(|name| taken.insert(name.clone())).expect("the numbers do not end")

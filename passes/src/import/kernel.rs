@@ -15,6 +15,7 @@ use super::{
     divergence::{self, Marks},
     llvm, mlir,
     program::{self, Program, argument_attribute, name_of},
+    reach::Setting,
     types::{Checked, Lanes},
 };
 use crate::Conventions;
@@ -25,6 +26,9 @@ pub struct Kernel<'a, 'c> {
     pub program: &'a Program<'c>,
     pub function: Function<'c>,
     pub is_entry_point: bool,
+    pub setting: Setting<'c>,
+    /// Whether it, or a function that it calls, has a branch that lanes take one by one.
+    pub diverges: bool,
     /// The parts of what it returns.
     results: Vec<Lanes>,
     entry: Block<'c>,
@@ -55,7 +59,8 @@ pub fn translate_all<'c>(module: Op<'c>, b: &Builder<'c>, conventions: Conventio
             return Err(source.error(format_args!("two kernels are named `{}`", name_of(source))));
         }
         b.at_end(module.blocks()[0]).locate(source.location());
-        units.push_mut(Kernel::new(b, &program, source, &name_of(source), true)?).translate(source)?;
+        let setting = program.setting_of(source);
+        units.push_mut(Kernel::new(b, &program, source, &name_of(source), true, setting)?).translate(source)?;
     }
     calls::translate_callees(module, units)?;
     sources.into_iter().rev().for_each(|op| b.erase(op));
@@ -74,6 +79,7 @@ impl<'a, 'c> Kernel<'a, 'c> {
         source: Op<'c>,
         name: &str,
         is_entry_point: bool,
+        setting: Setting<'c>,
     ) -> Result<'c, Self> {
         let function = b.function(name, &[], &[]);
         if let Some(mode) = calls::float_mode(source)? {
@@ -86,6 +92,8 @@ impl<'a, 'c> Kernel<'a, 'c> {
             program,
             function,
             is_entry_point,
+            setting,
+            diverges: program.reach(source).diverges(),
             results: calls::result_parts(source).map_err(|fault| source.error(fault))?,
             entry,
             current: Cell::new(entry),

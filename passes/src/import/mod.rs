@@ -19,6 +19,7 @@ mod llvm;
 mod mlir;
 mod printf;
 mod program;
+mod reach;
 mod reductions;
 mod rules;
 mod site;

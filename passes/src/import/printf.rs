@@ -130,7 +130,7 @@ fn before_promotion(value: Value<'_>) -> Value<'_> {
 }
 
 /// The host cannot read the kernel's memory. A pointer that is chosen at run time is looked for in each constant
-/// string of the module, and is null if it is in none.
+/// string that can get there, and is null if it is in none.
 fn string_argument<'c>(s: &Site<'_, 'c>, pointer: Value<'c>) -> Result<'c, Value<'c>> {
     if let Some(text) = constant_text(s, pointer) {
         return Ok(host_string(s, &text));
@@ -139,7 +139,8 @@ fn string_argument<'c>(s: &Site<'_, 'c>, pointer: Value<'c>) -> Result<'c, Value
     let is_variable = base.defined_by::<genx::Alloca>().is_some() || base.defined_by::<genx::AddressOf>().is_some();
     s.require(!is_variable && pointer.shape().element == Element::I64, "`%s` prints only constant strings")?;
     let mut found = b.int(pointer.shape(), 0);
-    for (global, text) in s.kernel.program.strings().filter(|(_, text)| text.len() < MAX_TEXT_BYTES) {
+    let strings = s.kernel.setting.constants.iter().filter_map(|&op| Some((op, op.attribute::<Vec<u8>>("value")?)));
+    for (global, text) in strings.filter(|(_, text)| text.len() < MAX_TEXT_BYTES) {
         let offset = b.sub(pointer, llvm::global_address(s, global)?);
         let is_inside = b.icmp_to(IntRelation::Ult, offset, text.len() as i64);
         found = b.select(is_inside, b.add(host_string(s, &text), offset), found);

@@ -8,8 +8,7 @@ use genx_dialects::{
 };
 use rustc_hash::FxHashMap;
 
-use super::globals::Globals;
-use super::{calls::Callees, divergence};
+use super::{calls::Callees, globals::Globals, reach::Known};
 use crate::Conventions;
 
 /// For LLVM IR that names none.
@@ -20,14 +19,12 @@ pub struct Program<'c> {
     pub conventions: Conventions,
     pub kernels: Vec<Op<'c>>,
     pub globals: Globals<'c>,
-    /// Whether LLVM's constant address space holds a global, which may have to live in private memory.
+    /// Whether LLVM's constant address space holds any global, used or not.
     pub has_constant_tables: bool,
-    /// Whether some function has a branch that lanes take one by one.
-    pub diverges: bool,
+    pub known: Known<'c>,
     pub callees: Callees<'c>,
     /// By the module that holds them, and their name.
     symbols: FxHashMap<(Op<'c>, String), Op<'c>>,
-    members: Vec<Op<'c>>,
     data_layout: String,
     layouts: RefCell<FxHashMap<Type<'c>, Option<Rc<Layout>>>>,
 }
@@ -41,12 +38,11 @@ impl<'c> Program<'c> {
             kernels: members.iter().copied().filter(|&op| is_kernel(op)).collect(),
             globals: Globals::among(&members),
             has_constant_tables: members.iter().any(|op| op.attribute("addr_space") == Some(2_u32)),
-            diverges: divergence::is_within(module),
+            known: Known::default(),
             callees: Callees::default(),
             symbols: members.iter().map(|&op| ((op.block().parent(), name_of(op)), op)).collect(),
             data_layout: data_layout.unwrap_or_else(|| DEFAULT_DATA_LAYOUT.into()),
             layouts: RefCell::default(),
-            members,
         }
     }
 
@@ -57,12 +53,6 @@ impl<'c> Program<'c> {
             scope = scope.block().parent();
         }
         self.symbols.get(&(scope, user.attribute(name)?)).copied()
-    }
-
-    /// The constant strings of LLVM IR, and their bytes.
-    pub fn strings(&self) -> impl Iterator<Item = (Op<'c>, Vec<u8>)> {
-        let constants = self.members.iter().filter(|op| op.attribute::<()>("constant").is_some());
-        constants.filter_map(|&op| Some((op, op.attribute("value")?)))
     }
 
     pub fn layout(&self, ty: Type<'c>) -> std::result::Result<Rc<Layout>, String> {

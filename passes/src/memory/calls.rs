@@ -37,12 +37,12 @@ pub fn run<'c>(module: Op<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
         let own = if function.private_bytes() > 0 { function.private_bytes() + PRIVATE_ALIGN } else { 0 };
         stack.frames.insert(function, (u64::from(passed) + u64::from(own), passed));
     }
-    let mut known = FxHashMap::default();
-    let mut depth_of = |call| (call, stack.depth(call, &mut known));
-    let calls: Vec<Vec<_>> = functions
-        .iter()
-        .map(|&function| stack.graph.calls_in(function).iter().copied().map(&mut depth_of).collect())
-        .collect();
+    // With recursion, a depth depends on where the search began, so no function may use what another has found.
+    let depths_in = |&function| {
+        let mut known = FxHashMap::default();
+        stack.graph.calls_in(function).iter().map(|&call| (call, stack.depth(call, &mut known))).collect()
+    };
+    let calls: Vec<Vec<_>> = functions.iter().map(depths_in).collect();
     for (&function, calls) in functions.iter().zip(calls) {
         let deepest = calls.iter().map(|&(_, depth)| depth).max().unwrap_or(0);
         let base = if function.is_kernel() { None } else { Some(stack.receive(function, b)) };

@@ -13,6 +13,7 @@ use super::result_types;
 use crate::import::{
     kernel::Kernel,
     program::{Program, function_text, name_of},
+    reach::Setting,
     types::{GENERIC_SPACE, lane_type},
 };
 
@@ -22,9 +23,27 @@ const LONGEST_NAME: usize = 48;
 /// The source functions that are not inlined everywhere, in the order in which they were found.
 #[derive(Default)]
 pub struct Callees<'c> {
-    /// By the source, and whether this is its translation for stack calls.
-    names: RefCell<IndexMap<(Op<'c>, bool), String>>,
+    names: RefCell<IndexMap<Version<'c>, String>>,
     traits: RefCell<FxHashMap<Op<'c>, Traits>>,
+}
+
+/// One translation of a source function.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Version<'c> {
+    pub source: Op<'c>,
+    pub on_stack: bool,
+    pub setting: Setting<'c>,
+}
+
+impl<'c> Version<'c> {
+    fn new(program: &Program<'c>, source: Op<'c>, on_stack: bool, callers: &Setting<'c>) -> Self {
+        let setting = match program.reach(source) {
+            _ if source.blocks().is_empty() => Setting::default(),
+            reach if callers.addressed.contains(&source) => reach.narrow(&program.setting_of_all_kernels()),
+            reach => reach.narrow(callers),
+        };
+        Self { source, on_stack, setting }
+    }
 }
 
 /// What a source function does, itself or through its direct calls.
@@ -39,20 +58,31 @@ impl<'c> Callees<'c> {
     pub fn outline(&self, caller: &Kernel<'_, 'c>, call: Op<'c>, callee: Op<'c>) -> Result<'c, Option<String>> {
         let (program, traits) = (caller.program, self.traits(caller.program, callee));
         if is_marked_for_stack_calls(callee) || callee.blocks().is_empty() || traits.is_recursive {
-            return self.address_of(program, call, callee).map(Some);
+            return self.stack_function(program, call, callee, &caller.setting).map(Some);
         }
         let (here, there) = (caller.function.float_mode().unwrap_or(FloatMode::DEFAULT), float_mode(callee)?);
         // Only an inlined callee can end the thread, know which lanes are on, and see what a pointer points to.
-        let is_better_inlined = traits.may_trap || program.diverges || has_local_pointers(callee);
+        let is_better_inlined = traits.may_trap || caller.diverges || has_local_pointers(callee);
         let may_stay = !is_better_inlined && there.unwrap_or(FloatMode::DEFAULT) == here;
         let stays =
             there.is_some_and(|there| there != here) || (may_stay && callee.attribute::<()>("no_inline").is_some());
         // Inline assembly, in which our code reaches the finalizer, can add subroutines only to a kernel.
-        Ok(stays.then(|| self.name(program, callee, caller.function.is_stack_function())))
+        let on_stack = caller.function.is_stack_function();
+        Ok(stays.then(|| self.name(program, Version::new(program, callee, on_stack, &caller.setting))))
     }
 
-    /// The name of `function` as a stack function.
+    /// The name of `function` as a stack function that any kernel may call.
     pub fn address_of(&self, program: &Program<'c>, user: Op<'c>, function: Op<'c>) -> Result<'c, String> {
+        self.stack_function(program, user, function, &program.setting_of_all_kernels())
+    }
+
+    fn stack_function(
+        &self,
+        program: &Program<'c>,
+        user: Op<'c>,
+        function: Op<'c>,
+        callers: &Setting<'c>,
+    ) -> Result<'c, String> {
         let name = name_of(function);
         if function.blocks().is_empty() && !is_marked_for_stack_calls(function) {
             return Err(user.error(format_args!("cannot call `{name}`, which this module does not define")));
@@ -60,30 +90,43 @@ impl<'c> Callees<'c> {
         if function.blocks().is_empty() && name != identifier(&name) {
             return Err(user.error(format_args!("`{name}` is in another module, so its name must be an identifier")));
         }
-        Ok(self.name(program, function, true))
+        if function.blocks().is_empty() && name.len() > genx_visa::LONGEST_SYMBOL {
+            let most = genx_visa::LONGEST_SYMBOL;
+            return Err(user.error(format_args!("the name of a function in another module has at most {most} bytes")));
+        }
+        Ok(self.name(program, Version::new(program, function, true, callers)))
     }
 
-    /// The source, the kind and the name of the function that was found after `index` others.
-    pub fn get(&self, index: usize) -> Option<(Op<'c>, bool, String)> {
-        self.names.borrow().get_index(index).map(|(&(source, on_stack), name)| (source, on_stack, name.clone()))
+    /// The function that was found after `index` others, and its name.
+    pub fn get(&self, index: usize) -> Option<(Version<'c>, String)> {
+        self.names.borrow().get_index(index).map(|(version, name)| (version.clone(), name.clone()))
     }
 
-    fn name(&self, program: &Program<'c>, function: Op<'c>, on_stack: bool) -> String {
-        let mut names = self.names.borrow_mut();
-        if let Some(name) = names.get(&(function, on_stack)) {
+    fn name(&self, program: &Program<'c>, version: Version<'c>) -> String {
+        let (mut names, function) = (self.names.borrow_mut(), version.source);
+        if let Some(name) = names.get(&version) {
             return name.clone();
         }
+        let (is_defined, is_addressed) = (!function.blocks().is_empty(), version.setting.addressed.contains(&function));
         let mut stem = identifier(&name_of(function));
-        if !function.blocks().is_empty() {
+        if is_defined {
+            // `fcall` takes a bare name, where `faddr` takes a string.
+            if version.on_stack && !is_addressed && genx_visa::is_reserved(&stem) {
+                stem.insert(0, '_');
+            }
             stem.truncate(LONGEST_NAME);
         }
         let is_free = |name: &String| {
             !names.values().any(|other| other == name)
                 && !program.kernels.iter().any(|&kernel| name_of(kernel) == *name)
+                && (*name == name_of(function) || program.globals.claim(name))
         };
         let numbered = (1..).map(|number| format!("{stem}_{number}"));
-        let name = [stem.clone()].into_iter().chain(numbered).find(is_free).expect("some number is free");
-        names.insert((function, on_stack), name.clone());
+        // The version whose address is taken has a symbol, so the plain name is kept for it.
+        let is_kept = is_defined && !is_addressed && program.setting_of_all_kernels().addressed.contains(&function);
+        let plain = (!is_kept).then(|| stem.clone());
+        let name = plain.into_iter().chain(numbered).find(is_free).expect("some number is free");
+        names.insert(version, name.clone());
         name
     }
 

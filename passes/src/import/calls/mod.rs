@@ -8,6 +8,7 @@ use genx_dialects::{
     ir::{Op, Result, Type, Value},
 };
 
+use self::linkage::Version;
 pub use self::{
     context::Need,
     linkage::{Callees, float_mode},
@@ -17,7 +18,7 @@ use super::{
     kernel::Kernel,
     llvm, printf,
     program::name_of,
-    rules,
+    reach, rules,
     site::{ESCAPING_SLM, Site},
     types::{Checked, Lanes, parts},
     walk::Frame,
@@ -68,13 +69,7 @@ impl<'c> Frame<'_, 'c> {
 impl<'c> Kernel<'_, 'c> {
     /// Translates `op` if it takes the address of a function, or if it takes that of a global outside a kernel.
     pub fn refer_to_symbol(&self, op: Op<'c>) -> Result<'c, Option<Vec<Value<'c>>>> {
-        let attribute = match op.name() {
-            "llvm.mlir.addressof" => "global_name",
-            "memref.get_global" => "name",
-            "func.constant" => "value",
-            "genx.function_address" => "function",
-            _ => return Ok(None),
-        };
+        let Some(attribute) = reach::address_attribute(op) else { return Ok(None) };
         let symbol = self.program.symbol(op, attribute).ok_or_else(|| op.error("this symbol is not defined"))?;
         if symbol.name().ends_with(".func") {
             let function = Symbol(self.program.callees.address_of(self.program, op, symbol)?);
@@ -110,23 +105,23 @@ pub fn translate_callees<'c>(module: Op<'c>, mut units: Vec<Kernel<'_, 'c>>) -> 
     let (b, program) = (units[0].b, units[0].program);
     let (mut declarations, mut found) = (vec![], 0);
     while program.callees.get(found).is_some() {
-        while let Some((source, on_stack, name)) = program.callees.get(found) {
+        while let Some((Version { source, on_stack, setting }, name)) = program.callees.get(found) {
             b.at_end(module.blocks()[0]).locate(source.location());
             if source.blocks().is_empty() {
                 // Only its calls say what it takes and gives.
                 b.set_attribute(declarations.push_mut(b.declaration(&name, &[], &[])).0, Function::STACK_FUNCTION, ());
             } else {
-                units.push_mut(Kernel::new(b, program, source, &name, false)?).translate_callee(source, on_stack)?;
+                let unit = Kernel::new(b, program, source, &name, false, setting)?;
+                units.push_mut(unit).translate_callee(source, on_stack)?;
             }
             found += 1;
         }
         context::hand_down(&units, &declarations)?;
     }
     // Nothing says which mode the caller of a stack function has.
-    if units.iter().any(|unit| unit.function.float_mode().is_some_and(|mode| mode != FloatMode::DEFAULT)) {
-        for function in units.iter().map(|unit| unit.function).filter(|function| function.is_stack_function()) {
-            b.set_attribute(function.0, Function::FLOAT_MODE, function.float_mode().unwrap_or(FloatMode::DEFAULT));
-        }
+    for unit in units.iter().filter(|unit| unit.setting.changes_mode && unit.function.is_stack_function()) {
+        let mode = unit.function.float_mode().unwrap_or(FloatMode::DEFAULT);
+        b.set_attribute(unit.function.0, Function::FLOAT_MODE, mode);
     }
     Ok(())
 }

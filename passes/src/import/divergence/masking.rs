@@ -23,7 +23,7 @@ pub enum Scope {
 impl<'c> Kernel<'_, 'c> {
     /// Notes which branches mask the ops that `source` has just become.
     pub fn note_accesses(&self, source: Op<'c>) {
-        if !self.program.diverges {
+        if !self.diverges {
             return;
         }
         let mut marks = self.divergence.borrow_mut();

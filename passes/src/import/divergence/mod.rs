@@ -51,12 +51,12 @@ impl<'c> Kernel<'_, 'c> {
     }
 }
 
-/// Whether `op`, or an op inside it, starts a divergent branch.
-pub fn is_within(op: Op) -> bool {
+/// Whether `op` starts a divergent branch.
+pub fn starts_at(op: Op) -> bool {
     match op.name() {
         "genx.simd_if" | "genx.simd_loop" => true,
         "llvm.call_intrinsic" => rules::name_of(op) == "llvm.genx.simdcf.any",
-        _ => op.children().into_iter().any(is_within),
+        _ => false,
     }
 }
 

@@ -33,7 +33,7 @@ pub fn pointee<'c>(s: &Site<'_, 'c>, index: usize) -> Result<'c, Place<'c>> {
     let space = match s.check(llvm_space(number))? {
         _ if address.shape().element == Space::Slm.address() => Space::Slm,
         // Such a table may be written when the kernel starts.
-        Space::Constant if s.kernel.program.has_constant_tables => Space::Global,
+        Space::Constant if s.kernel.setting.has_constant_tables => Space::Global,
         space => space,
     };
     let is_wide_enough = s.check(s.kernel.program.layout(ty))?.bytes >= space.address().bytes().into();

@@ -15,7 +15,7 @@ copy.parent.mkdir(exist_ok=True)
 
 def run(saved: bytes) -> tuple[int, bytes, bytes]:
     copy.write_bytes(saved)
-    done = subprocess.run([word.format(copy) for word in sys.argv[2:]], capture_output=True)
+    done = subprocess.run([word.format(copy) for word in sys.argv[2:]], check=False, capture_output=True)
     return done.returncode, done.stdout, done.stderr
 
 
