@@ -25,6 +25,7 @@ def parse_options() -> argparse.Namespace:
     add("--bin", type=Path, default=FOLDER.parent / "target/release", metavar="DIR", help="the folder of genx-run")
     add("--size", type=int, default=1024, metavar="N", help="rows and columns of each matrix (default: 1024)")
     add("--jobs", type=int, metavar="N", help="host threads (default: one for each core)")
+    add("--checks", default="none", metavar="LIST", help="the checks of genx-run, such as all (default: none)")
     options = parser.parse_args()
     if options.size < 32 or options.size % TILE_COLUMNS:
         parser.error(f"--size must be a multiple of {TILE_COLUMNS}, and at least 32")
@@ -43,7 +44,7 @@ def main() -> int:
     command = [options.program, FOLDER / "simulate.ll", "--device", "pvc"]
     command += ["--groups", f"{size // TILE_ROWS},{size // TILE_COLUMNS},1"]
     command += ["--arg", "a.npy", "--arg", "b.npy", "--arg", "c.npy", "--arg", f"i32:{size}"]
-    command += ["--out", "2=product.npy", "--stats", "stats.json"]
+    command += ["--out", "2=product.npy", "--stats", "stats.json", "--checks", options.checks, "--strict"]
     command += [] if options.jobs is None else ["--jobs", str(options.jobs)]
     with tempfile.TemporaryDirectory(prefix="genx-simulate-") as name:
         scratch = Path(name)

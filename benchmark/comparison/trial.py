@@ -83,7 +83,7 @@ class Trial:
     def simulate(self, source: Path) -> dict[str, int]:
         """Runs the launch and checks its results; returns how often each line of vISA ran."""
         stats = self.scratch / "stats.json"
-        command = [self.options.bin / "genx-run", source, "--stats", stats]
+        command = [self.options.bin / "genx-run", source, "--stats", stats, "--strict"]
         command += ["--device", self.result.device, "--kernel", self.launch["kernel"]]
         for size in ("groups", "threads"):
             command += [f"--{size}", ",".join(map(str, self.launch[size]))]

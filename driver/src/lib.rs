@@ -37,7 +37,7 @@ pub use genx_dialects::{
     melior,
 };
 pub use genx_passes::{Conventions, Memrefs, OpLevel, Target};
-pub use genx_simulator::Encoding;
+pub use genx_simulator::{Checks, Console, Encoding, Finding, FindingKind, Note, Observer, Site, Step, Traced};
 pub use genx_visa::Device;
 pub use host::{HostProgram, ObjectFormat, compile_program, passes, register_passes};
 pub use image::ImageFormat;

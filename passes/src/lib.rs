@@ -10,6 +10,7 @@ mod emulate;
 mod export;
 mod import;
 mod legalize;
+mod marks;
 mod memory;
 mod optimize;
 mod pass;

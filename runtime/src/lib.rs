@@ -18,6 +18,12 @@ pub use object::{Argument, Kernel, Object};
 pub const BACKEND_VARIABLE: &str = "GENX_BACKEND";
 /// The environment variable that limits the instructions of each group in the simulator.
 pub const STEP_LIMIT_VARIABLE: &str = "GENX_STEP_LIMIT";
+/// The environment variable that chooses the simulator's [checks](genx_simulator::Checks).
+pub const CHECKS_VARIABLE: &str = "GENX_CHECKS";
+/// The environment variable that makes their findings errors, if it is 1.
+pub const STRICT_VARIABLE: &str = "GENX_STRICT";
+/// The environment variable that chooses the [threads to trace](genx_simulator::Traced).
+pub const TRACE_VARIABLE: &str = "GENX_TRACE";
 
 /// Why the program must stop, and the place in its source if that is known.
 #[derive(Debug)]

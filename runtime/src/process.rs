@@ -15,7 +15,7 @@ unsafe extern "C" {
 }
 
 /// Host code prints through the C library, whose buffers must go out first.
-fn flush_host() {
+pub fn flush_host() {
     unsafe { fflush(ptr::null_mut()) };
 }
 

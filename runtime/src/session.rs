@@ -23,7 +23,7 @@ pub struct Session {
 impl Session {
     pub fn open() -> Result<Self> {
         let backend: Box<dyn Backend> = match &*env::var_os(BACKEND_VARIABLE).unwrap_or_default().to_string_lossy() {
-            "" | "simulator" => Box::new(Simulator::default()),
+            "" | "simulator" => Box::new(Simulator::open()?),
             "level-zero" => Box::new(LevelZero::open()?),
             other => return Err(format!("{BACKEND_VARIABLE} is '{other}', not 'simulator' or 'level-zero'").into()),
         };

@@ -7,16 +7,18 @@ use std::{
     env, ptr, slice,
 };
 
-use genx_simulator::{self as simulator, Buffer, Memory};
-use genx_visa::{Device, Global, Program};
+use genx_simulator::{self as simulator, Buffer, Checks, Console, Memory};
+use genx_visa::{Device, Global, Program, SourceLocation};
 
 use crate::{
-    Fault, Result, STEP_LIMIT_VARIABLE,
+    CHECKS_VARIABLE, Fault, Result, STEP_LIMIT_VARIABLE, STRICT_VARIABLE, TRACE_VARIABLE,
     backend::{ALIGNMENT, Address, Backend, Launch, ModuleId},
 };
 
-#[derive(Default)]
 pub struct Simulator {
+    console: Console,
+    checks: Checks,
+    trace: Option<simulator::Traced>,
     memory: Memory,
     /// What kernels can reach, by its first address.
     ranges: BTreeMap<Address, Range>,
@@ -32,6 +34,17 @@ struct Range {
 }
 
 impl Simulator {
+    pub fn open() -> Result<Self> {
+        Ok(Self {
+            console: Console::new(setting(STRICT_VARIABLE, is_one)?.unwrap_or(false), None),
+            checks: setting(CHECKS_VARIABLE, str::parse)?.unwrap_or(Checks::QUICK),
+            trace: setting(TRACE_VARIABLE, str::parse)?,
+            memory: Memory::new(),
+            ranges: BTreeMap::new(),
+            programs: BTreeMap::new(),
+        })
+    }
+
     fn map(&mut self, address: Address, bytes: usize, storage: Vec<u8>) {
         // The simulator looks at the bytes only during a launch, while the host waits.
         let buffer = self.memory.map(unsafe { slice::from_raw_parts_mut(address as *mut u8, bytes) });
@@ -103,13 +116,15 @@ impl Backend for Simulator {
         }
         let inputs = inputs.into_iter().map(simulator::Argument::Value).collect();
         let mut run = simulator::Launch::new(launch.kernel, launch.groups, launch.threads, inputs);
-        run.step_limit = step_limit()?;
+        (run.step_limit, run.checks, run.trace) = (step_limit()?, self.checks, self.trace);
         run.print_buffer = program.kernel(launch.kernel).and_then(|kernel| self.memory.empty_print_buffer(kernel));
-        let ran = simulator::run(&program, device, &run, &mut self.memory);
+        crate::process::flush_host();
+        let ran = simulator::run_observed(&program, device, &run, &mut self.memory, &mut self.console);
+        let checked = self.console.end_launch();
         let (text, decoded) = self.memory.printed(&run, globals);
         crate::process::print(&text);
         ran.map_err(|error| explain(&error))?;
-        Ok(decoded?)
+        Ok(decoded.and(checked)?)
     }
 
     fn unload(&mut self, module: ModuleId) -> Result {
@@ -131,6 +146,20 @@ fn step_limit() -> Result<u64> {
     text.parse().map_err(|_| format!("{STEP_LIMIT_VARIABLE} is '{text}', not a number").into())
 }
 
+/// What an environment variable says, unless it is absent or empty.
+fn setting<T>(variable: &str, parse: fn(&str) -> std::result::Result<T, String>) -> Result<Option<T>> {
+    let text = env::var_os(variable).filter(|text| !text.is_empty());
+    text.map(|text| parse(&text.to_string_lossy()).map_err(|why| format!("{variable}: {why}").into())).transpose()
+}
+
+fn is_one(text: &str) -> std::result::Result<bool, String> {
+    ["0", "1"].contains(&text).then_some(text == "1").ok_or_else(|| format!("'{text}' is neither 0 nor 1"))
+}
+
 fn explain(error: &simulator::Error) -> Fault {
-    Fault { place: error.location().map(|at| format!("{}:{}:1", at.file, at.line)), message: error.to_string() }
+    let place = |at: &SourceLocation| format!("{}:{}:1", at.file, at.line);
+    let notes = error.notes().iter().map(|note| {
+        format!("\n{}note: {note}", note.site.location.as_ref().map(|at| place(at) + ": ").unwrap_or_default())
+    });
+    Fault { place: error.location().map(place), message: error.to_string() + &notes.collect::<String>() }
 }

@@ -1,13 +1,14 @@
 //! The barriers of one group.
 
-use genx_visa::SplitBarrier;
+use genx_visa::{Operation, SplitBarrier};
 
 use crate::FaultKind;
 use crate::error::Trap;
+use crate::log::Event;
 use crate::thread::{State, Thread};
 
 /// The id that the whole group's barrier shares with a named one.
-const GROUP: usize = 0;
+pub(crate) const GROUP: usize = 0;
 
 const BOTH_ROLES: u64 = 0;
 const PRODUCER: u64 = 1;
@@ -34,7 +35,8 @@ impl Barriers {
         Self { threads: threads as u64, named: Default::default() }
     }
 
-    fn signal(&mut self, id: usize, thread: usize, role: u64, counts: (u64, u64)) -> Result<(), Trap> {
+    /// If this opens the barrier, gives its consumers.
+    fn signal(&mut self, id: usize, thread: usize, role: u64, counts: (u64, u64)) -> Result<Option<u64>, Trap> {
         let (barrier, (producers, consumers)) = (&mut self.named[id], counts);
         let bad = |problem: &str| Err(FaultKind::BadBarrier.trap(format!("barrier {id} {problem}")));
         if role > CONSUMER {
@@ -58,10 +60,11 @@ impl Barriers {
         if arrived.0 > producers || arrived.1 > consumers {
             return bad("gets more signals than it expects");
         }
-        if arrived == counts {
+        let opened = (arrived == counts).then_some(barrier.consumers);
+        if opened.is_some() {
             *barrier = Barrier { released: barrier.released | barrier.consumers, ..Barrier::default() };
         }
-        Ok(())
+        Ok(opened)
     }
 
     /// Whether a thread that waits can go on. It then does.
@@ -90,15 +93,23 @@ impl Thread<'_> {
             SplitBarrier::Signal => self.signal_group(barriers)?,
             SplitBarrier::NamedSignal { id, role, producers, consumers } => {
                 let counts = (self.scalar(producers), self.scalar(consumers));
-                barriers.signal(checked(id)?, self.index, self.scalar(role), counts)?;
+                self.signal(checked(id)?, self.scalar(role), counts, barriers)?;
             }
         }
         self.next += 1;
         Ok(())
     }
 
-    fn signal_group(&self, barriers: &mut Barriers) -> Result<(), Trap> {
-        barriers.signal(GROUP, self.index, BOTH_ROLES, (barriers.threads, barriers.threads))
+    fn signal_group(&mut self, barriers: &mut Barriers) -> Result<(), Trap> {
+        self.signal(GROUP, BOTH_ROLES, (barriers.threads, barriers.threads), barriers)
+    }
+
+    fn signal(&mut self, id: usize, role: u64, counts: (u64, u64), barriers: &mut Barriers) -> Result<(), Trap> {
+        let opened = barriers.signal(id, self.index, role, counts)?;
+        let is_named =
+            matches!(self.instruction().operation, Operation::SplitBarrier(SplitBarrier::NamedSignal { .. }));
+        self.record(Event::Signalled { id, is_named, opened });
+        Ok(())
     }
 
     fn wait(&mut self, id: usize, barriers: &Barriers) -> Result<(), Trap> {

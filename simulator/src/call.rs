@@ -8,6 +8,8 @@ use genx_visa::{CallRegisters, Callee, Element, Execution, Label, Operation, Pre
 use crate::error::Trap;
 use crate::flow::{Flow, branch_lanes};
 use crate::layout::Layout;
+use crate::limits::MAX_VARIABLE_BYTES;
+use crate::log::Event;
 use crate::thread::{Mask, State, Thread, Variables};
 use crate::{FaultKind, Launch};
 
@@ -54,6 +56,11 @@ impl<'a> Thread<'a> {
         if self.callers.len() >= Launch::MAX_CALL_DEPTH {
             return Err(FaultKind::CallDepth.trap(format!("calls nest more than {} deep", Launch::MAX_CALL_DEPTH)));
         }
+        self.room_for_calls = self.room_for_calls.checked_sub(layout.variable_bytes()).ok_or_else(|| {
+            let most = MAX_VARIABLE_BYTES >> 20;
+            FaultKind::CallDepth.trap(format!("the variables of its calls exceed the thread's share of {most} MB"))
+        })?;
+        self.record(Event::Called);
         let variables = Variables::undefined(layout, &mut self.garbage);
         let caller = self.hand_over(variables, registers.arguments, 0);
         self.enter(layout, 0, flow, Some((caller, registers.results)));
@@ -89,6 +96,8 @@ impl<'a> Thread<'a> {
             return Ok(());
         };
         if let Some((variables, results)) = stack {
+            self.room_for_calls += self.layout.variable_bytes();
+            self.record(Event::Returned);
             self.hand_over(variables, 0, results);
         }
         (self.layout, self.next, self.flow) = (layout, call + 1, flow);
@@ -115,7 +124,7 @@ impl<'a> Thread<'a> {
         let old = replace(&mut self.variables, variables);
         for (variable, kept) in [(Predefined::Arguments, arguments), (Predefined::Results, results)] {
             let Range { start, end } = self.layout.predefined(variable);
-            self.scramble(start + kept as usize * self.layout.grf()..end);
+            self.scramble(start + kept as usize * self.layout.grf()..end, Event::Lost);
         }
         old
     }

@@ -2,26 +2,28 @@
 
 use std::ptr;
 
-use genx_visa::{Dpas, Instruction, Operation, Precision, Raw, Type};
+use genx_visa::{Dpas, Operation, Precision, Raw, Type};
 
 use crate::alu::extend;
 use crate::float::{NEAREST, decode, encode, round};
 use crate::thread::{Mask, State, Thread, little_endian};
 
-/// Runs the `dpasw` of two fused threads, if both have reached it.
-pub(crate) fn run_pair(pair: &mut [Thread<'_>; 2]) {
-    let [first, second] = &*pair;
-    if [first.state, second.state] != [State::AtPair; 2] || !ptr::eq(first.instruction(), second.instruction()) {
-        return;
+/// The `dpasw` of two fused threads, if both have reached it.
+pub(crate) fn reached_by<'a>([first, second]: &[Thread<'a>; 2]) -> Option<&'a Dpas> {
+    let waits = [first.state, second.state] == [State::AtPair; 2] && ptr::eq(first.instruction(), second.instruction());
+    match &first.instruction().operation {
+        Operation::Dpasw(dpas) if waits => Some(dpas),
+        _ => None,
     }
-    let Instruction { operation: Operation::Dpasw(dpas), execution, .. } = first.instruction() else {
-        unreachable!("only dpasw waits for a pair")
-    };
+}
+
+pub(crate) fn run_pair(pair: &mut [Thread<'_>; 2], dpas: &Dpas) {
+    let [first, second] = &*pair;
+    let execution = first.instruction().execution;
     let share = dpas.first_share(first.layout.device);
     let a = [first.a(dpas, share), second.a(dpas, dpas.a_bytes() - share)].concat();
     for thread in pair {
-        thread.multiply(dpas, &a, execution.size, thread.enabled(*execution));
-        thread.resume();
+        thread.multiply(dpas, &a, execution.size, thread.enabled(execution));
     }
 }
 
@@ -39,11 +41,9 @@ impl Thread<'_> {
         let (rows, columns, inner) = (dpas.rows as usize, lanes as usize, dpas.inner_size() as usize);
         let a: Vec<_> = (0..rows * inner).map(|index| factor(a, index, dpas.a_precision)).collect();
         let b = &self.variables.registers[self.layout.raw(dpas.b)..];
-        // A dword of `b` holds consecutive elements of one column. Here each column becomes contiguous.
-        let packed = (32 / dpas.b_precision.bits()) as usize;
-        let b_index = |column: usize, k: usize| (k / packed * columns + column) * packed + k % packed;
+        // Here each column becomes contiguous.
         let b: Vec<_> = (0..columns * inner)
-            .map(|index| factor(b, b_index(index / inner, index % inner), dpas.b_precision))
+            .map(|index| factor(b, b_index(dpas, columns, index / inner, index % inner), dpas.b_precision))
             .collect();
 
         let ty = self.layout.slot(dpas.destination.variable).ty;
@@ -75,6 +75,12 @@ impl Thread<'_> {
         let bits = self.get(self.layout.raw(accumulator) + index * ty.bytes() as usize, ty.bytes());
         if ty.is_float() { decode(bits, ty) } else { bits as f64 }
     }
+}
+
+/// A dword of `b` holds consecutive elements of one column.
+pub(crate) fn b_index(dpas: &Dpas, columns: usize, column: usize, row: usize) -> usize {
+    let packed = (32 / dpas.b_precision.bits()) as usize;
+    (row / packed * columns + column) * packed + row % packed
 }
 
 /// Element `index` of packed elements. An `f64` holds every integer sum exactly.

@@ -1,5 +1,7 @@
 use genx_visa::{SourceLocation, VerifyError};
 
+use crate::Note;
+
 /// Why a launch did not run to its end.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -32,6 +34,11 @@ impl Error {
             Self::Fault(fault) => fault.location.as_ref(),
         }
     }
+
+    /// Where each thread of the group stands, if some wait for others.
+    pub fn notes(&self) -> &[Note] {
+        if let Self::Fault(fault) = self { &fault.notes } else { &[] }
+    }
 }
 
 /// An instruction at which a thread had to stop.
@@ -49,6 +56,7 @@ pub struct Fault {
     pub location: Option<SourceLocation>,
     pub group: [u32; 3],
     pub thread: [u32; 3],
+    pub notes: Vec<Note>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,7 +74,7 @@ pub enum FaultKind {
     BadBarrier,
     /// A switch or an indirect call has no such target, or lanes can never run again.
     BadBranch,
-    /// Stack calls nest too deeply.
+    /// Stack calls nest too deeply, or their variables take too much memory.
     CallDepth,
     StepLimit,
     /// Something that the simulator does not model.

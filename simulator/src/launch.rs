@@ -6,10 +6,9 @@ use crate::argument::Arguments;
 use crate::group::{Group, Undefined};
 use crate::layout::Code;
 use crate::printed::takes_print_buffer;
-use crate::{Buffer, Error, Memory, schedule};
+use crate::watch::Watcher;
+use crate::{Buffer, Checks, Error, Memory, Observer, Traced, limits, schedule};
 
-/// More private memory per thread than any device gives.
-const MAX_PRIVATE_BYTES: u32 = 16 << 20;
 const DEFAULT_STACK_BYTES: u32 = 8 << 10;
 
 /// Which kernel to run, on how many threads, with what.
@@ -30,6 +29,10 @@ pub struct Launch {
     pub fast_paths: bool,
     /// From [`Memory::empty_print_buffer`].
     pub print_buffer: Option<Buffer>,
+    /// What [`run_observed`] looks for; by default nothing. No result depends on it.
+    pub checks: Checks,
+    /// The threads whose every instruction [`run_observed`] tells of.
+    pub trace: Option<Traced>,
 }
 
 impl Launch {
@@ -47,6 +50,8 @@ impl Launch {
             jobs: None,
             fast_paths: true,
             print_buffer: None,
+            checks: Checks::NONE,
+            trace: None,
         }
     }
 }
@@ -74,21 +79,38 @@ pub struct Statistics {
 /// Verifies `program` for `device`, and runs one of its kernels on `memory`. Globals that have not been
 /// [loaded](crate::load) get new memory.
 pub fn run(program: &Program, device: &Device, launch: &Launch, memory: &mut Memory) -> Result<Statistics, Error> {
+    run_observed(program, device, launch, memory, &mut Vec::new())
+}
+
+/// As [`run`], and tells `observer` of findings, traced instructions and progress as they come.
+pub fn run_observed(
+    program: &Program,
+    device: &Device,
+    launch: &Launch,
+    memory: &mut Memory,
+    observer: &mut dyn Observer,
+) -> Result<Statistics, Error> {
     if !program.globals.is_empty() {
         let mut loaded = program.clone();
-        return crate::load(&mut loaded, device, memory).and_then(|_| run(&loaded, device, launch, memory));
+        crate::load(&mut loaded, device, memory)?;
+        return run_observed(&loaded, device, launch, memory, observer);
     }
     verify(program, device).map_err(|error| Error::Illegal(error.into()))?;
     let kernel = program.kernel(&launch.kernel).ok_or_else(|| {
         let names: Vec<_> = program.kernels.iter().map(|kernel| kernel.name.as_str()).collect();
         Error::Launch(format!("there is no kernel '{}'; the kernels are: {}", launch.kernel, names.join(", ")))
     })?;
-    check_sizes(kernel, device, launch).map_err(Error::Launch)?;
+    let (code, private_bytes) = (&Code::new(program, kernel, device, launch.fast_paths), private_bytes(kernel));
+    limits::check_launch(&code.kernel, private_bytes, launch).map_err(Error::Launch)?;
+    if launch.print_buffer.is_none() && takes_print_buffer(kernel) {
+        return Err(Error::Launch(format!("kernel '{}' needs a print buffer", kernel.name)));
+    }
     let arguments = &Arguments::bind(kernel, &launch.arguments, memory).map_err(Error::Launch)?;
 
-    let code = &Code::new(program, kernel, device, launch.fast_paths);
-    let undefined = &Undefined::new(&code.kernel, private_bytes(kernel));
-    let per_instruction = schedule::run_groups(Group { code, undefined, launch, arguments, id: [0; 3] }, memory)?;
+    let undefined = &Undefined::new(&code.kernel, private_bytes, volume(launch.threads) as usize);
+    let mut watcher = Watcher::new(code, launch, private_bytes as usize, observer);
+    let first = Group { code, undefined, launch, arguments, number: 0 };
+    let per_instruction = schedule::run_groups(first, memory, &mut watcher)?;
     Ok(Statistics { instructions: per_instruction.iter().sum(), per_instruction })
 }
 
@@ -97,20 +119,15 @@ pub(crate) fn grid([xs, ys, zs]: [u32; 3]) -> impl Iterator<Item = [u32; 3]> {
     (0..zs).flat_map(move |z| (0..ys).flat_map(move |y| (0..xs).map(move |x| [x, y, z])))
 }
 
-fn check_sizes(kernel: &Kernel, device: &Device, launch: &Launch) -> Result<(), String> {
-    let threads = launch.threads.into_iter().fold(1, u32::saturating_mul);
-    let most = device.max_threads_per_group;
-    if threads == 0 || launch.groups.contains(&0) {
-        Err("the numbers of groups and threads must be at least 1".to_owned())
-    } else if threads > most {
-        Err(format!("a group on {} has at most {most} threads, not {threads}", device.name))
-    } else if kernel.private_bytes > MAX_PRIVATE_BYTES {
-        Err(format!("a thread has at most {MAX_PRIVATE_BYTES} bytes of private memory, not {}", kernel.private_bytes))
-    } else if launch.print_buffer.is_none() && takes_print_buffer(kernel) {
-        Err(format!("kernel '{}' needs a print buffer", kernel.name))
-    } else {
-        Ok(())
-    }
+/// The id of the one with that number in [`grid`].
+pub(crate) fn id_in(sizes: [u32; 3], number: u64) -> [u32; 3] {
+    let [xs, ys, _] = sizes.map(u64::from);
+    [number % xs, number / xs % ys, number / xs / ys].map(|id| id as u32)
+}
+
+/// How many ids there are within `sizes`.
+pub(crate) fn volume(sizes: [u32; 3]) -> u64 {
+    sizes.into_iter().map(u64::from).fold(1, u64::saturating_mul)
 }
 
 /// Intel's compiler gives the size of the stack only outside the vISA text.

@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use genx_visa::{Device, Element, Kernel, Label, Operation, Predefined, Program, Raw, Type, VarId, VariableKind};
 
+use crate::Site;
 use crate::fast::Fast;
+use crate::thread::Pointer;
 
 /// Where a variable lives: in bytes of the register file, or as an index among predicates or addresses.
 #[derive(Clone)]
@@ -40,6 +42,22 @@ impl<'a> Code<'a> {
         let kernel = lay_out(kernel);
         let functions = program.functions.iter().map(|function| lay_out(&function.body)).collect();
         Self { program, kernel, functions, instructions, fast_paths }
+    }
+
+    pub fn layouts(&self) -> impl Iterator<Item = &Layout<'a>> {
+        [&self.kernel].into_iter().chain(&self.functions)
+    }
+
+    /// The instruction with that number, counted through the kernel and then the functions.
+    pub fn site(&self, number: u32) -> Site {
+        let earlier = self.functions.partition_point(|function| function.first_count <= number as usize);
+        let layout = self.functions[..earlier].last().unwrap_or(&self.kernel);
+        let instruction = &layout.kernel.instructions[number as usize - layout.first_count];
+        Site {
+            instruction: layout.kernel.display_instruction(instruction).to_string(),
+            line: instruction.line,
+            location: instruction.location.clone(),
+        }
     }
 }
 
@@ -111,6 +129,11 @@ impl<'a> Layout<'a> {
     fn registers(&mut self, ty: Type, elements: u32) -> Slot {
         self.register_bytes = self.register_bytes.next_multiple_of(self.grf());
         take(&mut self.register_bytes, elements * ty.bytes(), ty)
+    }
+
+    /// What the host needs for one set of its variables.
+    pub fn variable_bytes(&self) -> usize {
+        self.register_bytes + self.predicates * size_of::<u32>() + self.addresses * size_of::<Option<Pointer>>()
     }
 
     pub fn grf(&self) -> usize {

@@ -13,6 +13,7 @@ pub fn load(program: &mut Program, device: &Device, memory: &mut Memory) -> Resu
         return Ok(vec![]);
     }
     verify(program, device).map_err(|error| Error::Illegal(error.into()))?;
+    crate::limits::check_globals(&program.globals).map_err(Error::Launch)?;
     let globals = std::mem::take(&mut program.globals);
     let buffers: Vec<_> = globals.iter().map(|global| memory.add_aligned(&global.image(), global.align)).collect();
     let addresses: HashMap<_, _> =

@@ -24,7 +24,7 @@ impl Values {
 }
 
 /// Where each lane of a region starts in the register file.
-type Places = [usize; MAX_LANES];
+pub(crate) type Places = [usize; MAX_LANES];
 
 impl Thread<'_> {
     pub(crate) fn read(&self, source: Source, mask: Mask, into: &mut Values) -> Result<(), Trap> {
@@ -87,7 +87,7 @@ impl Thread<'_> {
     }
 
     /// Locates the lanes in `mask`. The verifier has checked direct regions; indirect ones are checked here.
-    fn places(&self, origin: Origin, region: Region, mask: Mask) -> Result<Places, Trap> {
+    pub(crate) fn places(&self, origin: Origin, region: Region, mask: Mask) -> Result<Places, Trap> {
         let bytes = self.type_at(origin).bytes() as usize;
         let row = |lane: usize| lane >> region.width.ilog2();
         let distance = |lane: usize| {
@@ -101,15 +101,19 @@ impl Thread<'_> {
                 mask.lanes().for_each(|lane| places[lane] = start + distance(lane));
             }
             Origin::Indirect { address, element, offset, .. } => {
-                let first = self.layout.slot(address).start + element as usize;
                 for lane in mask.lanes() {
-                    let pointer =
-                        self.variables.addresses[first + if region.vertical_stride.is_none() { row(lane) } else { 0 }];
+                    let pointer = self.variables.addresses[self.address_index(address, element, region, lane)];
                     places[lane] = self.follow(pointer, offset, distance(lane), bytes)?;
                 }
             }
         }
         Ok(places)
+    }
+
+    /// Which of the thread's addresses a lane of an indirect region goes by.
+    pub(crate) fn address_index(&self, address: VarId, element: u32, region: Region, lane: usize) -> usize {
+        let row = if region.vertical_stride.is_none() { lane >> region.width.ilog2() } else { 0 };
+        self.layout.slot(address).start + element as usize + row
     }
 
     /// The place of `bytes` that lie `distance` into a region that starts `offset` past `pointer`.

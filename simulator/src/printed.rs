@@ -6,6 +6,7 @@ use genx_visa::{
     printf::{self, Code, Conversion, END_MARK, Piece},
 };
 
+use crate::limits::check_printed;
 use crate::{Buffer, Launch, Memory};
 
 type Decoded<T = ()> = Result<T, String>;
@@ -48,6 +49,7 @@ fn decode(buffer: &[u8], globals: &[(Global, Buffer)], text: &mut Vec<u8>) -> De
                 Piece::Text(bytes) => text.extend(bytes),
                 Piece::Conversion(conversion) => text.extend(reader.value(&conversion)?),
             }
+            check_printed(text.len())?;
         }
     }
     Ok(())
@@ -91,6 +93,7 @@ impl Reader<'_> {
             return Ok(padded(text, conversion));
         }
         let lanes = if number >= Code::Bytes as u64 { self.take(4)? } else { 1 };
+        check_printed((lanes as usize).saturating_mul(conversion.width.max(conversion.precision.unwrap_or(0))))?;
         let bytes = match code {
             Code::Byte | Code::Bytes => 1,
             Code::Short | Code::Shorts => 2,

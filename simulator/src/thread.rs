@@ -11,6 +11,7 @@ use crate::flow::Flow;
 use crate::garbage::Garbage;
 use crate::group::Undefined;
 use crate::layout::{Code, Layout};
+use crate::log::{Event, Log};
 use crate::memory::View;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -88,17 +89,27 @@ pub(crate) struct Thread<'a> {
     pub callers: Vec<Caller<'a>>,
     pub variables: Variables,
     pub garbage: Garbage,
+    /// The bytes that the variables of further stack calls may take.
+    pub room_for_calls: usize,
+    /// Kept only while the thread is watched.
+    pub log: Option<Log<'a>>,
 }
 
 impl<'a> Thread<'a> {
     pub fn new(code: &'a Code<'a>, undefined: &Undefined, memory: View<'a>, id: [u32; 3], index: usize) -> Self {
         let (layout, variables, garbage) = (&code.kernel, undefined.variables.clone(), undefined.garbage.clone());
         let (state, flow, callers) = (State::Running, Flow::scalar(u32::MAX), Vec::new());
-        Self { code, layout, memory, id, index, state, next: 0, flow, callers, variables, garbage }
+        let (room_for_calls, log) = (undefined.room_for_calls, None);
+        Self { code, layout, memory, id, index, state, next: 0, flow, callers, variables, garbage, room_for_calls, log }
     }
 
     pub fn instruction(&self) -> &'a Instruction {
         &self.layout.kernel.instructions[self.next]
+    }
+
+    /// The number of the next instruction, as [`Code::site`] and the statistics count.
+    pub fn site(&self) -> u32 {
+        (self.layout.first_count + self.next) as u32
     }
 
     /// Moves on to the next instruction that the hardware would execute.
@@ -120,10 +131,9 @@ impl<'a> Thread<'a> {
     }
 
     pub fn step(&mut self, barriers: &mut Barriers) -> Result<(), Trap> {
-        let instruction @ Instruction { predicate, execution, operation, .. } = self.instruction();
+        let instruction @ Instruction { execution, operation, .. } = self.instruction();
         let (execution, lanes) = (*execution, execution.size);
-        let chosen = predicate.map_or(Mask::first(lanes), |predicate| self.evaluate(predicate, execution));
-        let enabled = self.enabled(execution);
+        let (chosen, enabled) = (self.chosen(instruction), self.enabled(execution));
         if self.try_fast(chosen, enabled) {
             self.next += 1;
             return Ok(());
@@ -167,10 +177,8 @@ impl<'a> Thread<'a> {
             Operation::LegacyChannels(message) => self.legacy_channels(message, lanes, mask)?,
             Operation::LegacyAtomic(atomic) => self.legacy_atomic(atomic, lanes, mask)?,
             // Every access is visible at once, and no thread depends on another's end.
-            Operation::LscFence(_)
-            | Operation::LegacyFence(_)
-            | Operation::Hint(_)
-            | Operation::WaitForDependencies(_) => {}
+            Operation::LscFence(_) | Operation::LegacyFence(_) => self.record(Event::Fenced),
+            Operation::Hint(_) | Operation::WaitForDependencies(_) => {}
             Operation::Label(_)
             | Operation::Subroutine(_)
             | Operation::LifetimeStart(_)
@@ -184,6 +192,12 @@ impl<'a> Thread<'a> {
     pub fn enabled(&self, execution: Execution) -> Mask {
         let active = if execution.no_mask { u32::MAX } else { self.flow.active >> execution.mask_offset };
         Mask(active & Mask::first(execution.size).0)
+    }
+
+    /// The lanes in which the instruction's predicate holds.
+    #[inline]
+    pub fn chosen(&self, Instruction { predicate, execution, .. }: &Instruction) -> Mask {
+        predicate.map_or(Mask::first(execution.size), |predicate| self.evaluate(predicate, *execution))
     }
 
     fn evaluate(&self, predicate: Predicate, execution: Execution) -> Mask {
@@ -212,14 +226,21 @@ impl<'a> Thread<'a> {
     fn forget(&mut self, variable: VarId) {
         let owner = self.layout.slot(variable).owner.clone();
         match self.kind(variable) {
-            Some(VariableKind::Predicate { .. }) => self.variables.predicates[owner.start] = self.garbage.bits() as u32,
+            Some(VariableKind::Predicate { .. }) => {
+                self.variables.predicates[owner.start] = self.garbage.bits() as u32;
+                self.record(Event::PredicateLost(owner.start));
+            }
             Some(VariableKind::Address { .. }) => self.variables.addresses[owner].fill(None),
-            _ => self.scramble(owner),
+            _ => self.scramble(owner, Event::Lost),
         }
     }
 
-    pub fn scramble(&mut self, bytes: Range<usize>) {
-        self.garbage.fill(&mut self.variables.registers[bytes]);
+    /// Makes garbage of some bytes of the register file. The `event` says why.
+    pub fn scramble(&mut self, bytes: Range<usize>, event: fn(Range<usize>) -> Event<'a>) {
+        if !bytes.is_empty() {
+            self.garbage.fill(&mut self.variables.registers[bytes.clone()]);
+            self.record(event(bytes));
+        }
     }
 
     /// The 1, 2, 4 or 8 bytes of the register file at `at`.

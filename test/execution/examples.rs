@@ -1,10 +1,10 @@
-//! Each file in `examples/`, launched as its first comment says.
+//! Each file in `examples/`, launched as its first comment says. The simulator's checks must find nothing.
 
 use crate::harness::*;
 
 macro_rules! example {
     ($name:literal) => {
-        devices().map(|device| compile(include_str!(concat!("../../examples/", $name, ".mlir")), device))
+        devices().map(|device| compile(include_str!(concat!("../../examples/", $name, ".mlir")), device).checked())
     };
 }
 
@@ -112,7 +112,7 @@ fn attention() {
     // Without dpas, the products take long to compile and have nothing more to show.
     for kernel in ["dg2", "pvc", "bmg"].map(|name| compile(include_str!("../../examples/attention.mlir"), device(name)))
     {
-        let found = kernel.groups([2, 1, 1]).run(&arguments).get::<f32>(4);
+        let found = kernel.checked().groups([2, 1, 1]).run(&arguments).get::<f32>(4);
         assert!(found.iter().zip(&expected).all(|(x, y)| (x - y).abs() < 5e-4), "{found:?}\n{expected:?}");
     }
 }

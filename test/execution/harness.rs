@@ -11,7 +11,7 @@ use std::{rc::Rc, thread};
 
 use bytemuck::{NoUninit, Pod};
 pub use genx_driver::{Argument, Device, Target};
-use genx_driver::{Compiled, Diagnostics, Element, Grid, Outcome, Simulation};
+use genx_driver::{Checks, Compiled, Diagnostics, Element, Finding, Grid, Outcome, Simulation};
 pub use half::{bf16, f16};
 
 pub fn devices() -> impl Iterator<Item = &'static Device> {
@@ -126,6 +126,17 @@ impl Kernel {
         self
     }
 
+    /// Turns on all of the simulator's checks. A run then fails at a finding, unless it is by [`Self::findings`].
+    pub fn checked(mut self) -> Self {
+        self.grid.checks = Checks::ALL;
+        self
+    }
+
+    #[track_caller]
+    pub fn findings(&self, arguments: &[Argument]) -> Vec<Finding> {
+        self.clone().checked().try_run(arguments).unwrap_or_else(|diagnostics| panic!("{diagnostics}")).outcome.findings
+    }
+
     pub fn compiled(&self) -> &Compiled {
         self.program.compiled.as_ref().expect("our compiler made the kernel")
     }
@@ -142,12 +153,15 @@ impl Kernel {
     #[track_caller]
     pub fn run(&self, arguments: &[Argument]) -> Results {
         match self.try_run(arguments) {
-            Ok(results) => results,
+            Ok(results) if results.outcome.findings.is_empty() => results,
+            Ok(results) => panic!("{:#?}", results.outcome.findings),
             Err(diagnostics) => panic!("{diagnostics}"),
         }
     }
 
     pub fn try_run(&self, arguments: &[Argument]) -> Result<Results, Diagnostics> {
+        let mut grid = self.grid; grid.checks = Checks::ALL; //TMP
+        if std::env::var("CK").is_ok() && let Ok(o) = self.program.simulation.run(self.name.as_deref(), grid, arguments) { for f in o.findings.iter().take(1) { use std::io::Write; let _ = std::fs::OpenOptions::new().append(true).create(true).open("/tmp/ck/found").unwrap().write_all(format!("{} {} {} {f} || {}\n", thread::current().name().unwrap_or(""), if self.program.compiled.is_some() {"ours"} else {"intel"}, self.program.device.name, f.notes[0]).as_bytes()); } } //TMP
         let outcome = self.program.simulation.run(self.name.as_deref(), self.grid, arguments)?;
         Ok(Results { outcome, _program: Rc::clone(&self.program) })
     }

@@ -4,6 +4,7 @@ pub mod harness;
 pub mod intel;
 
 mod arithmetic;
+mod checks;
 mod control;
 mod differential;
 mod embedding;

@@ -2,6 +2,7 @@
 #![doc(hidden)]
 
 pub mod argument;
+pub mod debugging;
 pub mod files;
 pub mod help;
 pub mod interrupt;

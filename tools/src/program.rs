@@ -15,7 +15,7 @@ use genx_driver::{
 use genx_runtime::{BACKEND_VARIABLE, STEP_LIMIT_VARIABLE};
 use signal_hook::consts::SIGPIPE;
 
-use crate::{Result, Source, runtime};
+use crate::{Result, Source, debugging::Debugging, runtime};
 
 /// How LLVM's tools exit when their output is a closed pipe.
 const CLOSED_PIPE: i32 = 74;
@@ -54,7 +54,7 @@ enum Backend {
 }
 
 impl Program {
-    pub fn run(&self, source: &Source, entry: &str, step_limit: u64) -> Result {
+    pub fn run(&self, source: &Source, entry: &str, step_limit: u64, debugging: &Debugging) -> Result {
         let (backend, format) = match self.backend {
             Backend::Simulator => ("simulator", ObjectFormat::Visa),
             Backend::LevelZero => ("level-zero", ObjectFormat::Zebin),
@@ -82,6 +82,7 @@ impl Program {
         }
         // Its JIT compiler leaves a file for `perf`, by default in the home folder.
         run.env("JITDUMPDIR", folder.path());
+        run.envs(debugging.environment());
         finish(run.env(BACKEND_VARIABLE, backend).env(STEP_LIMIT_VARIABLE, step_limit.to_string()))
     }
 

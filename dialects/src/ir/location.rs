@@ -74,6 +74,16 @@ impl<'c> Location<'c> {
         }
     }
 
+    /// The same place, under a name.
+    pub fn named(self, name: &str) -> Self {
+        Self::wrap(unsafe { mlirLocationNameGet(self.ir().raw, text::to_ref(name), self.raw) })
+    }
+
+    pub fn name(self) -> Option<String> {
+        let name = || unsafe { text::from_ref(mlirIdentifierStr(mlirLocationNameGetName(self.raw))).into() };
+        unsafe { mlirLocationIsAName(self.raw) }.then(name)
+    }
+
     pub fn ir(self) -> Ir<'c> {
         Ir::wrap(unsafe { mlirLocationGetContext(self.raw) })
     }

@@ -39,6 +39,7 @@ impl Assembly {
         }
         // On these devices the wrapper writes %cr0 in any case, so it may as well write our mode.
         let needs_denormals = device.dpas_denormal_control && inline.instructions.first().is_some_and(keeps_denormals);
+        inline.marks.clear();
         inline.instructions.splice(..usize::from(needs_denormals), copies);
         let code = &mut inline.instructions;
         let subroutines = code.iter().position(|instruction| matches!(instruction.operation, Operation::Subroutine(_)));

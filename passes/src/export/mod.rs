@@ -134,6 +134,11 @@ impl<'c> Writer<'c, '_> {
         let guard = instruction.take_guard();
         let predicate = guard.map(|(value, guard)| self.variables.predicate(value, guard)).transpose()?;
         let operation = operations::convert(&instruction, &mut self.variables)?;
+        // What computes a volatile access's address has its location too.
+        let is_alu = matches!(operation, Operation::Alu(_));
+        let mark = crate::marks::mark_of(op.location()).filter(|&mark| (mark == genx_visa::Mark::Volatile) != is_alu);
+        let kernel = &mut self.variables.kernel;
+        kernel.marks.extend(mark.map(|mark| (kernel.instructions.len(), mark)));
         self.push(op, predicate, Execution::no_mask(instruction.lanes, instruction.mask_offset), operation);
         Ok(())
     }

@@ -4,9 +4,11 @@ use genx_dialects::{
     AluOp, CastOp, Element, Function, Literal, Region, Terminator, View, genx,
     ir::{Builder, Op, Result, Use, Value},
 };
+use genx_visa::Mark;
 
 use crate::{
     analysis::flow::Flow,
+    marks::mark,
     patterns::negation_of,
     planning::{
         constants::{Recipe, plan, plan_small_floats},
@@ -21,12 +23,19 @@ pub fn load_constants<'c>(function: Function<'c>, b: &Builder<'c>, has_vf: bool)
             View::Constant(genx::Constant { value }) => place(op.result(), &value, &flow, b, has_vf),
             View::Undef(_) => {
                 let read = op.result().uses().into_iter().filter(|&usage| !may_stay_undefined(usage));
-                read.for_each(|usage| load_at(usage, &Literal::splat(op.result().shape(), 0), b));
+                read.for_each(|usage| load_undefined(usage, op, b));
             }
             _ => {}
         }
     }
     Ok(())
+}
+
+/// Gives zeros, in a variable of their own so that the simulator can tell them from a zero that was meant.
+fn load_undefined<'c>(usage: Use<'c>, undef: Op<'c>, b: &Builder<'c>) {
+    let (shape, b) = (undef.result().shape(), mark(b.before(usage.user), Mark::Undefined));
+    let input = load(&Literal::splat(shape, 0), b);
+    b.set_operand(usage, if shape.is_mask() { input } else { b.value(genx::Freeze { input }, shape) });
 }
 
 fn may_stay_undefined(Use { user, index }: Use) -> bool {

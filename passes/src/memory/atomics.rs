@@ -87,8 +87,10 @@ fn exchange_in_loop<'c>(
     let shape = op.result().shape();
     let field = Field::at(address, shape.element, cell, b);
     let access = Access { space, align: cell.bytes(), is_volatile: false };
-    let guess =
-        b.value(genx::Gather { access, address: field.cell_address, mask, passthru: None }, shape.with_element(cell));
+    let gather = genx::Gather { access, address: field.cell_address, mask, passthru: None };
+    // It may race with anything, since the exchange tells if it is stale.
+    let guess = crate::marks::mark(b, genx_visa::Mark::Volatile).value(gather, shape.with_element(cell));
+    b.locate(op.location());
     let lanes = mask.unwrap_or_else(|| b.int(shape.mask(), 1));
 
     let (head, body) = (op.block(), b.append_block(op.block().parent()));

@@ -29,6 +29,9 @@ pub fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Resu
         }
         transfer.access.align = transfer.access.align.max(alignments.multiple(transfer.address));
         let lowering = Lowering { b: b.before(op), device: target.device, transfer, cache };
+        if transfer.access.is_volatile {
+            crate::marks::mark(b, genx_visa::Mark::Volatile);
+        }
         supersede(b, op, lowering.messages());
     }
     for op in function.ops() {

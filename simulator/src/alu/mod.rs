@@ -1,16 +1,18 @@
 //! ALU instructions. Each reads all its sources before it writes.
 
 mod float;
+mod form;
 mod integer;
 mod narrow;
 mod vector;
 
+pub(crate) use form::{Form, destinations, sources};
 use integer::clamp;
 pub(crate) use integer::extend;
 
 use std::cmp::Ordering;
 
-use genx_visa::{Alu, Destination, Element, Instruction, Opcode, Origin, Relation, Source, Type, VarId};
+use genx_visa::{Alu, Destination, Instruction, Opcode, Relation, Source, Type, VarId};
 
 use crate::FaultKind;
 use crate::error::Trap;
@@ -19,20 +21,21 @@ use crate::operand::{Lanes, MAX_LANES, Values};
 use crate::thread::{Mask, Pointer, Thread};
 
 /// An instruction on regions, with its sources read.
-struct Computation {
-    opcode: Opcode,
-    saturate: bool,
-    result: Type,
+#[derive(Clone)]
+pub(crate) struct Computation {
+    pub opcode: Opcode,
+    pub saturate: bool,
+    pub result: Type,
     /// Those that the opcode lacks are [`Values::NONE`].
-    sources: [Values; 4],
+    pub sources: [Values; 4],
     /// The lanes of `sel` that take the first source.
-    chosen: Mask,
+    pub chosen: Mask,
     control: Control,
 }
 
 impl Computation {
     /// The bits of a lane of the result, and of the carry, high half or flag if there is one.
-    fn lane(&self, lane: usize) -> (u64, u64) {
+    pub fn lane(&self, lane: usize) -> (u64, u64) {
         let [a, b, ..] = &self.sources;
         match self.opcode {
             Opcode::Mov => (self.convert(a, lane), 0),
@@ -67,7 +70,7 @@ impl Computation {
     }
 }
 
-fn holds(relation: Relation, order: Option<Ordering>) -> bool {
+pub(crate) fn holds(relation: Relation, order: Option<Ordering>) -> bool {
     order.map_or(
         relation == Relation::Ne,
         match relation {
@@ -85,61 +88,62 @@ impl Thread<'_> {
     /// The predicate holds in the `chosen` lanes, and the execution mask enables those of them in `mask`.
     pub(crate) fn alu(&mut self, alu: &Alu, instruction: &Instruction, chosen: Mask, mask: Mask) -> Result<(), Trap> {
         let execution = instruction.execution;
-        match (alu.opcode, alu.destinations[0], alu.sources[0]) {
-            (_, Destination::Address { variable, element }, base) => {
-                self.add_addresses(self.layout.slot(variable).start + element as usize, base, alu.sources[1], mask)
+        match Form::of(alu, execution) {
+            Form::Addresses { variable, element } => {
+                let destination = self.layout.slot(variable).start + element as usize;
+                self.add_addresses(destination, alu.sources[0], alu.sources[1], mask)
             }
-            (Opcode::Mov, destination, Source::Predicate(predicate)) => {
+            Form::FromPredicate(predicate) => {
                 let bits = self.predicate_as_integer(predicate);
-                self.write(destination, execution, mask, &[bits.into(); MAX_LANES])
+                self.write(alu.destinations[0], execution, mask, &[bits.into(); MAX_LANES])
             }
-            (_, Destination::Predicate(destination), Source::Predicate(_)) => {
+            Form::PredicateLogic(destination) => {
                 let bits = self.predicate_logic(alu) >> execution.mask_offset;
                 self.write_predicate(destination, execution.mask_offset, mask, bits);
                 Ok(())
             }
-            (Opcode::Setp, Destination::Predicate(destination), source) if source.is_scalar(execution.size) => {
+            Form::ToPredicate(destination, written) => {
                 let mut word = Values::NONE;
-                self.read(source, Mask::first(1), &mut word)?;
-                // The finalizer moves a whole word to the flag register, however few lanes there are.
-                let written = Mask::first(execution.size.max(16));
+                self.read(alu.sources[0], Mask::first(1), &mut word)?;
                 self.write_predicate(destination, execution.mask_offset, written, word.bits[0] as u32);
                 Ok(())
             }
-            _ => self.compute(alu, instruction, chosen, mask),
+            Form::Lanes => self.compute(alu, instruction, chosen),
         }
     }
 
-    fn compute(&mut self, alu: &Alu, instruction: &Instruction, chosen: Mask, mask: Mask) -> Result<(), Trap> {
-        let execution = instruction.execution;
+    /// The lanes that an ALU instruction writes, if its predicate holds in `chosen`.
+    pub(crate) fn written(&self, alu: &Alu, instruction: &Instruction, chosen: Mask) -> Mask {
+        let enabled = self.enabled(instruction.execution);
+        if matches!(alu.opcode, Opcode::Sel | Opcode::Add3o) { enabled } else { Mask(chosen.0 & enabled.0) }
+    }
+
+    /// Reads the sources for the lanes in `mask`.
+    #[inline]
+    pub(crate) fn computation(&self, alu: &Alu, lanes: u32, chosen: Mask, mask: Mask) -> Result<Computation, Trap> {
         let control = Control(self.get(self.layout.slot(VarId::CR0).start, 4) as u32);
         if control.is_alternative() {
             return Err(FaultKind::Unsupported.trap("the alternative float mode of %cr0 is not simulated"));
         }
-        let destination = alu.destinations[0];
-        let result = match destination {
+        let result = match alu.destinations[0] {
             Destination::Region { origin, .. } => self.type_at(origin),
             _ => Type::UB,
         };
         let Alu { opcode, saturate, .. } = *alu;
-        let mask = if matches!(opcode, Opcode::Sel | Opcode::Add3o) { self.enabled(execution) } else { mask };
         let mut computation = Computation { opcode, saturate, result, sources: [Values::NONE; 4], chosen, control };
-        for (index, (&source, values)) in alu.sources.iter().zip(&mut computation.sources).enumerate() {
-            let (source, lanes) = vector::source(opcode, index, source, execution.size).unwrap_or((source, mask));
+        for ((source, lanes), values) in sources(alu, lanes, mask).zip(&mut computation.sources) {
             self.read(source, lanes, values)?;
         }
+        Ok(computation)
+    }
+
+    fn compute(&mut self, alu: &Alu, instruction: &Instruction, chosen: Mask) -> Result<(), Trap> {
+        let (execution, mask) = (instruction.execution, self.written(alu, instruction, chosen));
+        let computation = self.computation(alu, execution.size, chosen, mask)?;
         let (mut low, mut high): (Lanes, Lanes) = ([0; MAX_LANES], [0; MAX_LANES]);
         mask.lanes().for_each(|lane| (low[lane], high[lane]) = computation.lane(lane));
-
-        self.write(destination, execution, mask, &low)?;
-        let second = match (opcode, destination) {
-            (Opcode::Madw, Destination::Region { origin: Origin::Direct(element), stride }) => {
-                Some(Destination::direct(Element { row: element.row + 1, ..element }, stride))
-            }
-            (Opcode::Add3o, _) => instruction.predicate.map(|overflow| Destination::Predicate(overflow.variable)),
-            _ => alu.destinations.get(1).copied(),
-        };
-        second.map_or(Ok(()), |second| self.write(second, execution, mask, &high))
+        let mut results = destinations(alu, instruction).zip([&low, &high]);
+        results.try_for_each(|(destination, bits)| self.write(destination, execution, mask, bits))
     }
 
     /// Beyond its lanes, the word of the flag register that holds a small predicate is undefined.

@@ -6,7 +6,8 @@ use genx_visa::{Block2d, BlockShape, Direction, Scalar};
 
 use super::operand::Input;
 use crate::layout::Layout;
-use crate::memory::{Cells, Target, View};
+use crate::log::{Carrier, Event, Log};
+use crate::memory::{Area, Cells, Target, View};
 use crate::message::Surface;
 
 const MAX_ROW_BYTES: usize = 64;
@@ -44,7 +45,7 @@ impl Decoded {
         Some(Self { direction, shape, parameters, offsets, data, element_bytes, row_pitch, block_pitch })
     }
 
-    pub fn run(&self, memory: View<'_>, registers: &mut [u8]) -> bool {
+    pub fn run<'a>(&self, memory: View<'a>, registers: &mut [u8], log: Option<&mut Log<'a>>) -> bool {
         let parameter = |index: usize| self.parameters[index].bits::<1>(registers)[0];
         let surface =
             Surface { base: parameter(0), width: parameter(1) + 1, height: parameter(2) + 1, pitch: parameter(3) + 1 };
@@ -55,12 +56,30 @@ impl Decoded {
         }
         let Some(data) = self.data.clone() else { return true };
         let Some(inside) = self.inside(memory, surface, x, y) else { return false };
+        if log.is_some_and(|log| !self.record(&inside, data.clone(), log)) {
+            return false;
+        }
         if matches!(self.direction, Direction::Load) {
             registers[data.clone()].fill(0);
         }
         let row_bytes = (self.shape.width * self.element_bytes) as usize;
         for (index, block) in registers[data].chunks_mut(self.block_pitch).enumerate() {
             self.transfer(&inside, index * row_bytes..(index + 1) * row_bytes, block);
+        }
+        true
+    }
+
+    /// Logs whole rows. It declines where the watcher must know which register each byte belongs to.
+    fn record<'a>(&self, inside: &Inside<'a>, data: Range<usize>, log: &mut Log<'a>) -> bool {
+        if log.wants_elements || inside.cells.is_some_and(|cells| cells.area() == Area::Private) {
+            return false;
+        }
+        if self.direction == Direction::Load {
+            log.events.push(Event::Filled(data));
+        }
+        if let Some(cells) = inside.cells {
+            let record = |row, _| log.access(self.direction.into(), row, 0..0, Carrier::Tile);
+            inside.each_row(cells, 0, inside.columns.len(), record);
         }
         true
     }
@@ -133,7 +152,7 @@ impl Inside<'_> {
     }
 
     #[inline(always)]
-    fn each_row(&self, cells: Cells<'_>, first: usize, length: usize, mut each: impl FnMut(Cells<'_>, usize)) {
+    fn each_row<'a>(&self, cells: Cells<'a>, first: usize, length: usize, mut each: impl FnMut(Cells<'a>, usize)) {
         for (index, row) in self.rows.clone().enumerate() {
             each(cells.range(index * self.pitch + first, length).expect("the cells have every row"), row);
         }

@@ -41,7 +41,9 @@ impl Thread<'_> {
         match self.layout.fast.get(self.next) {
             Some(Some(Fast::Alu(alu))) => alu.run(&mut self.variables, chosen, enabled),
             Some(Some(Fast::Dpas(dpas))) => dpas.run(&mut self.variables.registers, mask),
-            Some(Some(Fast::Block2d(block))) => mask.has(0) && block.run(self.memory, &mut self.variables.registers),
+            Some(Some(Fast::Block2d(block))) => {
+                mask.has(0) && block.run(self.memory, &mut self.variables.registers, self.log.as_mut())
+            }
             _ => false,
         }
     }

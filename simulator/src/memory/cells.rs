@@ -1,11 +1,31 @@
 //! Loads and stores, once their address has passed the checks.
 
 use std::cell::{Cell, RefCell};
+use std::fmt;
 
 use super::draft::Lines;
 
+/// Which memory some bytes are in.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Area {
+    Buffer(usize),
+    Shared,
+    Private,
+}
+
+impl fmt::Display for Area {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Buffer(index) => write!(f, "buffer {index}"),
+            Self::Shared => f.write_str("shared local memory"),
+            Self::Private => f.write_str("private memory"),
+        }
+    }
+}
+
 /// An allocation as one host thread has it.
 pub(crate) struct Window<'a> {
+    pub area: Area,
     pub start: u64,
     length: usize,
     pub(super) access: Access<'a>,
@@ -26,12 +46,12 @@ pub(super) enum Access<'a> {
 }
 
 impl<'a> Window<'a> {
-    pub fn direct(start: u64, bytes: &'a mut [u8]) -> Self {
-        Self::new(start, bytes.len(), Access::Direct(Cell::from_mut(bytes).as_slice_of_cells()))
+    pub fn direct(area: Area, start: u64, bytes: &'a mut [u8]) -> Self {
+        Self::new(area, start, bytes.len(), Access::Direct(Cell::from_mut(bytes).as_slice_of_cells()))
     }
 
-    pub(super) fn new(start: u64, length: usize, access: Access<'a>) -> Self {
-        Self { start, length, access, is_written: Cell::new(false) }
+    pub(super) fn new(area: Area, start: u64, length: usize, access: Access<'a>) -> Self {
+        Self { area, start, length, access, is_written: Cell::new(false) }
     }
 
     pub(super) fn is_written(&self) -> bool {
@@ -54,6 +74,21 @@ pub(crate) struct Cells<'a> {
 impl Cells<'_> {
     pub fn len(self) -> usize {
         self.length
+    }
+
+    pub fn area(self) -> Area {
+        self.window.area
+    }
+
+    /// The distance from the start of the area.
+    pub fn offset(self) -> usize {
+        self.offset
+    }
+
+    /// These and the `next`, if those follow at once.
+    pub fn joined(self, next: Self) -> Option<Self> {
+        let follows = self.area() == next.area() && self.offset + self.length == next.offset;
+        follows.then_some(Self { length: self.length + next.length, ..self })
     }
 
     #[inline(always)]

@@ -6,7 +6,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::cells::Access;
-use super::{Global, Memory, Window};
+use super::{Area, Global, Memory, Window};
 
 const LINE_BYTES: usize = u64::BITS as usize;
 
@@ -86,9 +86,10 @@ impl Memory {
     ///
     /// An atomic, or a launch's first store to a buffer, sets `is_spoiled`. The draft is then of no use.
     pub(crate) fn draft(&self, is_spoiled: &Cell<bool>, run: impl FnOnce(&Global<'_>)) -> Draft {
-        let windows = self.buffers.iter().map(|buffer| {
+        let windows = self.buffers.iter().enumerate().map(|(index, buffer)| {
             let lines = buffer.is_written.then(RefCell::default);
-            Window::new(buffer.start, buffer.bytes.len(), Access::Shared { bytes: &buffer.bytes, lines, is_spoiled })
+            let access = Access::Shared { bytes: &buffer.bytes, lines, is_spoiled };
+            Window::new(Area::Buffer(index), buffer.start, buffer.bytes.len(), access)
         });
         let global = Global { windows: windows.collect(), directory: &self.directory };
         run(&global);

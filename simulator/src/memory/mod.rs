@@ -4,7 +4,7 @@ mod cells;
 mod draft;
 mod view;
 
-pub(crate) use cells::{Cells, Window};
+pub(crate) use cells::{Area, Cells, Window};
 pub(crate) use draft::Draft;
 pub(crate) use view::{FIRST_BINDING, Global, Target, View};
 
@@ -104,7 +104,10 @@ impl Memory {
 
     /// Lets `run` read and write the buffers themselves.
     pub(crate) fn directly<T>(&mut self, run: impl FnOnce(&Global<'_>) -> T) -> T {
-        let windows = self.buffers.iter_mut().map(|buffer| Window::direct(buffer.start, &mut buffer.bytes)).collect();
+        let buffers = self.buffers.iter_mut().enumerate();
+        let windows = buffers
+            .map(|(index, buffer)| Window::direct(Area::Buffer(index), buffer.start, &mut buffer.bytes))
+            .collect();
         let global = Global { windows, directory: &self.directory };
         let result = run(&global);
         let written: Vec<_> = global.windows.iter().map(Window::is_written).collect();

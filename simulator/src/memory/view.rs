@@ -77,26 +77,17 @@ impl<'a> View<'a> {
             Target::Stateless => self.global.widen(address),
             Target::Surface(buffer) => return self.in_surface(buffer, address, length, alignment),
         };
-        let slot = address >> SLOT_BITS;
-        let (window, index) = match target {
-            Target::Shared => (self.shared, 0),
-            _ if slot == PRIVATE_SLOT => (self.private, 0),
+        let window = match target {
+            Target::Shared => self.shared,
+            _ if address >> SLOT_BITS == PRIVATE_SLOT => self.private,
             _ => {
                 let unmapped =
                     || FaultKind::OutOfBounds.trap(format!("out-of-bounds access: no buffer is at {address:#x}"));
-                let index = self.global.directory.find(address).ok_or_else(unmapped)?;
-                (&self.global.windows[index], index)
+                &self.global.windows[self.global.directory.find(address).ok_or_else(unmapped)?]
             }
         };
         let offset = address.wrapping_sub(window.start);
-        let place = from_fn(|f| {
-            write!(f, "{length} bytes at offset {} of ", offset as i64)?;
-            match target {
-                Target::Shared => f.write_str("shared local memory"),
-                _ if slot == PRIVATE_SLOT => f.write_str("private memory"),
-                _ => write!(f, "buffer {index}"),
-            }
-        });
+        let place = from_fn(|f| write!(f, "{length} bytes at offset {} of {}", offset as i64, window.area));
         let Some(cells) = window.cells().range(offset as usize, length as usize) else {
             let size = window.cells().len();
             return Err(FaultKind::OutOfBounds.trap(format!("out-of-bounds access: {place}, which has {size} bytes")));

@@ -26,6 +26,7 @@ impl Thread<'_> {
         let target = self.target(space)?;
         for lane in mask.lanes() {
             let cells = self.memory.at(target, atomic.addresses[lane], bytes, bytes)?;
+            self.record_atomic(op, cells, lane, pitch, [destination, atomic.sources[0], atomic.sources[1]]);
             let old = cells.update(|old| apply(op, bytes, old, first[lane], second[lane]));
             if !destination.is_null() {
                 self.set(self.layout.raw(destination) + lane * pitch as usize, pitch, old);

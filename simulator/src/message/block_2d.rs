@@ -4,6 +4,7 @@ use genx_visa::{Block2d, BlockShape, Direction, Scalar};
 
 use crate::FaultKind;
 use crate::error::Trap;
+use crate::log::{Carrier, Event};
 use crate::memory::Target;
 use crate::thread::Thread;
 
@@ -70,6 +71,7 @@ impl Thread<'_> {
             // Padding reads as zeros, as do elements outside the surface.
             let end = (start + (shape.blocks * block_pitch) as usize).min(self.layout.slot(data.variable).owner.end);
             self.variables.registers[start..end].fill(0);
+            self.record(Event::Filled(start..end));
         }
         for (row, column) in
             (0..shape.height).flat_map(|row| (0..shape.blocks * shape.width).map(move |column| (row, column)))
@@ -79,7 +81,7 @@ impl Thread<'_> {
             };
             let element = self.memory.at(Target::Global, address, bytes, bytes)?;
             let offset = column / shape.width * block_pitch + register_index(shape, row, column % shape.width) * bytes;
-            self.transfer(direction, element, start + offset as usize, bytes);
+            self.transfer(direction, element, start + offset as usize, bytes, Carrier::Tile);
         }
         Ok(())
     }

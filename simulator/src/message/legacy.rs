@@ -5,6 +5,7 @@ use genx_visa::{Direction, LegacyAtomic, LegacyBlock, LegacyChannels, LegacyScat
 use super::Vectors;
 use super::atomic::Atomic;
 use crate::error::Trap;
+use crate::log::{Carrier, Event};
 use crate::operand::Lanes;
 use crate::thread::{Mask, Thread};
 
@@ -20,7 +21,7 @@ impl Thread<'_> {
             bytes,
             alignment,
         )?;
-        self.transfer(block.direction, cells, self.layout.raw(block.data), bytes);
+        self.transfer(block.direction, cells, self.layout.raw(block.data), bytes, Carrier::Block(4));
         if block.direction == Direction::Load {
             self.clobber_after(block.data, 0, bytes);
         }
@@ -39,9 +40,9 @@ impl Thread<'_> {
             for index in 0..blocks * block_bytes / element_bytes {
                 let at = start + ((index * lanes) as usize + lane) * pitch;
                 if direction == Direction::Load {
-                    self.scramble(at + element_bytes as usize..at + pitch);
+                    self.scramble(at + element_bytes as usize..at + pitch, Event::Clobbered);
                 }
-                self.transfer(direction, cells.element(index, element_bytes), at, element_bytes);
+                self.transfer(direction, cells.element(index, element_bytes), at, element_bytes, Carrier::Lane(lane));
             }
         }
         if direction == Direction::Load {
@@ -67,7 +68,7 @@ impl Thread<'_> {
         self.atomic(&Atomic { op, space, bytes, addresses, destination, sources }, lanes, mask)?;
         if bytes == 2 && !destination.is_null() {
             let start = self.layout.raw(destination);
-            mask.lanes().for_each(|lane| self.scramble(start + 4 * lane + 2..start + 4 * lane + 4));
+            mask.lanes().for_each(|lane| self.scramble(start + 4 * lane + 2..start + 4 * lane + 4, Event::Clobbered));
         }
         Ok(())
     }

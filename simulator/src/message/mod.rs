@@ -11,6 +11,7 @@ pub(crate) use block_2d::Surface;
 use genx_visa::{Direction, Raw, Space, VarId};
 
 use crate::error::Trap;
+use crate::log::{Carrier, Event};
 use crate::memory::{Cells, Target};
 use crate::operand::{Lanes, MAX_LANES};
 use crate::thread::{Mask, Thread};
@@ -26,7 +27,7 @@ struct Vectors {
     register_bytes: u32,
 }
 
-impl Thread<'_> {
+impl<'a> Thread<'a> {
     fn target(&self, space: Space) -> Result<Target, Trap> {
         match space {
             Space::Global => Ok(Target::Global),
@@ -71,15 +72,19 @@ impl Thread<'_> {
         for lane in mask.lanes() {
             let cells = self.memory.at(target, addresses[lane], length, memory_bytes)?;
             // Transposed, the elements lie in registers as they do in memory.
-            if self.code.fast_paths && pitch == memory_bytes {
-                self.transfer(direction, cells, start, length);
+            let is_transposed = pitch == memory_bytes;
+            if self.code.fast_paths && is_transposed {
+                self.transfer(direction, cells, start, length, Carrier::Block(memory_bytes));
                 continue;
             }
             for (index, element) in elements.clone().enumerate() {
                 let at = start + index * pitch as usize + lane * register_bytes as usize;
+                let (cells, carrier) =
+                    (cells.element(element, memory_bytes), Carrier::Lane(if is_transposed { index } else { lane }));
+                self.record_move(direction, cells, at, register_bytes, carrier);
                 match direction {
-                    Direction::Load => self.set(at, register_bytes, cells.element(element, memory_bytes).get()),
-                    Direction::Store => cells.element(element, memory_bytes).set(self.get(at, register_bytes)),
+                    Direction::Load => self.set(at, register_bytes, cells.get()),
+                    Direction::Store => cells.set(self.get(at, register_bytes)),
                 }
             }
         }
@@ -94,7 +99,8 @@ impl Thread<'_> {
     }
 
     /// Copies between `cells` and the `bytes` of the register file at `at`.
-    fn transfer(&mut self, direction: Direction, cells: Cells<'_>, at: usize, bytes: u32) {
+    fn transfer(&mut self, direction: Direction, cells: Cells<'a>, at: usize, bytes: u32, carrier: Carrier) {
+        self.record_move(direction, cells, at, bytes, carrier);
         let registers = &mut self.variables.registers[at..][..bytes as usize];
         match direction {
             Direction::Load => cells.load(registers),
@@ -106,7 +112,7 @@ impl Thread<'_> {
     fn clobber_after(&mut self, raw: Raw, offset: u32, used: u32) {
         let end = self.layout.raw(raw) + (offset + used) as usize;
         let variable_end = self.layout.slot(raw.variable).owner.end;
-        self.scramble(end..end.next_multiple_of(self.layout.grf()).min(variable_end));
+        self.scramble(end..end.next_multiple_of(self.layout.grf()).min(variable_end), Event::Clobbered);
     }
 }
 

@@ -4,6 +4,7 @@ use genx_visa::{AtomicOp, Direction, Raw, Space, Unit, UnitAction, UnitInput, Un
 
 use super::atomic::apply;
 use crate::error::Trap;
+use crate::log::{Carrier, Event};
 use crate::memory::Target;
 use crate::operand::MAX_LANES;
 use crate::thread::{Mask, Thread};
@@ -19,7 +20,10 @@ impl Thread<'_> {
                 .trap(format!("'{}' is {what}, which the simulator does not run", message.op.name)))
         };
         match message.op.action {
-            UnitAction::Fence => Ok(()),
+            UnitAction::Fence => {
+                self.record(Event::Fenced);
+                Ok(())
+            }
             UnitAction::LoadBlock | UnitAction::Load if message.result.is_null() => self.image(message).map(drop),
             UnitAction::LoadBlock => self.image_block(message, Direction::Load, message.result),
             UnitAction::StoreBlock => self.image_block(message, Direction::Store, message.payload("data")),
@@ -32,7 +36,7 @@ impl Thread<'_> {
         }
     }
 
-    fn image(&self, message: &UnitMessage) -> Result<Surface, Trap> {
+    pub(crate) fn image(&self, message: &UnitMessage) -> Result<Surface, Trap> {
         let target = self.target(match message.input("surface") {
             Some(UnitInput::State(variable)) => Space::Surface(variable),
             Some(UnitInput::Scalar(offset)) if message.bindless => Space::Bindless(offset),
@@ -66,11 +70,12 @@ impl Thread<'_> {
                     (x.div_euclid(pixel).clamp(0, columns - 1) * pixel + x.rem_euclid(pixel), y.clamp(0, last_row));
                 let offset = (first_row + nearest.1 * row_step) * columns * pixel + nearest.0;
                 if direction == Direction::Load || nearest == (x, y) {
-                    self.transfer(direction, self.memory.at(target, offset as u64, 1, 1)?, at + byte as usize, 1);
+                    let cells = self.memory.at(target, offset as u64, 1, 1)?;
+                    self.transfer(direction, cells, at + byte as usize, 1, Carrier::Tile);
                 }
             }
             if direction == Direction::Load {
-                self.scramble(at + width as usize..at + block_pitch(width) as usize);
+                self.scramble(at + width as usize..at + block_pitch(width) as usize, Event::Clobbered);
             }
         }
         if direction == Direction::Load {
@@ -103,7 +108,13 @@ impl Thread<'_> {
                 let offset = offsets[lane].filter(|_| channel < image.channels.into());
                 let cells =
                     offset.map(|pixel| self.memory.at(target, pixel + u64::from(channel * bytes), bytes, bytes));
-                match (direction, cells.transpose()?) {
+                let cells = cells.transpose()?;
+                match cells {
+                    Some(cells) => self.record_move(direction, cells, at, 4, Carrier::Lane(lane)),
+                    None if direction == Direction::Load => self.record(Event::Filled(at..at + 4)),
+                    None => {}
+                }
+                match (direction, cells) {
                     (Direction::Load, Some(cells)) => self.set(at, 4, image.widen(cells.get())),
                     (Direction::Load, None) => self.set(at, 4, image.missing(channel)),
                     (Direction::Store, Some(cells)) => cells.set(image.narrow(self.get(at, 4))),
@@ -124,13 +135,16 @@ impl Thread<'_> {
             return Err(FaultKind::BadSurface.trap("an atomic needs an image with one channel of 32 bits"));
         }
         let offsets = self.pixel_offsets(message, image, mask);
-        let [value, expected] = ["value", "expected"].map(|name| self.payload(message.payload(name), 4, mask));
+        let sources = ["value", "expected"].map(|name| message.payload(name));
+        let [value, expected] = sources.map(|source| self.payload(source, 4, mask));
         let first = if op.sources() == 2 { expected } else { value };
         for lane in mask.lanes() {
-            let cells = offsets[lane].map(|offset| self.memory.at(target, offset, 4, 4)).transpose()?;
-            let old = cells.map(|cells| cells.update(|old| apply(op, 4, old, first[lane], value[lane])));
+            let (offset, bytes) = offsets[lane].map_or((0, 0), |offset| (offset, 4));
+            let cells = self.memory.at(target, offset, bytes, 4)?;
+            self.record_atomic(op, cells, lane, 4, [message.result, sources[0], sources[1]]);
+            let old = cells.update(|old| apply(op, 4, old, first[lane], value[lane]));
             if !message.result.is_null() {
-                self.set(self.layout.raw(message.result) + 4 * lane, 4, old.unwrap_or(0));
+                self.set(self.layout.raw(message.result) + 4 * lane, 4, old);
             }
         }
         if !message.result.is_null() {

@@ -73,3 +73,39 @@ fn a_pair_of_threads_shares_the_rows_of_dpasw() {
     assert_eq!(from_dwords(&pair.run(lines).r)[..24], *[[32; 8], [64; 8], [352; 8]].as_flattened());
     on("dg2").faults(lines, FaultKind::Deadlock);
 }
+
+const IF_THIRD: &str = "cmp.eq (1) p id(0,0)<0;1,0> 2:uw\n(p) jmp (1) third";
+
+#[test]
+fn a_deadlock_says_who_waits_and_who_has_ended() {
+    let lines = format!("FILE \"k.c\"\n{IF_THIRD}\nLOC 5\nbarrier\nthird:\nLOC 9");
+    let fault = four_threads().faults(&lines, FaultKind::Deadlock);
+    let notes: Vec<_> = fault.notes.iter().map(|it| (it.site.location.as_ref().unwrap().line, &*it.message)).collect();
+    assert_eq!(
+        notes,
+        [(5, "waiting here: threads [0, 0, 0] to [1, 0, 0], [3, 0, 0]"), (9, "ended here: thread [2, 0, 0]")]
+    );
+}
+
+#[test]
+fn the_step_limit_says_who_keeps_the_others_waiting() {
+    let fault = four_threads().faults(&format!("{IF_THIRD}\nbarrier\nthird:\njmp (1) third"), FaultKind::StepLimit);
+    assert_eq!(fault.notes[1].message, "still running here: thread [2, 0, 0]");
+}
+
+#[test]
+fn threads_must_meet_at_one_barrier_instruction() {
+    let apart = |barrier| format!("{IF_THIRD}\n{barrier}\nret (1)\nthird:\n{barrier}");
+    let who =
+        ["different barrier instructions", "here: threads [0, 0, 0] to [1, 0, 0], [3, 0, 0]", "here: thread [2, 0, 0]"];
+    four_threads().finds(&apart("barrier"), &who);
+    four_threads().finds(&apart("sbarrier.signal\nsbarrier.wait"), &who);
+    four_threads().is_clean(&apart("nbarrier.signal 0:ub 4:ub\nnbarrier.wait 0:ub"));
+    four_threads().is_clean("barrier\nsbarrier.signal\nsbarrier.wait\nbarrier");
+}
+
+#[test]
+fn all_threads_must_signal_a_split_barrier() {
+    let lines = format!("{IF_THIRD}\nsbarrier.signal\nthird:");
+    four_threads().finds(&lines, &["only some threads", "ended here: thread [2, 0, 0]"]);
+}

@@ -6,14 +6,20 @@ mod calls;
 mod divergence;
 mod fast;
 mod launch;
+mod limits;
 mod matrix;
 mod messages;
 mod parallel;
+mod races;
 mod regions;
 mod special;
 mod surfaces;
+mod trace;
+mod undefined;
 
-use genx_simulator::{Argument, Error, Fault, FaultKind, Launch, Memory, Statistics, run};
+use genx_simulator::{
+    Argument, Checks, Error, Fault, FaultKind, Finding, Launch, Memory, Observer, Statistics, run_observed,
+};
 use genx_visa::{Device, Type, parse};
 
 /// A kernel around some lines. They have the 1 KB variables `x`, `y` and `r`, each with views such as `x_uw`;
@@ -31,7 +37,7 @@ struct Test {
 }
 
 /// What `r` held when the last thread ended, and what the buffer holds.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 struct Outcome {
     r: Vec<u8>,
     buffer: Vec<u8>,
@@ -84,6 +90,15 @@ ret (M1, 1)
 
 impl Test {
     fn try_run(&self, lines: &str) -> Result<Outcome, Error> {
+        self.observe(lines, &mut vec![], |_| ())
+    }
+
+    fn observe(
+        &self,
+        lines: &str,
+        observer: &mut dyn Observer,
+        adjust: impl Fn(&mut Launch),
+    ) -> Result<Outcome, Error> {
         let surface = if self.surface { ".decl t v_type=T num_elts=1\n.input t offset=176 size=4\n" } else { "" };
         let program = parse(&kernel(&format!("{surface}{lines}"))).unwrap_or_else(|error| panic!("{lines}: {error}"));
         let mut memory = Memory::new();
@@ -93,13 +108,46 @@ impl Test {
         arguments.extend(self.surface.then_some(Argument::Buffer(buffer)));
         let mut launch = Launch::new("k", self.groups, self.threads, arguments);
         launch.step_limit = STEP_LIMIT;
-        let statistics = run(&program, Device::by_name(self.device).unwrap(), &launch, &mut memory)?;
+        adjust(&mut launch);
+        let statistics = run_observed(&program, Device::by_name(self.device).unwrap(), &launch, &mut memory, observer)?;
         Ok(Outcome { r: memory.read(out), buffer: memory.read(buffer), statistics })
     }
 
     #[track_caller]
     fn run(&self, lines: &str) -> Outcome {
         self.try_run(lines).unwrap_or_else(|error| panic!("{lines}: {error}"))
+    }
+
+    /// What all checks find in the lines, which end the kernel before it stores `r`. Neither the checks nor the fast
+    /// paths may change a result.
+    #[track_caller]
+    fn findings(&self, lines: &str) -> Vec<Finding> {
+        let (code, functions) = lines.split_once("---").unwrap_or((lines, ""));
+        let lines = &format!("{code}\nret (1)\n---{functions}");
+        let unchecked = self.run(lines);
+        let [general, fast] = [false, true].map(|fast_paths| {
+            let mut findings = vec![];
+            let checked =
+                self.observe(lines, &mut findings, |it| (it.checks, it.fast_paths) = (Checks::ALL, fast_paths));
+            assert_eq!(checked.as_ref(), Ok(&unchecked), "{lines}");
+            findings
+        });
+        assert_eq!(general, fast, "{lines}");
+        fast
+    }
+
+    #[track_caller]
+    fn is_clean(&self, lines: &str) {
+        assert_eq!(self.findings(lines), [], "{lines}");
+    }
+
+    /// The only finding, and its notes, a line each.
+    #[track_caller]
+    fn finds(&self, lines: &str, expected: &[&str]) {
+        let findings = self.findings(lines);
+        let [finding] = &findings[..] else { panic!("{lines}: {findings:#?}") };
+        let text = finding.notes.iter().fold(finding.to_string(), |text, note| format!("{text}\n{note}"));
+        assert!(expected.iter().all(|part| text.contains(part)), "{lines}: {expected:?} in {text}");
     }
 
     /// Checks the first dwords of `r`.

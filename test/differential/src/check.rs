@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::{fmt, iter, ops};
 
 use genx_driver::{Severity, Target};
-use genx_simulator::{Argument, Launch, Memory};
+use genx_simulator::{Argument, Checks, Finding, Launch, Memory};
 use itertools::Itertools;
 
 use crate::Case;
@@ -82,9 +82,10 @@ impl Case {
             None => Argument::Value(argument.bytes.clone()),
         });
         let mut launch = Launch::new(KERNEL, program.groups, program.threads, arguments.collect());
-        launch.step_limit = STEP_LIMIT;
-        let statistics =
-            genx_simulator::run(&visa, self.device, &launch, &mut memory).map_err(Failure::of("simulator fault"))?;
+        (launch.step_limit, launch.checks) = (STEP_LIMIT, Checks::ALL);
+        let mut findings = vec![];
+        let statistics = genx_simulator::run_observed(&visa, self.device, &launch, &mut memory, &mut findings)
+            .map_err(Failure::of("simulator fault"))?;
 
         let mut counts = Counts { executed_instructions: statistics.instructions, ..Counts::default() };
         for ((source, given), expected) in iter::zip(&program.arguments, &launch.arguments).zip(&expected.arguments) {
@@ -93,11 +94,23 @@ impl Case {
                     compare(source.value.id, expected, &memory.read(buffer)).map_err(Failure::of("wrong result"))?;
             }
         }
+        if let Some(finding) = findings.iter().find(|finding| !is_justified(finding, program, expected)) {
+            let notes = finding.notes.iter().format("\n");
+            return Err(Failure::of("false report")(format!("{finding}\n{notes}")));
+        }
         if let Some(ocloc) = &self.ocloc {
             ocloc.zebin(&compiled).map_err(Failure::of("ocloc error"))?;
         }
         Ok(counts)
     }
+}
+
+/// No program races or steers by an unspecified value, but some store such lanes.
+fn is_justified(finding: &Finding, program: &Program, expected: &Evaluation) -> bool {
+    expected.spoiled.iter().filter(|(argument, _)| *argument < program.arguments.len()).any(|&(argument, offset)| {
+        let buffer = program.arguments[..argument].iter().filter(|earlier| earlier.space.is_some()).count();
+        finding.message == format!("an undefined value is stored at offset {offset} of buffer {buffer}")
+    })
 }
 
 fn compare(buffer: usize, expected: &[Byte], actual: &[u8]) -> Result<Counts, String> {

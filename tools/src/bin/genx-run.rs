@@ -10,12 +10,13 @@ use clap::Parser;
 use genx::{
     Result, Source,
     argument::{self, Given},
+    debugging::Debugging,
     files,
     npy::Array,
     program::Program,
     wrong_usage,
 };
-use genx_driver::{Diagnostics, Grid, Simulation};
+use genx_driver::{Console, Diagnostics, Grid, Simulation};
 
 /// Runs a kernel in the simulator, or with --entry a whole program. FILE may also be vISA assembly (.visaasm)
 #[derive(Parser)]
@@ -57,9 +58,12 @@ struct Options {
     #[arg(long, value_name = "N", default_value_t = Grid::default().step_limit)]
     step_limit: u64,
 
-    /// The most host threads that run groups [default: one for each core]
+    /// The most host threads that run groups, with --no-checks [default: one for each core]
     #[arg(long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
+
+    #[command(flatten)]
+    debugging: Debugging,
 
     #[command(flatten)]
     program: Program,
@@ -82,7 +86,7 @@ fn run(options: &Options) -> Result {
                 "--entry cannot go with --grf auto, since the host code fixes the size of each group",
             );
         }
-        return options.program.run(&options.source, entry, options.step_limit);
+        return options.program.run(&options.source, entry, options.step_limit, &options.debugging);
     }
     let mut simulation = load(&options.source)?;
     if let Some(zebin) = &options.globals {
@@ -97,8 +101,15 @@ fn run(options: &Options) -> Result {
     grid.jobs = options.jobs;
     (grid.groups, grid.step_limit) = (options.groups, options.step_limit);
     grid.threads = options.source.xegpu_op_level.hardware_threads(options.threads).map_err(Diagnostics::error)?;
+    (grid.checks, grid.trace) = (options.debugging.checks(), options.debugging.trace(grid)?);
 
-    let outcome = simulation.run(options.kernel.as_deref(), grid, &arguments)?;
+    let mut console = Console::new(options.debugging.strict, simulation.visa_file().map(str::to_owned));
+    let ran = simulation.run_observed(options.kernel.as_deref(), grid, &arguments, &mut console);
+    let (checked, outcome) = (console.end_launch(), ran?);
+    if let Err(verdict) = checked {
+        files::write_all([(Path::new("-"), outcome.printed)])?;
+        return Err(Diagnostics::error(verdict));
+    }
 
     let arrays = options.outputs.iter().map(|&(index, ref path)| {
         let data = outcome.buffers[index].as_deref().expect("a .npy file is a buffer");

@@ -1,4 +1,4 @@
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::{Attributes, Device, Function, Global, Instruction, Type, VarId, Variable, VariableKind};
 
@@ -43,6 +43,21 @@ pub struct Kernel {
     pub named_barriers: u32,
     pub attributes: Attributes,
     pub instructions: Vec<Instruction>,
+    /// By the index of the instruction.
+    pub marks: BTreeMap<usize, Mark>,
+}
+
+keywords! {
+    /// What the source said and vISA cannot, for the simulator's checks. It is a comment that ends the instruction's line.
+    #[non_exhaustive]
+    pub enum Mark {
+        /// The access is volatile.
+        Volatile = "//.volatile",
+        /// The result only stands in for an undefined value.
+        Undefined = "//.undefined",
+        /// The result counts as defined, whatever the sources are.
+        Frozen = "//.frozen",
+    }
 }
 
 /// An index into [`Kernel::labels`].

@@ -57,6 +57,11 @@ impl<'a> Cursor<'a> {
         }
     }
 
+    /// What follows the last blank of this line, even in a comment.
+    pub fn last_word(&self) -> Option<&'a str> {
+        self.rest.lines().next()?.split_ascii_whitespace().next_back()
+    }
+
     pub fn at_end(&self) -> bool {
         self.rest.is_empty()
     }

@@ -197,6 +197,9 @@ impl<'a> Parser<'a> {
 
     fn instruction(&mut self) -> Result<()> {
         let line = Some(self.cursor.line);
+        if let Some(mark) = self.cursor.last_word().and_then(crate::Mark::from_name) {
+            self.kernel.marks.insert(self.kernel.instructions.len(), mark);
+        }
         let predicate = self.predicate()?;
         let (execution, operation) = self.operation()?;
         let location = self.file.clone().zip(self.source_line).map(|(file, line)| SourceLocation { file, line });

@@ -106,7 +106,7 @@ impl Kernel {
     pub fn display_body(&self) -> impl Display {
         from_fn(move |f| {
             let mut current = None;
-            for instruction in &self.instructions {
+            for (index, instruction) in self.instructions.iter().enumerate() {
                 if matches!(instruction.operation, Operation::Label(_) | Operation::Subroutine(_)) {
                     writeln!(f, "{}", self.display_instruction(instruction))?;
                     continue;
@@ -114,7 +114,9 @@ impl Kernel {
                 if let Some(location) = &instruction.location {
                     write_location(f, location, current.replace(location))?;
                 }
-                writeln!(f, "    {}", self.display_instruction(instruction))?;
+                write!(f, "    {}", self.display_instruction(instruction))?;
+                self.marks.get(&index).map_or(Ok(()), |mark| write!(f, " {mark}"))?;
+                writeln!(f)?;
             }
             Ok(())
         })

@@ -21,6 +21,9 @@ const NULL: Operand = Operand::NULL;
 impl<'c> Baler<'c> {
     /// The instruction for `op`, if it is a message or `dpas`.
     pub(super) fn message(&self, op: Op<'c>, b: &Builder<'c>) -> Option<Instruction<'c>> {
+        if op.attribute::<()>("is_volatile").is_some() {
+            crate::marks::mark(b, genx_visa::Mark::Volatile);
+        }
         let payloads = Payloads { baler: self, op, b };
         let lsc = |message, block, update, cache| View::from(visa::Lsc { message, block, update, cache });
         let legacy = |message, update| View::from(visa::Legacy { message, update });

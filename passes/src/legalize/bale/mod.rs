@@ -20,13 +20,14 @@ use genx_dialects::{
     Function, Instruction, Operand, genx,
     ir::{Builder, Op, Result, Value},
 };
-use genx_visa::Device;
+use genx_visa::{Device, Mark};
 use rustc_hash::FxHashMap;
 
 use crate::{
     Target,
     analysis::{alignment::Alignments, flow::Flow},
     bales::is_ready_to_assign,
+    marks::{mark, mark_of},
     patterns::without_bitcasts,
 };
 
@@ -73,6 +74,9 @@ impl<'c> Baler<'c> {
         let instruction = self.message(op, b).or_else(|| self.alu(op));
         let fault =
             || op.error(format_args!("no vISA instruction does this '{}'; an earlier pass has to lower it", op.name()));
+        if op.get::<genx::Freeze>().is_some() && mark_of(op.location()) != Some(Mark::Undefined) {
+            mark(b, Mark::Frozen);
+        }
         substitute(op, instruction.ok_or_else(fault)?, b);
         Ok(())
     }

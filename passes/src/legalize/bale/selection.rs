@@ -46,10 +46,11 @@ pub fn select<'c>(op: Op<'c>, device: &Device) -> Option<Bale<'c>> {
     }
 }
 
-/// The op that defines `value`, if it can move into its only user.
+/// The op that defines `value`, if it can move into its only user. A `freeze` stays apart, to keep its mark.
 pub fn absorbable(value: Value<'_>) -> Option<Op<'_>> {
     value
         .definition()
+        .filter(|op| op.get::<genx::Freeze>().is_none())
         .filter(|op| op.is_pure() && value.sole_use().is_some_and(|usage| usage.user.block() == op.block()))
 }
 

@@ -126,6 +126,7 @@ impl Thread {
                 value.ty.element,
                 self.lane(value, lane),
             );
+            shared.memory.give(span, &[self.lane(value, lane)]);
         }
         Ok(Vec::new())
     }
@@ -141,9 +142,11 @@ impl Thread {
         let spans = self.spans(instruction, Access { space, align: data.element.bytes(), volatile: false }, data)?;
         let mut result = vec![Lane::Unspecified; data.lanes as usize];
         for &(lane, span) in &spans {
+            let operands = self.lane_of_each(&instruction.inputs[1..], lane);
+            shared.memory.give(span, &operands);
             let bytes = shared.memory.touch(span, how)?;
             let old = decode(data.element, bytes);
-            let new = update.apply(data.element, old, &self.lane_of_each(&instruction.inputs[1..], lane));
+            let new = update.apply(data.element, old, &operands);
             overwrite(bytes, data.element, new);
             let is_alone = spans.iter().filter(|(_, other)| other.address == span.address).count() == 1;
             match how {

@@ -1,5 +1,6 @@
 //! Memory that knows which of its bytes are specified, and refuses races.
 
+use std::collections::BTreeSet;
 use std::iter;
 
 use super::Undefined;
@@ -77,6 +78,8 @@ pub struct Span {
 #[derive(Default)]
 pub struct Memory {
     blocks: Vec<Block>,
+    /// The block and the offset of each byte that was ever given an unspecified value.
+    pub spoiled: BTreeSet<(usize, i64)>,
 }
 
 impl Memory {
@@ -97,6 +100,15 @@ impl Memory {
             *so_far = Some(so_far.map_or(Some(how), |so_far| so_far.and(how)).ok_or(Undefined)?);
         }
         Ok(&mut block.bytes[range])
+    }
+
+    /// Notes that `values` have gone into a store or an atomic.
+    pub fn give(&mut self, span: Span, values: &[Lane]) {
+        if let Lane::Address { block, offset } = span.address
+            && values.iter().any(|value| matches!(value, Lane::Unspecified))
+        {
+            self.spoiled.extend((span.skip..span.skip + span.bytes).map(|byte| (block, offset + i64::from(byte))));
+        }
     }
 
     /// A barrier orders the uses of shared local memory. Global memory is also shared with other groups.

@@ -3,7 +3,7 @@
 mod instruction;
 mod memory;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::iter;
 
 pub use memory::{Byte, decode};
@@ -26,6 +26,8 @@ pub struct Evaluation {
     pub arguments: Vec<Vec<Byte>>,
     /// What each value last was in the first thread; empty if it was never computed.
     pub values: Vec<Vec<Lane>>,
+    /// The argument and the offset of each byte that was ever given an unspecified value.
+    pub spoiled: BTreeSet<(usize, i64)>,
 }
 
 pub fn evaluate(program: &Program) -> Result<Evaluation, Undefined> {
@@ -52,8 +54,9 @@ pub fn evaluate(program: &Program) -> Result<Evaluation, Undefined> {
         run_group(&program.body, &mut threads, &mut Shared { memory: &mut memory, slm: HashMap::new() })?;
         first_values.get_or_insert(threads.swap_remove(0).values);
     }
+    let spoiled = std::mem::take(&mut memory.spoiled);
     let arguments = memory.contents().take(program.arguments.len()).collect();
-    Ok(Evaluation { arguments, values: first_values.ok_or(Undefined)? })
+    Ok(Evaluation { arguments, values: first_values.ok_or(Undefined)?, spoiled })
 }
 
 fn grid([xs, ys, zs]: [u32; 3]) -> impl Iterator<Item = [u32; 3]> {

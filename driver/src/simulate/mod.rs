@@ -1,21 +1,21 @@
 //! Launches in the simulator, with arguments as the source declares them.
 
+mod binder;
+
 use std::{fmt, num::NonZeroUsize};
 
-use genx_dialects::{Element, ParameterRole, Shape, ir::Position};
-use genx_simulator::{self as simulator, Buffer, Launch, Memory, Statistics};
-use genx_visa::{Device, Kernel, Program};
+use genx_dialects::{Shape, ir::Position};
+use genx_simulator::{self as simulator, Checks, Finding, Launch, Observer, Statistics, Traced};
+use genx_visa::{Device, Program};
 
+use self::binder::Binder;
 use crate::{
     Compiled, Diagnostics, ImageFormat, Profile,
     compile::BYTE_ORDER_MARK,
     diagnostics::{line_position, source_position},
     sections,
-    signature::{self, Field, Signature},
+    signature::Signature,
 };
-
-/// Where an [`Argument::Shared`] starts, at least: as a buffer in global memory does.
-const SHARED_ALIGNMENT: u32 = 64;
 
 /// What is passed for one source-level argument.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,7 +53,7 @@ impl fmt::Display for Argument {
     }
 }
 
-/// How many threads to run, and for how long.
+/// How many threads to run, for how long, and what to watch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Grid {
@@ -64,11 +64,16 @@ pub struct Grid {
     pub step_limit: u64,
     /// The most host threads that run groups; by default, one for each core.
     pub jobs: Option<NonZeroUsize>,
+    /// What to look for; by default nothing.
+    pub checks: Checks,
+    /// The threads whose every instruction [`Simulation::run_observed`] tells of.
+    pub trace: Option<Traced>,
 }
 
 impl Default for Grid {
     fn default() -> Self {
-        Self { groups: [1; 3], threads: [1; 3], step_limit: Launch::DEFAULT_STEP_LIMIT, jobs: None }
+        let step_limit = Launch::DEFAULT_STEP_LIMIT;
+        Self { groups: [1; 3], threads: [1; 3], step_limit, jobs: None, checks: Checks::NONE, trace: None }
     }
 }
 
@@ -79,6 +84,8 @@ pub struct Outcome {
     pub buffers: Vec<Option<Vec<u8>>>,
     /// What `printf` gave, in the order in which the simulator ran the calls.
     pub printed: Vec<u8>,
+    /// What the [checks](Grid::checks) found, unless an observer was told.
+    pub findings: Vec<Finding>,
     /// The kernel that ran, and its functions.
     program: Program,
     statistics: Statistics,
@@ -134,6 +141,11 @@ impl Simulation {
         Ok(Self { device, registers: device.default_registers, program, origin: Origin::Assembly(name.to_owned()) })
     }
 
+    /// The name of the vISA file that it was read from, if it was.
+    pub fn visa_file(&self) -> Option<&str> {
+        if let Origin::Assembly(name) = &self.origin { Some(name) } else { None }
+    }
+
     /// Takes the globals from a device binary of the same program, since the vISA that Intel's compiler dumps has none.
     pub fn take_globals(&mut self, zebin: &[u8]) -> Result<(), Diagnostics> {
         self.program.globals = sections::globals(zebin)
@@ -143,6 +155,18 @@ impl Simulation {
 
     /// Runs the kernel of that name, or the only one.
     pub fn run(&self, kernel: Option<&str>, grid: Grid, arguments: &[Argument]) -> Result<Outcome, Diagnostics> {
+        let mut findings = vec![];
+        self.run_observed(kernel, grid, arguments, &mut findings).map(|outcome| Outcome { findings, ..outcome })
+    }
+
+    /// As [`Self::run`], and tells `observer` of findings, traced instructions and progress as they come.
+    pub fn run_observed(
+        &self,
+        kernel: Option<&str>,
+        grid: Grid,
+        arguments: &[Argument],
+        observer: &mut dyn Observer,
+    ) -> Result<Outcome, Diagnostics> {
         let index = self.find(kernel).map_err(Diagnostics::error)?;
         self.device.check_group(grid.threads, self.registers).map_err(Diagnostics::error)?;
         let mut binder = Binder::new(self.program.kernels[index].clone());
@@ -155,13 +179,14 @@ impl Simulation {
         let Binder { kernel, mut memory, inputs, buffers } = binder;
         let mut launch = Launch::new(&kernel.name, grid.groups, grid.threads, inputs);
         (launch.step_limit, launch.jobs) = (grid.step_limit, grid.jobs);
+        (launch.checks, launch.trace) = (grid.checks, grid.trace);
 
         tracing::info!(kernel = kernel.name, ?grid, "simulating");
         launch.print_buffer = memory.empty_print_buffer(&kernel);
         let Program { functions, globals, .. } = &self.program;
         let mut program = Program { kernels: vec![kernel], functions: functions.clone(), globals: globals.clone() };
         let globals = simulator::load(&mut program, self.device, &mut memory).map_err(|error| self.explain(&error))?;
-        let ran = simulator::run(&program, self.device, &launch, &mut memory);
+        let ran = simulator::run_observed(&program, self.device, &launch, &mut memory, observer);
         let (printed, decoded) = memory.printed(&launch, &globals);
         let statistics = ran.map_err(|error| match String::from_utf8_lossy(&printed).trim_end() {
             "" => self.explain(&error),
@@ -169,7 +194,7 @@ impl Simulation {
         })?;
         decoded.map_err(Diagnostics::error)?;
         let buffers = buffers.into_iter().map(|buffer| Some(memory.read(buffer?))).collect();
-        Ok(Outcome { buffers, printed, program, statistics })
+        Ok(Outcome { buffers, printed, findings: vec![], program, statistics })
     }
 
     fn find(&self, wanted: Option<&str>) -> Result<usize, String> {
@@ -185,110 +210,15 @@ impl Simulation {
     }
 
     fn explain(&self, error: &simulator::Error) -> Diagnostics {
-        let source = source_position(error.location());
-        let Origin::Assembly(name) = &self.origin else { return Diagnostics::error_at(source, error) };
-        let diagnostics = Diagnostics::error_at(error.line().map(|line| line_position(name, line)), error);
-        if source.is_some() { diagnostics.note(source, "the instruction comes from here") } else { diagnostics }
-    }
-}
-
-/// Turns source-level arguments into a kernel's inputs.
-struct Binder {
-    /// Its shared local memory grows with each [`Argument::Shared`].
-    kernel: Kernel,
-    memory: Memory,
-    inputs: Vec<simulator::Argument>,
-    buffers: Vec<Option<Buffer>>,
-}
-
-impl Binder {
-    fn new(kernel: Kernel) -> Self {
-        Self { kernel, memory: Memory::new(), inputs: vec![], buffers: vec![] }
-    }
-
-    fn bind_all(&mut self, arguments: &[Argument], signature: &Signature) -> Result<(), String> {
-        let name = self.kernel.name.clone();
-        let declared: Vec<_> = signature.arguments().collect();
-        if declared.len() != arguments.len() {
-            let list: String = declared.iter().map(|fields| format!("\n  {}", signature::describe(fields))).collect();
-            return Err(format!("kernel '{name}' takes {} arguments, not {}{list}", declared.len(), arguments.len()));
+        let position = |line: Option<u32>, location| match self.visa_file() {
+            Some(name) => line.map(|line| line_position(name, line)),
+            None => source_position(location),
+        };
+        let mut diagnostics = Diagnostics::error_at(position(error.line(), error.location()), error);
+        if self.visa_file().is_some() && error.location().is_some() {
+            diagnostics = diagnostics.note(source_position(error.location()), "the instruction comes from here");
         }
-        for (index, (argument, fields)) in arguments.iter().zip(declared).enumerate() {
-            if !fits(argument, fields) {
-                let wanted = signature::describe(fields);
-                return Err(format!("argument {index} of kernel '{name}' must be {wanted}, not {argument}"));
-            }
-            self.bind(argument, fields)?;
-        }
-        Ok(())
-    }
-
-    fn bind(&mut self, argument: &Argument, fields: &[Field]) -> Result<(), String> {
-        let align = fields.iter().map(|field| field.1.align).fold(1, u32::max);
-        let first = self.allocate(argument, align, Some(fields[0].1.role))?;
-        let dimensions = argument.array().unwrap_or_default().1;
-        let mut sizes = dimensions.iter().copied();
-        let mut strides = (1..=dimensions.len()).map(|inner| dimensions[inner..].iter().product());
-        for &(shape, parameter) in fields {
-            let number = match parameter.role {
-                ParameterRole::MemrefOffset => Some(0_u64),
-                ParameterRole::MemrefSize => sizes.next(),
-                ParameterRole::MemrefStride => strides.next(),
-                _ => None,
-            };
-            let input = |number: u64| simulator::Argument::Value(number.to_le_bytes()[..shape.bytes() as usize].into());
-            self.inputs.push(number.map_or_else(|| first.clone(), input));
-        }
-        Ok(())
-    }
-
-    fn bind_untyped(&mut self, argument: &Argument) -> Result<(), String> {
-        self.allocate(argument, 1, None).map(|input| self.inputs.push(input))
-    }
-
-    /// Finds room for an argument, and returns its address, or its value.
-    fn allocate(
-        &mut self,
-        argument: &Argument,
-        align: u32,
-        role: Option<ParameterRole>,
-    ) -> Result<simulator::Argument, String> {
-        let contents = argument.array().map(|array| array.0);
-        // Other arguments get an empty one, so that the number of a buffer in a fault is that of its argument.
-        let buffer = self.memory.add_aligned(contents.unwrap_or_default(), align);
-        self.buffers.push(contents.map(|_| buffer));
-        Ok(match argument {
-            Argument::Buffer { .. } => simulator::Argument::Buffer(buffer),
-            Argument::Image { bytes, dimensions, format } => {
-                let explain =
-                    |why| format!("argument {} of kernel '{}': {why}", self.buffers.len() - 1, self.kernel.name);
-                let image = format.image_if_any(bytes.len(), dimensions, role).map_err(explain)?;
-                simulator::Argument::Buffer(image.map_or(buffer, |image| buffer.as_image(image)))
-            }
-            Argument::Value { bytes, .. } => simulator::Argument::Value(bytes.clone()),
-            Argument::Shared { bytes } => {
-                let start = self.kernel.slm_bytes.checked_next_multiple_of(SHARED_ALIGNMENT).unwrap_or(u32::MAX);
-                self.kernel.slm_bytes = start.saturating_add(*bytes);
-                simulator::Argument::Value(start.to_le_bytes().into())
-            }
-        })
-    }
-}
-
-fn fits(argument: &Argument, fields: &[Field]) -> bool {
-    let (declared, parameter) = fields[0];
-    let is_shared = signature::is_shared_address(parameter);
-    match (argument, parameter.role) {
-        (Argument::Value { shape, .. }, ParameterRole::Value | ParameterRole::Sampler) => *shape == declared,
-        (Argument::Value { .. }, _) => false,
-        (Argument::Shared { .. }, role) => is_shared && role == ParameterRole::Pointer,
-        // Explicit-SIMD code often takes an address or a bindless surface as a plain integer.
-        (_, ParameterRole::Value) => [Element::I64.scalar(), Element::I32.scalar()].contains(&declared),
-        (Argument::Image { .. }, role) if role.is_image() => true,
-        (_, role) if role.state().is_some() => role == ParameterRole::Buffer,
-        (_, ParameterRole::Pointer) => !is_shared,
-        (Argument::Buffer { dimensions, .. } | Argument::Image { dimensions, .. }, _) => {
-            !is_shared && dimensions.len() == signature::rank(fields)
-        }
+        let notes = error.notes().iter();
+        notes.fold(diagnostics, |all, note| all.note(position(note.site.line, note.site.location.as_ref()), note))
     }
 }

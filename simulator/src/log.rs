@@ -1,0 +1,145 @@
+//! What a thread has done since its watcher last looked, beyond computing on registers.
+
+use std::ops::Range;
+
+use genx_visa::{AtomicOp, Direction, Raw};
+
+use crate::memory::Cells;
+use crate::thread::Thread;
+
+#[derive(Default)]
+pub(crate) struct Log<'a> {
+    pub events: Vec<Event<'a>>,
+    /// What the bytes of each store and atomic held before, one access after another.
+    pub replaced: Vec<u8>,
+    /// Whether a 2D block must be logged element by element, with the registers of each.
+    pub wants_elements: bool,
+}
+
+/// Ranges count bytes of the register file.
+pub(crate) enum Event<'a> {
+    Access(Access<'a>),
+    /// A message gave a value that came from no memory.
+    Filled(Range<usize>),
+    /// A message left garbage.
+    Clobbered(Range<usize>),
+    /// A lifetime or a call began, and made garbage of them.
+    Lost(Range<usize>),
+    /// The predicate with this index became garbage.
+    PredicateLost(usize),
+    /// A stack call has new variables.
+    Called,
+    /// The caller has its variables back.
+    Returned,
+    Fenced,
+    /// If that opened the barrier, `opened` has a bit for each of its consumers.
+    Signalled {
+        id: usize,
+        is_named: bool,
+        opened: Option<u64>,
+    },
+    /// The wait at this barrier is over.
+    Passed(usize),
+}
+
+#[derive(Clone)]
+pub(crate) struct Access<'a> {
+    pub action: Action,
+    pub cells: Cells<'a>,
+    /// What is loaded or stored, or what an atomic returns. It is empty for whole rows of a 2D block.
+    pub registers: Range<usize>,
+    pub carrier: Carrier,
+    /// Where its bytes start in [`Log::replaced`], unless it is a load.
+    pub replaced: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Action {
+    Load,
+    Store,
+    /// With the places of its operands in the register file.
+    Atomic(AtomicOp, [Option<u32>; 2]),
+}
+
+impl From<Direction> for Action {
+    fn from(direction: Direction) -> Self {
+        if direction == Direction::Load { Self::Load } else { Self::Store }
+    }
+}
+
+/// Which lanes the bytes of an access belong to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Carrier {
+    Lane(usize),
+    /// Each element, of so many bytes, counts as a lane.
+    Block(u32),
+    /// A rectangle has no lanes.
+    Tile,
+}
+
+impl Carrier {
+    /// The lane that has that byte of the access.
+    pub fn lane(self, byte: usize) -> Option<u32> {
+        match self {
+            Self::Lane(lane) => Some(lane as u32),
+            Self::Block(element_bytes) => Some(byte as u32 / element_bytes),
+            Self::Tile => None,
+        }
+    }
+}
+
+impl<'a> Log<'a> {
+    /// Call it before the access happens.
+    pub fn access(&mut self, action: Action, cells: Cells<'a>, registers: Range<usize>, carrier: Carrier) {
+        let replaced = self.replaced.len();
+        if action != Action::Load {
+            self.replaced.resize(replaced + cells.len(), 0);
+            cells.load(&mut self.replaced[replaced..]);
+        }
+        self.events.push(Event::Access(Access { action, cells, registers, carrier, replaced }));
+    }
+
+    pub fn clear(&mut self) {
+        self.events.clear();
+        self.replaced.clear();
+        self.wants_elements = false;
+    }
+}
+
+impl<'a> Thread<'a> {
+    #[inline]
+    pub(crate) fn record(&mut self, event: Event<'a>) {
+        if let Some(log) = &mut self.log {
+            log.events.push(event);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn record_move(
+        &mut self,
+        direction: Direction,
+        cells: Cells<'a>,
+        at: usize,
+        bytes: u32,
+        carrier: Carrier,
+    ) {
+        if let Some(log) = &mut self.log {
+            log.access(direction.into(), cells, at..at + bytes as usize, carrier);
+        }
+    }
+
+    pub(crate) fn record_atomic(
+        &mut self,
+        op: AtomicOp,
+        cells: Cells<'a>,
+        lane: usize,
+        pitch: u32,
+        payloads: [Raw; 3],
+    ) {
+        let Some(log) = &mut self.log else { return };
+        let [result, operands @ ..] =
+            payloads.map(|raw| (!raw.is_null()).then(|| self.layout.raw(raw) as u32 + lane as u32 * pitch));
+        let result = result.map_or(0..0, |at| at as usize..(at + pitch) as usize);
+        log.access(Action::Atomic(op, operands), cells, result, Carrier::Lane(lane));
+    }
+}

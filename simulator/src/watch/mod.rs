@@ -1,0 +1,160 @@
+//! Checks and traces. They look at a thread before and after each instruction, and never change what it does.
+
+mod barriers;
+mod operands;
+mod options;
+mod race;
+mod report;
+mod trace;
+mod undefined;
+
+pub(crate) use barriers::whereabouts;
+pub use options::{Checks, Traced};
+
+use genx_visa::Dpas;
+
+use self::barriers::Arrivals;
+use self::operands::Guesses;
+use self::race::Races;
+use self::report::Reporter;
+use self::trace::Trace;
+use self::undefined::Definedness;
+use crate::barrier::Barriers;
+use crate::error::Trap;
+use crate::launch::{id_in, volume};
+use crate::layout::Code;
+use crate::log::Log;
+use crate::thread::Thread;
+use crate::{Launch, Observer, Step};
+
+/// Watches one launch.
+pub(crate) struct Watcher<'a> {
+    reporter: Reporter<'a>,
+    /// Its steps count down.
+    checks: Checks,
+    traced: Option<Traced>,
+    guesses: Guesses,
+    definedness: Option<Definedness>,
+    races: Option<Races>,
+    arrivals: Option<Arrivals>,
+}
+
+impl<'a> Watcher<'a> {
+    pub fn new(code: &'a Code<'a>, launch: &'a Launch, private_bytes: usize, observer: &'a mut dyn Observer) -> Self {
+        let checks = launch.checks;
+        Self {
+            reporter: Reporter::new(code, launch, observer),
+            checks,
+            traced: launch.trace,
+            guesses: Guesses::of(code),
+            definedness: checks.undefined.then(|| Definedness::new(&code.kernel, private_bytes)),
+            races: checks.races.then(|| Races::new(code, checks.history_bytes)),
+            arrivals: checks.barriers.then(Arrivals::default),
+        }
+    }
+
+    /// Whether it must see the next group, which therefore runs in its turn.
+    pub fn needs_order(&self) -> bool {
+        self.checks.any() || self.traced.is_some()
+    }
+
+    pub fn progress(&mut self, done: u64, steps: u64) {
+        self.reporter.observer.progress(done, volume(self.reporter.launch.groups), steps);
+    }
+
+    /// Gives a log to each thread that must take its steps through [`Self::step`].
+    pub fn start_group(&mut self, number: u64, threads: &mut [Thread<'_>]) {
+        self.progress(number, 0);
+        self.reporter.group = id_in(self.reporter.launch.groups, number);
+        self.definedness.iter_mut().for_each(|definedness| definedness.start_group(threads.len()));
+        self.races.iter_mut().for_each(|races| races.start_group(number as u32, threads.len()));
+        for thread in threads {
+            thread.log = (self.checks.any() || self.traces(thread)).then(Log::default);
+        }
+    }
+
+    pub fn end_group(&mut self, threads: &[Thread<'_>]) {
+        self.arrivals.iter_mut().for_each(|arrivals| arrivals.end_group(threads, &mut self.reporter));
+        if self.checks.steps == 0 {
+            (self.checks, self.definedness, self.races, self.arrivals) = (Checks::NONE, None, None, None);
+        }
+    }
+
+    fn traces(&self, thread: &Thread<'_>) -> bool {
+        self.traced.is_some_and(|traced| traced.has(self.reporter.group, thread.id))
+    }
+
+    /// Executes the thread's next instruction.
+    pub fn step(&mut self, thread: &mut Thread<'_>, barriers: &mut Barriers) -> Result<(), Trap> {
+        self.checks.steps = self.checks.steps.saturating_sub(1);
+        // What happened since its last one: the end of a wait, and lifetime marks.
+        self.read_log(thread, None);
+        let executed = self.executing(thread);
+        let mut trace = self.traces(thread).then(|| Trace::before(thread, self.shadow(thread)));
+        let stores_undefined = self.definedness.as_mut().is_some_and(|it| it.before(thread, &mut self.reporter));
+        if let Some(log) = &mut thread.log {
+            log.wants_elements = stores_undefined || trace.is_some();
+        }
+        let outcome = thread.step(barriers);
+        trace.iter_mut().for_each(|trace| trace.note_accesses(thread, self.shadow(thread)));
+        self.read_log(thread, Some(executed));
+        if let Some(trace) = trace {
+            self.show(trace, thread, executed.site, outcome.is_ok());
+        }
+        outcome
+    }
+
+    /// Both threads have done the `dpasw` that they waited at, and still stand on it.
+    pub fn ran_pair(&mut self, pair: &[Thread<'_>; 2], dpas: &Dpas) {
+        self.definedness.iter_mut().for_each(|definedness| definedness.ran_pair(pair, dpas));
+        for thread in pair {
+            if self.traces(thread) {
+                self.show(Trace::of_product(thread, dpas), thread, thread.site(), true);
+            }
+        }
+    }
+
+    fn executing(&self, thread: &Thread<'_>) -> Executed {
+        let (site, mark) = (thread.site(), thread.layout.kernel.marks.get(&thread.next));
+        Executed { site, is_volatile: mark == Some(&genx_visa::Mark::Volatile), is_guess: self.guesses.has(site) }
+    }
+
+    fn shadow(&self, thread: &Thread<'_>) -> Option<&undefined::Shadow> {
+        self.definedness.as_ref().map(|definedness| definedness.shadow(thread))
+    }
+
+    fn show(&mut self, trace: Trace, thread: &Thread<'_>, site: u32, has_run: bool) {
+        let values = trace.finish(thread, self.shadow(thread), has_run);
+        let step = Step { site: thread.code.site(site), group: self.reporter.group, thread: thread.id, values };
+        if self.reporter.observer.step(&step).is_err() {
+            self.traced = None;
+        }
+    }
+
+    #[inline]
+    fn read_log(&mut self, thread: &mut Thread<'_>, executed: Option<Executed>) {
+        let Some(log) = thread.log.as_ref().filter(|log| !log.events.is_empty()) else { return };
+        let (reporter, executed) = (&mut self.reporter, executed.unwrap_or(Executed::at(thread.site())));
+        self.definedness.iter_mut().for_each(|definedness| definedness.follow(thread, log, executed, reporter));
+        self.arrivals.iter_mut().for_each(|arrivals| arrivals.follow(thread, log, executed.site, reporter));
+        if self.races.as_mut().is_some_and(|races| !races.follow(thread, log, executed, reporter)) {
+            self.races = None;
+        }
+        thread.log.iter_mut().for_each(Log::clear);
+    }
+}
+
+/// The instruction that the events of a log come from.
+#[derive(Clone, Copy)]
+struct Executed {
+    site: u32,
+    is_volatile: bool,
+    /// Whether it is one of the [`Guesses`].
+    is_guess: bool,
+}
+
+impl Executed {
+    fn at(site: u32) -> Self {
+        Self { site, is_volatile: false, is_guess: false }
+    }
+}
