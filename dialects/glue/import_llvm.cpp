@@ -1,5 +1,6 @@
 // Reads LLVM IR into the LLVM dialect, keeping what upstream's importer would lose: positions in the file, the kernel
 // list, the string attributes of parameters and the data layout's own text.
+#include "measure.h"
 #include "plain_floats.h"
 #include "pointees.h"
 
@@ -45,6 +46,15 @@ struct Source {
     return range ? range->Start.Line + 1 : 0;
   }
 
+  mlir::Location placeOf(const Value *value) const {
+    auto *instruction = dyn_cast_or_null<Instruction>(value);
+    if (auto range = instruction ? positions.getInstructionLocation(instruction) : std::nullopt)
+      return mlir::FileLineColLoc::get(context, name, range->Start.Line + 1, range->Start.Col + 1);
+    auto *function = instruction ? instruction->getFunction() : dyn_cast_or_null<Function>(value);
+    unsigned line = function ? lineOf(*function) : 0;
+    return mlir::FileLineColLoc::get(context, name, line, line != 0);
+  }
+
   // The parser replaces calls of outdated intrinsics and keeps no position for the new call, which is then taken to be
   // the next instruction that starts a line.
   FileLoc startOf(const Instruction &instruction, FileLoc previous) const {
@@ -76,6 +86,8 @@ std::unique_ptr<Module> parse(Source &source, StringRef bytes, LLVMContext &cont
 }
 
 bool verify(const Source &source, Module &module) {
+  if (!genx::isWithinLimits(module, [&](const Value *value) { return source.placeOf(value); }))
+    return false;
   std::string report;
   raw_string_ostream stream(report);
   bool brokenDebugInfo = false;
@@ -206,6 +218,14 @@ void allowLongNames() {
 }
 
 } // namespace
+
+// Only reads and verifies, which is where damaged bitcode shows.
+extern "C" void genxTryLlvm(MlirContext context, MlirStringRef bytes, MlirStringRef name) {
+  Source source{unwrap(context), unwrap(name)};
+  LLVMContext llvmContext;
+  if (auto module = parse(source, unwrap(bytes), llvmContext))
+    verify(source, *module);
+}
 
 extern "C" MlirModule genxImportLlvm(MlirContext wrapped, MlirStringRef bytes, MlirStringRef name) {
   mlir::MLIRContext *context = unwrap(wrapped);

@@ -21,6 +21,7 @@ mod literal;
 mod messages;
 mod region;
 mod relations;
+mod scan;
 mod shape;
 mod state;
 mod unit;
@@ -31,6 +32,7 @@ pub use control::{Edge, Function, Symbol, Terminator, switch_edges};
 pub use instruction::{Form, Instruction, Operand};
 pub use literal::Literal;
 pub use melior;
+pub use scan::Language;
 pub use shape::{Element, Shape};
 
 use ir::{

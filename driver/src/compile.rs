@@ -3,7 +3,8 @@
 use std::{panic::resume_unwind, path::Path, thread};
 
 use genx_dialects::{
-    ir::{Context, Diagnostic, Module, bytecode_of},
+    Language,
+    ir::{Context, Diagnostic, Module, Position, Severity, bytecode_of, is_binary},
     melior,
 };
 use genx_passes::{Exported, LinePressure, Target, export, export_functions, export_globals};
@@ -48,8 +49,19 @@ impl Compiled {
 
 /// Compiles MLIR or LLVM IR, as text or in binary form. `name` is the file name in messages.
 pub fn compile(source: &[u8], name: &str, target: Target) -> Result<Compiled, Diagnostics> {
-    let ((exported, mut program), diagnostics) = with_module(source, name, |module| lower(module, target))?;
+    finish(with_module(source, name, |module| lower(module, target))?, target)
+}
 
+/// As [`compile`], for bytecode that this process has written.
+pub(crate) fn compile_trusted(bytecode: &[u8], name: &str, target: Target) -> Result<Compiled, Diagnostics> {
+    finish(with_context(name, |context| lower(context.parse_trusted(bytecode, name)?, target))?, target)
+}
+
+/// The kernels, and the rest of the program.
+type Lowered = (Vec<Exported>, Program);
+
+fn finish((lowered, diagnostics): (Lowered, Vec<Diagnostic>), target: Target) -> Result<Compiled, Diagnostics> {
+    let (exported, mut program) = lowered;
     let pressures = exported.iter().map(|each| each.pressure.clone()).collect();
     let signatures;
     (program.kernels, signatures) = exported.into_iter().map(|each| (each.kernel, Signature(each.signature))).unzip();
@@ -68,7 +80,7 @@ pub fn compile(source: &[u8], name: &str, target: Target) -> Result<Compiled, Di
 
 /// Compiles a module in the caller's own context, and leaves it as it is. Diagnostics have the module's locations.
 pub fn compile_module(module: &melior::ir::Module, target: Target) -> Result<Compiled, Diagnostics> {
-    compile(&bytecode_of(module).map_err(Diagnostics)?, "module.mlirbc", target)
+    compile_trusted(&bytecode_of(module).map_err(Diagnostics)?, "module.mlirbc", target)
 }
 
 /// The device, and the size of the register file, that the `#xevm.target` attributes in `source` ask for.
@@ -76,20 +88,45 @@ pub fn declared_target(source: &[u8], name: &str) -> Result<Option<Target>, Diag
     Ok(with_module(source, name, |module| module.inspect(declared::target_of))?.0)
 }
 
-/// Reads `source` on a thread with a large stack, and gives what `work` makes of it, with the warnings and remarks.
+/// Refuses a source that is past the [limits](genx_visa::limits), for a program that reads it by other means.
+pub fn check_limits(source: &[u8], name: &str) -> Result<(), Diagnostics> {
+    let check = |context: &Context| {
+        context.admit(source, name, language_of(source, name))?;
+        // Bytecode can be measured only once it is read.
+        if !is_binary(source) { Some(()) } else { read(context, source, name).map(drop) }
+    };
+    with_context(name, check).map(drop)
+}
+
+/// Reads `source`, and gives what `work` makes of it, with the warnings and remarks.
 pub(crate) fn with_module<T: Send>(
     source: &[u8],
     name: &str,
     work: impl FnOnce(Module) -> Option<T> + Send,
 ) -> Result<(T, Vec<Diagnostic>), Diagnostics> {
-    let (made, diagnostics) = thread::scope(|scope| {
+    with_context(name, |context| read(context, source, name).and_then(work))
+}
+
+/// Runs `work` on a thread with a large stack. An error that has no place is put in the file of this `name`.
+fn with_context<T: Send>(
+    name: &str,
+    work: impl FnOnce(&Context) -> Option<T> + Send,
+) -> Result<(T, Vec<Diagnostic>), Diagnostics> {
+    let (made, mut diagnostics) = thread::scope(|scope| {
         let compiler = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || {
             let context = Context::default();
-            (read(&context, source, name).and_then(work), context.take_diagnostics())
+            (work(&context), context.take_diagnostics())
         });
         compiler.map(|compiler| compiler.join().unwrap_or_else(|panic| resume_unwind(panic)))
     })
     .map_err(|error| Diagnostics::error(format_args!("cannot start the compiler's thread: {error}")))?;
+    // MLIR's reader gives no reason for some faults in bytecode.
+    if made.is_none() && !diagnostics.iter().any(|each| each.severity == Severity::Error) {
+        diagnostics.extend(Diagnostics::error("the file is damaged").0);
+    }
+    for error in diagnostics.iter_mut().filter(|each| each.severity == Severity::Error) {
+        error.position.get_or_insert_with(|| Position { file: name.to_owned(), line: 0, column: 0 });
+    }
     match made {
         Some(made) => Ok((made, diagnostics)),
         None => Err(Diagnostics(diagnostics)),
@@ -99,11 +136,13 @@ pub(crate) fn with_module<T: Send>(
 fn read<'x>(context: &'x Context, source: &[u8], name: &str) -> Option<Module<'x>> {
     let source = source.strip_prefix(BYTE_ORDER_MARK.as_bytes()).unwrap_or(source);
     tracing::info!(name, bytes = source.len(), "reading");
-    if is_llvm(source, name) { context.import_llvm(source, name) } else { context.parse(source, name) }
+    match language_of(source, name) {
+        Language::Llvm => context.import_llvm(source, name),
+        Language::Mlir => context.parse(source, name),
+    }
 }
 
-/// The kernels, and the rest of the program.
-fn lower(mut module: Module, mut target: Target) -> Option<(Vec<Exported>, Program)> {
+fn lower(mut module: Module, mut target: Target) -> Option<Lowered> {
     crate::register_passes();
     target.note_pressure = true;
     tracing::info!(%target, "lowering");
@@ -117,13 +156,14 @@ fn lower(mut module: Module, mut target: Target) -> Option<(Vec<Exported>, Progr
 }
 
 /// Goes by the extension. Standard input has none, so there LLVM shows by its magic number or its `define` lines.
-fn is_llvm(source: &[u8], name: &str) -> bool {
-    match Path::new(name).extension().and_then(|extension| extension.to_str()) {
+fn language_of(source: &[u8], name: &str) -> Language {
+    let is_llvm = match Path::new(name).extension().and_then(|extension| extension.to_str()) {
         Some("ll" | "bc") => true,
         Some("mlir" | "mlirbc") => false,
         _ => {
             source.starts_with(b"BC\xc0\xde")
                 || source.split(|&byte| byte == b'\n').any(|line| line.trim_ascii_start().starts_with(b"define "))
         }
-    }
+    };
+    if is_llvm { Language::Llvm } else { Language::Mlir }
 }

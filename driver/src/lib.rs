@@ -29,7 +29,7 @@ mod spirv;
 pub mod system;
 mod zebin;
 
-pub use compile::{Compiled, STACK_BYTES, compile, compile_module, declared_target};
+pub use compile::{Compiled, STACK_BYTES, check_limits, compile, compile_module, declared_target};
 pub use diagnostics::Diagnostics;
 pub use genx_dialects::{
     Element, Shape,
@@ -38,7 +38,7 @@ pub use genx_dialects::{
 };
 pub use genx_passes::{Conventions, Memrefs, OpLevel, Target};
 pub use genx_simulator::{Checks, Console, Encoding, Finding, FindingKind, Note, Observer, Site, Step, Traced};
-pub use genx_visa::Device;
+pub use genx_visa::{Device, limits};
 pub use host::{HostProgram, ObjectFormat, compile_program, passes, register_passes};
 pub use image::ImageFormat;
 pub use ocloc::Ocloc;

@@ -1,5 +1,6 @@
 //! What a `gpu.binary` holds.
 
+use genx_visa::limits;
 use serde::{Deserialize, Serialize};
 
 /// Ends every object. The digit changes with the format.
@@ -49,6 +50,20 @@ impl Object {
     pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
         let (contents, length) = bytes.strip_suffix(MAGIC)?.split_last_chunk()?;
         let (zebin, description) = contents.split_at_checked(u64::from_le_bytes(*length) as usize)?;
-        Some(Self { zebin: zebin.to_vec(), ..serde_json::from_slice(description).ok()? })
+        let object = Self { zebin: zebin.to_vec(), ..serde_json::from_slice(description).ok()? };
+        let is_sound = |kernel: &Kernel| kernel.lanes_per_thread > 0 && kernel.arguments.iter().all(Argument::is_sound);
+        object.kernels.iter().all(is_sound).then_some(object)
+    }
+}
+
+impl Argument {
+    /// Whether the compiler could have written it.
+    fn is_sound(&self) -> bool {
+        match *self {
+            Self::Memref { rank, .. } => rank as u64 <= limits::AGGREGATE_PARTS.most,
+            Self::Value { rows, lanes, bits } => {
+                (1..=limits::LANES.most).contains(&(rows.saturating_mul(lanes) as u64)) && (1..=64).contains(&bits)
+            }
+        }
     }
 }

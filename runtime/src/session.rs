@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, env};
 
 use crate::{
-    BACKEND_VARIABLE, Object, Result, arguments,
+    BACKEND_VARIABLE, Object, Result,
     backend::{Address, Backend, Launch, ModuleId},
     level_zero::LevelZero,
     simulator::Simulator,
@@ -56,7 +56,7 @@ impl Session {
         Ok(Function(module, index as u32))
     }
 
-    /// `count` and `read` give the parameters, as for [`arguments::inputs`].
+    /// `count` and `read` give the parameters, as for [`Kernel::inputs`](crate::Kernel::inputs).
     pub fn launch(
         &mut self,
         Function(module, index): Function,
@@ -81,7 +81,7 @@ impl Session {
         if !block[0].is_multiple_of(lanes) {
             return Err(refuse(&format!("its threads count lanes, so x must be a multiple of {lanes}")).into());
         }
-        let (threads, inputs) = ([block[0] / lanes, block[1], block[2]], arguments::inputs(kernel, count, read)?);
+        let (threads, inputs) = ([block[0] / lanes, block[1], block[2]], kernel.inputs(count, read)?);
         let device = genx_visa::Device::by_name(&object.device).map_err(|unknown| refuse(&unknown.to_string()))?;
         device.check_group(threads, object.registers).map_err(|fault| refuse(&fault))?;
         let shared_bytes = kernel.takes_shared_memory.then_some(shared_bytes);

@@ -38,6 +38,7 @@ pub fn compile_for(source: &str, target: Target) -> Kernel {
 
 pub fn try_compile(source: &str, target: Target) -> Result<Kernel, Diagnostics> {
     let compiled = genx_driver::compile(source.as_bytes(), "source", target)?;
+    crate::fuzz::offer_to_corpus(source);
     let simulation = Simulation::of(&compiled)?;
     Ok(Kernel::of(Program { visa: compiled.visa(), compiled: Some(compiled), simulation, device: target.device }))
 }

@@ -2,12 +2,16 @@
 
 use std::{
     fmt::Display,
-    fs,
+    fs::{self, File},
     io::{self, ErrorKind, Read, Write},
     path::Path,
 };
 
-use genx_driver::{Diagnostics, system::Staged};
+use genx_driver::{
+    Diagnostics,
+    limits::{self, Limit},
+    system::Staged,
+};
 use serde::Serialize;
 
 use crate::Result;
@@ -22,14 +26,21 @@ pub fn name(path: &Path) -> String {
 }
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
-    let mut input = vec![];
-    let bytes = if is_standard(path) { io::stdin().read_to_end(&mut input).map(|_| input) } else { fs::read(path) };
-    bytes.map_err(|error| cannot("read", path, error))
+    read_within(limits::DATA_BYTES, path)
+}
+
+/// A pipe or a device may never end.
+fn read_within(limit: Limit, path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = vec![];
+    let mut take = |input: &mut dyn Read| input.take(limit.most + 1).read_to_end(&mut bytes);
+    let read = if is_standard(path) { take(&mut io::stdin()) } else { File::open(path).and_then(|mut it| take(&mut it)) };
+    let count = read.map_err(|error| cannot("read", path, error))?;
+    limit.check(count).map(|()| bytes).map_err(|limit| cannot("read", path, limit))
 }
 
 /// Reads MLIR, LLVM IR or vISA, without its byte-order mark.
 pub fn read_source(path: &Path) -> Result<Vec<u8>> {
-    let mut bytes = read(path)?;
+    let mut bytes = read_within(limits::SOURCE_BYTES, path)?;
     match bytes[..] {
         [0xef, 0xbb, 0xbf, ..] => _ = bytes.drain(..3),
         [0xff, 0xfe, ..]

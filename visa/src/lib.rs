@@ -7,6 +7,7 @@
 mod keyword;
 
 mod device;
+pub mod limits;
 mod model;
 mod parse;
 mod print;

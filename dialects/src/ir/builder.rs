@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 
 use mlir_sys::*;
 
-use super::{Attr, AttrValue, Block, Ir, Location, Op, OpState, Spec, Type, Use, Value, glue, text};
+use super::{Attr, AttrValue, Block, Ir, Location, Op, OpState, Spec, Type, Use, Value, budget, glue, text};
 use crate::Shape;
 
 /// Creates ops at an insertion point, with one source location, and edits those that exist.
@@ -31,6 +31,7 @@ impl<'c> Builder<'c> {
     }
 
     pub fn locate(&self, location: Location<'c>) -> &Self {
+        budget::move_to(location);
         self.location.set(location);
         self
     }
@@ -75,6 +76,7 @@ impl<'c> Builder<'c> {
     }
 
     pub fn create(&self, state: OpState<'c>, results: &[Type<'c>]) -> Op<'c> {
+        budget::spend_op();
         let entry = |&(name, attr): &(&str, Attr)| glue::Attribute { name: text::to_ref(name), value: attr.raw };
         let attributes: Vec<_> = state.attributes.iter().map(entry).collect();
         let raw = glue::OpState {
@@ -94,6 +96,7 @@ impl<'c> Builder<'c> {
 
     /// Inserts a copy of `op`, with the same operands and location.
     pub fn copy(&self, op: Op<'c>) -> Op<'c> {
+        budget::spend_op();
         Op::wrap(unsafe { mlirRewriterBaseClone(self.raw, op.raw) })
     }
 

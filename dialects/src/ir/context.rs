@@ -10,6 +10,7 @@ use melior::{
 use mlir_sys::*;
 
 use super::{Location, Op, Position, Result, glue, hooks::guarded, text};
+use crate::Language;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
@@ -81,11 +82,18 @@ fn convert(diagnostic: &melior::diagnostic::Diagnostic) -> Diagnostic {
 impl Context {
     /// Reads and verifies MLIR text or bytecode. `name` is the file name in locations.
     pub fn parse(&self, source: &[u8], name: &str) -> Option<Module<'_>> {
+        self.admit(source, name, Language::Mlir)?;
+        self.parse_trusted(source, name)
+    }
+
+    /// As [`Self::parse`], for bytecode that this process has written.
+    pub fn parse_trusted(&self, source: &[u8], name: &str) -> Option<Module<'_>> {
         self.adopt(unsafe { glue::genxParse(self.inner.to_raw(), text::to_ref(source), text::to_ref(name)) })
     }
 
     /// Reads and verifies LLVM IR, as text or bitcode, into the LLVM dialect. `name` is the file name in locations.
     pub fn import_llvm(&self, source: &[u8], name: &str) -> Option<Module<'_>> {
+        self.admit(source, name, Language::Llvm)?;
         self.adopt(unsafe { glue::genxImportLlvm(self.inner.to_raw(), text::to_ref(source), text::to_ref(name)) })
     }
 

@@ -20,13 +20,14 @@ pub fn register_dialects(registry: &DialectRegistry) {
     unsafe { glue::genxRegisterDialects(registry.to_raw()) }
 }
 
-/// The bytecode of a module in a front end's own context, with its locations. It fails if the module does not verify.
+/// The bytecode of a module in a front end's own context, with its locations. It fails if the module is too large or
+/// does not verify.
 pub fn bytecode_of(module: &melior::ir::Module) -> Result<Vec<u8>, Vec<Diagnostic>> {
     let op = unsafe { mlirModuleGetOperation(module.to_raw()) };
     let context = module.context();
     let context = unsafe { context.to_ref() };
     let (handler, diagnostics) = collect_diagnostics(context);
-    let is_valid = unsafe { mlirOperationVerify(op) };
+    let is_valid = unsafe { glue::genxIsWithinLimits(op) && mlirOperationVerify(op) };
     context.detach_diagnostic_handler(handler);
     if is_valid { Ok(Op::wrap(op).bytecode()) } else { Err(diagnostics.take()) }
 }

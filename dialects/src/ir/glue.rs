@@ -93,5 +93,7 @@ unsafe extern "C" {
     pub fn genxLlvmLayout(ty: MlirType, data_layout: MlirStringRef, sink: NumberSink, numbers: *mut c_void) -> bool;
 
     pub fn genxParse(context: MlirContext, source: MlirStringRef, name: MlirStringRef) -> MlirModule;
+    pub fn genxIsWithinLimits(module: MlirOperation) -> bool;
+    pub fn genxTryLlvm(context: MlirContext, source: MlirStringRef, name: MlirStringRef);
     pub fn genxImportLlvm(context: MlirContext, source: MlirStringRef, name: MlirStringRef) -> MlirModule;
 }

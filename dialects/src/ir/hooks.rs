@@ -4,12 +4,18 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use mlir_sys::*;
 
-use super::{AttrValue, Location, Op, Result};
+use super::{
+    AttrValue, Location, Op, Result,
+    budget::{self, Overspent},
+};
 use crate::fold::{Folded, fold};
 
 /// Runs `work` and emits its error. A panic must not unwind into C++, so it becomes an error too.
 pub(super) fn guarded<'c, T>(location: Location<'c>, work: impl FnOnce() -> Result<'c, T>) -> Option<T> {
     let outcome = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+        if let Some(overspent) = panic.downcast_ref::<Overspent>() {
+            return Err(overspent.error());
+        }
         let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
         Err(location.error(format_args!("internal compiler error: {}", cause.unwrap_or("unknown cause"))))
     });
@@ -30,9 +36,16 @@ extern "C" fn genxFold(raw: MlirOperation, value: &mut MlirValue, constant: &mut
         *constant = op.attribute::<super::Attr>("value").map_or(*constant, |attr| attr.raw);
         return;
     }
-    match guarded(op.location(), || Ok(fold(op))).flatten() {
-        Some(Folded::Value(folded)) => *value = folded.raw,
-        Some(Folded::Literal(literal)) => *constant = literal.to_attr(op.ir()).raw,
-        None => {}
+    if budget::is_overspent() {
+        return;
     }
+    budget::move_to(op.location());
+    guarded(op.location(), || {
+        match fold(op) {
+            Some(Folded::Value(folded)) => *value = folded.raw,
+            Some(Folded::Literal(literal)) => *constant = literal.to_attr(op.ir()).raw,
+            None => {}
+        }
+        Ok(())
+    });
 }

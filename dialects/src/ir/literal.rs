@@ -2,7 +2,7 @@
 
 use mlir_sys::*;
 
-use super::{Attr, AttrValue, Ir, Type, glue};
+use super::{Attr, AttrValue, Ir, Type, budget, glue};
 use crate::{Element, Literal};
 
 /// Reads a number, or dense elements of any rank in row-major order; `index` reads as `i64`.
@@ -30,11 +30,13 @@ impl<'c> AttrValue<'c> for Literal {
     fn to_attr(&self, ir: Ir<'c>) -> Attr<'c> {
         let shape = self.shape();
         let ty = ir.vector_type(shape).raw;
+        let count = if self.as_splat().is_some() { 1 } else { shape.lanes };
+        budget::spend_lanes(count);
+        let stored = self.lanes().take(count as usize);
         let dense = if shape.element == Element::I1 {
-            let lanes: Vec<_> = self.lanes().map(|bit| bit as i32).collect();
+            let lanes: Vec<_> = stored.map(|bit| bit as i32).collect();
             unsafe { mlirDenseElementsAttrBoolGet(ty, lanes.len() as isize, lanes.as_ptr()) }
         } else {
-            let stored = self.lanes().take(if self.as_splat().is_some() { 1 } else { usize::MAX });
             let size = shape.element.bytes() as usize;
             let bytes: Vec<u8> = stored.flat_map(|bits| bits.to_le_bytes().into_iter().take(size)).collect();
             unsafe { mlirDenseElementsAttrRawBufferGet(ty, bytes.len(), bytes.as_ptr().cast()) }

@@ -1,6 +1,6 @@
 //! Source locations, and the errors and remarks that point to them.
 
-use std::{ffi::CString, fmt};
+use std::{collections::HashSet, ffi::CString, fmt};
 
 use mlir_sys::*;
 
@@ -53,23 +53,37 @@ impl<'c> Location<'c> {
 
     /// The innermost place in a file that this location names.
     pub fn position(self) -> Option<Position> {
+        // Locations can nest deeply, and share their parts.
+        let (mut next, mut pending, mut seen) = (self, vec![], HashSet::new());
+        while !unsafe { mlirLocationIsAFileLineColRange(next.raw) } {
+            if seen.insert(next) {
+                pending.extend(next.parts().into_iter().rev());
+            }
+            next = Self::wrap(pending.pop()?);
+        }
+        Some(unsafe {
+            Position {
+                file: text::from_ref(mlirIdentifierStr(mlirLocationFileLineColRangeGetFilename(next.raw))).into(),
+                line: mlirLocationFileLineColRangeGetStartLine(next.raw) as u32,
+                column: mlirLocationFileLineColRangeGetStartColumn(next.raw) as u32,
+            }
+        })
+    }
+
+    /// The locations within this one, innermost first.
+    fn parts(self) -> Vec<MlirLocation> {
         unsafe {
             match self.raw {
-                raw if mlirLocationIsAFileLineColRange(raw) => Some(Position {
-                    file: text::from_ref(mlirIdentifierStr(mlirLocationFileLineColRangeGetFilename(raw))).into(),
-                    line: mlirLocationFileLineColRangeGetStartLine(raw) as u32,
-                    column: mlirLocationFileLineColRangeGetStartColumn(raw) as u32,
-                }),
-                raw if mlirLocationIsACallSite(raw) => Self::wrap(mlirLocationCallSiteGetCallee(raw))
-                    .position()
-                    .or_else(|| Self::wrap(mlirLocationCallSiteGetCaller(raw)).position()),
-                raw if mlirLocationIsAName(raw) => Self::wrap(mlirLocationNameGetChildLoc(raw)).position(),
+                raw if mlirLocationIsACallSite(raw) => {
+                    vec![mlirLocationCallSiteGetCallee(raw), mlirLocationCallSiteGetCaller(raw)]
+                }
+                raw if mlirLocationIsAName(raw) => vec![mlirLocationNameGetChildLoc(raw)],
                 raw if mlirLocationIsAFused(raw) => {
                     let mut parts = vec![raw; mlirLocationFusedGetNumLocations(raw) as usize];
                     mlirLocationFusedGetLocations(raw, parts.as_mut_ptr());
-                    parts.into_iter().find_map(|part| Self::wrap(part).position())
+                    parts
                 }
-                _ => None,
+                _ => vec![],
             }
         }
     }

@@ -64,8 +64,10 @@ macro_rules! printed_by {
     };
 }
 
+mod admit;
 mod attribute;
 mod block;
+mod budget;
 mod builder;
 mod context;
 mod exchange;
@@ -79,11 +81,13 @@ mod op;
 mod opt;
 mod pass;
 mod text;
+mod trial;
 mod types;
 mod upstream;
 mod value;
 mod xegpu;
 
+pub use admit::is_binary;
 pub use attribute::{Attr, AttrValue};
 pub use block::Block;
 pub use builder::Builder;

@@ -4,7 +4,7 @@ use std::{cell::Cell, collections::BTreeSet, ffi::c_void, sync::Mutex};
 
 use mlir_sys::*;
 
-use super::{Builder, Op, Result, glue, hooks::guarded, text};
+use super::{Builder, Op, Result, budget, glue, hooks::guarded, text};
 
 /// A pass on a module.
 pub struct Pass {
@@ -65,7 +65,7 @@ impl Running {
 
         unsafe extern "C" fn apply(state: *const c_void, op: MlirOperation, rewriter: MlirRewriterBase) -> bool {
             let (state, op) = (unsafe { &*state.cast::<State>() }, Op::wrap(op));
-            if state.failed.get() {
+            if state.failed.get() || budget::is_overspent() {
                 return false;
             }
             let builder = unsafe { Builder::new(rewriter, op.location()) };
@@ -107,7 +107,8 @@ unsafe extern "C" fn genxRunPass(
         options.map(|(index, option)| (option.name, unsafe { text::from_ref(*values.add(index)) }.into_owned()));
     let mut running =
         Running { pass: running, module, options: options.filter(|(_, value)| !value.is_empty()).collect() };
-    guarded(Op::wrap(module).location(), || Ok((pass.run)(&mut running))).flatten().is_some()
+    let location = Op::wrap(module).location();
+    budget::within(location, || guarded(location, || Ok((pass.run)(&mut running))).flatten().is_some())
 }
 
 /// Makes `passes`, and the upstream passes that we use, known by name. A name that is known already is skipped.

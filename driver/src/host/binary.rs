@@ -7,7 +7,7 @@ use genx_passes::Target;
 use genx_runtime::Object;
 
 use super::launch;
-use crate::{Diagnostics, Ocloc, compile, declared};
+use crate::{Diagnostics, Ocloc, compile::compile_trusted, declared};
 
 type Options = [(&'static str, String)];
 
@@ -54,7 +54,7 @@ fn target<'c>(module: Op<'c>, options: &Options) -> Result<'c, Target> {
 
 /// The module is compiled in a context of its own, so that the stages see nothing of the host code.
 fn object(module: Op, target: Target, ocloc: Option<&Ocloc>) -> std::result::Result<Object, Diagnostics> {
-    let compiled = compile(&module.bytecode(), "kernels.mlirbc", target)?;
+    let compiled = compile_trusted(&module.bytecode(), "kernels.mlirbc", target)?;
     module.location().relay(compiled.diagnostics());
     let zebin = ocloc.map(|ocloc| ocloc.zebin(&compiled)).transpose()?;
     zebin.iter().for_each(|zebin| module.location().relay(&compiled.spill_warnings(Some(zebin))));

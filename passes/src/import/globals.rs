@@ -1,6 +1,6 @@
 //! The `genx.global` ops that the module will have.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use genx_dialects::{
     Element, GlobalKind, genx,
@@ -22,6 +22,7 @@ pub struct Globals<'c> {
     /// What each global of the source is called now.
     names: RefCell<FxHashMap<Op<'c>, String>>,
     taken: RefCell<FxHashSet<String>>,
+    initial_bytes: Cell<u64>,
 }
 
 impl<'c> Globals<'c> {
@@ -30,7 +31,7 @@ impl<'c> Globals<'c> {
         let list: Vec<genx::Global> = members.iter().filter_map(|op| op.get()).collect();
         let functions = members.iter().filter(|op| op.name().ends_with(".func")).map(|&op| name_of(op));
         let taken = functions.chain(list.iter().map(|global| global.name.clone())).collect();
-        Self { list: RefCell::new(list), names: RefCell::default(), taken: RefCell::new(taken) }
+        Self { list: RefCell::new(list), taken: RefCell::new(taken), ..Self::default() }
     }
 
     /// Puts them at the start of `module`.
@@ -60,6 +61,12 @@ impl<'c> Globals<'c> {
 
     pub fn is_defined(&self, source: Op<'c>) -> bool {
         self.names.borrow().contains_key(&source)
+    }
+
+    /// Counts `bytes` of initial values, before they are made.
+    pub fn reserve(&self, bytes: u64) -> Checked<()> {
+        self.initial_bytes.update(|sum| sum.saturating_add(bytes));
+        Ok(genx_visa::limits::INITIAL_BYTES.check(self.initial_bytes.get())?)
     }
 
     /// Adds the global that `source` declares, which is `bytes` long and starts with `data`.

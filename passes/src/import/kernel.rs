@@ -6,8 +6,8 @@ use genx_dialects::{
     Edge, Element, Function, Parameter, Space, Terminator, genx,
     ir::{Block, Builder, Op, Result, TypeKind, Value},
 };
-use genx_visa::SplitBarrier;
-use rustc_hash::FxHashMap;
+use genx_visa::{SplitBarrier, limits};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     calls::{self, Need},
@@ -53,9 +53,9 @@ pub fn translate_all<'c>(module: Op<'c>, b: &Builder<'c>, conventions: Conventio
              `spir_kernel` function",
         ));
     }
-    let mut units = vec![];
-    for (index, &source) in program.kernels.iter().enumerate() {
-        if program.kernels[..index].iter().any(|&earlier| name_of(earlier) == name_of(source)) {
+    let (mut units, mut names) = (vec![], FxHashSet::default());
+    for &source in &program.kernels {
+        if !names.insert(name_of(source)) {
             return Err(source.error(format_args!("two kernels are named `{}`", name_of(source))));
         }
         b.at_end(module.blocks()[0]).locate(source.location());
@@ -115,6 +115,7 @@ impl<'a, 'c> Kernel<'a, 'c> {
         llvm::named_barriers(source)
             .and_then(|count| self.reserve_barriers(count))
             .map_err(|fault| source.error(fault))?;
+        limits::PARAMETERS.check(Function(source).entry().arguments().len()).map_err(|limit| source.error(limit))?;
         let receive = |(index, argument)| {
             let explain = |fault| source.error(format_args!("argument {index} of `{}`: {fault}", name_of(source)));
             self.receive(source, index, argument).map_err(explain)

@@ -4,10 +4,10 @@ use genx_dialects::{
     AluOp, Element, Region, Shape, Space,
     ir::{Builder, MemRef, Type, TypeKind, Value},
 };
+use genx_visa::limits;
 
-/// Far more than the registers hold, and few enough that sizes in bits fit 32 bits.
-pub const MOST_LANES: u32 = 1 << 20;
-const MOST_PARTS: usize = 1 << 14;
+/// Few enough that sizes in bits fit 32 bits.
+pub const MOST_LANES: u32 = limits::LANES.most as u32;
 
 /// A fault that the caller locates.
 pub type Checked<T> = Result<T, String>;
@@ -39,9 +39,8 @@ impl Lanes {
             TypeKind::Other if ty.signature().is_some() => Ok(Element::I64.scalar().into()),
             TypeKind::Vector(sizes, element) => {
                 let count = sizes.iter().fold(1_i64, |count, &size| count.saturating_mul(size));
-                let lanes = u32::try_from(count).ok().filter(|&lanes| lanes <= MOST_LANES);
-                let lanes = lanes.ok_or_else(|| format!("{ty} has more than {MOST_LANES} lanes"))?;
-                Self::of(element).map(|lane| Self { shape: lane.shape.with_lanes(lanes), ..lane })
+                limits::LANES.check(count)?;
+                Self::of(element).map(|lane| Self { shape: lane.shape.with_lanes(count as u32), ..lane })
             }
             _ if super::llvm::is_handle(ty) => Ok(Element::I32.scalar().into()),
             _ => Err(format!("the type {ty} is not supported")),
@@ -102,13 +101,12 @@ pub fn parts(ty: Type) -> Checked<Vec<Lanes>> {
     if let Some(parts) = super::xegpu::parts(ty) {
         return parts;
     }
-    let too_many = || format!("{ty} is too large to be a value");
     let parts = match ty.kind() {
         TypeKind::Struct(fields) => fields.into_iter().map(parts).collect::<Checked<Vec<_>>>()?.concat(),
         TypeKind::Array(length, element) => {
             let element = parts(element)?;
-            let fits = length.saturating_mul(element.len() as u64) <= MOST_PARTS as u64;
-            fits.then(|| element.repeat(length as usize)).ok_or_else(too_many)?
+            limits::AGGREGATE_PARTS.check(length.saturating_mul(element.len() as u64))?;
+            element.repeat(length as usize)
         }
         // What inline assembly without outputs gives.
         TypeKind::Other if ty.to_string() == "!llvm.void" => vec![],
@@ -118,7 +116,8 @@ pub fn parts(ty: Type) -> Checked<Vec<Lanes>> {
         }
         _ => vec![Lanes::of(ty)?],
     };
-    if parts.len() <= MOST_PARTS { Ok(parts) } else { Err(too_many()) }
+    limits::AGGREGATE_PARTS.check(parts.len())?;
+    Ok(parts)
 }
 
 /// The sizes of a vector type; none for a scalar.

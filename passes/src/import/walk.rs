@@ -7,6 +7,7 @@ use genx_dialects::{
     ir::{Attr, Block, Op, Result, Use, Value},
     switch_edges,
 };
+use genx_visa::limits;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
@@ -19,10 +20,6 @@ use super::{
     types::parts,
 };
 use crate::analysis::flow::Flow;
-
-const MOST_NESTED_CALLS: usize = 100;
-/// Calls can multiply the size of a kernel without bound.
-const MOST_OPS: usize = 1_000_000;
 
 /// The parts that stand for each source value.
 pub type ValueMap<'c> = FxHashMap<Value<'c>, Vec<Value<'c>>>;
@@ -52,14 +49,11 @@ impl<'c> Kernel<'_, 'c> {
     pub fn check_nesting(&self, user: Op<'c>, callee: Op<'c>) -> Result<'c> {
         let (callers, name) = (self.callers.borrow(), name_of(callee));
         if callers.iter().any(|&(caller, _)| caller == callee) {
-            Err(user.error(format_args!("the initializer of `{name}` depends on itself")))
-        } else if callers.len() > MOST_NESTED_CALLS {
-            Err(user.error(format_args!("calls nest more than {MOST_NESTED_CALLS} deep")))
-        } else if self.translated_ops.get() > MOST_OPS {
-            Err(user.error(format_args!("with its calls inlined, the kernel has more than {MOST_OPS} ops")))
-        } else {
-            Ok(())
+            return Err(user.error(format_args!("the initializer of `{name}` depends on itself")));
         }
+        limits::CALL_NESTING.check(callers.len()).map_err(|limit| user.error(limit))?;
+        let ops = self.program.callees.inlined_ops(self, callee, callers.len())?;
+        limits::INLINED_OPS.check(ops.saturating_add(self.translated_ops.get())).map_err(|limit| user.error(limit))
     }
 }
 
@@ -131,7 +125,7 @@ impl<'c> Frame<'_, 'c> {
     fn bind(&mut self, op: Op<'c>, sources: &[Value<'c>], translations: Vec<Value<'c>>) -> Result<'c> {
         let mut rest = translations.into_iter();
         for &source in sources {
-            let count = parts(source.ty()).map_err(|fault| op.error(fault))?.len();
+            let count = parts(source.ty()).map_err(|fault| located(op).error(fault))?.len();
             self.values.insert(source, rest.by_ref().take(count).collect());
         }
         Ok(())
@@ -208,13 +202,13 @@ impl<'c> Frame<'_, 'c> {
     }
 }
 
-/// `op`, or for a constant of LLVM IR, which has no position of its own, an op that uses it.
+/// `op`, or if it has no position, as a constant of LLVM IR has none, an op that uses it or else its function.
 fn located(mut op: Op<'_>) -> Op<'_> {
     while op.location().position().is_none_or(|position| position.line == 0) {
         let uses = op.optional_result().map(Value::uses).unwrap_or_default();
         match uses.last() {
             Some(first) if op.name().starts_with("llvm.mlir.") => op = first.user,
-            _ => break,
+            _ => return op.block().parent(),
         }
     }
     op

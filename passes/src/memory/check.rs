@@ -112,3 +112,9 @@ fn tile_bytes(Tile { element_bytes, blocks, width, height, transpose, vnni }: Ti
     let size = [DataSize::D8, DataSize::D16, DataSize::D32, DataSize::D64][element_bytes.ilog2() as usize];
     BlockShape { size, blocks, width, height, transposed: transpose, vnni }.payload_bytes(device)
 }
+
+/// What is wrong with `op` if an operand is past the limit.
+pub fn oversized(op: Op) -> Option<String> {
+    let mut shapes = op.operands().into_iter().filter_map(|operand| operand.ty().shape());
+    shapes.find_map(|shape| genx_visa::limits::VALUE_BYTES.check(shape.bytes()).err()).map(String::from)
+}

@@ -34,6 +34,12 @@ pub const PASSES: &[Pass] = &[
         options: Target::OPTIONS,
         run: |running| pass::sequence(running, PASSES[1..].iter().map(|pass| pass.name)),
     },
+    Pass {
+        name: "genx-check-sizes",
+        summary: "Refuse vectors that are far too large for the registers, before anything is unrolled for them",
+        options: &[],
+        run: |running| pass::promise(running, check::oversized),
+    },
     matrix::MATMULS,
     matrix::WINDOWS,
     Pass {

@@ -29,7 +29,11 @@ fn optimize() -> Result<ExitCode> {
     genx_driver::register_passes();
     let opt = Opt::parse(env::args_os(), help::OPT, format!("genx-opt {}", help::version()).leak());
     let (output, succeeded) = match &opt.input {
-        Some(input) => opt.run(&files::read_source(input)?, &files::name(input)),
+        Some(input) => {
+            let (source, name) = (files::read_source(input)?, files::name(input));
+            genx_driver::check_limits(&source, &name)?;
+            opt.run(&source, &name)
+        }
         None => opt.run(&[], ""),
     };
     // With `--split-input-file`, the parts that have no fault are still shown.

@@ -36,7 +36,7 @@ keywords! {
 
 impl Global {
     /// The largest size of one global.
-    pub const MAX_BYTES: u32 = 1 << 30;
+    pub const MAX_BYTES: u32 = crate::limits::GLOBAL_BYTES.most as u32;
     /// Runtimes load each section of data at the start of a page.
     pub const MAX_ALIGN: u32 = 4096;
     /// What starts each of its lines in the text.

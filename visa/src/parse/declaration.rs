@@ -1,13 +1,15 @@
 //! Scopes, and the attributes of variables and kernels.
 
+use std::collections::HashMap;
+
 use super::Parser;
 use super::cursor::{Cursor, Result};
-use crate::{KernelFlag, Sharing, VarId, Variable, VariableKind};
+use crate::{KernelFlag, Sharing, VarId, Variable, VariableKind, limits};
 
 /// The names that a `{ }` has declared, and what each meant before.
 pub(super) struct Scope<'a> {
     start: Cursor<'a>,
-    hidden: Vec<(&'a str, Option<VarId>)>,
+    hidden: HashMap<&'a str, Option<VarId>>,
 }
 
 impl<'a> Parser<'a> {
@@ -15,7 +17,8 @@ impl<'a> Parser<'a> {
     pub(super) fn brace(&mut self) -> Result<bool> {
         let start = self.cursor;
         if self.cursor.eat("{") {
-            self.scopes.push(Scope { start, hidden: vec![] });
+            self.scopes.push(Scope { start, hidden: HashMap::new() });
+            limits::REGION_NESTING.check(self.scopes.len()).or_else(|limit| start.error(limit))?;
         } else if self.cursor.eat("}") {
             let Some(scope) = self.scopes.pop() else { return start.error("this '}' closes no scope") };
             for (name, before) in scope.hidden {
@@ -38,11 +41,7 @@ impl<'a> Parser<'a> {
         let variable = VarId::Declared(number);
         let before = self.variables.insert(name, variable);
         let is_repeated = match self.scopes.last_mut() {
-            Some(scope) => {
-                let is_repeated = scope.hidden.iter().any(|&(known, _)| known == name);
-                scope.hidden.push((name, before));
-                is_repeated
-            }
+            Some(scope) => scope.hidden.insert(name, before).is_some(),
             // A function with inline assembly may be inlined many times.
             None => before.is_some() && !self.is_inline,
         };

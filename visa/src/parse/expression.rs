@@ -2,6 +2,7 @@
 
 use super::Parser;
 use super::cursor::{Result, unsigned};
+use crate::limits;
 
 type Operator = (&'static str, fn(i64, i64) -> Option<i64>);
 
@@ -28,7 +29,6 @@ const LEVELS: [&[Operator]; 8] = [
 
 /// The first level after the comparisons.
 const SHIFTS: usize = 5;
-const MAX_DEPTH: u32 = 64;
 
 impl Parser<'_> {
     /// An expression that fits `T`. It compares only within parentheses, since a `>` may close a region.
@@ -69,8 +69,8 @@ impl Parser<'_> {
 
     /// A number, a size or an expression in parentheses, after any signs.
     pub(super) fn unary(&mut self, depth: u32) -> Result<i64> {
-        if depth > MAX_DEPTH {
-            self.cursor.error("the expression nests too deeply")
+        if let Err(limit) = limits::EXPRESSION_NESTING.check(depth) {
+            self.cursor.error(limit)
         } else if self.cursor.eat("-") {
             self.unary(depth + 1).map(i64::wrapping_neg)
         } else if self.cursor.eat("~") {

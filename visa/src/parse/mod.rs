@@ -22,7 +22,7 @@ pub use inline::InlineAssembler;
 
 use crate::{
     Align, CallRegisters, Device, Execution, Function, Global, Input, InputKind, Instruction, Kernel, Label, Operation,
-    Program, SourceLocation, Type, VarId, VariableKind,
+    Program, SourceLocation, Type, VarId, VariableKind, limits,
 };
 
 /// Text that is not vISA, or a part of vISA that the model lacks.
@@ -139,6 +139,8 @@ impl<'a> Parser<'a> {
 
     fn statement(&mut self) -> Result<()> {
         let start = self.cursor;
+        let statements = self.kernel.instructions.len() + self.kernel.variables.len();
+        limits::STATEMENTS.check(statements + 1).or_else(|limit| start.error(limit))?;
         if start.at("(") {
             return self.instruction();
         }

@@ -21,7 +21,7 @@ fn expressions_have_the_values_that_intels_grammar_gives() {
     }
     assert_eq!(program("mov (M1, 1) vf(0,0)<1> 1:f"), program("mov (M1, 1) vf(0,0)<1> 0x1:f"));
     let deep = format!(".kernel k\n.decl x v_type=P num_elts={}", "(".repeat(100_000));
-    assert_eq!(parse(&deep).unwrap_err().message, "the expression nests too deeply");
+    assert_eq!(parse(&deep).unwrap_err().message, "too many levels in a vISA expression: the limit is 64");
 }
 
 #[test]

@@ -118,7 +118,7 @@ fn errors_are_located() {
         ("LOC 4294967296", "2:5: the number is out of range"),
         ("FILE \"a", "2:6: the string has no closing quote"),
         (".decl t v_type=X", "2:16: expected a kind of variable: G, P, A, T or S, found 'X'"),
-        (".implicit_UNDEFINED_11 v", "2:1: the simulator does not give the implicit argument '.implicit_UNDEFINED_11'"),
+        (".implicit_UNDEFINED_10 v", "2:1: the simulator does not give the implicit argument '.implicit_UNDEFINED_10'"),
         ("oword_ld (1) TSS", "2:14: the simulator does not have the reserved surface 'TSS'"),
         ("lsc_load.ugm (1) V0:d32 ss(0)[V0]:a32", "2:25: the simulator does not run messages with 'ss' addresses"),
         (".decl p v_type=P num_elts=1\n.decl p v_type=P num_elts=1", "3:7: 'p' is declared twice"),

@@ -1,11 +1,12 @@
 //! Which functions stay functions, as subroutines or behind stack calls, and what they are named.
 
-use std::cell::RefCell;
+use std::{cell::RefCell, rc::Rc};
 
 use genx_dialects::{
     FloatMode, Function,
     ir::{Attr, Op, Result, TypeKind},
 };
+use genx_visa::limits;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
@@ -24,7 +25,18 @@ const LONGEST_NAME: usize = 48;
 #[derive(Default)]
 pub struct Callees<'c> {
     names: RefCell<IndexMap<Version<'c>, String>>,
+    bodies: RefCell<FxHashMap<Op<'c>, Rc<Body<'c>>>>,
     traits: RefCell<FxHashMap<Op<'c>, Traits>>,
+    /// What [`Self::inlined_ops`] has found, by the caller and the function.
+    sizes: RefCell<FxHashMap<[Op<'c>; 2], usize>>,
+}
+
+/// What a source function holds.
+struct Body<'c> {
+    ops: usize,
+    /// Each direct call, with its callee.
+    calls: Vec<(Op<'c>, Op<'c>)>,
+    may_trap: bool,
 }
 
 /// One translation of a source function.
@@ -56,19 +68,46 @@ struct Traits {
 impl<'c> Callees<'c> {
     /// The name under which `call` reaches `callee`, or `None` if it should be inlined.
     pub fn outline(&self, caller: &Kernel<'_, 'c>, call: Op<'c>, callee: Op<'c>) -> Result<'c, Option<String>> {
-        let (program, traits) = (caller.program, self.traits(caller.program, callee));
-        if is_marked_for_stack_calls(callee) || callee.blocks().is_empty() || traits.is_recursive {
+        let program = caller.program;
+        if self.needs_stack(program, callee) {
             return self.stack_function(program, call, callee, &caller.setting).map(Some);
         }
+        // Inline assembly, in which our code reaches the finalizer, can add subroutines only to a kernel.
+        let version = || Version::new(program, callee, caller.function.is_stack_function(), &caller.setting);
+        Ok(self.stays(caller, callee)?.then(|| self.name(program, version())))
+    }
+
+    /// How many ops `function` brings into `caller`, `depth` calls down. Calls can multiply them without bound, so they
+    /// are counted before any is made.
+    pub fn inlined_ops(&self, caller: &Kernel<'_, 'c>, function: Op<'c>, depth: usize) -> Result<'c, usize> {
+        let key = [caller.function.0, function];
+        if let Some(&count) = self.sizes.borrow().get(&key) {
+            return Ok(count);
+        }
+        let body = self.body(caller.program, function);
+        let mut count = body.ops;
+        for &(call, callee) in &body.calls {
+            if !self.needs_stack(caller.program, callee) && !self.stays(caller, callee)? {
+                limits::CALL_NESTING.check(depth + 1).map_err(|limit| call.error(limit))?;
+                count = count.saturating_add(self.inlined_ops(caller, callee, depth + 1)?);
+            }
+        }
+        self.sizes.borrow_mut().insert(key, count);
+        Ok(count)
+    }
+
+    fn needs_stack(&self, program: &Program<'c>, callee: Op<'c>) -> bool {
+        is_marked_for_stack_calls(callee) || callee.blocks().is_empty() || self.traits(program, callee).is_recursive
+    }
+
+    /// Whether a callee that needs no stack is still a function of its own.
+    fn stays(&self, caller: &Kernel<'_, 'c>, callee: Op<'c>) -> Result<'c, bool> {
+        let (program, traits) = (caller.program, self.traits(caller.program, callee));
         let (here, there) = (caller.function.float_mode().unwrap_or(FloatMode::DEFAULT), float_mode(callee)?);
         // Only an inlined callee can end the thread, know which lanes are on, and see what a pointer points to.
         let is_better_inlined = traits.may_trap || caller.diverges || has_local_pointers(callee);
         let may_stay = !is_better_inlined && there.unwrap_or(FloatMode::DEFAULT) == here;
-        let stays =
-            there.is_some_and(|there| there != here) || (may_stay && callee.attribute::<()>("no_inline").is_some());
-        // Inline assembly, in which our code reaches the finalizer, can add subroutines only to a kernel.
-        let on_stack = caller.function.is_stack_function();
-        Ok(stays.then(|| self.name(program, Version::new(program, callee, on_stack, &caller.setting))))
+        Ok(there.is_some_and(|there| there != here) || (may_stay && callee.attribute::<()>("no_inline").is_some()))
     }
 
     /// The name of `function` as a stack function that any kernel may call.
@@ -130,16 +169,28 @@ impl<'c> Callees<'c> {
         name
     }
 
+    fn body(&self, program: &Program<'c>, function: Op<'c>) -> Rc<Body<'c>> {
+        let read = || {
+            let ops = all_within(function);
+            let calls = ops.iter().filter(|op| op.name().ends_with(".call"));
+            let is_trap = |op: &Op| matches!(op.name(), "llvm.intr.trap" | "llvm.intr.ubsantrap" | "cf.assert");
+            Rc::new(Body {
+                calls: calls.filter_map(|&call| Some((call, program.symbol(call, "callee")?))).collect(),
+                may_trap: ops.iter().any(is_trap),
+                ops: ops.len(),
+            })
+        };
+        Rc::clone(self.bodies.borrow_mut().entry(function).or_insert_with(read))
+    }
+
     fn traits(&self, program: &Program<'c>, function: Op<'c>) -> Traits {
         *self.traits.borrow_mut().entry(function).or_insert_with(|| {
             let (mut reached, mut next, mut traits) = (IndexSet::from([function]), 0, Traits::default());
             while let Some(&caller) = reached.get_index(next) {
-                for op in all_within(caller) {
-                    let callee = op.name().ends_with(".call").then(|| program.symbol(op, "callee")).flatten();
-                    traits.is_recursive |= callee == Some(function);
-                    traits.may_trap |= matches!(op.name(), "llvm.intr.trap" | "llvm.intr.ubsantrap" | "cf.assert");
-                    reached.extend(callee);
-                }
+                let body = self.body(program, caller);
+                traits.is_recursive |= body.calls.iter().any(|&(_, callee)| callee == function);
+                traits.may_trap |= body.may_trap;
+                reached.extend(body.calls.iter().map(|&(_, callee)| callee));
                 next += 1;
             }
             traits
@@ -148,7 +199,12 @@ impl<'c> Callees<'c> {
 }
 
 fn all_within(op: Op<'_>) -> Vec<Op<'_>> {
-    op.children().into_iter().flat_map(|child| [vec![child], all_within(child)].concat()).collect()
+    let (mut all, mut next) = (op.children(), 0);
+    while let Some(op) = all.get(next) {
+        all.extend(op.children());
+        next += 1;
+    }
+    all
 }
 
 fn is_marked_for_stack_calls(function: Op) -> bool {

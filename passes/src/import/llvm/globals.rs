@@ -91,7 +91,7 @@ pub fn load_with_module<'c>(global: Op<'c>, program: &Program<'c>) -> Checked<bo
         if extent.0 > genx_visa::Global::MAX_BYTES.into() {
             return Err(format!("needs {} bytes, and the limit is {}", extent.0, genx_visa::Global::MAX_BYTES));
         }
-        let Some(image) = Image::of(next, program) else { return Ok(false) };
+        let Some(image) = Image::of(next, program)? else { return Ok(false) };
         pending.extend(image.pointers.values());
         images.push((next, extent, image));
     }

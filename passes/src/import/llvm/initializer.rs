@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 
 use genx_dialects::ir::{Attr, Op, Type, TypeKind, Value};
 
-use crate::import::{program::Program, types::Lanes};
+use crate::import::{
+    program::Program,
+    types::{Checked, Lanes},
+};
 
 const POINTER_BYTES: u64 = 8;
 
@@ -14,17 +17,25 @@ pub struct Image<'a, 'c> {
     pub data: Vec<u8>,
     /// The global whose address is added at each offset.
     pub pointers: BTreeMap<u64, Op<'c>>,
+    /// The limit that it has passed.
+    fault: Option<String>,
 }
 
 impl<'a, 'c> Image<'a, 'c> {
     /// `None` if a loader cannot make it: it holds more than numbers and the addresses of globals.
-    pub fn of(global: Op<'c>, program: &'a Program<'c>) -> Option<Self> {
-        let mut image = Self { program, data: vec![], pointers: BTreeMap::new() };
-        match global.attribute("value") {
-            Some(value) => image.literal(value, global.attribute("global_type")?, 0)?,
-            None => image.fill(global.children().last()?.operand(0), 0)?,
-        }
-        Some(image)
+    pub fn of(global: Op<'c>, program: &'a Program<'c>) -> Checked<Option<Self>> {
+        let mut image = Self { program, data: vec![], pointers: BTreeMap::new(), fault: None };
+        let filled = match global.attribute("value") {
+            Some(value) => global.attribute("global_type").and_then(|ty| image.literal(value, ty, 0)),
+            None => global.children().last().and_then(|exit| image.fill(*exit.operands().first()?, 0)),
+        };
+        image.fault.take().map_or(Ok(filled.map(|()| image)), |fault| Err(format!("has {fault}")))
+    }
+
+    /// Makes the data reach to `end`.
+    fn grow(&mut self, end: u64) -> Option<()> {
+        self.fault = self.program.globals.reserve(end.saturating_sub(self.data.len() as u64)).err();
+        self.fault.is_none().then(|| self.data.resize(self.data.len().max(end as usize), 0))
     }
 
     fn fill(&mut self, value: Value<'c>, offset: u64) -> Option<()> {
@@ -60,6 +71,7 @@ impl<'a, 'c> Image<'a, 'c> {
         if numbers.iter().all(|&bits| bits == 0) {
             Some(())
         } else if let [bits] = numbers[..] {
+            self.grow(offset.checked_add(self.program.layout(ty).ok()?.bytes)?)?;
             self.lanes(ty, offset, &mut std::iter::repeat(bits))
         } else {
             self.lanes(ty, offset, &mut numbers.into_iter())
@@ -74,12 +86,14 @@ impl<'a, 'c> Image<'a, 'c> {
             _ => {
                 let bits = numbers.next()? & u64::MAX >> (64 - Lanes::of(ty).ok()?.bits);
                 let bytes = &bits.to_le_bytes()[..8 - bits.leading_zeros() as usize / 8];
-                let end = offset as usize + bytes.len();
-                self.data.resize(self.data.len().max(end), 0);
-                self.data[offset as usize..end].copy_from_slice(bytes);
+                let end = offset.checked_add(bytes.len() as u64)?;
+                self.grow(end)?;
+                self.data[offset as usize..end as usize].copy_from_slice(bytes);
                 return Some(());
             }
         };
+        // Nothing bounds the length of an array whose elements are empty.
+        let count = if self.program.layout(ty).is_ok_and(|layout| layout.bytes == 0) { 0 } else { count };
         (0..count).try_for_each(|index| {
             let (member, start) = self.member(ty, index)?;
             self.lanes(member, offset + start, numbers)

@@ -143,9 +143,10 @@ fn place_global<'c>(s: &Site<'_, 'c>, global: Op<'c>, memref: &MemRef<'c>) -> Ch
         let bytes = element_count(memref)?.saturating_mul(size as u64);
         let numbers = values.map_or(Some(vec![]), Attr::numbers).ok_or("this form of constant is not supported")?;
         // A splat has one number.
-        let is_filled = numbers.iter().any(|&bits| bits != 0) && bytes <= genx_visa::Global::MAX_BYTES.into();
+        let filled = if numbers.iter().any(|&bits| bits != 0) { bytes } else { 0 };
+        globals.reserve(filled)?;
         let data = numbers.iter().cycle().flat_map(|bits| bits.to_le_bytes().into_iter().take(size));
-        let data = data.take(if is_filled { bytes as usize } else { 0 }).collect();
+        let data = data.take(filled as usize).collect();
         let align = global.attribute::<i64>("alignment").unwrap_or(1) as u64;
         globals.define(global, bytes, align, data, []).map_err(|fault| format!("`{name}` {fault}"))?;
     }

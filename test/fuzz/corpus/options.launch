@@ -1,0 +1,20 @@
+kernel values
+groups 2,1,1
+threads 2
+arg a.npy
+arg f32:2.5
+arg i16:1,-2,0x3
+arg i1:1,0
+arg bf16:1.5
+arg u64:18446744073709551615
+out 0=b.npy
+// -----
+kernel shared
+groups 1,2,2
+threads 16,1,2
+arg slm:1024
+target device=pvc registers=256 max-lanes=16 stack-bytes=4096 memrefs=bare
+// -----
+kernel matrix
+threads 4,2
+arg image2d:norm:a.npy

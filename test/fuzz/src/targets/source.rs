@@ -1,0 +1,141 @@
+//! MLIR and LLVM IR, through the whole pipeline or one pass.
+
+use std::{fs::File, io::Write, path::Path, process::Command, thread};
+
+use fastrand::Rng;
+use genx_dialects::ir::{Context, Module, is_binary};
+use genx_driver::{Device, Diagnostics, Memrefs, OpLevel, Simulation, Target};
+
+use super::{any_device, check_clear, check_located};
+use crate::{Finding, Outcome, corpus::Corpus, pick};
+
+const STAGES: [&str; 6] =
+    ["genx-import", "genx-optimize", "genx-memory", "genx-emulate", "genx-legalize", "genx-assign"];
+
+/// The files, and some of the differential tester's programs, which are rich in our own ops.
+pub fn mlir_samples(corpus: &Corpus) -> Vec<Vec<u8>> {
+    let files = valid(corpus, "mlir");
+    let programs = (0..).map(|seed| genx_differential::Case::new(seed, &Device::all()[0]).source().into_bytes());
+    let programs: Vec<_> = programs.filter(|program| program.len() < 6000).take(files.len() / 8).collect();
+    [files, programs].concat()
+}
+
+/// Without the files that test the verifiers, since mutants of those get no further.
+pub fn valid(corpus: &Corpus, extension: &str) -> Vec<Vec<u8>> {
+    let mut files = corpus.with_extension(extension);
+    in_context(|context| files.retain(|text| read(context, text, &format!("input.{extension}")).is_some()));
+    files
+}
+
+pub fn bytecode_samples(corpus: &Corpus) -> Vec<Vec<u8>> {
+    let write =
+        |text: &Vec<u8>| in_context(|context| read(context, text, "input.mlir")?.inspect(|op| Ok(op.bytecode())));
+    corpus.with_extension("mlir").iter().filter_map(write).collect()
+}
+
+pub fn bitcode_samples(corpus: &Corpus) -> Vec<Vec<u8>> {
+    let assemble = |text: &Vec<u8>| {
+        let mut file = tempfile::NamedTempFile::new().ok()?;
+        file.write_all(text).ok()?;
+        let mut assembler = Command::new(Path::new(genx_dialects::LLVM_PREFIX).join("bin/llvm-as"));
+        let output = assembler.stdin(File::open(&file).ok()?).output().ok()?;
+        output.status.success().then_some(output.stdout)
+    };
+    corpus.with_extension("ll").iter().filter_map(assemble).collect()
+}
+
+/// Each file as it is after some of the stages.
+pub fn lowered_samples(corpus: &Corpus) -> Vec<Vec<u8>> {
+    let rng = &mut Rng::with_seed(0);
+    let lower = |text: Vec<u8>| {
+        let device = any_device(rng).name;
+        let stages = STAGES[1..rng.usize(1..=STAGES.len())].iter().map(|stage| format!(",{stage}{{device={device}}}"));
+        let passes = STAGES[0].to_owned() + &stages.collect::<String>();
+        let lowered = in_context(|context| {
+            let mut module = read(context, &text, "input.mlir")?;
+            module.run(&passes).map(|()| module.to_string())
+        });
+        lowered.map_or(text, String::into_bytes)
+    };
+    valid(corpus, "mlir").into_iter().map(lower).filter(|text| text.len() < 16 << 10).collect()
+}
+
+/// Mostly the defaults, since other options suit few kernels.
+fn any_target(rng: &mut Rng) -> Target {
+    let mut target = Target::new(any_device(rng));
+    match rng.u8(..16) {
+        0 => target.registers = *pick(rng, target.device.register_counts),
+        1 => target.max_lanes = 16,
+        2 => target.cm_runtime = true,
+        3 => target.always_fuse = true,
+        4 => target.conventions.memrefs = pick(rng, Memrefs::ALL).1,
+        5 | 6 => target.conventions.op_level = pick(rng, OpLevel::ALL).1,
+        _ => {}
+    }
+    target
+}
+
+pub fn compile(input: &[u8], name: &str, rng: &mut Rng) -> Outcome {
+    let target = any_target(rng);
+    let at_target = |finding: Finding| Finding { details: format!("{}\nwith {target}", finding.details), ..finding };
+    let outcome = match genx_driver::compile(input, name, target) {
+        Ok(compiled) => {
+            compiled.report(None);
+            let faults = [compiled.spirv().err(), Simulation::of(&compiled).err()];
+            faults.iter().flatten().try_for_each(check_clear).map(|()| "compiled")
+        }
+        Err(diagnostics) => judge(input, name, target, &diagnostics),
+    };
+    outcome.map_err(at_target)
+}
+
+fn judge(input: &[u8], name: &str, target: Target, diagnostics: &Diagnostics) -> Outcome {
+    check_located(diagnostics, has_lines(input) && !name.ends_with("bc"))?;
+    let stage = in_context(|context| match read(context, input, name) {
+        Some(mut module) => {
+            module.run(&format!("genx-import{{{}}}", target.conventions)).map_or("verified", |()| "imported")
+        }
+        None => "refused",
+    });
+    // A debug build verifies the IR after each pass. A release build would go on with it.
+    match diagnostics.0.iter().find(|each| stage == "imported" && each.message.contains("' op ")) {
+        Some(invalid) => Err(Finding::new("a pass made invalid IR", &invalid.message)),
+        None => Ok(stage),
+    }
+}
+
+/// A text that gives locations of its own may say that one is unknown.
+fn has_lines(input: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(input);
+    !is_binary(input) && !text.contains("loc(") && !text.contains("!dbg")
+}
+
+/// As `genx-opt` does, which lets any pass meet the IR of any stage.
+pub fn run_pass(input: &[u8], rng: &mut Rng) -> Outcome {
+    let pass = *pick(rng, &genx_passes::passes().collect::<Vec<_>>());
+    let takes_device = pass.options.iter().any(|option| option.name == "device");
+    let pass =
+        if takes_device { format!("{}{{device={}}}", pass.name, any_device(rng).name) } else { pass.name.into() };
+    let outcome = in_context(|context| {
+        let stage = match read(context, input, "input.mlir").map(|mut module| module.run(&pass)) {
+            Some(Some(())) => return Ok("passed"),
+            Some(None) => "verified",
+            None => "refused",
+        };
+        check_located(&Diagnostics(context.take_diagnostics()), has_lines(input)).map(|()| stage)
+    });
+    outcome.map_err(|finding| Finding { details: format!("{}\nin {pass}", finding.details), ..finding })
+}
+
+fn read<'x>(context: &'x Context, input: &[u8], name: &str) -> Option<Module<'x>> {
+    if name.contains(".mlir") { context.parse(input, name) } else { context.import_llvm(input, name) }
+}
+
+fn in_context<T: Send>(work: impl FnOnce(&Context) -> T + Send) -> T {
+    genx_driver::register_passes();
+    thread::scope(|scope| {
+        let thread = thread::Builder::new().stack_size(genx_driver::STACK_BYTES);
+        let running = thread.spawn_scoped(scope, || work(&Context::default())).expect("a thread can be started");
+        running.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
