@@ -3,6 +3,7 @@
 #include "measure.h"
 #include "plain_floats.h"
 #include "pointees.h"
+#include "survive.h"
 
 #include "mlir/CAPI/IR.h"
 #include "mlir/CAPI/Support.h"
@@ -22,7 +23,6 @@
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/IRReader/IRReader.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/SourceMgr.h"
 
@@ -227,8 +227,7 @@ extern "C" void genxTryLlvm(MlirContext context, MlirStringRef bytes, MlirString
     verify(source, *module);
 }
 
-extern "C" MlirModule genxImportLlvm(MlirContext wrapped, MlirStringRef bytes, MlirStringRef name) {
-  mlir::MLIRContext *context = unwrap(wrapped);
+static MlirModule import(mlir::MLIRContext *context, MlirStringRef bytes, MlirStringRef name) {
   allowLongNames();
   mlir::registerLLVMDialectImport(*context);
   context->loadDialect<mlir::LLVM::LLVMDialect, mlir::DLTIDialect>();
@@ -268,4 +267,11 @@ extern "C" MlirModule genxImportLlvm(MlirContext wrapped, MlirStringRef bytes, M
       if (!list.empty())
         function.setArgAttr(index, "genx.attributes", list.getDictionary(context));
   return mlir::succeeded(mlir::verify(*imported)) ? wrap(imported.release()) : MlirModule{};
+}
+
+extern "C" MlirModule genxImportLlvm(MlirContext context, MlirStringRef bytes, MlirStringRef name) {
+  MlirModule module = {};
+  if (auto crash = genx::crashOf([&] { module = import(unwrap(context), bytes, name); }))
+    Source{unwrap(context), unwrap(name)}.error() << "the file is malformed: the reader of LLVM IR " << *crash << " on it";
+  return module;
 }

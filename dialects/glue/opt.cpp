@@ -1,4 +1,6 @@
 // mlir-opt's command line and driver, for genx-opt. Rust reads and writes the files.
+#include "survive.h"
+
 #include "mlir/Bytecode/BytecodeWriter.h"
 #include "mlir/CAPI/IR.h"
 #include "mlir/CAPI/Support.h"
@@ -11,7 +13,10 @@
 using namespace mlir;
 
 extern "C" MlirModule genxImportLlvm(MlirContext context, MlirStringRef bytes, MlirStringRef name);
+extern "C" MlirModule genxParse(MlirContext context, MlirStringRef source, MlirStringRef name);
 extern "C" void genxRegisterDialects(MlirDialectRegistry registry);
+
+static bool isLlvm(MlirStringRef name) { return unwrap(name).ends_with(".ll") || unwrap(name).ends_with(".bc"); }
 
 // mlir-opt's driver reads only MLIR, so LLVM IR reaches it as bytecode of the LLVM dialect.
 static std::unique_ptr<llvm::MemoryBuffer> readLlvm(MlirStringRef source, MlirStringRef name, DialectRegistry &registry) {
@@ -24,6 +29,14 @@ static std::unique_ptr<llvm::MemoryBuffer> readLlvm(MlirStringRef source, MlirSt
   if (!module || failed(writeBytecodeToFile(*module, stream)))
     return nullptr;
   return llvm::MemoryBuffer::getMemBufferCopy(bytecode);
+}
+
+// Otherwise our own reader has said why not, and it can tell where upstream's crashes.
+static bool isReadable(MlirStringRef source, MlirStringRef name, DialectRegistry &registry) {
+  MLIRContext context(registry, MLIRContext::Threading::DISABLED);
+  llvm::SourceMgr sources;
+  SourceMgrDiagnosticHandler handler(sources, &context);
+  return isLlvm(name) || OwningOpRef<ModuleOp>(unwrap(genxParse(wrap(&context), source, name)));
 }
 
 // When they are destroyed, LLVM's streams take any failed write for a fatal error. So they are made before this is
@@ -53,6 +66,8 @@ GenxOptFiles genxOptParse(int argc, char **argv, MlirStringRef help, MlirStringR
   DialectRegistry registry;
   genxRegisterDialects(wrap(&registry));
   static auto files = registerAndParseCLIOptions(argc, argv, unwrap(help), registry);
+  // Other threads would have small stacks, and nothing would catch their crashes.
+  static_cast<llvm::cl::opt<bool> *>(llvm::cl::getRegisteredOptions().lookup("mlir-disable-threading"))->setValue(true);
   MlirOptMainConfig config = MlirOptMainConfig::createFromCLOptions();
   return {wrap(StringRef(files.first)), wrap(StringRef(files.second)),
           !config.shouldShowDialects() && !config.shouldListPasses()};
@@ -61,9 +76,14 @@ GenxOptFiles genxOptParse(int argc, char **argv, MlirStringRef help, MlirStringR
 bool genxOptRun(MlirStringRef source, MlirStringRef name, MlirStringCallback write, void *sink) {
   DialectRegistry registry;
   genxRegisterDialects(wrap(&registry));
-  bool isLlvm = unwrap(name).ends_with(".ll") || unwrap(name).ends_with(".bc");
-  auto input = isLlvm ? readLlvm(source, name, registry) : llvm::MemoryBuffer::getMemBufferCopy(unwrap(source), unwrap(name));
+  auto input = isLlvm(name) ? readLlvm(source, name, registry)
+                            : llvm::MemoryBuffer::getMemBufferCopy(unwrap(source), unwrap(name));
   detail::CallbackOstream output(write, sink);
-  return input && succeeded(MlirOptMain(output, std::move(input), registry, MlirOptMainConfig::createFromCLOptions()));
+  bool isDone = false;
+  auto config = MlirOptMainConfig::createFromCLOptions();
+  auto crash = genx::crashOf([&] { isDone = input && succeeded(MlirOptMain(output, std::move(input), registry, config)); });
+  if (crash && isReadable(source, name, registry))
+    llvm::errs() << unwrap(name) << ":0:0: error: a pass " << *crash << " on this file\n";
+  return isDone;
 }
 }

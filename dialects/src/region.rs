@@ -26,7 +26,7 @@ impl Region {
 
     /// One past the highest element.
     pub const fn end(self, lanes: u32) -> u64 {
-        let (last_row, last_column) = ((lanes / self.width - 1) as u64, (self.width - 1) as u64);
+        let (last_row, last_column) = (((lanes - 1) / self.width) as u64, ((lanes - 1) % self.width) as u64);
         self.offset as u64 + last_row * self.vstride as u64 + last_column * self.stride as u64 + 1
     }
 

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use genx_passes::Target;
 use genx_visa::{
-    Align, Alu, Destination, Element, Execution, InputKind, Instruction, Kernel, KernelFlag, Opcode, Operation,
+    Align, Alu, Destination, Device, Element, Execution, InputKind, Instruction, Kernel, KernelFlag, Opcode, Operation,
     Program, Region, Source, Type, VariableKind,
 };
 
@@ -33,8 +33,21 @@ pub(crate) fn describe(program: &mut Program, target: Target) -> Result<(), Diag
             // Nothing has put a value there, so the finalizer may as well choose the registers.
             kernel.inputs.retain(|input| input.kind != InputKind::Bound);
         }
+        check_payload(kernel, target.device)?;
     }
     Ok(())
+}
+
+fn check_payload(kernel: &Kernel, device: &Device) -> Result<(), Diagnostics> {
+    let loaded = kernel.inputs.iter().filter(|input| input.kind != InputKind::Bound);
+    let (end, most) = (loaded.map(|input| input.offset + input.bytes).max().unwrap_or(0), device.payload_end());
+    if end <= most {
+        return Ok(());
+    }
+    let (name, device) = (&kernel.name, device.name);
+    let fault =
+        format!("the arguments of kernel '{name}' need {end} bytes of registers, and {device} has {most} for them");
+    Err(Diagnostics::error_in(kernel, fault))
 }
 
 fn has_barrier(body: &Kernel) -> bool {

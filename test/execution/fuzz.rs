@@ -57,6 +57,17 @@ quick! {
     runtime: 1000,
 }
 
+/// Each file is named `TARGET-SEED`, as the fuzzer saves it.
+#[test]
+fn the_hard_cases_get_clear_answers() {
+    for entry in fs::read_dir(repository().join("test/fuzz/cases")).unwrap() {
+        let path = entry.unwrap().path();
+        let (target, seed) = path.file_stem().unwrap().to_str().unwrap().split_once('-').unwrap();
+        let outcome = Target::by_name(target).unwrap().run(seed.parse().unwrap(), &fs::read(&path).unwrap());
+        assert!(outcome.is_ok(), "{}: {outcome:#?}", path.display());
+    }
+}
+
 #[test]
 fn a_seed_always_gives_the_same_input() {
     let [first, second] = [(); 2].map(|()| inputs(Target::by_name("llvm").unwrap()));

@@ -161,8 +161,6 @@ impl Kernel {
     }
 
     pub fn try_run(&self, arguments: &[Argument]) -> Result<Results, Diagnostics> {
-        let mut grid = self.grid; grid.checks = Checks::ALL; //TMP
-        if std::env::var("CK").is_ok() && let Ok(o) = self.program.simulation.run(self.name.as_deref(), grid, arguments) { for f in o.findings.iter().take(1) { use std::io::Write; let _ = std::fs::OpenOptions::new().append(true).create(true).open("/tmp/ck/found").unwrap().write_all(format!("{} {} {} {f} || {}\n", thread::current().name().unwrap_or(""), if self.program.compiled.is_some() {"ours"} else {"intel"}, self.program.device.name, f.notes[0]).as_bytes()); } } //TMP
         let outcome = self.program.simulation.run(self.name.as_deref(), self.grid, arguments)?;
         Ok(Results { outcome, _program: Rc::clone(&self.program) })
     }

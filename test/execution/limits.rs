@@ -47,8 +47,8 @@ fn chain(count: usize, line: &str) -> String {
 fn converted(tool: &str, flags: &[&str], text: &str) -> Vec<u8> {
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, text).unwrap();
-    let mut command = Command::new("sh");
-    command.args(["-c", "ulimit -s hard && exec \"$@\"", "sh"]).arg(Path::new(LLVM_PREFIX).join("bin").join(tool));
+    let mut command = Command::new("bash");
+    command.args(["-c", "ulimit -s hard && exec \"$@\"", "bash"]).arg(Path::new(LLVM_PREFIX).join("bin").join(tool));
     let output = command.args(flags).arg(file.path()).args(["-o", "-"]).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     output.stdout
@@ -245,4 +245,27 @@ fn a_damaged_binary_file_gets_an_error() {
     };
     let errors: Vec<_> = (0..whole.len() / 2).filter_map(damage).collect();
     assert!(errors.iter().any(|error| error.to_string().starts_with("k.mlirbc:0:0: error: the file is damaged")));
+}
+
+#[test]
+fn text_that_crashes_upstreams_readers_gets_an_error() {
+    let tile = "%t = xegpu.create_nd_tdesc %m : memref<?xi32>
+                  -> !xegpu.tensor_desc<32xindex, #xegpu.layout<sg_layout = [2], sg_data = [16]>>";
+    assert_contains(&refusal(mlir("", tile), "k.mlir").to_string(), "k.mlir:4:1: error: this line is malformed");
+    let matrix = "%a = memref.alloca() : memref<40x64xi16>
+                  %d = xegpu.create_mem_desc %a : memref<40x64xi16> -> !xegpu.mem_desc<8x16xi16>";
+    assert_contains(&refusal(mlir("", matrix), "k.mlir").to_string(), "k.mlir:4:24: error: 'xegpu.create_mem_desc' op");
+    let store = "call void @llvm.masked.store(<1 x i8> poison, ptr addrspace(1) %p, i32 48, <1 x i1> poison)";
+    assert_contains(&refusal(llvm("", store), "k.ll").to_string(), "Invalid alignment argument");
+}
+
+#[test]
+fn a_kernel_that_asks_for_more_than_the_device_has_is_refused() {
+    let wide = refusal("define spir_kernel void @k(<2048 x i32> %v) { ret void }", "k.ll").to_string();
+    assert_contains(&wide, "error: the arguments of kernel 'k' need");
+    let source = "func.func @k() attributes {genx.kernel, genx.named_barriers = 256 : i32} { return }";
+    assert_contains(
+        &refusal(source, "k.mlir").to_string(),
+        "k.mlir:1:1: error: a kernel has at most 32 named barriers",
+    );
 }

@@ -33,7 +33,8 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
 fn read_within(limit: Limit, path: &Path) -> Result<Vec<u8>> {
     let mut bytes = vec![];
     let mut take = |input: &mut dyn Read| input.take(limit.most + 1).read_to_end(&mut bytes);
-    let read = if is_standard(path) { take(&mut io::stdin()) } else { File::open(path).and_then(|mut it| take(&mut it)) };
+    let read =
+        if is_standard(path) { take(&mut io::stdin()) } else { File::open(path).and_then(|mut it| take(&mut it)) };
     let count = read.map_err(|error| cannot("read", path, error))?;
     limit.check(count).map(|()| bytes).map_err(|limit| cannot("read", path, limit))
 }

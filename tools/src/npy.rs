@@ -7,6 +7,9 @@ use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
 
 use crate::{Result, argument::ImageOptions, files};
 
+/// NumPy's own limit.
+const LONGEST_HEADER: usize = 10_000;
+
 /// An array that was read from a file.
 pub struct Array {
     /// The bytes before the data. A result written behind them keeps the dtype and the shape.
@@ -20,6 +23,7 @@ impl Array {
     }
 
     fn parse(file: &[u8], image: ImageOptions) -> std::result::Result<Self, String> {
+        check_header(file)?;
         let mut data = file;
         let header = NpyHeader::from_reader(&mut data).map_err(|error| format!("it is no .npy file: {error}"))?;
         let element = match header.dtype() {
@@ -43,6 +47,18 @@ impl Array {
         let header = file[..file.len() - data.len()].to_vec();
         Ok(Self { header, buffer: Argument::Image { bytes: data.to_vec(), dimensions, format } })
     }
+}
+
+/// The parser of headers allocates what a length asks for, and takes twice as long for each level of brackets.
+fn check_header(file: &[u8]) -> std::result::Result<(), &'static str> {
+    let (length, rest) = match file.strip_prefix(b"\x93NUMPY") {
+        Some(&[1, _, low, high, ref rest @ ..]) => (u32::from_le_bytes([low, high, 0, 0]), rest),
+        Some(&[_, _, a, b, c, d, ref rest @ ..]) => (u32::from_le_bytes([a, b, c, d]), rest),
+        _ => return Ok(()),
+    };
+    let header = rest.get(..length as usize).ok_or("it ends within its header")?;
+    let brackets = header.iter().filter(|byte| b"([{".contains(byte)).count();
+    if header.len() > LONGEST_HEADER || brackets > 4 { Err("its dtype is not a plain number") } else { Ok(()) }
 }
 
 /// What the elements mean, should the kernel take the array as an image.

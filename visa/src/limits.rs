@@ -53,7 +53,7 @@ limits! {
     EXPANDED_PARTS = 1 << 22, "parts in a type, attribute or constant, once it is written out";
     INTEGER_BITS = 1 << 16, "bits in an integer type";
     LANES = 1 << 20, "lanes in a vector";
-    VALUE_BYTES = 1 << 18, "bytes in a vector that is left after optimization";
+    VALUE_BYTES = 1 << 16, "bytes in a vector that is left after optimization";
     CONSTANT_LANES = 1 << 27, "lanes in the constants that a reader or a pass makes";
     ZEROED_ELEMENTS = 1 << 25, "elements in a `zeroinitializer`, unless it is a global of numbers";
     PARAMETERS = 1 << 12, "arguments of a kernel";

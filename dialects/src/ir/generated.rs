@@ -1,6 +1,6 @@
 //! What the code that `build/` generates from ODS is made of.
 
-use std::cell::Cell;
+use std::{cell::Cell, panic::resume_unwind};
 
 use super::{Attr, AttrValue, Block, Ir, Op, Value};
 
@@ -81,6 +81,10 @@ impl<'c> OpState<'c> {
     }
 }
 
+/// What reading an op is unwound with if this attribute passes ODS but means nothing here, such as the type `i24`. The
+/// verifier reads each op first, so only it meets this.
+pub(super) struct BadAttribute(pub String);
+
 /// Hands out the arguments of a verified op in the order of its definition.
 pub(crate) struct OpReader<'c> {
     op: Op<'c>,
@@ -121,7 +125,7 @@ impl<'c> OpReader<'c> {
     }
 
     pub fn attribute<T: AttrValue<'c>>(&self, name: &str) -> T {
-        self.op.attribute(name).unwrap_or_else(|| panic!("{} has no valid `{name}`", self.op.name()))
+        self.op.attribute(name).unwrap_or_else(|| resume_unwind(Box::new(BadAttribute(name.to_owned()))))
     }
 
     pub fn optional_attribute<T: AttrValue<'c>>(&self, name: &str) -> Option<T> {

@@ -7,6 +7,7 @@ use mlir_sys::*;
 use super::{
     AttrValue, Location, Op, Result,
     budget::{self, Overspent},
+    generated::BadAttribute,
 };
 use crate::fold::{Folded, fold};
 
@@ -15,6 +16,9 @@ pub(super) fn guarded<'c, T>(location: Location<'c>, work: impl FnOnce() -> Resu
     let outcome = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
         if let Some(overspent) = panic.downcast_ref::<Overspent>() {
             return Err(overspent.error());
+        }
+        if let Some(BadAttribute(name)) = panic.downcast_ref() {
+            return Err(location.error(format_args!("the attribute `{name}` has a value that this op cannot take")));
         }
         let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
         Err(location.error(format_args!("internal compiler error: {}", cause.unwrap_or("unknown cause"))))

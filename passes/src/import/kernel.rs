@@ -108,12 +108,12 @@ impl<'a, 'c> Kernel<'a, 'c> {
 
     fn translate(&self, source: Op<'c>) -> Result<'c> {
         let b = self.b;
-        for name in [Function::SLM_BYTES, Function::PRIVATE_BYTES, Function::NAMED_BARRIERS] {
+        for name in [Function::SLM_BYTES, Function::PRIVATE_BYTES] {
             source.attribute::<u32>(name).into_iter().for_each(|bytes| b.set_attribute(self.function.0, name, bytes));
         }
         self.reserve_slm(llvm::reserved_slm(source).map_err(|fault| source.error(fault))?);
         llvm::named_barriers(source)
-            .and_then(|count| self.reserve_barriers(count))
+            .and_then(|count| self.reserve_barriers(count.max(source.attribute(Function::NAMED_BARRIERS).unwrap_or(0))))
             .map_err(|fault| source.error(fault))?;
         limits::PARAMETERS.check(Function(source).entry().arguments().len()).map_err(|limit| source.error(limit))?;
         let receive = |(index, argument)| {

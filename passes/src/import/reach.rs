@@ -123,9 +123,10 @@ impl<'c> Program<'c> {
         Rc::clone(reaches.entry(function).or_insert_with(|| Rc::new(Reach::of(self, [function]))))
     }
 
-    /// For a function whose address is taken, which is good in every kernel.
+    /// For a function whose address is taken, which is good in every kernel, whatever mode that has.
     pub fn setting_of_all_kernels(&self) -> Rc<Setting<'c>> {
-        let find = || Rc::new(Reach::of(self, self.kernels.iter().copied()).setting(self));
+        let all = || Reach::of(self, self.kernels.iter().copied()).setting(self);
+        let find = || Rc::new(Setting { changes_mode: true, ..all() });
         Rc::clone(self.known.of_all_kernels.borrow_mut().get_or_insert_with(find))
     }
 

@@ -28,25 +28,25 @@ pub fn plan(mut wanted: Vec<Option<(usize, u32)>>) -> Vec<Move> {
 fn longest_move(wanted: &[Option<(usize, u32)>], first: usize, stride: u32) -> Option<Move> {
     let (source, _) = wanted[first]?;
     let lanes = wanted[first..].iter().step_by(stride as usize);
-    let elements: Vec<_> = lanes.map_while(|pick| pick.filter(|pick| pick.0 == source)).map(|pick| pick.1).collect();
-    let (from, lanes) = longest_region(&elements);
+    let (from, lanes) =
+        longest_region(lanes.map_while(|pick| pick.filter(|pick| pick.0 == source)).map(|pick| pick.1))?;
     Some(Move { source, from, to: Region::strided(first as u32, lanes, stride), lanes })
 }
 
 /// The longest prefix that is a region whose strides the hardware has, and its length.
-fn longest_region(elements: &[u32]) -> (Region, u32) {
-    let step =
-        |to: usize| elements.get(to)?.checked_sub(elements[0]).filter(|&step| step == 0 || step.is_power_of_two());
+fn longest_region(elements: impl Iterator<Item = u32> + Clone) -> Option<(Region, u32)> {
+    let first = elements.clone().next()?;
+    let step = |to| elements.clone().nth(to)?.checked_sub(first).filter(|&step| step == 0 || step.is_power_of_two());
     let matching = |region: Region| {
-        (0..).zip(elements).take_while(|&(lane, &element)| region.element(lane) == element).count() as u32
+        (0..).zip(elements.clone()).take_while(|&(lane, element)| region.element(lane) == element).count() as u32
     };
-    let Some(stride) = step(1) else { return (Region::run(elements[0], 1), 1) };
-    let width = matching(Region::strided(elements[0], elements.len() as u32, stride));
-    let row = Region::strided(elements[0], width, stride);
-    match step(width as usize).filter(|_| width.is_power_of_two()) {
+    let Some(stride) = step(1) else { return Some((Region::run(first, 1), 1)) };
+    let width = matching(Region::strided(first, u32::MAX, stride));
+    let row = Region::strided(first, width, stride);
+    Some(match step(width as usize).filter(|_| width.is_power_of_two()) {
         Some(vstride) => (Region { vstride, ..row }, matching(Region { vstride, ..row }) / width * width),
         None => (row, width),
-    }
+    })
 }
 
 #[cfg(test)]

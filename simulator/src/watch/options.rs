@@ -19,7 +19,8 @@ pub struct Checks {
 }
 
 impl Checks {
-    pub const NONE: Self = Self { undefined: false, races: false, barriers: false, history_bytes: 1 << 30, steps: u64::MAX };
+    pub const NONE: Self =
+        Self { undefined: false, races: false, barriers: false, history_bytes: 1 << 30, steps: u64::MAX };
     pub const ALL: Self = Self { undefined: true, races: true, barriers: true, ..Self::NONE };
     /// All checks, on as many groups as take about a second.
     pub const QUICK: Self = Self { steps: 1_000_000, ..Self::ALL };

@@ -39,13 +39,13 @@ struct Options {
     #[arg(long, value_name = "FILE", requires = "targets")]
     replay: Option<PathBuf>,
     /// The folder for findings
-    #[arg(long, short, default_value = "target/fuzz", value_name = "FOLDER")]
+    #[arg(long, short, default_value = "target/findings", value_name = "FOLDER")]
     output: PathBuf,
     /// How many runs to spend on shrinking the first finding of each cause
     #[arg(long, default_value_t = 300, value_name = "N")]
     shrink: usize,
     /// The CPU time after which a case counts as a hang
-    #[arg(long, default_value_t = 20, value_name = "SECONDS")]
+    #[arg(long, default_value_t = 60, value_name = "SECONDS")]
     hang: u32,
     #[arg(long, hide = true, requires = "targets")]
     worker: bool,

@@ -183,6 +183,11 @@ impl Device {
         &DEVICES
     }
 
+    /// The byte of the register file at which a kernel's arguments must have ended.
+    pub fn payload_end(&self) -> u32 {
+        self.grf_bytes * (self.default_registers - 1) - 1
+    }
+
     /// Refuses a group whose threads don't fit on one core. With more registers each, fewer share one of its 8 EUs.
     pub fn check_group(&self, threads: [u32; 3], registers: u32) -> Result<(), String> {
         let most = self.max_threads_per_group / 8 * self.default_registers / registers.max(self.default_registers) * 8;

@@ -85,8 +85,8 @@ impl Verifier<'_> {
         }
         let grf = self.device.grf_bytes;
         let alignment = self.kernel.alignment(variable, self.device);
-        let last_register = grf * (self.device.default_registers - 1);
-        let end = if kind == InputKind::Bound { last_register + grf } else { last_register - 1 };
+        let all = grf * self.device.default_registers;
+        let end = if kind == InputKind::Bound { all } else { self.device.payload_end() };
         require!(offset >= grf && offset.saturating_add(bytes) <= end, "it lies outside the payload");
         require!(offset.is_multiple_of(alignment), "its offset is not a multiple of {alignment}");
         require!(bytes >= grf || offset % grf + bytes <= grf, "it crosses a register boundary");

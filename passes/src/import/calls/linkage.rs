@@ -102,7 +102,7 @@ impl<'c> Callees<'c> {
 
     /// Whether a callee that needs no stack is still a function of its own.
     fn stays(&self, caller: &Kernel<'_, 'c>, callee: Op<'c>) -> Result<'c, bool> {
-        let (program, traits) = (caller.program, self.traits(caller.program, callee));
+        let traits = self.traits(caller.program, callee);
         let (here, there) = (caller.function.float_mode().unwrap_or(FloatMode::DEFAULT), float_mode(callee)?);
         // Only an inlined callee can end the thread, know which lanes are on, and see what a pointer points to.
         let is_better_inlined = traits.may_trap || caller.diverges || has_local_pointers(callee);

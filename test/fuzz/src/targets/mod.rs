@@ -120,6 +120,8 @@ fn check_clear(diagnostics: &Diagnostics) -> Result<(), Finding> {
 fn check_located(diagnostics: &Diagnostics, needs_line: bool) -> Result<(), Finding> {
     check_clear(diagnostics)?;
     let first = diagnostics.0.iter().find(|each| each.severity == Severity::Error);
+    // LLVM upgrades old intrinsics after it has read the whole file, and its fatal errors have no place.
+    let needs_line = needs_line && !first.is_some_and(|error| error.message.contains("reader of LLVM IR gives up"));
     let lost = first.filter(|error| error.position.as_ref().is_none_or(|at| needs_line && at.line == 0));
     lost.map_or(Ok(()), |error| Err(Finding::new("no location", &error.message)))
 }

@@ -122,7 +122,8 @@ pub fn run_pass(input: &[u8], rng: &mut Rng) -> Outcome {
             Some(None) => "verified",
             None => "refused",
         };
-        check_located(&Diagnostics(context.take_diagnostics()), has_lines(input)).map(|()| stage)
+        let diagnostics = Diagnostics(context.take_diagnostics());
+        if has_lines(input) { check_located(&diagnostics, true) } else { check_clear(&diagnostics) }.map(|()| stage)
     });
     outcome.map_err(|finding| Finding { details: format!("{}\nin {pass}", finding.details), ..finding })
 }
