@@ -15,7 +15,8 @@ fn code_of(source: &str, device: &'static Device) -> Vec<(String, String)> {
     instructions.for_each(|instruction| instruction.location = None);
     let code = |kernel| {
         let bodies = program.reached_from(kernel);
-        let mut text = bodies.iter().join("\n");
+        // Declarations are sorted by those names.
+        let mut text = bodies.iter().join("\n").lines().filter(|line| !line.starts_with(".funcdecl")).join("\n");
         let names = bodies.iter().flat_map(|body| body.named_functions()).map(|(name, _)| name).unique();
         for (number, name) in names.enumerate() {
             text = text.replace(&format!("\"{name}\""), &format!("#{number}"));

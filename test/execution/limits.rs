@@ -260,6 +260,11 @@ fn text_that_crashes_upstreams_readers_gets_an_error() {
 }
 
 #[test]
+fn an_error_may_quote_bytes_that_are_no_utf8() {
+    assert_contains(&refusal(b"@g = global ptr @\"caf\xe9\"", "k.ll").to_string(), "caf\u{fffd}");
+}
+
+#[test]
 fn a_kernel_that_asks_for_more_than_the_device_has_is_refused() {
     let wide = refusal("define spir_kernel void @k(<2048 x i32> %v) { ret void }", "k.ll").to_string();
     assert_contains(&wide, "error: the arguments of kernel 'k' need");

@@ -1,47 +1,19 @@
 //! Contexts and modules, for programs that run passes.
 
-use std::{cell::RefCell, fmt, rc::Rc};
+use std::fmt;
 
-use melior::{
-    diagnostic::{DiagnosticHandlerId, DiagnosticSeverity},
-    dialect::DialectRegistry,
-    pass::PassManager,
-};
+use melior::{dialect::DialectRegistry, pass::PassManager};
 use mlir_sys::*;
 
-use super::{Location, Op, Position, Result, glue, hooks::guarded, text};
+use super::{Diagnostic, Op, Result, diagnostic::Collector, glue, hooks::guarded, text};
 use crate::Language;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Severity {
-    Error,
-    Warning,
-    Note,
-    Remark,
-}
-
-/// A message for the user. It prints as `file:line:col: error: ...`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Diagnostic {
-    pub severity: Severity,
-    pub position: Option<Position>,
-    pub message: String,
-}
-
-impl fmt::Display for Diagnostic {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(position) = &self.position {
-            write!(f, "{position}: ")?;
-        }
-        write!(f, "{}: {}", format!("{:?}", self.severity).to_lowercase(), self.message)
-    }
-}
 
 /// An MLIR context that knows our dialects and collects diagnostics. A step that fails returns `None` and leaves its
 /// reasons in [`Context::take_diagnostics`].
 pub struct Context {
+    /// First, so that it is dropped before its context.
+    diagnostics: Collector,
     pub(super) inner: melior::Context,
-    diagnostics: Rc<RefCell<Vec<Diagnostic>>>,
 }
 
 impl Default for Context {
@@ -49,34 +21,8 @@ impl Default for Context {
         let registry = DialectRegistry::new();
         super::register_dialects(&registry);
         let inner = melior::Context::new_with_registry(&registry, false);
-        let (_, diagnostics) = collect_diagnostics(&inner);
-        Self { inner, diagnostics }
+        Self { diagnostics: unsafe { Collector::attach(inner.to_raw()) }, inner }
     }
-}
-
-/// Attaches a handler that keeps every diagnostic of `context`.
-pub(super) fn collect_diagnostics(context: &melior::Context) -> (DiagnosticHandlerId, Rc<RefCell<Vec<Diagnostic>>>) {
-    let diagnostics = Rc::<RefCell<Vec<_>>>::default();
-    let sink = Rc::clone(&diagnostics);
-    let handler = context.attach_diagnostic_handler(move |diagnostic| {
-        let notes = (0..diagnostic.note_count()).filter_map(|index| diagnostic.note(index).ok());
-        // MLIR's verifier appends the whole op in generic form, which means little to the author of the source.
-        let notes = notes.map(|note| convert(&note)).filter(|note| !note.message.starts_with("see current operation"));
-        sink.borrow_mut().extend([convert(&diagnostic)].into_iter().chain(notes));
-        true
-    });
-    (handler, diagnostics)
-}
-
-fn convert(diagnostic: &melior::diagnostic::Diagnostic) -> Diagnostic {
-    let severity = match diagnostic.severity() {
-        DiagnosticSeverity::Error => Severity::Error,
-        DiagnosticSeverity::Warning => Severity::Warning,
-        DiagnosticSeverity::Note => Severity::Note,
-        DiagnosticSeverity::Remark => Severity::Remark,
-    };
-    let position = Location::wrap(diagnostic.location().to_raw()).position();
-    Diagnostic { severity, position, message: diagnostic.to_string() }
 }
 
 impl Context {

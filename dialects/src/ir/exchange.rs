@@ -3,7 +3,7 @@
 use melior::dialect::DialectRegistry;
 use mlir_sys::*;
 
-use super::{Attr, Diagnostic, Ir, Location, Op, Severity, Type, context::collect_diagnostics, glue, text};
+use super::{Attr, Diagnostic, Ir, Location, Op, Severity, Type, diagnostic::Collector, glue, text};
 
 #[repr(C)]
 struct Message {
@@ -24,11 +24,8 @@ pub fn register_dialects(registry: &DialectRegistry) {
 /// does not verify.
 pub fn bytecode_of(module: &melior::ir::Module) -> Result<Vec<u8>, Vec<Diagnostic>> {
     let op = unsafe { mlirModuleGetOperation(module.to_raw()) };
-    let context = module.context();
-    let context = unsafe { context.to_ref() };
-    let (handler, diagnostics) = collect_diagnostics(context);
+    let diagnostics = unsafe { Collector::attach(mlirOperationGetContext(op)) };
     let is_valid = unsafe { glue::genxIsWithinLimits(op) && mlirOperationVerify(op) };
-    context.detach_diagnostic_handler(handler);
     if is_valid { Ok(Op::wrap(op).bytecode()) } else { Err(diagnostics.take()) }
 }
 

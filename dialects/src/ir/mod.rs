@@ -70,6 +70,7 @@ mod block;
 mod budget;
 mod builder;
 mod context;
+mod diagnostic;
 mod exchange;
 #[macro_use]
 pub(crate) mod generated;
@@ -91,7 +92,8 @@ pub use admit::is_binary;
 pub use attribute::{Attr, AttrValue};
 pub use block::Block;
 pub use builder::Builder;
-pub use context::{Context, Diagnostic, Module, Severity};
+pub use context::{Context, Module};
+pub use diagnostic::{Diagnostic, Severity};
 pub use exchange::{bytecode_of, register_dialects};
 pub use generated::{OpState, Spec};
 pub use location::{Error, Location, Position, Result};

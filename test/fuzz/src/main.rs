@@ -2,13 +2,7 @@
 
 mod runner;
 
-use std::{
-    collections::BTreeMap,
-    fs, io,
-    path::PathBuf,
-    process::ExitCode,
-    time::{Duration, Instant},
-};
+use std::{collections::BTreeMap, fs, io, path::PathBuf, process::ExitCode, time::Duration};
 
 use clap::Parser;
 use genx_fuzz::{Finding, Inputs, TARGETS, Target, repository, shrink};
@@ -29,7 +23,7 @@ struct Options {
     /// How many cases to run for each target
     #[arg(long, default_value_t = 1000, value_name = "N")]
     count: u64,
-    /// Run each target for so long instead
+    /// Run each target for so much CPU time instead
     #[arg(long, value_name = "N", conflicts_with = "count")]
     seconds: Option<u64>,
     /// Another folder of valid inputs to start from; may be repeated
@@ -89,8 +83,8 @@ impl Options {
         let folders = CORPUS.iter().map(|folder| repository().join(folder)).chain(self.corpus.iter().cloned());
         let inputs = Inputs::new(target, &folders.collect::<Vec<_>>())?;
         let (mut workers, mut tally) = (Workers::new(target, self.hang), Tally::default());
-        let end = self.seconds.map(|seconds| Instant::now() + Duration::from_secs(seconds));
-        while end.map_or(tally.cases < self.count, |end| Instant::now() < end) {
+        let end = self.seconds.map(|seconds| workers.cpu_time() + Duration::from_secs(seconds));
+        while end.map_or(tally.cases < self.count, |end| workers.cpu_time() < end) {
             let seed = self.first.wrapping_add(tally.cases);
             let input = inputs.get(seed);
             tally.cases += 1;

@@ -56,6 +56,16 @@ extern "C" fn report(signal: c_int) {
     unsafe { libc::_exit(1) }
 }
 
+/// What a running process has used.
+pub fn cpu_time_of(process: u32) -> Duration {
+    unsafe {
+        let (mut clock, mut time): (_, libc::timespec) = (0, zeroed());
+        libc::clock_getcpuclockid(process as libc::pid_t, &mut clock);
+        libc::clock_gettime(clock, &mut time);
+        Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
+    }
+}
+
 /// What this process has used, with the workers that have ended.
 pub fn cpu_time() -> Duration {
     let used = |who| unsafe {

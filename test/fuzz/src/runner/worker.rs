@@ -17,7 +17,7 @@ use genx_fuzz::{Finding, Outcome, Target};
 use super::crash;
 
 /// A worker that is blocked uses no CPU time. This is how much longer than that allowance the parent waits.
-const PATIENCE: u32 = 8;
+const PATIENCE: u32 = 20;
 
 /// The stage or else the cause and the details, and whether the worker ends now.
 type Answer = (Result<String, (String, String)>, bool);
@@ -74,6 +74,12 @@ impl Drop for Worker {
 impl Workers {
     pub fn new(target: &'static Target, seconds: u32) -> Self {
         Self { target, seconds, running: None }
+    }
+
+    /// What this process and all its workers have used.
+    pub fn cpu_time(&self) -> Duration {
+        crash::cpu_time()
+            + self.running.as_ref().map_or(Duration::ZERO, |worker| crash::cpu_time_of(worker.process.id()))
     }
 
     pub fn run(&mut self, seed: u64, input: &[u8]) -> io::Result<Outcome> {

@@ -54,11 +54,14 @@ pub fn options(input: &[u8], rng: &mut Rng) -> Outcome {
     launch(kernel, grid, &arguments, rng)
 }
 
-/// The input is the header of a `.npy` file, which most often gets as much data as the samples' shapes need.
+/// The input is the header of a `.npy` file, which most often gets as much data as its numbers multiply to.
 pub fn array(input: &[u8], rng: &mut Rng) -> Outcome {
     let version = *pick(rng, &[1, 1, 2, 3]);
     let length = &(input.len() as u32).to_le_bytes()[..if version == 1 { 2 } else { 4 }];
-    let data = vec![1; *pick(rng, &[256, 256, 256, 256, 0, 64, 1024])];
+    let header = String::from_utf8_lossy(input);
+    let numbers = header.split(|letter: char| !letter.is_ascii_digit()).filter_map(|digits| digits.parse().ok());
+    let needed = numbers.fold(1, usize::saturating_mul).min(1 << 20);
+    let data = vec![1; *pick(rng, &[needed, needed, needed, needed, 0, 64, 1024])];
     let mut bytes = [b"\x93NUMPY", &[version, 0][..], length, input, &data].concat();
     if rng.u8(..8) == 0 {
         bytes[rng.usize(..12).min(9 + input.len())] = rng.u8(..);
