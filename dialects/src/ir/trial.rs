@@ -66,7 +66,9 @@ fn confine(seconds: u64, patience: u32) {
         libc::setrlimit(resource, &libc::rlimit { rlim_cur: limit.rlim_cur.min(most), ..limit });
     };
     bound(libc::RLIMIT_CPU, seconds);
-    mapped_bytes().into_iter().for_each(|bytes| _ = bound(libc::RLIMIT_AS, bytes + READING_BYTES.most));
+    if let Some(bytes) = mapped_bytes() {
+        bound(libc::RLIMIT_AS, bytes + READING_BYTES.most);
+    }
     unsafe {
         let mut signals = std::mem::zeroed();
         libc::sigemptyset(&mut signals);

@@ -38,7 +38,7 @@ const MUTATIONS: [(usize, Mutation); 10] = [
     (4, |_, tokens, rng| change_type(tokens, rng)),
     (5, |_, tokens, rng| change_operand(tokens, rng)),
     (2, |_, tokens, rng| make_operand_constant(tokens, rng)),
-    (5, Mutator::change_word),
+    (5, |mutator, tokens, rng| mutator.change_word(tokens, rng)),
     (2, Mutator::change_lines),
     (3, |_, tokens, rng| bypass_or_repeat(tokens, rng)),
     (1, |_, tokens, rng| change_list(tokens, rng)),
@@ -98,7 +98,7 @@ impl Mutator {
     }
 
     /// Puts in a word that stands in a like place somewhere: another op, keyword or variable.
-    fn change_word(&self, tokens: &mut Vec<String>, rng: &mut Rng) -> Option<()> {
+    fn change_word(&self, tokens: &mut [String], rng: &mut Rng) -> Option<()> {
         let at = find(tokens, rng, is_word)?;
         let (old, new) = (tokens[at].clone(), pick(rng, self.words.get(&context(tokens, at))?));
         let is_everywhere = rng.u8(..4) == 0;
@@ -142,7 +142,8 @@ fn find(tokens: &[String], rng: &mut Rng, suits: impl Fn(&str) -> bool) -> Optio
 }
 
 fn word_of<'a>(rng: &mut Rng, words: &'a str) -> &'a str {
-    *pick(rng, &words.split_whitespace().collect::<Vec<_>>())
+    let words: Vec<_> = words.split_whitespace().collect();
+    words[rng.usize(..words.len())]
 }
 
 fn number(rng: &mut Rng) -> &'static str {

@@ -18,8 +18,8 @@ pub(super) enum Kind {
 impl Kind {
     fn conflicts_with(self, other: Self) -> bool {
         use Kind::*;
-        !matches!((self, other), (Read | AtomicRead, Read | AtomicRead) | (Repeat, _))
-            && !(self.is_atomic() && other.is_atomic())
+        let changes_nothing = matches!((self, other), (Read | AtomicRead, Read | AtomicRead) | (Repeat, _));
+        !(changes_nothing || self.is_atomic() && other.is_atomic())
     }
 
     fn is_atomic(self) -> bool {
