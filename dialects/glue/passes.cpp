@@ -1,5 +1,6 @@
 // MLIR passes whose work is done by Rust, and the editing calls that the C API lacks.
 #include "attributes.h"
+#include "survive.h"
 
 #include "mlir/CAPI/IR.h"
 #include "mlir/CAPI/Rewrite.h"
@@ -79,6 +80,22 @@ void genxRegisterPass(GenxPassInfo info) {
 
 bool genxRunPipeline(void *running, MlirStringRef text) {
   return static_cast<RustPass *>(running)->runPipelineText(unwrap(text));
+}
+
+bool genxRunUpstream(void *running, MlirOperation module, MlirStringRef text) {
+  Operation *op = unwrap(module);
+  bool isDone = false, hasError = false;
+  ScopedDiagnosticHandler listener(op->getContext(), [&](Diagnostic &diagnostic) {
+    hasError |= diagnostic.getSeverity() == DiagnosticSeverity::Error;
+    return failure();
+  });
+  auto crash = genx::crashOf([&] { isDone = genxRunPipeline(running, text); });
+  // What the pass was changing cannot even be freed.
+  if (crash)
+    (new Region)->takeBody(op->getRegion(0)), op->getRegion(0).emplaceBlock();
+  if (crash || (!isDone && !hasError))
+    emitError(op->getLoc()) << "MLIR's `" << unwrap(text) << "` " << crash.value_or("fails") << " on this module";
+  return isDone;
 }
 
 // Takes `op` out of the IR as erasing would, but leaves it allocated, so that handles to it stay valid.

@@ -1,4 +1,4 @@
-// Upstream's parsers and verifiers crash on some malformed text, such as an `xegpu.tensor_desc` of `index`.
+// Upstream's parsers, verifiers and passes crash on some malformed input, such as an `xegpu.tensor_desc` of `index`.
 #pragma once
 
 #include "llvm/ADT/STLFunctionalExtras.h"

@@ -98,10 +98,11 @@ fn deep_nesting_in_mlir_text_is_refused() {
         format!("#place = loc({})", nested("\"name\"(", "unknown", ")", DEEP)),
         format!("#a0 = 1\n{}", chain(20_000, "#aNEXT = [#aTHIS]")),
         affine(nested("(", "d0", ")", DEEP)),
-        affine("-".repeat(DEEP) + "d0"),
-        affine("d0 floordiv 2 + ".repeat(DEEP) + "d0"),
     ];
     sources.iter().for_each(|source| assert_past(limits::NESTING, source, "k.mlir"));
+    for start in ["-", "d0 floordiv 2 + "] {
+        assert_past(limits::AFFINE_OPERATORS, affine(start.repeat(DEEP) + "d0"), "k.mlir");
+    }
 }
 
 #[test]
@@ -115,6 +116,8 @@ fn deep_nesting_in_llvm_text_is_refused() {
         llvm(&(chain(20_000, "%tTHIS = type { %tNEXT }") + "%t20000 = type {}"), "alloca %t0, align 4"),
     ];
     sources.iter().for_each(|source| assert_past(limits::NESTING, source, "k.ll"));
+    let load = format!("load {}, ptr addrspace(1) %p", nested("{", "i32", "}", 1000));
+    assert_past(limits::AGGREGATE_NESTING, llvm("", &load), "k.ll");
 }
 
 #[test]

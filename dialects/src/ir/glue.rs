@@ -81,6 +81,7 @@ unsafe extern "C" {
     -> bool;
 
     pub fn genxRegisterPass(info: PassInfo);
+    pub fn genxRunUpstream(running: *mut c_void, module: MlirOperation, text: MlirStringRef) -> bool;
     pub fn genxRunPipeline(running: *mut c_void, text: MlirStringRef) -> bool;
     pub fn genxApplyGreedily(module: MlirOperation, pattern: Pattern, state: *const c_void);
     pub fn genxRetire(rewriter: MlirRewriterBase, op: MlirOperation);

@@ -93,6 +93,11 @@ impl Running {
     pub fn pipeline(&mut self, passes: &str) -> Option<()> {
         unsafe { glue::genxRunPipeline(self.pass, text::to_ref(passes)) }.then_some(())
     }
+
+    /// As [`Self::pipeline`], for upstream's passes on a user's IR. Their crash becomes an error.
+    pub fn upstream(&mut self, passes: &str) -> Option<()> {
+        unsafe { glue::genxRunUpstream(self.pass, self.module, text::to_ref(passes)) }.then_some(())
+    }
 }
 
 #[unsafe(no_mangle)]

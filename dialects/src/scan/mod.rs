@@ -42,8 +42,10 @@ struct State<'a> {
     previous: &'a [u8],
     /// The open brackets, each with the depth outside it.
     open: Vec<(u8, u64)>,
-    /// The open brackets, and the operators of the expressions that they are in.
+    /// The open brackets, and the prefixes of the constants that they are in.
     depth: u64,
+    /// Those since the last token that no expression can hold.
+    operators: u64,
     regions: u64,
     /// Those of the last vector type.
     lanes: u64,
@@ -63,6 +65,9 @@ impl<'a> State<'a> {
         }
         if innermost.is_none() && self.starts_alias(token, after) {
             return Ok(());
+        }
+        if matches!(token, b"," | b"=" | b"{" | b"}" | b":") {
+            self.operators = 0;
         }
         match token {
             b"<" if self.previous == b"vector" || after.language == Language::Llvm => {
@@ -87,7 +92,10 @@ impl<'a> State<'a> {
                 self.depth = self.open.last().map_or(0, |open| open.1 + 1);
                 Ok(())
             }
-            b"+" | b"-" | b"*" | b"mod" | b"floordiv" | b"ceildiv" if after.language == Language::Mlir => self.deepen(),
+            b"+" | b"-" | b"*" | b"mod" | b"floordiv" | b"ceildiv" if after.language == Language::Mlir => {
+                self.operators += 1;
+                limits::AFFINE_OPERATORS.check(self.operators)
+            }
             b"no_cfi" | b"dso_local_equivalent" => self.deepen(),
             b"shufflevector" => {
                 self.is_in_shuffle = true;

@@ -8,7 +8,7 @@ use genx_dialects::{
 };
 use rustc_hash::FxHashMap;
 
-use super::{calls::Callees, globals::Globals, reach::Known};
+use super::{calls::Callees, globals::Globals, reach::Known, types::check_nesting};
 use crate::Conventions;
 
 /// For LLVM IR that names none.
@@ -57,6 +57,9 @@ impl<'c> Program<'c> {
 
     pub fn layout(&self, ty: Type<'c>) -> std::result::Result<Rc<Layout>, String> {
         let mut layouts = self.layouts.borrow_mut();
+        if !layouts.contains_key(&ty) {
+            check_nesting(ty)?;
+        }
         let layout = layouts.entry(ty).or_insert_with(|| ty.layout(&self.data_layout).map(Rc::new));
         layout.clone().ok_or_else(|| format!("{ty} has no little-endian layout under `{}`", self.data_layout))
     }

@@ -11,7 +11,7 @@ pub fn flatten(running: &mut Running) -> Option<()> {
         ops.iter().filter(|op| op.name() == "scf.index_switch").try_for_each(|&switch| clamp_index(switch, b))?;
         Ok(!ops.is_empty())
     })?;
-    if has_any { running.pipeline("lower-affine,convert-scf-to-cf").and_then(|()| running.verify()) } else { Some(()) }
+    if has_any { running.upstream("lower-affine,convert-scf-to-cf").and_then(|()| running.verify()) } else { Some(()) }
 }
 
 fn structured_ops(op: Op<'_>) -> Vec<Op<'_>> {

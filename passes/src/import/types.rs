@@ -5,6 +5,7 @@ use genx_dialects::{
     ir::{Builder, MemRef, Type, TypeKind, Value},
 };
 use genx_visa::limits;
+use rustc_hash::FxHashSet;
 
 /// Few enough that sizes in bits fit 32 bits.
 pub const MOST_LANES: u32 = limits::LANES.most as u32;
@@ -118,6 +119,22 @@ pub fn parts(ty: Type) -> Checked<Vec<Lanes>> {
     };
     limits::AGGREGATE_PARTS.check(parts.len())?;
     Ok(parts)
+}
+
+/// Laying out each level of a type takes time in the cube of their number.
+pub fn check_nesting(ty: Type) -> Checked<()> {
+    let within = |ty| match Type::kind(ty) {
+        TypeKind::Struct(fields) => fields,
+        TypeKind::Array(_, element) => vec![element],
+        _ => vec![],
+    };
+    let (mut level, mut depth) = (FxHashSet::from_iter(within(ty)), 0);
+    while !level.is_empty() {
+        depth += 1;
+        limits::AGGREGATE_NESTING.check(depth)?;
+        level = level.into_iter().flat_map(within).collect();
+    }
+    Ok(())
 }
 
 /// The sizes of a vector type; none for a scalar.

@@ -24,7 +24,7 @@ pub fn distribute(running: &mut Running) -> Option<()> {
         // A layout can be in any attribute or type, at any depth.
         _ => Ok(has_xegpu(module) && module.to_string().contains("sg_layout")),
     })?;
-    if has_layouts { running.pipeline("xegpu-wg-to-sg-distribute") } else { Some(()) }
+    if has_layouts { running.upstream("xegpu-wg-to-sg-distribute") } else { Some(()) }
 }
 
 fn has_xegpu(op: Op) -> bool {
