@@ -173,6 +173,9 @@ fn huge_vectors_and_numbers_are_refused() {
     assert_past(limits::WORD_BYTES, format!("@g = global i32 {}", "9".repeat(DEEP)), "k.ll");
     let copy = "%v = load <100000 x i32>, ptr addrspace(1) %p\nstore volatile <100000 x i32> %v, ptr addrspace(1) %p";
     assert_past(limits::VALUE_BYTES, llvm("", copy), "k.ll");
+    let load = "<1000000 x i32> @llvm.genx.oword.ld.v1000000i32";
+    let owords = llvm(&format!("declare {load}(i32, i32, i32)"), &format!("call {load}(i32 0, i32 1, i32 0)"));
+    assert_past(limits::VALUE_BYTES, owords, "k.ll");
     assert_past(limits::AGGREGATE_PARTS, llvm("", "load [1000000000 x i32], ptr addrspace(1) %p"), "k.ll");
 }
 

@@ -75,6 +75,12 @@ pub fn apply<'c>(s: Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
             .error(format_args!("`{}` is not supported{reason}", s.name.replace("llvm.intr.", "llvm."))));
     };
     let declared = s.result_parts()?;
+    // Some of these are unrolled here and now.
+    if s.name.starts_with("llvm.genx.") {
+        let operands = s.op.operands().into_iter().filter_map(|operand| operand.ty().shape());
+        let bytes = operands.chain(declared.iter().map(|part| part.shape)).map(|shape| shape.bytes()).max();
+        genx_visa::limits::VALUE_BYTES.check(bytes.unwrap_or(0)).map_err(|limit| s.error(limit))?;
+    }
     let results = match rule {
         Rule::One(rule) => vec![rule(&s)?],
         Rule::Many(rule) => rule(&s)?,
