@@ -1,6 +1,6 @@
 //! The levels above and below a subgroup: upstream deals out a workgroup's work, and a lane's is refused.
 
-use genx_dialects::ir::{Op, Running};
+use genx_dialects::ir::{Attr, Op, Result, Running, TypeKind};
 
 use crate::{
     Conventions, OpLevel,
@@ -22,11 +22,24 @@ pub fn distribute(running: &mut Running) -> Option<()> {
     let has_layouts = running.edit(|module, _| match Program::of(module, conventions).kernels.first() {
         Some(kernel) if conventions.op_level == OpLevel::Lane => Err(kernel.error(LANE_LEVEL)),
         // A layout can be in any attribute or type, at any depth.
-        _ => Ok(has_xegpu(module) && module.to_string().contains("sg_layout")),
+        _ => Ok(check_xegpu(module)? && module.to_string().contains("sg_layout")),
     })?;
     if has_layouts { running.upstream("xegpu-wg-to-sg-distribute") } else { Some(()) }
 }
 
-fn has_xegpu(op: Op) -> bool {
-    op.name().starts_with("xegpu.") || op.children().into_iter().any(has_xegpu)
+/// Says whether there is any such op.
+fn check_xegpu(op: Op<'_>) -> Result<'_, bool> {
+    let is_xegpu = op.name().starts_with("xegpu.");
+    if is_xegpu && has_open_place(op) {
+        return Err(op.error(format_args!("`{}` cannot take the number {}", op.name(), i64::MIN)));
+    }
+    op.children().into_iter().try_fold(is_xegpu, |found, child| Ok(check_xegpu(child)? || found))
+}
+
+/// In a list of constants, the least number stands for the next operand. Upstream does not verify that there is one.
+fn has_open_place(op: Op) -> bool {
+    let lists =
+        ["const_offsets", "const_shape", "const_strides"].map(|name| op.attribute(name).and_then(Attr::numbers));
+    let places = lists.into_iter().flatten().flatten().filter(|&bits| bits as i64 == i64::MIN).count();
+    places > op.operands().into_iter().filter(|operand| matches!(operand.ty().kind(), TypeKind::Index)).count()
 }
