@@ -182,10 +182,19 @@ impl<'c> Builder<'c> {
 
     /// Erases an op whose results are unused. Handles to it stay valid, but it has no operands and no block.
     pub fn erase(&self, op: Op<'c>) {
-        assert!(!op.is_detached(), "erasing {} twice", op.name());
-        assert!(!op.results().into_iter().any(Value::is_used), "erasing {}, which is in use", op.name());
-        unsafe { glue::genxRetire(self.raw, op.raw) };
-        self.erased.borrow_mut().push(op);
+        self.erase_all(&[op]);
+    }
+
+    /// Erases ops that only use each other's results, in whatever order.
+    pub fn erase_all(&self, ops: &[Op<'c>]) {
+        for op in ops {
+            assert!(!op.is_detached(), "erasing {} twice", op.name());
+            unsafe { glue::genxRetire(self.raw, op.raw) };
+        }
+        for op in ops {
+            assert!(!op.results().into_iter().any(Value::is_used), "erasing {}, which is in use", op.name());
+        }
+        self.erased.borrow_mut().extend(ops);
     }
 }
 

@@ -63,7 +63,7 @@ pub fn translate_all<'c>(module: Op<'c>, b: &Builder<'c>, conventions: Conventio
         units.push_mut(Kernel::new(b, &program, source, &name_of(source), true, setting)?).translate(source)?;
     }
     calls::translate_callees(module, units)?;
-    sources.into_iter().rev().for_each(|op| b.erase(op));
+    b.erase_all(&sources);
     program.globals.build(module, b);
     for name in [program::DATA_LAYOUT, "llvm.target_triple", "llvm.module_asm", "dlti.dl_spec", "gpu.container_module"]
     {

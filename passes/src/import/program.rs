@@ -93,8 +93,7 @@ pub fn pointer_access(function: Op, index: usize) -> SurfaceAccess {
 pub fn drop_host<'c>(module: Op<'c>, b: &Builder<'c>) -> Result<'c> {
     let children = module.children();
     if !children.iter().any(|&op| is_kernel(op)) {
-        // Last first, since an op may use the results of earlier ones.
-        children.into_iter().rev().filter(|&op| !is_module(op)).for_each(|op| b.erase(op));
+        b.erase_all(&Vec::from_iter(children.into_iter().filter(|&op| !is_module(op))));
     }
     Ok(())
 }
