@@ -21,7 +21,9 @@ impl Diagnostics {
 
     /// An error about a kernel as a whole.
     pub(crate) fn error_in(kernel: &Kernel, message: impl fmt::Display) -> Self {
-        let first = kernel.instructions.iter().find_map(|instruction| instruction.location.as_ref());
+        let locations = kernel.instructions.iter().filter_map(|instruction| instruction.location.as_ref());
+        // What initialises a global has line 0.
+        let first = locations.min_by_key(|location| location.line == 0);
         Self::error_at(source_position(first), message)
     }
 
