@@ -22,7 +22,9 @@ impl<'c> Block<'c> {
 
     /// The last op of a block that ends in a terminator.
     pub fn terminator(self) -> Op<'c> {
-        Op::wrap(unsafe { mlirBlockGetTerminator(self.raw) })
+        // The LLVM dialect admits unknown ops, and the verifier lets those end a block.
+        let known = Op::wrap_optional(unsafe { mlirBlockGetTerminator(self.raw) });
+        known.or_else(|| self.ops().pop()).expect("a verified block is not empty")
     }
 
     pub fn arguments(self) -> Vec<Value<'c>> {
