@@ -220,11 +220,11 @@ void allowLongNames() {
 } // namespace
 
 // Only reads and verifies, which is where damaged bitcode shows.
-extern "C" void genxTryLlvm(MlirContext context, MlirStringRef bytes, MlirStringRef name) {
+extern "C" bool genxTryLlvm(MlirContext context, MlirStringRef bytes, MlirStringRef name) {
   Source source{unwrap(context), unwrap(name)};
   LLVMContext llvmContext;
-  if (auto module = parse(source, unwrap(bytes), llvmContext))
-    verify(source, *module);
+  auto module = parse(source, unwrap(bytes), llvmContext);
+  return module && verify(source, *module);
 }
 
 static MlirModule import(mlir::MLIRContext *context, MlirStringRef bytes, MlirStringRef name) {

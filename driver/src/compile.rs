@@ -120,10 +120,6 @@ fn with_context<T: Send>(
         compiler.map(|compiler| compiler.join().unwrap_or_else(|panic| resume_unwind(panic)))
     })
     .map_err(|error| Diagnostics::error(format_args!("cannot start the compiler's thread: {error}")))?;
-    // MLIR's reader gives no reason for some faults in bytecode.
-    if made.is_none() && !diagnostics.iter().any(|each| each.severity == Severity::Error) {
-        diagnostics.extend(Diagnostics::error("the file is damaged").0);
-    }
     for error in diagnostics.iter_mut().filter(|each| each.severity == Severity::Error) {
         error.position.get_or_insert_with(|| Position { file: name.to_owned(), line: 0, column: 0 });
     }

@@ -3,7 +3,10 @@
 use genx_visa::limits::{self, Limit};
 use mlir_sys::*;
 
-use super::{Context, Location, glue, text, trial};
+use super::{
+    Context, Diagnostic, Location, Position, Severity, glue, text,
+    trial::{self, Fault},
+};
 use crate::scan::{Language, scan};
 
 const BYTECODE_MAGIC: &[u8] = b"ML\xefR";
@@ -43,24 +46,34 @@ pub fn is_binary(source: &[u8]) -> bool {
 impl Context {
     /// Refuses a source that would make its reader crash, or run out of time or memory.
     pub fn admit(&self, source: &[u8], name: &str, language: Language) -> Option<()> {
+        let fault = match limits::SOURCE_BYTES.check(source.len()) {
+            Err(limit) => Some(Fault::new(limit)),
+            Ok(()) if is_binary(source) => trial::attempt(source.len(), || self.fault_in(source, name, language)),
+            Ok(()) => scan(source, language).err().map(|(limit, offset)| {
+                let (line, column) = line_and_column(&source[..offset]);
+                Fault { position: Some(Position { file: name.to_owned(), line, column }), ..Fault::new(limit) }
+            }),
+        };
+        let Some(Fault { position, message }) = fault else { return Some(()) };
+        let Position { file, line, column } =
+            position.unwrap_or(Position { file: name.to_owned(), line: 0, column: 0 });
+        let place = unsafe { mlirLocationFileLineColGet(self.inner.to_raw(), text::to_ref(&file), line, column) };
+        Location::wrap(place).error(message).emit();
+        None
+    }
+
+    /// Reads a binary file in the copy of the process.
+    fn fault_in(&self, source: &[u8], name: &str, language: Language) -> Option<Fault> {
         let (context, bytes, file) = (self.inner.to_raw(), text::to_ref(source), text::to_ref(name));
-        let read = || match language {
-            Language::Mlir => _ = unsafe { glue::genxParse(context, bytes, file) },
+        self.take_diagnostics();
+        let is_read = match language {
+            Language::Mlir => !unsafe { glue::genxParse(context, bytes, file) }.ptr.is_null(),
             Language::Llvm => unsafe { glue::genxTryLlvm(context, bytes, file) },
         };
-        let (message, (line, column)) = match limits::SOURCE_BYTES.check(source.len()) {
-            Err(limit) => (limit.into(), (0, 0)),
-            Ok(()) if is_binary(source) => match trial::attempt(source.len(), read) {
-                Ok(()) => return Some(()),
-                Err(fault) => (fault, (0, 0)),
-            },
-            Ok(()) => match scan(source, language) {
-                Ok(()) => return Some(()),
-                Err((limit, offset)) => (limit.into(), line_and_column(&source[..offset])),
-            },
-        };
-        Location::wrap(unsafe { mlirLocationFileLineColGet(context, file, line, column) }).error(message).emit();
-        None
+        let error = self.take_diagnostics().into_iter().find(|each| each.severity == Severity::Error);
+        let explained = error.map(|Diagnostic { position, message, .. }| Fault { position, message });
+        // MLIR's reader gives no reason for some faults.
+        (!is_read).then(|| explained.unwrap_or(Fault::new("the file is damaged")))
     }
 }
 

@@ -95,6 +95,6 @@ unsafe extern "C" {
 
     pub fn genxParse(context: MlirContext, source: MlirStringRef, name: MlirStringRef) -> MlirModule;
     pub fn genxIsWithinLimits(module: MlirOperation) -> bool;
-    pub fn genxTryLlvm(context: MlirContext, source: MlirStringRef, name: MlirStringRef);
+    pub fn genxTryLlvm(context: MlirContext, source: MlirStringRef, name: MlirStringRef) -> bool;
     pub fn genxImportLlvm(context: MlirContext, source: MlirStringRef, name: MlirStringRef) -> MlirModule;
 }

@@ -1,15 +1,20 @@
 //! Reads bytecode or bitcode in a copy of the process first.
 //!
 //! Upstream's readers trust these formats, so a damaged file can make them crash, loop or allocate without bound. No
-//! check short of reading the file can tell.
+//! check short of reading the file can tell. Even a read that ends in an error can corrupt the heap, so it is not repeated.
 
 use std::{
     ffi::{c_char, c_int},
-    fs, io,
+    fs,
+    io::{self, Read, Write},
 };
 
 use genx_visa::limits::{READING_BYTES, READING_SECONDS};
 
+use super::Position;
+
+/// The exit status of a copy that has written a [`Fault`].
+const ANSWERED: c_int = 2;
 const BYTES_PER_SECOND: usize = 2 << 20;
 const CRASHES: [c_int; 6] = [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGFPE, libc::SIGABRT, libc::SIGTRAP];
 
@@ -17,33 +22,67 @@ unsafe extern "C" {
     fn LLVMInstallFatalErrorHandler(handler: extern "C" fn(*const c_char));
 }
 
-/// Says why a file of so many `bytes` cannot be read, if `read` does not return.
-pub fn attempt(bytes: usize, read: impl Fn()) -> Result<(), String> {
+/// Why a file cannot be read.
+pub struct Fault {
+    pub position: Option<Position>,
+    pub message: String,
+}
+
+impl Fault {
+    pub fn new(message: impl ToString) -> Self {
+        Self { position: None, message: message.to_string() }
+    }
+
+    fn encode(self) -> String {
+        let place = self.position.map(|Position { file, line, column }| format!("{line} {column} {file}"));
+        format!("{}\0{}", place.unwrap_or_default(), self.message)
+    }
+
+    fn decode(text: &str) -> Self {
+        let (place, message) = text.split_once('\0').unwrap_or(("", text));
+        let mut fields = place.splitn(3, ' ');
+        let mut number = || fields.next()?.parse().ok();
+        let position = number().zip(number()).zip(fields.next());
+        let position = position.map(|((line, column), file)| Position { file: file.to_owned(), line, column });
+        Self { position, message: message.to_owned() }
+    }
+}
+
+/// What `read` finds wrong with a file of so many `bytes`, or why it does not return. Where no process can be started, or
+/// the program collects its children itself, the trial is left out.
+pub fn attempt(bytes: usize, read: impl Fn() -> Option<Fault>) -> Option<Fault> {
     let seconds = READING_SECONDS.most + (bytes / BYTES_PER_SECOND) as u64;
-    let mut patience = seconds as u32 + 1;
+    let (mut patience, (mut answer, answering)) = (seconds as u32 + 1, io::pipe().ok()?);
+    let work = || {
+        let Some(text) = read().map(Fault::encode) else { return 0 };
+        (&answering).write_all(&text.as_bytes()[..text.len().min(libc::PIPE_BUF)]).map_or(1, |()| ANSWERED)
+    };
     loop {
-        match status_of(|| confine(seconds, patience), &read) {
-            // Where no process can be started, or the program collects its children itself, the trial is left out.
-            Ok(0) | Err(_) => return Ok(()),
-            Ok(status) => match libc::WTERMSIG(status) {
-                // The machine is busy, or the copy waits for a lock that another thread held when it was made.
-                libc::SIGALRM => patience *= 2,
-                libc::SIGXCPU => return Err(READING_SECONDS.into()),
-                _ => {
-                    let most = READING_BYTES.most;
-                    return Err(format!("the file is damaged, or takes more than {most} bytes of memory to read"));
-                }
-            },
+        let status = status_of(|| confine(seconds, patience), work).ok().filter(|&status| status != 0)?;
+        match (libc::WTERMSIG(status), libc::WEXITSTATUS(status)) {
+            (0, ANSWERED) => {
+                let mut text = [0; libc::PIPE_BUF];
+                let length = answer.read(&mut text).unwrap_or(0);
+                return Some(Fault::decode(&String::from_utf8_lossy(&text[..length])));
+            }
+            // The machine is busy, or the copy waits for a lock that another thread held when it was made.
+            (libc::SIGALRM, _) => patience *= 2,
+            (libc::SIGXCPU, _) => return Some(Fault::new(READING_SECONDS)),
+            _ => {
+                let most = READING_BYTES.most;
+                return Some(Fault::new(format!(
+                    "the file is damaged, or takes more than {most} bytes of memory to read"
+                )));
+            }
         }
     }
 }
 
-fn status_of(prepare: impl FnOnce(), work: impl FnOnce()) -> io::Result<c_int> {
+fn status_of(prepare: impl FnOnce(), work: impl FnOnce() -> c_int) -> io::Result<c_int> {
     let child = unsafe { libc::fork() };
     if child == 0 {
         prepare();
-        work();
-        unsafe { libc::_exit(0) }
+        unsafe { libc::_exit(work()) }
     }
     let mut status = 0;
     while child < 0 || unsafe { libc::waitpid(child, &mut status, 0) } < 0 {
