@@ -53,6 +53,9 @@ impl<'a> Thread<'a> {
             return Ok(());
         };
         let layout = &self.code.functions[self.resolve(callee, registers)?];
+        if layout.kernel.instructions.is_empty() {
+            return Err(FaultKind::Unsupported.trap(format!("function '{}' is in another module", layout.kernel.name)));
+        }
         if self.callers.len() >= Launch::MAX_CALL_DEPTH {
             return Err(FaultKind::CallDepth.trap(format!("calls nest more than {} deep", Launch::MAX_CALL_DEPTH)));
         }

@@ -1,6 +1,6 @@
 //! The structure of instructions. `genx_visa::verify` holds the rules of vISA itself.
 
-use genx_visa::{Opcode, Predefined};
+use genx_visa::{Opcode, Predefined, limits::LANES};
 
 use super::Verdict;
 use crate::{
@@ -64,7 +64,12 @@ fn check_instruction(Instruction { operation, lanes, pieces, operands, .. }: &In
             Form::Guard(_) => return Err("has a guard before its last operand".into()),
             Form::Whole(_) => require!(position == 0, "has `whole` as a source"),
             Form::Immediate(_) => require!(position > 0, "has an immediate destination"),
-            Form::Direct(direct) => require!(direct.width > 0, "has a region of width 0"),
+            Form::Direct(direct) => {
+                require!(direct.width > 0, "has a region of width 0");
+                let numbers = [direct.offset, direct.vstride, direct.width, direct.stride].map(u64::from);
+                let fits = numbers.into_iter().chain([direct.region().end((*lanes).max(1))]).all(|n| n <= LANES.most);
+                require!(fits, "has a region beyond any variable");
+            }
             Form::Indirect(indirect) => require!(indirect.width > 0, "has a region of width 0"),
             _ => {}
         }
