@@ -66,9 +66,8 @@ fn check_instruction(Instruction { operation, lanes, pieces, operands, .. }: &In
             Form::Immediate(_) => require!(position > 0, "has an immediate destination"),
             Form::Direct(direct) => {
                 require!(direct.width > 0, "has a region of width 0");
-                let numbers = [direct.offset, direct.vstride, direct.width, direct.stride].map(u64::from);
-                let fits = numbers.into_iter().chain([direct.region().end((*lanes).max(1))]).all(|n| n <= LANES.most);
-                require!(fits, "has a region beyond any variable");
+                let end = direct.region().end((*lanes).max(1)).max(direct.width.into());
+                require!(end <= LANES.most, "has a region beyond any variable");
             }
             Form::Indirect(indirect) => require!(indirect.width > 0, "has a region of width 0"),
             _ => {}
