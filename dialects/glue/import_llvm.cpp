@@ -13,7 +13,9 @@
 #include "mlir/IR/Verifier.h"
 #include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMIRToLLVMTranslation.h"
 #include "mlir/Target/LLVMIR/Import.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/AsmParser/AsmParserContext.h"
+#include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DIBuilder.h"
 #include "llvm/IR/DebugInfo.h"
@@ -30,12 +32,25 @@ using namespace llvm;
 
 namespace {
 
+// A quoted name without its `\\` and `\XX`.
+std::string unescaped(StringRef quoted) {
+  std::string name;
+  while (!quoted.empty()) {
+    uint8_t byte = quoted[0];
+    bool isHex = byte == '\\' && quoted.size() > 2 && tryGetHexFromNibbles(quoted[1], quoted[2], byte);
+    name += byte;
+    quoted = quoted.drop_front(isHex ? 3 : quoted.starts_with("\\\\") ? 2 : 1);
+  }
+  return name;
+}
+
 // A file and where the parser found each part of it. Bitcode has no positions.
 struct Source {
   mlir::MLIRContext *context;
   StringRef name;
   SmallVector<StringRef> lines;
   AsmParserContext positions;
+  StringMap<unsigned> globalLines;
 
   mlir::InFlightDiagnostic error(unsigned line = 0, unsigned column = 0) const {
     return mlir::emitError(mlir::FileLineColLoc::get(context, name, line, column));
@@ -46,7 +61,30 @@ struct Source {
     return range ? range->Start.Line + 1 : 0;
   }
 
+  // The parser keeps no positions of globals, so these are the lines that start with a name. Numbered ones get the names
+  // that upstream's importer gives them.
+  void findGlobals() {
+    unsigned numbered = 0;
+    for (auto [index, text] : enumerate(lines)) {
+      StringRef rest = text.ltrim();
+      if (!rest.consume_front("@"))
+        continue;
+      bool isQuoted = rest.consume_front("\"");
+      std::string key = isQuoted ? unescaped(rest.split('"').first) : rest.split('=').first.rtrim().str();
+      if (!isQuoted && all_of(key, isDigit))
+        key = "mlir.llvm.nameless_global_" + std::to_string(numbered++);
+      globalLines.try_emplace(key, index + 1);
+    }
+  }
+
+  mlir::Location placeOfGlobal(StringRef global) const {
+    unsigned line = std::max<unsigned>(globalLines.lookup(global), !lines.empty());
+    return mlir::FileLineColLoc::get(context, name, line, line != 0);
+  }
+
   mlir::Location placeOf(const Value *value) const {
+    if (isa_and_nonnull<GlobalVariable, GlobalAlias>(value))
+      return placeOfGlobal(value->getName());
     auto *instruction = dyn_cast_or_null<Instruction>(value);
     if (auto range = instruction ? positions.getInstructionLocation(instruction) : std::nullopt)
       return mlir::FileLineColLoc::get(context, name, range->Start.Line + 1, range->Start.Col + 1);
@@ -233,7 +271,9 @@ static MlirModule import(mlir::MLIRContext *context, MlirStringRef bytes, MlirSt
   context->loadDialect<mlir::LLVM::LLVMDialect, mlir::DLTIDialect>();
 
   Source source{context, unwrap(name)};
-  unwrap(bytes).split(source.lines, '\n');
+  if (!isBitcode(unwrap(bytes).bytes_begin(), unwrap(bytes).bytes_end()))
+    unwrap(bytes).split(source.lines, '\n');
+  source.findGlobals();
   LLVMContext llvmContext;
   auto module = parse(source, unwrap(bytes), llvmContext);
   if (!module || !verify(source, *module))
@@ -262,6 +302,11 @@ static MlirModule import(mlir::MLIRContext *context, MlirStringRef bytes, MlirSt
     return {};
   imported.get()->setLoc(mlir::FileLineColLoc::get(context, source.name, 1, 1));
   imported.get()->setAttrs({mlir::NamedAttribute("llvm.data_layout", layout)});
+  for (mlir::Operation &symbol : imported->getOps())
+    if (isa<mlir::LLVM::GlobalOp, mlir::LLVM::AliasOp, mlir::LLVM::IFuncOp>(symbol)) {
+      mlir::Location place = source.placeOfGlobal(mlir::SymbolTable::getSymbolName(&symbol));
+      symbol.walk([&](mlir::Operation *op) { op->setLoc(place); });
+    }
   for (auto function : imported->getOps<mlir::LLVM::LLVMFuncOp>())
     for (auto [index, list] : enumerate(texts[function.getName()]))
       if (!list.empty())

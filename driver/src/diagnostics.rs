@@ -21,10 +21,7 @@ impl Diagnostics {
 
     /// An error about a kernel as a whole.
     pub(crate) fn error_in(kernel: &Kernel, message: impl fmt::Display) -> Self {
-        let locations = kernel.instructions.iter().filter_map(|instruction| instruction.location.as_ref());
-        // What initialises a global has line 0.
-        let first = locations.min_by_key(|location| location.line == 0);
-        Self::error_at(source_position(first), message)
+        Self::error_at(source_position(kernel.location.as_ref()), message)
     }
 
     pub(crate) fn note(mut self, position: Option<Position>, message: impl fmt::Display) -> Self {

@@ -43,7 +43,11 @@ pub fn export<'c>(module: Op<'c>, device: &Device) -> Result<'c, Vec<Exported>> 
 }
 
 fn export_kernel<'c>(op: Op<'c>, header: visa::Kernel, device: &Device) -> Result<'c, Exported> {
+    if header.name.is_empty() || header.name.contains('\0') {
+        return Err(op.error("a kernel's name cannot be empty or hold a NUL"));
+    }
     let mut kernel = Kernel::new(header.name);
+    kernel.location = source_location(op);
     (kernel.slm_bytes, kernel.private_bytes) = (header.slm_bytes, header.private_bytes);
     kernel.named_barriers = op.attribute(genx_dialects::Function::NAMED_BARRIERS).unwrap_or(0);
     let signature = header.signature.into_iter().zip(header.parameters).collect();
@@ -96,6 +100,10 @@ fn export_body<'c>(unit: Op<'c>, mut kernel: Kernel, device: &Device) -> Result<
     Ok(writer.variables.finish())
 }
 
+fn source_location(op: Op) -> Option<SourceLocation> {
+    op.location().position().map(|at| SourceLocation { file: at.file.into(), line: at.line })
+}
+
 struct Writer<'c, 'd> {
     variables: Variables<'c, 'd>,
     labels: FxHashMap<Block<'c>, Label>,
@@ -144,8 +152,7 @@ impl<'c> Writer<'c, '_> {
     }
 
     fn location(&mut self, op: Op<'c>) -> Option<SourceLocation> {
-        let locate = || op.location().position().map(|at| SourceLocation { file: at.file.into(), line: at.line });
-        self.locations.entry(op.location()).or_insert_with(locate).clone()
+        self.locations.entry(op.location()).or_insert_with(|| source_location(op)).clone()
     }
 
     fn push(&mut self, op: Op<'c>, predicate: Option<Predicate>, execution: Execution, operation: Operation) {

@@ -1,6 +1,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::{Attributes, Device, Function, Global, Instruction, Type, VarId, Variable, VariableKind};
+use crate::{Attributes, Device, Function, Global, Instruction, SourceLocation, Type, VarId, Variable, VariableKind};
 
 /// One vISA file.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -28,6 +28,8 @@ impl Program {
 pub struct Kernel {
     /// Any text.
     pub name: String,
+    /// Where the source defines it. The text does not hold it.
+    pub location: Option<SourceLocation>,
     /// An alias comes after its base.
     pub variables: Vec<Variable>,
     /// The variables whose bytes the finalizer must not spread over words. The text marks them `NoWidening`.
