@@ -20,6 +20,20 @@ fn a_kernel_for_the_cm_runtime_finds_its_arguments() {
 }
 
 #[test]
+fn a_volatile_access_is_no_race_for_the_cm_runtime_either() {
+    let source = "declare <3 x i32> @llvm.genx.local.id.v3i32()
+        define spir_kernel void @k(ptr addrspace(1) %out) {
+          %ids = call <3 x i32> @llvm.genx.local.id.v3i32()
+          %id = extractelement <3 x i32> %ids, i32 0
+          store volatile i32 %id, ptr addrspace(1) %out
+          ret void
+        }";
+    let mut target = Target::new(device("dg2"));
+    target.cm_runtime = true;
+    assert_eq!(compile_for(source, target).threads([2, 1, 1]).findings(&[zeros::<i32>(1)]), []);
+}
+
+#[test]
 fn outputs_end_in_the_registers_of_their_arguments() {
     let source = r#"declare void @llvm.genx.output.1.v8i32(<8 x i32>)
         define spir_kernel void @k(i64 %out, <8 x i32> "VCArgumentIOKind"="3" %a, <8 x i32> "VCArgumentIOKind"="3" %b) {
