@@ -2,6 +2,7 @@
 
 #include "mlir/Dialect/LLVMIR/LLVMAttrs.h"
 #include "mlir/IR/BuiltinTypes.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
@@ -13,7 +14,9 @@ using namespace llvm;
 namespace {
 
 // The largest amounts within one thing. The fields are in the order of `PEAKS` in ir/admit.rs.
-enum Measure { Statements, Regions, Nesting, MetadataNesting, ExpandedParts, IntegerBits, Lanes, Zeros, MeasureCount };
+enum Measure {
+  Statements, Regions, Functions, Nesting, MetadataNesting, ExpandedParts, IntegerBits, Lanes, Zeros, MeasureCount
+};
 using Amounts = std::array<uint64_t, MeasureCount>;
 
 struct Peak {
@@ -186,7 +189,7 @@ SmallVector<LlvmNode> nodesOf(const User &user) {
 extern "C" bool genxIsWithinLimits(MlirOperation module) {
   Graph<MlirNode> graph;
   Peaks peaks = {};
-  uint64_t count = 0;
+  uint64_t count = 0, functions = 0;
   std::vector<std::pair<mlir::Operation *, uint64_t>> pending = {{unwrap(module), 0}};
   while (!pending.empty()) {
     auto [op, depth] = pending.back();
@@ -201,7 +204,8 @@ extern "C" bool genxIsWithinLimits(MlirOperation module) {
         for (mlir::Operation &child : block)
           pending.push_back({&child, depth + 1});
       }
-    peaks.raise({++count, depth}, locate);
+    functions += isa<mlir::FunctionOpInterface>(op);
+    peaks.raise({++count, depth, functions}, locate);
     for (MlirNode node : nodes)
       peaks.raise(graph.measure(node), locate);
   }
@@ -223,6 +227,6 @@ bool genx::isWithinLimits(const Module &module, function_ref<mlir::Location(cons
   for (const NamedMDNode &list : module.named_metadata())
     for (const MDNode *node : list.operands())
       peaks.raise(graph.measure(node), [&] { return locate(nullptr); });
-  peaks.raise({count}, [&] { return locate(nullptr); });
+  peaks.raise({count, 0, module.size()}, [&] { return locate(nullptr); });
   return genxArePeaksWithinLimits(peaks.data());
 }

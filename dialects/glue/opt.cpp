@@ -16,8 +16,6 @@ extern "C" MlirModule genxImportLlvm(MlirContext context, MlirStringRef bytes, M
 extern "C" MlirModule genxParse(MlirContext context, MlirStringRef source, MlirStringRef name);
 extern "C" void genxRegisterDialects(MlirDialectRegistry registry);
 
-static bool isLlvm(MlirStringRef name) { return unwrap(name).ends_with(".ll") || unwrap(name).ends_with(".bc"); }
-
 // mlir-opt's driver reads only MLIR, so LLVM IR reaches it as bytecode of the LLVM dialect.
 static std::unique_ptr<llvm::MemoryBuffer> readLlvm(MlirStringRef source, MlirStringRef name, DialectRegistry &registry) {
   MLIRContext context(registry, MLIRContext::Threading::DISABLED);
@@ -36,7 +34,7 @@ static bool isReadable(MlirStringRef source, MlirStringRef name, DialectRegistry
   MLIRContext context(registry, MLIRContext::Threading::DISABLED);
   llvm::SourceMgr sources;
   SourceMgrDiagnosticHandler handler(sources, &context);
-  return isLlvm(name) || OwningOpRef<ModuleOp>(unwrap(genxParse(wrap(&context), source, name)));
+  return bool(OwningOpRef<ModuleOp>(unwrap(genxParse(wrap(&context), source, name))));
 }
 
 // When they are destroyed, LLVM's streams take any failed write for a fatal error. So they are made before this is
@@ -73,16 +71,16 @@ GenxOptFiles genxOptParse(int argc, char **argv, MlirStringRef help, MlirStringR
           !config.shouldShowDialects() && !config.shouldListPasses()};
 }
 
-bool genxOptRun(MlirStringRef source, MlirStringRef name, MlirStringCallback write, void *sink) {
+bool genxOptRun(MlirStringRef source, MlirStringRef name, bool isLlvm, MlirStringCallback write, void *sink) {
   DialectRegistry registry;
   genxRegisterDialects(wrap(&registry));
-  auto input = isLlvm(name) ? readLlvm(source, name, registry)
-                            : llvm::MemoryBuffer::getMemBufferCopy(unwrap(source), unwrap(name));
+  auto input = isLlvm ? readLlvm(source, name, registry)
+                      : llvm::MemoryBuffer::getMemBufferCopy(unwrap(source), unwrap(name));
   detail::CallbackOstream output(write, sink);
   bool isDone = false;
   auto config = MlirOptMainConfig::createFromCLOptions();
   auto crash = genx::crashOf([&] { isDone = input && succeeded(MlirOptMain(output, std::move(input), registry, config)); });
-  if (crash && isReadable(source, name, registry))
+  if (crash && (isLlvm || isReadable(source, name, registry)))
     llvm::errs() << unwrap(name) << ":0:0: error: a pass " << *crash << " on this file\n";
   return isDone;
 }

@@ -17,6 +17,7 @@ pub mod assembly;
 mod control;
 mod fold;
 mod instruction;
+mod language;
 mod literal;
 mod messages;
 mod region;
@@ -30,9 +31,9 @@ mod verify;
 
 pub use control::{Edge, Function, Symbol, Terminator, switch_edges};
 pub use instruction::{Form, Instruction, Operand};
+pub use language::Language;
 pub use literal::Literal;
 pub use melior;
-pub use scan::Language;
 pub use shape::{Element, Shape};
 
 use ir::{

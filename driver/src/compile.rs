@@ -1,10 +1,10 @@
 //! From source to verified vISA.
 
-use std::{panic::resume_unwind, path::Path, thread};
+use std::{panic::resume_unwind, thread};
 
 use genx_dialects::{
     Language,
-    ir::{Context, Diagnostic, Module, Position, Severity, bytecode_of, is_binary},
+    ir::{Context, Diagnostic, Module, Position, Severity, bytecode_of},
     melior,
 };
 use genx_passes::{Exported, LinePressure, Target, export, export_functions, export_globals};
@@ -90,12 +90,7 @@ pub fn declared_target(source: &[u8], name: &str) -> Result<Option<Target>, Diag
 
 /// Refuses a source that is past the [limits](genx_visa::limits), for a program that reads it by other means.
 pub fn check_limits(source: &[u8], name: &str) -> Result<(), Diagnostics> {
-    let check = |context: &Context| {
-        context.admit(source, name, language_of(source, name))?;
-        // Bytecode can be measured only once it is read.
-        if !is_binary(source) { Some(()) } else { read(context, source, name).map(drop) }
-    };
-    with_context(name, check).map(drop)
+    with_context(name, |context| context.admit(source, name, Language::of(source, name))).map(drop)
 }
 
 /// Reads `source`, and gives what `work` makes of it, with the warnings and remarks.
@@ -107,19 +102,24 @@ pub(crate) fn with_module<T: Send>(
     with_context(name, |context| read(context, source, name).and_then(work))
 }
 
-/// Runs `work` on a thread with a large stack. An error that has no place is put in the file of this `name`.
+/// Runs `work` on a thread with a stack of [`STACK_BYTES`].
+pub fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, Diagnostics> {
+    thread::scope(|scope| {
+        let running = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
+        running.map(|running| running.join().unwrap_or_else(|panic| resume_unwind(panic)))
+    })
+    .map_err(|error| Diagnostics::error(format_args!("cannot start the compiler's thread: {error}")))
+}
+
+/// An error that has no place is put in the file of this `name`.
 fn with_context<T: Send>(
     name: &str,
     work: impl FnOnce(&Context) -> Option<T> + Send,
 ) -> Result<(T, Vec<Diagnostic>), Diagnostics> {
-    let (made, mut diagnostics) = thread::scope(|scope| {
-        let compiler = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || {
-            let context = Context::default();
-            (work(&context), context.take_diagnostics())
-        });
-        compiler.map(|compiler| compiler.join().unwrap_or_else(|panic| resume_unwind(panic)))
-    })
-    .map_err(|error| Diagnostics::error(format_args!("cannot start the compiler's thread: {error}")))?;
+    let (made, mut diagnostics) = on_large_stack(|| {
+        let context = Context::default();
+        (work(&context), context.take_diagnostics())
+    })?;
     for error in diagnostics.iter_mut().filter(|each| each.severity == Severity::Error) {
         error.position.get_or_insert_with(|| Position { file: name.to_owned(), line: 0, column: 0 });
     }
@@ -132,7 +132,7 @@ fn with_context<T: Send>(
 fn read<'x>(context: &'x Context, source: &[u8], name: &str) -> Option<Module<'x>> {
     let source = source.strip_prefix(BYTE_ORDER_MARK.as_bytes()).unwrap_or(source);
     tracing::info!(name, bytes = source.len(), "reading");
-    match language_of(source, name) {
+    match Language::of(source, name) {
         Language::Llvm => context.import_llvm(source, name),
         Language::Mlir => context.parse(source, name),
     }
@@ -149,17 +149,4 @@ fn lower(mut module: Module, mut target: Target) -> Option<Lowered> {
         let (functions, globals) = (export_functions(module, target.device)?, export_globals(module)?);
         Ok((export(module, target.device)?, Program { kernels: vec![], functions, globals }))
     })
-}
-
-/// Goes by the extension. Standard input has none, so there LLVM shows by its magic number or its `define` lines.
-fn language_of(source: &[u8], name: &str) -> Language {
-    let is_llvm = match Path::new(name).extension().and_then(|extension| extension.to_str()) {
-        Some("ll" | "bc") => true,
-        Some("mlir" | "mlirbc") => false,
-        _ => {
-            source.starts_with(b"BC\xc0\xde")
-                || source.split(|&byte| byte == b'\n').any(|line| line.trim_ascii_start().starts_with(b"define "))
-        }
-    };
-    if is_llvm { Language::Llvm } else { Language::Mlir }
 }

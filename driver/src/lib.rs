@@ -29,7 +29,7 @@ mod spirv;
 pub mod system;
 mod zebin;
 
-pub use compile::{Compiled, STACK_BYTES, check_limits, compile, compile_module, declared_target};
+pub use compile::{Compiled, STACK_BYTES, check_limits, compile, compile_module, declared_target, on_large_stack};
 pub use diagnostics::Diagnostics;
 pub use genx_dialects::{
     Element, Shape,

@@ -4,7 +4,11 @@
 #[expect(dead_code, reason = "its `main` is not called")]
 mod elementwise;
 
-use std::thread;
+use std::{
+    env, fs,
+    process::{self, Command},
+    thread,
+};
 
 use genx_driver::{
     Ocloc, Simulation,
@@ -89,4 +93,24 @@ fn a_target_is_read_from_its_options() {
     assert_eq!((target.device.name, target.registers), ("pvc", 256));
     assert_eq!(target.to_string().parse(), Ok(target));
     assert_contains(&"device=pvc register=256".parse::<Target>().unwrap_err(), "`register=256` is not NAME=VALUE");
+}
+
+/// LLVM keeps a command line in globals, so this starts the tests' program again to run it.
+#[test]
+fn a_front_end_can_have_an_opt_of_its_own() {
+    const COMMAND_LINE: &str = "GENX_TEST_OPT";
+    if let Ok(words) = env::var(COMMAND_LINE) {
+        genx_driver::register_passes();
+        process::exit(genx_dialects::ir::opt_main(words.split(' ').map(Into::into)).into());
+    }
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("k.mlir"), SAXPY).unwrap();
+    let status = |words| {
+        let mut again = Command::new(env::current_exe().unwrap());
+        again.arg("a_front_end_can_have_an_opt_of_its_own").env(COMMAND_LINE, words).current_dir(&folder);
+        again.output().unwrap().status.code()
+    };
+    assert_eq!(status("opt k.mlir --genx-import -o imported.mlir"), Some(0));
+    assert_contains(&fs::read_to_string(folder.path().join("imported.mlir")).unwrap(), "genx.constant");
+    assert_eq!(status("opt missing.mlir"), Some(1));
 }

@@ -88,6 +88,17 @@ fn too_many_statements_are_refused() {
 }
 
 #[test]
+fn too_many_functions_are_refused() {
+    let count = limits::FUNCTIONS.most as usize;
+    let calls = llvm(&chain(count, "define void @fTHIS() { ret void }"), "");
+    assert_past(limits::FUNCTIONS, &calls, "k.ll");
+    assert_past(limits::FUNCTIONS, bitcode(&calls), "k.bc");
+    let declarations = mlir(&chain(count, "func.func private @fTHIS()"), "");
+    assert_past(limits::FUNCTIONS, &declarations, "k.mlir");
+    assert_past(limits::FUNCTIONS, bytecode(&declarations), "k.mlirbc");
+}
+
+#[test]
 fn deep_nesting_in_mlir_text_is_refused() {
     assert_past(limits::REGION_NESTING, mlir("", &nested("scf.if %c {\n", "", "}\n", DEEP)), "k.mlir");
     let affine = |expression: String| format!("#map = affine_map<(d0) -> ({expression})>");
@@ -271,9 +282,29 @@ fn an_error_may_quote_bytes_that_are_no_utf8() {
 }
 
 #[test]
+fn a_fault_in_an_llvm_global_is_at_its_line() {
+    for name in ["@pointer", "@0", r#"@"a \22=\\ b""#] {
+        let globals = format!("@own = global i128 5\n\n  {name} = addrspace(1) constant ptr @own");
+        let error = refusal(llvm(&globals, &format!("load ptr, ptr addrspace(1) {name}")), "k.ll").to_string();
+        assert!(error.starts_with("k.ll:3:1: error:") && error.contains("i128"), "{error}");
+    }
+}
+
+#[test]
+fn a_name_that_visa_cannot_hold_is_refused() {
+    for name in ["", r"a\00b"] {
+        let source = format!(
+            "\n\"func.func\"() <{{sym_name = \"{name}\", function_type = () -> ()}}> ({{ func.return }}) {{genx.kernel}} : () -> ()"
+        );
+        let error = refusal(source, "k.mlir").to_string();
+        assert_eq!(error, "k.mlir:2:1: error: a kernel's name cannot be empty or hold a NUL");
+    }
+}
+
+#[test]
 fn a_kernel_that_asks_for_more_than_the_device_has_is_refused() {
     let wide = refusal("define spir_kernel void @k(<2048 x i32> %v) { ret void }", "k.ll").to_string();
-    assert_contains(&wide, "error: the arguments of kernel 'k' need");
+    assert_contains(&wide, "k.ll:1:1: error: the arguments of kernel 'k' need");
     let source = "func.func @k() attributes {genx.kernel, genx.named_barriers = 256 : i32} { return }";
     assert_contains(
         &refusal(source, "k.mlir").to_string(),

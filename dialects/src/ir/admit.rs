@@ -7,16 +7,13 @@ use super::{
     Context, Diagnostic, Location, Position, Severity, glue, text,
     trial::{self, Fault},
 };
-use crate::scan::{Language, scan};
-
-const BYTECODE_MAGIC: &[u8] = b"ML\xefR";
-/// Bare, and in a wrapper.
-const BITCODE_MAGICS: [&[u8]; 2] = [b"BC\xc0\xde", b"\xde\xc0\x17\x0b"];
+use crate::{Language, language::is_binary, scan::scan};
 
 /// In the order of `Measure` in `glue/measure.cpp`.
-const PEAKS: [Limit; 8] = [
+const PEAKS: [Limit; 9] = [
     limits::STATEMENTS,
     limits::REGION_NESTING,
+    limits::FUNCTIONS,
     limits::NESTING,
     limits::METADATA_NESTING,
     limits::EXPANDED_PARTS,
@@ -36,11 +33,6 @@ struct Peak {
 extern "C" fn genxArePeaksWithinLimits(peaks: &[Peak; PEAKS.len()]) -> bool {
     let passed = peaks.iter().zip(PEAKS).find(|(peak, limit)| limit.check(peak.amount).is_err());
     passed.inspect(|(peak, limit)| Location::wrap(peak.location).error(limit).emit()).is_none()
-}
-
-/// Whether `source` is MLIR bytecode or LLVM bitcode.
-pub fn is_binary(source: &[u8]) -> bool {
-    source.starts_with(BYTECODE_MAGIC) || BITCODE_MAGICS.iter().any(|magic| source.starts_with(magic))
 }
 
 impl Context {

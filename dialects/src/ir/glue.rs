@@ -77,8 +77,13 @@ unsafe extern "C" {
 
     pub fn genxLlvmVersion() -> MlirStringRef;
     pub fn genxOptParse(argc: c_int, argv: *mut *mut c_char, help: MlirStringRef, version: MlirStringRef) -> OptFiles;
-    pub fn genxOptRun(source: MlirStringRef, name: MlirStringRef, write: MlirStringCallback, sink: *mut c_void)
-    -> bool;
+    pub fn genxOptRun(
+        source: MlirStringRef,
+        name: MlirStringRef,
+        is_llvm: bool,
+        write: MlirStringCallback,
+        sink: *mut c_void,
+    ) -> bool;
 
     pub fn genxRegisterPass(info: PassInfo);
     pub fn genxRunUpstream(running: *mut c_void, module: MlirOperation, text: MlirStringRef) -> bool;

@@ -88,7 +88,6 @@ mod upstream;
 mod value;
 mod xegpu;
 
-pub use admit::is_binary;
 pub use attribute::{Attr, AttrValue};
 pub use block::Block;
 pub use builder::Builder;
@@ -98,9 +97,11 @@ pub use exchange::{bytecode_of, register_dialects};
 pub use generated::{OpState, Spec};
 pub use location::{Error, Location, Position, Result};
 pub use op::Op;
-pub use opt::{Opt, llvm_version};
+pub use opt::{Opt, llvm_version, opt_main};
 pub use pass::{Pass, PassOption, Running, register_passes};
 pub use types::{Ir, Type};
 pub use upstream::{Layout, MemRef, TypeKind};
 pub use value::{Use, Value};
 pub use xegpu::{MemDesc, TensorDesc};
+
+pub use crate::language::is_binary;

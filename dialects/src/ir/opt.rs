@@ -2,11 +2,14 @@
 
 use std::{
     ffi::{CString, OsStr, OsString},
+    fs,
+    io::{self, Read, Write},
     os::unix::ffi::{OsStrExt, OsStringExt},
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
 
 use super::{glue, text};
+use crate::Language;
 
 /// The version of LLVM and MLIR that is linked in.
 pub fn llvm_version() -> String {
@@ -33,13 +36,39 @@ impl Opt {
         Self { input: files.reads_input.then(|| path(files.input)), output: path(files.output) }
     }
 
-    /// Gives the output, and whether all went well. Diagnostics go to standard error. The source is LLVM IR if its
-    /// `name` says so.
+    /// Gives the output, and whether all went well. Diagnostics go to standard error.
     pub fn run(&self, source: &[u8], name: &str) -> (Vec<u8>, bool) {
-        let mut succeeded = false;
+        let (mut succeeded, is_llvm) = (false, Language::of(source, name) == Language::Llvm);
         let output = text::written(|write, sink| {
-            succeeded = unsafe { glue::genxOptRun(text::to_ref(source), text::to_ref(name), write, sink) };
+            succeeded = unsafe { glue::genxOptRun(text::to_ref(source), text::to_ref(name), is_llvm, write, sink) };
         });
         (output, succeeded)
     }
+}
+
+/// Runs a whole command line, and returns the exit status. Unlike `genx-opt`, it does not check the input's limits.
+pub fn opt_main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let opt = Opt::parse(arguments, "The genx optimizer", env!("CARGO_PKG_VERSION"));
+    let run = || {
+        let Some(input) = &opt.input else { return Ok(opt.run(&[], "").1) };
+        let name = if is_standard(input) { "<stdin>".into() } else { input.to_string_lossy() };
+        let (output, succeeded) = opt.run(&read(input).map_err(|error| (input, error))?, &name);
+        match &opt.output {
+            path if is_standard(path) => io::stdout().write_all(&output).and_then(|()| io::stdout().flush()),
+            path if succeeded => fs::write(path, output),
+            _ => Ok(()),
+        }
+        .map_or_else(|error| Err((&opt.output, error)), |()| Ok(succeeded))
+    };
+    let succeeded = run().inspect_err(|(path, error)| eprintln!("error: '{}': {error}", path.display()));
+    u8::from(!succeeded.unwrap_or(false))
+}
+
+fn is_standard(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+fn read(path: &Path) -> io::Result<Vec<u8>> {
+    let mut bytes = vec![];
+    if is_standard(path) { io::stdin().read_to_end(&mut bytes).map(|_| bytes) } else { fs::read(path) }
 }

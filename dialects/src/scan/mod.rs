@@ -10,11 +10,7 @@ use std::collections::HashMap;
 use genx_visa::limits::{self, Limit};
 use tokens::{Tokens, integer_bits};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Language {
-    Mlir,
-    Llvm,
-}
+use crate::Language;
 
 /// The first limit that `text` passes, and the offset at which it does.
 pub fn scan(text: &[u8], language: Language) -> Result<(), (Limit, usize)> {
@@ -52,6 +48,7 @@ struct State<'a> {
     constant_lanes: u64,
     is_in_shuffle: bool,
     statements: u64,
+    functions: u64,
     line_has_definition: bool,
     aliases: HashMap<&'a [u8], Extent>,
     defining: Option<(&'a [u8], Extent)>,
@@ -95,6 +92,11 @@ impl<'a> State<'a> {
             b"+" | b"-" | b"*" | b"mod" | b"floordiv" | b"ceildiv" if after.language == Language::Mlir => {
                 self.operators += 1;
                 limits::AFFINE_OPERATORS.check(self.operators)
+            }
+            b"define" | b"declare" | b"func.func" | b"gpu.func" | b"llvm.func" | b"\"func.func\"" | b"\"gpu.func\""
+            | b"\"llvm.func\"" => {
+                self.functions += 1;
+                limits::FUNCTIONS.check(self.functions)
             }
             b"no_cfi" | b"dso_local_equivalent" => self.deepen(),
             b"shufflevector" => {

@@ -1,11 +1,10 @@
 //! mlir-opt with our dialects and passes.
 
-use std::{env, panic::resume_unwind, process::ExitCode, thread};
+use std::{env, process::ExitCode};
 
 use clap::{Arg, ArgAction, Command, ValueHint};
 use genx::{Result, files, help, interrupt};
 use genx_dialects::ir::Opt;
-use genx_driver::Diagnostics;
 
 /// The flags of mlir-opt that the shell completes.
 const COMMON_FLAGS: &str = "canonicalize cse emit-bytecode list-passes mlir-print-debuginfo mlir-print-ir-after-all \
@@ -14,11 +13,7 @@ const COMMON_FLAGS: &str = "canonicalize cse emit-bytecode list-passes mlir-prin
 
 fn main() -> ExitCode {
     help::answer_queries(outline());
-    let outcome = interrupt::guard(|| {
-        let running = thread::Builder::new().stack_size(genx_driver::STACK_BYTES).spawn(optimize);
-        let running = running.map_err(|error| Diagnostics::error(format_args!("cannot start a thread: {error}")))?;
-        running.join().unwrap_or_else(|panic| resume_unwind(panic))
-    });
+    let outcome = interrupt::guard(|| genx_driver::on_large_stack(optimize)?);
     outcome.unwrap_or_else(|diagnostics| {
         files::say(diagnostics);
         ExitCode::FAILURE

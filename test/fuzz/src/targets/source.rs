@@ -1,6 +1,6 @@
 //! MLIR and LLVM IR, through the whole pipeline or one pass.
 
-use std::{fs::File, io::Write, path::Path, process::Command, thread};
+use std::{fs::File, io::Write, path::Path, process::Command};
 
 use fastrand::Rng;
 use genx_dialects::ir::{Context, Module, is_binary};
@@ -134,9 +134,5 @@ fn read<'x>(context: &'x Context, input: &[u8], name: &str) -> Option<Module<'x>
 
 fn in_context<T: Send>(work: impl FnOnce(&Context) -> T + Send) -> T {
     genx_driver::register_passes();
-    thread::scope(|scope| {
-        let thread = thread::Builder::new().stack_size(genx_driver::STACK_BYTES);
-        let running = thread.spawn_scoped(scope, || work(&Context::default())).expect("a thread can be started");
-        running.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })
+    genx_driver::on_large_stack(|| work(&Context::default())).expect("a thread can be started")
 }
