@@ -4,7 +4,7 @@ mod evaluate;
 mod freeze;
 
 use crate::{
-    AluOp, CastOp, Function, Literal, Shape, View, VoteOp, genx,
+    AluOp, CastOp, Function, Literal, Region, Shape, View, VoteOp, genx,
     ir::{Op, Value},
 };
 
@@ -92,9 +92,8 @@ fn identity(view: View, shape: Shape) -> Option<Folded> {
             None if on_true.is_undef() => on_false,
             None => (on_true == on_false || on_false.is_undef()).then_some(on_true)?,
         },
-        // A region as large as its source leaves an index no room to be anything but zero.
-        View::Read(genx::Read { source, region, .. }) => {
-            region.is_whole(shape.lanes, source.shape().lanes).then_some(source)?
+        View::Read(genx::Read { source, region, index }) => {
+            is_all_in_order(region, index, shape, source.shape()).then_some(source)?
         }
         View::Write(write) => write_identity(write, shape)?,
         _ => return None,
@@ -135,5 +134,11 @@ fn write_identity(genx::Write { base, part, region, index, mask }: genx::Write, 
     if part.is_undef() || mask.and_then(Value::splat_bits) == Some(0) || part.defined_by().is_some_and(writes_back) {
         return Some(base);
     }
-    (region.is_whole(part.shape().lanes, shape.lanes) && (mask.is_none() || base.is_undef())).then_some(part)
+    (is_all_in_order(region, index, part.shape(), shape) && (mask.is_none() || base.is_undef())).then_some(part)
+}
+
+/// A region as large as its vector leaves one index no room to be anything but zero. Rows with an index each can
+/// still change places.
+fn is_all_in_order(region: Region, index: Option<Value>, part: Shape, whole: Shape) -> bool {
+    region.is_whole(part.lanes, whole.lanes) && index.is_none_or(|index| index.shape().lanes == 1)
 }

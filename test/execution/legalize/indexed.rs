@@ -49,7 +49,7 @@ fn an_aligned_index_moves_two_registers_at_once() {
                 %y = genx.read %x <0 [0, 32, 1]> at %at : (!x, i16) -> !y";
     let x = scrambled(256);
     check_with(body, &x, 13, &x[208..240]);
-    assert_eq!(compile(&kernel::<i32, i32>(256, 32, body), device("pvc")).visa().matches("r[").count(), 1);
+    assert_eq!(visa_for::<i32, i32>(256, 32, body, "pvc").matches("r[").count(), 1);
 }
 
 #[test]
@@ -64,7 +64,7 @@ fn a_read_that_no_stride_covers_takes_an_address_per_lane() {
     let body = format!("{}%y = genx.read %x <0 [0, 16, 3]> at %at : (!x, i16) -> !y", index::<i32>());
     let x = scrambled(64);
     check_with(&body, &x, 5, &lanes(16, |lane| x[5 + 3 * lane]));
-    assert_eq!(compile(&kernel::<i32, i32>(64, 16, &body), device("pvc")).visa().matches("r[").count(), 2);
+    assert_eq!(visa_for::<i32, i32>(64, 16, &body, "pvc").matches("r[").count(), 2);
 }
 
 #[test]
@@ -80,6 +80,14 @@ fn each_row_may_have_its_own_index() {
     let mut expected = x.clone();
     x.iter().for_each(|&lane| expected[(lane & 15) as usize] = lane);
     check(&format!("{indices}%y = genx.write %x, %x <0 [0, 1, 1]> at %at : (!x, !x, !x) -> !y"), &x, &expected);
+}
+
+#[test]
+fn rows_that_fill_their_vector_still_move_by_their_own_indices() {
+    // Each lane holds how many bytes it moves.
+    let x: [i16; 8] = [2, 4, -4, 6, 0, -2, 2, -14];
+    check("%y = genx.read %x <0 [1, 1, 1]> at %x : (!x, !x) -> !y", &x, &[4_i16, 6, 2, 2, 0, 0, -14, 2]);
+    check("%y = genx.write %x, %x <0 [1, 1, 1]> at %x : (!x, !x, !x) -> !y", &x, &[-14_i16, 2, -4, 4, -2, -2, 6, 2]);
 }
 
 #[test]
