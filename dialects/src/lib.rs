@@ -24,6 +24,7 @@ mod region;
 mod relations;
 mod scan;
 mod shape;
+mod special;
 mod state;
 mod unit;
 mod verbs;

@@ -1,6 +1,8 @@
-use super::{Verdict, check_address, check_atomic, check_shape};
+//! Arithmetic, regions and memory in the `genx` dialect.
+
+use super::{Verdict, check_address, check_atomic, check_shape, check_writable};
 use crate::{
-    Access, AtomicOp, CastOp, DpasShape, MathFunction, Region, Shape, Space, View, genx,
+    Access, AtomicOp, CastOp, DpasShape, MathFunction, Region, Shape, View, genx,
     ir::{Op, Value},
 };
 
@@ -135,10 +137,5 @@ fn check_access(access: Access, address: Value, mask: Option<Value>, data: Shape
 
 fn check_lane_addresses(address: Value, data: Shape) -> Verdict {
     require!(address.shape().lanes == data.lanes, "needs an address for each of {} lanes", data.lanes);
-    Ok(())
-}
-
-fn check_writable(space: Space) -> Verdict {
-    require!(space != Space::Constant, "writes to constant memory");
     Ok(())
 }

@@ -1,4 +1,6 @@
-use super::{Verdict, check_address, check_atomic, check_shape};
+//! The messages of the `lsc` dialect.
+
+use super::{Verdict, check_address, check_atomic, check_element_bytes, check_shape};
 use crate::{
     AtomicOp, Cache, DataSize, FenceFlush, FenceUnit, Message, Scope, Shape, Space, Tile, View,
     ir::{Op, Value},
@@ -7,15 +9,11 @@ use crate::{
 
 pub fn verify(op: Op) -> Verdict {
     let result = || op.result().shape();
-    if op.name().starts_with("lsc.legacy_")
-        && let Some(message) = op.attribute::<Message>("message")
-    {
-        let plain = Message::new(message.space, message.data);
-        let quad = Message { vector: message.vector, channels: message.channels, ..plain };
-        let is_quad = message.space == Space::Slm && message.channels != 0;
-        require!(message == if is_quad { quad } else { plain }, "takes no `vector`, `scale` or `offset`");
-    }
     if let Some(message) = op.attribute::<Message>("message") {
+        require!(!op.operands().is_empty(), "takes no `message`");
+        if op.name().starts_with("lsc.legacy_") {
+            check_legacy(message)?;
+        }
         check_channels(op, message)?;
         if op.name().starts_with("lsc.surface_") {
             return check_surface_message(op, message);
@@ -64,6 +62,14 @@ pub fn verify(op: Op) -> Verdict {
         }
         _ => Ok(()),
     }
+}
+
+fn check_legacy(message: Message) -> Verdict {
+    let plain = Message::new(message.space, message.data);
+    let quad = Message { vector: message.vector, channels: message.channels, ..plain };
+    let is_quad = message.space == Space::Slm && message.channels != 0;
+    require!(message == if is_quad { quad } else { plain }, "takes no `vector`, `scale` or `offset`");
+    Ok(())
 }
 
 fn check_addressing(message: Message, address: Value) -> Verdict {
@@ -163,7 +169,7 @@ fn check_oword_size(data: Shape) -> Verdict {
 }
 
 fn check_tile(Tile { element_bytes, blocks, width, height, transpose, vnni }: Tile) -> Verdict {
-    require!(matches!(element_bytes, 1 | 2 | 4 | 8), "needs elements of 1, 2, 4 or 8 bytes, not {element_bytes}");
+    check_element_bytes(element_bytes)?;
     require!(matches!(blocks, 1 | 2 | 4), "needs 1, 2 or 4 blocks, not {blocks}");
     require!((1..=32).contains(&height), "needs 1 to 32 rows, not {height}");
     let row_bytes = width.saturating_mul(element_bytes);

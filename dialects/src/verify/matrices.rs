@@ -1,4 +1,6 @@
-use super::{Verdict, check_address};
+//! The ops of `GenxMatrices.td`.
+
+use super::{Verdict, check_address, check_element_bytes, check_shape, check_writable};
 use crate::{
     Product, Shape, Space, View, Window, genx,
     ir::{Op, Value},
@@ -9,7 +11,7 @@ pub fn verify(op: Op) -> Verdict {
         View::Matmul(matmul) => check_matmul(matmul, op.result().shape()),
         View::LoadWindow(load) => check_window(load.window, load.base, Some(op.result())),
         View::StoreWindow(store) => {
-            require!(store.window.space != Space::Constant, "cannot write to constant memory");
+            check_writable(store.window.space)?;
             check_window(store.window, store.base, Some(store.value))
         }
         View::PrefetchWindow(prefetch) => check_window(prefetch.window, prefetch.base, None),
@@ -26,7 +28,7 @@ fn check_matmul(genx::Matmul { product, a, b, accumulator }: genx::Matmul, resul
     for factor in [a, b].map(|factor| factor.shape().element) {
         require!(factor.is_float() == result.element.is_float(), "cannot sum {factor} in {}", result.element);
     }
-    super::check_shape("an accumulator", accumulator, result)
+    check_shape("an accumulator", accumulator, result)
 }
 
 fn check_window(
@@ -34,7 +36,7 @@ fn check_window(
     base: Value,
     data: Option<Value>,
 ) -> Verdict {
-    require!(matches!(element_bytes, 1 | 2 | 4 | 8), "needs elements of 1, 2, 4 or 8 bytes, not {element_bytes}");
+    check_element_bytes(element_bytes)?;
     require!((1..=1 << 20).contains(&(u64::from(rows) * u64::from(columns))), "needs 1 to 2^20 elements");
     if let Some(shape) = data.map(Value::shape) {
         require!(shape.element.bytes() == element_bytes, "needs elements of {element_bytes} bytes");

@@ -44,6 +44,20 @@ fn check_address(space: Space, address: Value) -> Verdict {
     check_shape(&format!("a {space} address"), Some(address), address.shape().with_element(space.address()))
 }
 
+fn check_writable(space: Space) -> Verdict {
+    require!(space != Space::Constant, "writes to constant memory");
+    Ok(())
+}
+
+fn check_element_bytes(bytes: u32) -> Verdict {
+    require!(matches!(bytes, 1 | 2 | 4 | 8), "needs elements of 1, 2, 4 or 8 bytes, not {bytes}");
+    Ok(())
+}
+
+fn is_execution_size(lanes: u32) -> bool {
+    lanes.is_power_of_two() && lanes <= 32
+}
+
 fn check_atomic(update: AtomicOp, inputs: &[Value], result: Shape) -> Verdict {
     require!(inputs.len() == update.inputs(), "`{update}` takes {} inputs, not {}", update.inputs(), inputs.len());
     inputs.iter().try_for_each(|&input| check_shape("inputs", Some(input), result))

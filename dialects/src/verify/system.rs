@@ -7,7 +7,7 @@ use super::{
     genx::{check_arity, check_dpas},
 };
 use crate::{
-    Element, Shape, View,
+    Shape, View,
     genx::{self, RecodeOp, SyncOp},
     ir::{Op, Value},
 };
@@ -66,24 +66,4 @@ fn check_recode(kind: RecodeOp, inputs: &[Value], result: Shape) -> Verdict {
     require!(result.element == to, "gives {to}, not {}", result.element);
     let mut typed = inputs.iter().zip(from);
     typed.try_for_each(|(&input, &element)| check_shape("an input", Some(input), result.with_element(element)))
-}
-
-impl RecodeOp {
-    /// The elements of the inputs and of the result.
-    pub const fn signature(self) -> (&'static [Element], Element) {
-        use Element::*;
-        match self {
-            Self::ToTf32 => (&[F32], I32),
-            Self::ToBf8 | Self::ToHf8 => (&[F16], I8),
-            Self::FromBf8 | Self::FromHf8 => (&[I8], F16),
-            Self::SrndF16 => (&[F32, I16], F16),
-            Self::SrndBf8 => (&[F16, I8], I8),
-        }
-    }
-}
-
-impl<'c> From<genx::Dpasw<'c>> for genx::Dpas<'c> {
-    fn from(genx::Dpasw { shape, a, b, accumulator }: genx::Dpasw<'c>) -> Self {
-        Self { shape, a, b, accumulator }
-    }
 }

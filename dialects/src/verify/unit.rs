@@ -2,7 +2,7 @@
 
 use genx_visa::{InputClass, Type, UnitAction, UnitOp};
 
-use super::{Verdict, check_shape};
+use super::{Verdict, check_shape, is_execution_size};
 use crate::{Element, Shape, ir::Value, lsc};
 
 impl lsc::Unit<'_> {
@@ -16,8 +16,7 @@ fn verify(unit: &lsc::Unit, result: Option<Shape>) -> Verdict {
     let (lanes, row) = (unit.lanes, row(&unit.opcode, unit.inputs.len())?);
     row.field_fault(&row.known_fields(&unit.numbers())).map_or(Ok(()), Err)?;
     require!(row.has_lanes() || (lanes == 1 && unit.mask.is_none()), "{} has one lane and no mask", row.name);
-    let is_execution_size = lanes.is_power_of_two() && lanes <= 32;
-    require!(is_execution_size || (unit.is_per_lane() && lanes > 0), "cannot have an execution size of {lanes}");
+    require!(is_execution_size(lanes) || (unit.is_per_lane() && lanes > 0), "cannot have an execution size of {lanes}");
     check_shape("a mask", unit.mask, Element::I1.vector(lanes))?;
     match result {
         Some(shape) => {

@@ -2,7 +2,7 @@
 
 use genx_visa::{Opcode, Predefined, limits::LANES};
 
-use super::Verdict;
+use super::{Verdict, is_execution_size};
 use crate::{
     Form, Instruction, View,
     genx::SyncOp,
@@ -73,9 +73,8 @@ fn check_instruction(Instruction { operation, lanes, pieces, operands, .. }: &In
             _ => {}
         }
     }
-    let is_execution_size = |size: &u32| size.is_power_of_two() && *size <= 32;
     require!(
-        *lanes > 0 && pieces.iter().all(is_execution_size),
+        *lanes > 0 && pieces.iter().copied().all(is_execution_size),
         "has an execution size that is not 1, 2, 4, 8, 16 or 32"
     );
     require!(pieces.is_empty() || pieces.iter().sum::<u32>() >= *lanes, "has pieces that do not cover its lanes");

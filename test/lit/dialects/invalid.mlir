@@ -47,3 +47,11 @@ func.func @operand_count(%x: f32) {
   %r = visa.alu "add" (1) whole<f>, %x direct<f 0 [0, 1, 1]> : (f32) -> f32
   return
 }
+
+// -----
+
+func.func @message_of_a_fence() {
+  // expected-error @+1 {{takes no `message`}}
+  lsc.fence ugm none group {message = #lsc.message<space = global, data = d32>}
+  return
+}
