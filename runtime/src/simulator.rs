@@ -17,6 +17,7 @@ use crate::{
 
 pub struct Simulator {
     console: Console,
+    step_limit: u64,
     checks: Checks,
     trace: Option<simulator::Traced>,
     memory: Memory,
@@ -37,6 +38,7 @@ impl Simulator {
     pub fn open() -> Result<Self> {
         Ok(Self {
             console: Console::new(setting(STRICT_VARIABLE, is_one)?.unwrap_or(false), None),
+            step_limit: setting(STEP_LIMIT_VARIABLE, number)?.unwrap_or(simulator::Launch::DEFAULT_STEP_LIMIT),
             checks: setting(CHECKS_VARIABLE, str::parse)?.unwrap_or(Checks::QUICK),
             trace: setting(TRACE_VARIABLE, str::parse)?,
             memory: Memory::new(),
@@ -116,7 +118,7 @@ impl Backend for Simulator {
         }
         let inputs = inputs.into_iter().map(simulator::Argument::Value).collect();
         let mut run = simulator::Launch::new(launch.kernel, launch.groups, launch.threads, inputs);
-        (run.step_limit, run.checks, run.trace) = (step_limit()?, self.checks, self.trace);
+        (run.step_limit, run.checks, run.trace) = (self.step_limit, self.checks, self.trace);
         run.print_buffer = program.kernel(launch.kernel).and_then(|kernel| self.memory.empty_print_buffer(kernel));
         crate::process::flush_host();
         let ran = simulator::run_observed(&program, device, &run, &mut self.memory, &mut self.console);
@@ -141,15 +143,14 @@ fn add_shared_memory(program: &mut Program, kernel: &str, bytes: u32) -> u32 {
     start
 }
 
-fn step_limit() -> Result<u64> {
-    let Ok(text) = env::var(STEP_LIMIT_VARIABLE) else { return Ok(simulator::Launch::DEFAULT_STEP_LIMIT) };
-    text.parse().map_err(|_| format!("{STEP_LIMIT_VARIABLE} is '{text}', not a number").into())
-}
-
 /// What an environment variable says, unless it is absent or empty.
 fn setting<T>(variable: &str, parse: fn(&str) -> std::result::Result<T, String>) -> Result<Option<T>> {
     let text = env::var_os(variable).filter(|text| !text.is_empty());
     text.map(|text| parse(&text.to_string_lossy()).map_err(|why| format!("{variable}: {why}").into())).transpose()
+}
+
+fn number(text: &str) -> std::result::Result<u64, String> {
+    text.parse().map_err(|_| format!("'{text}' is not a number"))
 }
 
 fn is_one(text: &str) -> std::result::Result<bool, String> {
