@@ -16,8 +16,9 @@ need_packages() {
   done
   ((${#missing[@]})) || return 0
   echo "Installing ${missing[*]}" >&2
-  as_root apt-get update -q
-  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qy --no-install-recommends "${missing[@]}"
+  # Standard output is for what a script gives, such as the path of the archive.
+  as_root apt-get update -q >&2
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qy --no-install-recommends "${missing[@]}" >&2
 }
 
 need_rust() {
@@ -28,10 +29,10 @@ need_rust() {
   dpkg --compare-versions "${found:-0}" lt "$wanted" || return 0
   echo "Installing Rust $wanted with rustup" >&2
   if command -v rustup >/dev/null; then
-    rustup toolchain install "$wanted" --no-self-update
+    rustup toolchain install "$wanted" --no-self-update >&2
   else
     need_packages curl
-    curl --proto '=https' --tlsv1.2 -fsS https://sh.rustup.rs | sh -s -- -y --no-modify-path --default-toolchain "$wanted"
+    curl --proto '=https' --tlsv1.2 -fsS https://sh.rustup.rs | sh -s -- -y --no-modify-path --default-toolchain "$wanted" >&2
   fi
   export RUSTUP_TOOLCHAIN=$wanted
 }
