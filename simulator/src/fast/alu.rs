@@ -42,7 +42,7 @@ enum Kind {
 impl Decoded {
     pub fn new(alu: &Alu, execution: Execution, layout: &Layout<'_>) -> Option<Self> {
         let (&[destination], mut sources) = (&alu.destinations[..], [Input::ZERO; 3]) else { return None };
-        for (index, &source) in alu.sources.iter().enumerate() {
+        for (index, (source, _)) in crate::alu::sources(alu, execution.size, Mask::first(execution.size)).enumerate() {
             *sources.get_mut(index)? = Input::new(source, execution.size, layout)?;
         }
         let mut decoded = Self {

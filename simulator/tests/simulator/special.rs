@@ -21,7 +21,10 @@ fn lines_planes_and_blends() {
     let test = counting("skl");
     test.gives("line (4) r_f(0,0)<1> x_f(0,4)<0;4,1> y_f(0,0)<1;1,0>", &floats([18.0, 23.0, 28.0, 33.0]));
     let plane = (2..10_u8).chain(18..26).map(f32::from).map(|u| 5.0 * u + 6.0 * (u + 8.0) + 8.0);
-    test.gives("plane (16) r_f(0,0)<1> x_f(0,4)<0;1,0> y_f(0,0)<0;1,0>", &floats(plane));
+    let plane = floats(plane);
+    for ignored in ["0;1,0", "0;0,0", "4294967295;3,4294967295"] {
+        test.gives(&format!("plane (16) r_f(0,0)<1> x_f(0,4)<{ignored}> y_f(0,0)<{ignored}>"), &plane);
+    }
     test.gives("lrp (4) r_f(0,0)<1> 0.25:f x_f(0,0)<1;1,0> y_f(1,0)<0;1,0>", &floats([7.75, 8.0, 8.25, 8.5]));
 }
 
