@@ -30,6 +30,8 @@ fn huge_memories() {
     is_refused(on("pvc"), ".kernel_attr SLMSize=65535", "bytes of shared local memory");
     is_refused(on("pvc"), ".kernel_attr SpillMemOffset=4294967295", "bytes of private memory");
     is_refused(Test { groups: [4096, 1, 1], ..full() }, ".kernel_attr SpillMemOffset=16777216", "at most 2 TB");
+    let without_code = "---\n.global_function f\n.decl x v_type=G type=q num_elts=4000000000";
+    is_refused(on("pvc"), without_code, "'x': it has 32000000000 bytes");
     is_refused(full(), &variables(512), "the variables of a group take at most 512 MB");
     let globals: String =
         (0..3).map(|number| format!("//.genx_global \"g{number}\" constant size=1073741824 align=4\n")).collect();

@@ -20,20 +20,25 @@ impl Verifier<'_> {
             device.slm_bytes
         );
         self.function.map_or(Ok(()), |registers| self.function_header(registers))?;
+        self.variables()?;
         let mut names = HashSet::new();
-        for (index, variable) in kernel.variables.iter().enumerate() {
-            let name = &variable.name;
-            require!(is_name(name, "_"), "'{name}' is no identifier");
-            require!(names.insert(name), "'{name}' is declared twice");
-            self.variable(VarId::Declared(index as u32), variable.kind).map_err(|why| format!("'{name}': {why}"))?;
-        }
-        names.clear();
         for name in &kernel.labels {
             require!(is_name(name, "_-$@?") && names.insert(name), "label '{name}' is no identifier, or not unique");
         }
         for (index, input) in kernel.inputs.iter().enumerate() {
             let name = kernel.variable_name(input.variable);
             self.input(input, &kernel.inputs[..index]).map_err(|why| format!("input '{name}': {why}"))?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn variables(self) -> Check {
+        let mut names = HashSet::new();
+        for (index, variable) in self.kernel.variables.iter().enumerate() {
+            let name = &variable.name;
+            require!(is_name(name, "_"), "'{name}' is no identifier");
+            require!(names.insert(name), "'{name}' is declared twice");
+            self.variable(VarId::Declared(index as u32), variable.kind).map_err(|why| format!("'{name}': {why}"))?;
         }
         Ok(())
     }

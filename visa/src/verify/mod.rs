@@ -55,11 +55,15 @@ impl fmt::Display for VerifyError {
 pub fn verify(program: &Program, device: &Device) -> Result<(), VerifyError> {
     global::globals(program)?;
     let kernels = program.kernels.iter().map(|kernel| (kernel, None));
-    let functions = program.functions.iter().filter(|function| function.is_defined());
-    let functions = functions.map(|function| (&function.body, Some(function.registers)));
+    let functions = program.functions.iter().map(|function| (&function.body, Some(function.registers)));
     let mut names = HashSet::new();
     for (kernel, function) in kernels.chain(functions) {
         let verifier = Verifier { program, kernel, function, device };
+        if function.is_some() && kernel.instructions.is_empty() {
+            // It is in another module, but the text may still declare variables for it.
+            verifier.variables().map_err(|message| verifier.error(None, message))?;
+            continue;
+        }
         if !names.insert(&kernel.name) {
             return Err(verifier.error(None, "another kernel has that name".to_owned()));
         }
