@@ -8,6 +8,7 @@ use super::operands::steering;
 use super::undefined::Shadow;
 use crate::alu::{Form, destinations, extend, sources};
 use crate::float::decode;
+use crate::layout::Slot;
 use crate::log::{Action, Event};
 use crate::thread::{Mask, Thread};
 
@@ -174,12 +175,13 @@ fn region_of(thread: &Thread<'_>, origin: Origin, region: Region, mask: Mask, la
     })
 }
 
-/// The elements of a variable from the first to the last that one of `ranges` touches.
+/// The elements of a variable from the first to the last that one of `ranges` touches. The base of an alias may end
+/// within one of them, which is then left out.
 fn elements(thread: &Thread<'_>, variable: VarId, ranges: &[Range<usize>]) -> Option<Operand> {
-    let ty = thread.layout.slot(variable).ty;
+    let Slot { ty, ref owner, .. } = *thread.layout.slot(variable);
     let size = ty.bytes() as usize;
-    let touched =
-        ranges.iter().filter(|range| !range.is_empty()).map(|range| range.start / size..range.end.div_ceil(size));
+    let indices = |range: &Range<usize>| range.start / size..range.end.div_ceil(size).min(owner.end / size);
+    let touched = ranges.iter().filter(|range| !range.is_empty()).map(indices);
     let (first, end) = (touched.clone().map(|range| range.start).min()?, touched.clone().map(|range| range.end).max()?);
     let mut places = vec![None; end - first];
     touched.flatten().for_each(|element| places[element - first] = Some(element * size));

@@ -54,6 +54,15 @@ fn each_instruction_shows_its_values() {
 }
 
 #[test]
+fn padding_is_shown_only_in_whole_elements() {
+    let lines = ".decl three v_type=G type=ud num_elts=3 align=GRF
+        .decl wide v_type=G type=uq num_elts=1 alias=<three, 0>
+        lsc_load_block2d.ugm (1) wide:d32.1x2x1nn flat[buffer,63,0,63,0,0]";
+    let steps = trace(&on("pvc"), lines, "all", Heard::default());
+    assert_eq!(steps[0].values.last().unwrap(), "wide <- 0x3e9000003e8");
+}
+
+#[test]
 fn a_trace_can_be_narrowed() {
     let test = Test { groups: [2, 2, 1], threads: [3, 1, 1], ..on("dg2") };
     let threads = |whose| {
