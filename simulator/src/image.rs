@@ -1,10 +1,10 @@
 //! Images: where a pixel lies in its buffer, and how its channels travel in registers.
 
-use genx_visa::{Kernel, Operation, Type};
+use genx_visa::Type;
 
+use crate::Buffer;
 use crate::alu::extend;
 use crate::float::{NEAREST, decode, encode};
-use crate::{Argument, Buffer};
 
 /// The shape and format of an image, whose pixels lie row by row without padding. It has one level of detail.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -107,21 +107,4 @@ impl Buffer {
         self.image = Some(image);
         self
     }
-}
-
-/// Intel's compiler leaves out the inputs of images, and writes their indices into the code. So the arguments that a
-/// kernel has no `inputs` for are the first ones, if those are images. Gives these, and the other arguments.
-pub(crate) fn without_inputs<'a>(
-    kernel: &Kernel,
-    arguments: &'a [Argument],
-    inputs: usize,
-) -> (Vec<Buffer>, &'a [Argument]) {
-    let (first, rest) = arguments.split_at(arguments.len().saturating_sub(inputs));
-    let image = |argument: &Argument| match *argument {
-        Argument::Buffer(buffer) => buffer.image.map(|_| buffer),
-        _ => None,
-    };
-    let has_messages = || kernel.instructions.iter().any(|each| matches!(each.operation, Operation::Unit(_)));
-    let images: Option<Vec<_>> = first.iter().map(image).collect();
-    images.filter(|_| has_messages()).map_or((vec![], arguments), |images| (images, rest))
 }

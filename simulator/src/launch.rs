@@ -105,7 +105,7 @@ pub fn run_observed(
     if launch.print_buffer.is_none() && takes_print_buffer(kernel) {
         return Err(Error::Launch(format!("kernel '{}' needs a print buffer", kernel.name)));
     }
-    let arguments = &Arguments::bind(kernel, &launch.arguments, memory).map_err(Error::Launch)?;
+    let arguments = &Arguments::bind(code, &launch.arguments, memory).map_err(Error::Launch)?;
 
     let undefined = &Undefined::new(&code.kernel, private_bytes, volume(launch.threads) as usize);
     let mut watcher = Watcher::new(code, launch, private_bytes as usize, observer);

@@ -48,6 +48,10 @@ impl<'a> Code<'a> {
         [&self.kernel].into_iter().chain(&self.functions)
     }
 
+    pub fn operations(&self) -> impl Iterator<Item = &Operation> {
+        self.layouts().flat_map(|layout| &layout.kernel.instructions).map(|instruction| &instruction.operation)
+    }
+
     /// The instruction with that number, counted through the kernel and then the functions.
     pub fn site(&self, number: u32) -> Site {
         let earlier = self.functions.partition_point(|function| function.first_count <= number as usize);

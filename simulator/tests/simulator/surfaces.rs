@@ -68,6 +68,34 @@ fn stateless_messages_take_32_bit_addresses() {
 }
 
 #[test]
+fn a_strided_message_or_a_function_may_be_the_only_user_of_a_32_bit_address() {
+    let strided = "lsc_store_strided.ugm (2) flat[to,0]:a32 v:d32\nret (1)";
+    let called = "mov (1) %arg(0,0)<1> to(0,0)<0;1,0>
+        mov (1) %arg(1,0)<1> v(0,0)<0;1,0>
+        fcall (1) put 2 0
+        ret (1)
+        .global_function put
+        .kernel_attr ArgSize=2
+        lsc_store.ugm (1) flat[%arg]:a32 %arg.64:d32
+        fret (1)";
+    for lines in [strided, called] {
+        let text = format!(
+            ".kernel k
+            .decl to v_type=G type=ud num_elts=1 align=GRF
+            .decl v v_type=G type=ud num_elts=2 align=GRF
+            .input to offset=128 size=4
+            mov (2) v(0,0)<1> 7:ud
+            {lines}"
+        );
+        let mut memory = Memory::new();
+        let buffer = memory.add(&[0; 4]);
+        let launch = Launch::new("k", [1; 3], [1; 3], vec![Argument::Buffer(buffer)]);
+        run(&parse(&text).unwrap(), Device::by_name("pvc").unwrap(), &launch, &mut memory).unwrap();
+        assert_eq!(memory.read(buffer), dwords([7]), "{lines}");
+    }
+}
+
+#[test]
 fn each_channel_starts_a_register() {
     let offsets = "mul (16) y_uq(0,0)<1> x(0,0)<1;1,0> 16:ud";
     let addresses = format!("{offsets}\nadd (8) y_uq(0,0)<1> y_uq(0,0)<1;1,0> buffer(0,0)<0;1,0>");

@@ -39,9 +39,8 @@ struct Visit<'a> {
 
 impl Races {
     pub fn new(code: &Code<'_>, max_host_bytes: usize) -> Self {
-        let mut instructions = code.layouts().flat_map(|layout| &layout.kernel.instructions);
         let has_named_barriers =
-            instructions.any(|each| matches!(each.operation, Operation::SplitBarrier(SplitBarrier::NamedWait { .. })));
+            code.operations().any(|each| matches!(each, Operation::SplitBarrier(SplitBarrier::NamedWait { .. })));
         let (order, shared, buffers) = Default::default();
         Self { order, shared, buffers, has_named_barriers, host_bytes: 0, max_host_bytes }
     }
