@@ -66,7 +66,7 @@ impl Memory {
         let bytes = Box::new(bytes);
         let start = bytes.as_ptr().addr() as u64;
         if !bytes.is_empty() {
-            self.directory.mapped.insert(start, self.buffers.len());
+            self.directory.mapped.insert(start, (start + bytes.len() as u64, self.buffers.len()));
         }
         self.push(start, bytes)
     }
@@ -136,16 +136,18 @@ impl fmt::Debug for Allocation {
 struct Directory {
     /// The buffer in each slot from [`FIRST_BUFFER_SLOT`] on.
     slots: Vec<usize>,
-    /// The host's buffers, by their first address.
-    mapped: BTreeMap<u64, usize>,
+    /// The end and the index of each of the host's buffers, by its first address.
+    mapped: BTreeMap<u64, (u64, usize)>,
 }
 
 impl Directory {
-    /// The buffer that `address` is in or near.
+    /// The buffer that `address` is in or near. With a thousand buffers or more, slots reach the host's addresses.
     fn find(&self, address: u64) -> Option<usize> {
         let in_slot = self.slots.get((address >> SLOT_BITS).wrapping_sub(FIRST_BUFFER_SLOT) as usize);
-        let mapped = || self.mapped.range(address.saturating_sub(1 << SLOT_BITS)..=address).next_back();
-        in_slot.or_else(|| Some(mapped()?.1)).copied()
+        match self.mapped.range(address.saturating_sub(1 << SLOT_BITS)..=address).next_back() {
+            Some((_, &(end, index))) if address < end || in_slot.is_none() => Some(index),
+            _ => in_slot.copied(),
+        }
     }
 }
 

@@ -154,3 +154,12 @@ fn the_hosts_bytes_are_a_buffer_at_their_own_address() {
     assert_eq!(fault.message, "out-of-bounds access: 4 bytes at offset 484 of buffer 0, which has 484 bytes");
     assert!(matches!(copy(1 << 40), Err(Error::Fault(fault)) if fault.kind == FaultKind::OutOfBounds));
 }
+
+#[test]
+fn many_buffers_do_not_hide_the_hosts_bytes() {
+    let mut memory = Memory::new();
+    let mapped = memory.map(vec![0_u8; 4 * GROUPS as usize]);
+    while memory.add(&[]).address() < mapped.address() {}
+    launch("lsc_store.ugm (1) flat[at_a]:a64 n:d32", &mut memory, vec![Argument::Buffer(mapped); 2], 1).unwrap();
+    assert_eq!(memory.read(mapped), dwords(0..GROUPS));
+}
