@@ -1,8 +1,8 @@
 //! The operands that say where a message or a branch goes.
 
 use genx_visa::{
-    AtomicOp, Callee, Direction, Lsc, LscAccess, Operation, Raw, Scalar, Space, SplitBarrier, UnitInput, UnitMessage,
-    VarId,
+    AtomicOp, Callee, Direction, Lsc, LscAccess, Operation, Raw, Scalar, Space, SplitBarrier, UnitAction, UnitInput,
+    UnitMessage, VarId,
 };
 
 use crate::layout::Code;
@@ -94,7 +94,7 @@ impl Lister<'_, '_> {
     }
 
     fn unit(&mut self, message: &UnitMessage, mask: Mask) {
-        use genx_visa::UnitAction::*;
+        use UnitAction::*;
         if !matches!(message.op.action, Load | Store | Atomic(_) | LoadBlock | StoreBlock) {
             return;
         }
@@ -120,6 +120,9 @@ pub(super) fn is_prefetch(operation: &Operation) -> bool {
             lsc.access == LscAccess::Load { destination: Raw::NULL }
         }
         Operation::Block2d(block) => block.data.is_null(),
+        Operation::Unit(message) => {
+            matches!(message.op.action, UnitAction::Load | UnitAction::LoadBlock) && message.result.is_null()
+        }
         _ => false,
     }
 }

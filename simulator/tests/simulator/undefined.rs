@@ -1,7 +1,10 @@
 //! The check for undefined values. `x` and `y` are defined at the start, and `r`, `p` and `q` are not.
 
 use fastrand::Rng;
-use genx_simulator::{Checks, Error, FindingKind, Observer, Step, Traced};
+use genx_simulator::{
+    Argument, Checks, Encoding, Error, FindingKind, Image, Launch, Memory, Observer, Step, Traced, run_observed,
+};
+use genx_visa::{Device, parse};
 
 use crate::{Test, dwords, from_dwords, on};
 
@@ -93,6 +96,28 @@ fn addresses_masks_and_branches_must_be_defined() {
         on("pvc").finds(&format!("{small}\n{lines}"), &expected);
     }
     on("pvc").is_clean(&format!("{small}\nsetp (M1_NM, 16) p 3:uw\n(p) lsc_load.slm (8) x:d32 flat[y]:a32"));
+}
+
+#[test]
+fn a_prefetch_of_pixels_takes_any_coordinates() {
+    let findings = |result: &str| {
+        let text = format!(
+            ".kernel k
+            .decl t v_type=T num_elts=1
+            .decl u v_type=G type=ud num_elts=16 align=GRF
+            .input t offset=128 size=4
+            lsc_load_quad.tgm (16) {result}:d32.x bti(1)[u]:a32
+            ret (1)"
+        );
+        let (mut memory, mut findings) = (Memory::new(), vec![]);
+        let image = memory.add(&[0; 16]).as_image(Image::new(&[4], 1, 4, Encoding::Unsigned).unwrap());
+        let mut launch = Launch::new("k", [1; 3], [1; 3], vec![Argument::Buffer(image)]);
+        launch.checks = Checks::ALL;
+        let device = Device::by_name("bmg").unwrap();
+        run_observed(&parse(&text).unwrap(), device, &launch, &mut memory, &mut findings).unwrap();
+        findings.len()
+    };
+    assert_eq!(["%null", "u"].map(findings), [0, 1]);
 }
 
 #[test]
