@@ -6,6 +6,7 @@ use genx_visa::{
     printf::{self, Code, Conversion, END_MARK, Piece},
 };
 
+use crate::alu::extend;
 use crate::limits::check_printed;
 use crate::{Buffer, Launch, Memory};
 
@@ -109,15 +110,14 @@ impl Reader<'_> {
 }
 
 fn number_text(bits: u64, bytes: usize, conversion: &Conversion) -> Decoded<Vec<u8>> {
-    let extend = |bits: u64, used: u32| (bits << (64 - used)).cast_signed() >> (64 - used);
-    let signed = extend(extend(bits, 8 * bytes as u32).cast_unsigned(), conversion.bits);
+    let integer = extend(extend(bits.into(), 8 * bytes as u32, true), conversion.bits, conversion.is_signed());
     let argument = match conversion.letter {
         'c' => return Ok(padded(vec![bits as u8], conversion)),
         'p' => return Ok(padded(if bits == 0 { "(nil)".into() } else { format!("{bits:#x}").into() }, conversion)),
         _ if conversion.is_float() && bytes == 8 => Arg::Float(f64::from_bits(bits)),
         _ if conversion.is_float() => Arg::Float(f32::from_bits(bits as u32).into()),
-        _ if conversion.is_signed() => Arg::SInt(signed, 64),
-        _ => Arg::UInt(signed.cast_unsigned() & u64::MAX >> (64 - conversion.bits)),
+        _ if conversion.is_signed() => Arg::SInt(integer as i64, 64),
+        _ => Arg::UInt(integer as u64),
     };
     let Conversion { flags, width, precision, letter, .. } = conversion;
     let width = Some(width).filter(|&&width| width > 0).map(usize::to_string).unwrap_or_default();

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use genx_visa::{Block2d, BlockShape, Direction, Scalar};
+use genx_visa::{Block2d, BlockShape, Direction};
 
 use super::operand::Input;
 use crate::layout::Layout;
@@ -34,8 +34,7 @@ impl Decoded {
     pub fn new(block: &Block2d, layout: &Layout<'_>) -> Option<Self> {
         let Block2d { direction, shape, data, offsets, .. } = *block;
         let mut parameters = [Input::ZERO; 6];
-        let scalars = [Scalar::Element(block.base), block.width, block.height, block.pitch, block.x, block.y];
-        for (parameter, scalar) in parameters.iter_mut().zip(scalars) {
+        for (parameter, scalar) in parameters.iter_mut().zip(block.parameters()) {
             *parameter = Input::of_scalar(scalar, layout)?;
         }
         let block_pitch = (shape.block_bytes() as usize).next_multiple_of(layout.grf());

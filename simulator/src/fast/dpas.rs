@@ -29,11 +29,9 @@ pub(crate) struct Decoded {
 }
 
 impl Decoded {
-    pub fn new(dpas: &Dpas, columns: u32, layout: &Layout<'_>) -> Option<Self> {
-        use Precision::*;
-        let is_known = |precision| matches!(precision, U2 | S2 | U4 | S4 | U8 | S8 | BF | HF | TF32);
+    pub fn new(dpas: &Dpas, columns: u32, layout: &Layout<'_>) -> Self {
         let sums = |raw: Raw| (layout.raw(raw), layout.slot(raw.variable).ty);
-        (is_known(dpas.a_precision) && is_known(dpas.b_precision)).then(|| Self {
+        Self {
             a: (layout.element(dpas.a).0, dpas.a_precision),
             b: (layout.raw(dpas.b), dpas.b_precision),
             accumulator: (!dpas.accumulator.is_null()).then(|| sums(dpas.accumulator)),
@@ -41,7 +39,7 @@ impl Decoded {
             rows: dpas.rows as usize,
             columns,
             inner: dpas.inner_size() as usize,
-        })
+        }
     }
 
     pub fn run(&self, registers: &mut [u8], mask: Mask) -> bool {

@@ -25,7 +25,7 @@ impl Fast {
     pub fn decode(instruction: &Instruction, layout: &Layout<'_>) -> Option<Self> {
         match &instruction.operation {
             Operation::Alu(alu) => alu::Decoded::new(alu, instruction.execution, layout).map(Self::Alu),
-            Operation::Dpas(dpas) => dpas::Decoded::new(dpas, instruction.execution.size, layout).map(Self::Dpas),
+            Operation::Dpas(dpas) => Some(Self::Dpas(dpas::Decoded::new(dpas, instruction.execution.size, layout))),
             Operation::Block2d(block) => block_2d::Decoded::new(block, layout).map(Box::new).map(Self::Block2d),
             _ => None,
         }

@@ -52,11 +52,12 @@ pub(crate) struct View<'a> {
 impl<'a> View<'a> {
     /// What an index of the binding table stands for.
     pub fn bound(self, index: u64) -> Result<Target, Trap> {
-        match self.bindings.get(index.wrapping_sub(FIRST_BINDING.into()) as usize) {
-            Some(&buffer) => Ok(Target::Surface(buffer)),
-            None if index == Space::SHARED_INDEX.into() => Ok(Target::Shared),
-            None if Space::STATELESS_INDICES.map(u64::from).contains(&index) => Ok(Target::Stateless),
-            None => Err(FaultKind::BadSurface.trap(format!(
+        let buffer = self.bindings.get(index.wrapping_sub(FIRST_BINDING.into()) as usize);
+        match (buffer, index.try_into().ok().and_then(Space::reserved)) {
+            (Some(&buffer), _) => Ok(Target::Surface(buffer)),
+            (None, Some(Space::Shared)) => Ok(Target::Shared),
+            (None, Some(Space::Stateless)) => Ok(Target::Stateless),
+            _ => Err(FaultKind::BadSurface.trap(format!(
                 "no buffer has binding table index {index}; the kernel's surface inputs count from {FIRST_BINDING}"
             ))),
         }

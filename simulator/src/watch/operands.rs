@@ -42,10 +42,7 @@ pub(super) fn steering(thread: &Thread<'_>, mask: Mask, visit: &mut dyn FnMut(Op
         Operation::StackCall(Callee::Address { address, .. }, _) => lister.scalar(address),
         Operation::Lsc(lsc) | Operation::LscQuad(lsc, _) => lister.lsc(lsc, None, mask),
         Operation::LscStrided(lsc, pitch) => lister.lsc(lsc, pitch, Mask(1)),
-        Operation::Block2d(block) => {
-            let scalars = [Scalar::Element(block.base), block.width, block.height, block.pitch, block.x, block.y];
-            scalars.into_iter().for_each(|scalar| lister.scalar(scalar));
-        }
+        Operation::Block2d(block) => block.parameters().into_iter().for_each(|scalar| lister.scalar(scalar)),
         Operation::LegacyScattered(it) => lister.legacy(it.space, it.offset, it.addresses, mask),
         Operation::LegacyChannels(it) => lister.legacy(it.space, Some(it.offset), it.addresses, mask),
         Operation::LegacyAtomic(it) => lister.legacy(it.space, None, it.addresses, mask),

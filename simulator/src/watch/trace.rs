@@ -202,7 +202,7 @@ fn factors(thread: &Thread<'_>, dpas: &Dpas, a_bytes: u32) -> impl Iterator<Item
         Precision::TF32 => Type::F,
         _ => Type::UD,
     };
-    let b_bytes = dpas.inner_size() * thread.instruction().execution.size * dpas.b_precision.bits() / 8;
+    let b_bytes = dpas.b_bytes(thread.instruction().execution.size);
     let b = run(thread, dpas.b.variable, thread.layout.raw(dpas.b), b_bytes, ty);
     let a = run(thread, dpas.a.variable, thread.layout.element(dpas.a).0, a_bytes, ty);
     (!dpas.accumulator.is_null()).then(|| sums(thread, dpas, dpas.accumulator)).into_iter().chain([b, a])

@@ -172,6 +172,11 @@ impl Dpas {
         self.rows * self.inner_size() * self.a_precision.bits() / 8
     }
 
+    /// The size of `b`, at that execution size.
+    pub fn b_bytes(&self, lanes: u32) -> u32 {
+        self.inner_size() * lanes * self.b_precision.bits() / 8
+    }
+
     /// The bytes of `a` that the first thread of a `dpasw` gives.
     pub fn first_share(&self, device: &Device) -> u32 {
         (self.a_bytes().div_ceil(2 * device.grf_bytes) * device.grf_bytes).min(self.a_bytes())

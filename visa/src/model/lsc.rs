@@ -210,6 +210,13 @@ pub struct Block2d {
     pub offsets: [i32; 2],
 }
 
+impl Block2d {
+    /// The base, width, height, pitch, x and y.
+    pub fn parameters(&self) -> [Scalar; 6] {
+        [Scalar::Element(self.base), self.width, self.height, self.pitch, self.x, self.y]
+    }
+}
+
 /// Written like `d16.2x16x32nt`: `blocks` rectangles side by side, each `width` elements by `height` rows in memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct BlockShape {

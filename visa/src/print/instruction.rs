@@ -134,9 +134,7 @@ impl Printer<'_, '_> {
     }
 
     fn block_2d(&mut self, block: &Block2d) -> Result {
-        let [base, width, height, pitch, x, y] =
-            [Scalar::Element(block.base), block.width, block.height, block.pitch, block.x, block.y]
-                .map(|scalar| In(self.kernel, Bare(scalar)));
+        let [base, width, height, pitch, x, y] = block.parameters().map(|scalar| In(self.kernel, Bare(scalar)));
         let head = format_args!("ugm{} {}", block.caching, self.execution);
         let [x_offset, y_offset] = block.offsets.map(Offset);
         let address = format_args!("flat[{base},{width},{height},{pitch},{x}{x_offset},{y}{y_offset}]");

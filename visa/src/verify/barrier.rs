@@ -1,7 +1,7 @@
 //! Split and named barriers.
 
 use super::{Check, Verifier};
-use crate::{Scalar, SplitBarrier};
+use crate::SplitBarrier;
 
 impl Verifier<'_> {
     pub(super) fn split_barrier(self, half: SplitBarrier) -> Check {
@@ -17,19 +17,5 @@ impl Verifier<'_> {
         };
         self.has(self.device.named_barriers, "named barriers")?;
         self.integer_below("the barrier's id", id, SplitBarrier::IDS)
-    }
-
-    /// The value of a variable is checked when it runs.
-    pub(super) fn integer_below(self, what: &str, scalar: Scalar, end: u32) -> Check {
-        if let Scalar::Immediate(immediate) = scalar {
-            require!(immediate.bits() < end.into(), "{what} is {}, and must be less than {end}", immediate.bits());
-        }
-        self.integer(what, scalar)
-    }
-
-    pub(super) fn integer(self, what: &str, scalar: Scalar) -> Check {
-        let ty = self.scalar(scalar)?;
-        require!(ty.is_integer() && ty.bytes() <= 4 && ty.packed_lanes().is_none(), "{what} cannot have type {ty}");
-        Ok(())
     }
 }

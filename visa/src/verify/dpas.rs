@@ -26,7 +26,7 @@ impl Verifier<'_> {
             self.raw(sums, rows * lanes * ty.bytes())?;
         }
 
-        let b_type = self.raw(dpas.b, dpas.inner_size() * lanes * b_precision.bits() / 8)?;
+        let b_type = self.raw(dpas.b, dpas.b_bytes(lanes))?;
         let row_bytes = dpas.inner_size() * a_precision.bits() / 8;
         let a_start = self.span(dpas.a, if paired { dpas.first_share(self.device) } else { dpas.a_bytes() })?;
         let a_alignment = self.kernel.alignment(self.kernel.root(dpas.a.variable).0, self.device);

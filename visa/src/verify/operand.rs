@@ -157,4 +157,18 @@ impl Verifier<'_> {
             Scalar::Element(element) => self.elements(Origin::Direct(element), 1),
         }
     }
+
+    /// The value of a variable is checked when it runs.
+    pub(super) fn integer_below(self, what: &str, scalar: Scalar, end: u32) -> Check {
+        if let Scalar::Immediate(immediate) = scalar {
+            require!(immediate.bits() < end.into(), "{what} is {}, and must be less than {end}", immediate.bits());
+        }
+        self.integer(what, scalar)
+    }
+
+    pub(super) fn integer(self, what: &str, scalar: Scalar) -> Check {
+        let ty = self.scalar(scalar)?;
+        require!(ty.is_integer() && ty.bytes() <= 4 && ty.packed_lanes().is_none(), "{what} cannot have type {ty}");
+        Ok(())
+    }
 }

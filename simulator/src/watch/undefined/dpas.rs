@@ -56,7 +56,7 @@ impl Shadow {
         let (rows, columns, inner) = (dpas.rows as usize, lanes as usize, dpas.inner_size() as usize);
         let size = |raw: Raw| layout.slot(raw.variable).ty.bytes();
         let sums = |raw: Raw| layout.raw(raw)..layout.raw(raw) + rows * columns * size(raw) as usize;
-        let b = layout.raw(dpas.b)..layout.raw(dpas.b) + inner * columns * dpas.b_precision.bits() as usize / 8;
+        let b = layout.raw(dpas.b)..layout.raw(dpas.b) + dpas.b_bytes(lanes) as usize;
         let (own_a, addend) = (layout.element(dpas.a).0, Some(dpas.accumulator).filter(|raw| !raw.is_null()));
 
         let is_defined = |range| self.registers.is_defined(range);
