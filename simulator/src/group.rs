@@ -171,7 +171,7 @@ impl Group<'_> {
             if thread.state != State::Running {
                 break;
             }
-            thread.pass_marks();
+            thread.skip_to_executable();
             let limit = self.launch.step_limit;
             let exhausted =
                 || FaultKind::StepLimit.trap(format!("the group reached the step limit of {limit} instructions"));

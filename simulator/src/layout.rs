@@ -54,9 +54,9 @@ impl<'a> Code<'a> {
 
     /// The instruction with that number, counted through the kernel and then the functions.
     pub fn site(&self, number: u32) -> Site {
-        let earlier = self.functions.partition_point(|function| function.first_count <= number as usize);
+        let earlier = self.functions.partition_point(|function| function.first_site <= number as usize);
         let layout = self.functions[..earlier].last().unwrap_or(&self.kernel);
-        let instruction = &layout.kernel.instructions[number as usize - layout.first_count];
+        let instruction = &layout.kernel.instructions[number as usize - layout.first_site];
         Site {
             instruction: layout.kernel.display_instruction(instruction).to_string(),
             line: instruction.line,
@@ -73,8 +73,8 @@ pub(crate) struct Layout<'a> {
     targets: Vec<usize>,
     /// One for each instruction, or empty if fast paths are off.
     pub fast: Vec<Option<Fast>>,
-    /// Where the counts of its instructions start in the statistics.
-    pub first_count: usize,
+    /// The number of its first instruction, as [`Code::site`] and the statistics count.
+    pub first_site: usize,
     /// The predefined variables fill this much at the start of every register file.
     pub predefined_bytes: usize,
     pub register_bytes: usize,
@@ -83,7 +83,7 @@ pub(crate) struct Layout<'a> {
 }
 
 impl<'a> Layout<'a> {
-    fn new(kernel: &'a Kernel, device: &'a Device, first_count: usize) -> Self {
+    fn new(kernel: &'a Kernel, device: &'a Device, first_site: usize) -> Self {
         let targets = vec![0; kernel.labels.len()];
         let mut layout = Self {
             kernel,
@@ -91,7 +91,7 @@ impl<'a> Layout<'a> {
             slots: Vec::new(),
             targets,
             fast: Vec::new(),
-            first_count,
+            first_site,
             predefined_bytes: 0,
             register_bytes: 0,
             predicates: 0,

@@ -109,11 +109,11 @@ impl<'a> Thread<'a> {
 
     /// The number of the next instruction, as [`Code::site`] and the statistics count.
     pub fn site(&self) -> u32 {
-        (self.layout.first_count + self.next) as u32
+        (self.layout.first_site + self.next) as u32
     }
 
     /// Moves on to the next instruction that the hardware would execute.
-    pub fn pass_marks(&mut self) {
+    pub fn skip_to_executable(&mut self) {
         loop {
             self.join();
             match self.instruction().operation {

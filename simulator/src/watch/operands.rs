@@ -124,7 +124,7 @@ pub(super) fn is_prefetch(operation: &Operation) -> bool {
     }
 }
 
-pub(super) fn is_exchange(op: AtomicOp) -> bool {
+pub(super) fn is_compare_swap(op: AtomicOp) -> bool {
     matches!(op, AtomicOp::CompareSwap | AtomicOp::FloatCompareSwap)
 }
 
@@ -136,19 +136,19 @@ impl Guesses {
     pub fn of(code: &Code<'_>) -> Self {
         let mut guesses = vec![false; code.instructions];
         for layout in code.layouts() {
-            let mut exchange_follows = false;
+            let mut swap_follows = false;
             for (index, instruction) in layout.kernel.instructions.iter().enumerate().rev() {
                 match instruction.operation {
                     Operation::Lsc(Lsc { access: LscAccess::Atomic { op, .. }, .. })
-                    | Operation::LegacyAtomic(genx_visa::LegacyAtomic { op, .. }) => exchange_follows = is_exchange(op),
+                    | Operation::LegacyAtomic(genx_visa::LegacyAtomic { op, .. }) => swap_follows = is_compare_swap(op),
                     Operation::Lsc(Lsc { access: LscAccess::Load { .. }, .. })
                     | Operation::LegacyScattered(genx_visa::LegacyScattered { direction: Direction::Load, .. })
                     | Operation::LegacyBlock(genx_visa::LegacyBlock { direction: Direction::Load, .. }) => {
-                        guesses[layout.first_count + index] = exchange_follows;
+                        guesses[layout.first_site + index] = swap_follows;
                     }
                     Operation::Alu(_) | Operation::Label(_) | Operation::LifetimeStart(_) => {}
                     Operation::Jump(_) | Operation::Goto(_) | Operation::LscFence(_) | Operation::LegacyFence(_) => {}
-                    _ => exchange_follows = false,
+                    _ => swap_follows = false,
                 }
             }
         }

@@ -8,7 +8,7 @@ use genx_visa::{AtomicOp, Operation, SplitBarrier};
 use self::clock::Order;
 use self::history::{History, Kind, LINE_BYTES, Record, Rules};
 use super::Executed;
-use super::operands::is_exchange;
+use super::operands::is_compare_swap;
 use super::report::{Culprit, Reporter};
 use crate::FindingKind;
 use crate::launch::id_in;
@@ -137,7 +137,7 @@ impl Races {
                 [(Kind::Write, bytes & !repeated), (Kind::Repeat, repeated)]
             }
             // It may stand for an atomic on a narrower element, whose neighbours are not its business.
-            Action::Atomic(op, _) if is_exchange(op) => [(Kind::AtomicWrite, changed), (Kind::Read, 0)],
+            Action::Atomic(op, _) if is_compare_swap(op) => [(Kind::AtomicWrite, changed), (Kind::Read, 0)],
             Action::Atomic(..) => {
                 [(if changed == 0 { Kind::AtomicRead } else { Kind::AtomicWrite }, bytes), (Kind::Read, 0)]
             }

@@ -6,7 +6,7 @@ use super::shadow::{Bytes, Cause, Doubt, Origin};
 use crate::log::{Access, Action};
 use crate::memory::Area;
 use crate::watch::Executed;
-use crate::watch::operands::is_exchange;
+use crate::watch::operands::is_compare_swap;
 
 /// The first undefined byte that an access puts in global memory, counted from the access's start.
 pub(super) type Leak = (usize, Origin);
@@ -45,7 +45,7 @@ pub(super) fn follow(
             let Some(memory) = memory else { return given.exists().then_some((0, given.origin)) };
             let mut old = memory.get(cells.offset(), bytes);
             old = Doubt { origin: if old.origin == Origin::UNREAD { unwritten } else { old.origin }, ..old };
-            old = if is_exchange(op) { as_cell(old, bytes) } else { old };
+            old = if is_compare_swap(op) { as_cell(old, bytes) } else { old };
             memory.set(cells.offset(), bytes, updated(op, old, given));
             if !carried.is_empty() {
                 registers.set(at, bytes, old);
