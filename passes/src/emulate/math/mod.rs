@@ -4,7 +4,7 @@
 //! their last bits. Special inputs run through the ordinary formula, and `unless` then replaces its result.
 
 mod arc;
-mod error;
+mod erf;
 mod exponential;
 mod logarithm;
 mod remainder;
