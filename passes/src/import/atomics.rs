@@ -135,13 +135,17 @@ pub fn retry<'c>(
     updated: impl FnOnce(Value<'c>) -> Result<'c, Value<'c>>,
 ) -> Result<'c, Value<'c>> {
     let (b, bits, Place { space, address }) = (s.b, shape.with_element(shape.element.as_integer()), place);
+    // A lane that a branch has turned off must not count as one that has yet to succeed.
+    let mask = mask.map(|own| if s.kernel.diverges { b.and(own, s.kernel.active_lanes(own.shape())) } else { own });
     let (first, mut outcome) = (place.masked_atomic(s, AtomicOp::Load, &[], bits, mask)?, Ok(()));
     let [old, _] = s.kernel.repeat([first, mask.unwrap_or_else(|| b.int(bits.mask(), 1))], |[expected, pending]| {
         let new = updated(b.bitcast(expected, shape.element)).map_err(|error| outcome = Err(error)).unwrap_or(expected);
         let (inputs, mask) = (vec![expected, b.bitcast(new, bits.element)], mask.map(|_| pending));
         let found = b.value(genx::Atomic { update: AtomicOp::CompareExchange, space, address, inputs, mask }, bits);
         let seen = mask.map_or(found, |pending| b.select(pending, found, expected));
-        let failed = b.icmp(IntRelation::Ne, seen, expected);
+        let differs = b.icmp(IntRelation::Ne, seen, expected);
+        // A lane that is off has loaded nothing, so what it compares is undefined.
+        let failed = mask.map_or(differs, |pending| b.and(pending, differs));
         ([seen, failed], if mask.is_some() { b.vote(VoteOp::Any, failed) } else { failed })
     });
     outcome.map(|()| b.bitcast(old, shape.element))

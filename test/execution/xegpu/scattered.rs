@@ -56,3 +56,22 @@ fn atomics_count_every_lane_of_every_thread() {
         }
     }
 }
+
+#[test]
+fn an_atomic_that_is_retried_leaves_out_the_lanes_that_a_branch_turns_off() {
+    let body = "%offsets = vector.step : vector<4xindex>
+                %mask = arith.constant dense<[true, true, false, true]> : vector<4xi1>
+                %v = vector.load %out[%c0] : memref<4xi32>, vector<4xi32>
+                %limit = arith.constant dense<2> : vector<4xi32>
+                %is_large = arith.cmpi sgt, %v, %limit : vector<4xi32>
+                %lanes = xegpu.create_tdesc %out, %offsets : memref<4xi32>, vector<4xindex> -> T
+                genx.simd_if %is_large : vector<4xi1> {
+                  %old = xegpu.atomic_rmw muli %lanes, %mask, %v : T, vector<4xi1>, vector<4xi32> -> vector<4xi32>
+                  genx.yield
+                }";
+    let body = body.replace('T', "!xegpu.tensor_desc<4xi32, #xegpu.scatter_tdesc_attr<>>");
+    for device in some_devices() {
+        let kernel = compile(&mlir("%out: memref<4xi32>", &body), device).checked();
+        assert_eq!(kernel.run(&[buffer(&[2, 3, 4, 5])]).get::<i32>(0), [2, 9, 4, 25]);
+    }
+}

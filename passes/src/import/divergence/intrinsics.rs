@@ -41,12 +41,7 @@ fn any<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
 /// The first argument in the lanes that are on, and the second in the others.
 fn gate<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     let [value, neutral] = s.operands()?;
-    let active = s.b.int(value.shape().mask(), 1);
-    let mut marks = s.kernel.divergence.borrow_mut();
-    if !marks.is_unmasked {
-        marks.active_lanes.extend(active.definition());
-    }
-    Ok(s.b.select(active, value, neutral))
+    Ok(s.b.select(s.kernel.active_lanes(value.shape().mask()), value, neutral))
 }
 
 fn unmask<'c>(s: &Site<'_, 'c>, begins: bool) -> Result<'c> {

@@ -9,7 +9,7 @@ mod masking;
 mod structured;
 
 use genx_dialects::{
-    Terminator, VoteOp, genx,
+    Shape, Terminator, VoteOp, genx,
     ir::{Block, Op, Result, Value},
 };
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -48,6 +48,15 @@ impl<'c> Kernel<'_, 'c> {
             self.divergence.borrow_mut().branches.insert(condition, scope);
         }
         condition
+    }
+
+    /// The lanes that are on here: all of them, unless a branch that is as wide as `mask` turns out to be around.
+    pub fn active_lanes(&self, mask: Shape) -> Value<'c> {
+        let (active, mut marks) = (self.b.int(mask, 1), self.divergence.borrow_mut());
+        if !marks.is_unmasked {
+            marks.active_lanes.extend(active.definition());
+        }
+        active
     }
 }
 
