@@ -231,3 +231,13 @@ fn a_thread_has_its_own_copy_of_a_private_global() {
     let kernel = compile(&llvm(body, rest), device("dg2")).threads([1, 3, 1]);
     assert_eq!(kernel.run(&[zeros::<i32>(1), zeros::<i32>(3)]).get::<i32>(1), [10, 11, 12]);
 }
+
+#[test]
+fn packed_pointers_are_as_wide_as_the_data_layout_says() {
+    let body = "%from = addrspacecast ptr addrspace(1) %in to ptr
+        %to = addrspacecast ptr addrspace(1) %out to ptr
+        %spread = call <3 x P> @llvm.masked.expandload(ptr align 8 %from, <3 x i1> <i1 1, i1 0, i1 1>, <3 x P> zeroinitializer)
+        call void @llvm.masked.compressstore(<3 x P> %spread, ptr align 8 %to, <3 x i1> <i1 0, i1 1, i1 1>)";
+    let source = format!("target datalayout = \"e-p:64:64\"\n{}", llvm(&body.replace('P', "ptr addrspace(3)"), ""));
+    check(&source, &[buffer(&[16_u64, 32, 48]), buffer(&[9_u64; 3])], &[0_u64, 32, 9]);
+}

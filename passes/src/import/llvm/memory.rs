@@ -37,7 +37,7 @@ pub struct Leaf {
     offset: u64,
     lanes: Lanes,
     /// What is in memory: bytes, if the lanes are packed bits; and a pointer is as wide as the data layout says.
-    stored: Shape,
+    pub stored: Shape,
     is_pointer: bool,
 }
 
@@ -56,12 +56,12 @@ impl Leaf {
         Ok(Self { offset, lanes, stored, is_pointer })
     }
 
-    fn encode<'c>(&self, s: &Site<'_, 'c>, value: Value<'c>) -> Result<'c, Value<'c>> {
+    pub fn encode<'c>(&self, s: &Site<'_, 'c>, value: Value<'c>) -> Result<'c, Value<'c>> {
         s.require(value.shape() == self.lanes.shape, ESCAPING_SLM)?;
         Ok(self.convert(s, value, self.lanes, self.stored.into()))
     }
 
-    fn decode<'c>(&self, s: &Site<'_, 'c>, value: Value<'c>) -> Value<'c> {
+    pub fn decode<'c>(&self, s: &Site<'_, 'c>, value: Value<'c>) -> Value<'c> {
         self.convert(s, value, self.stored.into(), self.lanes)
     }
 
@@ -166,7 +166,7 @@ pub fn store_leaves<'c>(
 }
 
 /// The lanes of a masked access, each of which needs an address of its own.
-fn masked_leaf<'c>(s: &Site<'_, 'c>, ty: Type<'c>, is_scattered: bool) -> Result<'c, Leaf> {
+pub fn masked_leaf<'c>(s: &Site<'_, 'c>, ty: Type<'c>, is_scattered: bool) -> Result<'c, Leaf> {
     let lane = Leaf::of(s, lane_type(ty), 0)?;
     let is_packed = lane.lanes.spare_bits() > 0 || (lane.stored.is_mask() && !is_scattered);
     s.require(!is_packed, format_args!("{ty} is not supported here"))?;

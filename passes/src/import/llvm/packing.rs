@@ -5,7 +5,7 @@ use genx_dialects::{
     ir::{Result, Value},
 };
 
-use super::memory::aligned;
+use super::memory::{Leaf, aligned, masked_leaf};
 use crate::import::{
     lanes::insert,
     rules::{Row, Rule::*},
@@ -34,25 +34,24 @@ fn ranks<'c>(s: &Site<'_, 'c>, mask: Value<'c>) -> Value<'c> {
 
 /// The access through operand number `pointer`, and the addresses of consecutive elements for the lanes of the mask
 /// after it.
-fn packed<'c>(s: &Site<'_, 'c>, pointer: usize, data: Value<'c>) -> Result<'c, (Access, Value<'c>, Option<Value<'c>>)> {
+fn packed<'c>(s: &Site<'_, 'c>, pointer: usize, leaf: &Leaf) -> Result<'c, (Access, Value<'c>, Option<Value<'c>>)> {
     let (b, (place, align), mask) = (s.b, aligned(s, pointer)?, s.operand(pointer + 1)?);
-    s.require(!data.shape().is_mask(), "vectors of i1 are not supported")?;
-    let bytes = data.shape().element.bytes();
+    let bytes = leaf.stored.element.bytes();
     let offsets = b.resize(CastOp::Zext, b.alu_by(AluOp::Mul, ranks(s, mask), bytes.into()), place.space.address());
     let access = Access { space: place.space, align: align.min(bytes), is_volatile: false };
     Ok((access, b.add(b.splat(place.address, mask.shape().lanes), offsets), Some(mask)))
 }
 
 fn expand_load<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
-    let passthru = s.operand(2)?;
-    let (access, address, mask) = packed(s, 0, passthru)?;
-    Ok(s.b.value(genx::Gather { access, address, mask, passthru: Some(passthru) }, passthru.shape()))
+    let leaf = masked_leaf(s, s.source(2)?.ty(), false)?;
+    let ((access, address, mask), passthru) = (packed(s, 0, &leaf)?, Some(leaf.encode(s, s.carried(2)?)?));
+    Ok(leaf.decode(s, s.b.value(genx::Gather { access, address, mask, passthru }, leaf.stored)))
 }
 
 fn compress_store<'c>(s: &Site<'_, 'c>) -> Result<'c> {
-    let value = s.operand(0)?;
-    let (access, address, mask) = packed(s, 1, value)?;
-    s.b.op(genx::Scatter { access, address, value, mask });
+    let leaf = masked_leaf(s, s.source(0)?.ty(), false)?;
+    let (access, address, mask) = packed(s, 1, &leaf)?;
+    s.b.op(genx::Scatter { access, address, value: leaf.encode(s, s.carried(0)?)?, mask });
     Ok(())
 }
 
