@@ -38,24 +38,37 @@ impl<'a, 'c> Image<'a, 'c> {
         self.fault.is_none().then(|| self.data.resize(self.data.len().max(end as usize), 0))
     }
 
-    fn fill(&mut self, value: Value<'c>, offset: u64) -> Option<()> {
+    fn fill(&mut self, mut value: Value<'c>, offset: u64) -> Option<()> {
+        // A table has an insertion for each of its members, which are too many to recurse on.
+        let mut insertions = vec![];
+        loop {
+            let op = value.definition()?;
+            let position = match op.name() {
+                "llvm.insertvalue" => op.attribute::<Attr>("position")?.numbers()?,
+                "llvm.insertelement" => vec![self.number(op.operand(2))?],
+                _ => break,
+            };
+            insertions.push((op.operand(1), offset.checked_add(self.offset_of(value.ty(), &position)?)?));
+            value = op.operand(0);
+        }
+        self.fill_whole(value, offset)?;
+        insertions.into_iter().rev().try_for_each(|(member, start)| self.fill(member, start))
+    }
+
+    /// For a value that is not put together from members.
+    fn fill_whole(&mut self, value: Value<'c>, offset: u64) -> Option<()> {
         let (op, bytes) = (value.definition()?, self.program.layout(value.ty()).ok()?.bytes);
-        let position = match op.name() {
-            "llvm.insertvalue" => op.attribute::<Attr>("position")?.numbers()?,
-            "llvm.insertelement" => vec![self.number(op.operand(2))?],
-            "llvm.mlir.zero" | "llvm.mlir.undef" | "llvm.mlir.poison" => return self.clear(offset, bytes),
-            "llvm.mlir.constant" => {
-                return self.clear(offset, bytes).and(self.literal(op.attribute("value")?, value.ty(), offset));
-            }
+        self.clear(offset, bytes)?;
+        match op.name() {
+            "llvm.mlir.zero" | "llvm.mlir.undef" | "llvm.mlir.poison" => Some(()),
+            "llvm.mlir.constant" => self.literal(op.attribute("value")?, value.ty(), offset),
             _ => {
-                let (target, bits) = self.scalar(value)?;
-                self.clear(offset, bytes).filter(|()| target.is_none() || bytes == POINTER_BYTES)?;
+                let (target, bits) =
+                    self.scalar(value).filter(|(target, _)| target.is_none() || bytes == POINTER_BYTES)?;
                 self.pointers.extend(target.map(|target| (offset, target)));
-                return self.lanes(value.ty(), offset, &mut [bits].into_iter());
+                self.lanes(value.ty(), offset, &mut [bits].into_iter())
             }
-        };
-        self.fill(op.operand(0), offset)?;
-        self.fill(op.operand(1), offset + self.offset_of(value.ty(), &position)?)
+        }
     }
 
     fn clear(&mut self, offset: u64, bytes: u64) -> Option<()> {
