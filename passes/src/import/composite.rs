@@ -8,7 +8,7 @@ use genx_dialects::{
 use super::{
     kernel::Kernel,
     llvm::argument_text,
-    program::{function_text, name_of},
+    program::{function_text, identifier, name_of},
     rules::{self, Row, Rule::*},
     site::Site,
     types::{Checked, Lanes},
@@ -100,12 +100,7 @@ fn leave<'c>(s: &Site<'_, 'c>, directions: i32, skipped: usize) -> Result<'c> {
 /// A call of a callable kernel. What that leaves in the shared arguments is final, so the thread returns after it.
 pub fn call<'c>(mut s: Site<'_, 'c>, callee: Op<'c>) -> Result<'c, Vec<Value<'c>>> {
     s.name = name_of(callee);
-    let is_identifier = s
-        .name
-        .bytes()
-        .enumerate()
-        .all(|(at, byte)| byte == b'_' || byte.is_ascii_alphabetic() || at > 0 && byte.is_ascii_digit());
-    s.require(is_identifier, "the name of a callable kernel must be an identifier")?;
+    s.require(s.name == identifier(&s.name), "the name of a callable kernel must be an identifier")?;
     let is_in_kernel =
         s.kernel.is_entry_point && s.kernel.callers.borrow().len() == 1 && s.op.optional_result().is_none();
     s.require(is_in_kernel && is_last(s.op), "a call of a callable kernel must come right before the kernel's return")?;

@@ -8,7 +8,10 @@ use genx_dialects::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{program::name_of, types::Checked};
+use super::{
+    program::{identifier, is_function, name_of},
+    types::Checked,
+};
 
 /// A table that starts on a register moves in blocks.
 const USEFUL_ALIGN: u64 = 64;
@@ -29,7 +32,7 @@ impl<'c> Globals<'c> {
     /// Starts with those that the source has already.
     pub fn among(members: &[Op<'c>]) -> Self {
         let list: Vec<genx::Global> = members.iter().filter_map(|op| op.get()).collect();
-        let functions = members.iter().filter(|op| op.name().ends_with(".func")).map(|&op| name_of(op));
+        let functions = members.iter().filter(|&&op| is_function(op)).map(|&op| name_of(op));
         let taken = functions.chain(list.iter().map(|global| global.name.clone())).collect();
         Self { list: RefCell::new(list), taken: RefCell::new(taken), ..Self::default() }
     }
@@ -51,8 +54,7 @@ impl<'c> Globals<'c> {
     }
 
     fn new_name(&self, wanted: &str) -> String {
-        let start = if wanted.starts_with(|letter: char| !letter.is_ascii_digit()) { "" } else { "_" };
-        let mut stem = start.to_owned() + &wanted.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_");
+        let mut stem = identifier(wanted);
         stem.truncate(LONGEST_STEM);
         let mut taken = self.taken.borrow_mut();
         let mut names = [stem.clone()].into_iter().chain((taken.len()..).map(|number| format!("{stem}_{number}")));

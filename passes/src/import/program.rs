@@ -8,7 +8,12 @@ use genx_dialects::{
 };
 use rustc_hash::FxHashMap;
 
-use super::{calls::Callees, globals::Globals, reach::Known, types::check_nesting};
+use super::{
+    calls::Callees,
+    globals::Globals,
+    reach::Known,
+    types::{CONSTANT_SPACE, check_nesting},
+};
 use crate::Conventions;
 
 /// For LLVM IR that names none.
@@ -37,7 +42,7 @@ impl<'c> Program<'c> {
             conventions,
             kernels: members.iter().copied().filter(|&op| is_kernel(op)).collect(),
             globals: Globals::among(&members),
-            has_constant_tables: members.iter().any(|op| op.attribute("addr_space") == Some(2_u32)),
+            has_constant_tables: members.iter().any(|op| op.attribute("addr_space") == Some(CONSTANT_SPACE)),
             known: Known::default(),
             callees: Callees::default(),
             symbols: members.iter().map(|&op| ((op.block().parent(), name_of(op)), op)).collect(),
@@ -67,6 +72,26 @@ impl<'c> Program<'c> {
 
 pub fn name_of(symbol: Op) -> String {
     symbol.attribute("sym_name").unwrap_or_default()
+}
+
+/// `name` with underscores in place of what a C identifier cannot have.
+pub fn identifier(name: &str) -> String {
+    let start = if name.starts_with(|first: char| first.is_ascii_digit()) || name.is_empty() { "_" } else { "" };
+    start.chars().chain(name.chars().map(|letter| if letter.is_ascii_alphanumeric() { letter } else { '_' })).collect()
+}
+
+pub fn is_function(symbol: Op) -> bool {
+    symbol.name().ends_with(".func")
+}
+
+/// The ops in the regions of `op`, at any depth.
+pub fn all_within(op: Op<'_>) -> Vec<Op<'_>> {
+    let (mut all, mut next) = (op.children(), 0);
+    while let Some(op) = all.get(next) {
+        all.extend(op.children());
+        next += 1;
+    }
+    all
 }
 
 /// The value of a string attribute of an LLVM function or global; empty if it has only a name.

@@ -12,13 +12,10 @@ use rustc_hash::FxHashMap;
 use super::{
     calls::float_mode,
     divergence, printf,
-    program::Program,
+    program::{Program, is_function},
     rules,
-    types::{GENERIC_SPACE, lane_type},
+    types::{CONSTANT_SPACE, GENERIC_SPACE, GLOBAL_SPACE, lane_type},
 };
-
-const GLOBAL_SPACE: u32 = 1;
-const CONSTANT_SPACE: u32 = 2;
 
 /// The attribute by which `op` takes the address of a function or a global, if it does.
 pub fn address_attribute(op: Op) -> Option<&'static str> {
@@ -191,8 +188,4 @@ fn is_surface_message(op: Op) -> bool {
 
 fn space_of(value: Value) -> Option<u32> {
     if let TypeKind::Pointer(space) = lane_type(value.ty()).kind() { Some(space) } else { None }
-}
-
-fn is_function(symbol: Op) -> bool {
-    symbol.name().ends_with(".func")
 }

@@ -5,18 +5,15 @@ use genx_dialects::{
     ir::{Attr, Builder, Op, OpState, Result, Running, Use},
 };
 
+use super::program::all_within;
+
 pub fn flatten(running: &mut Running) -> Option<()> {
     let has_any = running.edit(|module, b| {
-        let ops = structured_ops(module);
+        let ops = all_within(module);
         ops.iter().filter(|op| op.name() == "scf.index_switch").try_for_each(|&switch| clamp_index(switch, b))?;
-        Ok(!ops.is_empty())
+        Ok(ops.iter().any(|op| op.name().starts_with("scf.") || op.name().starts_with("affine.")))
     })?;
     if has_any { running.upstream("lower-affine,convert-scf-to-cf").and_then(|()| running.verify()) } else { Some(()) }
-}
-
-fn structured_ops(op: Op<'_>) -> Vec<Op<'_>> {
-    let own = (op.name().starts_with("scf.") || op.name().starts_with("affine.")).then_some(op);
-    own.into_iter().chain(op.children().into_iter().flat_map(structured_ops)).collect()
 }
 
 /// Upstream compares only the low 32 bits, so a larger index must not be left to look like a case.

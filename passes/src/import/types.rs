@@ -150,13 +150,15 @@ pub fn lane_type(ty: Type<'_>) -> Type<'_> {
     if let TypeKind::Vector(_, element) = ty.kind() { element } else { ty }
 }
 
+pub const GLOBAL_SPACE: u32 = 1;
+pub const CONSTANT_SPACE: u32 = 2;
 pub const GENERIC_SPACE: u32 = 4;
 
 pub fn llvm_space(number: u32) -> Checked<Space> {
     match number {
         0 => Ok(Space::Private),
-        1 | GENERIC_SPACE => Ok(Space::Global),
-        2 => Ok(Space::Constant),
+        GLOBAL_SPACE | GENERIC_SPACE => Ok(Space::Global),
+        CONSTANT_SPACE => Ok(Space::Constant),
         3 => Ok(Space::Slm),
         _ => Err(format!("address space {number} is not supported")),
     }

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use super::result_types;
 use crate::import::{
     kernel::Kernel,
-    program::{Program, function_text, name_of},
+    program::{Program, all_within, function_text, identifier, name_of},
     reach::Setting,
     types::{GENERIC_SPACE, lane_type},
 };
@@ -198,15 +198,6 @@ impl<'c> Callees<'c> {
     }
 }
 
-fn all_within(op: Op<'_>) -> Vec<Op<'_>> {
-    let (mut all, mut next) = (op.children(), 0);
-    while let Some(op) = all.get(next) {
-        all.extend(op.children());
-        next += 1;
-    }
-    all
-}
-
 fn is_marked_for_stack_calls(function: Op) -> bool {
     let has = |key| function_text(function, key).is_some();
     Function(function).is_stack_function() || has("VCStackCall") || has("CMStackCall")
@@ -225,11 +216,6 @@ fn has_local_pointers(function: Op) -> bool {
         }
     }
     false
-}
-
-fn identifier(name: &str) -> String {
-    let start = if name.starts_with(|first: char| first.is_ascii_digit()) || name.is_empty() { "_" } else { "" };
-    start.chars().chain(name.chars().map(|letter| if letter.is_ascii_alphanumeric() { letter } else { '_' })).collect()
 }
 
 /// The mode that a source function asks for.

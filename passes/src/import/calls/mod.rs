@@ -17,7 +17,7 @@ use super::{
     composite,
     kernel::Kernel,
     llvm, printf,
-    program::name_of,
+    program::{is_function, name_of},
     reach, rules,
     site::{ESCAPING_SLM, Site},
     types::{Checked, Lanes, parts},
@@ -71,7 +71,7 @@ impl<'c> Kernel<'_, 'c> {
     pub fn refer_to_symbol(&self, op: Op<'c>) -> Result<'c, Option<Vec<Value<'c>>>> {
         let Some(attribute) = reach::address_attribute(op) else { return Ok(None) };
         let symbol = self.program.symbol(op, attribute).ok_or_else(|| op.error("this symbol is not defined"))?;
-        if symbol.name().ends_with(".func") {
+        if is_function(symbol) {
             let function = Symbol(self.program.callees.address_of(self.program, op, symbol)?);
             return Ok(Some(vec![self.b.value(genx::FunctionAddress { function }, Element::I64.scalar())]));
         }

@@ -8,9 +8,8 @@ use genx_dialects::{
 };
 
 use super::{
-    requests::{self, LOAD, fetch, quad},
+    requests::{self, LOAD, fetch, merge, quad},
     surfaces::dword,
-    svm::merge,
 };
 use crate::{
     import::{

@@ -5,7 +5,6 @@ use genx_dialects::{
     ir::{Result, Value},
 };
 
-use super::svm::merge;
 use crate::{
     import::site::Site,
     memory::{
@@ -54,6 +53,11 @@ pub fn fetch<'c>(
     }
     let found = request.build(s.b, shape).expect("a load or an atomic has a result");
     Ok(s.b.bitcast(old.map_or(found, |old| merge(s, mask, found, old)), result.element))
+}
+
+/// `old` in the lanes that `mask` turns off.
+pub fn merge<'c>(s: &Site<'_, 'c>, mask: Option<Value<'c>>, new: Value<'c>, old: Value<'c>) -> Value<'c> {
+    mask.filter(|_| !old.is_undef()).map_or(new, |mask| s.b.select(mask, new, old))
 }
 
 /// Sends a store. The hardware's channels start at the first and have no gap, so each run of them is a message.

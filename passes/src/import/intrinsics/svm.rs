@@ -5,6 +5,7 @@ use genx_dialects::{
     ir::{Result, Value},
 };
 
+use super::requests::merge;
 use crate::import::{
     llvm::pointee,
     rules::{Row, Rule::*},
@@ -144,9 +145,4 @@ fn atomic<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     let mask = s.mask(0, shape.lanes)?;
     let found = s.b.value(genx::Atomic { update, space: Space::Global, address: address(s, 1)?, inputs, mask }, shape);
     Ok(merge(s, mask, found, old))
-}
-
-/// `old` in the lanes that `mask` turns off.
-pub fn merge<'c>(s: &Site<'_, 'c>, mask: Option<Value<'c>>, new: Value<'c>, old: Value<'c>) -> Value<'c> {
-    mask.filter(|_| !old.is_undef()).map_or(new, |mask| s.b.select(mask, new, old))
 }

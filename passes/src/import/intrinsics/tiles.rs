@@ -8,8 +8,8 @@ use genx_dialects::{
 
 use super::{
     lsc::{cache, cache_vector, is_transposed},
+    requests::merge,
     surfaces::dword,
-    svm::merge,
 };
 use crate::import::{
     rules::{Row, Rule::*},

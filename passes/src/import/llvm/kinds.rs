@@ -19,6 +19,8 @@ const CATEGORY_BITS: u32 = 3;
 const SAMPLER: u32 = 1;
 const SURFACE: u32 = 2;
 
+const PRINT_BUFFER: u32 = 11;
+
 /// The implicit arguments by number, and the coordinates that some are.
 const IMPLICIT: &[(u32, &str, Option<Coordinate>)] = &[
     (1, "the local size", Some(Coordinate::LocalSize)),
@@ -76,8 +78,6 @@ fn handle(function: Op, index: usize, argument: Value, kind: u32) -> Checked<Opt
         _ => return Err(format!("the argument kind {kind} is not supported")),
     })
 }
-
-const PRINT_BUFFER: u32 = 11;
 
 /// The host passes nothing for an implicit argument. One that nothing reads costs nothing, whatever it is.
 fn implicit<'c>(kernel: &Kernel<'_, 'c>, number: u32, argument: Value<'c>) -> Checked<Value<'c>> {

@@ -9,6 +9,7 @@ use genx_dialects::{
 
 use super::{positions, regions::enclosing_mask};
 use crate::import::{
+    arithmetic::extension,
     lanes::pick,
     reductions::Combiner,
     rules::{Row, Rule::*},
@@ -72,7 +73,7 @@ fn promoted<'c>(s: &Site<'_, 'c>, operand: usize) -> Result<'c, Value<'c>> {
     s.require(value.shape().element.is_float() == element.is_float(), "mixes integers and floats")?;
     Ok(match value {
         _ if element.is_float() && value.shape().element != element => b.cast(CastOp::Fconvert, value, element),
-        _ => lanes.wrap(b, b.resize(if is_signed { CastOp::Sext } else { CastOp::Zext }, value, element)),
+        _ => lanes.wrap(b, b.resize(extension(is_signed), value, element)),
     })
 }
 
