@@ -202,7 +202,7 @@ impl<'a, 'c> Kernel<'a, 'c> {
     /// Records that `address` is a multiple of `align`, if it is a parameter and every launch gets this far.
     pub fn assume_aligned(&self, address: Value<'c>, align: u32) -> bool {
         let index = self.entry.arguments().into_iter().position(|argument| argument == address);
-        let Some(index) = index.filter(|_| self.block() == self.entry) else { return false };
+        let Some(index) = index.filter(|_| self.is_entry_point && self.block() == self.entry) else { return false };
         let parameter = &mut self.parameters.borrow_mut()[index];
         parameter.align = parameter.align.max(align);
         true

@@ -81,3 +81,61 @@ fn either_memref_convention_can_be_forced() {
         assert_eq!(kernel.run(&[buffer(&[0, 1, 2, 3, 4, 5]), zeros::<i32>(2)]).get::<i32>(1), [0, 5]);
     }
 }
+
+#[test]
+fn elements_that_are_vectors_are_in_bounds_as_a_whole() {
+    let body = "%from = memref.subview %in[0][%count][1] : memref<3xE> to memref<?xE, strided<[1]>>
+                %to = memref.subview %out[0][%count][1] : memref<3xE> to memref<?xE, strided<[1]>>
+                memref.copy %from, %to : memref<?xE, strided<[1]>> to memref<?xE, strided<[1]>>";
+    let source = mlir("%in: memref<3xE>, %count: index, %out: memref<3xE>", body).replace('E', "vector<4xi32>");
+    let arguments = [buffer(&(1..=12).collect::<Vec<i32>>()), value(2_i64), zeros::<i32>(12)];
+    check(&source, &arguments, &[1, 2, 3, 4, 5, 6, 7, 8, 0, 0, 0, 0]);
+}
+
+#[test]
+fn an_atomic_update_can_hold_a_masked_op() {
+    let body = "%terms = arith.constant dense<[1, 20, 300, 4000]> : vector<4xi32>
+                %mask = vector.constant_mask [3] : vector<4xi1>
+                %old = memref.generic_atomic_rmw %out[%c0] : memref<1xi32> {
+                ^update(%x: i32):
+                  %sum = vector.mask %mask { vector.reduction <add>, %terms, %x : vector<4xi32> into i32 } : vector<4xi1> -> i32
+                  memref.atomic_yield %sum : i32
+                }";
+    check(&mlir("%out: memref<1xi32>", body), &[buffer(&[5])], &[326]);
+}
+
+#[test]
+fn a_kernel_and_its_callee_each_allocate_their_own_workgroup_memory() {
+    let source = "func.func @keep(%x: i32) attributes {no_inline} {
+          %own = memref.alloc() : memref<i32, 3>
+          memref.store %x, %own[] : memref<i32, 3>
+          return
+        }
+        func.func @k(%out: memref<i32>) attributes {genx.kernel} {
+          %own = memref.alloc() : memref<i32, 3>
+          %one = arith.constant 1 : i32
+          %two = arith.constant 2 : i32
+          memref.store %one, %own[] : memref<i32, 3>
+          call @keep(%two) : (i32) -> ()
+          %kept = memref.load %own[] : memref<i32, 3>
+          memref.store %kept, %out[] : memref<i32>
+          return
+        }";
+    check(source, &[zeros::<i32>(1)], &[1]);
+}
+
+#[test]
+fn a_callee_can_assume_an_alignment() {
+    let source = "func.func @set(%given: memref<i32>) attributes {no_inline} {
+          %whole = memref.reinterpret_cast %given to offset: [0], sizes: [], strides: [] : memref<i32> to memref<i32>
+          %aligned = memref.assume_alignment %whole, 16 : memref<i32>
+          %seven = arith.constant 7 : i32
+          memref.store %seven, %aligned[] : memref<i32>
+          return
+        }
+        func.func @k(%out: memref<i32>) attributes {genx.kernel} {
+          call @set(%out) : (memref<i32>) -> ()
+          return
+        }";
+    check(source, &[zeros::<i32>(1)], &[7]);
+}

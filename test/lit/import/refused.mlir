@@ -44,3 +44,18 @@ func.func @k(%packed: memref<8xi4>) attributes {genx.kernel} { return }
 // -----
 // expected-error @+1 {{a kernel cannot return a value}}
 func.func @k(%x: i32) -> i32 attributes {genx.kernel} { return %x : i32 }
+
+// -----
+func.func @k(%bytes: memref<16xi8>, %at: index, %padding: i8) attributes {genx.kernel} {
+  // expected-error @+1 {{the vector and the memref must have the same element type}}
+  %dwords = vector.transfer_read %bytes[%at], %padding : memref<16xi8>, vector<2xi32>
+  return
+}
+
+// -----
+func.func @k() attributes {genx.kernel} {
+  %bytes = memref.alloc() : memref<4xi8, 3>
+  // expected-error @+1 {{a descriptor needs at least one dimension}}
+  %matrix = xegpu.create_mem_desc %bytes : memref<4xi8, 3> -> !xegpu.mem_desc<f32>
+  return
+}

@@ -85,8 +85,10 @@ impl<'s, 'a, 'c> Transfer<'s, 'a, 'c> {
 
     /// A value of type `ty` along the innermost dimensions of the memref that is operand number `operand`.
     fn plain(s: &'s Site<'a, 'c>, operand: usize, ty: Type<'c>) -> Result<'c, Self> {
-        let ((memref, indices), shape) = (indexed(s, operand)?, s.check(Lanes::of(ty))?.shape);
-        let is_element = memref.element == shape;
+        let ((memref, indices), lanes) = (indexed(s, operand)?, s.check(Lanes::of(ty))?);
+        let is_alike = lanes.spare_bits() == 0 && lanes.shape.element == memref.element.element;
+        s.require(is_alike, "the vector and the memref must have the same element type")?;
+        let is_element = memref.element == lanes.shape;
         s.require(is_element || memref.element.lanes == 1, "a memref of vectors moves only whole elements")?;
         let sizes = if is_element { vec![] } else { dimensions(ty) };
         let axis = |(at, &size): (usize, &u32)| Axis {
@@ -146,7 +148,8 @@ impl<'s, 'a, 'c> Transfer<'s, 'a, 'c> {
             }
         }
         if let Axis { along: Some(at), is_in_bounds: false, .. } = self.inner {
-            masks.push(first_lanes(b, b.sub(memref.sizes[at], indices[at]), lanes));
+            // An element that is a vector is inside or outside as a whole.
+            masks.push(b.splat(first_lanes(b, b.sub(memref.sizes[at], indices[at]), self.inner.size), lanes));
         }
         let (first, stride) = (memref.address(b, &indices), self.inner.along.map(|at| memref.strides[at]));
         let is_run = self.inner.size == 1 || stride.and_then(Value::splat_bits) == Some(1);

@@ -105,7 +105,8 @@ fn whole<'c>(kernel: &Kernel<'_, 'c>, memref: &MemRef<'c>, base: Value<'c>) -> C
 
 fn alloca<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
     let memref = memref_type(s, s.result_type()?)?;
-    let name = format!("alloca {}", s.kernel.translated_ops.get());
+    // Blocks of SLM with one name are one block, and each function counts its own ops.
+    let name = format!("alloca {} in {}", s.kernel.translated_ops.get(), s.kernel.function.name());
     s.check(
         allocate(s.kernel, &memref, name, s.op.attribute("alignment")).and_then(|base| whole(s.kernel, &memref, base)),
     )

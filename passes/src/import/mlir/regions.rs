@@ -1,10 +1,12 @@
 //! The ops that hold a block of other ops.
 
 use genx_dialects::ir::{Op, Result, Value};
+use rustc_hash::FxHashSet;
 
 use super::element_place;
 use crate::import::{
     atomics::retry,
+    program::all_within,
     rules::{self, Row, Rule::*},
     site::Site,
     types::parts,
@@ -44,9 +46,11 @@ fn generic_update<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
 /// Translates the op's one block here, and gives the parts of what it yields.
 fn translate_body<'c>(s: &Site<'_, 'c>, arguments: Vec<Value<'c>>) -> Result<'c, Vec<Value<'c>>> {
     let block = s.op.blocks()[0];
-    let used = block.ops().into_iter().flat_map(Op::operands).chain(s.op.operands());
-    let outer = used.filter(|value| value.block() != block).map(|value| (value, s.parts_of(value).to_vec()));
-    let mut values: ValueMap = outer.collect();
+    let within = all_within(s.op);
+    let own_blocks: FxHashSet<_> = within.iter().map(|op| op.block()).collect();
+    let used = within.into_iter().chain([s.op]).flat_map(Op::operands);
+    let outer = used.filter(|value| !own_blocks.contains(&value.block()));
+    let mut values: ValueMap = outer.map(|value| (value, s.parts_of(value).to_vec())).collect();
     values.extend(block.arguments().into_iter().zip(arguments.into_iter().map(|argument| vec![argument])));
     for op in block.ops().into_iter().filter(|&op| op != block.terminator()) {
         s.b.locate(op.location());

@@ -51,6 +51,9 @@ pub fn parts(ty: Type) -> Option<Checked<Vec<Lanes>>> {
 
 /// The elements of a descriptor that has these sizes.
 fn element_of(sizes: &[i64], element: Type) -> Checked<Element> {
+    if sizes.is_empty() {
+        return Err("a descriptor needs at least one dimension".into());
+    }
     let count = sizes.iter().try_fold(1_i64, |count, &size| count.checked_mul(size).filter(|_| size > 0));
     if count.is_none_or(|count| count > MOST_LANES.into()) {
         return Err(format!("a descriptor needs static sizes, and at most {MOST_LANES} elements"));
