@@ -10,7 +10,7 @@ import statistics
 import tempfile
 from pathlib import Path
 
-from timing.compilers import ROOT, Compilers, parse_options
+from timing.compilers import ROOT, Compilers, parse_options, print_row
 
 
 def small_kernels(device: str) -> dict[str, Path]:
@@ -23,11 +23,10 @@ def large_kernels() -> dict[str, Path]:
     return {source.stem: source for source in sorted(ROOT.glob("benchmark/large/*.ll"))}
 
 
-def print_row(name: str, device: str, *cells: str) -> None:
-    print(f"{name:22}{device:6}" + "".join(cell.rjust(10) for cell in cells), flush=True)
-
-
 def compare(compilers: Compilers, title: str, kernels: dict[str, Path]) -> None:
+    if not kernels:
+        print(f"no {title} kernel is meant for {compilers.device}")
+        return
     ratios = []
     for name, source in kernels.items():
         costs = compilers.measure(

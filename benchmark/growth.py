@@ -6,20 +6,23 @@ The last column is our time to vISA over Intel's time to a zebin, on a kernel of
 
 import argparse
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from timing.compilers import Compilers, parse_options, positive
+from timing.compilers import Compilers, parse_options, positive, print_row
 from timing.shapes import SHAPES, kernel
 
 
-def print_row(name: str, device: str, *cells: str) -> None:
-    print(f"{name:12}{device:6}" + "".join(cell.rjust(10) for cell in cells), flush=True)
+def write_kernel(path: Path, shape: str, instructions: int) -> None:
+    path.write_text(kernel(SHAPES[shape], instructions))
 
 
 def grow(compilers: Compilers, shape: str, size: int) -> None:
     def source(instructions: int) -> Path:
         path = compilers.scratch / f"{instructions}.ll"
-        path.write_text(kernel(SHAPES[shape], instructions))
+        # Linux counts this process's peak memory as that of each command it starts, so another makes the text.
+        with ProcessPoolExecutor(1) as pool:
+            pool.submit(write_kernel, path, shape, instructions).result()
         return path
 
     tenth = source(size // 10)

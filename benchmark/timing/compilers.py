@@ -41,7 +41,7 @@ class Compilers:
         return [*command, "-options", "-vc-codegen", "-output", "intel", "-output_no_suffix"]
 
     def measure(self, *commands: Command) -> list[Cost]:
-        """The median costs, over rounds in which the commands take turns."""
+        """The median time and the most memory, over rounds in which the commands take turns."""
         rounds = [[self.run(command) for command in commands] for _ in range(self.options.rounds)]
         return [
             Cost(statistics.median(cost.milliseconds for cost in costs), max(cost.megabytes for cost in costs))
@@ -61,6 +61,10 @@ class Compilers:
                 sys.exit(f"{' '.join(map(str, command))} exited with {process.returncode}:\n{log.read()}")
         seconds = usage.ru_utime + usage.ru_stime if self.options.cpu else elapsed
         return Cost(1000 * seconds, usage.ru_maxrss / 1024)
+
+
+def print_row(name: str, device: str, *cells: str) -> None:
+    print(f"{name:22}{device:6}" + "".join(cell.rjust(10) for cell in cells), flush=True)
 
 
 def positive(text: str) -> int:
