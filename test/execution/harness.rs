@@ -7,7 +7,7 @@
 //! }
 //! ```
 
-use std::{rc::Rc, thread};
+use std::{env, fmt::Debug, rc::Rc, thread};
 
 use bytemuck::{NoUninit, Pod};
 pub use genx_driver::{Argument, Device, Target};
@@ -20,6 +20,11 @@ pub fn devices() -> impl Iterator<Item = &'static Device> {
 
 pub fn device(name: &str) -> &'static Device {
     Device::by_name(name).unwrap()
+}
+
+/// Whether the tests that save time by leaving out devices are to take them all.
+pub fn tests_all() -> bool {
+    env::var_os("GENX_TEST_ALL").is_some()
 }
 
 /// Compiles MLIR or LLVM IR, as a file named `source`.
@@ -57,6 +62,20 @@ pub fn assemble_with_globals(visa: &str, zebin: Option<&[u8]>, device: &'static 
     match Simulation::of_visa(visa, "visa", device).and_then(link) {
         Ok(simulation) => Kernel::of(Program { visa: visa.to_owned(), compiled: None, simulation, device }),
         Err(diagnostics) => panic!("on {}:\n{diagnostics}\n{}", device.name, numbered(visa)),
+    }
+}
+
+/// Checks the last buffer after one thread has run `source`, on each of `devices`.
+#[track_caller]
+pub fn assert_computes<T: Pod + PartialEq + Debug>(
+    devices: impl IntoIterator<Item = &'static Device>,
+    source: &str,
+    arguments: &[Argument],
+    expected: &[T],
+) {
+    for device in devices {
+        let results = compile(source, device).run(arguments);
+        assert_eq!(results.get::<T>(arguments.len() - 1), expected, "on {}:\n{source}", device.name);
     }
 }
 
@@ -160,6 +179,13 @@ impl Kernel {
         }
     }
 
+    /// The messages of a run that must fail.
+    #[track_caller]
+    pub fn fault(&self, arguments: &[Argument]) -> String {
+        let Err(diagnostics) = self.try_run(arguments) else { panic!("the kernel runs without a fault") };
+        diagnostics.to_string()
+    }
+
     pub fn try_run(&self, arguments: &[Argument]) -> Result<Results, Diagnostics> {
         let outcome = self.program.simulation.run(self.name.as_deref(), self.grid, arguments)?;
         Ok(Results { outcome, _program: Rc::clone(&self.program) })
@@ -200,6 +226,21 @@ macro_rules! lanes {
 }
 
 lanes! { I1: bool; I8: i8, u8; I16: i16, u16; I32: i32, u32; I64: i64, u64; F16: f16; BF16: bf16; F32: f32; F64: f64; }
+
+/// Distinct dwords in no order.
+pub fn dwords(count: usize) -> Vec<u32> {
+    (1..=count as u32).map(|index| index.wrapping_mul(0x9e37_79b9)).collect()
+}
+
+/// The low `size` bytes of each lane, as they lie in memory.
+pub fn bytes_of(lanes: impl IntoIterator<Item = u64>, size: usize) -> Vec<u8> {
+    lanes.into_iter().flat_map(|lane| lane.to_le_bytes().into_iter().take(size)).collect()
+}
+
+/// The lane that has these bytes in memory.
+pub fn lane_of(bytes: &[u8]) -> u64 {
+    bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte))
+}
 
 pub fn buffer<T: NoUninit>(elements: &[T]) -> Argument {
     array(elements, &[elements.len() as u64])

@@ -25,8 +25,8 @@ fn a_descriptor_is_made_from_the_shape() {
 
 #[test]
 fn a_descriptor_needs_its_rank() {
-    let refusal = compile(LAST_ELEMENT, device("pvc")).try_run(&[zeros::<i32>(40), zeros::<i32>(1)]).err().unwrap();
-    assert_contains(&refusal.to_string(), "must be a buffer of rank 3, not a buffer of shape [40]");
+    let refusal = compile(LAST_ELEMENT, device("pvc")).fault(&[zeros::<i32>(40), zeros::<i32>(1)]);
+    assert_contains(&refusal, "must be a buffer of rank 3, not a buffer of shape [40]");
 }
 
 #[test]
@@ -73,6 +73,6 @@ fn deep_nesting_does_not_overflow_the_stack() {
 #[test]
 fn a_fault_names_a_buffer_by_its_argument() {
     let saxpy = compile(include_str!("../../examples/saxpy.mlir"), device("pvc"));
-    let fault = saxpy.try_run(&[value(1_f32), zeros::<f32>(64), zeros::<f32>(63)]).err().unwrap();
-    assert_contains(&fault.to_string(), "of buffer 2, which has 252 bytes");
+    let fault = saxpy.fault(&[value(1_f32), zeros::<f32>(64), zeros::<f32>(63)]);
+    assert_contains(&fault, "of buffer 2, which has 252 bytes");
 }

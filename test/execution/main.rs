@@ -2,6 +2,7 @@
 
 pub mod harness;
 pub mod intel;
+pub mod text;
 
 mod arithmetic;
 mod checks;

@@ -4,12 +4,12 @@ use std::{env, fs, path::PathBuf};
 
 use crate::harness::assert_contains;
 
-fn page(name: &str) -> PathBuf {
+pub fn page(name: &str) -> PathBuf {
     [env!("CARGO_MANIFEST_DIR"), "..", "docs", name].iter().collect()
 }
 
 #[track_caller]
-fn assert_generated(name: &str, text: &str) {
+pub fn assert_generated(name: &str, text: &str) {
     if env::var_os("GENX_UPDATE_DOCS").is_some() {
         fs::write(page(name), text).unwrap();
     }

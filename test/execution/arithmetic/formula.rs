@@ -62,8 +62,8 @@ pub fn evaluate(device: &'static Device, shape: Shape, formulas: &[Formula], inp
     let lanes = shape.lanes as usize;
     let threads = inputs.len().div_ceil(lanes);
     let column = |index: usize| {
-        let lanes = inputs.iter().cycle().take(threads * lanes).map(|input| input[index].to_le_bytes());
-        buffer(&lanes.flat_map(|bytes| bytes.into_iter().take(shape.element.bytes() as usize)).collect::<Vec<_>>())
+        let lanes = inputs.iter().cycle().take(threads * lanes).map(|input| input[index]);
+        buffer(&bytes_of(lanes, shape.element.bytes() as usize))
     };
     let kernel = compile(&source(shape, formulas), device).groups([threads as u32, 1, 1]);
     let results = kernel.run(&[column(0), column(1), column(2), zeros::<u64>(threads * lanes * formulas.len())]);
@@ -71,7 +71,7 @@ pub fn evaluate(device: &'static Device, shape: Shape, formulas: &[Formula], inp
     let unpack = |(index, formula): (usize, &Formula)| {
         let slots = results.chunks(8 * lanes).skip(index).step_by(formulas.len());
         let lanes = slots.flat_map(|slot| slot.chunks(formula.result.bytes() as usize).take(lanes));
-        lanes.map(|bytes| bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte))).collect()
+        lanes.map(lane_of).collect()
     };
     formulas.iter().enumerate().map(unpack).collect()
 }

@@ -19,15 +19,15 @@ fn recursion_keeps_each_levels_registers_and_memory() {
 #[test]
 fn a_stack_that_is_too_small_is_a_fault_and_an_option_enlarges_it() {
     let mut target = Target::new(device("pvc"));
-    let run = |target| {
+    let fault = |target| {
         compile_for(input!("recursion.ll"), target)
             .named("fibonacci")
             .step_limit(20_000)
-            .try_run(&[value(200), zeros::<i32>(8)])
+            .fault(&[value(200), zeros::<i32>(8)])
     };
-    assert_contains(&run(target).err().unwrap().to_string(), "out-of-bounds");
+    assert_contains(&fault(target), "out-of-bounds");
     target.stack_bytes = 32768;
-    assert_contains(&run(target).err().unwrap().to_string(), "step limit");
+    assert_contains(&fault(target), "step limit");
 }
 
 #[test]

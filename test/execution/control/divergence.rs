@@ -1,7 +1,7 @@
 //! The `llvm.genx.simdcf` intrinsics, and what becomes a `goto`.
 
 use super::check;
-use crate::{harness::*, intel};
+use crate::{harness::*, intel, text::splat};
 
 const INPUT: [i32; 16] = [5, -3, 0, 9, -1, 2, 7, -8, 1, 1, -2, 4, 0, 6, -7, 3];
 
@@ -10,10 +10,6 @@ fn kernel(body: &str, rest: &str) -> String {
     let body = format!("%x = load V, V addrspace(1)* %in\n{body}");
     let expand = |text: &str| text.replace('V', "<16 x i32>").replace('P', "<16 x i1>").replace("EM", "<32 x i1>");
     intel::kernel(&expand("V addrspace(1)* %in, V addrspace(1)* %out"), &expand(&body), &expand(rest))
-}
-
-fn ones(lanes: usize, ty: &str) -> String {
-    format!("<{}>", vec![format!("{ty} 1"); lanes].join(", "))
 }
 
 #[test]
@@ -43,7 +39,7 @@ fn cm_masks_assignments_and_reductions() {
              %last = load V, V* %y\n %marked = sub V %last, %half
              %total = load i32, i32* %sum\n %r = insertelement V %marked, i32 %total, i32 15
              store V %r, V addrspace(1)* %out",
-            ones(16, "i32")
+            splat(16, "i32 1")
         ),
         "declare i1 @llvm.genx.simdcf.any.v16i1(P)\n declare V @llvm.genx.simdcf.predicate.v16i32(V, V)
          declare <32 x i32> @llvm.genx.wrregioni.v32i32.v16i32.i16.i1(<32 x i32>, V, i32, i32, i32, i16, i32, i1)
@@ -73,8 +69,8 @@ fn goto_and_join_carry_their_masks_through_a_loop() {
              %back = extractvalue {{EM, i1}} %joined, 0\n %seen = call EM @llvm.genx.simdcf.get.em.v32i1(EM %back)
              %front = shufflevector EM %seen, EM undef, V <{lanes}>
              %r = select P %front, V %kept, V {one}\n store V %r, V addrspace(1)* %out",
-            all = ones(32, "i1"),
-            one = ones(16, "i32"),
+            all = splat(32, "i1 1"),
+            one = splat(16, "i32 1"),
             lanes = (0..16).map(|lane| format!("i32 {lane}")).collect::<Vec<_>>().join(", ")
         ),
         "declare {EM, P, i1} @llvm.genx.simdcf.goto.v32i1.v16i1(EM, P, P)
@@ -128,7 +124,7 @@ fn a_loop_whose_lanes_come_back_is_no_goto() {
              %next = add V %n, {}\n %here = icmp eq V %x, %next
              %any = call i1 @llvm.genx.any.v16i1(P %here)\n br i1 %any, label %round, label %end
              end:\n %r = select P %p, V %x, V %next\n store V %r, V addrspace(1)* %out",
-            ones(16, "i32")
+            splat(16, "i32 1")
         ),
         "declare i1 @llvm.genx.any.v16i1(P)",
     );

@@ -15,10 +15,7 @@ fn check<T: bytemuck::Pod + PartialEq + std::fmt::Debug>(
     arguments: &[Argument],
     expected: &[T],
 ) -> String {
-    for device in devices() {
-        let found = compile(source, device).run(arguments).get::<T>(arguments.len() - 1);
-        assert_eq!(found, expected, "on {}:\n{source}", device.name);
-    }
+    assert_computes(devices(), source, arguments, expected);
     compile(source, device("pvc")).visa()
 }
 

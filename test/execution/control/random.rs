@@ -15,8 +15,8 @@ fn step(x: u32, constant: u32) -> u32 {
 
 /// Runs `program` of `lanes` lanes. `expected` gives, for a lane's input, its result and what it adds to its counter.
 fn check(seed: u64, program: impl Fn(usize) -> String, expected: impl Fn(u32) -> (u32, u32)) {
-    let (lanes, device) = ([16, 8, 32, 12][seed as usize % 4], Device::all()[seed as usize / 4 % 8].name);
-    let kernel = compile(&program(lanes), crate::harness::device(device));
+    let (lanes, device) = ([16, 8, 32, 12][seed as usize % 4], &Device::all()[seed as usize / 4 % Device::all().len()]);
+    let kernel = compile(&program(lanes), device);
     let mut random = Rng::with_seed(seed);
     // Where all lanes agree, whole blocks are skipped.
     for input in [(0..lanes).map(|_| random.u32(..)).collect(), vec![random.u32(..); lanes]] {

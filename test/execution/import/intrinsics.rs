@@ -12,8 +12,7 @@ fn check_call<I: Pod, T: Pod + PartialEq + Debug>(
     expected: &[T],
 ) {
     let (name, arguments) = call.trim_end_matches(')').split_once('(').unwrap();
-    let arguments = arguments.replace('T', ty);
-    let types: Vec<_> = arguments.split("; ").map(|argument| argument.rsplit_once(' ').unwrap().0).collect();
+    let (call, declaration) = intrinsic(result, &format!("genx.{name}"), arguments.replace('T', ty).split("; "));
     let body = format!(
         "%all = load [3 x {ty}], ptr addrspace(1) %in
          %x = extractvalue [3 x {ty}] %all, 0
@@ -24,12 +23,11 @@ fn check_call<I: Pod, T: Pod + PartialEq + Debug>(
          %four = shufflevector {ty} %y, {ty} poison, <4 x i32> <i32 0, i32 1, i32 2, i32 3>
          %mask = icmp sgt <4 x i{bits}> %four, zeroinitializer
          %on = icmp sgt i{bits} %i, 0
-         %r = call {result} @llvm.genx.{name}({})
+         %r = {call}
          store {result} %r, ptr addrspace(1) %out, align 1",
-        arguments.replace(';', ","),
         bits = 8 * size_of::<I>(),
     );
-    check_llvm(&body, &format!("declare {result} @llvm.genx.{name}({})", types.join(", ")), &inputs.concat(), expected);
+    check_llvm(&body, &declaration, &inputs.concat(), expected);
 }
 
 const WORDS: [&[i16]; 3] = [&[0, 1, 2, 3, 4, 5, 6, 7], &[10, -11, 12, 13, 0, 0, 0, 0], &[6, 10, 0, 0, 0, 0, 0, 0]];
@@ -83,7 +81,7 @@ fn saturation_follows_the_signs_in_the_name() {
         for bits in [8, 16, 32] {
             let least = if signs.starts_with('s') { -1 << (bits - 1) } else { 0 };
             let clamped = x.iter().zip(y).map(|(&x, y)| exact(read(x), read(y)).clamp(least, least + (1 << bits) - 1));
-            let expected: Vec<u8> = clamped.flat_map(|lane| lane.to_le_bytes().into_iter().take(bits / 8)).collect();
+            let expected = bytes_of(clamped.map(|lane| lane as u64), bits / 8);
             let call = format!("{signs}{op}.sat.v8i{bits}({})", if op == "trunc" { "T %x" } else { "T %x; T %y" });
             check_call("<8 x i16>", [&x, &y, &y], &format!("<8 x i{bits}>"), &call, &expected);
         }

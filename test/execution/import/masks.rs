@@ -9,10 +9,9 @@ fn check_result(code: &str, sizes: &str, expected: &[i32]) {
     let body = format!(
         "%pad = arith.constant -1 : i32
          %v = vector.load %in[%c0, %c0] : memref<4x6xi32>, vector<4x6xi32>
-         {}
-         %flat = vector.shape_cast %r : vector<{sizes}xi32> to vector<{lanes}xi32>
-         vector.store %flat, %out[%c0] : memref<{lanes}xi32>, vector<{lanes}xi32>",
-        code.replace('R', &format!("vector<{sizes}xi32>"))
+         {}{}",
+        code.replace('R', &format!("vector<{sizes}xi32>")),
+        store_flat(sizes, "i32")
     );
     let source = mlir(&format!("%in: memref<4x6xi32>, %i: index, %out: memref<{lanes}xi32>"), &body);
     check(&source, &[buffer(&(0..24).collect::<Vec<i32>>()), value(2_i64), zeros::<i32>(lanes)], expected);

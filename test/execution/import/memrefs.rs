@@ -15,12 +15,7 @@ fn check_memref(body: &str, expected: &[i32]) {
 /// As [`check_memref`], for code that makes `%r`, a `vector<{sizes}xi32>`.
 #[track_caller]
 fn check_read(code: &str, sizes: &str, expected: &[i32]) {
-    let (code, flat) =
-        (code.replace("RESULT", &format!("vector<{sizes}xi32>")), format!("vector<{}xi32>", expected.len()));
-    let store = format!(
-        "%flat = vector.shape_cast %r : vector<{sizes}xi32> to {flat}\nvector.store %flat, %out[%c0] : OUT, {flat}"
-    );
-    check_memref(&format!("{code}\n{store}"), expected);
+    check_memref(&(code.replace("RESULT", &format!("vector<{sizes}xi32>")) + &store_flat(sizes, "i32")), expected);
 }
 
 #[test]

@@ -10,17 +10,10 @@ const ADDRESSES: &str = "%offsets = add <4 x i32> <i32 0, i32 16, i32 32, i32 48
     %to = ptrtoint <4 x ptr addrspace(1)> %into to <4 x i64>
     %mask = icmp ne <4 x i32> %offsets, splat (i32 16)\n";
 
-/// A call of an intrinsic whose arguments, apart by `;`, end in a one-word value, and its declaration.
-fn call(result: &str, name: &str, arguments: &str) -> (String, String) {
-    let types: Vec<_> = arguments.split("; ").map(|argument| argument.rsplit_once(' ').unwrap().0).collect();
-    let head = format!("{result} @llvm.genx.{name}");
-    (format!("call {head}({})", arguments.replace(';', ",")), format!("declare {head}({})\n", types.join(", ")))
-}
-
 /// Checks what an intrinsic returns when `%in` counts from 100, and `%old` is all ones.
 #[track_caller]
 fn check_read<T: Pod + PartialEq + Debug>(result: &str, name: &str, arguments: &str, expected: &[T]) {
-    let (call, declaration) = call(result, name, arguments);
+    let (call, declaration) = intrinsic(result, &format!("genx.{name}"), arguments.split("; "));
     let body = format!(
         "{ADDRESSES}%old = xor {result} zeroinitializer, splat ({} -1)
          %r = {call}
@@ -49,7 +42,7 @@ fn an_lsc_load_is_channel_major_and_merges() {
 /// Checks `%out`, which starts as sevens, after an intrinsic has run with the two halves of `%data` as `%x` and `%y`.
 #[track_caller]
 fn check_written(result: &str, name: &str, arguments: &str, first_two_of_each_row: [[i32; 2]; 4]) {
-    let (call, declaration) = call(result, name, arguments);
+    let (call, declaration) = intrinsic(result, &format!("genx.{name}"), arguments.split("; "));
     let body = format!(
         "{ADDRESSES}%data = load <8 x i32>, ptr addrspace(1) %in
          %x = call <4 x i32> @llvm.vector.extract.v4i32.v8i32(<8 x i32> %data, i64 0)

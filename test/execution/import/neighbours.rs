@@ -15,14 +15,14 @@ fn check_call<I: Pod, T: Pod + PartialEq + Debug>(
     let named = || types.iter().zip(["%x", "%y", "%z"]).enumerate();
     let extracts: String =
         named().map(|(index, (_, name))| format!("{name} = extractvalue {packed} %all, {index}\n")).collect();
-    let arguments: Vec<_> = named().map(|(_, (ty, name))| format!("{ty} {name}")).collect();
+    let arguments = named().map(|(_, (ty, name))| format!("{ty} {name}"));
+    let (call, declaration) = intrinsic(result, &format!("genx.{name}"), arguments);
     let body = format!(
         "%all = load {packed}, ptr addrspace(1) %in, align 1
-         {extracts}%r = call {result} @llvm.genx.{name}({})
-         store {result} %r, ptr addrspace(1) %out, align 1",
-        arguments.join(", ")
+         {extracts}%r = {call}
+         store {result} %r, ptr addrspace(1) %out, align 1"
     );
-    check_llvm(&body, &format!("declare {result} @llvm.genx.{name}({})", types.join(", ")), input, expected);
+    check_llvm(&body, &declaration, input, expected);
 }
 
 fn numbers(count: usize) -> Vec<f32> {
@@ -68,13 +68,16 @@ fn sums_of_differences_work_on_every_device() {
         )
     };
     let (x, pair) = ([255_u8, 1, 10, 128], "<4 x i8> %x, <4 x i8> <i8 0, i8 3, i8 20, i8 127>");
+    let check = |call: &str, declaration: &str, expected: [i16; 2]| {
+        assert_computes(devices(), &llvm(&body(call), declaration), &[buffer(&x), zeros::<i16>(2)], &expected);
+    };
     for (name, expected) in [("usad2", [257_i16, 11]), ("ssad2", [3, 265])] {
         let declaration = format!("declare <4 x i16> @llvm.genx.{name}(<4 x i8>, <4 x i8>)");
-        check_llvm(&body(&format!("{name}({pair})")), &declaration, &x, &expected);
+        check(&format!("{name}({pair})"), &declaration, expected);
     }
     for (name, expected) in [("sssad2add", [32703_i16, -32571]), ("sssad2add.sat", [32703, 32767])] {
         let declaration = format!("declare <4 x i16> @llvm.genx.{name}(<4 x i8>, <4 x i8>, <4 x i16>)");
-        check_llvm(&body(&format!("{name}({pair}, <4 x i16> splat (i16 32700))")), &declaration, &x, &expected);
+        check(&format!("{name}({pair}, <4 x i16> splat (i16 32700))"), &declaration, expected);
     }
 }
 

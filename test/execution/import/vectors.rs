@@ -11,9 +11,8 @@ fn check_vector(code: &str, sizes: &str, expected: &[i32]) {
         "%v = vector.load %in[%c0, %c0, %c0] : memref<2x3x4xi32>, vector<2x3x4xi32>
          %plane = vector.extract %v[1] : vector<3x4xi32> from vector<2x3x4xi32>
          %row = vector.extract %v[0, 1] : vector<4xi32> from vector<2x3x4xi32>
-         {code}
-         %flat = vector.shape_cast %r : vector<{sizes}xi32> to vector<{lanes}xi32>
-         vector.store %flat, %out[%c0] : memref<{lanes}xi32>, vector<{lanes}xi32>"
+         {code}{}",
+        store_flat(sizes, "i32")
     );
     let source = mlir(&format!("%in: memref<2x3x4xi32>, %i: index, %out: memref<{lanes}xi32>"), &body);
     check(&source, &[buffer(&(0..24).collect::<Vec<i32>>()), value(1_i64), zeros::<i32>(lanes)], expected);

@@ -40,7 +40,7 @@ fn a_wide_accumulator_is_updated_in_place() {
     let x = scrambled(100);
     let square = |lane: usize| x[lane] * x[lane];
     check_with(&body, &x, 2, &lanes(100, |lane| (x[lane] + 3 * square(lane)) ^ (4 * square(lane))));
-    let visa = compile(&kernel::<i32, i32>(100, 100, &body), device("pvc")).visa();
+    let visa = visa_for::<i32, i32>(100, 100, &body, "pvc");
     let in_loop = visa.split("jmp").next().unwrap().rsplit(":\n").next().unwrap();
     assert_eq!((instructions(in_loop, "add").len(), instructions(in_loop, "mov").len()), (9, 0));
 }

@@ -32,6 +32,12 @@ fn kernel<X: Lane, Y: Lane>(x_lanes: usize, y_lanes: usize, body: &str) -> Strin
     )
 }
 
+/// The vISA of [`kernel`] for the device `name`.
+#[track_caller]
+fn visa_for<X: Lane, Y: Lane>(x_lanes: usize, y_lanes: usize, body: &str, name: &str) -> String {
+    compile(&kernel::<X, Y>(x_lanes, y_lanes, body), device(name)).visa()
+}
+
 /// Runs [`kernel`] on every device with `%n` set to `n`.
 #[track_caller]
 fn check_with<X: Lane, Y: Lane + Pod + PartialEq + Debug>(body: &str, x: &[X], n: i32, expected: &[Y]) {

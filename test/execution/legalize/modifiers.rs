@@ -10,7 +10,7 @@ fn the_magnitude_of_a_negation_is_positive() {
                 %down = genx.fneg %size : !x
                 %y = genx.fma %size, %x, %down : !x";
     check(body, &x, &lanes(20, |lane| x[lane].abs() * x[lane] - x[lane].abs()));
-    assert_contains(&compile(&kernel::<f32, f32>(20, 20, body), device("pvc")).visa(), "(-abs)");
+    assert_contains(&visa_for::<f32, f32>(20, 20, body, "pvc"), "(-abs)");
 }
 
 #[test]
@@ -40,7 +40,7 @@ fn a_clamp_joins_a_sum_only_if_the_sum_cannot_wrap() {
                  %sum = genx.add %wide, %wide : vector<4xi16>
                  %y = genx.clamp_su %sum : vector<4xi16> to !y";
     check(exact, &bytes, &[0_u8, 200, 255, 255]);
-    assert_contains(&compile(&kernel::<u8, u8>(4, 4, exact), device("dg2")).visa(), "add.sat");
+    assert_contains(&visa_for::<u8, u8>(4, 4, exact, "dg2"), "add.sat");
 
     let wrapping = "%sum = genx.add %x, %x : !x\n%y = genx.clamp_su %sum : !x to !y";
     check(wrapping, &[20000_i16, -20000, 100, -1], &[0_u8, 255, 200, 0]);

@@ -65,7 +65,7 @@ fn an_update_reads_all_that_it_overwrites_first() {
         );
         check(&body, &x, &expected);
         if from >= to || to == 64 {
-            let visa = compile(&kernel::<i32, i32>(128, 128, &body), device("pvc")).visa();
+            let visa = visa_for::<i32, i32>(128, 128, &body, "pvc");
             assert!(instructions(&visa, "mov").iter().all(|line| line.contains(", 1)") || line.contains(", 2)")));
         }
     }
@@ -76,12 +76,12 @@ fn moves_of_bytes_and_of_emulated_qwords_use_dwords() {
     let body = "%y = genx.read %x <4 [0, 64, 1]> : (!x) -> !y";
     let bytes = lanes(128, |lane| lane as u8);
     check(body, &bytes, &bytes[4..68]);
-    let visa = compile(&kernel::<u8, u8>(128, 64, body), device("pvc")).visa();
+    let visa = visa_for::<u8, u8>(128, 64, body, "pvc");
     assert!(instructions(&visa, "mov").iter().any(|line| line.contains(", 16)")), "64 bytes are 16 dwords");
 
     let body = "%y = genx.read %x <3 [0, 8, 0]> : (!x) -> !y";
     check(body, &[1_u64, 2, 3, 0x0123_4567_89ab_cdef], &[0x0123_4567_89ab_cdef_u64; 8]);
-    assert_contains(&compile(&kernel::<u64, u64>(4, 8, body), device("dg2")).visa(), "<0;2,1>");
+    assert_contains(&visa_for::<u64, u64>(4, 8, body, "dg2"), "<0;2,1>");
 }
 
 #[test]
@@ -97,7 +97,7 @@ fn inserts_of_single_lanes_become_one_move() {
     let body = format!("%v0 = genx.undef : !y\n{}%y = genx.bitcast %v8 : !y to !y", lanes(8, insert).concat());
     let x = scrambled(16);
     check(&body, &x, &lanes(8, |lane| x[1 + 2 * lane]));
-    assert_eq!(compile(&kernel::<i32, i32>(16, 8, &body), device("pvc")).visa().matches("<2;1,0>").count(), 1);
+    assert_eq!(visa_for::<i32, i32>(16, 8, &body, "pvc").matches("<2;1,0>").count(), 1);
 }
 
 #[test]
@@ -118,7 +118,7 @@ fn shuffles_pick_from_values_and_constants() {
 }
 
 #[test]
-fn the_group_ids_are_read_from_the_header_in_place() {
+fn group_ids_join_into_a_vector() {
     let body = "%gx = genx.launch group_id x
                 %gz = genx.launch group_id z
                 %y = genx.shuffle %gx, %gz [0, 1] : (i32, i32) -> !y";

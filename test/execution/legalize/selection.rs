@@ -2,10 +2,6 @@
 
 use super::*;
 
-fn visa_for<X: Lane, Y: Lane>(lanes: usize, body: &str, name: &str) -> String {
-    compile(&kernel::<X, Y>(lanes, lanes, body), device(name)).visa()
-}
-
 #[test]
 fn small_floats_are_packed_where_the_device_has_vf() {
     let constant = [1.0, -0.0, 0.1328125, -31.0, 0.0, 2.5_f32];
@@ -19,21 +15,21 @@ fn small_floats_are_packed_where_the_device_has_vf() {
         assert_eq!(kernel.visa().contains("0xff018030:vf"), device.packed_float_immediates);
     }
     // Its bits would be those of zero.
-    assert!(!visa_for::<f32, f32>(2, "%y = genx.constant dense<[0.125, 1.0]> : !y", "pvc").contains(":vf"));
+    assert!(!visa_for::<f32, f32>(2, 2, "%y = genx.constant dense<[0.125, 1.0]> : !y", "pvc").contains(":vf"));
 }
 
 #[test]
 fn a_reciprocal_is_one_inv_only_where_the_flags_allow() {
     let body = |flags: &str| format!("%one = genx.constant dense<1.0> : !x\n%y = genx.fdiv %one, %x {flags} : !x");
     check(&body("fastmath<arcp>"), &[4.0, -0.5_f32], &[0.25, -2.0_f32]);
-    let count = |flags, opcode| instructions(&visa_for::<f32, f32>(8, &body(flags), "pvc"), opcode).len();
+    let count = |flags, opcode| instructions(&visa_for::<f32, f32>(8, 8, &body(flags), "pvc"), opcode).len();
     assert_eq!(["inv", "mul", "divm"].map(|opcode| count("fastmath<arcp>", opcode)), [1, 0, 0]);
     assert_eq!(["inv", "divm"].map(|opcode| count("", opcode)), [0, 1]);
 }
 
 #[test]
 fn a_difference_negates_its_second_source() {
-    let visa = visa_for::<i32, i32>(8, "%square = genx.mul %x, %x : !x\n%y = genx.sub %square, %x : !x", "pvc");
+    let visa = visa_for::<i32, i32>(8, 8, "%square = genx.mul %x, %x : !x\n%y = genx.sub %square, %x : !x", "pvc");
     assert_contains(instructions(&visa, "add")[0], "<1;1,0> (-)");
 }
 
@@ -43,7 +39,7 @@ fn a_compare_writes_a_register_if_its_lanes_are_wanted_as_numbers() {
                 %negative = genx.icmp slt %x, %zero : !x
                 %y = genx.sext %negative : vector<4xi1> to !y";
     check(body, &[-5, 0, 5, i32::MIN], &[-1, 0, 0, -1]);
-    assert!(!visa_for::<i32, i32>(4, body, "pvc").contains("v_type=P"));
+    assert!(!visa_for::<i32, i32>(4, 4, body, "pvc").contains("v_type=P"));
 }
 
 #[test]
@@ -83,8 +79,8 @@ fn a_value_that_is_written_in_parts_starts_its_lifetime_only_in_a_loop() {
         %y = genx.sub %left, %one : i32";
     let around = |end: &str| format!("cf.br ^loop(%n : i32)\n^loop(%left: i32):\n{round}\n{end}\n^done:");
     let looping = around("%again = genx.icmp uge %y, %one : i32\ncf.cond_br %again, ^loop(%y : i32), ^done");
-    assert_contains(&visa_for::<i32, i32>(1, &looping, "dg2"), "lifetime.start");
-    assert!(!visa_for::<i32, i32>(1, &around("cf.br ^done"), "dg2").contains("lifetime.start"));
+    assert_contains(&visa_for::<i32, i32>(1, 1, &looping, "dg2"), "lifetime.start");
+    assert!(!visa_for::<i32, i32>(1, 1, &around("cf.br ^done"), "dg2").contains("lifetime.start"));
 }
 
 #[test]
@@ -114,7 +110,7 @@ fn an_inner_loop_that_starts_with_an_undefined_value_starts_its_lifetime() {
 #[test]
 fn bytes_may_be_widened_unless_registers_are_short() {
     let body = "%twice = genx.add %x, %x : !x\n%y = genx.umin %twice, %x : !x";
-    assert!(!visa_for::<u8, u8>(256, body, "dg2").contains("NoWidening"));
+    assert!(!visa_for::<u8, u8>(256, 256, body, "dg2").contains("NoWidening"));
     let kernel = compile(&kernel::<u8, u8>(1280, 1280, body), device("dg2"));
     assert_contains(&kernel.visa(), "attrs={NoWidening}");
     let x = lanes(1280, |lane| lane as u8);

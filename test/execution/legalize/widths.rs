@@ -29,7 +29,7 @@ fn each_piece_gets_its_slice_of_a_constant() {
 
 #[test]
 fn every_piece_keeps_the_source_line() {
-    let visa = compile(&kernel::<f32, f32>(100, 100, "%y = genx.fmul %x, %x : !x"), device("pvc")).visa();
+    let visa = visa_for::<f32, f32>(100, 100, "%y = genx.fmul %x, %x : !x", "pvc");
     let line_five = visa.split("LOC ").find(|part| part.starts_with("5\n")).unwrap();
     assert_eq!(instructions(line_five, "mul").len(), 4);
 }
@@ -60,11 +60,11 @@ fn instructions_with_a_limit_of_their_own_stay_within_it() {
                   %big = genx.constant dense<30000> : !x
                   %y = genx.sdiv %big, %odd : !x";
     check(divide, &words, &lanes(32, |lane| 30000 / (words[lane] | 1)));
-    assert!(!widest(&compile(&kernel::<i16, i16>(32, 32, divide), device("tgllp")).visa(), "div"));
+    assert!(!widest(&visa_for::<i16, i16>(32, 32, divide, "tgllp"), "div"));
 
     let (halves, fma) = (lanes(32, |lane| f16::from_f32(lane as f32)), "%y = genx.fma %x, %x, %x : !x");
     check(fma, &halves, &lanes(32, |lane| f16::from_f32((lane * lane + lane) as f32)));
-    let mads_on = |name| compile(&kernel::<f16, f16>(32, 32, fma), device(name)).visa();
+    let mads_on = |name| visa_for::<f16, f16>(32, 32, fma, name);
     assert!(!widest(&mads_on("skl"), "mad") && widest(&mads_on("tgllp"), "mad"));
 
     let floats = lanes(32, |lane| lane as f32 / 3.0);
@@ -72,7 +72,7 @@ fn instructions_with_a_limit_of_their_own_stay_within_it() {
 }
 
 #[test]
-fn bitcasts_block_arguments_and_dpas_are_not_split() {
+fn bitcasts_and_dpas_are_not_split() {
     let body = "%a = genx.read %x <0 [0, 64, 1]> : (!x) -> vector<64xi32>
                 %bytes = genx.bitcast %x : !x to vector<512xi8>
                 %y = genx.dpas <a = s8, b = s8, rows = 8> %a, %bytes : (vector<64xi32>, vector<512xi8>) -> !y";

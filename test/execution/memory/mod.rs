@@ -16,7 +16,7 @@ fn lsc_devices() -> impl Iterator<Item = &'static Device> {
 
 /// The cases that `device` takes when each is run on only one in `ways` devices, or with `GENX_TEST_ALL` set on all.
 fn share<T>(cases: impl IntoIterator<Item = T>, device: &Device, ways: usize) -> impl Iterator<Item = T> {
-    let ways = if std::env::var_os("GENX_TEST_ALL").is_some() { 1 } else { ways };
+    let ways = if tests_all() { 1 } else { ways };
     cases.into_iter().skip(turn(device) % ways).step_by(ways)
 }
 

@@ -104,13 +104,13 @@ pub struct Script {
     inputs: Vec<u8>,
     outputs: Vec<u8>,
     lines: Vec<String>,
-    random: u64,
+    random: fastrand::Rng,
 }
 
 impl Script {
     pub fn new(arena: Arena, bytes: usize) -> Self {
-        let (inputs, outputs) = (vec![0], vec![0]);
-        let mut script = Self { arena, initial: vec![], memory: vec![], inputs, outputs, lines: vec![], random: 1 };
+        let (inputs, outputs, random) = (vec![0], vec![0], fastrand::Rng::with_seed(1));
+        let mut script = Self { arena, initial: vec![], memory: vec![], inputs, outputs, lines: vec![], random };
         let contents = script.noise(bytes);
         script.filled(contents)
     }
@@ -170,7 +170,7 @@ impl Script {
         let mut olds = vec![0; access.lanes];
         for (lane, offset) in access.enabled() {
             let cell = &mut self.memory[offset..][..size];
-            olds[lane] = cell.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
+            olds[lane] = lane_of(cell);
             let operands: Vec<_> = inputs.iter().map(|input| input[lane]).collect();
             cell.copy_from_slice(&bytes_of([apply(olds[lane], &operands)], size));
         }
@@ -282,16 +282,8 @@ impl Script {
     }
 
     fn noise(&mut self, bytes: usize) -> Vec<u8> {
-        let next = |_| {
-            self.random = self.random.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-            (self.random >> 56) as u8
-        };
-        (0..bytes).map(next).collect()
+        (0..bytes).map(|_| self.random.u8(..)).collect()
     }
-}
-
-pub fn bytes_of(lanes: impl IntoIterator<Item = u64>, size: usize) -> Vec<u8> {
-    lanes.into_iter().flat_map(|lane| lane.to_le_bytes().into_iter().take(size)).collect()
 }
 
 fn append_aligned(buffer: &mut Vec<u8>, bytes: impl IntoIterator<Item = u8>) -> usize {

@@ -72,7 +72,7 @@ fn a_product_is_fused_into_each_of_its_sums_only_where_flags_or_the_option_allow
 
 #[test]
 fn bitwise_ops_over_three_values_are_one_instruction() {
-    let dwords: Vec<u32> = (1..=32).map(|n: u32| n.wrapping_mul(0x9e37_79b9)).collect();
+    let dwords = dwords(32);
     let body = "%b = mul X %x, %x\n %c = mul X %b, %x\n %xb = and X %x, %b\n %xc = and X %x, %c\n %bc = and X %b, %c
                 %two = xor X %xb, %xc\n %most = xor X %two, %bc\n %d = add X %most, %c
                 %not = xor X %d, splat (i32 -1)\n %p = and X %not, %b\n %q = and X %x, %d\n %y = or X %p, %q";
@@ -113,8 +113,8 @@ fn arithmetic_on_bytes_is_exact_on_both_sides_of_what_a_word_holds() {
             meaning(u, s).wrapping_add((s * 99999).wrapping_mul((s * 99999) & 65535))
         });
         for device in [device("skl"), device("pvc")] {
-            let results = compile(&kernel("i8", "i32", &body), device).groups([8, 1, 1]);
-            let found = results.run(&[buffer(&bytes), zeros::<i32>(256)]).get::<i32>(1);
+            let kernel = compile(&kernel("i8", "i32", &body), device).groups([8, 1, 1]);
+            let found = kernel.run(&[buffer(&bytes), zeros::<i32>(256)]).get::<i32>(1);
             assert_eq!(found, Vec::from_iter(expected.clone()), "{op}");
         }
     }
@@ -122,7 +122,7 @@ fn arithmetic_on_bytes_is_exact_on_both_sides_of_what_a_word_holds() {
 
 #[test]
 fn the_halves_of_a_wide_product_are_never_joined() {
-    let dwords: Vec<u32> = (1..=32).map(|n: u32| n.wrapping_mul(0x9e37_79b9)).collect();
+    let dwords = dwords(32);
     let body = "%w = zext X %x to W\n %p = mul W %w, splat (i64 3528531795)\n %top = lshr W %p, splat (i64 35)
                 %high = trunc W %top to Y\n %low = trunc W %p to Y\n %y = xor Y %high, %low";
     let expected = dwords.iter().map(|&x| u64::from(x) * 3_528_531_795).map(|p| ((p >> 35) ^ p) as u32);

@@ -28,10 +28,6 @@ fn mix(sum: u32, row: u32) -> u32 {
     ((sum >> 3 ^ row).wrapping_pow(2) ^ sum).wrapping_add(row)
 }
 
-fn numbers(count: usize) -> Vec<u32> {
-    (1..=count as u32).map(|n| n.wrapping_mul(0x9e37_79b9)).collect()
-}
-
 fn loads(kernel: &Kernel) -> usize {
     kernel.visa().matches("lsc_load").count()
 }
@@ -42,7 +38,7 @@ fn a_loop_loads_a_round_early_and_nothing_past_its_last() {
         for device in devices() {
             let kernel = compile(&rows("", "", branch), device);
             for count in [0, 1, 2, 5] {
-                let input = numbers(16 * count);
+                let input = dwords(16 * count);
                 let expected =
                     Vec::from_iter((0..16).map(|lane| input.iter().copied().skip(lane).step_by(16).fold(0, mix)));
                 assert_eq!(
@@ -59,7 +55,7 @@ fn a_loop_loads_a_round_early_and_nothing_past_its_last() {
 fn a_store_keeps_the_loads_in_place_unless_they_are_promised_not_to_see_it() {
     let to_next_row =
         "%to = getelementptr <16 x i32>, ptr addrspace(1) %in, i32 %next\n store <16 x i32> %new, ptr addrspace(1) %to";
-    let input = numbers(16 * 4);
+    let input = dwords(16 * 4);
     let expected = Vec::from_iter(input[..16].iter().map(|&first| (0..2).fold(mix(0, first), |sum, _| mix(sum, sum))));
     for promise in ["", "noalias"] {
         let kernel = compile(&rows(promise, to_next_row, REPEAT), device("pvc"));
@@ -91,7 +87,7 @@ fn indices_are_loaded_early_through_a_pointer_that_the_loop_carries() {
           %later = getelementptr i8, ptr addrspace(1) %at, i32 32\n %less = sub i32 %left, 1
           %again = icmp ne i32 %less, 0\n br i1 %again, label %round, label %end
         end:\n ret void }";
-    let indices = Vec::from_iter(numbers(24).iter().map(|n| n >> 29));
+    let indices = Vec::from_iter(dwords(24).iter().map(|n| n >> 29));
     let round = |data: Vec<u32>, which: &[u32]| which.iter().map(|&index| data[index as usize] + index).collect();
     let expected = indices.chunks(8).fold((10..18).collect(), round);
     for device in devices() {
@@ -134,7 +130,7 @@ fn nested_counted_loops_end_in_one_jump_each_and_load_early() {
         vector.store %r, %out[%c0] : memref<16xi32>, !v\n return }";
     let kernel = compile(&format!("!v = vector<16xi32>\n{source}"), device("pvc"));
     for planes in [0, 1, 3] {
-        let input = numbers(48 * planes);
+        let input = dwords(48 * planes);
         let expected = Vec::from_iter((0..16).map(|lane| input.iter().copied().skip(lane).step_by(16).fold(0, mix)));
         assert_eq!(kernel.run(&[array(&input, &[planes as u64, 3, 16]), zeros::<u32>(16)]).get::<u32>(1), expected);
     }

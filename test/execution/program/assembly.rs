@@ -1,3 +1,5 @@
+//! Inline assembly.
+
 use crate::{harness::*, intel};
 
 /// `body` makes `%result` from `%x`, both of eight dwords, and from `%n`.

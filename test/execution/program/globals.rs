@@ -1,3 +1,5 @@
+//! Globals and constant tables.
+
 use genx_driver::{Grid, Ocloc, Simulation};
 
 use crate::{harness::*, intel};

@@ -88,8 +88,8 @@ fn a_full_buffer_drops_whole_records() {
 #[test]
 fn a_fault_shows_what_was_printed_before_it() {
     let kernel = compile(&printing("", "", "got here\n", ""), device("pvc"));
-    let error = kernel.try_run(&[buffer(&[0_u8])]).err().expect("the result does not fit").to_string();
-    assert_contains(&error, "the kernel had printed:\ngot here");
+    // The result does not fit in the buffer.
+    assert_contains(&kernel.fault(&[buffer(&[0_u8])]), "the kernel had printed:\ngot here");
 }
 
 #[test]

@@ -110,6 +110,6 @@ fn a_byval_argument_is_passed_as_its_bytes() {
 fn inputs_may_not_overlap() {
     let visa = ".kernel k\n.decl t v_type=T num_elts=1\n.decl v v_type=G type=uq num_elts=1 align=qword
         .input v offset=64 size=8\n.input t offset=68 size=4\nret (1)";
-    let Err(error) = assemble(visa, device("dg2")).try_run(&[value(0_u64), zeros::<u8>(1)]) else { panic!("it ran") };
-    assert_contains(&error.to_string(), "input 't': it overlaps 'v'");
+    let fault = assemble(visa, device("dg2")).fault(&[value(0_u64), zeros::<u8>(1)]);
+    assert_contains(&fault, "input 't': it overlaps 'v'");
 }

@@ -102,7 +102,7 @@ fn narrow_data_in_each_of_its_places() {
     for (size, bytes, data, shift) in
         [(1, 1, "<N x i8> %i8", 0), (2, 2, "<N x i16> %i16", 0), (5, 1, "<N x i32> %x", 0), (7, 2, "<N x i32> %x", 16)]
     {
-        let (ty, shape) = (data.rsplit_once(' ').unwrap().0, [size, 1, 1, 0]);
+        let (ty, shape) = (type_of(data), [size, 1, 1, 0]);
         case.call(
             ty,
             "genx.lsc.load.merge.bti",

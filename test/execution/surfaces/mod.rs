@@ -7,7 +7,7 @@ mod lsc;
 
 use std::collections::BTreeSet;
 
-use crate::{harness::*, intel};
+use crate::{harness::*, intel, text::*};
 
 const BUFFER: &str = r#"i32 "VCArgumentKind"="2" "VCArgumentDesc"="buffer_t read_write""#;
 const DWORDS: usize = 256;
@@ -48,15 +48,15 @@ impl Code {
 
     /// Calls `llvm.{name}`. The arguments are apart by `;`, and each ends in a one-word value.
     fn call(&mut self, result: &str, ty: &str, name: &str, arguments: &str) {
-        let types: Vec<_> = arguments.split("; ").map(|argument| argument.rsplit_once(' ').unwrap().0).collect();
-        let vectors =
-            [ty].into_iter().chain(types.iter().copied()).filter_map(|ty| ty.strip_prefix('<')?.strip_suffix('>'));
+        let types = [ty].into_iter().chain(arguments.split("; ").map(type_of));
+        let vectors = types.filter_map(|ty| ty.strip_prefix('<')?.strip_suffix('>'));
         let mangle =
             |ty: &str| format!(".v{}", ty.replace([' ', 'x'], "").replace("float", "f32").replace("half", "f16"));
-        let head = format!("{ty} @llvm.{name}{}", vectors.map(mangle).collect::<String>());
-        self.declarations.insert(format!("declare {head}({})\n", types.join(", ")));
+        let name = format!("{name}{}", vectors.map(mangle).collect::<String>());
+        let (call, declaration) = intrinsic(ty, &name, arguments.split("; "));
+        self.declarations.insert(declaration);
         let assignment = if result.is_empty() { String::new() } else { format!("{result} = ") };
-        self.line(&format!("{assignment}call {head}({})", arguments.replace(';', ",")));
+        self.line(&(assignment + &call));
     }
 
     fn module(&self, parameters: &str) -> String {
@@ -76,7 +76,7 @@ struct Case {
 
 /// What memory holds at first.
 fn data() -> Vec<u32> {
-    (1..=DWORDS as u32).map(|index| index.wrapping_mul(0x9e37_79b9)).collect()
+    dwords(DWORDS)
 }
 
 fn number(lane: usize) -> u32 {
@@ -100,11 +100,11 @@ impl Case {
             Place::Slm => ("254", "0"),
             Place::Stateless => ("255", "%data"),
         };
-        let (ty, bits) = (format!("<{lanes} x i32>"), vec!["i32 768"; lanes].join(", "));
+        let (ty, bits) = (format!("<{lanes} x i32>"), splat(lanes, "i32 768"));
         case.code.line(&format!(
             "%surface = add i32 {surface}, 0
              %base = add i32 {base}, 0
-             %bits = and {ty} %x, <{bits}>
+             %bits = and {ty} %x, {bits}
              %mask = icmp ne {ty} %bits, zeroinitializer"
         ));
         case.copy_slm("in");
@@ -163,7 +163,7 @@ impl Case {
         }
     }
 
-    /// Runs our code for the devices in `ours`, and Intel's for those in `intels`. Gives the memory and the output.
+    /// Runs our code for the devices in `ours`, and Intel's for those in `intels`. `check` gets memory and output.
     fn run(mut self, ours: &str, intels: &str, check: impl Fn(Vec<u32>, Vec<u32>)) {
         self.copy_slm("back");
         let handle = if matches!(self.place, Place::Buffer | Place::Slm) { BUFFER } else { "i32" };
@@ -201,8 +201,7 @@ impl Model {
     }
 
     fn read(&self, offset: u32, bytes: usize) -> u32 {
-        let found = self.0.get(offset as usize..offset as usize + bytes).unwrap_or_default();
-        found.iter().rev().fold(0, |number, &byte| number << 8 | u32::from(byte))
+        lane_of(self.0.get(offset as usize..offset as usize + bytes).unwrap_or_default()) as u32
     }
 
     fn write(&mut self, offset: u32, bytes: usize, number: u32) {

@@ -110,11 +110,10 @@ fn blocks_that_no_message_has_are_refused() {
 #[test]
 fn a_misplaced_store_or_a_wrong_argument_is_a_fault() {
     let kernel = compile(&media(0, [8, 4, 8]), device("skl"));
-    let fault = |arguments: &[Argument]| kernel.try_run(arguments).err().unwrap().to_string();
-    assert_contains(&fault(&arguments(2, 0, 32)), "stored at byte 2, which is no multiple of 4");
+    assert_contains(&kernel.fault(&arguments(2, 0, 32)), "stored at byte 2, which is no multiple of 4");
     let mut wrong = arguments(0, 0, 32);
     wrong[0] = zeros::<u8>(64);
-    assert_contains(&fault(&wrong), "argument 0 of kernel 'k' must be an image2d");
+    assert_contains(&kernel.fault(&wrong), "argument 0 of kernel 'k' must be an image2d");
     wrong[0] = image(&[0_u8; 48], &[4, 4, 3], Unsigned);
-    assert_contains(&fault(&wrong), "1, 2 or 4 channels");
+    assert_contains(&kernel.fault(&wrong), "1, 2 or 4 channels");
 }

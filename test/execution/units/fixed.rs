@@ -3,7 +3,7 @@
 use genx_visa::{Kernel, Operation, Program, Scalar, Source, UnitInput, parse};
 
 use super::{Script, lanes};
-use crate::{harness::*, intel::Release};
+use crate::{harness::*, intel::Release, text::type_of};
 
 /// The messages of a kernel, with each state as the constant that it was given.
 fn messages(visa: &str) -> Vec<String> {
@@ -132,7 +132,7 @@ fn samples(operations: &[u32], count: usize) -> Script {
             7 | 26 | 28 | 29 => ("3d.load", "i32 2", &words),
             _ => ("3d.sample", "i32 1, i32 2", &floats),
         };
-        let zeros = format!(", {} zeroinitializer", super::type_of(u)).repeat(12);
+        let zeros = format!(", {} zeroinitializer", type_of(u)).repeat(12);
         let arguments = format!("i32 {operation}, {mask}, i32 9, i16 33, {states}, {u}, {v}, {u}{zeros}");
         let first = arguments.split(", ").count() - 15;
         let value = s.call(&result, name, &arguments, &[1].into_iter().chain(first..first + 15).collect::<Vec<_>>());
@@ -140,7 +140,7 @@ fn samples(operations: &[u32], count: usize) -> Script {
     }
     if count == 16 {
         for (name, states, [u, v]) in [("sample", "i32 3, i32 4", floats), ("load", "i32 5", words)] {
-            let arguments = format!("i32 6, {states}, {u}, {v}, {} zeroinitializer", super::type_of(&u));
+            let arguments = format!("i32 6, {states}, {u}, {v}, {} zeroinitializer", type_of(&u));
             let value = s.call(&result, name, &arguments, &[arguments.split(", ").count() - 3]);
             s.output(&value);
         }
@@ -219,6 +219,6 @@ fn the_simulator_refuses_them_by_name() {
         let argument = |parameter: &String| if parameter.contains('*') { zeros::<u8>(256) } else { value(0) };
         let arguments: Vec<_> = script.parameters.iter().map(argument).collect();
         let kernel = compile(&script.source(), device("skl"));
-        assert_contains(&kernel.try_run(&arguments).err().unwrap().to_string(), fault);
+        assert_contains(&kernel.fault(&arguments), fault);
     }
 }

@@ -1,8 +1,10 @@
 //! The manual's table of messages is that of the code.
 
-use std::{env, fs};
+use std::fs;
 
 use genx_visa::{FieldKind, PayloadList, UnitOp};
+
+use crate::manual::{assert_generated, page};
 
 const HEAD: &str = "| Opcodes | Fields | Inputs | Result |\n|---|---|---|---|\n";
 
@@ -38,12 +40,7 @@ fn the_table_of_messages_is_up_to_date() {
         }
     }
     let table: String = rows.iter().map(|(names, columns)| format!("| {} | {columns} |\n", names.join(", "))).collect();
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/images.md");
-    let page = fs::read_to_string(path).unwrap();
-    let (prose, listed) = page.split_once(HEAD).unwrap();
-    if env::var_os("GENX_UPDATE_DOCS").is_some() {
-        fs::write(path, [prose, HEAD, &table].concat()).unwrap();
-    } else {
-        assert!(listed == table, "images.md is outdated; test with GENX_UPDATE_DOCS=1");
-    }
+    let text = fs::read_to_string(page("images.md")).unwrap();
+    let (prose, _) = text.split_once(HEAD).unwrap();
+    assert_generated("images.md", &[prose, HEAD, &table].concat());
 }

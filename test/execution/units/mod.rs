@@ -11,7 +11,11 @@ use std::fmt::Display;
 use bytemuck::NoUninit;
 use genx_driver::{Encoding, ImageFormat};
 
-use crate::{harness::Argument, intel};
+use crate::{
+    harness::Argument,
+    intel,
+    text::{intrinsic, type_of},
+};
 
 /// An image with that shape, whose last dimension may be its channels.
 fn image<T: NoUninit>(pixels: &[T], dimensions: &[u64], encoding: Encoding) -> Argument {
@@ -72,24 +76,19 @@ impl Script {
         let types: Vec<_> = arguments.split(", ").map(type_of).collect();
         let mangled = Some(result).filter(|&ty| ty != "void").into_iter().chain(overloaded.iter().map(|&at| types[at]));
         let mangle = |ty: &str| ty.replace('<', "v").replace(" x ", "").replace('>', "").replace("float", "f32");
-        let callee =
-            format!("{result} @llvm.genx.{name}{}", mangled.map(|ty| format!(".{}", mangle(ty))).collect::<String>());
-        let declaration = format!("declare {callee}({})", types.join(", "));
+        let suffix: String = mangled.map(|ty| format!(".{}", mangle(ty))).collect();
+        let (call, declaration) = intrinsic(result, &format!("genx.{name}{suffix}"), arguments.split(", "));
         if !self.declarations.contains(&declaration) {
             self.declarations.push(declaration);
         }
         if result == "void" {
-            self.body.push(format!("call {callee}({arguments})"));
+            self.body.push(call);
             return String::new();
         }
-        self.value(result, format!("call {callee}({arguments})"))
+        self.value(result, call)
     }
 
     fn source(&self) -> String {
-        intel::kernel(&self.parameters.join(", "), &self.body.join("\n"), &self.declarations.join("\n"))
+        intel::kernel(&self.parameters.join(", "), &self.body.join("\n"), &self.declarations.concat())
     }
-}
-
-fn type_of(value: &str) -> &str {
-    value.rsplit_once(' ').unwrap().0
 }

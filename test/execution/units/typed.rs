@@ -3,7 +3,7 @@
 use genx_driver::Encoding::{Float, Unsigned};
 
 use super::{Script, image, lanes};
-use crate::{harness::*, intel};
+use crate::{harness::*, intel, text::splat};
 
 /// Depth, height, width and channels.
 const SHAPE: [u64; 4] = [3, 5, 7, 4];
@@ -120,7 +120,7 @@ fn atomics<T>(updates: &[Update<T>], element: &str, count: usize) -> String {
             format!("{mask}, {surface}, {sources}{u}, {v}, {words} zeroinitializer, {words} zeroinitializer");
         let old = s.call(&ty, &format!("typed.atomic.{name}"), &arguments, &[0, 2 + used]);
         s.output(&old);
-        v = s.value(&words, format!("add {v}, <{}>", vec!["i32 1"; count].join(", ")));
+        v = s.value(&words, format!("add {v}, {}", splat(count, "i32 1")));
     }
     s.source()
 }

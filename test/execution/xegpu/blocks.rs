@@ -144,8 +144,8 @@ fn the_simulator_traps_a_pitch_from_the_host_that_breaks_the_rules() {
     let source = mlir("%in: ui64, %pitch: index, %out: memref<4xi32>", &(body.to_owned() + &store_flat("2x2", "i32")));
     let arguments = |pitch: i64| [buffer(&(0..64).collect::<Vec<i32>>()), value(pitch), zeros::<i32>(4)];
     check(&source, &arguments(20), &[1, 2, 21, 22]);
-    let fault = compile(&source, device("pvc")).try_run(&arguments(17)).err().unwrap();
-    assert_contains(&fault.to_string(), "its pitch must be a multiple of 16");
+    let fault = compile(&source, device("pvc")).fault(&arguments(17));
+    assert_contains(&fault, "its pitch must be a multiple of 16");
 }
 
 #[test]

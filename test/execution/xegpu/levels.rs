@@ -76,5 +76,5 @@ fn the_large_register_file_halves_the_largest_group() {
     target.registers = 256;
     let kernel = compile_for(&mlir("", ""), target);
     assert!(kernel.clone().threads([8, 4, 1]).try_run(&[]).is_ok());
-    assert_contains(&kernel.threads([33, 1, 1]).try_run(&[]).err().unwrap().to_string(), "at most 32 threads");
+    assert_contains(&kernel.threads([33, 1, 1]).fault(&[]), "at most 32 threads");
 }

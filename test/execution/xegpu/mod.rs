@@ -10,29 +10,20 @@ use std::fmt::Debug;
 
 use bytemuck::Pod;
 
-use crate::{harness::*, import::mlir};
+use crate::{
+    harness::*,
+    text::{mlir, store_flat},
+};
 
-/// With both, and with only the narrower dpas. `GENX_TEST_ALL` asks for every device.
+/// One with 2D block messages and 16-lane dpas, and one with neither. `GENX_TEST_ALL` asks for every device.
 fn some_devices() -> Vec<&'static Device> {
-    if std::env::var_os("GENX_TEST_ALL").is_some() { devices().collect() } else { vec![device("pvc"), device("dg2")] }
+    if tests_all() { devices().collect() } else { vec![device("pvc"), device("dg2")] }
 }
 
 /// Checks the last buffer after one thread has run `source`.
 #[track_caller]
 fn check<T: Pod + PartialEq + Debug>(source: &str, arguments: &[Argument], expected: &[T]) {
-    for device in some_devices() {
-        let found = compile(source, device).run(arguments).get::<T>(arguments.len() - 1);
-        assert_eq!(found, expected, "on {}:\n{source}", device.name);
-    }
-}
-
-/// Lines that store `%r`, a vector of these sizes and elements, at the start of the 1-D memref `%out`.
-fn store_flat(sizes: &str, element: &str) -> String {
-    let lanes: usize = sizes.split('x').map(|size| size.parse::<usize>().unwrap()).product();
-    format!(
-        "\n%flat = vector.shape_cast %r : vector<{sizes}x{element}> to vector<{lanes}x{element}>
-         vector.store %flat, %out[%c0] : memref<{lanes}x{element}>, vector<{lanes}x{element}>"
-    )
+    assert_computes(some_devices(), source, arguments, expected);
 }
 
 /// The instructions of the kernel's one loop.
