@@ -1,30 +1,31 @@
 //! The differential tester's quick run, and checks that the tester itself finds and shrinks faults.
 
-use genx_differential::Case;
+use genx_differential::{Case, Counts};
 
-use crate::harness::{assert_contains, device, devices};
+use crate::harness::{Device, assert_contains, device, devices};
 
 /// The same programs that `genx-differential --count 280` tests.
 const PROGRAMS: u64 = 280;
 
-fn run_on(names: [&str; 4]) {
+fn run_on(is_wanted: impl Fn(&Device) -> bool) {
+    let mut counts = Counts::default();
     let seeds = (0..PROGRAMS).zip(devices().collect::<Vec<_>>().into_iter().cycle());
-    for (seed, device) in seeds.filter(|(_, device)| names.contains(&device.name)) {
+    for (seed, device) in seeds.filter(|&(_, device)| is_wanted(device)) {
         let case = Case::new(seed, device);
-        if let Err(failure) = case.run() {
-            panic!("{}", case.shrink(failure));
-        }
+        counts += case.run().unwrap_or_else(|failure| panic!("{}", case.shrink(failure)));
     }
+    // Any result agrees with an unspecified one.
+    assert!(counts.compared_bytes > counts.unspecified_bytes, "{counts:?}");
 }
 
 #[test]
 fn random_programs_agree_on_narrow_registers() {
-    run_on(["skl", "tgllp", "dg2", "mtl"]);
+    run_on(|device| device.grf_bytes == 32);
 }
 
 #[test]
 fn random_programs_agree_on_wide_registers() {
-    run_on(["pvc", "bmg", "lnl", "ptl"]);
+    run_on(|device| device.grf_bytes != 32);
 }
 
 #[test]

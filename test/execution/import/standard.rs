@@ -122,7 +122,7 @@ fn freeze_settles_the_undefined_lanes_of_a_vector() {
         %more = add i32 %lane, %x"
         .to_owned()
         + &stores(&["<4 x i32> %frozen", "i32 %more"]);
-    let found = compile(&llvm(&body, ""), device("pvc")).run(&[buffer(&[5]), zeros::<u32>(5)]).get::<u32>(1);
+    let found = compile(&llvm(&body, ""), device("pvc")).checked().run(&[buffer(&[5]), zeros::<u32>(5)]).get::<u32>(1);
     assert_eq!([found[1], found[4]], [5, found[2].wrapping_add(5)]);
 }
 

@@ -1,7 +1,7 @@
 //! Seeded random programs.
 //!
-//! A program favours one kind of step, and a few widths and elements so that its values fit together. Each step adds a few instructions
-//! that use earlier values, and whatever a block leaves unused is stored.
+//! A program favours one kind of step, and a few widths and elements so that its values fit together. Each step adds a
+//! few instructions that use earlier values, and whatever a block leaves unused is stored.
 
 mod arithmetic;
 mod buffers;
