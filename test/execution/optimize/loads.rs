@@ -136,3 +136,30 @@ fn nested_counted_loops_end_in_one_jump_each_and_load_early() {
     }
     assert_eq!((kernel.visa().matches(" jmp ").count(), loads(&kernel)), (3, 2));
 }
+
+#[test]
+fn a_loop_may_step_to_what_the_loop_before_it_loaded_last() {
+    let round = |sum: &str, at: &str| {
+        format!(
+            "%{sum}.from = getelementptr i32, ptr addrspace(1) %in, i32 %{at}
+             %{sum}.row = load i32, ptr addrspace(1) %{sum}.from
+             %{sum}.a = lshr i32 %{sum}, 3\n %{sum}.b = xor i32 %{sum}.a, %{sum}.row\n %{sum}.c = mul i32 %{sum}.b, %{sum}.b
+             %{sum}.d = xor i32 %{sum}.c, %{sum}\n %{sum}.new = add i32 %{sum}.d, %{sum}.row"
+        )
+    };
+    let (first, second) = (round("s", "i"), round("t", "at"));
+    let source = format!(
+        "define spir_kernel void @k(ptr addrspace(1) %in, i32 %n, ptr addrspace(1) %out) {{
+         start:\n br label %first
+         first:
+           %i = phi i32 [0, %start], [%i.new, %first]\n %s = phi i32 [0, %start], [%s.new, %first]\n {first}
+           %i.new = add i32 %i, 1\n %more = icmp ult i32 %i.new, %n\n br i1 %more, label %first, label %second
+         second:
+           %j = phi i32 [0, %first], [%j.new, %second]\n %at = phi i32 [0, %first], [%s.row, %second]
+           %t = phi i32 [%s.new, %first], [%t.new, %second]\n {second}
+           %j.new = add i32 %j, 1\n %again = icmp ult i32 %j.new, %n\n br i1 %again, label %second, label %end
+         end:\n store i32 %t.new, ptr addrspace(1) %out\n ret void }}"
+    );
+    let results = compile(&source, device("pvc")).run(&[buffer(&[50, 60, 1]), value(3), zeros::<u32>(1)]);
+    assert_eq!(results.get::<u32>(2), [[50, 60, 1, 50, 60, 60].into_iter().fold(0, mix)]);
+}

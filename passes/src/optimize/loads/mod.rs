@@ -40,7 +40,8 @@ pub fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Resu
     let liveness = Liveness::of(&flow);
     let (pressure, share) =
         (Pressure::of(&flow, &liveness), u64::from(target.registers * target.device.grf_bytes) / 128);
-    for (points, (ahead, early)) in liveness.blocks.iter().zip(plans) {
+    // Last to first, since a plan may name a load of an earlier loop, which that loop's plan replaces.
+    for (points, (ahead, early)) in liveness.blocks.iter().zip(plans).rev() {
         let in_use = pressure.peak(&LiveRange::from_runs(vec![points.clone()]));
         let room = (MOST_IN_USE * share).saturating_sub(in_use).min(MOST_LOADED * share);
         match ahead.filter(|plan| plan.bytes() <= room) {
