@@ -31,3 +31,15 @@ fn float_control_means_what_it_does_to_intels_compiler() {
         }
     }
 }
+
+#[test]
+fn a_division_becomes_no_product_with_a_denormal_that_is_flushed() {
+    let source =
+        "func.func @k(%m: memref<f16>) attributes {genx.kernel, genx.float_mode = #genx.float_mode<flush_f16 = true>} {
+        %x = memref.load %m[] : memref<f16>\n %divisor = arith.constant 32768.0 : f16
+        %y = arith.divf %x, %divisor : f16\n memref.store %y, %m[] : memref<f16>\n return }";
+    for device in devices() {
+        let results = compile(source, device).run(&[buffer(&[f16::from_f32(16384.0)])]);
+        assert_eq!(results.get::<f16>(0), [f16::from_f32(0.5)]);
+    }
+}

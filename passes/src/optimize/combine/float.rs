@@ -72,11 +72,23 @@ fn reciprocal<'c>(divisor: Value<'c>, flags: FastMath, b: &Builder<'c>) -> Optio
         let is_power_of_two = value.is_normal() && value.to_bits() << 12 == 0;
         let is_close = (inverse * value - 1.0).abs() < 0.01;
         let allowed = (is_power_of_two && inverse * value == 1.0) || (flags.contains(FastMath::ARCP) && is_close);
-        return allowed.then(|| b.float(shape, inverse));
+        let is_flushed = may_flush(Function(divisor.block().parent()), shape.element, inverse);
+        return (allowed && !is_flushed).then(|| b.float(shape, inverse));
     }
     let root = divisor.defined_by::<genx::Alu>().filter(|root| root.kind == AluOp::Sqrt)?;
     let allowed = flags.contains(FastMath::ARCP | FastMath::AFN) && root.fastmath.contains(FastMath::AFN);
     allowed.then(|| b.value(genx::Math { function: MathFunction::Rsqrt, inputs: root.inputs, fastmath: flags }, shape))
+}
+
+/// Whether `number` is a denormal that the function's mode may read as zero.
+fn may_flush(function: Function, element: Element, number: f64) -> bool {
+    let Some(mode) = function.float_mode() else { return false };
+    let (flushes, least_normal) = match element {
+        Element::F16 => (mode.flush_f16, 2_f64.powi(-14)),
+        Element::F64 => (mode.flush_f64, f64::MIN_POSITIVE),
+        _ => (mode.flush_f32, f64::from(f32::MIN_POSITIVE)),
+    };
+    flushes && number.abs() < least_normal
 }
 
 /// The hardware converts to halves only at a stride, which takes three moves. But from 1024 to 2047 they count up as
