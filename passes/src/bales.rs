@@ -39,12 +39,16 @@ pub fn region_of(form: Form, lanes: u32) -> Option<Direct> {
     }
 }
 
+/// The lane at which an operand in flag registers starts.
+pub fn flags_offset(form: Form) -> u32 {
+    if let Form::Flags(flags) = form { flags.offset } else { 0 }
+}
+
 /// Whether an ALU instruction still gives its result if its destination is in the variable that `source` reads.
 pub fn alu_may_overwrite<'c>(destination: Operand<'c>, source: Operand<'c>, lanes: u32) -> bool {
     let footprint = |form| {
         region_of(form, lanes).map(|direct| Footprint { region: direct.region(), element_bytes: direct.ty.bytes() })
     };
-    let flags_offset = |form| if let Form::Flags(flags) = form { flags.offset } else { 0 };
     match (footprint(destination.form), footprint(source.form)) {
         _ if lanes == 1 => true,
         (Some(written), Some(read)) => {

@@ -1,8 +1,8 @@
 //! Small shapes in the IR that several passes look for or build.
 
 use genx_dialects::{
-    AluOp, genx,
-    ir::{Builder, Op, Use, Value},
+    AluOp, CastOp, Edge, Terminator, genx,
+    ir::{Block, Builder, Op, Use, Value},
 };
 use rustc_hash::FxHashMap;
 
@@ -15,6 +15,12 @@ pub fn inputs_of<const N: usize>(kind: AluOp, value: Value<'_>) -> Option<[Value
 pub fn negation_of(value: Value<'_>) -> Option<Value<'_>> {
     let [x, mask] = inputs_of(AluOp::Xor, value)?;
     (mask.splat_bits()? == value.shape().element.all_ones()).then_some(x)
+}
+
+/// What `value` is a zero or sign extension of.
+pub fn extension_input(value: Value<'_>) -> Option<Value<'_>> {
+    let genx::Cast { kind, input } = value.defined_by()?;
+    matches!(kind, CastOp::Zext | CastOp::Sext).then_some(input)
 }
 
 /// The vector and the lane of it that `value` repeats.
@@ -31,6 +37,23 @@ pub fn without_bitcasts(mut value: Value<'_>) -> Value<'_> {
         value = input;
     }
     value
+}
+
+/// Whether [`edges_into`] sees every way into `block` from another.
+pub fn is_entered_by_branches(block: Block) -> bool {
+    block.predecessors().iter().all(|from| from.terminator().get::<Terminator>().is_some())
+}
+
+/// The edges that lead to `block`. One may come more than once.
+pub fn edges_into(block: Block<'_>) -> Vec<Edge<'_>> {
+    block.predecessors().into_iter().flat_map(Block::edges).filter(|edge| edge.target == block).collect()
+}
+
+/// What the branches to a block pass for one of its arguments.
+pub fn incoming(argument: Value<'_>) -> Vec<Value<'_>> {
+    let block = argument.block();
+    let position = block.arguments().iter().position(|&each| each == argument).expect("a block's argument");
+    edges_into(block).into_iter().map(|edge| edge.arguments[position]).collect()
 }
 
 /// Builds copies of `ops` on the values that `replaced` has for their inputs, and adds their results to it.

@@ -10,6 +10,7 @@ use genx_visa::Space;
 use rustc_hash::FxHashSet;
 
 use super::calls::CallGraph;
+use crate::patterns::incoming;
 
 /// Those that reach `index` as constants, through branches, calls, selects, casts and vectors, in rising order.
 pub fn reserved_indices(index: Value) -> Vec<u32> {
@@ -53,17 +54,14 @@ fn sources<'c>(value: Value<'c>, op: Op<'c>) -> Vec<Value<'c>> {
 /// What branches or calls give to an argument of a block.
 fn passed_to(argument: Value<'_>) -> Vec<Value<'_>> {
     let (block, function) = (argument.block(), Function(argument.block().parent()));
-    let lists: Vec<_> = if block != function.entry() || function.is_kernel() {
-        let edges = block.predecessors().into_iter().flat_map(|predecessor| predecessor.edges());
-        edges.filter(|edge| edge.target == block).map(|edge| edge.arguments).collect()
-    } else {
-        let (graph, callers) = (CallGraph::of(module_of(argument)), Function::all_in(module_of(argument)));
-        let calls = callers.into_iter().flat_map(|caller| graph.calls_in(caller).to_vec());
-        let calls = calls.filter(|&call| graph.targets(call).contains(&function));
-        calls.filter_map(|call| Some(call.get::<genx::Call>()?.arguments)).collect()
-    };
+    if block != function.entry() || function.is_kernel() {
+        return incoming(argument);
+    }
+    let (graph, callers) = (CallGraph::of(module_of(argument)), Function::all_in(module_of(argument)));
+    let calls = callers.into_iter().flat_map(|caller| graph.calls_in(caller).to_vec());
+    let calls = calls.filter(|&call| graph.targets(call).contains(&function));
     let position = block.arguments().into_iter().position(|each| each == argument);
-    lists.into_iter().filter_map(|list| list.get(position?).copied()).collect()
+    calls.filter_map(|call| call.get::<genx::Call>()?.arguments.get(position?).copied()).collect()
 }
 
 fn module_of(value: Value<'_>) -> Op<'_> {

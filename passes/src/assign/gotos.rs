@@ -12,7 +12,7 @@ use genx_dialects::{
 use rustc_hash::FxHashSet;
 
 use super::coalesce::Classes;
-use crate::{analysis::flow::Flow, planning::spans::Layout};
+use crate::{analysis::flow::Flow, patterns::incoming, planning::spans::Layout};
 
 struct Goto<'c> {
     /// The place of the block that it ends.
@@ -122,9 +122,7 @@ fn is_within<'c>(lanes: Value<'c>, bound: Value<'c>, blocks: &[Block<'c>], searc
             }
         }
         _ if lanes.definition().is_none() && blocks.contains(&lanes.block()) => {
-            let (block, position) = (lanes.block(), lanes.block().arguments().iter().position(|&each| each == lanes));
-            let mut edges = block.predecessors().into_iter().flat_map(Block::edges).filter(|edge| edge.target == block);
-            edges.all(|edge| is_within(edge.arguments[position.expect("an argument")], bound, blocks, search))
+            incoming(lanes).into_iter().all(|passed| is_within(passed, bound, blocks, search))
         }
         _ => false,
     };

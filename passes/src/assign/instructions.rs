@@ -10,7 +10,7 @@ use genx_visa::Opcode;
 
 use super::variables::{Extent, Home, Writer};
 use crate::{
-    bales::region_of,
+    bales::{flags_offset, region_of},
     patterns::without_bitcasts,
     planning::pieces::{Addressing, Demand, Demands, PREDICATE_PART, Piece, is_mask_offset, part_of, pieces, rows_in},
 };
@@ -93,7 +93,7 @@ impl<'c> Writer<'_, 'c> {
         piece: Piece,
         mask_offset: &mut u32,
     ) -> Result<'c, Operand<'c>> {
-        let offset = if let Form::Flags(flags) = operand.form { flags.offset } else { 0 };
+        let offset = flags_offset(operand.form);
         let variable;
         (variable, *mask_offset) = self.predicate(self.home(value)?, offset + piece.start, piece.size);
         Ok(flags_of(variable))

@@ -57,6 +57,16 @@ pub fn caching(controls: Option<ir::Cache>) -> model::Caching {
     controls.map(|ir::Cache { l1, l3 }| model::Caching { l1: cache(l1), l3: cache(l3) }).unwrap_or_default()
 }
 
+pub fn block_shape(ir::Tile { element_bytes, blocks, width, height, transpose, vnni }: ir::Tile) -> model::BlockShape {
+    let size = match element_bytes {
+        1 => model::DataSize::D8,
+        2 => model::DataSize::D16,
+        4 => model::DataSize::D32,
+        _ => model::DataSize::D64,
+    };
+    model::BlockShape { size, blocks, width, height, transposed: transpose, vnni }
+}
+
 pub fn modifier(modifier: ir::Modifier) -> Option<model::Modifier> {
     match modifier {
         ir::Modifier::None => None,

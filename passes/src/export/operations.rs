@@ -144,18 +144,11 @@ fn block_2d<'c>(
     operands: &[Operand<'c>],
     variables: &mut Variables<'c, '_>,
 ) -> Outcome<Block2d> {
-    let Tile { element_bytes, blocks, width, height, transpose, vnni } = tile;
-    let size = match element_bytes {
-        1 => DataSize::D8,
-        2 => DataSize::D16,
-        4 => DataSize::D32,
-        _ => DataSize::D64,
-    };
     let (direction, data) = transfer(operands);
     Ok(Block2d {
         direction,
         caching,
-        shape: BlockShape { size, blocks, width, height, transposed: transpose, vnni },
+        shape: keywords::block_shape(tile),
         data: variables.raw(data, None)?,
         base: variables.element(operands[1])?,
         width: variables.scalar(operands[2])?,

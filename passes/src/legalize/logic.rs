@@ -1,11 +1,14 @@
 //! Trees of `and`, `or`, `xor` and negations over at most three values become one `bfn`.
 
 use genx_dialects::{
-    AluOp, CastOp, Element, Function, View, genx,
+    AluOp, Element, Function, View, genx,
     ir::{Builder, Op, Result, Value},
 };
 
-use crate::{Target, patterns::negation_of};
+use crate::{
+    Target,
+    patterns::{extension_input, negation_of},
+};
 
 /// The table of the function that is its first, second or third input.
 const INPUT_TABLES: [u8; 3] = [0xaa, 0xcc, 0xf0];
@@ -76,8 +79,7 @@ fn logic_inputs(op: Op<'_>) -> Option<Vec<Value<'_>>> {
         View::Bfn(_) => op.operands(),
         _ => return None,
     };
-    let is_extension = |cast: genx::Cast| matches!(cast.kind, CastOp::Zext | CastOp::Sext);
-    let is_plain = |input: &Value| input.splat_bits().is_none() && !input.defined_by().is_some_and(is_extension);
+    let is_plain = |&input: &Value| input.splat_bits().is_none() && extension_input(input).is_none();
     let shape = op.result().shape();
     (matches!(shape.element, Element::I16 | Element::I32) && shape.lanes > 1 && inputs.iter().all(is_plain))
         .then_some(inputs)

@@ -27,7 +27,7 @@ pub fn lower<'c>(op: Op<'c>, b: &Builder<'c>) -> bool {
     true
 }
 
-pub fn is_native_read(op: Op, read: &genx::Read) -> bool {
+fn is_native_read(op: Op, read: &genx::Read) -> bool {
     let (lanes, offset) = (op.result().shape().lanes, read.region.offset);
     let is_guard_slice =
         || offset.is_multiple_of(lanes.next_power_of_two()) && op.result().uses().into_iter().all(is_guard);

@@ -1,13 +1,13 @@
 //! What the memory stage promises: only messages that the device has.
 
-use genx_dialects::{Cache, Message, Space, Tile, View, ir::Op};
-use genx_visa::{BlockShape, Caching, DataSize, Device};
+use genx_dialects::{Cache, Message, Space, View, ir::Op};
+use genx_visa::{Caching, Device};
 
 use super::{
     features,
     per_lane::{Action, is_legacy},
 };
-use crate::export::keywords::caching;
+use crate::export::keywords::{block_shape, caching};
 
 pub fn fault(op: Op, device: &Device) -> Option<String> {
     use View::*;
@@ -92,7 +92,7 @@ fn size_fault(op: Op, device: &Device) -> Option<String> {
         (bytes > most).then(|| format!("a block has at most {most} bytes on {}, not {bytes}", device.name))
     };
     let tile = |tile, bytes| {
-        let least = tile_bytes(tile, device);
+        let least = block_shape(tile).payload_bytes(device);
         let padded = least.next_multiple_of(device.grf_bytes);
         (!(least..=padded).contains(&bytes))
             .then(|| format!("this tile takes {padded} bytes of registers on {}, not {bytes}", device.name))
@@ -106,11 +106,6 @@ fn size_fault(op: Op, device: &Device) -> Option<String> {
         View::LscStoreTile(store) => tile(store.tile, store.value.shape().bytes()),
         _ => None,
     }
-}
-
-fn tile_bytes(Tile { element_bytes, blocks, width, height, transpose, vnni }: Tile, device: &Device) -> u32 {
-    let size = [DataSize::D8, DataSize::D16, DataSize::D32, DataSize::D64][element_bytes.ilog2() as usize];
-    BlockShape { size, blocks, width, height, transposed: transpose, vnni }.payload_bytes(device)
 }
 
 /// What is wrong with `op` if an operand is past the limit.

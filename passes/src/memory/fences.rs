@@ -20,7 +20,7 @@ pub fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Resu
     // Messages to a surface stay legacy on devices that have LSC as well, and need a fence of their kind.
     let legacy = LazyCell::new(|| legacy_spaces(function));
     for op in function.ops() {
-        if let Some(genx::FlushCaches { caches }) = op.get().filter(|_| !features::needs_legacy(target.device)) {
+        if let Some(genx::FlushCaches { caches }) = op.get().filter(|_| has_lsc) {
             if caches & READ_WRITE_CACHE != 0 {
                 b.before(op).op(lsc::Fence { unit: FenceUnit::Ugm, flush: FenceFlush::FlushL3, scope: Scope::Gpu });
             }
@@ -28,13 +28,11 @@ pub fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Resu
             continue;
         }
         let Some(genx::Fence { scope }) = op.get() else { continue };
-        // A group shares its L1. Threads further away see only what has left it, and are seen only past it.
-        let flush = if scope == Scope::Group { FenceFlush::None } else { FenceFlush::Evict };
         let slm = lsc::Fence { unit: FenceUnit::Slm, flush: FenceFlush::None, scope: Scope::Group };
         let units = [
             (
                 Space::Global,
-                lsc::Fence { unit: FenceUnit::Ugm, flush, scope },
+                lsc::Fence { unit: FenceUnit::Ugm, flush: flush_for(scope), scope },
                 true,
                 legacy.iter().any(|&space| space != Space::Slm),
             ),
@@ -52,6 +50,11 @@ pub fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Resu
         b.erase(op);
     }
     Ok(())
+}
+
+/// A group shares its L1. Threads further away see only what has left it, and are seen only past it.
+pub fn flush_for(scope: Scope) -> FenceFlush {
+    if scope == Scope::Group { FenceFlush::None } else { FenceFlush::Evict }
 }
 
 fn may_use_slm(op: Op) -> bool {

@@ -9,7 +9,7 @@ use genx_dialects::{
 };
 use genx_visa::{Device, FROM_OPERAND, Unit, UnitAction, UnitOp};
 
-use super::{features, transfer::supersede};
+use super::{features, fences::flush_for, transfer::supersede};
 use crate::Target;
 
 pub fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
@@ -27,8 +27,7 @@ pub fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Resu
             && !features::needs_legacy(device)
         {
             // The fences that an LSC device gets otherwise do not wait for images.
-            let flush = if scope == Scope::Group { FenceFlush::None } else { FenceFlush::Evict };
-            fence_images(image_fence(flush, scope), b.before(op), device);
+            fence_images(image_fence(flush_for(scope), scope), b.before(op), device);
         }
     }
     Ok(())

@@ -1,6 +1,6 @@
 //! Integer sums that take in the product, shift or sum before them.
 
-use genx_dialects::{AluOp, CastOp, Element, ElementType, Modifier, Operand, Shape, genx, ir::Value};
+use genx_dialects::{AluOp, Element, ElementType, Modifier, Operand, Shape, genx, ir::Value};
 use genx_visa::{Device, Opcode};
 
 use super::{
@@ -8,6 +8,7 @@ use super::{
     selection::absorbable,
     sources::{Immediates, Reading},
 };
+use crate::patterns::extension_input;
 
 /// Three sources leave no room for bytes, and for only one immediate, of 16 bits.
 const SOURCE: Reading = Reading { narrowest: 2, immediates: Immediates::None, ..Reading::number(true) };
@@ -63,12 +64,10 @@ impl<'c> Term<'c> {
 
     /// Not for a constant, nor for an extended byte, which is as cheap in an `add`.
     fn register(self) -> Option<Operand<'c>> {
-        let extends_bytes = |cast: genx::Cast| {
-            matches!(cast.kind, CastOp::Zext | CastOp::Sext) && cast.input.shape().element.bytes() == 1
-        };
+        let extends_bytes = extension_input(self.value).is_some_and(|input| input.shape().element.bytes() == 1);
         let modifier = if self.is_negated { Modifier::Neg } else { Modifier::None };
         let reading = if self.is_negated { SOURCE.unextended() } else { SOURCE };
-        let fits = self.value.splat_bits().is_none() && !self.value.defined_by().is_some_and(extends_bytes);
+        let fits = self.value.splat_bits().is_none() && !extends_bytes;
         fits.then(|| reading.modified(self.value, modifier))
     }
 

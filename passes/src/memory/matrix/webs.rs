@@ -11,7 +11,7 @@ use genx_dialects::{
 };
 use rustc_hash::FxHashMap;
 
-use crate::analysis::flow::Flow;
+use crate::{analysis::flow::Flow, patterns::is_entered_by_branches};
 
 /// For each tile, the lanes of the whole that it has.
 #[derive(Clone)]
@@ -144,10 +144,7 @@ fn flows(op: Op<'_>) -> Vec<(Value<'_>, Value<'_>)> {
 
 pub fn is_in_a_web(value: Value) -> bool {
     use View::*;
-    let is_passed_by_branches = || {
-        let predecessors = value.block().predecessors();
-        !predecessors.is_empty() && predecessors.iter().all(|block| block.terminator().get::<Terminator>().is_some())
-    };
+    let is_passed_by_branches = || !value.block().predecessors().is_empty() && is_entered_by_branches(value.block());
     let is_lanewise = |op: Op| matches!(op.view(), Alu(_) | Math(_) | Cast(_) | Select(_) | Icmp(_) | Fcmp(_));
     value.definition().map_or_else(is_passed_by_branches, is_lanewise)
 }

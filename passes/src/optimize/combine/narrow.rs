@@ -1,11 +1,11 @@
 //! Dword arithmetic on small numbers is done in words: twice the lanes fit a register, and a product is one instruction.
 
 use genx_dialects::{
-    AluOp, CastOp, Element, View, genx,
+    AluOp, CastOp, Element, View,
     ir::{Builder, Op, Use, Value},
 };
 
-use crate::analysis::bounds::word_extension;
+use crate::{analysis::bounds::word_extension, patterns::extension_input};
 
 /// Fewer lanes take one register either way.
 const FEWEST_LANES: u32 = 16;
@@ -31,8 +31,7 @@ pub fn in_words<'c>(op: Op<'c>, kind: AluOp, [x, y]: [Value<'c>; 2], b: &Builder
 }
 
 fn is_extended(value: Value) -> bool {
-    let extends = |cast: genx::Cast| matches!(cast.kind, CastOp::Zext | CastOp::Sext) && !cast.input.shape().is_mask();
-    value.defined_by().is_some_and(extends)
+    extension_input(value).is_some_and(|input| !input.shape().is_mask())
 }
 
 /// Whether the user can read words in place of their extension, which otherwise costs a move.

@@ -6,6 +6,8 @@ use genx_dialects::{
     lsc,
 };
 
+use crate::patterns::incoming;
+
 /// How many additions an address may be away from its pointer.
 const DEPTH: u32 = 12;
 
@@ -40,11 +42,7 @@ impl<'c> Reads<'c> {
             }
             Some(_) => false,
             None => {
-                let block = address.block();
-                let position = block.arguments().iter().position(|&each| each == address).expect("an argument");
-                let edges =
-                    block.predecessors().into_iter().flat_map(|from| from.edges()).filter(|edge| edge.target == block);
-                let incoming: Vec<_> = edges.map(|edge| edge.arguments[position]).collect();
+                let incoming = incoming(address);
                 assumed.push(address);
                 let holds = !incoming.is_empty()
                     && incoming.into_iter().all(|value| self.is_read_only(value, depth / 2, assumed));

@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 use crate::{
     analysis::flow::Flow,
     memory::{data, transfer::Transfer},
+    patterns::incoming,
 };
 
 /// An array whose address is used only to load from it and store to it.
@@ -102,14 +103,6 @@ fn objection<'c>(usage: Use<'c>, alloca: &genx::Alloca, addresses: &FxHashSet<Va
         }
         _ => Some(format!("its address goes to `{}`", user.name())),
     }
-}
-
-/// What the branches to a block pass for one of its arguments.
-fn incoming(parameter: Value) -> Vec<Value> {
-    let block = parameter.block();
-    let position = block.arguments().iter().position(|&argument| argument == parameter).expect("a block's argument");
-    let edges = block.predecessors().into_iter().flat_map(|predecessor| predecessor.edges());
-    edges.filter(|edge| edge.target == block).map(|edge| edge.arguments[position]).collect()
 }
 
 /// Has the accesses' own element where they agree, so that they need no bitcast.
