@@ -53,6 +53,7 @@ pub const PASSES: &[Pass] = &[
         summary: "Simplify, and replace arithmetic with cheaper arithmetic",
         options: &[],
         run: |running| {
+            pass::each_function(running, simplify::shorten_chains)?;
             pass::rewrite(running, |op, b| Ok(simplify::simplify(op, b) || combine::combine(op, b)))?;
             pass::mark_simplified(running);
             Some(())

@@ -95,3 +95,26 @@ fn lanes_that_are_compared_as_an_integer_vote_and_are_counted_under_a_guard() {
         }
     }
 }
+
+#[test]
+fn results_pass_out_of_deeply_nested_ifs() {
+    const DEPTH: i32 = 300;
+    // Each level swaps the two results of the one within it.
+    let open = |level| {
+        format!(
+            "%n{level} = arith.constant {level} : i32\n %is{level} = arith.cmpi eq, %x, %n{level} : i32
+             %r{level}:2 = scf.if %is{level} -> (i32, i32) {{\n scf.yield %n{level}, %y : i32, i32\n }} else {{\n"
+        )
+    };
+    let close = |level| format!("}}\n scf.yield %r{level}#1, %r{level}#0 : i32, i32\n");
+    let (opened, closed): (String, String) = ((0..DEPTH).map(open).collect(), (1..DEPTH).rev().map(close).collect());
+    let source = format!(
+        "func.func @k(%x: i32, %y: i32, %out: memref<i32>) attributes {{genx.kernel}} {{
+           {opened} scf.yield %y, %y : i32, i32\n {closed} }}
+           %r = arith.subi %r0#0, %r0#1 : i32\n memref.store %r, %out[] : memref<i32>\n return }}"
+    );
+    let kernel = compile(&source, device("pvc"));
+    for (x, expected) in [(0, -1000), (1, 999), (150, -850), (DEPTH - 1, 701), (DEPTH, 0)] {
+        assert_eq!(kernel.run(&[value(x), value(1000), zeros::<i32>(1)]).get::<i32>(2), [expected]);
+    }
+}

@@ -1,11 +1,14 @@
 //! Branches and block arguments. Upstream's own patterns merge blocks and fold constant branches.
 
 use genx_dialects::{
-    Terminator,
-    ir::{Block, Builder, Op, Value},
+    Edge, Function, Terminator,
+    ir::{Block, Builder, Op, Result, Value},
 };
 
-use crate::patterns::negation_of;
+use crate::{
+    analysis::flow::Flow,
+    patterns::{edges_into, is_entered_by_branches, negation_of},
+};
 
 pub fn simplify<'c>(op: Op<'c>, b: &Builder<'c>) -> bool {
     match op.get() {
@@ -24,14 +27,42 @@ pub fn simplify<'c>(op: Op<'c>, b: &Builder<'c>) -> bool {
     }
 }
 
+/// Sends each block that only jumps straight to the end of its chain of such blocks, which nested `if`s leave.
+/// Upstream's patterns walk the whole chain to move an edge one block along it, which takes cubic time.
+pub fn shorten_chains<'c>(function: Function<'c>, b: &Builder<'c>) -> Result<'c> {
+    let flow = Flow::of(function);
+    for (number, &block) in flow.blocks.iter().enumerate().rev() {
+        if let Some(edge) = only_jump(block)
+            && flow.number(edge.target) > Some(number)
+            && let Some(mut onward) = only_jump(edge.target)
+        {
+            let parameters = edge.target.arguments();
+            for value in &mut onward.arguments {
+                if let Some(position) = parameters.iter().position(|parameter| parameter == value) {
+                    *value = edge.arguments[position];
+                }
+            }
+            b.change_terminator(block, |terminator| *terminator = Terminator::Jump(onward));
+        }
+    }
+    Ok(())
+}
+
+/// The edge of a block that does nothing but jump, and whose arguments no other block uses.
+fn only_jump(block: Block<'_>) -> Option<Edge<'_>> {
+    let jump = block.terminator();
+    let Terminator::Jump(edge) = jump.get()? else { return None };
+    let is_shared = || block.arguments().into_iter().any(|argument| argument.has_use(|usage| usage.user != jump));
+    (jump.previous().is_none() && !is_shared()).then_some(edge)
+}
+
 /// Replaces each argument that gets the same value along every edge.
 fn bypass_arguments<'c>(block: Block<'c>, b: &Builder<'c>) -> bool {
     let arguments = block.arguments();
-    let predecessors = if arguments.is_empty() { vec![] } else { block.predecessors() };
-    if !predecessors.iter().all(|predecessor| predecessor.terminator().get::<Terminator>().is_some()) {
+    if arguments.is_empty() || !is_entered_by_branches(block) {
         return false;
     }
-    let edges: Vec<_> = predecessors.into_iter().flat_map(Block::edges).filter(|edge| edge.target == block).collect();
+    let edges = edges_into(block);
     let only_value = |(position, &argument): (usize, &Value<'c>)| {
         let mut incoming = edges.iter().map(|edge| edge.arguments[position]).filter(|&value| value != argument);
         let first = incoming.next().filter(|first| argument.is_used() && first.block() != block)?;

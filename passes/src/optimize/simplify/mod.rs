@@ -11,6 +11,8 @@ use genx_dialects::{
     ir::{Builder, Op},
 };
 
+pub use self::branches::shorten_chains;
+
 /// Applies the first rewrite that fits `op`, and says whether one did.
 pub fn simplify<'c>(op: Op<'c>, b: &Builder<'c>) -> bool {
     let replacement = match op.view() {
