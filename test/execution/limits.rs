@@ -159,6 +159,20 @@ fn deep_nesting_in_visa_is_refused() {
 }
 
 #[test]
+fn long_chains_in_visa_are_refused() {
+    let aliases = chain(100, ".decl vNEXT v_type=G type=d num_elts=1 alias=<vTHIS, 0>");
+    let aliases = format!(".decl v0 v_type=G type=d num_elts=1\n{aliases}");
+    let calls = chain(DEEP, ".global_function fTHIS\nfcall (M1, 1) fNEXT 0 0\nfret (M1, 1)");
+    let statements = chain(5, &(".kernel kTHIS\n".to_owned() + &"LOC 1\n".repeat(1 << 20)));
+    for (limit, text) in
+        [(limits::ALIAS_NESTING, aliases), (limits::FUNCTIONS, calls), (limits::STATEMENTS, statements)]
+    {
+        let error = Simulation::of_visa(&format!(".kernel k\n{text}"), "k.visaasm", device("pvc")).unwrap_err();
+        assert_contains(&error.to_string(), &limit.to_string());
+    }
+}
+
+#[test]
 fn names_that_double_at_each_step_are_refused() {
     let limit = limits::EXPANDED_PARTS;
     assert_past(limit, format!("!t0 = i32\n{}", chain(60, "!tNEXT = tuple<!tTHIS, !tTHIS>")), "k.mlir");

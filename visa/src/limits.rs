@@ -52,6 +52,7 @@ limits! {
     METADATA_NESTING = 100_000, "levels of LLVM metadata";
     AFFINE_OPERATORS = 2_000, "operators in an affine expression";
     EXPRESSION_NESTING = 64, "levels in a vISA expression";
+    ALIAS_NESTING = 64, "levels of vISA aliases";
     EXPANDED_PARTS = 1 << 22, "parts in a type, attribute or constant, once it is written out";
     INTEGER_BITS = 1 << 16, "bits in an integer type";
     LANES = 1 << 20, "lanes in a vector";

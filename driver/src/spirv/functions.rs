@@ -50,7 +50,8 @@ impl<'a> Functions<'a> {
     }
 
     pub fn define(&self, writer: &mut Writer, device: &Device) -> Written {
-        if self.declared.values().any(|declared| self.program.is_extern(declared.function)) {
+        let addressed: BTreeSet<_> = self.program.addressed().collect();
+        if self.declared.keys().any(|name| addressed.contains(name)) {
             writer.builder.capability(Capability::FunctionPointersINTEL);
             writer.builder.capability(Capability::IndirectReferencesINTEL);
             writer.builder.extension("SPV_INTEL_function_pointers");
@@ -62,7 +63,7 @@ impl<'a> Functions<'a> {
             b.name(id, name);
             b.decorate(id, Decoration::VectorComputeFunctionINTEL, []);
             b.decorate(id, Decoration::StackCallINTEL, []);
-            if self.program.is_extern(function) {
+            if addressed.contains(name) {
                 let linkage = if function.is_defined() { LinkageType::Export } else { LinkageType::Import };
                 b.decorate(id, Decoration::LinkageAttributes, [name.into(), linkage.into()]);
                 b.decorate(id, Decoration::ReferencedIndirectlyINTEL, []);
@@ -100,10 +101,8 @@ impl<'a> Functions<'a> {
 
     /// Calls, or takes the address of, each function that `caller` does. Our code jumps over this.
     pub fn mention_callees(&self, writer: &mut Writer, caller: &Kernel) -> Written {
-        for (name, is_address) in caller
-            .named_functions()
-            .filter(|(name, _)| self.program.function_index(name).is_some())
-            .collect::<BTreeSet<_>>()
+        for (name, is_address) in
+            caller.named_functions().filter(|(name, _)| self.declared.contains_key(name)).collect::<BTreeSet<_>>()
         {
             let &Declared { function, id, argument, result, signature } = &self.declared[name];
             if is_address {

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 
 use genx_dialects::{
     Edge, Element, Function, Parameter, Space, Terminator, genx,
-    ir::{Block, Builder, Op, Result, TypeKind, Value},
+    ir::{Attr, Block, Builder, Op, Result, TypeKind, Value},
 };
 use genx_visa::{SplitBarrier, limits};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -108,12 +108,17 @@ impl<'a, 'c> Kernel<'a, 'c> {
 
     fn translate(&self, source: Op<'c>) -> Result<'c> {
         let b = self.b;
+        let number = |name| {
+            let ill_typed = || source.error(format_args!("`{name}` must be an integer from 0 to {}", u32::MAX));
+            source.attribute::<Attr>(name).map(|given| given.get::<u32>().ok_or_else(ill_typed)).transpose()
+        };
         for name in [Function::SLM_BYTES, Function::PRIVATE_BYTES] {
-            source.attribute::<u32>(name).into_iter().for_each(|bytes| b.set_attribute(self.function.0, name, bytes));
+            number(name)?.into_iter().for_each(|bytes| b.set_attribute(self.function.0, name, bytes));
         }
+        let barriers = number(Function::NAMED_BARRIERS)?.unwrap_or(0);
         self.reserve_slm(llvm::reserved_slm(source).map_err(|fault| source.error(fault))?);
         llvm::named_barriers(source)
-            .and_then(|count| self.reserve_barriers(count.max(source.attribute(Function::NAMED_BARRIERS).unwrap_or(0))))
+            .and_then(|count| self.reserve_barriers(count.max(barriers)))
             .map_err(|fault| source.error(fault))?;
         limits::PARAMETERS.check(Function(source).entry().arguments().len()).map_err(|limit| source.error(limit))?;
         let receive = |(index, argument)| {
@@ -170,9 +175,11 @@ impl<'a, 'c> Kernel<'a, 'c> {
             TypeKind::Pointer(space) => Ok(vec![llvm::receive_pointer(self, source, index, space)?]),
             TypeKind::Struct(_) | TypeKind::Array(..) => llvm::receive_aggregate(self, source, argument.ty()),
             _ => {
-                let parameter = argument_attribute(source, index, Function::PARAMETER).and_then(|attr| attr.get());
+                let given = argument_attribute(source, index, Function::PARAMETER);
+                let parameter = given.map_or(Some(Parameter::VALUE), Attr::get);
+                let parameter = parameter.ok_or("`genx.parameter` must be a `#genx.parameter<role = ...>`")?;
                 let lanes = Lanes::of(argument.ty())?;
-                Ok(vec![lanes.wrap(self.b, self.add_parameter(lanes, parameter.unwrap_or(Parameter::VALUE))?)])
+                Ok(vec![lanes.wrap(self.b, self.add_parameter(lanes, parameter)?)])
             }
         }
     }

@@ -139,3 +139,17 @@ fn a_callee_can_assume_an_alignment() {
         }";
     check(source, &[zeros::<i32>(1)], &[7]);
 }
+
+#[test]
+fn a_transfer_writes_other_elements_as_their_bytes() {
+    let source = "func.func @k(%bytes: memref<12xi8>, %dwords: memref<3xi32>) attributes {genx.kernel} {
+        %two = arith.constant 2 : index
+        %floats = arith.constant dense<[1.0, 2.0]> : vector<2xf32>
+        vector.transfer_write %floats, %bytes[%two] {in_bounds = [true]} : vector<2xf32>, memref<12xi8>
+        vector.transfer_write %floats, %dwords[%two] : vector<2xf32>, memref<3xi32>
+        return
+    }";
+    let results = compile(source, device("pvc")).run(&[zeros::<u8>(12), zeros::<u32>(3)]);
+    assert_eq!(results.get::<u8>(0), [0, 0, 0, 0, 0x80, 0x3f, 0, 0, 0, 0x40, 0, 0]);
+    assert_eq!(results.get::<u32>(1), [0, 0, 1_f32.to_bits()]);
+}

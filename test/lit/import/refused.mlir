@@ -59,3 +59,22 @@ func.func @k() attributes {genx.kernel} {
   %matrix = xegpu.create_mem_desc %bytes : memref<4xi8, 3> -> !xegpu.mem_desc<f32>
   return
 }
+
+// -----
+func.func @k(%bytes: memref<16xi8>, %at: index, %dwords: vector<2xi32>) attributes {genx.kernel} {
+  // expected-error @+1 {{the vector and the memref must have the same element type}}
+  vector.transfer_write %dwords, %bytes[%at] : vector<2xi32>, memref<16xi8>
+  return
+}
+
+// -----
+// expected-error @+1 {{`genx.slm_bytes` must be an integer from 0 to 4294967295}}
+func.func @k() attributes {genx.kernel, genx.slm_bytes = "4096"} { return }
+
+// -----
+// expected-error @+1 {{`genx.named_barriers` must be an integer}}
+func.func @k() attributes {genx.kernel, genx.named_barriers = -1} { return }
+
+// -----
+// expected-error @+1 {{`genx.parameter` must be a `#genx.parameter<role = ...>`}}
+func.func @k(%x: i32 {genx.parameter = "buffer"}) attributes {genx.kernel} { return }

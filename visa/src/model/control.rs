@@ -1,5 +1,7 @@
 //! Stack calls and barriers.
 
+use std::collections::{BTreeSet, HashMap};
+
 use crate::{Instruction, Kernel, Operation, Program, Scalar};
 
 /// A `.global_function`. Each call of it has its own variables, and shares only the predefined ones with its caller.
@@ -36,23 +38,30 @@ impl Program {
 
     /// Whether some code takes the address of `function`, which therefore needs a symbol.
     pub fn is_extern(&self, function: &Function) -> bool {
-        self.bodies().flat_map(Kernel::named_functions).any(|named| named == (&function.body.name, true))
+        self.addressed().any(|name| name == function.body.name)
+    }
+
+    /// The functions and globals whose address some code takes, once for each time.
+    pub fn addressed(&self) -> impl Iterator<Item = &str> {
+        self.bodies().flat_map(Kernel::named_functions).filter_map(|(name, is_address)| is_address.then_some(name))
+    }
+
+    /// The index of the first function of each name.
+    pub(crate) fn function_indices(&self) -> HashMap<&str, usize> {
+        self.functions.iter().enumerate().rev().map(|(index, function)| (&*function.body.name, index)).collect()
     }
 
     /// `kernel`, and the functions that may run during it.
     pub fn reached_from<'a>(&'a self, kernel: &'a Kernel) -> Vec<&'a Kernel> {
         let is_indirect =
             |each: &Instruction| matches!(each.operation, Operation::StackCall(Callee::Address { .. }, _));
+        let (mut unreached, mut addressed) = (self.function_indices(), Some(self.addressed()));
         let (mut reached, mut next) = (vec![kernel], 0);
         while let Some(&caller) = reached.get(next) {
-            let calls_any = caller.instructions.iter().any(is_indirect);
-            for function in &self.functions {
-                let is_named = caller.named_functions().any(|(name, _)| name == function.body.name);
-                let is_new = || !reached.iter().any(|known| std::ptr::eq(*known, &function.body));
-                if (is_named || (calls_any && self.is_extern(function))) && is_new() {
-                    reached.push(&function.body);
-                }
-            }
+            let any = addressed.take_if(|_| caller.instructions.iter().any(is_indirect));
+            let names = caller.named_functions().map(|(name, _)| name).chain(any.into_iter().flatten());
+            let callees: BTreeSet<_> = names.filter_map(|name| unreached.remove(name)).collect();
+            reached.extend(callees.into_iter().map(|index| &self.functions[index].body));
             next += 1;
         }
         reached

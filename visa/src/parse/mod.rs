@@ -14,6 +14,7 @@ mod refused;
 mod unit;
 
 use std::collections::HashMap;
+use std::iter::successors;
 use std::sync::Arc;
 
 use cursor::{Cursor, Result};
@@ -47,20 +48,23 @@ pub fn parse_for(text: &str, device: &Device) -> std::result::Result<Program, Pa
 
 fn read(text: &str, device: Option<&Device>) -> Result<Program> {
     let mut cursor = Cursor::new(text);
-    let mut program = Program::default();
+    let (mut program, mut statements) = (Program::default(), 0);
     while !cursor.at_end() {
         if cursor.eat(".version") {
             cursor.text()?;
         } else if cursor.eat(Global::MARK) {
+            limits::STATEMENTS.check(program.globals.len() + 1).or_else(|limit| cursor.error(limit))?;
             global::line(&mut cursor, &mut program.globals)?;
         } else if let Some(header) = header_at(cursor) {
-            let mut parser = Parser::new(cursor, device);
+            let functions = program.kernels.len() + program.functions.len();
+            limits::FUNCTIONS.check(functions + 1).or_else(|limit| cursor.error(limit))?;
+            let mut parser = Parser { statements, ..Parser::new(cursor, device) };
             parser.kernel(header)?;
             match header {
                 KERNEL => program.kernels.push(parser.kernel),
                 _ => program.functions.push(Function { body: parser.kernel, registers: parser.registers }),
             }
-            cursor = parser.cursor;
+            (cursor, statements) = (parser.cursor, parser.statements);
             continue;
         } else if !cursor.at_line_end() {
             return cursor.expected("'.kernel'");
@@ -86,6 +90,8 @@ struct Parser<'a> {
     device: Option<&'a Device>,
     /// Whether the text is inline assembly, which adds to a kernel.
     is_inline: bool,
+    /// How many the text has had so far.
+    statements: usize,
     scopes: Vec<Scope<'a>>,
     kernel: Kernel,
     registers: CallRegisters,
@@ -103,6 +109,7 @@ impl<'a> Parser<'a> {
             cursor,
             device,
             is_inline: false,
+            statements: 0,
             scopes: vec![],
             kernel: Kernel::default(),
             registers: CallRegisters::default(),
@@ -139,8 +146,8 @@ impl<'a> Parser<'a> {
 
     fn statement(&mut self) -> Result<()> {
         let start = self.cursor;
-        let statements = self.kernel.instructions.len() + self.kernel.variables.len();
-        limits::STATEMENTS.check(statements + 1).or_else(|limit| start.error(limit))?;
+        self.statements += 1;
+        limits::STATEMENTS.check(self.statements).or_else(|limit| start.error(limit))?;
         if start.at("(") {
             return self.instruction();
         }
@@ -246,7 +253,12 @@ impl<'a> Parser<'a> {
             return Ok(VariableKind::General { ty, elements, align });
         }
         self.cursor.expect("<")?;
-        let (base, offset) = (self.variable()?, self.expression_after(",")?);
+        let (start, base, offset) = (self.cursor, self.variable()?, self.expression_after(",")?);
+        let base_of = |&variable: &VarId| match self.kernel.variable(variable)?.kind {
+            VariableKind::Alias { base, .. } => Some(base),
+            _ => None,
+        };
+        limits::ALIAS_NESTING.check(successors(Some(base), base_of).count()).or_else(|limit| start.error(limit))?;
         self.cursor.expect(">")?;
         Ok(VariableKind::Alias { ty, elements, base, offset })
     }

@@ -192,7 +192,11 @@ impl Parser<'_> {
     pub(super) fn bare_after(&mut self, before: &str) -> Result<Scalar> {
         self.cursor.expect(before)?;
         if self.cursor.at_number() {
-            return Ok(Scalar::Immediate(Immediate::new(Type::D, self.cursor.integer::<i64>()? as u64)));
+            let (start, number) = (self.cursor, self.cursor.integer::<i64>()?);
+            if !(i32::MIN.into()..=u32::MAX.into()).contains(&number) {
+                return start.error("the number is out of range");
+            }
+            return Ok(Scalar::Immediate(Immediate::new(Type::D, number as u64)));
         }
         self.element().map(Scalar::Element)
     }

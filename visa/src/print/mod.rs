@@ -15,9 +15,10 @@ impl Display for Program {
         writeln!(f, ".version 3.6")?;
         self.globals.iter().try_for_each(|global| global.fmt(f))?;
         self.kernels.iter().try_for_each(|kernel| write!(f, "\n{kernel}"))?;
+        let addressed: BTreeSet<_> = self.addressed().collect();
         for function in self.functions.iter().filter(|function| function.is_defined()) {
             writeln!(f)?;
-            function.write(f, self.is_extern(function))?;
+            function.write(f, addressed.contains(&*function.body.name))?;
         }
         Ok(())
     }

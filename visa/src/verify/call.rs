@@ -28,7 +28,7 @@ impl<'a> Verifier<'a> {
 
     pub(super) fn function_address(self, name: &str, destination: Element) -> Check {
         let ty = self.destination_region(Origin::Direct(destination), 1, 1)?;
-        if self.program.globals.iter().any(|global| global.name == name) {
+        if self.globals.contains(name) {
             return one_of("the type of a global's address", ty, &[Type::UQ, Type::Q]);
         }
         self.callee(name).map_err(|fault| format!("{fault}, nor a global (its dump leaves those to the binary)"))?;
@@ -43,8 +43,7 @@ impl<'a> Verifier<'a> {
 
     fn callee(self, name: &str) -> Check<&'a Function> {
         let advice = "Intel's compiler dumps each function to a file of its own, so join those to the kernel's";
-        let index =
-            self.program.function_index(name).ok_or_else(|| format!("there is no function '{name}' ({advice})"))?;
+        let index = *self.indices.get(name).ok_or_else(|| format!("there is no function '{name}' ({advice})"))?;
         Ok(&self.program.functions[index])
     }
 }

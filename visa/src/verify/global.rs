@@ -1,15 +1,15 @@
 //! A program's globals.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::{Check, VerifyError};
 use crate::{Global, Program};
 
-pub(super) fn globals(program: &Program) -> Result<(), VerifyError> {
+pub(super) fn globals(program: &Program, functions: &HashMap<&str, usize>) -> Result<(), VerifyError> {
     let mut names = HashSet::new();
     let is_repeated: Vec<_> = program.globals.iter().map(|global| !names.insert(global.name.as_str())).collect();
     for (global, is_repeated) in program.globals.iter().zip(is_repeated) {
-        let is_taken = is_repeated || program.function_index(&global.name).is_some();
+        let is_taken = is_repeated || functions.contains_key(&*global.name);
         check(global, is_taken, &names).map_err(|fault| VerifyError {
             kernel: program.kernels.first().map(|kernel| kernel.name.clone()).unwrap_or_default(),
             message: format!("global '{}': {fault}", global.name),

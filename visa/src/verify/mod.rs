@@ -24,7 +24,7 @@ mod special;
 mod types;
 mod unit;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 
 use crate::{CallRegisters, Device, Execution, Instruction, Kernel, Operation, Predicate, Program, SourceLocation};
@@ -53,12 +53,13 @@ impl fmt::Display for VerifyError {
 
 /// Checks every declaration, input and instruction of `program` against the rules of vISA and of `device`.
 pub fn verify(program: &Program, device: &Device) -> Result<(), VerifyError> {
-    global::globals(program)?;
+    let (indices, globals) = (&program.function_indices(), &program.globals.iter().map(|each| &*each.name).collect());
+    global::globals(program, indices)?;
     let kernels = program.kernels.iter().map(|kernel| (kernel, None));
     let functions = program.functions.iter().map(|function| (&function.body, Some(function.registers)));
     let mut names = HashSet::new();
     for (kernel, function) in kernels.chain(functions) {
-        let verifier = Verifier { program, kernel, function, device };
+        let verifier = Verifier { program, indices, globals, kernel, function, device };
         if function.is_some() && kernel.instructions.is_empty() {
             // It is in another module, but the text may still declare variables for it.
             verifier.variables().map_err(|message| verifier.error(None, message))?;
@@ -78,7 +79,8 @@ pub fn verify(program: &Program, device: &Device) -> Result<(), VerifyError> {
 
 /// Checks the variables and instructions of an unfinished kernel from those numbers on, apart from their labels.
 pub(crate) fn verify_additions(kernel: &Kernel, device: &Device, variables: usize, instructions: usize) -> Check {
-    let verifier = Verifier { program: &Program::default(), kernel, function: None, device };
+    let (program, indices, globals) = (&Program::default(), &HashMap::new(), &HashSet::new());
+    let verifier = Verifier { program, indices, globals, kernel, function: None, device };
     let mut added = kernel.variables.iter().zip(0..).skip(variables);
     added.try_for_each(|(variable, number)| verifier.variable(crate::VarId::Declared(number), variable.kind))?;
     kernel.instructions[instructions..].iter().try_for_each(|instruction| verifier.instruction(instruction))
@@ -90,6 +92,9 @@ type Check<T = ()> = Result<T, String>;
 #[derive(Clone, Copy)]
 struct Verifier<'a> {
     program: &'a Program,
+    /// Those of the program's functions, by name.
+    indices: &'a HashMap<&'a str, usize>,
+    globals: &'a HashSet<&'a str>,
     kernel: &'a Kernel,
     /// What it is called with, if `kernel` is the body of a function.
     function: Option<CallRegisters>,

@@ -25,6 +25,8 @@ pub const ROWS: &[Row] = &[
     ("vector.transfer_write", Effect(transfer_write)),
 ];
 
+const OTHER_ELEMENTS: &str = "the vector and the memref must have the same element type";
+
 /// The memref that is operand number `operand`, and the indices that follow it.
 fn indexed<'c>(s: &Site<'_, 'c>, operand: usize) -> Result<'c, (Descriptor<'c>, Vec<Value<'c>>)> {
     let memref = Descriptor::of(s, operand)?;
@@ -85,10 +87,8 @@ impl<'s, 'a, 'c> Transfer<'s, 'a, 'c> {
 
     /// A value of type `ty` along the innermost dimensions of the memref that is operand number `operand`.
     fn plain(s: &'s Site<'a, 'c>, operand: usize, ty: Type<'c>) -> Result<'c, Self> {
-        let ((memref, indices), lanes) = (indexed(s, operand)?, s.check(Lanes::of(ty))?);
-        let is_alike = lanes.spare_bits() == 0 && lanes.shape.element == memref.element.element;
-        s.require(is_alike, "the vector and the memref must have the same element type")?;
-        let is_element = memref.element == lanes.shape;
+        let ((memref, indices), shape) = (indexed(s, operand)?, s.check(Lanes::of(ty))?.shape);
+        let is_element = memref.element == shape;
         s.require(is_element || memref.element.lanes == 1, "a memref of vectors moves only whole elements")?;
         let sizes = if is_element { vec![] } else { dimensions(ty) };
         let axis = |(at, &size): (usize, &u32)| Axis {
@@ -209,11 +209,19 @@ fn masked_store<'c>(s: &Site<'_, 'c>) -> Result<'c> {
 
 fn transfer_read<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     let transfer = Transfer::mapped(s, 0, s.result_type()?)?;
+    let lanes = s.check(Lanes::of(s.result_type()?))?;
+    s.require(lanes.spare_bits() == 0 && lanes.shape.element == transfer.row.element, OTHER_ELEMENTS)?;
     Ok(transfer.load(transfer.mask(), s.values_of(&s.op.operand_group(2)).pop()))
 }
 
 fn transfer_write<'c>(s: &Site<'_, 'c>) -> Result<'c> {
     let transfer = Transfer::mapped(s, 1, s.source(0)?.ty())?;
+    let (lanes, inner) = (s.check(Lanes::of(s.source(0)?.ty()))?, transfer.inner);
+    // Elements of another size are written as their bytes, which only a run that is in bounds gives a meaning.
+    let is_run = inner.size == 1 || inner.along.and_then(|at| transfer.memref.strides[at].splat_bits()) == Some(1);
+    let fits = lanes.shape.element.bits() == transfer.row.element.bits()
+        || (is_run && inner.is_in_bounds && transfer.memref.element.lanes == 1 && !lanes.shape.is_mask());
+    s.require(lanes.spare_bits() == 0 && fits, OTHER_ELEMENTS)?;
     transfer.store(s.operand(0)?, transfer.mask());
     Ok(())
 }
