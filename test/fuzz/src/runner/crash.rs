@@ -1,7 +1,7 @@
 //! The C library's signals and clocks, with which a worker tells where it crashed or hung.
 #![allow(unsafe_code)]
 
-use std::{backtrace::Backtrace, ffi::c_int, mem::zeroed, ptr::null_mut, time::Duration};
+use std::{backtrace::Backtrace, ffi::c_int, fs, mem::zeroed, ptr::null_mut, time::Duration};
 
 use genx_fuzz::Finding;
 
@@ -56,14 +56,13 @@ extern "C" fn report(signal: c_int) {
     unsafe { libc::_exit(1) }
 }
 
-/// What a running process has used.
+/// What a running process has used, with the copies of it that have tried binary files.
 pub fn cpu_time_of(process: u32) -> Duration {
-    unsafe {
-        let (mut clock, mut time): (_, libc::timespec) = (0, zeroed());
-        libc::clock_getcpuclockid(process as libc::pid_t, &mut clock);
-        libc::clock_gettime(clock, &mut time);
-        Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
-    }
+    let status = fs::read_to_string(format!("/proc/{process}/stat")).unwrap_or_default();
+    // After the name come eleven other fields, then the user and system time of the process and of its children.
+    let times = status.rsplit(')').next().unwrap_or_default().split_whitespace().skip(11).take(4);
+    let ticks: u64 = times.filter_map(|field| field.parse::<u64>().ok()).sum();
+    Duration::from_secs(ticks) / unsafe { libc::sysconf(libc::_SC_CLK_TCK) } as u32
 }
 
 /// What this process has used, with the workers that have ended.
