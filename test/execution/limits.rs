@@ -222,13 +222,15 @@ fn huge_constants_are_refused() {
 }
 
 #[test]
-fn inlining_without_bound_is_refused() {
+fn calls_without_bound_are_refused() {
     let calls = |depth, body: &str| {
         let functions = chain(depth, &format!("define void @fTHIS() {{\n{body}\nret void\n}}"));
         llvm(&format!("{functions}define void @f{depth}() {{ ret void }}"), "call void @f0()")
     };
     assert_past(limits::INLINED_OPS, calls(80, "call void @fNEXT()\ncall void @fNEXT()"), "k.ll");
     assert_past(limits::CALL_NESTING, calls(1000, "call void @fNEXT()"), "k.ll");
+    let outlined = calls(3000, "call void @fNEXT()").replace("() {", "() noinline {");
+    assert_past(limits::CALL_DISTANCE, outlined, "k.ll");
 }
 
 #[test]

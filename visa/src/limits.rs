@@ -63,6 +63,7 @@ limits! {
     AGGREGATE_PARTS = 1 << 14, "scalars and vectors in one value";
     AGGREGATE_NESTING = 128, "levels of structs and arrays in a type in memory";
     CALL_NESTING = 100, "levels of inlined calls";
+    CALL_DISTANCE = 2_000, "calls on the shortest way from a kernel to a function";
     INLINED_OPS = 1_000_000, "ops in a kernel with its calls inlined";
     UNROLLED_OPS = 250_000, "ops that one op is unrolled into";
     MADE_OPS = 3_000_000, "ops that one pass makes";

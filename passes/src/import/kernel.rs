@@ -59,6 +59,7 @@ pub fn translate_all<'c>(module: Op<'c>, b: &Builder<'c>, conventions: Conventio
             return Err(source.error(format_args!("two kernels are named `{}`", name_of(source))));
         }
         b.at_end(module.blocks()[0]).locate(source.location());
+        program.reach(source).check_distances()?;
         let setting = program.setting_of(source);
         units.push_mut(Kernel::new(b, &program, source, &name_of(source), true, setting)?).translate(source)?;
     }

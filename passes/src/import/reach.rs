@@ -1,11 +1,15 @@
 //! What a function can reach through symbols. Only that, and nothing else in the module, may shape its code.
 
-use std::{cell::RefCell, rc::Rc};
+use std::{
+    cell::{Cell, RefCell},
+    rc::Rc,
+};
 
 use genx_dialects::{
     FloatMode,
-    ir::{Op, TypeKind, Value},
+    ir::{Op, Result, TypeKind, Value},
 };
+use genx_visa::limits;
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
@@ -16,6 +20,9 @@ use super::{
     rules,
     types::{CONSTANT_SPACE, GENERIC_SPACE, GLOBAL_SPACE, lane_type},
 };
+
+/// Bounds the memory of [`Known::reaches`], since many functions may each reach many others.
+const MOST_KEPT: usize = 1 << 22;
 
 /// The attribute by which `op` takes the address of a function or a global, if it does.
 pub fn address_attribute(op: Op) -> Option<&'static str> {
@@ -61,6 +68,8 @@ struct Facts<'c> {
 pub struct Known<'c> {
     facts: RefCell<FxHashMap<Op<'c>, Rc<Facts<'c>>>>,
     reaches: RefCell<FxHashMap<Op<'c>, Rc<Reach<'c>>>>,
+    /// The symbols in all of `reaches`.
+    kept: Cell<usize>,
     of_all_kernels: RefCell<Option<Rc<Setting<'c>>>>,
 }
 
@@ -79,6 +88,22 @@ impl<'c> Reach<'c> {
             symbols.extend(&facts.push_mut(Rc::clone(own)).symbols);
         }
         Self { symbols, facts }
+    }
+
+    /// Each function that is not inlined has a reach of its own, so a chain of them takes time in its square.
+    pub fn check_distances(&self) -> Result<'c> {
+        let mut distances = vec![0_u32];
+        for (index, facts) in self.facts.iter().enumerate() {
+            // The symbols are in the order in which they were first named.
+            for &named in &facts.symbols {
+                if self.symbols.get_index(distances.len()) == Some(&named) {
+                    let distance = distances[index] + u32::from(is_function(named));
+                    distances.push(distance);
+                    limits::CALL_DISTANCE.check(distance).map_err(|limit| named.error(limit))?;
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Whether some function has a branch that lanes take one by one.
@@ -117,7 +142,16 @@ impl<'c> Reach<'c> {
 impl<'c> Program<'c> {
     pub fn reach(&self, function: Op<'c>) -> Rc<Reach<'c>> {
         let mut reaches = self.known.reaches.borrow_mut();
-        Rc::clone(reaches.entry(function).or_insert_with(|| Rc::new(Reach::of(self, [function]))))
+        if let Some(reach) = reaches.get(&function) {
+            return Rc::clone(reach);
+        }
+        let reach = Rc::new(Reach::of(self, [function]));
+        if self.known.kept.replace(self.known.kept.get() + reach.facts.len()) > MOST_KEPT {
+            reaches.clear();
+            self.known.kept.set(reach.facts.len());
+        }
+        reaches.insert(function, Rc::clone(&reach));
+        reach
     }
 
     /// For a function whose address is taken, which is good in every kernel, whatever mode that has.

@@ -29,6 +29,14 @@ struct Stack<'a, 'c> {
     frames: FxHashMap<Function<'c>, (u64, u32)>,
 }
 
+#[derive(Default)]
+struct Known<'c> {
+    /// The most stack that each function uses; `None` while it is being visited.
+    depths: FxHashMap<Function<'c>, Option<u64>>,
+    /// Then a depth depends on where the search began, so no function may use what another has found.
+    has_recursion: bool,
+}
+
 pub fn run<'c>(module: Op<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
     let (mut stack, functions) =
         (Stack { graph: CallGraph::of(module), target, frames: FxHashMap::default() }, Function::all_in(module));
@@ -38,9 +46,11 @@ pub fn run<'c>(module: Op<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
         let own = if function.private_bytes() > 0 { function.private_bytes() + PRIVATE_ALIGN } else { 0 };
         stack.frames.insert(function, (u64::from(passed) + u64::from(own), passed));
     }
-    // With recursion, a depth depends on where the search began, so no function may use what another has found.
+    let mut known = Known::default();
     let depths_in = |&function| {
-        let mut known = FxHashMap::default();
+        if known.has_recursion {
+            known = Known::default();
+        }
         stack.graph.calls_in(function).iter().map(|&call| (call, stack.depth(call, &mut known))).collect()
     };
     let calls: Vec<Vec<_>> = functions.iter().map(depths_in).collect();
@@ -79,19 +89,25 @@ impl<'c> Stack<'_, 'c> {
         Packing::of(&signature, is_stack_call, self.target.device.grf_bytes)
     }
 
-    /// The most stack that a call uses. `known` has that of each function so far, and `None` for those being visited.
-    fn depth(&self, call: Op<'c>, known: &mut FxHashMap<Function<'c>, Option<u64>>) -> u64 {
+    /// The most stack that a call uses.
+    fn depth(&self, call: Op<'c>, known: &mut Known<'c>) -> u64 {
         let unbounded = u64::from(self.target.stack_bytes);
         let mut deepest = u64::from(overflow(&self.packings_of_call(call)));
-        for callee in self.graph.targets(call) {
-            let depth = match (known.get(&callee), self.frames.get(&callee)) {
+        let targets = self.graph.targets(call);
+        // The address must then be of another module's function.
+        if targets.is_empty() {
+            return deepest.max(unbounded);
+        }
+        for callee in targets {
+            known.has_recursion |= known.depths.get(&callee) == Some(&None);
+            let depth = match (known.depths.get(&callee), self.frames.get(&callee)) {
                 (Some(&Some(depth)), _) => depth,
                 (Some(None), _) if !self.uses_stack(callee) => 0,
                 (Some(None), _) | (_, None) => unbounded,
                 (None, Some(&(frame, _))) => {
-                    known.insert(callee, None);
+                    known.depths.insert(callee, None);
                     let below = self.graph.calls_in(callee).iter().map(|&call| self.depth(call, known)).max();
-                    *known.entry(callee).or_default().insert(frame + below.unwrap_or(0))
+                    *known.depths.entry(callee).or_default().insert(frame + below.unwrap_or(0))
                 }
             };
             deepest = deepest.max(depth);

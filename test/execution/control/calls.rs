@@ -31,6 +31,16 @@ fn a_stack_that_is_too_small_is_a_fault_and_an_option_enlarges_it() {
 }
 
 #[test]
+fn a_function_of_another_module_gets_a_stack_through_a_pointer_too() {
+    let source = "define spir_kernel void @k(i64 %address) {
+        %function = inttoptr i64 %address to ptr
+        call void %function()
+        ret void
+    }";
+    assert_contains(&compile(source, device("pvc")).visa(), "SpillMemOffset=8192");
+}
+
+#[test]
 fn a_function_pointer_goes_through_memory_to_another_kernel() {
     for device in devices() {
         let kernel = compile(input!("pointers.ll"), device);
