@@ -41,5 +41,10 @@ fn a_division_becomes_no_product_with_a_denormal_that_is_flushed() {
     for device in devices() {
         let results = compile(source, device).run(&[buffer(&[f16::from_f32(16384.0)])]);
         assert_eq!(results.get::<f16>(0), [f16::from_f32(0.5)]);
+        // 2^-127 is itself a denormal, and must divide as it would if it were not known.
+        let known = source.replace("f16", "f32").replace("32768.0", "0x00400000");
+        let passed = known.replace("<f32>)", "<f32>, %divisor: f32)").replace("%divisor = ", "%unused = ");
+        let expected = compile(&passed, device).run(&[buffer(&[1_f32]), value(f32::from_bits(1 << 22))]);
+        assert_eq!(compile(&known, device).run(&[buffer(&[1_f32])]).get::<u32>(0), expected.get::<u32>(0));
     }
 }

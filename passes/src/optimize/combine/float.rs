@@ -72,7 +72,8 @@ fn reciprocal<'c>(divisor: Value<'c>, flags: FastMath, b: &Builder<'c>) -> Optio
         let is_power_of_two = value.is_normal() && value.to_bits() << 12 == 0;
         let is_close = (inverse * value - 1.0).abs() < 0.01;
         let allowed = (is_power_of_two && inverse * value == 1.0) || (flags.contains(FastMath::ARCP) && is_close);
-        let is_flushed = may_flush(Function(divisor.block().parent()), shape.element, inverse);
+        let function = Function(divisor.block().parent());
+        let is_flushed = [value, inverse].into_iter().any(|number| may_flush(function, shape.element, number));
         return (allowed && !is_flushed).then(|| b.float(shape, inverse));
     }
     let root = divisor.defined_by::<genx::Alu>().filter(|root| root.kind == AluOp::Sqrt)?;
