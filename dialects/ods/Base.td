@@ -48,6 +48,7 @@ class Keyword<Keywords keywords, string default = "">
             !if(!empty(default), "", "::genx::" # keywords.className # "::k_" # default)>;
 
 def CountAttr : ConfinedAttr<I32Attr, [IntNonNegative]>, Rust<"u32">;
+def NumbersAttr : DenseArrayAttrBase<"DenseI32ArrayAttr", "int32_t", "i32">, Rust<"Vec<i32>">;
 def TextAttr : StringBasedAttr<CPred<"::llvm::isa<::mlir::StringAttr>($_self)">, "string">, Rust<"String">;
 
 class Lanes<list<Type> elements, string summary>

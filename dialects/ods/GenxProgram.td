@@ -2,8 +2,6 @@
 
 def BytesAttr : StringBasedAttr<CPred<"::llvm::isa<::mlir::StringAttr>($_self)">, "bytes">, Rust<"Vec<u8>">;
 def TextsAttr : TypedArrayAttrBase<StrAttr, "strings">, Rust<"Vec<String>">;
-def OffsetsAttr : DenseArrayAttrBase<"DenseI32ArrayAttr", "int32_t", "i32">, Rust<"Vec<i32>">;
-
 def Genx_GlobalOp : Genx_Op<"global"> {
   let summary = "Memory that is loaded with the module, and that all threads and launches share";
   let description = [{
@@ -12,7 +10,7 @@ def Genx_GlobalOp : Genx_Op<"global"> {
     to print it.
   }];
   let arguments = (ins TextAttr:$name, GlobalKind:$kind, CountAttr:$bytes, CountAttr:$align, BytesAttr:$data,
-                       OffsetsAttr:$places, TextsAttr:$targets);
+                       NumbersAttr:$places, TextsAttr:$targets);
   let assemblyFormat = "$name $kind $bytes `align` $align $data `pointers` $places $targets attr-dict";
 }
 

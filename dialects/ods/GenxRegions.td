@@ -42,11 +42,9 @@ def Genx_WriteOp : Genx_PureOp<"write", [AttrSizedOperandSegments]> {
   }];
 }
 
-def PicksAttr : DenseArrayAttrBase<"DenseI32ArrayAttr", "int32_t", "i32">, Rust<"Vec<i32>">;
-
 def Genx_ShuffleOp : Genx_Op<"shuffle", [Pure]> {
   let summary = "Picks each lane from the concatenation of `sources`; a pick of -1 is unspecified";
-  let arguments = (ins Variadic<AnyLanes>:$sources, PicksAttr:$picks);
+  let arguments = (ins Variadic<AnyLanes>:$sources, NumbersAttr:$picks);
   let results = (outs AnyLanes:$result);
   let assemblyFormat = "$sources $picks attr-dict `:` functional-type(operands, results)";
 }

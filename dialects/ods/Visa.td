@@ -139,7 +139,7 @@ def Visa_LegacyBlockOp : Visa_Instruction<"legacy_block", "A legacy block messag
     (ins Space:$space, CountAttr:$owords, UnitAttr:$aligned), "$space $owords (`aligned` $aligned^)?">;
 def Visa_LegacyFenceOp : Visa_Instruction<"legacy_fence", "A legacy fence", (ins Space:$space), "$space">;
 def Visa_UnitOp : Visa_Instruction<"unit", "The message of an `lsc.unit`. Operands: destination, inputs",
-    (ins TextAttr:$opcode, UnitFieldsAttr:$fields, UnitAttr:$bindless), "(`bindless` $bindless^)? $opcode ` ` $fields">;
+    (ins TextAttr:$opcode, NumbersAttr:$fields, UnitAttr:$bindless), "(`bindless` $bindless^)? $opcode ` ` $fields">;
 def Visa_BarrierOp : Visa_Instruction<"barrier", "The group's barrier", (ins), "``">;
 include "VisaSystem.td"
 

@@ -81,6 +81,12 @@ impl<'c> Builder<'c> {
         self.value(genx::Cast { kind, input }, input.shape().with_element(to))
     }
 
+    /// A float in another format, an integer of another width with its sign kept, or `input` as it is.
+    pub fn convert(&self, input: Value<'c>, to: Element) -> Value<'c> {
+        let is_other_float = to.is_float() && input.shape().element != to;
+        if is_other_float { self.cast(CastOp::Fconvert, input, to) } else { self.resize(CastOp::Sext, input, to) }
+    }
+
     /// Truncates an integer, widens it with `extension`, or leaves it as it is.
     pub fn resize(&self, extension: CastOp, input: Value<'c>, to: Element) -> Value<'c> {
         match input.shape().element {

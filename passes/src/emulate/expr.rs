@@ -231,7 +231,7 @@ impl<'b, 'c> Expr<'b, 'c> {
 
     /// A float in the format `to`, which may be its own.
     pub fn convert(self, to: Element) -> Self {
-        if self.element() == to { self } else { self.cast(CastOp::Fconvert, to) }
+        self.with(self.b.convert(self.value, to))
     }
 
     pub fn bitcast(self, to: Element) -> Self {

@@ -10,9 +10,6 @@ use genx_visa::{Device, Predefined};
 
 use super::expr::Expr;
 
-/// The element of `%tsc` that counts down a pause.
-const PAUSE_COUNTER: u32 = 4;
-
 /// What `device` lacks to run an op that nothing can stand in for.
 pub fn missing(view: &View, device: &Device) -> Option<&'static str> {
     let (has, feature) = match view {
@@ -23,7 +20,9 @@ pub fn missing(view: &View, device: &Device) -> Option<&'static str> {
         View::Recode(_) => (device.narrow_floats, "tf32 or bf8 conversions, or stochastic rounding"),
         View::Dpasw(_) => (device.fused_eus && device.dpas_lanes.is_some(), "dpasw instruction"),
         View::ReadRegister(read) if read.name == Predefined::Color.name() => (device.media_walker, "thread colour"),
-        View::WriteRegister(write) if write.name == Predefined::Timestamp.name() && write.offset == PAUSE_COUNTER => {
+        View::WriteRegister(write)
+            if write.name == Predefined::Timestamp.name() && write.offset == Predefined::PAUSE_COUNTER =>
+        {
             (device.pause_counter, "pause counter")
         }
         _ => return None,

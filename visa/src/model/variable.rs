@@ -56,6 +56,9 @@ keywords! {
 }
 
 impl Predefined {
+    /// The element of `%tsc` that counts down a pause.
+    pub const PAUSE_COUNTER: u32 = 4;
+
     /// The element type and the number of elements. `%arg` and `%retval` have half as many in registers of 32 bytes.
     pub const fn shape(self) -> (Type, u32) {
         match self {

@@ -29,7 +29,7 @@ pub const ROWS: &[Row] = &[
     ("llvm.genx.ce0", One(|s| read(s, Ce0))),
     ("llvm.genx.get.hwid", One(|s| Ok(s.b.value(genx::HardwareId {}, Element::I32.scalar())))),
     ("llvm.genx.set.sr0.2", Effect(|s| write_operand(s, Sr0, 2))),
-    ("llvm.genx.set.pause", Effect(|s| write_operand(s, Timestamp, 4))),
+    ("llvm.genx.set.pause", Effect(|s| write_operand(s, Timestamp, Predefined::PAUSE_COUNTER))),
     ("llvm.genx.dummy.mov", Effect(|s| write_operand(s, Null, 0))),
     ("llvm.genx.read.predef.reg", One(|s| read(s, numbered(s)?))),
     ("llvm.genx.write.predef.reg", One(write_numbered)),

@@ -3,7 +3,7 @@
 use genx_dialects::{
     AluOp::*,
     CastOp, Element, FloatRelation, IntRelation, MathFunction,
-    ir::{Builder, Result, Value},
+    ir::{Result, Value},
 };
 
 use crate::import::{
@@ -27,14 +27,10 @@ fn layout(element: Element) -> (i64, i64) {
     if element == Element::F64 { (52, 1023) } else { (23, 127) }
 }
 
-fn convert<'c>(b: &Builder<'c>, x: Value<'c>, to: Element) -> Value<'c> {
-    if x.shape().element == to { x } else { b.cast(CastOp::Fconvert, x, to) }
-}
-
 /// The first operand, as at least an `f32`.
 fn widened<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     let x = s.operand(0)?;
-    Ok(if x.shape().element == Element::F64 { x } else { convert(s.b, x, Element::F32) })
+    Ok(if x.shape().element == Element::F64 { x } else { s.b.convert(x, Element::F32) })
 }
 
 /// Multiplies in three steps. Only the last can reach the denormals, unless the result is zero, so it rounds once.
@@ -58,7 +54,7 @@ fn scale<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
         (times(x, taken), b.sub(n, taken))
     };
     let (x, rest) = (0..2).fold((x, b.splat(exponent, x.shape().lanes)), step);
-    Ok(convert(b, times(x, clamp(rest, 1 - bias, bias)), s.result()?.element))
+    Ok(b.convert(times(x, clamp(rest, 1 - bias, bias)), s.result()?.element))
 }
 
 fn split_exponent<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
@@ -75,7 +71,7 @@ fn split_exponent<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
     let digits = b.bitcast(b.alu_by(Or, b.alu_by(And, bits, !field_mask), (bias - 1) << fraction), element);
     let is_plain = b.and(compare(FloatRelation::Ogt, 0.0), compare(FloatRelation::Olt, f64::INFINITY));
     Ok(vec![
-        convert(b, b.select(is_plain, digits, x), parts[0].shape.element),
+        b.convert(b.select(is_plain, digits, x), parts[0].shape.element),
         parts[1].wrap(b, b.resize(CastOp::Sext, b.select(is_plain, exponent, number(0)), parts[1].shape.element)),
     ])
 }

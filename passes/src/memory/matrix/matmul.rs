@@ -75,7 +75,7 @@ impl<'c> Lowering<'_, 'c> {
         let mut sums = vec![None; down * (columns / lanes) as usize];
         if let Some(accumulator) = matmul.accumulator {
             self.sums.extend(seed(accumulator, &tilings[2]));
-            sums = self.split(accumulator, &tilings[2]).into_iter().map(|tile| Some(convert(b, tile, held))).collect();
+            sums = self.split(accumulator, &tilings[2]).into_iter().map(|tile| Some(b.convert(tile, held))).collect();
         }
         // Neighbours share their tile of B, and none waits for the one before it.
         for step in 0..steps {
@@ -86,7 +86,7 @@ impl<'c> Lowering<'_, 'c> {
                 *sum = Some(b.value(dpas, if step + 1 == steps { held } else { wide }.vector(rows * lanes)));
             }
         }
-        let sums: Vec<_> = sums.into_iter().flatten().map(|sum| convert(b, sum, shape.element)).collect();
+        let sums: Vec<_> = sums.into_iter().flatten().map(|sum| b.convert(sum, shape.element)).collect();
         let result = *self.moves.push_mut(tilings[2].join(b, &sums));
         self.sums.push((result, tilings[2].clone()));
         Some(result)
@@ -129,21 +129,16 @@ fn narrow_factor<'c>(b: &Builder<'c>, factor: Value<'c>) -> Option<(Value<'c>, P
     Some((b.shuffle(&[input], picks), format(input.shape().element, kind)?))
 }
 
-fn convert<'c>(b: &Builder<'c>, value: Value<'c>, to: Element) -> Value<'c> {
-    let is_other_float = to.is_float() && value.shape().element != to;
-    if is_other_float { b.cast(CastOp::Fconvert, value, to) } else { b.resize(CastOp::Sext, value, to) }
-}
-
 /// Adds the product of a column of A and a row of B for each step along the inner dimension.
 fn multiply_and_add<'c>(b: &Builder<'c>, matmul: &genx::Matmul<'c>, shape: Shape) -> Value<'c> {
     let Product { inner, columns, .. } = matmul.product;
     let element = if shape.element.is_float() && shape.element.bytes() < 4 { Element::F32 } else { shape.element };
-    let [left, right] = [matmul.a, matmul.b].map(|factor| convert(b, factor, element));
+    let [left, right] = [matmul.a, matmul.b].map(|factor| b.convert(factor, element));
     let start = matmul.accumulator.unwrap_or_else(|| b.int(shape, 0));
-    let sum = (0..inner).fold(convert(b, start, element), |sum, step| {
+    let sum = (0..inner).fold(b.convert(start, element), |sum, step| {
         let x = b.read(left, Region { offset: step, vstride: inner, width: columns, stride: 0 }, shape.lanes);
         let y = b.read(right, Region::strided(step * columns, columns, 1), shape.lanes);
         if element.is_float() { b.fma(x, y, sum) } else { b.add(b.mul(x, y), sum) }
     });
-    convert(b, sum, shape.element)
+    b.convert(sum, shape.element)
 }
