@@ -15,7 +15,8 @@ namespace {
 
 // The largest amounts within one thing. The fields are in the order of `PEAKS` in ir/admit.rs.
 enum Measure {
-  Statements, Regions, Functions, Nesting, MetadataNesting, ExpandedParts, IntegerBits, Lanes, Zeros, MeasureCount
+  Statements, Regions, Functions, FunctionStatements, Nesting, MetadataNesting, ExpandedParts, IntegerBits, Lanes,
+  Zeros, MeasureCount
 };
 using Amounts = std::array<uint64_t, MeasureCount>;
 
@@ -189,7 +190,7 @@ SmallVector<LlvmNode> nodesOf(const User &user) {
 extern "C" bool genxIsWithinLimits(MlirOperation module) {
   Graph<MlirNode> graph;
   Peaks peaks = {};
-  uint64_t count = 0, functions = 0;
+  uint64_t count = 0, functions = 0, functionDepth = UINT64_MAX, inFunction = 0;
   std::vector<std::pair<mlir::Operation *, uint64_t>> pending = {{unwrap(module), 0}};
   while (!pending.empty()) {
     auto [op, depth] = pending.back();
@@ -204,8 +205,10 @@ extern "C" bool genxIsWithinLimits(MlirOperation module) {
         for (mlir::Operation &child : block)
           pending.push_back({&child, depth + 1});
       }
-    functions += isa<mlir::FunctionOpInterface>(op);
-    peaks.raise({++count, depth, functions}, locate);
+    if (isa<mlir::FunctionOpInterface>(op))
+      ++functions, functionDepth = depth, inFunction = 0;
+    inFunction += depth > functionDepth;
+    peaks.raise({++count, depth, functions, inFunction}, locate);
     for (MlirNode node : nodes)
       peaks.raise(graph.measure(node), locate);
   }
@@ -222,8 +225,10 @@ bool genx::isWithinLimits(const Module &module, function_ref<mlir::Location(cons
     ++count;
   };
   for_each(module.global_values(), measure);
-  for (const Function &function : module)
+  for (const Function &function : module) {
     for_each(instructions(function), measure);
+    peaks.raise({0, 0, 0, function.getInstructionCount()}, [&] { return locate(&function); });
+  }
   for (const NamedMDNode &list : module.named_metadata())
     for (const MDNode *node : list.operands())
       peaks.raise(graph.measure(node), [&] { return locate(nullptr); });

@@ -88,6 +88,18 @@ fn too_many_statements_are_refused() {
 }
 
 #[test]
+fn too_long_a_function_is_refused() {
+    let (limit, most) = (limits::FUNCTION_STATEMENTS, limits::FUNCTION_STATEMENTS.most as usize);
+    assert_past(limit, mlir("", &"gpu.barrier\n".repeat(most)), "k.mlir");
+    let fences = llvm("", &"fence seq_cst\n".repeat(most));
+    assert_past(limit, &fences, "k.ll");
+    assert_past(limit, bitcode(&fences), "k.bc");
+    // The parser stops at the first dot, so only the scan reads on.
+    let halves = mlir("", &".\n".repeat(most / 2 + 1)).repeat(2);
+    assert_contains(&refusal(halves, "k.mlir").to_string(), "k.mlir:3:2: error: expected three consecutive dots");
+}
+
+#[test]
 fn too_many_functions_are_refused() {
     let count = limits::FUNCTIONS.most as usize;
     let calls = llvm(&chain(count, "define void @fTHIS() { ret void }"), "");

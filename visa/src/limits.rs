@@ -45,6 +45,7 @@ limits! {
     SOURCE_BYTES = 1 << 28, "bytes in a source file";
     DATA_BYTES = 1 << 31, "bytes in a file of data";
     STATEMENTS = 4_000_000, "ops and other statements in a file";
+    FUNCTION_STATEMENTS = 1_000_000, "ops and other statements in a function";
     FUNCTIONS = 50_000, "functions in a file";
     WORD_BYTES = 20_000, "characters in a number or a keyword";
     NESTING = 1 << 14, "levels of nesting";

@@ -10,10 +10,11 @@ use super::{
 use crate::{Language, language::is_binary, scan::scan};
 
 /// In the order of `Measure` in `glue/measure.cpp`.
-const PEAKS: [Limit; 9] = [
+const PEAKS: [Limit; 10] = [
     limits::STATEMENTS,
     limits::REGION_NESTING,
     limits::FUNCTIONS,
+    limits::FUNCTION_STATEMENTS,
     limits::NESTING,
     limits::METADATA_NESTING,
     limits::EXPANDED_PARTS,

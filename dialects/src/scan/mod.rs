@@ -49,6 +49,8 @@ struct State<'a> {
     is_in_shuffle: bool,
     statements: u64,
     functions: u64,
+    /// The brackets that were open where the last function began, and the statements within more of them since.
+    function: Option<(usize, u64)>,
     line_has_definition: bool,
     aliases: HashMap<&'a [u8], Extent>,
     defining: Option<(&'a [u8], Extent)>,
@@ -96,6 +98,7 @@ impl<'a> State<'a> {
             b"define" | b"declare" | b"func.func" | b"gpu.func" | b"llvm.func" | b"\"func.func\"" | b"\"gpu.func\""
             | b"\"llvm.func\"" => {
                 self.functions += 1;
+                self.function = Some((self.open.len(), 0));
                 limits::FUNCTIONS.check(self.functions)
             }
             b"no_cfi" | b"dso_local_equivalent" => self.deepen(),
@@ -120,8 +123,13 @@ impl<'a> State<'a> {
     fn count_statement(&mut self, token: &[u8], starts_line: bool) -> Result<(), Limit> {
         self.line_has_definition &= !starts_line;
         let defines = token == b"=" && self.previous.starts_with(b"%");
-        self.statements += u64::from((starts_line && token != b"}") || (defines && self.line_has_definition));
+        let begun = u64::from((starts_line && token != b"}") || (defines && self.line_has_definition));
         self.line_has_definition |= defines;
+        if let Some((_, statements)) = self.function.as_mut().filter(|(outside, _)| self.open.len() > *outside) {
+            *statements += begun;
+            limits::FUNCTION_STATEMENTS.check(*statements)?;
+        }
+        self.statements += begun;
         limits::STATEMENTS.check(self.statements)
     }
 
