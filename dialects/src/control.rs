@@ -2,7 +2,7 @@
 
 use crate::{
     Element, FloatMode, Parameter, ParameterRole, Rounding, Shape, Space, SurfaceAccess,
-    ir::{Attr, AttrValue, Block, Builder, Ir, Op, OpState, Spec, Type, Value},
+    ir::{Attr, AttrValue, Block, Builder, Ir, Op, OpState, Result, Spec, Type, Value},
 };
 
 /// A `func.func`.
@@ -58,6 +58,14 @@ impl<'c> Function<'c> {
     pub fn signature(self) -> [Vec<Shape>; 2] {
         let types = self.0.attribute::<Type>("function_type").and_then(Type::signature).unwrap_or_default();
         types.map(|types| types.into_iter().filter_map(Type::shape).collect())
+    }
+
+    /// Refuses a function that takes, gives or carries between its blocks a type that `genx` does not have.
+    pub fn require_shapes(self) -> Result<'c> {
+        let signature = self.0.attribute::<Type>("function_type").and_then(Type::signature).unwrap_or_default();
+        let carried = self.0.blocks().into_iter().flat_map(Block::arguments).map(Value::ty);
+        let stranger = signature.into_iter().flatten().chain(carried).find(|ty| ty.shape().is_none());
+        stranger.map_or(Ok(()), |ty| Err(self.0.error(format_args!("`{ty}` must go through `genx-import` first"))))
     }
 
     pub fn entry(self) -> Block<'c> {

@@ -31,8 +31,12 @@ impl<'c> Op<'c> {
         Location::wrap(unsafe { mlirOperationGetLocation(self.raw) })
     }
 
+    /// MLIR's folder takes the location from a constant that it moves, so the error may be at an op around this one.
     pub fn error(self, message: impl fmt::Display) -> Error<'c> {
-        self.location().error(message)
+        let unknown = Location::wrap(unsafe { mlirLocationUnknownGet(self.ir().raw) });
+        let outward =
+            successors(Some(self), |op| Op::wrap_optional(unsafe { mlirOperationGetParentOperation(op.raw) }));
+        outward.map(Op::location).find(|&location| location != unknown).unwrap_or(unknown).error(message)
     }
 
     pub fn ir(self) -> Ir<'c> {

@@ -4,7 +4,7 @@ use genx_visa::{Opcode, Predefined, limits::LANES};
 
 use super::{Verdict, is_execution_size};
 use crate::{
-    Form, Instruction, View,
+    Address, Direct, Flags, Form, Guard, Indirect, Instruction, View,
     genx::SyncOp,
     ir::{Attr, Op},
     visa,
@@ -64,19 +64,32 @@ fn check_instruction(Instruction { operation, lanes, pieces, operands, .. }: &In
             Form::Guard(_) => return Err("has a guard before its last operand".into()),
             Form::Whole(_) => require!(position == 0, "has `whole` as a source"),
             Form::Immediate(_) => require!(position > 0, "has an immediate destination"),
-            Form::Direct(direct) => {
-                require!(direct.width > 0, "has a region of width 0");
-                let end = direct.region().end((*lanes).max(1)).max(direct.width.into());
-                require!(end <= LANES.most, "has a region beyond any variable");
-            }
-            Form::Indirect(indirect) => require!(indirect.width > 0, "has a region of width 0"),
             _ => {}
         }
     }
+    operands.iter().try_for_each(|operand| check_reach(operand.form, (*lanes).max(1)))?;
     require!(
         *lanes > 0 && pieces.iter().copied().all(is_execution_size),
         "has an execution size that is not 1, 2, 4, 8, 16 or 32"
     );
     require!(pieces.is_empty() || pieces.iter().sum::<u32>() >= *lanes, "has pieces that do not cover its lanes");
+    Ok(())
+}
+
+/// Later stages add and multiply these numbers in 32 bits.
+fn check_reach(form: Form, lanes: u32) -> Verdict {
+    if let Form::Direct(Direct { width, .. }) | Form::Indirect(Indirect { width, .. }) = form {
+        require!(width > 0, "has a region of width 0");
+    }
+    let end_of = |direct: Direct, lanes| direct.region().end(lanes).max(direct.width.into());
+    let end = match form {
+        Form::Direct(direct) => end_of(direct, lanes),
+        Form::Indirect(rows) if rows.per_row => end_of(rows.direct(), lanes.min(rows.width)),
+        Form::Indirect(indirect) => end_of(indirect.direct(), lanes),
+        Form::Flags(Flags { offset }) | Form::Guard(Guard { offset, .. }) => u64::from(offset) + u64::from(lanes),
+        Form::Address(Address { offset }) => offset.into(),
+        _ => 0,
+    };
+    require!(end <= LANES.most, "has a region beyond any variable");
     Ok(())
 }

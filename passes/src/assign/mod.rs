@@ -45,12 +45,10 @@ fn assign_all<'c>(module: Op<'c>, b: &Builder<'c>, target: &Target) -> Result<'c
     let links = Links::new(&graph);
     let (mut kernels, mut demands) = (vec![], Demands::default());
     for &function in functions.iter().filter(|function| function.is_kernel() || function.is_stack_function()) {
-        let unit = b.before(function.0).create(header(function, b, target)?.with_region(), &[]);
-        let barriers = graph
-            .reachable([function])
-            .into_iter()
-            .filter_map(|each| each.0.attribute::<u32>(Function::NAMED_BARRIERS))
-            .max();
+        let reached = graph.reachable([function]);
+        reached.iter().try_for_each(|each| each.require_shapes())?;
+        let unit = b.before(function.0).create(header(function, b, target).with_region(), &[]);
+        let barriers = reached.iter().filter_map(|each| each.0.attribute::<u32>(Function::NAMED_BARRIERS)).max();
         barriers.into_iter().for_each(|count| b.set_attribute(unit, Function::NAMED_BARRIERS, count));
         Composite::of(function.0).attach(unit, b);
         if !function.0.blocks().is_empty() {
@@ -66,20 +64,16 @@ fn assign_all<'c>(module: Op<'c>, b: &Builder<'c>, target: &Target) -> Result<'c
     Ok(())
 }
 
-fn header<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c, OpState<'c>> {
+fn header<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> OpState<'c> {
     let (name, [signature, results]) = (function.name(), function.signature());
     if !function.is_kernel() {
         let registers = |shapes: Vec<Shape>| calls::registers(shapes.first().copied(), target);
         let (argument_registers, result_registers) = (registers(signature), registers(results));
-        return Ok(visa::Function { name, argument_registers, result_registers }.state(b.ir()));
-    }
-    let arguments = function.0.blocks().first().map(|entry| entry.arguments()).unwrap_or_default();
-    if let Some(argument) = arguments.into_iter().find(|argument| argument.ty().shape().is_none()) {
-        return Err(function.0.error(format_args!("a kernel cannot take an argument of type {}", argument.ty())));
+        return visa::Function { name, argument_registers, result_registers }.state(b.ir());
     }
     let (parameters, slm_bytes, private_bytes) =
         (function.parameters(), function.slm_bytes(), function.private_bytes());
-    Ok(visa::Kernel { name, signature, parameters, slm_bytes, private_bytes }.state(b.ir()))
+    visa::Kernel { name, signature, parameters, slm_bytes, private_bytes }.state(b.ir())
 }
 
 /// Writes a kernel or a stack function into `unit`, with a copy of each subroutine that it needs.

@@ -42,6 +42,7 @@ pub fn run<'c>(module: Op<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
         (Stack { graph: CallGraph::of(module), target, frames: FxHashMap::default() }, Function::all_in(module));
     functions.iter().copied().try_for_each(super::require_imported)?;
     for &function in functions.iter().filter(|function| !function.is_kernel()) {
+        function.require_shapes()?;
         let passed = overflow(&stack.packings(function));
         let own = if function.private_bytes() > 0 { function.private_bytes() + PRIVATE_ALIGN } else { 0 };
         stack.frames.insert(function, (u64::from(passed) + u64::from(own), passed));

@@ -49,6 +49,20 @@ func.func @operand_count(%x: f32) {
 }
 
 // -----
+func.func @flags_past_the_end(%p: i1) {
+  // expected-error @+1 {{has a region beyond any variable}}
+  %r = visa.alu "not" (1) whole<bool>, %p flags<4294967295> : (i1) -> i1
+  return
+}
+
+// -----
+func.func @guard_past_the_end(%x: f32, %p: i1) {
+  // expected-error @+1 {{has a region beyond any variable}}
+  %r = visa.alu "sel" (1) whole<f>, %x direct<f 0 [0, 1, 1]>, immediate<f 0>, %p guard<offset = 4294967295> : (f32, i1) -> f32
+  return
+}
+
+// -----
 
 func.func @message_of_a_fence() {
   // expected-error @+1 {{takes no `message`}}

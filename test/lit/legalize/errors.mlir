@@ -8,10 +8,14 @@ func.func @not_emulated(%p: i64, %x: f32) attributes {genx.kernel} {
 }
 
 // -----
-// expected-error @+1 {{a kernel cannot take an argument of type index}}
+// expected-error @+1 {{`index` must go through `genx-import` first}}
 func.func @not_imported(%i: index) attributes {genx.kernel} {
   return
 }
+
+// -----
+// expected-error @+1 {{`i24` must go through `genx-import` first}}
+func.func private @declared() -> i24 attributes {genx.stack_function}
 
 // -----
 // A pipeline may leave the memory stage out, but then only messages can reach memory.
