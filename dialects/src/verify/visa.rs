@@ -78,14 +78,13 @@ fn check_instruction(Instruction { operation, lanes, pieces, operands, .. }: &In
 
 /// Later stages add and multiply these numbers in 32 bits.
 fn check_reach(form: Form, lanes: u32) -> Verdict {
-    if let Form::Direct(Direct { width, .. }) | Form::Indirect(Indirect { width, .. }) = form {
-        require!(width > 0, "has a region of width 0");
-    }
-    let end_of = |direct: Direct, lanes| direct.region().end(lanes).max(direct.width.into());
+    let end_of = |direct: Direct| direct.region().end(lanes).max(direct.width.into());
     let end = match form {
-        Form::Direct(direct) => end_of(direct, lanes),
-        Form::Indirect(rows) if rows.per_row => end_of(rows.direct(), lanes.min(rows.width)),
-        Form::Indirect(indirect) => end_of(indirect.direct(), lanes),
+        Form::Direct(Direct { width: 0, .. }) | Form::Indirect(Indirect { width: 0, .. }) => {
+            return Err("has a region of width 0".into());
+        }
+        Form::Direct(direct) => end_of(direct),
+        Form::Indirect(indirect) => end_of(indirect.direct()),
         Form::Flags(Flags { offset }) | Form::Guard(Guard { offset, .. }) => u64::from(offset) + u64::from(lanes),
         Form::Address(Address { offset }) => offset.into(),
         _ => 0,
