@@ -3,8 +3,10 @@
 
 #include "mlir/CAPI/IR.h"
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
+#include "mlir/Conversion/ComplexToStandard/ComplexToStandard.h"
 #include "mlir/Conversion/SCFToControlFlow/SCFToControlFlow.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Complex/IR/Complex.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/DLTI/DLTI.h"
 #include "mlir/Dialect/Func/Extensions/InlinerExtension.h"
@@ -31,9 +33,9 @@ extern "C" {
 void genxRegisterDialects(MlirDialectRegistry wrapped) {
   DialectRegistry &registry = *unwrap(wrapped);
   registry.insert<genx::core::GenxDialect, genx::lsc::LscDialect, genx::visa::VisaDialect, affine::AffineDialect,
-                  arith::ArithDialect, cf::ControlFlowDialect, DLTIDialect, func::FuncDialect, gpu::GPUDialect,
-                  index::IndexDialect, LLVM::LLVMDialect, math::MathDialect, memref::MemRefDialect, scf::SCFDialect,
-                  ub::UBDialect, vector::VectorDialect>();
+                  arith::ArithDialect, cf::ControlFlowDialect, complex::ComplexDialect, DLTIDialect, func::FuncDialect,
+                  gpu::GPUDialect, index::IndexDialect, LLVM::LLVMDialect, math::MathDialect, memref::MemRefDialect,
+                  scf::SCFDialect, ub::UBDialect, vector::VectorDialect>();
   genxRegisterXeDialects(wrapped);
   func::registerInlinerExtension(registry);
   // `lower-affine` builds ops of these dialects, and crashes if the input hasn't happened to load them.
@@ -48,5 +50,6 @@ void genxRegisterUpstreamPasses() {
   genxRegisterHostPasses();
   registerPass([] { return createSCFToControlFlowPass(); });
   registerPass([] { return createLowerAffinePass(); });
+  registerPass([] { return createConvertComplexToStandardPass(); });
 }
 }

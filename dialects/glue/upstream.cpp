@@ -3,6 +3,7 @@
 #include "mlir/CAPI/Support.h"
 #include "mlir/Dialect/LLVMIR/LLVMTypes.h"
 #include "mlir/IR/BuiltinAttributes.h"
+#include "mlir/IR/DialectResourceBlobManager.h"
 #include "mlir/Target/LLVMIR/TypeToLLVM.h"
 #include "llvm/ADT/TypeSwitch.h"
 #include "llvm/IR/DataLayout.h"
@@ -12,13 +13,37 @@
 
 using namespace mlir;
 
+// A resource holds its elements as memory does, each in whole bytes. It may have been elided.
+static bool readResource(DenseResourceElementsAttr resource, function_ref<bool(const APInt &)> give) {
+  Type element = resource.getElementType();
+  int64_t count = resource.getNumElements();
+  if (auto complex = dyn_cast<ComplexType>(element))
+    element = complex.getElementType(), count *= 2;
+  if (!element.isIntOrIndexOrFloat())
+    return false;
+  unsigned bytes = element.isIndex() ? 8 : llvm::divideCeil(element.getIntOrFloatBitWidth(), 8);
+  ArrayRef<char> data = resource.getData();
+  if (!bytes || data.size() % bytes || data.size() / bytes != count)
+    return false;
+  for (; !data.empty(); data = data.drop_front(bytes)) {
+    APInt bits(8 * bytes, 0);
+    llvm::LoadIntFromMemory(bits, reinterpret_cast<const uint8_t *>(data.data()), bytes);
+    give(bits);
+  }
+  return true;
+}
+
 extern "C" {
 
 using GenxNumberSink = void (*)(void *numbers, uint64_t bits);
 
-// Gives the bits of each number in `attribute`, extended with zeros; a splat gives one.
+// Gives the bits of each number in `attribute` in words of 64, lowest first and extended with zeros; a splat gives one number.
 bool genxReadNumbers(MlirAttribute attribute, GenxNumberSink sink, void *numbers) {
-  auto give = [&](const APInt &bits) { return sink(numbers, bits.getLimitedValue()), bits.getBitWidth() <= 64; };
+  auto give = [&](const APInt &bits) {
+    for (uint64_t word : ArrayRef(bits.getRawData(), std::max(bits.getNumWords(), 1u)))
+      sink(numbers, word);
+    return true;
+  };
   auto giveFloat = [&](const APFloat &value) { return give(value.bitcastToAPInt()); };
   auto giveByte = [&](uint8_t byte) { return give(APInt(8, byte)); };
   auto giveLong = [&](uint64_t bits) { return give(APInt(64, bits)); };
@@ -27,10 +52,16 @@ bool genxReadNumbers(MlirAttribute attribute, GenxNumberSink sink, void *numbers
       .Case([&](FloatAttr number) { return giveFloat(number.getValue()); })
       .Case([&](StringAttr text) { return llvm::all_of(text.getValue(), giveByte); })
       .Case([&](DenseI64ArrayAttr array) { return llvm::all_of(array.asArrayRef(), giveLong); })
-      .Case([&](DenseIntElementsAttr dense) { return dense.isSplat() ? give(*dense.begin()) : llvm::all_of(dense, give); })
-      .Case([&](DenseFPElementsAttr dense) {
-        return dense.isSplat() ? giveFloat(*dense.begin()) : llvm::all_of(dense, giveFloat);
+      .Case([&](DenseElementsAttr dense) {
+        auto each = [&](auto values, auto giveOne) {
+          return succeeded(values) && (dense.isSplat() ? giveOne(*values->begin()) : llvm::all_of(*values, giveOne));
+        };
+        auto both = [](auto givePart) { return [=](const auto &z) { return givePart(z.real()) && givePart(z.imag()); }; };
+        return each(dense.tryGetValues<APInt>(), give) || each(dense.tryGetValues<APFloat>(), giveFloat) ||
+               each(dense.tryGetValues<std::complex<APInt>>(), both(give)) ||
+               each(dense.tryGetValues<std::complex<APFloat>>(), both(giveFloat));
       })
+      .Case([&](DenseResourceElementsAttr resource) { return readResource(resource, give); })
       .Case([&](ArrayAttr array) {
         return llvm::all_of(array, [&](Attribute item) { return genxReadNumbers(wrap(item), sink, numbers); });
       })
