@@ -1,4 +1,5 @@
-//! The part of the Level Zero core API, version 1.0, that the back end uses, and the loader that provides it.
+//! The part of the Level Zero core API, version 1.0, that the back end uses, its extension for IP versions, and the
+//! loader that provides them.
 
 use std::{
     ffi::{c_char, c_void},
@@ -41,6 +42,7 @@ pub struct Handle(pub usize);
 #[derive(Clone, Copy)]
 #[repr(u32)]
 pub enum StructureType {
+    DeviceProperties = 0x3,
     QueueGroupProperties = 0x6,
     Context = 0xd,
     Queue = 0xe,
@@ -48,14 +50,15 @@ pub enum StructureType {
     HostMemory = 0x16,
     Module = 0x1b,
     Kernel = 0x1d,
+    IpVersion = 0x1000f,
 }
 
-/// A descriptor or a set of properties: its type, an empty chain of extensions, and its own fields.
+/// A descriptor or a set of properties: its type, a chain of extensions, and its own fields.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct Structure<Fields> {
     kind: StructureType,
-    next: Address,
+    pub next: Address,
     pub fields: Fields,
 }
 
@@ -64,6 +67,9 @@ impl StructureType {
         Structure { kind: self, next: 0, fields }
     }
 }
+
+/// Room for the properties of a device, of which we read only an extension.
+pub type DeviceProperties = [u64; 44];
 
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
@@ -137,6 +143,7 @@ api! {
     zeInit(flags: u32);
     zeDriverGet(count: &mut u32, drivers: *mut Handle);
     zeDeviceGet(driver: Handle, count: &mut u32, devices: *mut Handle);
+    zeDeviceGetProperties(device: Handle, properties: &mut Structure<DeviceProperties>);
     zeDeviceGetCommandQueueGroupProperties(device: Handle, count: &mut u32, groups: *mut Structure<QueueGroup>);
     zeContextCreate(driver: Handle, description: &Structure<Flags>, context: &mut Handle);
     zeContextDestroy(context: Handle);

@@ -6,6 +6,7 @@ mod api;
 use std::{collections::BTreeMap, ffi::CString, ptr};
 
 use api::{Api, Handle, StructureType};
+use genx_visa::Device;
 
 use crate::{
     Object, Result,
@@ -88,10 +89,30 @@ impl LevelZero {
         Ok(list)
     }
 
+    /// A driver that does not tell the IP version is left to refuse the binary itself.
+    fn check_device(&self, object: &Object) -> Result {
+        let mut version = StructureType::IpVersion.with(0_u32);
+        let mut properties = StructureType::DeviceProperties.with([0; _]);
+        properties.next = &raw mut version as Address;
+        unsafe { self.api.zeDeviceGetProperties(self.device(), &mut properties) }?;
+        let (architecture, release, revision) =
+            (version.fields >> 22, version.fields >> 14 & 0xff, version.fields & 0x3f);
+        let name = Device::by_ip_version(architecture, release).map(|device| device.name);
+        if version.fields == 0 || name == Some(&object.device) {
+            return Ok(());
+        }
+        let (built, index, name) = (&object.device, self.current, name.unwrap_or("none that genx knows"));
+        Err(format!(
+            "the gpu.binary is built for {built}, and device {index} is {name} (IP version {architecture}.{release}.{revision})"
+        )
+        .into())
+    }
+
     fn create_module(&self, object: &Object) -> Result<Module> {
         if object.zebin.is_empty() {
             return Err("the gpu.binary has no native code; make it with format=zebin".into());
         }
+        self.check_device(object)?;
         let description = StructureType::Module.with(api::Module {
             format: api::MODULE_FORMAT_NATIVE,
             bytes: object.zebin.len(),

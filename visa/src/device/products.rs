@@ -36,4 +36,10 @@ impl Device {
         });
         &COPIES
     }
+
+    /// The device whose products have the IP version `architecture.release`, in any revision.
+    pub fn by_ip_version(architecture: u32, release: u32) -> Option<&'static Device> {
+        let prefix = format!("{architecture}.{release}.");
+        Self::products().iter().find(|product| product.ocloc_name.starts_with(&prefix))
+    }
 }

@@ -198,6 +198,26 @@ ze_result_t zeDeviceGet(ze_driver_handle_t driver, uint32_t *count, ze_device_ha
   return ZE_RESULT_SUCCESS;
 }
 
+// The devices are pvc, unless ZE_STAND_IN_IP_0 or ZE_STAND_IN_IP_1 has another version. 0.0.0 is a driver that tells none.
+ze_result_t zeDeviceGetProperties(ze_device_handle_t device, ze_device_properties_t *properties) {
+  ENTER();
+  // Debian 12's headers are older than this extension.
+  struct IpVersion {
+    uint32_t stype;
+    void *pNext;
+    uint32_t value;
+  } *version = (IpVersion *)properties->pNext;
+  REQUIRE(properties->stype == ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES && version->stype == 0x1000f && !version->pNext);
+  static_assert(sizeof *properties == 16 + 44 * 8, "the runtime has room for so much");
+  *properties = {properties->stype, version, ZE_DEVICE_TYPE_GPU, 0x8086};
+  const char *text = getenv(indexOf(device) ? "ZE_STAND_IN_IP_1" : "ZE_STAND_IN_IP_0");
+  unsigned architecture, release, revision;
+  REQUIRE(sscanf(text ? text : "12.60.7", "%u.%u.%u", &architecture, &release, &revision) == 3);
+  version->value = architecture << 22 | release << 14 | revision;
+  hasFailed |= text && architecture && release != 60;
+  return ZE_RESULT_SUCCESS;
+}
+
 ze_result_t zeDeviceGetCommandQueueGroupProperties(ze_device_handle_t device, uint32_t *count,
                                                    ze_command_queue_group_properties_t *groups) {
   ENTER();
