@@ -15,6 +15,8 @@ impl<'c> Function<'c> {
     pub const PRIVATE_BYTES: &'static str = "genx.private_bytes";
     pub const NAMED_BARRIERS: &'static str = "genx.named_barriers";
     pub const PARAMETER: &'static str = "genx.parameter";
+    /// On a kernel that takes memrefs: its type before the import.
+    pub const SOURCE_TYPE: &'static str = "genx.source_type";
     pub const STACK_FUNCTION: &'static str = "genx.stack_function";
     pub const FLOAT_MODE: &'static str = "genx.float_mode";
 

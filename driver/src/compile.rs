@@ -5,7 +5,7 @@ use std::{panic::resume_unwind, thread};
 use genx_dialects::{
     Language,
     ir::{Context, Diagnostic, Module, Position, Severity, bytecode_of},
-    melior,
+    melior, visa,
 };
 use genx_passes::{Exported, LinePressure, Target, export, export_functions, export_globals};
 use genx_visa::{InputKind, Kernel, Program};
@@ -57,14 +57,14 @@ pub(crate) fn compile_trusted(bytecode: &[u8], name: &str, target: Target) -> Re
     finish(with_context(name, |context| lower(context.parse_trusted(bytecode, name)?, target))?, target)
 }
 
-/// The kernels, and the rest of the program.
-type Lowered = (Vec<Exported>, Program);
+/// The kernels with their signatures, and the rest of the program.
+type Lowered = (Vec<(Exported, Signature)>, Program);
 
 fn finish((lowered, diagnostics): (Lowered, Vec<Diagnostic>), target: Target) -> Result<Compiled, Diagnostics> {
     let (exported, mut program) = lowered;
-    let pressures = exported.iter().map(|each| each.pressure.clone()).collect();
+    let pressures = exported.iter().map(|(each, _)| each.pressure.clone()).collect();
     let signatures;
-    (program.kernels, signatures) = exported.into_iter().map(|each| (each.kernel, Signature(each.signature))).unzip();
+    (program.kernels, signatures) = exported.into_iter().map(|(each, signature)| (each.kernel, signature)).unzip();
     attributes::describe(&mut program, target)?;
     genx_visa::verify(&program, target.device).map_err(|error| {
         let is_bound = |kernel: &&Kernel| kernel.inputs.iter().any(|input| input.kind == InputKind::Bound);
@@ -140,13 +140,19 @@ fn read<'x>(context: &'x Context, source: &[u8], name: &str) -> Option<Module<'x
 
 fn lower(mut module: Module, mut target: Target) -> Option<Lowered> {
     crate::register_passes();
-    target.note_pressure = true;
+    // The payload is laid out after the passes.
+    (target.note_pressure, target.cm_runtime) = (true, false);
     tracing::info!(%target, "lowering");
     // The source, its import and the vISA are always verified. Between those, only a bug of ours makes invalid IR.
     let run = if cfg!(debug_assertions) { Module::run } else { Module::run_unverified };
     run(&mut module, &format!("genx-pipeline{{{target}}}"))?;
     module.inspect(|module| {
         let (functions, globals) = (export_functions(module, target.device)?, export_globals(module)?);
-        Ok((export(module, target.device)?, Program { kernels: vec![], functions, globals }))
+        let ops = module.children().into_iter().filter(|op| op.get::<visa::Kernel>().is_some());
+        let kernels = export(module, target.device)?.into_iter().zip(ops).map(|(kernel, op)| {
+            let signature = Signature::of(op, kernel.signature.clone());
+            (kernel, signature)
+        });
+        Ok((kernels.collect(), Program { kernels: vec![], functions, globals }))
     })
 }

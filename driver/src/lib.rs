@@ -9,6 +9,7 @@
 //! [`compile_module`] takes a module that a front end has built with [`melior`]. Any number of threads may compile at
 //! once.
 
+mod arrays;
 mod attributes;
 mod compile;
 mod declared;
@@ -29,6 +30,7 @@ mod spirv;
 pub mod system;
 mod zebin;
 
+pub use arrays::{Array, Dtype, DtypeKind};
 pub use compile::{Compiled, STACK_BYTES, check_limits, compile, compile_module, declared_target, on_large_stack};
 pub use diagnostics::Diagnostics;
 pub use genx_dialects::{
@@ -37,12 +39,13 @@ pub use genx_dialects::{
     melior,
 };
 pub use genx_passes::{Conventions, Memrefs, OpLevel, Target};
+pub use genx_runtime::Profile;
 pub use genx_simulator::{Checks, Console, Encoding, Finding, FindingKind, Note, Observer, Site, Step, Traced};
 pub use genx_visa::{Device, limits};
 pub use host::{HostProgram, ObjectFormat, compile_program, passes, register_passes};
 pub use image::ImageFormat;
 pub use ocloc::Ocloc;
-pub use report::{KernelReport, Profile, Report};
+pub use report::{KernelReport, Report};
 pub use simulate::{Argument, Grid, Outcome, Simulation};
 pub use source_map::SourceLine;
 pub use spills::{LineReport, PressureReport};

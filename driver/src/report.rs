@@ -1,11 +1,8 @@
-//! Figures about a compilation or a launch, in the shape of the tools' JSON files.
+//! Figures about a compilation, in the shape of the tools' JSON files.
 
-use std::collections::BTreeMap;
-
-use genx_visa::{Kernel, Operation};
 use serde::Serialize;
 
-use crate::{Compiled, NativeReport, PressureReport, SourceLine, Zebin, signature, source_map};
+use crate::{Compiled, NativeReport, PressureReport, Profile, SourceLine, Zebin, signature, source_map};
 
 /// What was compiled.
 #[derive(Clone, Debug, Serialize)]
@@ -34,17 +31,6 @@ pub struct KernelReport {
     pub native: Option<NativeReport>,
 }
 
-/// Counts of vISA instructions. Labels and lifetime marks do not count.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Profile {
-    pub instructions: u64,
-    pub by_opcode: BTreeMap<String, u64>,
-    /// For a launch, how often each line of the vISA text ran. Lines that never did are left out.
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub by_visa_line: BTreeMap<u32, u64>,
-}
-
 impl Compiled {
     /// The report has figures for native code if it is given the binary.
     pub fn report(&self, zebin: Option<&Zebin>) -> Report {
@@ -54,7 +40,7 @@ impl Compiled {
             slm_bytes: kernel.slm_bytes,
             private_bytes: kernel.private_bytes,
             pressure: PressureReport::of(pressure),
-            visa: Profile::of([kernel], &vec![1; kernel.instructions.len()]),
+            visa: Profile::of_text(kernel),
             source_map: source_map::of(kernel),
             native: zebin.and_then(|zebin| zebin.kernel(&kernel.name)).map(|built| built.report),
         });
@@ -64,25 +50,5 @@ impl Compiled {
             build_options: self.build_options(),
             kernels: kernels.collect(),
         }
-    }
-}
-
-impl Profile {
-    /// `counts` has a number for each instruction of `bodies`.
-    pub(crate) fn of<'a>(bodies: impl IntoIterator<Item = &'a Kernel>, counts: &[u64]) -> Self {
-        let mut by_opcode = BTreeMap::new();
-        let instructions = bodies.into_iter().flat_map(|body| body.instructions.iter().map(move |each| (body, each)));
-        for ((kernel, instruction), &count) in instructions.zip(counts).filter(|&(_, &count)| count > 0) {
-            if matches!(
-                instruction.operation,
-                Operation::Label(_) | Operation::Subroutine(_) | Operation::LifetimeStart(_)
-            ) {
-                continue;
-            }
-            let text = kernel.display_instruction(instruction).to_string();
-            let mnemonic = text.split(' ').find(|word| !word.starts_with('(')).unwrap_or_default();
-            *by_opcode.entry(mnemonic.split('.').next().unwrap_or_default().to_owned()).or_default() += count;
-        }
-        Self { instructions: by_opcode.values().sum(), by_opcode, by_visa_line: BTreeMap::new() }
     }
 }

@@ -1,19 +1,38 @@
 //! How the arguments that the source declares map to a kernel's inputs.
 
-use genx_dialects::{Parameter, ParameterRole, Shape, Space};
+use genx_dialects::{
+    Function, Parameter, ParameterRole, Shape, Space,
+    ir::{Op, Type},
+};
+
+use crate::arrays::MemrefType;
 
 /// One `.input` of a kernel.
 pub(crate) type Field = (Shape, Parameter);
 
-/// A kernel's explicit inputs, in order.
 #[derive(Clone, Debug)]
-pub(crate) struct Signature(pub Vec<Field>);
+pub(crate) struct Signature {
+    /// The kernel's explicit inputs, in order.
+    pub fields: Vec<Field>,
+    /// By the index of the source-level argument.
+    memrefs: Vec<Option<MemrefType>>,
+}
 
 impl Signature {
+    pub fn of(kernel: Op, fields: Vec<Field>) -> Self {
+        let [inputs, _] = kernel.attribute(Function::SOURCE_TYPE).and_then(Type::signature).unwrap_or_default();
+        Self { fields, memrefs: inputs.into_iter().map(MemrefType::of).collect() }
+    }
+
+    pub fn memref(&self, argument: usize) -> Option<&MemrefType> {
+        self.memrefs.get(argument)?.as_ref()
+    }
+
     /// The inputs of each source-level argument: all of a memref's descriptor, or else one.
     pub fn arguments(&self) -> impl Iterator<Item = &[Field]> {
         use ParameterRole::*;
-        self.0.chunk_by(|_, (_, next)| matches!(next.role, MemrefAligned | MemrefOffset | MemrefSize | MemrefStride))
+        self.fields
+            .chunk_by(|_, (_, next)| matches!(next.role, MemrefAligned | MemrefOffset | MemrefSize | MemrefStride))
     }
 }
 

@@ -32,7 +32,7 @@ impl BuiltKernel {
     /// What the kernel needs and a runtime that believes this binary would not give it.
     pub fn unmet_need(&self, kernel: &Kernel, signature: &Signature) -> Option<String> {
         let has_private_base = kernel.inputs.iter().any(|input| input.kind == InputKind::PrivateBase);
-        if self.shared_pointers != signature.0.iter().filter(|field| is_shared_address(field.1)).count() {
+        if self.shared_pointers != signature.fields.iter().filter(|field| is_shared_address(field.1)).count() {
             Some("takes a pointer to shared local memory".to_owned())
         } else if self.slm_bytes < kernel.slm_bytes.into() {
             Some(format!("needs {} bytes of shared local memory", kernel.slm_bytes))

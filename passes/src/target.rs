@@ -10,7 +10,7 @@ use genx_visa::Device;
 
 use crate::Conventions;
 
-/// What to compile for. It prints as the options of `genx-pipeline`.
+/// What to compile for. It prints as the options that parse to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Target {
@@ -55,6 +55,10 @@ impl Target {
         PassOption { name: "always-fuse", help: "With 1, fuse products into sums whatever their flags (default 0)" },
     ];
 
+    /// The option that only the driver takes, since no pass heeds it.
+    pub const CM_RUNTIME: PassOption =
+        PassOption { name: "cm-runtime", help: "With 1, lay out the arguments for the CM runtime (default 0)" };
+
     pub fn new(device: &'static Device) -> Self {
         Self {
             device,
@@ -87,7 +91,7 @@ impl Target {
         if self.device.fused_eus && has_calls() { Self { max_lanes: 16, ..self } } else { self }
     }
 
-    /// From the names and values of [`Self::OPTIONS`]. The first of each name counts.
+    /// From the names and values of [`Self::OPTIONS`] and [`Self::CM_RUNTIME`]. The first of each name counts.
     pub fn parse(options: &[(&str, String)]) -> Result<Self, String> {
         let text = |name: &str| options.iter().find(|option| option.0 == name).map(|option| option.1.as_str());
         let number = |name: &str, default: u32| {
@@ -96,6 +100,7 @@ impl Target {
         let device = text("device").ok_or("this pass needs the option `device=NAME`")?;
         let default = Self::new(Device::by_name(device).map_err(|unknown| unknown.to_string())?);
         let target = Self {
+            device: default.device,
             conventions: Conventions::parse(options)?,
             registers: number("registers", default.registers)?,
             note_pressure: number("note-pressure", 0)? != 0,
@@ -104,7 +109,7 @@ impl Target {
             promote_total_registers: number("promote-total-registers", default.promote_total_registers)?,
             stack_bytes: number("stack-bytes", default.stack_bytes)?,
             always_fuse: number("always-fuse", 0)? != 0,
-            ..default
+            cm_runtime: number(Self::CM_RUNTIME.name, 0)? != 0,
         };
         let counts = target.device.register_counts;
         if !counts.contains(&target.registers) {
@@ -127,26 +132,42 @@ impl FromStr for Target {
     fn from_str(text: &str) -> Result<Self, String> {
         let option = |word: &str| {
             let value = |name: &str| Some(word.strip_prefix(name)?.strip_prefix('=')?.to_owned());
-            let known = Self::OPTIONS.iter().find_map(|option| Some((option.name, value(option.name)?)));
+            let known = Self::OPTIONS
+                .iter()
+                .chain([&Self::CM_RUNTIME])
+                .find_map(|option| Some((option.name, value(option.name)?)));
             known.ok_or_else(|| format!("`{word}` is not NAME=VALUE for an option of genx-pipeline"))
         };
         Self::parse(&text.split_whitespace().rev().map(option).collect::<Result<Vec<_>, _>>()?)
     }
 }
 
+/// This and [`Target::parse`] name every field, so that a new one cannot get lost on its way to a pass.
 impl fmt::Display for Target {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} always-fuse={} ", self.conventions, u32::from(self.always_fuse))?;
-        write!(f, "note-pressure={} ", u32::from(self.note_pressure))?;
-        write!(
-            f,
-            "device={} registers={} max-lanes={} promote-array-registers={} promote-total-registers={} stack-bytes={}",
-            self.device.ocloc_name,
-            self.registers,
-            self.max_lanes,
-            self.promote_array_registers,
-            self.promote_total_registers,
-            self.stack_bytes
-        )
+        let Self {
+            device,
+            conventions,
+            registers,
+            note_pressure,
+            max_lanes,
+            promote_array_registers,
+            promote_total_registers,
+            stack_bytes,
+            always_fuse,
+            cm_runtime,
+        } = *self;
+        let numbers = [
+            ("registers", registers),
+            ("note-pressure", note_pressure.into()),
+            ("max-lanes", max_lanes),
+            ("promote-array-registers", promote_array_registers),
+            ("promote-total-registers", promote_total_registers),
+            ("stack-bytes", stack_bytes),
+            ("always-fuse", always_fuse.into()),
+        ];
+        write!(f, "device={} {conventions}", device.ocloc_name)?;
+        let mut numbers = numbers.into_iter().chain(cm_runtime.then_some((Self::CM_RUNTIME.name, 1)));
+        numbers.try_for_each(|(name, number)| write!(f, " {name}={number}"))
     }
 }

@@ -1,6 +1,7 @@
 //! `libgenx_runtime.so`: the `mgpu*` functions that upstream's `gpu-to-llvm` makes host code call. It links no MLIR.
 //!
-//! Rust code sees only the [`Object`] that the compiler hands to this library in a `gpu.binary`.
+//! Rust code sees only the [`Object`] that the compiler hands to this library in a `gpu.binary`, and the
+//! [`Profile`] of what has run.
 
 mod arguments;
 mod backend;
@@ -9,10 +10,12 @@ mod level_zero;
 mod mgpu;
 mod object;
 mod process;
+mod profile;
 mod session;
 mod simulator;
 
 pub use object::{Argument, Kernel, Object};
+pub use profile::{LaunchProfile, Profile};
 
 /// The environment variable that chooses the back end: `simulator`, which is the default, or `level-zero`.
 pub const BACKEND_VARIABLE: &str = "GENX_BACKEND";
@@ -24,6 +27,8 @@ pub const CHECKS_VARIABLE: &str = "GENX_CHECKS";
 pub const STRICT_VARIABLE: &str = "GENX_STRICT";
 /// The environment variable that chooses the [threads to trace](genx_simulator::Traced).
 pub const TRACE_VARIABLE: &str = "GENX_TRACE";
+/// The environment variable that names a file, to which the simulator adds a [`LaunchProfile`] for each launch.
+pub const STATS_VARIABLE: &str = "GENX_STATS";
 
 /// Why the program must stop, and the place in its source if that is known.
 #[derive(Debug)]

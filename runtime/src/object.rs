@@ -1,6 +1,6 @@
 //! What a `gpu.binary` holds.
 
-use genx_visa::limits;
+use genx_visa::{Device, limits};
 use serde::{Deserialize, Serialize};
 
 /// Ends every object. The digit changes with the format.
@@ -29,6 +29,23 @@ pub struct Kernel {
     pub arguments: Vec<Argument>,
     /// Whether the address of the dynamic shared memory follows the arguments.
     pub takes_shared_memory: bool,
+    /// The shared local memory that the kernel itself declares.
+    #[serde(default)]
+    pub slm_bytes: u32,
+}
+
+impl Kernel {
+    /// Refuses more dynamic shared memory than is left after the kernel's own, which takes whole KB.
+    pub(crate) fn check_shared_memory(&self, bytes: u32, device: &Device) -> Result<(), String> {
+        let (own, most) = (u64::from(self.slm_bytes).next_multiple_of(1024), device.slm_bytes);
+        if own + u64::from(bytes) <= most.into() {
+            return Ok(());
+        }
+        let (name, device) = (&self.name, device.name);
+        Err(format!(
+            "kernel '{name}' needs {own} bytes of shared local memory and {bytes} dynamic ones, and {device} has {most}"
+        ))
+    }
 }
 
 /// An argument of `gpu.launch_func`.

@@ -125,7 +125,7 @@ impl Backend for Simulator {
         let checked = self.console.end_launch();
         let (text, decoded) = self.memory.printed(&run, globals);
         crate::process::print(&text);
-        ran.map_err(|error| explain(&error))?;
+        crate::profile::record(launch.module, launch.kernel, &program, &ran.map_err(|error| explain(&error))?)?;
         Ok(decoded.and(checked)?)
     }
 

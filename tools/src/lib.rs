@@ -10,6 +10,7 @@ pub mod npy;
 pub mod program;
 mod registers;
 mod runtime;
+mod stats;
 
 use std::{cell::OnceCell, fmt::Display, io, path::PathBuf, process::ExitCode};
 
@@ -69,6 +70,7 @@ pub struct Source {
     /// Fuse floating-point products into sums even without the `contract` flag
     #[arg(long)]
     always_fuse: bool,
+
     /// Lay out the arguments for the CM runtime, which takes only vISA
     #[arg(long)]
     cm_runtime: bool,
@@ -125,8 +127,7 @@ impl Source {
             if name.ends_with(".visaasm") { Ok(None) } else { genx_driver::declared_target(&bytes, &name) }
         };
         let Some(mut target) = self.device.map_or_else(declared, |device| Ok(Some(Target::new(device))))? else {
-            let message = "--device is required, since the file has no #xevm.target\n";
-            clap::Error::raw(ErrorKind::MissingRequiredArgument, message).exit()
+            refuse("--device is required, since the file has no #xevm.target")
         };
         (target.conventions.op_level, target.conventions.memrefs) = (self.xegpu_op_level, self.memrefs);
         target.registers = self.registers.count().unwrap_or(target.registers);
@@ -136,6 +137,20 @@ impl Source {
         target.stack_bytes = self.stack_bytes.unwrap_or(target.stack_bytes);
         target.always_fuse = self.always_fuse;
         target.cm_runtime = self.cm_runtime;
+        Ok(target)
+    }
+
+    /// The same for vISA assembly. Refuses every option that only the compiler would heed.
+    pub fn target_of_visa(&self) -> Result<Target> {
+        let target = self.target()?;
+        let mut heeded = Target::new(target.device);
+        (heeded.registers, heeded.conventions.op_level) = (target.registers, target.conventions.op_level);
+        let [asked, heeded] = [target, heeded].map(|target| target.to_string());
+        let unheeded = asked.split(' ').find(|&option| !heeded.split(' ').any(|other| other == option));
+        let name = unheeded.and_then(|option| option.split('=').next());
+        if let Some(name) = name.or(self.registers.is_automatic().then_some("grf auto")) {
+            refuse(format_args!("--{name} cannot apply to vISA assembly, which is already compiled"));
+        }
         Ok(target)
     }
 
@@ -166,6 +181,11 @@ impl Source {
             files::say(diagnostic);
         }
     }
+}
+
+/// As [`wrong_usage`], without showing the usage.
+fn refuse(message: impl Display) -> ! {
+    clap::Error::raw(ErrorKind::ArgumentConflict, format!("{message}\n")).exit()
 }
 
 /// Exits as clap does for a command line that it cannot parse.

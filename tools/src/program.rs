@@ -12,10 +12,10 @@ use genx_driver::{
     Diagnostics, ObjectFormat,
     system::{self, Temporary},
 };
-use genx_runtime::{BACKEND_VARIABLE, STEP_LIMIT_VARIABLE};
+use genx_runtime::{BACKEND_VARIABLE, CHECKS_VARIABLE, STATS_VARIABLE};
 use signal_hook::consts::SIGPIPE;
 
-use crate::{Result, Source, debugging::Debugging, runtime};
+use crate::{Result, Source, files, refuse, runtime, stats::Stats};
 
 /// How LLVM's tools exit when their output is a closed pipe.
 const CLOSED_PIPE: i32 = 74;
@@ -30,7 +30,7 @@ const HOST_PASSES: &str = "builtin.module(convert-vector-to-scf, expand-strided-
 #[command(next_help_heading = "Whole programs")]
 pub struct Program {
     /// Run this function of the host code, which launches the kernels itself
-    #[arg(long, value_name = "NAME", conflicts_with_all = ["kernel", "groups", "threads", "arguments", "outputs", "stats", "jobs"])]
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["kernel", "groups", "threads", "arguments", "outputs", "globals", "jobs"])]
     pub entry: Option<String>,
 
     /// More libraries that the host code calls
@@ -54,7 +54,15 @@ enum Backend {
 }
 
 impl Program {
-    pub fn run(&self, source: &Source, entry: &str, step_limit: u64, debugging: &Debugging) -> Result {
+    /// `settings` are the simulator's environment variables, and `stats` is the file for its counts.
+    pub fn run(&self, source: &Source, entry: &str, settings: Vec<(&str, String)>, stats: Option<&Path>) -> Result {
+        let mut asked = settings.iter().filter(|(variable, value)| (*variable, &**value) != (CHECKS_VARIABLE, "none"));
+        if let (Backend::LevelZero, Some(variable)) =
+            (self.backend, asked.next().map(|setting| setting.0).or(stats.map(|_| STATS_VARIABLE)))
+        {
+            let option = variable.trim_start_matches("GENX_").to_lowercase().replace('_', "-");
+            refuse(format_args!("--{option} needs the simulator, and cannot go with --backend level-zero"));
+        }
         let (backend, format) = match self.backend {
             Backend::Simulator => ("simulator", ObjectFormat::Visa),
             Backend::LevelZero => ("level-zero", ObjectFormat::Zebin),
@@ -82,8 +90,12 @@ impl Program {
         }
         // Its JIT compiler leaves a file for `perf`, by default in the home folder.
         run.env("JITDUMPDIR", folder.path());
-        run.envs(debugging.environment());
-        finish(run.env(BACKEND_VARIABLE, backend).env(STEP_LIMIT_VARIABLE, step_limit.to_string()))
+        run.env(BACKEND_VARIABLE, backend).envs(settings);
+        let Some(stats) = stats else { return finish(&mut run) };
+        let launches =
+            folder.write("launches.jsonl", b"").map_err(|error| files::cannot("write", folder.path(), error))?;
+        finish(run.env(STATS_VARIABLE, &launches))?;
+        files::write_all([(stats, files::json(&Stats::read(&launches)?))])
     }
 
     /// The user's come first, so that their definitions win. `mlir-runner` would go on without one that is missing.

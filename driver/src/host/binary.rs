@@ -47,7 +47,8 @@ fn target<'c>(module: Op<'c>, options: &Options) -> Result<'c, Target> {
     if !options.iter().any(|option| option.0 == "device")
         && let Some(declared) = declared::target_of(module)?
     {
-        options.extend([("device", declared.device.name.to_owned()), ("registers", declared.registers.to_string())]);
+        options
+            .extend([("device", declared.device.ocloc_name.to_owned()), ("registers", declared.registers.to_string())]);
     }
     Target::parse(&options).map_err(|fault| module.error(fault))
 }
@@ -57,7 +58,7 @@ fn object(module: Op, target: Target, ocloc: Option<&Ocloc>) -> std::result::Res
     let compiled = compile_trusted(&module.bytecode(), "kernels.mlirbc", target)?;
     module.location().relay(compiled.diagnostics());
     let zebin = ocloc.map(|ocloc| ocloc.zebin(&compiled)).transpose()?;
-    zebin.iter().for_each(|zebin| module.location().relay(&compiled.spill_warnings(Some(zebin))));
+    module.location().relay(&compiled.spill_warnings(zebin.as_ref()));
     Ok(Object {
         device: target.device.name.to_owned(),
         registers: target.registers,

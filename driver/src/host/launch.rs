@@ -32,7 +32,13 @@ pub fn describe(module: Op, compiled: &Compiled) -> Result<Vec<Kernel>, Diagnost
             })
         });
         let arguments = arguments.collect::<Result<_, _>>()?;
-        Ok(Kernel { name: kernel.name.clone(), lanes_per_thread, arguments, takes_shared_memory })
+        Ok(Kernel {
+            name: kernel.name.clone(),
+            lanes_per_thread,
+            arguments,
+            takes_shared_memory,
+            slm_bytes: kernel.slm_bytes,
+        })
     });
     kernels.collect()
 }

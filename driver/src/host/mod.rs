@@ -12,6 +12,7 @@ use genx_passes::Target;
 use crate::{Diagnostics, compile::with_module};
 
 const OBJECT_OPTIONS: &[PassOption] = &[
+    Target::CM_RUNTIME,
     PassOption { name: "format", help: "visa (the default), which only the simulator runs, or zebin" },
     PassOption { name: "ocloc", help: "Intel's offline compiler (default $GENX_OCLOC, or ocloc on the PATH)" },
 ];

@@ -5,7 +5,11 @@ use genx_simulator::{self as simulator, Buffer, Memory};
 use genx_visa::Kernel;
 
 use super::Argument;
-use crate::signature::{self, Field, Signature};
+use crate::{
+    Array,
+    arrays::{Layout, MemrefType, Placement},
+    signature::{self, Field, Signature},
+};
 
 /// Where an [`Argument::Shared`] starts, at least: as a buffer in global memory does.
 const SHARED_ALIGNMENT: u32 = 64;
@@ -15,7 +19,21 @@ pub(super) struct Binder {
     pub kernel: Kernel,
     pub memory: Memory,
     pub inputs: Vec<simulator::Argument>,
-    pub buffers: Vec<Option<Buffer>>,
+    pub buffers: Vec<Option<Bound>>,
+}
+
+/// An array in the simulator's memory.
+pub(super) struct Bound {
+    buffer: Buffer,
+    /// As in [`Placement`].
+    scattered: Option<(Layout, usize)>,
+}
+
+impl Bound {
+    pub fn read(self, memory: &Memory) -> Vec<u8> {
+        let bytes = memory.read(self.buffer);
+        if let Some((layout, width)) = self.scattered { layout.gather(&bytes, width) } else { bytes }
+    }
 }
 
 impl Binder {
@@ -31,52 +49,50 @@ impl Binder {
             return Err(format!("kernel '{name}' takes {} arguments, not {}{list}", declared.len(), arguments.len()));
         }
         for (index, (argument, fields)) in arguments.iter().zip(declared).enumerate() {
-            if !fits(argument, fields) {
-                let wanted = signature::describe(fields);
-                return Err(format!("argument {index} of kernel '{name}' must be {wanted}, not {argument}"));
-            }
-            self.bind(argument, fields)?;
+            let placement = place(argument, fields, signature.memref(index))
+                .map_err(|wanted| format!("argument {index} of kernel '{name}' must be {wanted}"))?;
+            self.bind(argument, placement, fields)?;
         }
         Ok(())
     }
 
-    fn bind(&mut self, argument: &Argument, fields: &[Field]) -> Result<(), String> {
+    fn bind(&mut self, argument: &Argument, placement: Placement, fields: &[Field]) -> Result<(), String> {
         let align = fields.iter().map(|field| field.1.align).fold(1, u32::max);
-        let first = self.allocate(argument, align, Some(fields[0].1.role))?;
-        let dimensions = argument.array().unwrap_or_default().1;
-        let mut sizes = dimensions.iter().copied();
-        let mut strides = (1..=dimensions.len()).map(|inner| dimensions[inner..].iter().product());
+        let Layout { offset, axes } = placement.descriptor.clone();
+        let first = self.allocate(argument, placement, align, Some(fields[0].1.role))?;
+        let (mut sizes, mut strides) = (axes.iter().map(|axis| axis.size), axes.iter().map(|axis| axis.stride));
         for &(shape, parameter) in fields {
             let number = match parameter.role {
-                ParameterRole::MemrefOffset => Some(0_u64),
+                ParameterRole::MemrefOffset => Some(offset),
                 ParameterRole::MemrefSize => sizes.next(),
                 ParameterRole::MemrefStride => strides.next(),
                 _ => None,
             };
-            let input = |number: u64| simulator::Argument::Value(number.to_le_bytes()[..shape.bytes() as usize].into());
+            let input = |number: i64| simulator::Argument::Value(number.to_le_bytes()[..shape.bytes() as usize].into());
             self.inputs.push(number.map_or_else(|| first.clone(), input));
         }
         Ok(())
     }
 
     pub fn bind_untyped(&mut self, argument: &Argument) -> Result<(), String> {
-        self.allocate(argument, 1, None).map(|input| self.inputs.push(input))
+        self.allocate(argument, as_it_is(argument), 1, None).map(|input| self.inputs.push(input))
     }
 
     /// Finds room for an argument, and returns its address, or its value.
     fn allocate(
         &mut self,
         argument: &Argument,
+        Placement { memory, scattered, .. }: Placement,
         align: u32,
         role: Option<ParameterRole>,
     ) -> Result<simulator::Argument, String> {
-        let contents = argument.array().map(|array| array.0);
         // Other arguments get an empty one, so that the number of a buffer in a fault is that of its argument.
-        let buffer = self.memory.add_aligned(contents.unwrap_or_default(), align);
-        self.buffers.push(contents.map(|_| buffer));
+        let buffer = self.memory.add_aligned(&memory, align);
+        self.buffers.push(argument.array().map(|_| Bound { buffer, scattered }));
         Ok(match argument {
             Argument::Buffer { .. } => simulator::Argument::Buffer(buffer),
-            Argument::Image { bytes, dimensions, format } => {
+            Argument::Array { array: Array { bytes, dimensions, .. }, format }
+            | Argument::Image { bytes, dimensions, format } => {
                 let explain =
                     |why| format!("argument {} of kernel '{}': {why}", self.buffers.len() - 1, self.kernel.name);
                 let image = format.image_if_any(bytes.len(), dimensions, role).map_err(explain)?;
@@ -92,6 +108,22 @@ impl Binder {
     }
 }
 
+/// The error says what is wanted, and what is given.
+fn place<'a>(argument: &'a Argument, fields: &[Field], memref: Option<&MemrefType>) -> Result<Placement<'a>, String> {
+    match (argument, memref) {
+        (Argument::Array { array, .. }, Some(memref)) => {
+            memref.place(array).map_err(|why| format!("a {memref}, not {array}: {why}"))
+        }
+        _ if fits(argument, fields) => Ok(as_it_is(argument)),
+        _ => Err(format!("{}, not {argument}", signature::describe(fields))),
+    }
+}
+
+fn as_it_is(argument: &Argument) -> Placement<'_> {
+    let (bytes, dimensions) = argument.array().unwrap_or_default();
+    Placement::row_major(bytes, dimensions)
+}
+
 fn fits(argument: &Argument, fields: &[Field]) -> bool {
     let (declared, parameter) = fields[0];
     let is_shared = signature::is_shared_address(parameter);
@@ -101,11 +133,9 @@ fn fits(argument: &Argument, fields: &[Field]) -> bool {
         (Argument::Shared { .. }, role) => is_shared && role == ParameterRole::Pointer,
         // Explicit-SIMD code often takes an address or a bindless surface as a plain integer.
         (_, ParameterRole::Value) => [Element::I64.scalar(), Element::I32.scalar()].contains(&declared),
-        (Argument::Image { .. }, role) if role.is_image() => true,
+        (Argument::Array { .. } | Argument::Image { .. }, role) if role.is_image() => true,
         (_, role) if role.state().is_some() => role == ParameterRole::Buffer,
         (_, ParameterRole::Pointer) => !is_shared,
-        (Argument::Buffer { dimensions, .. } | Argument::Image { dimensions, .. }, _) => {
-            !is_shared && dimensions.len() == signature::rank(fields)
-        }
+        _ => !is_shared && argument.array().is_some_and(|array| array.1.len() == signature::rank(fields)),
     }
 }

@@ -1,57 +1,23 @@
 //! Launches in the simulator, with arguments as the source declares them.
 
+mod argument;
 mod binder;
 
-use std::{fmt, num::NonZeroUsize};
+use std::num::NonZeroUsize;
 
-use genx_dialects::{Shape, ir::Position};
+use genx_dialects::ir::Position;
 use genx_simulator::{self as simulator, Checks, Finding, Launch, Observer, Statistics, Traced};
 use genx_visa::{Device, Program};
 
+pub use self::argument::Argument;
 use self::binder::Binder;
 use crate::{
-    Compiled, Diagnostics, ImageFormat, Profile,
+    Compiled, Diagnostics, Profile,
     compile::BYTE_ORDER_MARK,
     diagnostics::{line_position, source_position},
     sections,
     signature::Signature,
 };
-
-/// What is passed for one source-level argument.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Argument {
-    /// A row-major array in global memory. Its dimensions fill the descriptor of a memref that has one.
-    Buffer { bytes: Vec<u8>, dimensions: Vec<u64> },
-    /// Such an array that is also an image. Where the kernel takes a buffer, it is one.
-    Image { bytes: Vec<u8>, dimensions: Vec<u64>, format: ImageFormat },
-    /// A scalar or a vector, in little-endian bytes.
-    Value { shape: Shape, bytes: Vec<u8> },
-    /// Room in each group's shared local memory, for a pointer into it.
-    Shared { bytes: u32 },
-}
-
-impl Argument {
-    /// The bytes and the dimensions of a buffer or an image.
-    fn array(&self) -> Option<(&[u8], &[u64])> {
-        match self {
-            Self::Buffer { bytes, dimensions } | Self::Image { bytes, dimensions, .. } => Some((bytes, dimensions)),
-            _ => None,
-        }
-    }
-}
-
-impl fmt::Display for Argument {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Buffer { dimensions, .. } | Self::Image { dimensions, .. } => {
-                write!(f, "a buffer of shape {dimensions:?}")
-            }
-            Self::Value { shape, .. } => write!(f, "a value of type {shape}"),
-            Self::Shared { bytes } => write!(f, "{bytes} bytes of shared local memory"),
-        }
-    }
-}
 
 /// How many threads to run, for how long, and what to watch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,11 +60,7 @@ pub struct Outcome {
 impl Outcome {
     /// What the threads executed.
     pub fn profile(&self) -> Profile {
-        let functions = self.program.functions.iter().map(|function| &function.body);
-        let (bodies, counts) = (self.program.kernels.iter().chain(functions), &self.statistics.per_instruction);
-        let executed = bodies.clone().flat_map(|body| &body.instructions).zip(counts).filter(|&(_, &count)| count > 0);
-        let by_visa_line = executed.filter_map(|(instruction, &count)| Some((instruction.line?, count))).collect();
-        Profile { by_visa_line, ..Profile::of(bodies, counts) }
+        Profile::of_launch(&self.program.kernels[0], &self.program.functions, &self.statistics)
     }
 }
 
@@ -139,6 +101,11 @@ impl Simulation {
             Diagnostics::error_at(Some(position), error.message)
         })?;
         Ok(Self { device, registers: device.default_registers, program, origin: Origin::Assembly(name.to_owned()) })
+    }
+
+    /// Says how many registers each thread has, which vISA does not. It limits the size of a group.
+    pub fn with_registers(self, registers: u32) -> Self {
+        Self { registers, ..self }
     }
 
     /// The name of the vISA file that it was read from, if it was.
@@ -193,7 +160,7 @@ impl Simulation {
             text => self.explain(&error).note(None, format_args!("the kernel had printed:\n{text}")),
         })?;
         decoded.map_err(Diagnostics::error)?;
-        let buffers = buffers.into_iter().map(|buffer| Some(memory.read(buffer?))).collect();
+        let buffers = buffers.into_iter().map(|buffer| Some(buffer?.read(&memory))).collect();
         Ok(Outcome { buffers, printed, findings: vec![], program, statistics })
     }
 

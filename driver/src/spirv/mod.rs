@@ -158,7 +158,7 @@ fn begin_kernel(
     denormals: ExecutionMode,
 ) -> Written<Vec<Value>> {
     let kernel = reached[0];
-    let types: Vec<_> = signature.0.iter().map(|&field| argument_type(writer, field)).collect();
+    let types: Vec<_> = signature.fields.iter().map(|&field| argument_type(writer, field)).collect();
     let b = &mut writer.builder;
     let void = b.type_void();
     let function_type = b.type_function(void, types.iter().copied());
@@ -175,7 +175,7 @@ fn begin_kernel(
     b.begin_block(None)?;
     arguments
         .into_iter()
-        .zip(&signature.0)
+        .zip(&signature.fields)
         .map(|(argument, field)| handles::operand(writer, argument, field.1))
         .collect()
 }

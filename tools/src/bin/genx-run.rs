@@ -11,12 +11,12 @@ use genx::{
     Result, Source,
     argument::{self, Given},
     debugging::Debugging,
-    files,
-    npy::Array,
+    files, npy,
     program::Program,
     wrong_usage,
 };
 use genx_driver::{Console, Diagnostics, Grid, Simulation};
+use genx_runtime::STEP_LIMIT_VARIABLE;
 
 /// Runs a kernel in the simulator, or with --entry a whole program. FILE may also be vISA assembly (.visaasm)
 #[derive(Parser)]
@@ -54,9 +54,9 @@ struct Options {
     #[arg(long, value_name = "FILE")]
     stats: Option<PathBuf>,
 
-    /// Stop when one group has executed this many instructions
-    #[arg(long, value_name = "N", default_value_t = Grid::default().step_limit)]
-    step_limit: u64,
+    /// Stop when one group has executed this many instructions [default: 100000000]
+    #[arg(long, value_name = "N")]
+    step_limit: Option<u64>,
 
     /// The most host threads that run groups, with --no-checks [default: one for each core]
     #[arg(long, value_name = "N")]
@@ -86,20 +86,22 @@ fn run(options: &Options) -> Result {
                 "--entry cannot go with --grf auto, since the host code fixes the size of each group",
             );
         }
-        return options.program.run(&options.source, entry, options.step_limit, &options.debugging);
+        let step_limit = options.step_limit.map(|limit| (STEP_LIMIT_VARIABLE, limit.to_string()));
+        let settings = options.debugging.environment().chain(step_limit).collect();
+        return options.program.run(&options.source, entry, settings, options.stats.as_deref());
     }
     let mut simulation = load(&options.source)?;
     if let Some(zebin) = &options.globals {
         simulation.take_globals(&files::read(zebin)?)?;
     }
     let read = options.arguments.iter().map(|given| match given {
-        Given::File(path, image) => Array::read(path, *image).map(|array| (array.header, array.buffer)),
-        Given::Literal(argument) => Ok((vec![], argument.clone())),
+        Given::File(path, image) => npy::read(path, *image).map(|(storage, array)| (Some(storage), array)),
+        Given::Literal(argument) => Ok((None, argument.clone())),
     });
-    let (headers, arguments): (Vec<_>, Vec<_>) = read.collect::<Result<_>>()?;
+    let (storages, arguments): (Vec<_>, Vec<_>) = read.collect::<Result<_>>()?;
     let mut grid = Grid::default();
     grid.jobs = options.jobs;
-    (grid.groups, grid.step_limit) = (options.groups, options.step_limit);
+    (grid.groups, grid.step_limit) = (options.groups, options.step_limit.unwrap_or(grid.step_limit));
     grid.threads = options.source.xegpu_op_level.hardware_threads(options.threads).map_err(Diagnostics::error)?;
     (grid.checks, grid.trace) = (options.debugging.checks(), options.debugging.trace(grid)?);
 
@@ -112,8 +114,8 @@ fn run(options: &Options) -> Result {
     }
 
     let arrays = options.outputs.iter().map(|&(index, ref path)| {
-        let data = outcome.buffers[index].as_deref().expect("a .npy file is a buffer");
-        (path.as_path(), [&headers[index], data].concat())
+        let (storage, data) = storages[index].as_ref().zip(outcome.buffers[index].as_ref()).expect("it is a .npy file");
+        (path.as_path(), storage.encode(data))
     });
     let stats = options.stats.as_deref().map(|path| (path, files::json(&outcome.profile())));
     files::write_all([(Path::new("-"), outcome.printed.clone())].into_iter().chain(arrays).chain(stats))
@@ -122,7 +124,9 @@ fn run(options: &Options) -> Result {
 fn load(source: &Source) -> Result<Simulation> {
     if source.file.extension().is_some_and(|extension| extension == "visaasm") {
         let (name, bytes) = source.read()?;
-        Simulation::of_visa(&String::from_utf8_lossy(&bytes), &name, source.target()?.device)
+        let target = source.target_of_visa()?;
+        Ok(Simulation::of_visa(&String::from_utf8_lossy(&bytes), &name, target.device)?
+            .with_registers(target.registers))
     } else {
         Simulation::of(&source.compile(|_| Ok(None))?.0)
     }

@@ -3,7 +3,7 @@
 use std::{path::PathBuf, process::ExitCode};
 
 use clap::{Args, Parser, ValueEnum};
-use genx::{Result, Source, files};
+use genx::{Result, Source, files, wrong_usage};
 use genx_driver::{Compiled, Ocloc};
 
 /// Compiles explicit-SIMD kernels in MLIR or LLVM IR for an Intel GPU
@@ -112,7 +112,29 @@ enum Emit {
 
 fn main() -> ExitCode {
     let options = genx::start::<Options>(genx::help::TRANSLATE);
+    if let Some(fault) = options.unheeded() {
+        wrong_usage::<Options>(fault);
+    }
     options.source.main::<Options>(|| translate(&options))
+}
+
+impl Options {
+    /// Names an option that would change none of the outputs.
+    fn unheeded(&self) -> Option<String> {
+        let Finalizer { finalizer_option, debuggable, no_mask_workaround, print_finalizer_options, dump, .. } =
+            &self.finalizer;
+        let runs_ocloc = matches!(self.emit, Emit::Zebin | Emit::Asm) || dump.is_some() || *print_finalizer_options;
+        let passes_flags =
+            (runs_ocloc || self.report.is_some(), "--emit zebin or asm, or a --report for its build_options");
+        let rules = [
+            ("asm-name", self.asm_name.is_some(), (matches!(self.emit, Emit::Visa), "--emit visa")),
+            ("finalizer-option", !finalizer_option.is_empty(), passes_flags),
+            ("debuggable", *debuggable, passes_flags),
+            ("no-mask-workaround", *no_mask_workaround, (runs_ocloc, "--emit zebin or asm")),
+        ];
+        let (name, _, (_, need)) = rules.into_iter().find(|&(_, is_given, (is_heeded, _))| is_given && !is_heeded)?;
+        Some(format!("--{name} has no effect without {need}"))
+    }
 }
 
 fn translate(options: &Options) -> Result {

@@ -26,7 +26,7 @@ pub struct Device {
     pub default_registers: u32,
     /// The most hardware threads in a group, with the default number of registers.
     pub max_threads_per_group: u32,
-    /// The most shared local memory that a group can have.
+    /// The most shared local memory that Intel's driver gives a group.
     pub slm_bytes: u32,
     /// Whether a thread loads its own payload from memory.
     pub payload_in_memory: bool,

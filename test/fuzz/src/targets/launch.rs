@@ -5,7 +5,7 @@ use std::{io::Write, sync::LazyLock};
 use fastrand::Rng;
 use genx::{
     argument::{self, Given},
-    npy::Array,
+    npy,
 };
 use genx_driver::{Argument, Device, Grid, OpLevel, Simulation, Target};
 use genx_runtime::{Kernel, Object};
@@ -72,8 +72,8 @@ pub fn array(input: &[u8], rng: &mut Rng) -> Outcome {
     let Ok(Given::File(path, image)) = argument::given(&format!("{prefix}{}", file.path().display())) else {
         unreachable!("the name ends in .npy")
     };
-    match Array::read(&path, image) {
-        Ok(array) => launch(if rng.bool() { "matrix" } else { "image" }, short_launch(), &[array.buffer], rng),
+    match npy::read(&path, image) {
+        Ok((_, array)) => launch(if rng.bool() { "matrix" } else { "image" }, short_launch(), &[array], rng),
         Err(diagnostics) => check_clear(&diagnostics).map(|()| "refused"),
     }
 }
@@ -86,7 +86,8 @@ pub fn object_samples() -> Vec<Vec<u8>> {
         vec![Value { rows: 3, lanes: 5, bits: 1 }, Value { rows: 2, lanes: 3, bits: 24 }],
     ];
     let object = |arguments| {
-        let kernels = vec![Kernel { name: "k".into(), lanes_per_thread: 1, arguments, takes_shared_memory: false }];
+        let kernels =
+            vec![Kernel { name: "k".into(), lanes_per_thread: 1, arguments, takes_shared_memory: false, slm_bytes: 0 }];
         Object { device: "pvc".into(), registers: 128, kernels, visa: String::new(), zebin: vec![] }.to_bytes()
     };
     lists.map(object).into()
