@@ -10,7 +10,7 @@ use genx_dialects::{
 use genx_passes::{Exported, LinePressure, Target, export, export_functions, export_globals};
 use genx_visa::{InputKind, Kernel, Program};
 
-use crate::{Diagnostics, attributes, declared, diagnostics::source_position, signature::Signature};
+use crate::{Diagnostics, attributes, declared, diagnostics::source_position, signature::Signature, workarounds};
 
 /// The stack of a thread that runs MLIR's and LLVM's parsers, which recurse once per level of nesting. Only the pages
 /// that they touch cost memory.
@@ -65,6 +65,7 @@ fn finish((lowered, diagnostics): (Lowered, Vec<Diagnostic>), target: Target) ->
     let pressures = exported.iter().map(|(each, _)| each.pressure.clone()).collect();
     let signatures;
     (program.kernels, signatures) = exported.into_iter().map(|(each, signature)| (each.kernel, signature)).unzip();
+    workarounds::apply(&mut program, target.device)?;
     attributes::describe(&mut program, target)?;
     genx_visa::verify(&program, target.device).map_err(|error| {
         let is_bound = |kernel: &&Kernel| kernel.inputs.iter().any(|input| input.kind == InputKind::Bound);

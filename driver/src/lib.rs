@@ -28,6 +28,7 @@ mod spills;
 mod spirv;
 #[doc(hidden)]
 pub mod system;
+mod workarounds;
 mod zebin;
 
 pub use arrays::{Array, Dtype, DtypeKind};

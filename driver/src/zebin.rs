@@ -6,7 +6,10 @@ use genx_visa::{InputKind, Kernel};
 use object::{Object, ObjectSection};
 use serde::{Deserialize, Serialize};
 
-use crate::signature::{Signature, is_shared_address};
+use crate::{
+    sections::without_spirv,
+    signature::{Signature, is_shared_address},
+};
 
 /// A device binary: an ELF file with native code and a `.ze_info` section, as Level Zero and OpenCL load it.
 #[derive(Clone, Debug)]
@@ -67,6 +70,7 @@ impl Zebin {
     }
 
     pub(crate) fn read(bytes: Vec<u8>) -> Result<Self, Box<dyn Error>> {
+        let bytes = without_spirv(bytes)?;
         let file = object::File::parse(&*bytes)?;
         let section = |name: &str| file.section_by_name(name).ok_or(format!("it has no section {name}"));
         let info: ZeInfo = serde_yaml_ng::from_slice(section(".ze_info")?.data()?)?;

@@ -10,6 +10,7 @@ use rspirv::{
 
 use super::{
     assembly::Assembly,
+    system,
     writer::{Value, Writer, Written},
 };
 
@@ -92,6 +93,7 @@ impl<'a> Functions<'a> {
         // Our code reads `%arg` itself, but Intel's compiler would drop an argument that it sees no use of.
         writer.assembly("", None, argument.as_slice())?;
         self.mention_callees(writer, &function.body)?;
+        system::mention_width(writer, &function.body)?;
         assembly.ending.iter().try_for_each(|piece| writer.assembly(piece, None, &[]).map(drop))?;
         match result {
             Some(result) => writer.builder.ret_value(result.id),

@@ -7,6 +7,7 @@ mod assembly;
 mod functions;
 mod globals;
 mod handles;
+mod indirect;
 mod name;
 mod refuse;
 mod system;
@@ -115,6 +116,7 @@ fn wrap(
             InputKind::GroupCount => coordinates(writer, "group.count", 32)?,
         });
     }
+    writer.assembly(&register_size_guard(device), None, &[])?;
     writer.assembly(&assembly.operands, None, &inputs)?;
     for piece in &assembly.code {
         writer.assembly(piece, None, &[])?;
@@ -123,6 +125,10 @@ fn wrap(
     // Our code has ended the thread, so what follows shows in the metadata and makes no instruction.
     functions.mention_callees(writer, kernel)?;
     system::mention(writer, &reached)?;
+    system::mention_width(writer, kernel)?;
+    if indirect::has_indirect_access(kernel, signature) {
+        system::mention_indirect_access(writer)?;
+    }
     let needs_fusion = has(&reached, |operation| matches!(operation, Operation::Dpasw(_)));
     if let Some(lanes) = device.dpas_lanes
         && (needs_fusion || has(&reached, |operation| matches!(operation, Operation::Dpas(_))))
@@ -144,6 +150,11 @@ fn wrap(
     }
     writer.builder.ret()?;
     writer.builder.end_function()
+}
+
+/// Does not build for a device with registers of another size, on which every region would mean other elements.
+fn register_size_guard(device: &Device) -> String {
+    format!(".decl only_for_{} v_type=G type=ud num_elts=1 / (%sizeof GRF == {})\n", device.name, device.grf_bytes)
 }
 
 fn has(bodies: &[&Kernel], is_wanted: impl Fn(&Operation) -> bool) -> bool {

@@ -1,14 +1,14 @@
-//! What the runtime must set up for a kernel's barriers and for its hardware id.
+//! What the runtime and the finalizer must know of a kernel, and cannot see in its assembly.
 
-use genx_visa::{Kernel, Operation, Origin, Predefined, Source, VarId};
+use genx_visa::{Kernel, Operation, Origin, Predefined, Source, Unit, VarId};
 use rspirv::{
     dr::Builder,
-    spirv::{ExecutionMode, Word},
+    spirv::{ExecutionMode, MemoryAccess, StorageClass, Word},
 };
 
 use super::{
     has,
-    writer::{Writer, Written},
+    writer::{Value, Writer, Written},
 };
 
 /// Intel's compiler counts the named barriers that a kernel declares, and one more if it calls the plain one.
@@ -29,7 +29,38 @@ pub fn mention(writer: &mut Writer, bodies: &[&Kernel]) -> Written {
         let id = writer.intrinsic("llvm.genx.get.hwid", Some(dword), &[])?;
         writer.assembly("", None, &[id])?;
     }
+    if has(bodies, |operation| matches!(operation, Operation::Unit(message) if message.op.unit == Unit::Sampler)) {
+        mention_sampler(writer)?;
+    }
     Ok(())
+}
+
+/// Intel's compiler takes `SimdSize` from its own widest instruction.
+pub fn mention_width(writer: &mut Writer, body: &Kernel) -> Written {
+    let Some(lanes) = body.attributes.simd_size else { return Ok(()) };
+    let ty = writer.integers(16, lanes);
+    let [x, y] = [writer.assembly("", Some(ty), &[])?, writer.assembly("", Some(ty), &[])?];
+    let id = writer.builder.i_add(ty, None, x.id, y.id)?;
+    writer.assembly("", None, &[Value { id, ty }]).map(drop)
+}
+
+/// A load of one channel through the sampler.
+fn mention_sampler(writer: &mut Writer) -> Written {
+    let ty = writer.integers(32, 16);
+    let (channels, surface, place) = (writer.constant(1), writer.constant(0), writer.assembly("", Some(ty), &[])?);
+    let pixels =
+        writer.intrinsic("llvm.genx.load.v16i32.v16i32", Some(ty), &[channels, surface, place, place, place])?;
+    writer.assembly("", None, &[pixels]).map(drop)
+}
+
+/// A store to an address from nowhere.
+pub fn mention_indirect_access(writer: &mut Writer) -> Written {
+    let (zero, qword) = (writer.constant(0), writer.integers(64, 1));
+    let address = writer.assembly("", Some(qword), &[])?;
+    let b = &mut writer.builder;
+    let ty = b.type_pointer(None, StorageClass::CrossWorkgroup, zero.ty);
+    let pointer = b.convert_u_to_ptr(ty, None, address.id)?;
+    b.store(pointer, zero.id, Some(MemoryAccess::VOLATILE), [])
 }
 
 fn barriers(bodies: &[&Kernel]) -> u32 {

@@ -37,8 +37,9 @@ impl<'c> Writer<'_, 'c> {
     pub fn write_body(&mut self, flow: &Flow<'c>) -> Result<'c> {
         // The thread ends at the end.
         let order = flow.layout(|number| flow.successors[number].is_empty());
-        let gotos =
-            if self.function.is_kernel() { gotos::choose(flow, &order, self.classes) } else { Default::default() };
+        // On fused EUs the finalizer makes a `goto` of every jump, and all must have one width.
+        let may_goto = self.function.is_kernel() && !self.target.device.fused_eus;
+        let gotos = if may_goto { gotos::choose(flow, &order, self.classes) } else { Default::default() };
         let mut blocks = vec![self.entry; order.len()];
         order.iter().for_each(|&number| blocks[number] = self.b.append_block(self.kernel));
 

@@ -12,6 +12,8 @@ pub struct Attributes {
     pub assembly_path: Option<String>,
     /// `PerThreadInputSize`: the bytes of the payload that differ from thread to thread.
     pub per_thread_bytes: Option<u32>,
+    /// `SimdSize`: the lanes of the `goto` that a jump becomes on fused EUs.
+    pub simd_size: Option<u32>,
     pub flags: BTreeSet<KernelFlag>,
     /// The inputs whose registers the kernels of a fast composite share.
     pub shared: BTreeMap<VarId, Sharing>,

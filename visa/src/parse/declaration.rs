@@ -79,6 +79,8 @@ impl<'a> Parser<'a> {
             attributes.assembly_path = Some(cursor.text()?);
         } else if cursor.eat_key("PerThreadInputSize") {
             attributes.per_thread_bytes = Some(cursor.integer()?);
+        } else if cursor.eat_key("SimdSize") {
+            attributes.simd_size = Some(cursor.integer()?);
         } else {
             attributes.flags.extend(cursor.word("an attribute", b"", |name| Some(KernelFlag::from_name(name)))?);
             if cursor.eat("=") {

@@ -38,6 +38,7 @@ impl Function {
         }
         writeln!(f, ".kernel_attr ArgSize={}", self.registers.arguments)?;
         writeln!(f, ".kernel_attr RetValSize={}", self.registers.results)?;
+        self.body.attributes.fmt(f)?;
         writeln!(f, ".function \"function_entry\"\nfunction_entry:")?;
         self.body.display_body().fmt(f)
     }

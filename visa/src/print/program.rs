@@ -21,6 +21,7 @@ impl Display for Attributes {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         self.assembly_path.iter().try_for_each(|path| writeln!(f, ".kernel_attr OutputAsmPath={}", quoted(path)))?;
         self.per_thread_bytes.iter().try_for_each(|bytes| writeln!(f, ".kernel_attr PerThreadInputSize={bytes}"))?;
+        self.simd_size.iter().try_for_each(|lanes| writeln!(f, ".kernel_attr SimdSize={lanes}"))?;
         self.flags.iter().try_for_each(|flag| writeln!(f, ".kernel_attr {flag}"))
     }
 }
