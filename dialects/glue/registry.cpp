@@ -42,6 +42,8 @@ void genxRegisterDialects(MlirDialectRegistry wrapped) {
   registry.addExtension(+[](MLIRContext *context, affine::AffineDialect *) {
     context->loadDialect<memref::MemRefDialect, scf::SCFDialect, vector::VectorDialect>();
   });
+  // Likewise `convert-complex-to-standard`.
+  registry.addExtension(+[](MLIRContext *context, complex::ComplexDialect *) { context->loadDialect<math::MathDialect>(); });
 }
 
 void genxRegisterUpstreamPasses() {

@@ -15,6 +15,8 @@ pub enum TypeKind<'c> {
     Integer(u32),
     Index,
     Float(Element),
+    /// A complex number with parts of this type.
+    Complex(Type<'c>),
     /// A vector of fixed sizes.
     Vector(Vec<i64>, Type<'c>),
     MemRef(MemRef<'c>),
@@ -58,6 +60,8 @@ impl<'c> Type<'c> {
                 TypeKind::Float(float)
             } else if mlirTypeIsAIndex(raw) {
                 TypeKind::Index
+            } else if mlirTypeIsAComplex(raw) {
+                TypeKind::Complex(Type::wrap(mlirComplexTypeGetElementType(raw)))
             } else if mlirTypeIsAVector(raw) && !mlirVectorTypeIsScalable(raw) {
                 TypeKind::Vector(self.sizes(), Type::wrap(mlirShapedTypeGetElementType(raw)))
             } else if mlirTypeIsAMemRef(raw) {
@@ -140,6 +144,7 @@ impl<'c> Type<'c> {
 
 impl Attr<'_> {
     /// The bits, extended with zeros, of a number, of a string's bytes or of an array's numbers. A splat gives one.
+    /// A number of more than 64 bits takes several entries, lowest first, and a complex one takes two.
     pub fn numbers(self) -> Option<Vec<u64>> {
         collect(|sink, list| unsafe { glue::genxReadNumbers(self.raw, sink, list) })
     }

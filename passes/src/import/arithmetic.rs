@@ -2,18 +2,19 @@
 
 use genx_dialects::{
     AluOp::{self, *},
-    CastOp, FloatRelation, IntRelation, Literal,
+    CastOp, FloatRelation, IntRelation, Literal, Region,
     ir::{Attr, Builder, Result, Value},
 };
 
 use super::{
+    integers::Integer,
     rules::{Row, Rule::*},
     site::{ESCAPING_SLM, Site},
     types::{Checked, Lanes},
 };
 
 pub const ROWS: &[Row] = &[
-    ("llvm.mlir.constant arith.constant index.constant index.bool.constant", Many(constant)),
+    ("{llvm.mlir,arith,complex}.constant index.constant index.bool.constant", Many(constant)),
     ("llvm.mlir.zero", Many(|s| Ok(s.result_parts()?.iter().map(|part| s.b.int(part.shape, 0)).collect()))),
     (
         "llvm.mlir.{undef,poison} ub.poison",
@@ -63,14 +64,7 @@ pub const ROWS: &[Row] = &[
     ("llvm.{zext,trunc,inttoptr} arith.{extui,trunci,index_castui} index.castu", One(|s| resize(s, false))),
     ("llvm.sext arith.{extsi,index_cast} index.casts", One(|s| resize(s, true))),
     ("llvm.ptrtoint", One(|s| s.operand(0).and_then(|_| resize(s, false)))),
-    ("llvm.{fpext,fptrunc} arith.{extf,truncf}", One(change_format)),
-    ("{llvm,arith}.sitofp", One(|s| Ok(s.b.cast(CastOp::Sitofp, s.extended(0, true)?, s.result()?.element)))),
-    ("{llvm,arith}.uitofp", One(|s| Ok(s.b.cast(CastOp::Uitofp, s.extended(0, false)?, s.result()?.element)))),
-    ("{llvm,arith}.fptosi", One(|s| to_integer(s, CastOp::Fptosi))),
-    ("{llvm,arith}.fptoui", One(|s| to_integer(s, CastOp::Fptoui))),
-    ("llvm.{intr,genx}.fptosi.sat", One(|s| Ok(s.b.cast(CastOp::Fptosi, s.operand(0)?, s.result()?.element)))),
-    ("llvm.{intr,genx}.fptoui.sat", One(|s| Ok(s.b.cast(CastOp::Fptoui, s.operand(0)?, s.result()?.element)))),
-    ("{llvm,arith,vector}.bitcast", One(bitcast)),
+    ("{llvm,arith,vector,complex}.bitcast", One(bitcast)),
     ("llvm.icmp arith.cmpi index.cmp", One(compare_integers)),
     ("llvm.fcmp arith.cmpf", One(compare_floats)),
     ("{llvm,arith}.select", Many(select)),
@@ -78,11 +72,17 @@ pub const ROWS: &[Row] = &[
 
 /// Builds `kind` on the first operands.
 pub fn alu<'c>(s: &Site<'_, 'c>, kind: AluOp) -> Result<'c, Value<'c>> {
-    let inputs = (0..kind.arity()).map(|index| s.carried(index)).collect::<Result<Vec<_>>>()?;
-    Ok(match s.operand_lanes(0)? {
-        lanes if lanes.spare_bits() == 0 => s.b.alu_with(kind, &inputs, s.fastmath()),
-        lanes => narrow_alu(s.b, kind, &inputs, lanes),
-    })
+    let lanes = s.of_any_width(0)?.1;
+    if lanes == lanes.shape.into() {
+        let inputs = (0..kind.arity()).map(|index| s.carried(index)).collect::<Result<Vec<_>>>()?;
+        return Ok(s.b.alu_with(kind, &inputs, s.fastmath()));
+    }
+    // Only LLVM's own intrinsics take wide integers.
+    if s.is_call() && !s.name.starts_with("llvm.intr.") {
+        (0..kind.arity()).try_for_each(|index| s.operand_lanes(index).map(drop))?;
+    }
+    let inputs = (0..kind.arity()).map(|index| Integer::operand(s, index)).collect::<Result<Vec<_>>>()?;
+    Ok(inputs[0].alu(kind, &inputs[1..].iter().collect::<Vec<_>>()).value())
 }
 
 /// Builds `kind` on integers that may be narrower than their carriers.
@@ -102,16 +102,33 @@ pub fn narrow_alu<'c>(b: &Builder<'c>, kind: AluOp, inputs: &[Value<'c>], lanes:
     lanes.wrap(b, result)
 }
 
+/// The numbers in `attr`, each in so many limbs. The type of an integer attribute may be narrower than its constant's.
+pub fn limbs_in(attr: Attr, limbs: u32) -> Checked<Vec<u64>> {
+    match (attr.numbers(), attr.get::<i64>()) {
+        (Some(numbers), Some(narrow)) if numbers.len() == 1 || limbs == 1 => {
+            Ok((0..limbs).map(|limb| if limb == 0 { narrow } else { narrow >> 63 } as u64).collect())
+        }
+        (Some(numbers), _) => Ok(numbers),
+        _ if attr.to_string().starts_with("dense_resource") => {
+            Err(format!("the data of `{attr}` is missing, or has another size"))
+        }
+        _ => Err(UNKNOWN_CONSTANT.into()),
+    }
+}
+
+const UNKNOWN_CONSTANT: &str = "this form of constant is not supported";
+
 /// Constants of these types, filled in turn from the numbers in `attr`.
 pub fn constants<'c>(b: &Builder<'c>, attr: Option<Attr<'c>>, parts: &[Lanes]) -> Checked<Vec<Value<'c>>> {
     let count: usize = parts.iter().map(|part| part.shape.lanes as usize).sum();
-    // The type of an integer attribute may be narrower than the constant's.
-    let numbers = attr.and_then(|attr| attr.get::<i64>().map(|number| vec![number as u64]).or_else(|| attr.numbers()));
-    let numbers = numbers.filter(|numbers| [1, count].contains(&numbers.len()));
-    let mut numbers = numbers.ok_or("this form of constant is not supported")?.into_iter().cycle();
+    let limbs = parts.first().map_or(1, |part| part.limbs());
+    let numbers = limbs_in(attr.ok_or(UNKNOWN_CONSTANT)?, limbs)?;
+    if ![limbs as usize, count].contains(&numbers.len()) {
+        return Err(UNKNOWN_CONSTANT.into());
+    }
+    let mut numbers = numbers.into_iter().cycle();
     let mut fill = |part: &Lanes| {
-        let lane = |_| numbers.next().unwrap_or(0) & (u64::MAX >> (64 - part.bits));
-        b.constant(Literal::from_fn(part.shape, lane))
+        b.constant(Literal::from_fn(part.shape, |lane| numbers.next().unwrap_or(0) & part.used_bits(lane)))
     };
     Ok(parts.iter().map(&mut fill).collect())
 }
@@ -125,22 +142,11 @@ pub fn extension(is_signed: bool) -> CastOp {
 }
 
 fn resize<'c>(s: &Site<'_, 'c>, is_signed: bool) -> Result<'c, Value<'c>> {
-    let to = s.result_lanes()?;
-    Ok(to.wrap(s.b, s.b.resize(extension(is_signed), s.extended(0, is_signed)?, to.shape.element)))
-}
-
-fn change_format<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
-    s.require(s.number("roundingmode").unwrap_or(0) == 0, "only rounding to nearest even is supported")?;
-    Ok(s.b.cast(CastOp::Fconvert, s.operand(0)?, s.result()?.element))
-}
-
-fn to_integer<'c>(s: &Site<'_, 'c>, kind: CastOp) -> Result<'c, Value<'c>> {
-    let to = s.result_lanes()?;
-    Ok(to.wrap(s.b, s.b.cast(kind, s.operand(0)?, to.shape.element)))
+    Ok(Integer::operand(s, 0)?.resize(s.result_of_any_width()?.bits, is_signed).value())
 }
 
 fn bitcast<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
-    let (from, to, value) = (s.operand_lanes(0)?, s.result_lanes()?, s.carried(0)?);
+    let ((value, from), to) = (s.of_any_width(0)?, s.result_of_any_width()?);
     Ok(if from == to { value } else { from.repack(s.b, value, to) })
 }
 
@@ -148,10 +154,8 @@ fn compare_integers<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     // Both upstream dialects number the relations as we do.
     let relation = s.op.attribute("predicate").or_else(|| IntRelation::from_keyword(&s.keyword("pred")));
     let relation = relation.ok_or_else(|| s.error("unknown predicate"))?;
-    let is_signed = relation.keyword().starts_with('s');
-    let (lhs, rhs) = (s.extended(0, is_signed)?, s.extended(1, is_signed)?);
-    s.require(lhs.ty() == rhs.ty(), ESCAPING_SLM)?;
-    Ok(s.b.icmp(relation, lhs, rhs))
+    s.require(s.of_any_width(0)?.0.ty() == s.of_any_width(1)?.0.ty(), ESCAPING_SLM)?;
+    Integer::pair(s).map(|[lhs, rhs]| lhs.compare(relation, &rhs))
 }
 
 fn compare_floats<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
@@ -169,7 +173,10 @@ fn select<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
     let condition = s.operand(0)?;
     let choose = |(&on_true, &on_false): (&Value<'c>, &Value<'c>)| {
         s.require(on_true.ty() == on_false.ty(), ESCAPING_SLM)?;
-        Ok(s.b.select(condition, on_true, on_false))
+        // Each lane of the condition chooses all the limbs of a wide integer.
+        let (lanes, choices) = (on_true.shape().lanes, condition.shape().lanes);
+        let spread = || s.b.read(condition, Region { offset: 0, vstride: 1, width: lanes / choices, stride: 0 }, lanes);
+        Ok(s.b.select(if [1, lanes].contains(&choices) { condition } else { spread() }, on_true, on_false))
     };
     s.parts_of(s.source(1)?).iter().zip(s.parts_of(s.source(2)?)).map(choose).collect()
 }

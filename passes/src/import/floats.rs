@@ -22,6 +22,7 @@ pub const ROWS: &[Row] = &[
     ("arith.minimumf", One(|s| library(s, MathFunction::Minimum))),
     ("arith.maximumf", One(|s| library(s, MathFunction::Maximum))),
     ("{llvm.intr,math}.sincos", Many(|s| Ok(vec![library(s, MathFunction::Sin)?, library(s, MathFunction::Cos)?]))),
+    ("llvm.{fpext,fptrunc} arith.{extf,truncf}", One(change_format)),
     ("llvm.intr.exp10", One(power_of_ten)),
     ("llvm.intr.powi math.fpowi", One(integer_power)),
     ("llvm.intr.{lround,llround}", One(|s| to_integer(s, library(s, MathFunction::Round)?))),
@@ -44,7 +45,32 @@ fn library<'c>(s: &Site<'_, 'c>, function: MathFunction) -> Result<'c, Value<'c>
     Ok(math(s.b, function, &s.values_of(&s.op.operands()), s.fastmath()))
 }
 
-fn power_of_ten<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
+/// Rounds to nearest even, and steps to the neighbour where the op's mode asks for that one.
+fn change_format<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
+    use FloatRelation::{Oeq, Ogt, Olt};
+    const DOWNWARD: i64 = 1;
+    const UPWARD: i64 = 2;
+    const TOWARD_ZERO: i64 = 3;
+    let (b, x, to) = (s.b, s.operand(0)?, s.result()?.element);
+    let nearest = b.cast(CastOp::Fconvert, x, to);
+    let Some(mode) = s.number("roundingmode").filter(|&mode| mode != 0) else { return Ok(nearest) };
+    let magnitude = |rounded| b.fabs(b.cast(CastOp::Fconvert, rounded, x.shape().element));
+    let [larger, smaller] =
+        [1, -1].map(|step| b.bitcast(b.alu_by(AluOp::Add, b.bitcast(nearest, to.as_integer()), step), to));
+    let (exact, rounded) = (b.fabs(x), magnitude(nearest));
+    let outward = b.select(b.fcmp(Olt, rounded, exact), larger, nearest);
+    let inward = b.select(b.fcmp(Ogt, rounded, exact), smaller, nearest);
+    let is_negative = b.fcmp(Olt, x, b.float(x.shape(), 0.0));
+    Ok(match mode {
+        DOWNWARD => b.select(is_negative, outward, inward),
+        UPWARD => b.select(is_negative, inward, outward),
+        TOWARD_ZERO => inward,
+        // To nearest, with ties away from zero.
+        _ => b.select(b.fcmp(Oeq, b.fsub(exact, rounded), b.fsub(magnitude(outward), exact)), outward, nearest),
+    })
+}
+
+pub fn power_of_ten<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     Ok(math(s.b, MathFunction::Pow, &[s.b.float(s.result()?, 10.0), s.operand(0)?], s.fastmath()))
 }
 

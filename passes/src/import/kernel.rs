@@ -55,13 +55,19 @@ pub fn translate_all<'c>(module: Op<'c>, b: &Builder<'c>, conventions: Conventio
     }
     let (mut units, mut names) = (vec![], FxHashSet::default());
     for &source in &program.kernels {
-        if !names.insert(name_of(source)) {
-            return Err(source.error(format_args!("two kernels are named `{}`", name_of(source))));
+        let name = program.kernel_name(source);
+        if !names.insert(name.clone()) {
+            return Err(source.error(format_args!("two kernels are named `{name}`")));
         }
+        program.globals.claim(&name);
+    }
+    for &source in &program.kernels {
         b.at_end(module.blocks()[0]).locate(source.location());
         program.reach(source).check_distances()?;
         let setting = program.setting_of(source);
-        units.push_mut(Kernel::new(b, &program, source, &name_of(source), true, setting)?).translate(source)?;
+        units
+            .push_mut(Kernel::new(b, &program, source, &program.kernel_name(source), true, setting)?)
+            .translate(source)?;
     }
     calls::translate_callees(module, units)?;
     b.erase_all(&sources);
@@ -179,7 +185,7 @@ impl<'a, 'c> Kernel<'a, 'c> {
                 let given = argument_attribute(source, index, Function::PARAMETER);
                 let parameter = given.map_or(Some(Parameter::VALUE), Attr::get);
                 let parameter = parameter.ok_or("`genx.parameter` must be a `#genx.parameter<role = ...>`")?;
-                let lanes = Lanes::of(argument.ty())?;
+                let lanes = Lanes::of_any_width(argument.ty())?;
                 Ok(vec![lanes.wrap(self.b, self.add_parameter(lanes, parameter)?)])
             }
         }

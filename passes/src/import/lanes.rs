@@ -22,6 +22,16 @@ pub fn pick<'c>(b: &Builder<'c>, sources: &[Value<'c>], picks: &[i64]) -> Value<
     b.shuffle(sources, picks.iter().map(|pick| if available.contains(pick) { *pick as i32 } else { -1 }).collect())
 }
 
+/// As [`pick`], in lanes of the op's result, which may be wide integers.
+pub fn pick_for_result<'c>(
+    s: &Site<'_, 'c>,
+    sources: &[Value<'c>],
+    picks: impl IntoIterator<Item = i64>,
+) -> Result<'c, Value<'c>> {
+    let limbs = i64::from(s.result_of_any_width()?.limbs());
+    Ok(pick(s.b, sources, &picks.into_iter().flat_map(|lane| lane * limbs..(lane + 1) * limbs).collect::<Vec<_>>()))
+}
+
 /// `base` with each enabled lane of `part` at its place. Later lanes win, and places outside `base` are skipped.
 pub fn place<'c>(
     b: &Builder<'c>,
@@ -95,6 +105,42 @@ fn addressable<'c>(b: &Builder<'c>, value: Value<'c>) -> Value<'c> {
 
 fn like<'c>(b: &Builder<'c>, value: Value<'c>, original: Value<'c>) -> Value<'c> {
     if original.shape().is_mask() { b.icmp_to(IntRelation::Ne, value, 0) } else { value }
+}
+
+/// Each run of `row` lanes combined with all the runs before it, in steps that double. `combine` must be associative.
+pub fn prefixes<'c>(
+    b: &Builder<'c>,
+    vector: Value<'c>,
+    row: u32,
+    combine: impl Fn(Value<'c>, Value<'c>) -> Value<'c>,
+) -> Value<'c> {
+    let lanes = vector.shape().lanes;
+    let step = |sums, distance: u32| {
+        let count = lanes - distance;
+        b.insert(sums, combine(b.slice(sums, distance, count), b.slice(sums, 0, count)), distance)
+    };
+    (0..(lanes / row).next_power_of_two().ilog2()).map(|log| row << log).fold(vector, step)
+}
+
+/// For each lane of a predicate, how many lanes below it are set.
+pub fn ranks<'c>(b: &Builder<'c>, mask: Value<'c>) -> Value<'c> {
+    let ones = b.cast(CastOp::Zext, mask, Element::I32);
+    b.sub(prefixes(b, ones, 1, |x, y| b.add(x, y)), ones)
+}
+
+/// How many lanes of a predicate come before the first that is set, as an `i32`.
+pub fn count_clear_lanes<'c>(b: &Builder<'c>, mask: Value<'c>) -> Value<'c> {
+    let lanes = mask.shape().lanes;
+    let count = |beyond, first: u32| {
+        let part = b.slice(mask, first, (lanes - first).min(32));
+        let bits = b.bitcast(b.insert(b.int(Element::I1.vector(32), 0), part, 0), Element::I32);
+        b.select(
+            b.icmp_to(IntRelation::Eq, bits, 0),
+            beyond,
+            b.alu_by(AluOp::Add, b.alu(AluOp::Cttz, &[bits]), first.into()),
+        )
+    };
+    (0..lanes).step_by(32).rev().fold(b.int(Element::I32.scalar(), lanes.into()), count)
 }
 
 /// A predicate of `lanes` lanes whose first `count`, a signed `i64`, are set.

@@ -15,6 +15,7 @@ mod integers;
 mod intrinsics;
 mod kernel;
 mod lanes;
+mod library;
 mod llvm;
 mod mlir;
 mod printf;
@@ -61,6 +62,12 @@ pub const PASSES: &[Pass] = &[
         summary: "Turn the affine and scf dialects into branches",
         options: &[],
         run: structured::flatten,
+    },
+    Pass {
+        name: "genx-expand-complex",
+        summary: "Turn arithmetic on complex numbers into that of their parts, with upstream's pass",
+        options: &[],
+        run: mlir::complex::expand,
     },
     Pass {
         name: "genx-translate-kernels",

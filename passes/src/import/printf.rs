@@ -95,6 +95,21 @@ pub fn print<'c>(s: &Site<'_, 'c>, format: &[u8], first: usize) -> Result<'c, Va
     Ok(append(s.b, host_string(s, format), fields))
 }
 
+/// Prints scalars of `i64`, `f32` and `f64`, which `format` must fit.
+pub fn print_numbers<'c>(s: &Site<'_, 'c>, format: &[u8], numbers: &[Value<'c>]) -> Result<'c> {
+    s.check(printf::pieces(format))?;
+    let fields = numbers.iter().flat_map(|&number| {
+        let code = match number.shape().element {
+            Element::F64 => Code::Double,
+            Element::F32 => Code::Float,
+            _ => Code::Long,
+        };
+        [s.b.int(Element::I32.scalar(), code as i64), s.b.bitcast(number, Element::I32)]
+    });
+    append(s.b, host_string(s, format), fields.collect());
+    Ok(())
+}
+
 /// Operand number `index` as the record holds it.
 fn argument<'c>(s: &Site<'_, 'c>, conversion: &Conversion, index: usize) -> Result<'c, (Code, Value<'c>)> {
     let (b, ty, shape) = (s.b, s.source(index)?.ty(), s.operand_lanes(index)?.shape);

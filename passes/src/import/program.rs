@@ -23,6 +23,8 @@ pub const DATA_LAYOUT: &str = "llvm.data_layout";
 pub struct Program<'c> {
     pub conventions: Conventions,
     pub kernels: Vec<Op<'c>>,
+    /// How many kernels have each name.
+    namesakes: FxHashMap<String, usize>,
     pub globals: Globals<'c>,
     /// Whether LLVM's constant address space holds any global, used or not.
     pub has_constant_tables: bool,
@@ -38,9 +40,13 @@ impl<'c> Program<'c> {
     pub fn of(module: Op<'c>, conventions: Conventions) -> Self {
         let members = members(module);
         let data_layout = module.attribute(DATA_LAYOUT).filter(|text: &String| !text.is_empty());
+        let kernels: Vec<_> = members.iter().copied().filter(|&op| is_kernel(op)).collect();
+        let mut namesakes = FxHashMap::default();
+        kernels.iter().for_each(|&kernel| *namesakes.entry(name_of(kernel)).or_default() += 1);
         Self {
             conventions,
-            kernels: members.iter().copied().filter(|&op| is_kernel(op)).collect(),
+            kernels,
+            namesakes,
             globals: Globals::among(&members),
             has_constant_tables: members.iter().any(|op| op.attribute("addr_space") == Some(CONSTANT_SPACE)),
             known: Known::default(),
@@ -48,6 +54,17 @@ impl<'c> Program<'c> {
             symbols: members.iter().map(|&op| ((op.block().parent(), name_of(op)), op)).collect(),
             data_layout: data_layout.unwrap_or_else(|| DEFAULT_DATA_LAYOUT.into()),
             layouts: RefCell::default(),
+        }
+    }
+
+    /// The name of a kernel in the binary. Kernels that share one, as those that upstream outlines from one function do,
+    /// are told apart by their modules.
+    pub fn kernel_name(&self, kernel: Op<'c>) -> String {
+        let (own, module) = (name_of(kernel), name_of(kernel.block().parent()));
+        match self.namesakes[&own] {
+            count if count == 1 || module.is_empty() => own,
+            _ if module.starts_with(&own) => module,
+            _ => format!("{module}_{own}"),
         }
     }
 

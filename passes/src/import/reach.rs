@@ -16,7 +16,7 @@ use rustc_hash::FxHashMap;
 use super::{
     calls::float_mode,
     divergence, printf,
-    program::{Program, is_function},
+    program::{Program, is_function, name_of},
     rules,
     types::{CONSTANT_SPACE, GENERIC_SPACE, GLOBAL_SPACE, lane_type},
 };
@@ -192,6 +192,7 @@ impl<'c> Facts<'c> {
                 self.calls_by_address |= callee.is_none();
                 self.prints_pointers |= callee.is_some_and(printf::is_printf)
                     && op.operands().into_iter().skip(1).any(|value| space_of(value).is_some());
+                self.prints_pointers |= callee.is_some_and(|callee| name_of(callee) == "puts");
             }
             self.diverges |= divergence::starts_at(op);
             self.receives_pointers |= op.name() == "llvm.inttoptr" || loads_pointer(op);

@@ -8,7 +8,7 @@ use genx_dialects::{
 use super::{
     arithmetic::narrow_alu,
     floats::math,
-    lanes::pick,
+    lanes::{pick, prefixes},
     mlir::{positions, regions::enclosing_mask},
     rules::{Row, Rule::*},
     site::Site,
@@ -24,8 +24,10 @@ pub const ROWS: &[Row] = &[
         "llvm.intr.vector.reduce.{fadd,fmul}",
         One(|s| Ok(Combiner::named(s, s.suffix())?.reduce(s.operand(1)?, Some(s.operand(0)?)))),
     ),
+    ("llvm.intr.vector.partial.reduce.{add,fadd}", One(reduce_partly)),
     ("vector.reduction", One(reduce_vector)),
     ("vector.multi_reduction", One(reduce_dimensions)),
+    ("vector.scan", Many(scan)),
     ("llvm.genx.any", One(|s| Ok(s.b.vote(VoteOp::Any, s.operand(0)?)))),
     ("llvm.genx.all", One(|s| Ok(s.b.vote(VoteOp::All, s.operand(0)?)))),
 ];
@@ -115,10 +117,15 @@ impl<'a, 'c> Combiner<'a, 'c> {
         start.into_iter().chain(terms).reduce(|x, y| self.combine(x, y)).expect("a vector has a lane")
     }
 
+    /// Whether the order of the lanes can change the result.
+    fn is_ordered(&self) -> bool {
+        matches!(self.kind, Kind::Alu(AluOp::Fadd | AluOp::Fmul)) && !self.fastmath.contains(FastMath::REASSOC)
+    }
+
     /// What is left to combine, in order, of the lanes of `vector`: one value, if order doesn't matter.
     fn terms(&self, mut vector: Value<'c>) -> Vec<Value<'c>> {
         let (b, mut lanes) = (self.b, vector.shape().lanes);
-        if matches!(self.kind, Kind::Alu(AluOp::Fadd | AluOp::Fmul)) && !self.fastmath.contains(FastMath::REASSOC) {
+        if self.is_ordered() {
             return (0..lanes).map(|lane| b.slice(vector, lane, 1)).collect();
         }
         while lanes > 1 {
@@ -130,9 +137,42 @@ impl<'a, 'c> Combiner<'a, 'c> {
     }
 }
 
+/// Adds each run of the second operand to the first.
+fn reduce_partly<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
+    let (combiner, sums, terms) = (Combiner::named(s, s.suffix())?, s.carried(0)?, s.carried(1)?);
+    let lanes = sums.shape().lanes;
+    let runs = (0..terms.shape().lanes).step_by(lanes as usize).map(|first| s.b.slice(terms, first, lanes));
+    Ok(runs.fold(sums, |sums, run| combiner.combine(sums, run)))
+}
+
 fn reduce_vector<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     let combiner = Combiner::named(s, &s.keyword("kind"))?;
     Ok(combiner.reduce(combiner.enabled_lanes(s)?, s.carried(1).ok()))
+}
+
+/// As in upstream's lowering, only an exclusive scan starts from the initial value, and the second result is the last
+/// slice of the first.
+fn scan<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
+    let (b, combiner, sizes) = (s.b, Combiner::named(s, &s.keyword("kind"))?, dimensions(s.source(0)?.ty()));
+    let along = s.number("reduction_dim").unwrap_or(0) as usize;
+    s.require(along < sizes.len(), "`reduction_dim` is no dimension of the vector")?;
+    let order: Vec<_> = [along].into_iter().chain((0..sizes.len()).filter(|&other| other != along)).collect();
+    let (by_slices, initial) = (positions::transposed(&sizes, &order), s.carried(1)?);
+    let (mut slices, lanes, row) =
+        (pick(b, &[s.carried(0)?], &by_slices), by_slices.len() as u32, initial.shape().lanes);
+    if s.number("inclusive") == Some(0) {
+        slices = b.slice(b.concat(&[initial, slices]), 0, lanes);
+    }
+    let scanned = if combiner.is_ordered() {
+        let mut last = None;
+        let terms = (0..sizes[along]).map(|at| b.slice(slices, at * row, row));
+        b.concat(
+            &terms.map(|term| *last.insert(last.map_or(term, |sum| combiner.combine(sum, term)))).collect::<Vec<_>>(),
+        )
+    } else {
+        prefixes(b, slices, row, |x, y| combiner.combine(x, y))
+    };
+    Ok(vec![pick(b, &[scanned], &positions::inverse(&by_slices)), b.slice(scanned, lanes - row, row)])
 }
 
 /// Halves each reduced dimension until it is gone, outermost first. Every step works on all rows at once.

@@ -6,7 +6,8 @@ use genx_dialects::ir::{Op, Result, Value};
 use rustc_hash::FxHashMap;
 
 use super::{
-    arithmetic, atomics, catalog, divergence, floats, integers, intrinsics, llvm, mlir, reductions, site::Site, xegpu,
+    arithmetic, atomics, catalog, divergence, floats, integers, intrinsics, library, llvm, mlir, reductions,
+    site::Site, xegpu,
 };
 
 /// Builds what an op does, and gives the parts of its results.
@@ -23,7 +24,7 @@ pub type Row = (&'static str, Rule);
 static RULES: LazyLock<FxHashMap<String, Rule>> = LazyLock::new(|| {
     let shared = [arithmetic::ROWS, atomics::ROWS, divergence::ROWS, floats::ROWS, integers::ROWS, reductions::ROWS];
     let program = [super::composite::ROWS, super::printf::ROWS];
-    let rows = [&shared, &program[..], intrinsics::TABLES, llvm::TABLES, mlir::TABLES, xegpu::TABLES]
+    let rows = [&shared, &program[..], intrinsics::TABLES, library::TABLES, llvm::TABLES, mlir::TABLES, xegpu::TABLES]
         .concat()
         .into_iter()
         .flatten();
@@ -35,9 +36,13 @@ pub fn names() -> impl Iterator<Item = &'static str> {
     RULES.keys().map(String::as_str)
 }
 
+pub fn exists(name: &str) -> bool {
+    RULES.contains_key(name)
+}
+
 /// Whether `op` calls a builtin that has a rule.
 pub fn is_builtin(op: Op) -> bool {
-    intrinsics::builtin_name(op).is_some_and(|name| RULES.contains_key(&name))
+    intrinsics::builtin_name(op).is_some_and(|name| exists(&name))
 }
 
 pub fn expand(pattern: &str) -> Vec<String> {
@@ -53,7 +58,9 @@ pub fn expand(pattern: &str) -> Vec<String> {
 pub fn name_of(op: Op) -> String {
     let Some(intrinsic) = (op.name() == "llvm.call_intrinsic").then(|| op.attribute::<String>("intrin")).flatten()
     else {
-        return intrinsics::builtin_name(op).unwrap_or_else(|| op.name().to_owned());
+        return intrinsics::builtin_name(op)
+            .or_else(|| library::function_name(op))
+            .unwrap_or_else(|| op.name().to_owned());
     };
     let is_type = |word: &str| {
         let size = word.strip_prefix(['v', 'i', 'f', 'p']).or(word.strip_prefix("bf"));
@@ -87,7 +94,7 @@ pub fn apply<'c>(s: Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
         Rule::Effect(rule) => rule(&s).map(|()| vec![])?,
     };
     // MLIR has verified the types of every other op.
-    if matches!(s.op.name(), "llvm.call_intrinsic" | "llvm.call") {
+    if s.is_call() {
         let agree = results.iter().map(|value| value.shape()).eq(declared.iter().map(|part| part.shape));
         s.require(agree, "the type of the result does not fit the arguments")?;
     }

@@ -11,7 +11,7 @@ use super::{
     kernel::Kernel,
     rules,
     types::{Checked, Lanes, parts},
-    walk::ValueMap,
+    walk::{ValueMap, user_of_constant},
 };
 
 /// A generic pointer that is known to point into SLM is carried as an SLM address, which is narrower than its type.
@@ -33,7 +33,8 @@ impl<'a, 'c> Site<'a, 'c> {
     }
 
     pub fn error(&self, fault: impl Display) -> Error<'c> {
-        self.b.location().error(format_args!("`{}`: {fault}", self.name.replace("llvm.intr.", "llvm.")))
+        let written = user_of_constant(self.op).map_or_else(|| self.name.clone(), rules::name_of);
+        self.b.location().error(format_args!("`{}`: {fault}", written.replace("llvm.intr.", "llvm.")))
     }
 
     pub fn check<T>(&self, checked: Checked<T>) -> Result<'c, T> {
@@ -42,6 +43,11 @@ impl<'a, 'c> Site<'a, 'c> {
 
     pub fn require(&self, holds: bool, fault: impl Display) -> Result<'c> {
         if holds { Ok(()) } else { Err(self.error(fault)) }
+    }
+
+    /// Whether it calls a function or an intrinsic, whose declaration may have any types.
+    pub fn is_call(&self) -> bool {
+        matches!(self.op.name(), "llvm.call_intrinsic" | "llvm.call" | "func.call")
     }
 
     /// The last word of the name.
@@ -72,6 +78,12 @@ impl<'a, 'c> Site<'a, 'c> {
     pub fn carried(&self, index: usize) -> Result<'c, Value<'c>> {
         self.operand_lanes(index)?;
         Ok(self.parts_of(self.op.operand(index))[0])
+    }
+
+    /// As [`Self::carried`], for a rule that knows of wide integers.
+    pub fn of_any_width(&self, index: usize) -> Result<'c, (Value<'c>, Lanes)> {
+        let source = self.source(index)?;
+        self.check(Lanes::of_any_width(source.ty())).map(|lanes| (self.parts_of(source)[0], lanes))
     }
 
     /// A scalar or vector operand whose carrier has just the bits of its type.
@@ -125,6 +137,10 @@ impl<'a, 'c> Site<'a, 'c> {
 
     pub fn result_lanes(&self) -> Result<'c, Lanes> {
         self.check(Lanes::of(self.result_type()?))
+    }
+
+    pub fn result_of_any_width(&self) -> Result<'c, Lanes> {
+        self.check(Lanes::of_any_width(self.result_type()?))
     }
 
     /// The shape of a result whose carrier has just the bits of its type.

@@ -1,12 +1,41 @@
 //! A switch becomes a jump table if its cases lie close together, and otherwise a chain of comparisons.
 
-use genx_dialects::{AluOp, CastOp, Edge, Element, IntRelation, Terminator, ir::Value};
+use genx_dialects::{
+    AluOp, CastOp, Edge, Element, IntRelation, Terminator,
+    ir::{Builder, Value},
+};
 
-use super::kernel::Kernel;
+use super::{integers::Integer, kernel::Kernel};
 use crate::planning::jump_table::{MOST_ENTRIES, least_case};
 
 /// Builds all but the last branch. `edges` has one for each case, then the default.
-pub fn choose<'c>(kernel: &Kernel<'_, 'c>, flag: Value<'c>, cases: &[u64], mut edges: Vec<Edge<'c>>) -> Terminator<'c> {
+pub fn choose<'c>(
+    kernel: &Kernel<'_, 'c>,
+    flag: &Integer<'_, 'c>,
+    cases: &[u64],
+    edges: Vec<Edge<'c>>,
+) -> Terminator<'c> {
+    let limbs = flag.lanes().limbs() as usize;
+    if limbs == 1 {
+        return choose_narrow(kernel, flag.value(), cases, edges);
+    }
+    let matches = cases.chunks(limbs).map(|case| flag.compare(IntRelation::Eq, &flag.with_limbs(case)));
+    let numbers: Vec<_> = (0..matches.len() as u64).collect();
+    choose_narrow(kernel, number_of_case(kernel.b, matches), &numbers, edges)
+}
+
+/// Which of the conditions holds, of which at most one does; or -1.
+pub fn number_of_case<'c>(b: &Builder<'c>, matches: impl Iterator<Item = Value<'c>>) -> Value<'c> {
+    let number = |number| b.int(Element::I32.scalar(), number);
+    (0..).zip(matches).fold(number(-1), |other, (case, matches)| b.select(matches, number(case), other))
+}
+
+fn choose_narrow<'c>(
+    kernel: &Kernel<'_, 'c>,
+    flag: Value<'c>,
+    cases: &[u64],
+    mut edges: Vec<Edge<'c>>,
+) -> Terminator<'c> {
     let (b, element) = (kernel.b, flag.shape().element);
     let signed: Vec<_> = cases.iter().map(|&case| element.signed(case)).collect();
     if let Some(least) = least_case(&signed) {

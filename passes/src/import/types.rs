@@ -1,7 +1,7 @@
 //! The `genx` values that stand for a value of each source type.
 
 use genx_dialects::{
-    AluOp, Element, Region, Shape, Space,
+    AluOp, Element, Literal, Region, Shape, Space,
     ir::{Builder, MemRef, Type, TypeKind, Value},
 };
 use genx_visa::limits;
@@ -13,7 +13,8 @@ pub const MOST_LANES: u32 = limits::LANES.most as u32;
 /// A fault that the caller locates.
 pub type Checked<T> = Result<T, String>;
 
-/// A scalar or vector type. An integer of an odd width is carried in the next wider one, with zeros above it.
+/// A scalar or vector type. An integer of an odd width is carried in the next wider one, with zeros above it. A *wide*
+/// one, of more than 64 bits, is carried in several lanes of `i64`: its *limbs*, lowest first. A complex number is a pair.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Lanes {
     pub shape: Shape,
@@ -28,41 +29,81 @@ impl From<Shape> for Lanes {
 }
 
 impl Lanes {
+    /// Refuses wide integers, whose limbs most rules would take for lanes.
     pub fn of(ty: Type) -> Checked<Self> {
+        match Self::of_any_width(ty)? {
+            lanes if lanes.limbs() > 1 => Err(format!("i{} is not supported here", lanes.bits)),
+            lanes => Ok(lanes),
+        }
+    }
+
+    /// So many integers of so many bits.
+    pub fn integers(count: u32, bits: u32) -> Self {
+        let carrier = Element::integer(bits.next_power_of_two().min(64)).unwrap_or(Element::I8);
+        Self { shape: carrier.vector(count * bits.div_ceil(64)), bits }
+    }
+
+    pub fn of_any_width(ty: Type) -> Checked<Self> {
+        let repeated = |lane: Self, count: i64| {
+            let lanes = count.saturating_mul(lane.shape.lanes.into());
+            limits::LANES.check(lanes)?;
+            Ok(Self { shape: lane.shape.with_lanes(lanes as u32), ..lane })
+        };
         match ty.kind() {
-            TypeKind::Integer(bits @ 1..=64) => {
-                let carrier = Element::integer(bits).or(Element::integer(bits.next_power_of_two()));
-                Ok(Self { shape: carrier.unwrap_or(Element::I8).scalar(), bits })
-            }
+            TypeKind::Integer(bits @ 1..) => Ok(Self::integers(1, bits)),
+            TypeKind::Complex(part) => repeated(Self::of(part)?, 2),
             TypeKind::Index => Ok(Element::I64.scalar().into()),
             TypeKind::Float(element) => Ok(element.scalar().into()),
             TypeKind::Pointer(number) => Ok(llvm_space(number)?.address().scalar().into()),
             TypeKind::Other if ty.signature().is_some() => Ok(Element::I64.scalar().into()),
             TypeKind::Vector(sizes, element) => {
-                let count = sizes.iter().fold(1_i64, |count, &size| count.saturating_mul(size));
-                limits::LANES.check(count)?;
-                Self::of(element).map(|lane| Self { shape: lane.shape.with_lanes(count as u32), ..lane })
+                repeated(Self::of_any_width(element)?, sizes.into_iter().fold(1, i64::saturating_mul))
             }
             _ if super::llvm::is_handle(ty) => Ok(Element::I32.scalar().into()),
             _ => Err(format!("the type {ty} is not supported")),
         }
     }
 
+    /// The lanes of the carrier that each lane of the source takes.
+    pub fn limbs(self) -> u32 {
+        self.bits.div_ceil(64)
+    }
+
+    /// The lanes of the source.
+    pub fn count(self) -> u32 {
+        self.shape.lanes / self.limbs()
+    }
+
+    /// The highest limb of each lane, which is all of one that is not wide.
+    pub fn top(self) -> Self {
+        Self { shape: self.shape.with_lanes(self.count()), bits: (self.bits - 1) % 64 + 1 }
+    }
+
+    fn carrier_bits(self) -> u32 {
+        self.shape.element.bits() * self.limbs()
+    }
+
     /// The bits of the carrier that the source type lacks.
     pub fn spare_bits(self) -> i64 {
-        (self.shape.element.bits() - self.bits).into()
+        (self.carrier_bits() - self.bits).into()
     }
 
     pub fn total_bits(self) -> u32 {
-        self.bits * self.shape.lanes
+        self.bits * self.count()
+    }
+
+    /// The bits that are not spare in this lane of the carrier.
+    pub fn used_bits(self, lane: u32) -> u64 {
+        if (lane + 1).is_multiple_of(self.limbs()) { u64::MAX >> (64 - self.top().bits) } else { u64::MAX }
     }
 
     /// Clears the spare bits.
     pub fn wrap<'c>(self, b: &Builder<'c>, value: Value<'c>) -> Value<'c> {
-        if self.spare_bits() == 0 { value } else { b.alu_by(AluOp::And, value, !(-1 << self.bits)) }
+        let used = || b.constant(Literal::from_fn(value.shape(), |lane| self.used_bits(lane)));
+        if self.spare_bits() == 0 { value } else { b.and(value, used()) }
     }
 
-    /// Fills the spare bits with the sign.
+    /// Fills the spare bits with the sign, in a type that is not wide.
     pub fn signed<'c>(self, b: &Builder<'c>, value: Value<'c>) -> Value<'c> {
         self.shift(b, AluOp::Ashr, self.shift(b, AluOp::Shl, value))
     }
@@ -86,7 +127,7 @@ impl Lanes {
         }
         let used = |lanes: Self| Region {
             offset: 0,
-            vstride: units(lanes.shape.element.bits()),
+            vstride: units(lanes.carrier_bits()),
             width: units(lanes.bits),
             stride: 1,
         };
@@ -115,7 +156,7 @@ pub fn parts(ty: Type) -> Checked<Vec<Lanes>> {
             let addresses = vec![memref_space(&memref)?.address().scalar().into(); 2];
             [addresses, vec![Element::I64.scalar().into(); 2 * memref.sizes.len()]].concat()
         }
-        _ => vec![Lanes::of(ty)?],
+        _ => vec![Lanes::of_any_width(ty)?],
     };
     limits::AGGREGATE_PARTS.check(parts.len())?;
     Ok(parts)

@@ -11,6 +11,7 @@ use genx_visa::limits;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
+    integers::Integer,
     is_ours,
     kernel::Kernel,
     program::name_of,
@@ -166,7 +167,7 @@ impl<'c> Frame<'_, 'c> {
         let cases = op.attribute("case_values").and_then(Attr::numbers).unwrap_or_default();
         let translate = |edge: Edge<'c>| self.edge_to(op, self.blocks[&edge.target], self.parts_of(&edge.arguments));
         let edges = switch_edges(op).into_iter().map(translate).collect::<Result<_>>()?;
-        Ok(switch::choose(self.kernel, self.values[&op.operand(0)][0], &cases, edges))
+        Ok(switch::choose(self.kernel, &Integer::operand(&Site::new(self.kernel, op, &self.values), 0)?, &cases, edges))
     }
 
     fn edge(&mut self, op: Op<'c>, successor: usize, sources: &[Value<'c>]) -> Result<'c, Edge<'c>> {
@@ -202,14 +203,17 @@ impl<'c> Frame<'_, 'c> {
     }
 }
 
-/// `op`, or if it has no position, as a constant of LLVM IR has none, an op that uses it or else its function.
-fn located(mut op: Op<'_>) -> Op<'_> {
-    while op.location().position().is_none_or(|position| position.line == 0) {
-        let uses = op.optional_result().map(Value::uses).unwrap_or_default();
-        match uses.last() {
-            Some(first) if op.name().starts_with("llvm.mlir.") => op = first.user,
-            _ => return op.block().parent(),
-        }
-    }
-    op
+fn has_position(op: Op) -> bool {
+    op.location().position().is_some_and(|position| position.line > 0)
+}
+
+/// If `op` is one that the reader of LLVM IR has made for a constant: an instruction that has the constant in it.
+pub fn user_of_constant(op: Op<'_>) -> Option<Op<'_>> {
+    let is_constant = op.name().starts_with("llvm.mlir.") && !has_position(op);
+    Some(op.optional_result().filter(|_| is_constant)?.uses().last()?.user)
+}
+
+/// `op`, or if it has no position, an op that uses it or else its function.
+fn located(op: Op<'_>) -> Op<'_> {
+    if has_position(op) { op } else { user_of_constant(op).map_or_else(|| op.block().parent(), located) }
 }

@@ -156,7 +156,7 @@ const AT_ANY_WIDTH: &[Case] = &[
     (overflow!("umul"), |x, y| Some(-i128::from((x.u * y.u) >> x.bits != 0))),
 ];
 
-const AT_NATIVE_WIDTHS: &[Case] = &[
+const SHIFTS_AND_ORDERS: &[Case] = &[
     ("%r = call T @llvm.fshl(T %x, T %y, T %y)", |x, y| Some((x.u << x.bits | y.u) << (y.u as u32 % x.bits) >> x.bits)),
     ("%r = call T @llvm.fshr(T %x, T %y, T %y)", |x, y| Some((x.u << x.bits | y.u) >> (y.u as u32 % x.bits))),
     ("%r = call T @llvm.fshr(T %x, T %x, T %y)", |x, y| Some((x.u << x.bits | x.u) >> (y.u as u32 % x.bits))),
@@ -187,7 +187,7 @@ fn run_llvm(bits: u32, cases: &[Case]) {
 #[test]
 fn llvm_intrinsics() {
     [16, 48].into_iter().for_each(|bits| run_llvm(bits, AT_ANY_WIDTH));
-    [8, 32].into_iter().for_each(|bits| run_llvm(bits, AT_NATIVE_WIDTHS));
+    [4, 8, 21, 32].into_iter().for_each(|bits| run_llvm(bits, SHIFTS_AND_ORDERS));
 }
 
 #[test]

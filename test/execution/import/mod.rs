@@ -1,18 +1,22 @@
 //! What the importers make of each op and intrinsic.
 
 mod builtins;
+mod complex;
 mod control;
 mod floats;
 mod integers;
 mod intrinsics;
+mod library;
 mod llvm_memory;
 mod masks;
 mod memrefs;
 mod messages;
 mod neighbours;
+mod ordinary;
 mod standard;
 mod vectors;
 mod whole_memrefs;
+mod wide;
 
 use std::fmt::Debug;
 

@@ -123,7 +123,7 @@ impl<'c> Callees<'c> {
         callers: &Setting<'c>,
     ) -> Result<'c, String> {
         let name = name_of(function);
-        if function.blocks().is_empty() && !is_marked_for_stack_calls(function) {
+        if is_undefined(function) {
             return Err(user.error(format_args!("cannot call `{name}`, which this module does not define")));
         }
         if function.blocks().is_empty() && name != identifier(&name) {
@@ -157,7 +157,7 @@ impl<'c> Callees<'c> {
         }
         let is_free = |name: &String| {
             !names.values().any(|other| other == name)
-                && !program.kernels.iter().any(|&kernel| name_of(kernel) == *name)
+                && !program.kernels.iter().any(|&kernel| program.kernel_name(kernel) == *name)
                 && (*name == name_of(function) || program.globals.claim(name))
         };
         let numbered = (1..).map(|number| format!("{stem}_{number}"));
@@ -196,6 +196,11 @@ impl<'c> Callees<'c> {
             traits
         })
     }
+}
+
+/// Whether neither this module defines `function`, nor another is said to.
+pub fn is_undefined(function: Op) -> bool {
+    function.blocks().is_empty() && !is_marked_for_stack_calls(function)
 }
 
 fn is_marked_for_stack_calls(function: Op) -> bool {

@@ -16,7 +16,7 @@ pub use self::{
 use super::{
     composite,
     kernel::Kernel,
-    llvm, printf,
+    library, llvm, printf,
     program::{is_function, name_of},
     reach, rules,
     site::{ESCAPING_SLM, Site},
@@ -35,6 +35,9 @@ impl<'c> Frame<'_, 'c> {
             Some(callee) if printf::is_printf(callee) => return printf::call(site),
             Some(callee) if composite::is_callable(callee) => return composite::call(site, callee),
             Some(callee) if callee.blocks().is_empty() && rules::is_builtin(op) => return rules::apply(site),
+            Some(callee) if linkage::is_undefined(callee) && library::function_name(op).is_some() => {
+                return rules::apply(site);
+            }
             _ => {}
         }
         let address = callee.is_none().then(|| site.operand(0)).transpose()?;

@@ -34,7 +34,7 @@ fn widened<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
 }
 
 /// Multiplies in three steps. Only the last can reach the denormals, unless the result is zero, so it rounds once.
-fn scale<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
+pub fn scale<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     let (b, x, exponent) = (s.b, widened(s)?, s.extended(1, true)?);
     let (element, (fraction, bias)) = (x.shape().element, layout(x.shape().element));
     let clamp = |n, least, most| b.alu_by(Smin, b.alu_by(Smax, n, least), most);

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use genx_dialects::ir::{Attr, Op, Type, TypeKind, Value};
 
 use crate::import::{
+    arithmetic::limbs_in,
     program::Program,
     types::{Checked, Lanes},
 };
@@ -80,15 +81,12 @@ impl<'a, 'c> Image<'a, 'c> {
 
     /// An attribute has a number for each lane, or one for all.
     fn literal(&mut self, value: Attr<'c>, ty: Type<'c>, offset: u64) -> Option<()> {
-        let numbers = value.get::<i64>().map(|number| vec![number as u64]).or_else(|| value.numbers())?;
+        let numbers = limbs_in(value, Lanes::of_any_width(ty).map_or(1, Lanes::limbs)).ok()?;
         if numbers.iter().all(|&bits| bits == 0) {
-            Some(())
-        } else if let [bits] = numbers[..] {
-            self.grow(offset.checked_add(self.program.layout(ty).ok()?.bytes)?)?;
-            self.lanes(ty, offset, &mut std::iter::repeat(bits))
-        } else {
-            self.lanes(ty, offset, &mut numbers.into_iter())
+            return Some(());
         }
+        self.grow(offset.checked_add(self.program.layout(ty).ok()?.bytes)?)?;
+        self.lanes(ty, offset, &mut numbers.into_iter().cycle())
     }
 
     fn lanes(&mut self, ty: Type<'c>, offset: u64, numbers: &mut dyn Iterator<Item = u64>) -> Option<()> {
@@ -97,11 +95,12 @@ impl<'a, 'c> Image<'a, 'c> {
             TypeKind::Vector(sizes, _) => sizes[0] as u64,
             TypeKind::Struct(fields) => fields.len() as u64,
             _ => {
-                let bits = numbers.next()? & u64::MAX >> (64 - Lanes::of(ty).ok()?.bits);
-                let bytes = &bits.to_le_bytes()[..8 - bits.leading_zeros() as usize / 8];
+                let lanes = Lanes::of_any_width(ty).ok()?;
+                let limbs = (0..lanes.limbs()).zip(numbers).map(|(limb, bits)| bits & lanes.used_bits(limb));
+                let bytes: Vec<_> = limbs.flat_map(u64::to_le_bytes).take(lanes.bits.div_ceil(8) as usize).collect();
                 let end = offset.checked_add(bytes.len() as u64)?;
                 self.grow(end)?;
-                self.data[offset as usize..end as usize].copy_from_slice(bytes);
+                self.data[offset as usize..end as usize].copy_from_slice(&bytes);
                 return Some(());
             }
         };
@@ -121,7 +120,7 @@ impl<'a, 'c> Image<'a, 'c> {
             }
             TypeKind::Array(_, element) => element,
             // Other lanes are packed bits.
-            TypeKind::Vector(_, lane) if matches!(Lanes::of(lane).ok()?.bits, 8 | 16 | 32 | 64) => lane,
+            TypeKind::Vector(_, lane) if matches!(Lanes::of_any_width(lane).ok()?.bits, 8 | 16 | 32 | 64 | 128) => lane,
             _ => return None,
         };
         Some((element, self.program.layout(element).ok()?.stride.wrapping_mul(index)))

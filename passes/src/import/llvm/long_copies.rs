@@ -5,7 +5,7 @@ use genx_dialects::{
     ir::{Result, Value},
 };
 
-use super::memory::{Aligned, aligned};
+use super::memory::{Aligned, aligned, fill_byte};
 use crate::import::{atomics::Place, lanes::first_lanes, site::Site};
 
 /// What one round of the loop moves. Only the last, short piece needs a mask.
@@ -63,7 +63,7 @@ impl<'c> Mover<'_, 'c> {
 
     fn read(&self, offset: Value<'c>, mask: Option<Value<'c>>) -> Result<'c, Value<'c>> {
         let Some((access, address)) = self.from.map(|from| self.at(from, offset)) else {
-            return Ok(self.s.b.splat(self.s.operand(1)?, PIECE_BYTES));
+            return Ok(self.s.b.splat(fill_byte(self.s)?, PIECE_BYTES));
         };
         Ok(self.s.b.value(genx::Load { access, address, mask, passthru: None }, Element::I8.vector(PIECE_BYTES)))
     }

@@ -43,7 +43,7 @@ pub struct Leaf {
 
 impl Leaf {
     fn of<'c>(s: &Site<'_, 'c>, ty: Type<'c>, offset: u64) -> Result<'c, Self> {
-        let (lanes, bytes) = (s.check(Lanes::of(ty))?, s.check(s.kernel.program.layout(ty))?.bytes as u32);
+        let (lanes, bytes) = (s.check(Lanes::of_any_width(ty))?, s.check(s.kernel.program.layout(ty))?.bytes as u32);
         let is_pointer = matches!(lane_type(ty).kind(), TypeKind::Pointer(_));
         let stored = if is_pointer {
             let element = Element::integer(8 * bytes / lanes.shape.lanes).filter(|it| it.bits() >= lanes.bits);
@@ -208,7 +208,7 @@ pub fn aligned<'c>(s: &Site<'_, 'c>, index: usize) -> Result<'c, Aligned<'c>> {
     Ok((pointee(s, index)?, align.unwrap_or(1)))
 }
 
-fn copy_or_fill<'c>(s: &Site<'_, 'c>) -> Result<'c> {
+pub fn copy_or_fill<'c>(s: &Site<'_, 'c>) -> Result<'c> {
     let bytes = s.number("len").map(|bytes| bytes as u64).or_else(|| s.carried(2).ok()?.splat_bits());
     match bytes.filter(|&bytes| bytes <= MOST_COPIED_BYTES) {
         None => long_copies::copy_or_fill(s),
@@ -247,8 +247,13 @@ pub fn copy<'c>(s: &Site<'_, 'c>, to: Aligned<'c>, from: Aligned<'c>, bytes: u64
     Ok(())
 }
 
+/// C's `memset` takes it as an `int`.
+pub fn fill_byte<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
+    Ok(s.b.resize(CastOp::Zext, s.operand(1)?, Element::I8))
+}
+
 fn fill<'c>(s: &Site<'_, 'c>, bytes: u64) -> Result<'c> {
-    let (b, to, byte) = (s.b, aligned(s, 0)?, s.operand(1)?);
+    let (b, to, byte) = (s.b, aligned(s, 0)?, fill_byte(s)?);
     for (access, address, shape) in pieces(s, to, bytes, to.1 >= 4)? {
         let lane = b.bitcast(b.splat(byte, shape.element.bytes()), shape.element);
         b.op(genx::Store { access, address, value: b.splat(lane, shape.lanes), mask: None });

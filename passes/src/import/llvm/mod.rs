@@ -14,10 +14,11 @@ mod pointers;
 mod values;
 
 pub use arguments::{argument_text, named_barriers, pass_argument, receive_aggregate, receive_pointer, reserved_slm};
+pub use exponents::scale;
 pub use globals::{address as global_address, load_with_module};
 pub use handles::is_handle;
 pub use kinds::receive_by_kind;
-pub use memory::atomic_place;
+pub use memory::{atomic_place, copy_or_fill};
 pub use pointers::pointee;
 
 use super::rules::Row;

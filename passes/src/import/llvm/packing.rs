@@ -1,13 +1,14 @@
-//! The intrinsics that close up, spread out or shift the lanes of a vector.
+//! The intrinsics that close up, spread out, shift or search the lanes of a vector.
 
 use genx_dialects::{
-    Access, AluOp, CastOp, Element, IntRelation, Region, genx,
+    Access, AluOp, CastOp, Element, IntRelation, Region, VoteOp, genx,
     ir::{Result, Value},
 };
 
 use super::memory::{Leaf, aligned, masked_leaf};
 use crate::import::{
-    lanes::insert,
+    integers::Integer,
+    lanes::{count_clear_lanes, extract, insert, pick, ranks},
     rules::{Row, Rule::*},
     site::Site,
 };
@@ -18,26 +19,17 @@ pub const ROWS: &[Row] = &[
     ("llvm.intr.experimental.vector.compress", One(compress)),
     ("llvm.intr.vector.deinterleave{2,3,4,5,6,7,8}", Many(deinterleave)),
     ("llvm.intr.vector.splice.{left,right}", One(splice)),
+    ("llvm.intr.experimental.cttz.elts", One(first_set)),
+    ("llvm.intr.experimental.vector.extract.last.active", One(last_active)),
     ("llvm.intr.get.active.lane.mask", One(active_lanes)),
 ];
-
-/// For each lane, how many lanes below it are set.
-fn ranks<'c>(s: &Site<'_, 'c>, mask: Value<'c>) -> Value<'c> {
-    let (b, lanes) = (s.b, mask.shape().lanes);
-    let ones = b.cast(CastOp::Zext, mask, Element::I32);
-    let add_below = |sums, distance: u32| {
-        let count = lanes - distance;
-        b.insert(sums, b.add(b.slice(sums, distance, count), b.slice(sums, 0, count)), distance)
-    };
-    b.sub((0..lanes.next_power_of_two().ilog2()).map(|log| 1 << log).fold(ones, add_below), ones)
-}
 
 /// The access through operand number `pointer`, and the addresses of consecutive elements for the lanes of the mask
 /// after it.
 fn packed<'c>(s: &Site<'_, 'c>, pointer: usize, leaf: &Leaf) -> Result<'c, (Access, Value<'c>, Option<Value<'c>>)> {
     let (b, (place, align), mask) = (s.b, aligned(s, pointer)?, s.operand(pointer + 1)?);
     let bytes = leaf.stored.element.bytes();
-    let offsets = b.resize(CastOp::Zext, b.alu_by(AluOp::Mul, ranks(s, mask), bytes.into()), place.space.address());
+    let offsets = b.resize(CastOp::Zext, b.alu_by(AluOp::Mul, ranks(b, mask), bytes.into()), place.space.address());
     let access = Access { space: place.space, align: align.min(bytes), is_volatile: false };
     Ok((access, b.add(b.splat(place.address, mask.shape().lanes), offsets), Some(mask)))
 }
@@ -58,7 +50,7 @@ fn compress_store<'c>(s: &Site<'_, 'c>) -> Result<'c> {
 /// The lanes that are left out all go to a spare one at the end.
 fn compress<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     let (b, value, mask, rest) = (s.b, s.carried(0)?, s.operand(1)?, s.carried(2)?);
-    let (lanes, ranks) = (value.shape().lanes, ranks(s, mask));
+    let (lanes, ranks) = (value.shape().lanes, ranks(b, mask));
     let places = b.select(mask, ranks, b.int(ranks.shape(), lanes.into()));
     let place = |whole, lane| insert(s, whole, b.slice(places, lane, 1), b.slice(value, lane, 1));
     let padded = b.insert(b.undef(value.shape().with_lanes(lanes + 1)), rest, 0);
@@ -76,6 +68,20 @@ fn splice<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     let lanes = both.shape().lanes / 2;
     let distance = distance.clamp(0, lanes.into()) as u32;
     Ok(s.b.slice(both, if s.suffix() == "left" { distance } else { lanes - distance }, lanes))
+}
+
+/// The number of the first lane that is not zero.
+fn first_set<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
+    let count = count_clear_lanes(s.b, Integer::operand(s, 0)?.compare_to(IntRelation::Ne, 0));
+    Ok(Integer::new(s.kernel, count, count.shape().into()).resize(s.result_lanes()?.bits, false).value())
+}
+
+fn last_active<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
+    let (b, vector, mask, passthru) = (s.b, s.carried(0)?, s.operand(1)?, s.carried(2)?);
+    let backward = Vec::from_iter((0..mask.shape().lanes.into()).rev());
+    let after = count_clear_lanes(b, pick(b, &[mask], &backward));
+    let last = extract(s, vector, b.sub(b.int(after.shape(), backward[0]), after), 1)?;
+    Ok(b.select(b.vote(VoteOp::Any, mask), last, passthru))
 }
 
 /// Whether `base + lane < end`, without wrapping.

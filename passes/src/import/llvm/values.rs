@@ -8,26 +8,32 @@ use genx_dialects::{
 };
 
 use crate::import::{
-    lanes::{extract, insert, pick},
+    lanes::{extract, insert, pick_for_result},
     rules::{Row, Rule::*},
     site::{ESCAPING_SLM, Site},
     types::{Lanes, parts},
 };
 
 pub const ROWS: &[Row] = &[
-    ("llvm.extractelement", One(|s| extract(s, s.carried(0)?, s.carried(1)?, 1))),
+    (
+        "llvm.extractelement",
+        One(|s| s.of_any_width(0).and_then(|(vector, lanes)| extract(s, vector, s.carried(1)?, lanes.limbs()))),
+    ),
     ("llvm.insertelement", One(|s| alike(s).and_then(|[vector, lane]| insert(s, vector, s.carried(2)?, lane)))),
     ("llvm.shufflevector", One(shuffle)),
     ("llvm.intr.vector.extract", One(|s| Ok(s.b.slice(s.carried(0)?, position(s), s.result_lanes()?.shape.lanes)))),
-    ("llvm.intr.vector.insert", One(|s| alike(s).map(|[vector, part]| s.b.insert(vector, part, position(s))))),
-    ("llvm.intr.vector.interleave2", One(|s| Ok(s.b.interleave(&alike(s)?)))),
+    (
+        "llvm.intr.vector.insert",
+        One(|s| s.result_lanes().and(alike(s)).map(|[vector, part]| s.b.insert(vector, part, position(s)))),
+    ),
+    ("llvm.intr.vector.interleave{2,3,4,5,6,7,8}", One(interleave)),
     ("llvm.intr.vector.reverse", One(reverse)),
     ("llvm.intr.stepvector", One(|s| Ok(s.b.steps(s.result()?, 1)))),
     ("llvm.extractvalue", Many(|s| Ok(s.parts_of(s.source(0)?)[field(s)?].to_vec()))),
     ("llvm.insertvalue", Many(insert_field)),
     ("llvm.freeze", Many(freeze)),
     (
-        "llvm.intr.{expect,expect.with.probability,ssa.copy,annotation,ptr.annotation,arithmetic.fence} \
+        "llvm.intr.{expect,expect.with.probability,ssa.copy,annotation,ptr.annotation,arithmetic.fence,threadlocal.address} \
          llvm.intr.{launder,strip}.invariant.group llvm.genx.constant{i,f,pred} llvm.genx.{convert,faddr} llvm.vc.internal.optimization.fence",
         Many(|s| Ok(s.parts_of(s.source(0)?).to_vec())),
     ),
@@ -37,17 +43,17 @@ pub const ROWS: &[Row] = &[
     ),
     // The size is unknown: the least is 0, and the most is all ones.
     ("llvm.intr.objectsize", One(|s| Ok(s.b.int(s.result()?, if s.constant(1)? == 0 { -1 } else { 0 })))),
-    ("llvm.intr.invariant.start", One(|s| Ok(s.b.undef(s.result()?)))),
+    ("llvm.intr.{invariant.start,stacksave}", One(|s| Ok(s.b.int(s.result()?, 0)))),
     (
-        "llvm.intr.{assume,donothing,sideeffect,prefetch,invariant.end,var.annotation,experimental.noalias.scope.decl} \
-         llvm.intr.lifetime.{start,end} llvm.intr.dbg.{value,declare,label}",
+        "llvm.intr.{assume,donothing,fake.use,sideeffect,prefetch,invariant.end,var.annotation,experimental.noalias.scope.decl} \
+         llvm.intr.lifetime.{start,end} llvm.intr.stackrestore llvm.intr.dbg.{value,declare,label}",
         Effect(|_| Ok(())),
     ),
 ];
 
 /// The first two operands, which have one element type.
 fn alike<'c>(s: &Site<'_, 'c>) -> Result<'c, [Value<'c>; 2]> {
-    let (first, second) = (s.carried(0)?, s.carried(1)?);
+    let (first, second) = (s.of_any_width(0)?.0, s.of_any_width(1)?.0);
     s.require(first.shape().element == second.shape().element, ESCAPING_SLM)?;
     Ok([first, second])
 }
@@ -58,12 +64,18 @@ fn position(s: &Site) -> u32 {
 
 fn shuffle<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     let picks: Vec<i32> = s.op.attribute("mask").unwrap_or_default();
-    Ok(pick(s.b, &alike(s)?, &picks.into_iter().map(i64::from).collect::<Vec<_>>()))
+    pick_for_result(s, &alike(s)?, picks.into_iter().map(i64::from))
+}
+
+fn interleave<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
+    let parts = (0..s.op.operand_count()).map(|index| s.carried(index)).collect::<Result<Vec<_>>>()?;
+    s.require(parts.iter().all(|part| part.ty() == parts[0].ty()), ESCAPING_SLM)?;
+    Ok(s.b.interleave(&parts))
 }
 
 fn reverse<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
-    let vector = s.carried(0)?;
-    Ok(pick(s.b, &[vector], &(0..vector.shape().lanes.into()).rev().collect::<Vec<_>>()))
+    let (vector, lanes) = s.of_any_width(0)?;
+    pick_for_result(s, &[vector], (0..lanes.count().into()).rev())
 }
 
 /// Which parts of the aggregate the op's position names.

@@ -1,14 +1,18 @@
 //! Loads and stores through memrefs.
 
 use genx_dialects::{
-    Access, AluOp, Element, IntRelation, Shape, genx,
-    ir::{Attr, Result, Type, Value},
+    Access, AluOp, CastOp, Element, IntRelation, Shape, genx,
+    ir::{Attr, Builder, Result, Type, Value},
 };
 
-use super::{descriptor::Descriptor, positions, regions::enclosing_mask};
+use super::{
+    descriptor::{Descriptor, index},
+    positions,
+    regions::enclosing_mask,
+};
 use crate::import::{
     atomics::Place,
-    lanes::{first_lanes, pick},
+    lanes::{first_lanes, pick, ranks},
     rules::{Row, Rule::*},
     site::Site,
     types::{Lanes, dimensions},
@@ -17,8 +21,8 @@ use crate::import::{
 pub const ROWS: &[Row] = &[
     ("{memref,vector}.load", One(|s| Ok(Transfer::plain(s, 0, s.result_type()?)?.load(None, None)))),
     ("{memref,vector}.store", Effect(store)),
-    ("vector.maskedload", One(masked_load)),
-    ("vector.maskedstore", Effect(masked_store)),
+    ("vector.{maskedload,expandload}", One(masked_load)),
+    ("vector.{maskedstore,compressstore}", Effect(masked_store)),
     ("vector.gather", One(gather)),
     ("vector.scatter", Effect(scatter)),
     ("vector.transfer_read", One(transfer_read)),
@@ -68,6 +72,8 @@ pub struct Transfer<'s, 'a, 'c> {
     outer: Vec<Axis>,
     inner: Axis,
     row: Shape,
+    /// Whether the enabled lanes of a row lie side by side in memory.
+    is_packed: bool,
 }
 
 /// Where one row is: at consecutive addresses from a single one, or at one for each lane.
@@ -82,14 +88,17 @@ impl<'s, 'a, 'c> Transfer<'s, 'a, 'c> {
     pub fn along(s: &'s Site<'a, 'c>, memref: Descriptor<'c>, indices: Vec<Value<'c>>, mut outer: Vec<Axis>) -> Self {
         let inner = outer.pop().unwrap_or(Axis { size: 1, along: None, is_in_bounds: true });
         let row = memref.element.with_lanes(memref.element.lanes * inner.size);
-        Self { s, memref, indices, outer, inner, row }
+        Self { s, memref, indices, outer, inner, row, is_packed: false }
     }
 
     /// A value of type `ty` along the innermost dimensions of the memref that is operand number `operand`.
     fn plain(s: &'s Site<'a, 'c>, operand: usize, ty: Type<'c>) -> Result<'c, Self> {
-        let ((memref, indices), shape) = (indexed(s, operand)?, s.check(Lanes::of(ty))?.shape);
+        let ((memref, indices), shape) = (indexed(s, operand)?, s.check(Lanes::of_any_width(ty))?.shape);
         let is_element = memref.element == shape;
-        s.require(is_element || memref.element.lanes == 1, "a memref of vectors moves only whole elements")?;
+        s.require(
+            is_element || memref.element.lanes == 1,
+            "a memref of vectors or wide integers moves only single elements",
+        )?;
         let sizes = if is_element { vec![] } else { dimensions(ty) };
         let axis = |(at, &size): (usize, &u32)| Axis {
             size,
@@ -98,6 +107,12 @@ impl<'s, 'a, 'c> Transfer<'s, 'a, 'c> {
         };
         let axes = sizes.iter().enumerate().map(axis).collect();
         Ok(Self::along(s, memref, indices, axes))
+    }
+
+    /// The vector of a masked load or store, which is the op's last operand.
+    fn masked(s: &'s Site<'a, 'c>) -> Result<'c, Self> {
+        let (last, is_packed) = (s.op.operand_count() - 1, !s.suffix().starts_with("masked"));
+        s.operand_lanes(last).and_then(|_| Ok(Self { is_packed, ..Self::plain(s, 0, s.source(last)?.ty())? }))
     }
 
     /// As `permutation_map` and `in_bounds` say.
@@ -152,11 +167,14 @@ impl<'s, 'a, 'c> Transfer<'s, 'a, 'c> {
             masks.push(b.splat(first_lanes(b, b.sub(memref.sizes[at], indices[at]), self.inner.size), lanes));
         }
         let (first, stride) = (memref.address(b, &indices), self.inner.along.map(|at| memref.strides[at]));
-        let is_run = self.inner.size == 1 || stride.and_then(Value::splat_bits) == Some(1);
-        let offsets = Element::I64.vector(lanes);
+        let is_run = self.inner.size == 1 || (stride.and_then(Value::splat_bits) == Some(1) && !self.is_packed);
+        let offsets = || match mask {
+            Some(mask) if self.is_packed => ranks(b, mask),
+            _ => b.steps(Element::I64.vector(lanes), 1),
+        };
         let address = match stride {
             _ if is_run => first,
-            Some(stride) => memref.advance(b, first, b.mul(b.steps(offsets, 1), b.splat(stride, lanes))),
+            Some(stride) => memref.advance(b, first, strided(b, offsets(), stride)),
             None => b.splat(first, lanes),
         };
         let access = access(self.s, memref, is_run && steps.iter().all(|&step| step == 0));
@@ -191,19 +209,27 @@ impl<'s, 'a, 'c> Transfer<'s, 'a, 'c> {
     }
 }
 
+/// Signed `offsets` along a dimension, in elements of the memref.
+fn strided<'c>(b: &Builder<'c>, offsets: Value<'c>, stride: Value<'c>) -> Value<'c> {
+    if stride.splat_bits() == Some(1) {
+        return offsets;
+    }
+    b.mul(b.resize(CastOp::Sext, offsets, Element::I64), b.splat(stride, offsets.shape().lanes))
+}
+
 fn store<'c>(s: &Site<'_, 'c>) -> Result<'c> {
-    Transfer::plain(s, 1, s.source(0)?.ty())?.store(s.operand(0)?, None);
+    Transfer::plain(s, 1, s.source(0)?.ty())?.store(s.of_any_width(0)?.0, None);
     Ok(())
 }
 
 fn masked_load<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     let [mask, passthru] = trailing(s);
-    Ok(Transfer::plain(s, 0, s.result_type()?)?.load(Some(mask), Some(passthru)))
+    Ok(Transfer::masked(s)?.load(Some(mask), Some(passthru)))
 }
 
 fn masked_store<'c>(s: &Site<'_, 'c>) -> Result<'c> {
     let [mask, value] = trailing(s);
-    Transfer::plain(s, 0, s.source(s.op.operand_count() - 1)?.ty())?.store(value, Some(mask));
+    Transfer::masked(s)?.store(value, Some(mask));
     Ok(())
 }
 
@@ -229,9 +255,9 @@ fn transfer_write<'c>(s: &Site<'_, 'c>) -> Result<'c> {
 /// The lanes of a gather or scatter, whose last operands are the offsets, the mask and the data.
 fn scattered<'c>(s: &Site<'_, 'c>) -> Result<'c, Span<'c>> {
     let ((memref, indices), offsets) = (indexed(s, 0)?, s.op.operand_count() - 3);
-    let is_dense = memref.strides.last().is_none_or(|stride| stride.splat_bits() == Some(1));
-    s.require(is_dense, "the innermost dimension must have a stride of 1")?;
-    let address = memref.advance(s.b, memref.address(s.b, &indices), s.extended(offsets, true)?);
+    s.operand_lanes(offsets + 2)?;
+    let stride = memref.strides.last().copied().unwrap_or_else(|| index(s.b, 1));
+    let address = memref.advance(s.b, memref.address(s.b, &indices), strided(s.b, s.extended(offsets, true)?, stride));
     let masks = s.mask(offsets + 1, address.shape().lanes)?.into_iter().chain(enclosing_mask(s));
     Ok(Span { access: access(s, &memref, true), address, mask: masks.reduce(|x, y| s.b.and(x, y)) })
 }

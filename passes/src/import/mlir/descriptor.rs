@@ -89,7 +89,7 @@ pub fn memref_type<'c>(s: &Site<'_, 'c>, ty: Type<'c>) -> Result<'c, MemRef<'c>>
 
 /// Upstream has more than one layout for lanes that are no whole bytes, and pads each row of an n-D vector.
 pub fn element_of(memref: &MemRef) -> Checked<Shape> {
-    let lanes = Lanes::of(memref.element)?;
+    let lanes = Lanes::of_any_width(memref.element)?;
     let is_packed = lanes.spare_bits() > 0 || (lanes.shape.is_mask() && lanes.shape.lanes > 1);
     if is_packed || dimensions(memref.element).len() > 1 {
         return Err(format!("a memref of {} is not supported", memref.element));

@@ -1,5 +1,7 @@
 //! Where memrefs come from, and the views of them.
 
+use std::iter::repeat;
+
 use genx_dialects::{
     AluOp, CastOp, Element, IntRelation, Parameter, ParameterRole, Space, genx,
     ir::{Attr, MemRef, Op, Result, Type, Value},
@@ -8,6 +10,7 @@ use genx_dialects::{
 use super::descriptor::{Descriptor, element_of, filled, index, memref_type, mixed};
 use crate::Memrefs;
 use crate::import::{
+    arithmetic::limbs_in,
     kernel::Kernel,
     program::{argument_attribute, name_of, pointer_access},
     rules::{Row, Rule::*},
@@ -140,13 +143,16 @@ fn place_global<'c>(s: &Site<'_, 'c>, global: Op<'c>, memref: &MemRef<'c>) -> Ch
     }
     let globals = &s.kernel.program.globals;
     if !globals.is_defined(global) {
-        let size = element_of(memref)?.bytes().next_power_of_two() as usize;
-        let bytes = element_count(memref)?.saturating_mul(size as u64);
-        let numbers = values.map_or(Some(vec![]), Attr::numbers).ok_or("this form of constant is not supported")?;
-        // A splat has one number.
+        let element = element_of(memref)?;
+        let (lane, stride) = (element.element.bytes() as usize, element.bytes().next_power_of_two() as usize);
+        let bytes = element_count(memref)?.saturating_mul(stride as u64);
+        let numbers = values.map_or(Ok(vec![]), |values| limbs_in(values, 1))?;
         let filled = if numbers.iter().any(|&bits| bits != 0) { bytes } else { 0 };
         globals.reserve(filled)?;
-        let data = numbers.iter().cycle().flat_map(|bits| bits.to_le_bytes().into_iter().take(size));
+        // A splat has one element.
+        let data = numbers.chunks(element.lanes as usize).cycle().flat_map(|lanes| {
+            lanes.iter().flat_map(|bits| bits.to_le_bytes().into_iter().take(lane)).chain(repeat(0)).take(stride)
+        });
         let data = data.take(filled as usize).collect();
         let align = global.attribute::<i64>("alignment").unwrap_or(1) as u64;
         globals.define(global, bytes, align, data, []).map_err(|fault| format!("`{name}` {fault}"))?;

@@ -2,11 +2,13 @@
 
 mod accesses;
 mod assertions;
+pub mod complex;
 mod copy;
 pub mod descriptor;
 pub mod ids;
 mod memrefs;
 pub mod positions;
+mod print;
 mod products;
 pub mod regions;
 mod vectors;
@@ -16,5 +18,14 @@ pub use memrefs::receive_memref;
 
 use super::rules::Row;
 
-pub const TABLES: &[&[Row]] =
-    &[accesses::ROWS, assertions::ROWS, ids::ROWS, memrefs::ROWS, products::ROWS, regions::ROWS, vectors::ROWS];
+pub const TABLES: &[&[Row]] = &[
+    accesses::ROWS,
+    assertions::ROWS,
+    complex::ROWS,
+    ids::ROWS,
+    memrefs::ROWS,
+    print::ROWS,
+    products::ROWS,
+    regions::ROWS,
+    vectors::ROWS,
+];

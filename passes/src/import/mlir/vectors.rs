@@ -8,7 +8,7 @@ use genx_dialects::{
 use super::{descriptor::mixed, positions};
 use crate::import::{
     arithmetic::alu,
-    lanes::{extract, first_lanes, insert, pick, place},
+    lanes::{extract, first_lanes, insert, pick, pick_for_result, place},
     rules::{Row, Rule::*},
     site::Site,
     types::dimensions,
@@ -18,14 +18,14 @@ pub const ROWS: &[Row] = &[
     ("vector.fma", One(|s| alu(s, AluOp::Fma))),
     ("builtin.unrealized_conversion_cast", One(same_bits)),
     ("vector.step", One(|s| Ok(s.b.steps(s.result()?, 1)))),
-    ("vector.shape_cast", One(|s| s.carried(0))),
+    ("vector.shape_cast", One(|s| Ok(s.of_any_width(0)?.0))),
     ("vector.broadcast", One(|s| rearrange(s, &positions::broadcast(&sizes(s, 0), &result_sizes(s))))),
     ("vector.transpose", One(transpose)),
     ("vector.shuffle", One(shuffle)),
     ("vector.interleave", One(|s| Ok(s.b.interleave(&[s.carried(0)?, s.carried(1)?])))),
     ("vector.deinterleave", Many(deinterleave)),
-    ("vector.extract", One(|s| extract(s, s.carried(0)?, position(s, 0), s.result_lanes()?.shape.lanes))),
-    ("vector.insert", One(|s| insert(s, s.carried(1)?, position(s, 1), s.carried(0)?))),
+    ("vector.extract", One(|s| extract(s, s.of_any_width(0)?.0, position(s, 0), s.result_of_any_width()?.shape.lanes))),
+    ("vector.insert", One(|s| insert(s, s.of_any_width(1)?.0, position(s, 1), s.of_any_width(0)?.0))),
     (
         "vector.extract_strided_slice",
         One(|s| rearrange(s, &positions::slice(&sizes(s, 0), &s.numbers("offsets"), &result_sizes(s)))),
@@ -56,7 +56,7 @@ fn result_sizes(s: &Site) -> Vec<u32> {
 }
 
 fn rearrange<'c>(s: &Site<'_, 'c>, picks: &[i64]) -> Result<'c, Value<'c>> {
-    Ok(pick(s.b, &[s.carried(0)?], picks))
+    pick_for_result(s, &[s.of_any_width(0)?.0], picks.iter().copied())
 }
 
 fn transpose<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
@@ -67,8 +67,8 @@ fn transpose<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
 /// The mask picks along the outermost dimension, and is -1 for poison.
 fn shuffle<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     let row = i64::from(sizes(s, 0).iter().skip(1).product::<u32>());
-    let picks: Vec<_> = s.numbers("mask").into_iter().flat_map(|pick| pick * row..(pick + 1) * row).collect();
-    Ok(pick(s.b, &[s.carried(0)?, s.carried(1)?], &picks))
+    let picks = s.numbers("mask").into_iter().flat_map(|pick| pick * row..(pick + 1) * row);
+    pick_for_result(s, &[s.of_any_width(0)?.0, s.of_any_width(1)?.0], picks)
 }
 
 fn deinterleave<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {

@@ -1,0 +1,20 @@
+//! Complex numbers. Upstream's pass turns their arithmetic into that of their parts, which are two lanes of one value.
+
+use genx_dialects::ir::Running;
+
+use crate::import::{
+    program::all_within,
+    rules::{Row, Rule::*},
+};
+
+pub const ROWS: &[Row] = &[
+    ("complex.create", One(|s| Ok(s.b.concat(&[s.carried(0)?, s.carried(1)?])))),
+    ("complex.re", One(|s| Ok(s.b.slice(s.carried(0)?, 0, 1)))),
+    ("complex.im", One(|s| Ok(s.b.slice(s.carried(0)?, 1, 1)))),
+];
+
+pub fn expand(running: &mut Running) -> Option<()> {
+    let has_any =
+        running.edit(|module, _| Ok(all_within(module).iter().any(|op| op.name().starts_with("complex."))))?;
+    if has_any { running.upstream("convert-complex-to-standard").and_then(|()| running.verify()) } else { Some(()) }
+}
