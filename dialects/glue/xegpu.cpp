@@ -2,6 +2,9 @@
 #include "mlir-c/Dialect/SPIRV.h"
 #include "mlir/CAPI/IR.h"
 #include "mlir/CAPI/Support.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/Dialect/Index/IR/IndexDialect.h"
 #include "mlir/Dialect/LLVMIR/XeVMDialect.h"
 #include "mlir/Dialect/XeGPU/IR/XeGPU.h"
 #include "mlir/Dialect/XeGPU/Transforms/Passes.h"
@@ -14,6 +17,11 @@ extern "C" {
 void genxRegisterXeDialects(MlirDialectRegistry registry) {
   unwrap(registry)->insert<xegpu::XeGPUDialect, xevm::XeVMDialect>();
   mlirDialectHandleInsertDialect(mlirGetDialectHandle__spirv__(), registry);
+  // `xegpu-wg-to-sg-distribute` builds ops of these dialects, and crashes if the input hasn't happened to load them.
+  // The affine dialect brings `vector`.
+  unwrap(registry)->addExtension(+[](MLIRContext *context, xegpu::XeGPUDialect *) {
+    context->loadDialect<affine::AffineDialect, gpu::GPUDialect, index::IndexDialect>();
+  });
 }
 
 void genxRegisterXePasses() { xegpu::registerXeGPUWgToSgDistribute(); }
@@ -26,6 +34,7 @@ bool genxXevmChip(MlirAttribute attribute, MlirStringRef *chip) {
 }
 
 struct GenxTensorDesc {
+  MlirAttribute layout;
   int64_t arrayLength, chunkSize;
   bool isScattered, isChecked, isInSlm;
 };
@@ -35,8 +44,8 @@ bool genxTensorDesc(MlirType type, GenxTensorDesc *facts) {
   if (!desc)
     return false;
   auto block = desc.getEncodingOfType<xegpu::BlockTensorDescAttr>();
-  *facts = {block ? desc.getArrayLength() : 1, desc.isScattered() ? desc.getChunkSizeAsInt() : 1,
-            desc.isScattered(), !block || desc.getBoundaryCheck(),
+  *facts = {wrap(desc.getLayout()), block ? desc.getArrayLength() : 1,
+            desc.isScattered() ? desc.getChunkSizeAsInt() : 1, desc.isScattered(), !block || desc.getBoundaryCheck(),
             (block || desc.isScattered()) && desc.getMemorySpace() == xegpu::MemorySpace::SLM};
   return true;
 }
@@ -50,5 +59,38 @@ bool genxMemDesc(MlirType type, MlirAttribute *strides, MlirAttribute *block) {
   *strides = wrap(layout ? layout.getAttrs().get("stride") : Attribute());
   *block = wrap(layout ? layout.getAttrs().get("block") : Attribute());
   return true;
+}
+
+// Gives `sg_layout`, `sg_data`, `order` and the dimensions that slices take away, or null for one that is absent.
+bool genxSubgroupLayout(MlirAttribute attribute, MlirAttribute *lists) {
+  auto layout = dyn_cast<xegpu::LayoutAttr>(unwrap(attribute));
+  DenseI64ArrayAttr sliced;
+  if (auto slice = dyn_cast<xegpu::SliceAttr>(unwrap(attribute))) {
+    slice = slice.flatten();
+    layout = dyn_cast<xegpu::LayoutAttr>(slice.getParent());
+    sliced = slice.getDims();
+  }
+  if (!layout || !layout.isForWorkgroup())
+    return false;
+  for (Attribute list : ArrayRef<Attribute>{layout.getSgLayout(), layout.getSgData(), layout.getOrder(), sliced})
+    *lists++ = wrap(list);
+  return true;
+}
+
+bool genxSubgroupRange(MlirAttribute attribute, int64_t *start, int64_t *end) {
+  auto range = dyn_cast<xegpu::RangeAttr>(unwrap(attribute));
+  if (range)
+    *start = range.getStart().getValue().getSExtValue(), *end = range.getEnd().getValue().getSExtValue();
+  return bool(range);
+}
+
+bool genxMentionsSubgroupLayout(MlirOperation wrapped) {
+  Operation *op = unwrap(wrapped);
+  AttrTypeWalker walker;
+  walker.addWalk(
+      [](xegpu::LayoutAttr layout) { return layout.isForWorkgroup() ? WalkResult::interrupt() : WalkResult::skip(); });
+  auto mentions = [&](auto element) { return walker.walk(element).wasInterrupted(); };
+  return mentions(op->getAttrDictionary()) || llvm::any_of(op->getOperandTypes(), mentions) ||
+         llvm::any_of(op->getResultTypes(), mentions);
 }
 }

@@ -28,8 +28,7 @@ def Genx_WindowAttr : Record<Genx_Dialect, "Window", "window"> {
 class Genx_WindowOp<string mnemonic, list<Trait> traits, dag data, string format> : Genx_Op<mnemonic, traits> {
   let description = [{
     The matrix at `base` has `height` rows of `width` elements, `pitch` elements apart. The window starts at `row` and
-    `column`. Outside the matrix a load gives zeros and a store writes nothing. In global memory, what comes from the
-    kernel's arguments must meet the rules of 2D block messages.
+    `column`. Outside the matrix a load gives zeros and a store writes nothing.
   }];
   let arguments = !con((ins Genx_WindowAttr:$window, Address:$base, I64:$height, I64:$width, I64:$pitch, I64:$row,
                             I64:$column), data);

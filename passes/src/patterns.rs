@@ -70,3 +70,14 @@ pub fn replay<'c>(
         replaced.extend(op.results().into_iter().zip(user.results()));
     }
 }
+
+/// Moves `op` and all that follows it to a new block.
+pub fn split_block<'c>(op: Op<'c>, b: &Builder<'c>) -> Block<'c> {
+    let moved: Vec<_> = std::iter::successors(Some(op), |op| op.next()).collect();
+    let block = b.append_block(op.block().parent());
+    b.move_block_after(block, op.block());
+    let anchor = b.at_end(block).op(Terminator::Return(vec![]));
+    moved.into_iter().for_each(|op| b.move_before(op, anchor));
+    b.erase(anchor);
+    block
+}

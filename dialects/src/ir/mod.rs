@@ -102,6 +102,6 @@ pub use pass::{Pass, PassOption, Running, register_passes};
 pub use types::{Ir, Type};
 pub use upstream::{Layout, MemRef, TypeKind};
 pub use value::{Use, Value};
-pub use xegpu::{MemDesc, TensorDesc};
+pub use xegpu::{MemDesc, SubgroupLayout, TensorDesc};
 
 pub use crate::language::is_binary;

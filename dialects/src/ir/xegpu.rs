@@ -1,10 +1,10 @@
 //! Reading the types and attributes of upstream's `xegpu` and `xevm` dialects.
 
-use std::ptr::null;
+use std::{ops::Range, ptr::null};
 
 use mlir_sys::*;
 
-use super::{Attr, Type, text};
+use super::{Attr, Op, Type, text};
 
 /// `!xegpu.tensor_desc`.
 #[derive(Clone, Debug)]
@@ -19,6 +19,7 @@ pub struct TensorDesc<'c> {
     /// Whether the block may reach beyond its memref.
     pub is_checked: bool,
     pub is_in_slm: bool,
+    pub layout: Option<Attr<'c>>,
 }
 
 /// `!xegpu.mem_desc`.
@@ -30,9 +31,19 @@ pub struct MemDesc<'c> {
     pub block: Option<Attr<'c>>,
 }
 
-#[derive(Default)]
+/// An `#xegpu.layout` that has an `sg_layout`, or an `#xegpu.slice` of one. A list that is not given is empty.
+#[derive(Clone, Debug)]
+pub struct SubgroupLayout {
+    pub sg_layout: Vec<i64>,
+    pub sg_data: Vec<i64>,
+    pub order: Vec<i64>,
+    /// The dimensions of those lists that the data lacks.
+    pub sliced: Vec<i64>,
+}
+
 #[repr(C)]
 struct TensorDescFacts {
+    layout: MlirAttribute,
     array_length: i64,
     chunk_size: i64,
     is_scattered: bool,
@@ -43,13 +54,16 @@ struct TensorDescFacts {
 unsafe extern "C" {
     fn genxTensorDesc(ty: MlirType, facts: *mut TensorDescFacts) -> bool;
     fn genxMemDesc(ty: MlirType, strides: *mut MlirAttribute, block: *mut MlirAttribute) -> bool;
+    fn genxSubgroupLayout(attribute: MlirAttribute, lists: *mut [MlirAttribute; 4]) -> bool;
+    fn genxSubgroupRange(attribute: MlirAttribute, start: *mut i64, end: *mut i64) -> bool;
+    fn genxMentionsSubgroupLayout(op: MlirOperation) -> bool;
     fn genxXevmChip(target: MlirAttribute, chip: *mut MlirStringRef) -> bool;
 }
 
 impl<'c> Type<'c> {
     pub fn tensor_desc(self) -> Option<TensorDesc<'c>> {
-        let mut facts = TensorDescFacts::default();
         unsafe {
+            let mut facts: TensorDescFacts = std::mem::zeroed();
             genxTensorDesc(self.raw, &mut facts).then(|| TensorDesc {
                 sizes: self.sizes(),
                 element: Type::wrap(mlirShapedTypeGetElementType(self.raw)),
@@ -58,6 +72,7 @@ impl<'c> Type<'c> {
                 is_scattered: facts.is_scattered,
                 is_checked: facts.is_checked,
                 is_in_slm: facts.is_in_slm,
+                layout: Attr::wrap_optional(facts.layout),
             })
         }
     }
@@ -75,7 +90,34 @@ impl<'c> Type<'c> {
     }
 }
 
+impl Op<'_> {
+    /// Whether there is an `sg_layout` at any depth in its attributes, or in the type of an operand or a result.
+    pub fn mentions_subgroup_layout(self) -> bool {
+        unsafe { genxMentionsSubgroupLayout(self.raw) }
+    }
+}
+
 impl Attr<'_> {
+    pub fn subgroup_layout(self) -> Option<SubgroupLayout> {
+        let mut lists = [MlirAttribute { ptr: null() }; 4];
+        unsafe { genxSubgroupLayout(self.raw, &mut lists) }.then(|| {
+            let [sg_layout, sg_data, order, sliced] = lists.map(|list| {
+                let list = Attr::wrap_optional(list);
+                let narrow = list.and_then(Attr::get::<Vec<i32>>).map(|list| list.into_iter().map(i64::from).collect());
+                narrow
+                    .or_else(|| Some(list?.numbers()?.into_iter().map(|bits| bits as i64).collect()))
+                    .unwrap_or_default()
+            });
+            SubgroupLayout { sg_layout, sg_data, order, sliced }
+        })
+    }
+
+    /// The subgroups of an `#xegpu.range`.
+    pub fn subgroup_range(self) -> Option<Range<i64>> {
+        let mut range = 0..0;
+        unsafe { genxSubgroupRange(self.raw, &mut range.start, &mut range.end) }.then_some(range)
+    }
+
     /// The chip, if this is an `#xevm.target`.
     pub fn xevm_chip(self) -> Option<String> {
         let mut chip = text::to_ref("");

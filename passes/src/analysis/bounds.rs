@@ -4,13 +4,16 @@ use std::ops::RangeInclusive;
 
 use genx_dialects::{AluOp, CastOp, View, genx, ir::Value};
 
+/// The least and the greatest.
+pub type Bounds = (i128, i128);
+
 /// How many ops are looked at on the way to each input.
 const DEPTH: u32 = 6;
 
 /// `None` for predicates and for 64 bits. Lanes that are undefined do not count.
 pub fn bounds(value: Value) -> Option<RangeInclusive<i64>> {
     let (least, greatest) = within(value, DEPTH)?;
-    Some(least..=greatest)
+    Some(least as i64..=greatest as i64)
 }
 
 /// The extension that gives `value` back from its low 16 bits, if one is sure to.
@@ -22,24 +25,27 @@ pub fn word_extension(value: Value) -> Option<CastOp> {
     }
 }
 
-fn within(value: Value, depth: u32) -> Option<(i64, i64)> {
+fn within(value: Value, depth: u32) -> Option<Bounds> {
     let element = value.shape().element;
-    let half = (element.is_integer() && (8..=32).contains(&element.bits())).then(|| 1_i64 << (element.bits() - 1))?;
-    let found = depth.checked_sub(1).and_then(|depth| derive(value, depth));
+    let half = (element.is_integer() && (8..=32).contains(&element.bits())).then(|| 1_i128 << (element.bits() - 1))?;
+    let found = depth.checked_sub(1).and_then(|depth| derive(value, &|input| within(input, depth)));
     Some(found.filter(|&(least, greatest)| -half <= least && greatest < half).unwrap_or((-half, half - 1)))
 }
 
-/// The bounds of the exact result, which may not fit.
-fn derive<'c>(value: Value<'c>, depth: u32) -> Option<(i64, i64)> {
-    let (element, of) = (value.shape().element, |input| within(input, depth));
+pub fn union((a, b): Bounds, (c, d): Bounds) -> Bounds {
+    (a.min(c), b.max(d))
+}
+
+/// The bounds of the exact result, which may not fit, from those `of` its inputs.
+pub fn derive<'c>(value: Value<'c>, of: &dyn Fn(Value<'c>) -> Option<Bounds>) -> Option<Bounds> {
+    let element = value.shape().element;
     let unsigned = |input: Value<'c>| match of(input)? {
-        (..0, _) => Some((0, input.shape().element.all_ones() as i64)),
+        (..0, _) => Some((0, input.shape().element.all_ones().into())),
         bounds => Some(bounds),
     };
-    let union = |(a, b): (i64, i64), (c, d): (i64, i64)| (a.min(c), b.max(d));
     match value.definition()?.view() {
         View::Constant(constant) => {
-            constant.value.lanes().map(|bits| (element.signed(bits), element.signed(bits))).reduce(union)
+            constant.value.lanes().map(|bits| element.signed(bits).into()).map(|lane| (lane, lane)).reduce(union)
         }
         View::Cast(genx::Cast { kind: CastOp::Zext, input }) => unsigned(input),
         View::Cast(genx::Cast { kind: CastOp::Sext | CastOp::Trunc, input }) => of(input),
@@ -60,7 +66,7 @@ fn derive<'c>(value: Value<'c>, depth: u32) -> Option<(i64, i64)> {
                 AluOp::Shl => of(x).zip(count()).map(|((a, b), count)| (a << count, b << count)),
                 AluOp::Or | AluOp::Xor => {
                     let greatest = unsigned(x)?.1.max(unsigned(y)?.1);
-                    Some((0, (greatest as u64 + 1).next_power_of_two() as i64 - 1))
+                    Some((0, (greatest as u128 + 1).next_power_of_two() as i128 - 1))
                 }
                 AluOp::And => Some((0, unsigned(x)?.1.min(unsigned(y)?.1))),
                 AluOp::Lshr => unsigned(x).zip(count()).map(|((a, b), count)| (a >> count, b >> count)),

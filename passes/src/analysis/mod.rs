@@ -9,3 +9,4 @@ pub mod liveness;
 pub mod origins;
 pub mod picks;
 pub mod pressure;
+pub mod ranges;

@@ -3,7 +3,7 @@
 use genx_dialects::{
     Access, AluOp, AtomicOp, CastOp, DataSize, Edge, Element, FloatRelation, Function, IntRelation, Message, Space,
     Terminator, VoteOp, genx,
-    ir::{Block, Builder, Op, Result, Value},
+    ir::{Builder, Op, Result, Value},
 };
 use genx_visa::Device;
 
@@ -11,7 +11,7 @@ use super::{
     data, features,
     per_lane::{Action, Form, PerLane},
 };
-use crate::Target;
+use crate::{Target, patterns::split_block};
 
 pub fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
     let device = target.device;
@@ -108,17 +108,6 @@ fn exchange_in_loop<'c>(
     b.op(Terminator::Branch(b.vote(VoteOp::Any, failed), [again, Edge { target: rest, arguments: vec![] }]));
     b.before(op);
     old
-}
-
-/// Moves `op` and all that follows it to a new block.
-fn split_block<'c>(op: Op<'c>, b: &Builder<'c>) -> Block<'c> {
-    let moved: Vec<_> = std::iter::successors(Some(op), |op| op.next()).collect();
-    let block = b.append_block(op.block().parent());
-    b.move_block_after(block, op.block());
-    let anchor = b.at_end(block).op(Terminator::Return(vec![]));
-    moved.into_iter().for_each(|op| b.move_before(op, anchor));
-    b.erase(anchor);
-    block
 }
 
 /// An element within the cell that is exchanged.

@@ -53,7 +53,7 @@ fn bytes_kept_live(op: Op) -> Option<u32> {
 }
 
 /// Puts a block before each loop that is entered from the middle of another, so that nothing is hoisted into that one.
-fn add_preheaders<'c>(flow: &Flow<'c>, b: &Builder<'c>) {
+pub fn add_preheaders<'c>(flow: &Flow<'c>, b: &Builder<'c>) {
     for (header, &block) in flow.blocks.iter().enumerate() {
         let Some((_, outer)) = flow.loops(header).split_last().filter(|(innermost, _)| **innermost == header) else {
             continue;

@@ -1,7 +1,7 @@
 //! Stage 2: the same results from less work.
 
 mod combine;
-mod hoist;
+pub(crate) mod hoist;
 mod loads;
 mod loops;
 mod promote;

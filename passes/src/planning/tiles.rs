@@ -17,7 +17,7 @@ pub struct Placed {
 }
 
 impl Placed {
-    fn row_bytes(self) -> u32 {
+    pub fn row_bytes(self) -> u32 {
         self.tile.width * self.tile.element_bytes
     }
 

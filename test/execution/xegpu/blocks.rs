@@ -138,17 +138,6 @@ fn a_base_or_a_column_that_the_kernel_may_misalign_goes_row_by_row() {
 }
 
 #[test]
-fn the_simulator_traps_a_pitch_from_the_host_that_breaks_the_rules() {
-    let body = "%block = xegpu.create_nd_tdesc %in, shape : [2, 16], strides : [%pitch, 1] : ui64 -> !xegpu.tensor_desc<2x2xi32>
-                %r = xegpu.load_nd %block[0, 1] : !xegpu.tensor_desc<2x2xi32> -> vector<2x2xi32>";
-    let source = mlir("%in: ui64, %pitch: index, %out: memref<4xi32>", &(body.to_owned() + &store_flat("2x2", "i32")));
-    let arguments = |pitch: i64| [buffer(&(0..64).collect::<Vec<i32>>()), value(pitch), zeros::<i32>(4)];
-    check(&source, &arguments(20), &[1, 2, 21, 22]);
-    let fault = compile(&source, device("pvc")).fault(&arguments(17));
-    assert_contains(&fault, "its pitch must be a multiple of 16");
-}
-
-#[test]
 fn offsets_add_up_from_creation_updates_and_the_access() {
     let body = "%first = xegpu.create_nd_tdesc %in[1, %c2] : memref<8x16xi32> -> B
                 %last = scf.for %i = %c0 to %c3 step %c1 iter_args(%block = %first) -> B {

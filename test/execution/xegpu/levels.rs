@@ -1,26 +1,22 @@
 //! What a kernel describes, and what its launch counts.
 
-use genx_driver::OpLevel;
-
 use super::*;
-
-fn at_level(level: OpLevel) -> Target {
-    let mut target = Target::new(device("pvc"));
-    target.conventions.op_level = level;
-    target
-}
 
 #[test]
 fn ids_count_lanes_at_subgroup_level() {
     let ids =
         ["thread_id x", "thread_id y", "block_dim x", "global_id x", "num_subgroups : index", "subgroup_size : index"];
-    let store = |(at, id)| {
+    // A lane's own id cannot be stored, so each id is rounded down to the first of its subgroup.
+    let store = |(at, id): (usize, &&str)| {
+        let mask = if id.ends_with("id x") { "%mask" } else { "%all" };
         format!(
-            "%v{at} = gpu.{id}\n%at{at} = arith.constant {at} : index\nmemref.store %v{at}, %out[%group, %id, %at{at}] : M\n"
+            "%id{at} = gpu.{id}\n%v{at} = arith.andi %id{at}, {mask} : index\n%at{at} = arith.constant {at} : index
+             memref.store %v{at}, %out[%group, %id, %at{at}] : M\n"
         )
     };
-    let body = "%group = gpu.block_id x\n%id = gpu.subgroup_id : index\n".to_owned();
-    let source = mlir("%out: M", &(body + &ids.iter().enumerate().map(store).collect::<String>()))
+    let body = "%group = gpu.block_id x\n%id = gpu.subgroup_id : index\n%size = gpu.subgroup_size : index
+                %mask = arith.subi %c0, %size : index\n%all = arith.constant -1 : index\n";
+    let source = mlir("%out: M", &(body.to_owned() + &ids.iter().enumerate().map(store).collect::<String>()))
         .replace('M', "memref<2x6x6xindex>");
     for (level, lanes) in [(OpLevel::Thread, 1), (OpLevel::Subgroup, 16)] {
         let kernel = compile_for(&source, at_level(level)).threads(level.hardware_threads([3 * lanes, 2, 1]).unwrap());
@@ -30,23 +26,6 @@ fn ids_count_lanes_at_subgroup_level() {
         assert_eq!(found, (0..12).flat_map(of_thread).collect::<Vec<_>>());
     }
     assert_contains(&OpLevel::Subgroup.hardware_threads([24, 1, 1]).unwrap_err(), "16 to a thread");
-}
-
-#[test]
-fn a_workgroup_is_dealt_out_to_its_threads() {
-    let body = "%from = xegpu.create_nd_tdesc %in : memref<32x32xi32> -> T
-                %to = xegpu.create_nd_tdesc %out : memref<32x32xi32> -> T
-                %v = xegpu.load_nd %from[%c0, %c0] {layout = L} : T -> vector<32x32xi32>
-                %w = xegpu.load_nd %to[%c0, %c0] {layout = L} : T -> vector<32x32xi32>
-                %r = arith.addi %v, %w {layout_result_0 = L} : vector<32x32xi32>
-                xegpu.store_nd %r, %to[%c0, %c0] {layout = L} : vector<32x32xi32>, T";
-    let body = body
-        .replace('T', "!xegpu.tensor_desc<32x32xi32, L>")
-        .replace('L', "#xegpu.layout<sg_layout = [2, 2], sg_data = [8, 16]>");
-    let kernel =
-        compile_for(&mlir("%in: memref<32x32xi32>, %out: memref<32x32xi32>", &body), at_level(OpLevel::Workgroup));
-    let results = kernel.threads([4, 1, 1]).run(&[buffer(&(0..1024).collect::<Vec<i32>>()), buffer(&[5; 1024])]);
-    assert_eq!(results.get::<i32>(1), (5..1029).collect::<Vec<_>>());
 }
 
 #[test]

@@ -1,7 +1,7 @@
-//! Block descriptors. One of rank 1 is an address; one of rank 2 is a matrix and a place in it.
+//! Block descriptors. Each is a matrix and a place in it. For one of rank 1 the matrix is a line: one row, and no pitch.
 
 use genx_dialects::{
-    Access, AluOp, CastOp, Element, Window, genx,
+    AluOp, CastOp, Element, IntRelation, Window, genx,
     ir::{Result, TensorDesc, Value},
 };
 
@@ -41,11 +41,14 @@ fn create<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
     s.require(strides[rank - 1].splat_bits().is_none_or(|stride| stride == 1), "the innermost stride must be 1")?;
     strides[rank - 1] = index(b, 1);
     let source = Descriptor { sizes, strides, ..source };
-    let (Descriptor { sizes, strides, .. }, true) = (&source, ty.sizes.len() == 2) else {
-        return Ok(vec![source.address(b, &offsets)]);
-    };
-    let (outer, place) = offsets.split_at(rank - 2);
-    Ok(vec![source.address(b, outer), sizes[rank - 2], sizes[rank - 1], strides[rank - 2], place[0], place[1]])
+    let (Descriptor { sizes, strides, .. }, (outer, place)) = (&source, offsets.split_at(rank - ty.sizes.len()));
+    let (base, width) = (source.address(b, outer), sizes[rank - 1]);
+    if let &[row, column] = place {
+        return Ok(vec![base, sizes[rank - 2], width, strides[rank - 2], row, column]);
+    }
+    // A line that the source lacks is empty.
+    let keep = |width, (&offset, &size)| b.select(b.icmp(IntRelation::Ult, offset, size), width, index(b, 0));
+    Ok(vec![base, outer.iter().zip(sizes).fold(width, keep), place[0]])
 }
 
 struct Block<'c> {
@@ -66,11 +69,10 @@ impl<'c> Block<'c> {
         let (element, mut parts) = (s.check(element_of(&ty.sizes, ty.element))?, s.parts_of(source).to_vec());
         match (&mixed(s, "const_offsets", &s.op.operands()[operand + 1..])[..], &mut parts[..]) {
             ([], _) => {}
-            (&[elements], [address]) => {
-                let elements = b.resize(CastOp::Sext, elements, address.shape().element);
-                *address = b.add(*address, b.alu_by(AluOp::Mul, elements, element.bytes().into()));
+            (&[across], [_, _, column]) => *column = b.add(*column, across),
+            (&[down, across], [_, _, _, _, row, column]) => {
+                (*row, *column) = (b.add(*row, down), b.add(*column, across))
             }
-            (&[down, across], [.., row, column]) => (*row, *column) = (b.add(*row, down), b.add(*column, across)),
             _ => return Err(s.error("needs an offset for each dimension of the descriptor")),
         }
         Ok(Self { ty, element, parts })
@@ -80,28 +82,26 @@ impl<'c> Block<'c> {
         (self.ty.sizes.iter().product::<i64>() * self.ty.array_length) as u32
     }
 
-    fn access(&self) -> Access {
-        Access { space: space_of(&self.ty), align: self.element.bytes(), is_volatile: false }
-    }
-
-    /// All blocks of the array side by side, if the descriptor has rank 2.
-    fn window(&self, s: &Site) -> Option<genx::LoadWindow<'c>> {
-        let ([base, height, width, pitch, row, column], [l1, l3]) = (*self.parts.first_chunk()?, cache_hints(s));
-        let (space, element_bytes, rows) = (space_of(&self.ty), self.element.bytes(), self.ty.sizes[0] as u32);
+    /// All blocks of the array side by side.
+    fn window(&self, s: &Site<'_, 'c>) -> genx::LoadWindow<'c> {
+        let (rows, [base, height, width, pitch, row, column]) = match self.parts[..] {
+            [base, width, column] => (1, [base, index(s.b, 1), width, index(s.b, 0), index(s.b, 0), column]),
+            _ => (self.ty.sizes[0] as u32, std::array::from_fn(|part| self.parts[part])),
+        };
+        let (space, element_bytes, [l1, l3]) = (space_of(&self.ty), self.element.bytes(), cache_hints(s));
         let window =
             Window { space, element_bytes, rows, columns: self.lanes() / rows, is_inside: !self.ty.is_checked, l1, l3 };
-        Some(genx::LoadWindow { window, base, height, width, pitch, row, column })
+        genx::LoadWindow { window, base, height, width, pitch, row, column }
     }
 }
 
 fn load<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     let (b, block, shape) = (s.b, Block::moved(s, 0)?, s.result()?);
     s.require(shape.lanes == block.lanes(), LANE_LEVEL)?;
-    let Some(load) = block.window(s) else {
-        return Ok(
-            b.value(genx::Load { access: block.access(), address: block.parts[0], mask: None, passthru: None }, shape)
-        );
-    };
+    let load = block.window(s);
+    if block.ty.sizes.len() == 1 {
+        return Ok(b.value(load, shape));
+    }
     let (count, rows) = (block.ty.array_length as u32, load.window.rows);
     let (mut sizes, mut steps) = ([rows, load.window.columns / count], [load.window.columns.into(), 1]);
     let next_block = sizes[1].into();
@@ -119,22 +119,20 @@ fn store<'c>(s: &Site<'_, 'c>) -> Result<'c> {
     let (block, value) = (Block::moved(s, 1)?, s.operand(0)?);
     s.require(block.ty.array_length == 1, "cannot store an array of blocks")?;
     s.require(value.shape().lanes == block.lanes(), LANE_LEVEL)?;
-    match block.window(s) {
-        Some(genx::LoadWindow { window, base, height, width, pitch, row, column }) => {
-            s.b.op(genx::StoreWindow { window, base, height, width, pitch, row, column, value })
-        }
-        None => s.b.op(genx::Store { access: block.access(), address: block.parts[0], value, mask: None }),
-    };
+    let genx::LoadWindow { window, base, height, width, pitch, row, column } = block.window(s);
+    s.b.op(genx::StoreWindow { window, base, height, width, pitch, row, column, value });
     Ok(())
 }
 
 fn prefetch<'c>(s: &Site<'_, 'c>) -> Result<'c> {
-    let block = Block::moved(s, 0)?;
-    match block.window(s) {
-        Some(genx::LoadWindow { window, base, height, width, pitch, row, column }) => {
-            s.b.op(genx::PrefetchWindow { window, base, height, width, pitch, row, column });
-        }
-        None => prefetch_lines(s, space_of(&block.ty), block.parts[0], block.lanes() * block.element.bytes()),
+    let (b, block) = (s.b, Block::moved(s, 0)?);
+    let genx::LoadWindow { window, base, height, width, pitch, row, column } = block.window(s);
+    if block.ty.sizes.len() == 1 {
+        let bytes =
+            b.alu_by(AluOp::Mul, b.resize(CastOp::Sext, column, base.shape().element), window.element_bytes.into());
+        prefetch_lines(s, window.space, b.add(base, bytes), window.columns * window.element_bytes);
+    } else {
+        b.op(genx::PrefetchWindow { window, base, height, width, pitch, row, column });
     }
     Ok(())
 }

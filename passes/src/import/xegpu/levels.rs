@@ -1,11 +1,12 @@
-//! The levels above and below a subgroup: upstream deals out a workgroup's work, and a lane's is refused.
+//! The levels above and below a subgroup: a workgroup's work is dealt out, and a lane's is refused.
 
 use genx_dialects::ir::{Attr, Op, Result, Running, TypeKind};
 
+use super::workgroups;
 use crate::{
     Conventions, OpLevel,
     import::{
-        program::Program,
+        program::{Program, all_within},
         rules::{Row, Rule::*},
     },
 };
@@ -19,21 +20,18 @@ pub const ROWS: &[Row] = &[(
 
 pub fn distribute(running: &mut Running) -> Option<()> {
     let conventions = Conventions::of(running)?;
-    let has_layouts = running.edit(|module, _| match Program::of(module, conventions).kernels.first() {
+    running.edit(|module, _| match Program::of(module, conventions).kernels.first() {
         Some(kernel) if conventions.op_level == OpLevel::Lane => Err(kernel.error(LANE_LEVEL)),
-        // A layout can be in any attribute or type, at any depth.
-        _ => Ok(check_xegpu(module)? && module.to_string().contains("sg_layout")),
+        _ => all_within(module).into_iter().try_for_each(check_places),
     })?;
-    if has_layouts { running.upstream("xegpu-wg-to-sg-distribute") } else { Some(()) }
+    workgroups::distribute(running, conventions.op_level)
 }
 
-/// Says whether there is any such op.
-fn check_xegpu(op: Op<'_>) -> Result<'_, bool> {
-    let is_xegpu = op.name().starts_with("xegpu.");
-    if is_xegpu && has_open_place(op) {
+fn check_places(op: Op<'_>) -> Result<'_> {
+    if op.name().starts_with("xegpu.") && has_open_place(op) {
         return Err(op.error(format_args!("`{}` cannot take the number {}", op.name(), i64::MIN)));
     }
-    op.children().into_iter().try_fold(is_xegpu, |found, child| Ok(check_xegpu(child)? || found))
+    Ok(())
 }
 
 /// In a list of constants, the least number stands for the next operand. Upstream does not verify that there is one.

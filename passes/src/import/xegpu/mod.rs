@@ -5,6 +5,7 @@ mod blocks;
 mod levels;
 mod scattered;
 mod shared;
+mod workgroups;
 
 use genx_dialects::{
     CachePolicy, CastOp, Element, Product, Scope, Space, genx,
@@ -43,7 +44,7 @@ pub fn parts(ty: Type) -> Option<Checked<Vec<Lanes>>> {
     let sizes = [&descriptor.sizes[..], &[descriptor.array_length]].concat();
     Some(element_of(&sizes, descriptor.element).and_then(|_| match descriptor.sizes[..] {
         _ if descriptor.is_scattered => Ok(vec![address.vector(scattered::address_count(&descriptor)).into()]),
-        [_] => Ok(vec![address.scalar().into()]),
+        [_] => Ok([vec![address.scalar().into()], vec![Element::I64.scalar().into(); 2]].concat()),
         [_, _] => Ok([vec![address.scalar().into()], vec![Element::I64.scalar().into(); 5]].concat()),
         _ => Err(format!("{ty} must have one or two dimensions")),
     }))

@@ -2,7 +2,7 @@
 
 use genx_dialects::{
     AluOp, CastOp, Element, Window,
-    ir::{Builder, Value},
+    ir::{Builder, Op, Value},
     lsc,
 };
 use genx_visa::Device;
@@ -17,7 +17,10 @@ use crate::{
 /// What a message costs, in moves.
 const MESSAGE_COST: usize = 2;
 
-pub fn load<'c>(b: &Builder<'c>, at: Located<'c>, loaded: Value<'c>, device: &Device) {
+/// Messages, each with the tile that it moves.
+pub type Sent<'c> = Vec<(Op<'c>, Placed)>;
+
+pub fn load<'c>(b: &Builder<'c>, at: Located<'c>, loaded: Value<'c>, device: &Device) -> Sent<'c> {
     let (window, grf, mut origins) = (at.window, device.grf_bytes, Origins::default());
     let views: Vec<_> = used_views(&[loaded]).into_iter().map(|view| (view, origins.of(view))).collect();
     let cost = |tiles: &Vec<Placed>| {
@@ -49,9 +52,10 @@ pub fn load<'c>(b: &Builder<'c>, at: Located<'c>, loaded: Value<'c>, device: &De
         b.replace_uses(view, collect(b.after_value(view), &bytes, view.shape().element));
     }
     b.replace_uses(loaded, unused);
+    messages.into_iter().filter_map(Value::definition).zip(tiles).collect()
 }
 
-pub fn store<'c>(b: &Builder<'c>, at: Located<'c>, value: Value<'c>, device: &Device) {
+pub fn store<'c>(b: &Builder<'c>, at: Located<'c>, value: Value<'c>, device: &Device) -> Sent<'c> {
     let (window, origins) = (at.window, Origins::default().of(value));
     let payload = |placed: Placed| -> Vec<_> {
         placed.bytes(window, device.grf_bytes).map(|(byte, _)| origins[byte as usize]).collect()
@@ -62,24 +66,26 @@ pub fn store<'c>(b: &Builder<'c>, at: Located<'c>, value: Value<'c>, device: &De
     };
     let tiles = tiles::stores(window).into_iter().min_by_key(|tiles| tiles.iter().map(cost_of_tile).sum::<usize>());
     let cache = cache(window.l1, window.l3, Action::Store, device);
-    for placed in tiles.expect("the rows are whole dwords") {
+    let send = |placed| {
         let ([last_byte, last_row, last_pitch, x, y], tile) = (parameters(b, at, placed), placed.tile);
         let value = collect(b, &payload(placed), value.shape().element);
-        b.op(lsc::StoreTile { tile, base: at.base, last_byte, last_row, last_pitch, x, y, value, mask: None, cache });
-    }
+        b.op(lsc::StoreTile { tile, base: at.base, last_byte, last_row, last_pitch, x, y, value, mask: None, cache })
+    };
+    tiles.expect("the rows are whole dwords").into_iter().map(|placed| (send(placed), placed)).collect()
 }
 
-pub fn prefetch<'c>(b: &Builder<'c>, at: Located<'c>, device: &Device) {
+pub fn prefetch<'c>(b: &Builder<'c>, at: Located<'c>, device: &Device) -> Sent<'c> {
     let cache = cache(at.window.l1, at.window.l3, Action::Prefetch, device);
-    for placed in tiles::loads(at.window).swap_remove(0) {
+    let send = |placed| {
         let ([last_byte, last_row, last_pitch, x, y], tile) = (parameters(b, at, placed), placed.tile);
-        b.op(lsc::PrefetchTile { tile, base: at.base, last_byte, last_row, last_pitch, x, y, mask: None, cache });
-    }
+        b.op(lsc::PrefetchTile { tile, base: at.base, last_byte, last_row, last_pitch, x, y, mask: None, cache })
+    };
+    tiles::loads(at.window).swap_remove(0).into_iter().map(|placed| (send(placed), placed)).collect()
 }
 
 /// The last byte of a row, the last row, the last byte of the pitch, and the tile's column and row.
 fn parameters<'c>(b: &Builder<'c>, at: Located<'c>, Placed { tile, row, byte }: Placed) -> [Value<'c>; 5] {
-    let narrow = |value| b.cast(CastOp::Trunc, value, Element::I32);
+    let narrow = |value| b.resize(CastOp::Sext, value, Element::I32);
     let last_byte = |elements| advance(b, b.alu_by(AluOp::Mul, narrow(elements), at.window.element_bytes.into()), -1);
     let column =
         b.alu_by(AluOp::Ashr, narrow(at.column), (tile.element_bytes / at.window.element_bytes).ilog2().into());

@@ -1,8 +1,14 @@
 //! Matrices of any size become dpas and 2D block messages, or else plain arithmetic and accesses.
 
 mod blocks;
+mod corners;
+mod guards;
+mod lines;
 mod matmul;
 mod rows;
+mod rules;
+mod strips;
+mod versions;
 mod webs;
 mod windows;
 

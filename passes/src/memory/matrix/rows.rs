@@ -29,12 +29,13 @@ fn rows<'c>(b: &Builder<'c>, at: Located<'c>, element: Element) -> Vec<Transfer<
     };
     // As an unsigned number, a negative index is beyond any end.
     let is_before = |index, end| b.icmp(IntRelation::Ult, index, end);
+    let [height, width] = [at.height, at.width].map(|size| b.alu_by(AluOp::Smax, size, 0));
     let columns = b.add(b.splat(at.column, shape.lanes), b.steps(shape.with_element(Element::I64), 1));
-    let in_columns = is_before(columns, b.splat(at.width, shape.lanes));
+    let in_columns = is_before(columns, b.splat(width, shape.lanes));
     let (first, pitch) = (b.add(at.base, bytes(b.add(b.mul(at.row, at.pitch), at.column))), bytes(at.pitch));
     let row = |number: u32| {
         let address = b.add(first, b.alu_by(AluOp::Mul, pitch, number.into()));
-        let mask = || b.and(in_columns, b.splat(is_before(advance(b, at.row, number), at.height), shape.lanes));
+        let mask = || b.and(in_columns, b.splat(is_before(advance(b, at.row, number), height), shape.lanes));
         Transfer { access, address, mask: (!window.is_inside).then(mask), shape, is_store: false, data: None }
     };
     (0..window.rows).map(row).collect()

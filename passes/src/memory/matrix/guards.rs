@@ -1,0 +1,282 @@
+//! Where the rules that cannot be proven are tested: before the outermost loop that allows it, or else before a
+//! stretch of ops. What follows a test exists twice, so the version with the messages is as if all had been proven.
+
+use std::{cell::RefCell, iter::successors};
+
+use genx_dialects::{
+    AluOp, CastOp, Coordinate, Function, View, genx,
+    ir::{Builder, Op, Value},
+};
+use indexmap::IndexSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{
+    corners::{NEAR, Sum, magnitude},
+    rules::{self, LARGEST, Rule},
+    versions::Region,
+    windows::Located,
+};
+use crate::{
+    analysis::{
+        alignment::Alignments,
+        bounds::Bounds,
+        flow::Flow,
+        ranges::{range, range_given},
+    },
+    patterns::incoming,
+};
+
+/// A stretch ends rather than have more ops than this between two windows written twice.
+const LONGEST_GAP: usize = 48;
+
+pub struct Guard<'c> {
+    pub region: Region<'c>,
+    pub holds: Value<'c>,
+    /// Those in the region that cannot be messages unless it holds, in order.
+    pub windows: Vec<Op<'c>>,
+}
+
+pub struct Plan<'c> {
+    /// Each comes before those within its region.
+    pub guards: Vec<Guard<'c>>,
+    /// The row and the column of each window, in 32 bits.
+    pub corners: FxHashMap<Op<'c>, [Value<'c>; 2]>,
+}
+
+/// Also builds the tests and the corners of the `windows`, which may all be messages. Loops must have their preheaders.
+pub fn plan<'c>(function: Function<'c>, flow: &Flow<'c>, windows: FxHashSet<Op<'c>>, b: &Builder<'c>) -> Plan<'c> {
+    let windows: Vec<_> = flow.ops().into_iter().filter(|op| windows.contains(op)).collect();
+    let mut planner = Planner {
+        flow,
+        alignments: Alignments::of(function, flow),
+        doubts: FxHashMap::default(),
+        sums: FxHashMap::default(),
+        tests: vec![],
+    };
+    windows.iter().for_each(|&window| planner.note(window));
+    planner.guard_loops();
+    planner.guard_stretches(&windows);
+
+    let Planner { mut sums, tests, .. } = planner;
+    let guard = |Test { region, before, rules, windows }| Guard {
+        region,
+        holds: rules::test(rules, b.before(before)),
+        windows,
+    };
+    let guards = tests.into_iter().map(guard).collect();
+    let corner = |op| Some((op, sums.remove(&op)?.map(|sum| sum.build(op, b))));
+    Plan { guards, corners: windows.into_iter().filter_map(corner).collect() }
+}
+
+struct Test<'c> {
+    region: Region<'c>,
+    before: Op<'c>,
+    rules: IndexSet<Rule<'c>>,
+    windows: Vec<Op<'c>>,
+}
+
+struct Planner<'a, 'c> {
+    flow: &'a Flow<'c>,
+    alignments: Alignments<'c>,
+    /// The windows that still need a test, each with the rules that are not proven.
+    doubts: FxHashMap<Op<'c>, Vec<Rule<'c>>>,
+    sums: FxHashMap<Op<'c>, [Sum<'c>; 2]>,
+    tests: Vec<Test<'c>>,
+}
+
+impl<'c> Planner<'_, 'c> {
+    fn note(&mut self, window: Op<'c>) {
+        let at = located(window);
+        let doubts: Vec<_> = rules::of(at).into_iter().map(|row| row.0).filter(|&rule| !self.is_proven(rule)).collect();
+        if !doubts.is_empty() {
+            self.doubts.insert(window, doubts);
+        }
+        let sums = [false, true].map(|is_column| self.sum(at, is_column, |value| range(value, self.flow)));
+        self.sums.insert(window, sums);
+    }
+
+    fn sum(&self, at: Located<'c>, is_column: bool, bounds: impl Fn(Value<'c>) -> Bounds) -> Sum<'c> {
+        let may_part = |term| !is_column || self.alignments.multiple(term) * at.window.element_bytes >= 4;
+        let value = if is_column { at.column } else { at.row };
+        if at.window.is_inside { Sum::fitting(value) } else { Sum::of(value, bounds, may_part) }
+    }
+
+    fn is_proven(&self, rule: Rule<'c>) -> bool {
+        let range = |value| range(value, self.flow);
+        match rule {
+            Rule::Multiple(value, of) => self.alignments.multiple(value) >= of,
+            Rule::Between(value, least, greatest) => {
+                i128::from(least) <= range(value).0 && range(value).1 <= greatest.into()
+            }
+            Rule::Ordered(x, y) => x == y || range(x).1 <= range(y).0,
+        }
+    }
+
+    fn guard_loops(&mut self) {
+        let flow = self.flow;
+        let mut bodies = vec![vec![]; flow.blocks.len()];
+        for (number, &block) in flow.blocks.iter().enumerate() {
+            flow.loops(number).iter().for_each(|&header| bodies[header].push(block));
+        }
+        // An outer loop's header comes first.
+        for (header, body) in bodies.into_iter().enumerate() {
+            let ops: Vec<_> = body.iter().flat_map(|block| block.ops()).collect();
+            let is_outside = |&block: &usize| !flow.loops(block).contains(&header);
+            let entries: Vec<_> = flow.predecessors[header].iter().copied().filter(is_outside).collect();
+            let (&[entry], false) = (&entries[..], ops.iter().any(|&op| is_assembly(op))) else { continue };
+            // Where a group meets at a barrier, all its threads must take the same version.
+            let meets = ops.iter().any(|&op| is_barrier(op));
+            let can_test = |value: Value<'c>| {
+                flow.number(value.block()).as_ref().is_some_and(is_outside) && (!meets || is_same_in_group(value))
+            };
+            let windows: Vec<_> = ops.into_iter().filter(|op| self.doubts.contains_key(op)).collect();
+            let mut rules = IndexSet::new();
+            for &window in &windows {
+                if let Some(enough) = self.settle(window, &can_test) {
+                    rules.extend(enough);
+                    rules.extend(self.spare_clamps(window, &can_test));
+                }
+            }
+            if !rules.is_empty() {
+                let entry = flow.blocks[entry];
+                self.tests.push(Test {
+                    region: Region::Loop { entry, body },
+                    before: entry.terminator(),
+                    rules,
+                    windows,
+                });
+            }
+        }
+    }
+
+    fn guard_stretches(&mut self, windows: &[Op<'c>]) {
+        let mut stretches = vec![];
+        for &first in windows {
+            let is_earlier = |op: Op<'c>| op.block() != first.block() || op.is_before(first);
+            let can_test = |value: Value<'c>| value.definition().is_none_or(is_earlier);
+            let (mut rules, mut windows, mut gap) = (IndexSet::new(), vec![], 0);
+            for op in successors(self.doubts.contains_key(&first).then_some(first), |op| op.next()) {
+                if self.doubts.contains_key(&op) {
+                    let Some(enough) = self.settle(op, &can_test) else { break };
+                    rules.extend(enough);
+                    windows.push(op);
+                    gap = 0;
+                } else if gap == LONGEST_GAP || is_barrier(op) || is_assembly(op) {
+                    break;
+                } else {
+                    gap += 1;
+                }
+            }
+            if let Some(&last) = windows.last() {
+                stretches.push(Test { region: Region::Stretch { last }, before: first, rules, windows });
+            }
+        }
+        // From the end, so that splitting a block moves each op once.
+        self.tests.extend(stretches.into_iter().rev());
+    }
+
+    /// Rules on values that pass `can_test`, from which those of `window` follow. It is then no longer in doubt.
+    fn settle(&mut self, window: Op<'c>, can_test: &dyn Fn(Value<'c>) -> bool) -> Option<Vec<Rule<'c>>> {
+        let (mut pending, mut seen, mut enough) = (self.doubts[&window].clone(), FxHashSet::default(), vec![]);
+        while let Some(rule) = pending.pop() {
+            match rule {
+                // What a loop carries is as aligned as its first value, if each round keeps it so.
+                _ if !seen.insert(rule) || self.is_proven(rule) => {}
+                Rule::Multiple(value, _) | Rule::Between(value, ..) if can_test(value) => enough.push(rule),
+                Rule::Ordered(x, y) if can_test(x) && can_test(y) => enough.push(rule),
+                Rule::Multiple(value, of) => pending.extend(self.factors(value, of, can_test)?),
+                _ => return None,
+            }
+        }
+        self.doubts.remove(&window);
+        Some(enough)
+    }
+
+    /// Rules on the inputs of `value` that make it a multiple `of` this.
+    fn factors(&self, value: Value<'c>, of: u32, can_test: &dyn Fn(Value<'c>) -> bool) -> Option<Vec<Rule<'c>>> {
+        use AluOp::*;
+        let each = |inputs: Vec<_>| Some(inputs.into_iter().map(|input| Rule::Multiple(input, of)).collect());
+        let Some(op) = value.definition() else {
+            return each(Some(incoming(value)).filter(|inputs| !inputs.is_empty())?);
+        };
+        match op.view() {
+            View::Alu(genx::Alu { kind: Add | Sub | Or | Smin | Smax | Umin | Umax, inputs, .. }) => each(inputs),
+            View::Alu(genx::Alu { kind: Mul, mut inputs, .. }) => {
+                inputs.sort_by_key(|&input| (input.splat_bits().is_some(), !can_test(input)));
+                Some(vec![Rule::Multiple(inputs[0], of.div_ceil(self.alignments.multiple(inputs[1])))])
+            }
+            View::Alu(genx::Alu { kind: Shl, inputs, .. }) => {
+                Some(vec![Rule::Multiple(inputs[0], of.div_ceil(1 << inputs[1].splat_bits()?.min(31)))])
+            }
+            View::Cast(genx::Cast { kind: CastOp::Zext | CastOp::Sext | CastOp::Trunc, input }) => {
+                each(vec![Some(input).filter(|input| !input.shape().is_mask())?])
+            }
+            View::Select(genx::Select { on_true, on_false, .. }) => each(vec![on_true, on_false]),
+            _ => None,
+        }
+    }
+
+    /// Rules that keep the corner of `window` so small that its loop need not clamp it, if there are such.
+    fn spare_clamps(&mut self, window: Op<'c>, can_test: &dyn Fn(Value<'c>) -> bool) -> Vec<Rule<'c>> {
+        let (flow, mut rules) = (self.flow, vec![]);
+        let clamps_in_loop = |sum: &Sum<'c>| sum.wide.is_some_and(|wide| !can_test(wide));
+        for is_column in [false, true] {
+            let attempt = |limit: i64| {
+                let assumed = RefCell::new(vec![]);
+                let given = |value: Value<'c>| match range(value, flow) {
+                    known if magnitude(known) <= NEAR || value.splat_bits().is_some() => Some(known),
+                    _ => can_test(value).then(|| {
+                        assumed.borrow_mut().push(Rule::Between(value, -limit, limit));
+                        ((-limit).into(), limit.into())
+                    }),
+                };
+                let bounds =
+                    |value| if can_test(value) { range(value, flow) } else { range_given(value, flow, &given) };
+                let sum = self.sum(located(window), is_column, bounds);
+                (!clamps_in_loop(&sum)).then(|| (sum, assumed.take()))
+            };
+            // A limit may count blocks, not elements.
+            if clamps_in_loop(&self.sums[&window][usize::from(is_column)])
+                && let Some((sum, assumed)) = [LARGEST, LARGEST / 64].into_iter().find_map(attempt)
+            {
+                self.sums.entry(window).and_modify(|sums| sums[usize::from(is_column)] = sum);
+                rules.extend(assumed);
+            }
+        }
+        rules
+    }
+}
+
+fn located(window: Op<'_>) -> Located<'_> {
+    Located::of(window).expect("an op on a window")
+}
+
+fn is_barrier(op: Op) -> bool {
+    matches!(op.view(), View::Barrier(_) | View::Sync(genx::Sync { kind: genx::SyncOp::BarrierSignal, .. }))
+}
+
+/// Its labels could not be written twice.
+fn is_assembly(op: Op) -> bool {
+    matches!(op.view(), View::Asm(_))
+}
+
+/// Whether `value` comes only from the kernel's arguments, the group's id, and what is loaded at such addresses.
+fn is_same_in_group(value: Value) -> bool {
+    let (mut pending, mut seen) = (vec![value], FxHashSet::default());
+    while let Some(value) = pending.pop() {
+        let Some(op) = value.definition() else {
+            if value.block().predecessors().is_empty() && Function(value.block().parent()).is_kernel() {
+                continue;
+            }
+            return false;
+        };
+        match op.view() {
+            View::Launch(genx::Launch { coordinate: Coordinate::LocalId, .. }) | View::PrivateBase(_) => return false,
+            view if op.is_pure() || matches!(view, View::Load(_)) => {
+                pending.extend(op.operands().into_iter().filter(|&operand| seen.insert(operand)));
+            }
+            _ => return false,
+        }
+    }
+    true
+}
