@@ -23,8 +23,8 @@ const CLOSED_PIPE: i32 = 74;
 const UPSTREAM_LIBRARIES: [&str; 2] = ["lib/libmlir_runner_utils.so", "lib/libmlir_c_runner_utils.so"];
 
 const HOST_PASSES: &str = "builtin.module(convert-vector-to-scf, expand-strided-metadata, lower-affine, \
-    convert-scf-to-cf, arith-expand, convert-vector-to-llvm, convert-math-to-llvm, convert-math-to-libm, gpu-to-llvm, \
-    convert-to-llvm, reconcile-unrealized-casts)";
+    convert-scf-to-cf, convert-complex-to-standard, arith-expand, convert-vector-to-llvm, convert-math-to-llvm, \
+    convert-math-to-libm, gpu-to-llvm, convert-to-llvm, reconcile-unrealized-casts)";
 
 #[derive(Args)]
 #[command(next_help_heading = "Whole programs")]

@@ -48,17 +48,18 @@ impl Fault {
     }
 }
 
-/// What `read` finds wrong with a file of so many `bytes`, or why it does not return. Where no process can be started, or
-/// the program collects its children itself, the trial is left out.
+/// What `read` finds wrong with a file of so many `bytes`, or why it does not return. Where no process can be started, the
+/// trial is left out.
 pub fn attempt(bytes: usize, read: impl Fn() -> Option<Fault>) -> Option<Fault> {
     let seconds = READING_SECONDS.most + (bytes / BYTES_PER_SECOND) as u64;
     let (mut patience, (mut answer, answering)) = (seconds as u32 + 1, io::pipe().ok()?);
-    let work = || {
+    let work = |patience| {
+        confine(seconds, patience);
         let Some(text) = read().map(Fault::encode) else { return 0 };
         (&answering).write_all(&text.as_bytes()[..text.len().min(libc::PIPE_BUF)]).map_or(1, |()| ANSWERED)
     };
     loop {
-        let status = status_of(|| confine(seconds, patience), work).ok().filter(|&status| status != 0)?;
+        let status = status_of(|| work(patience)).ok().filter(|&status| status != 0)?;
         match (libc::WTERMSIG(status), libc::WEXITSTATUS(status)) {
             (0, ANSWERED) => {
                 let mut text = [0; libc::PIPE_BUF];
@@ -78,16 +79,35 @@ pub fn attempt(bytes: usize, read: impl Fn() -> Option<Fault>) -> Option<Fault> 
     }
 }
 
-fn status_of(prepare: impl FnOnce(), work: impl FnOnce() -> c_int) -> io::Result<c_int> {
-    let child = unsafe { libc::fork() };
-    if child == 0 {
-        prepare();
-        unsafe { libc::_exit(work()) }
+/// How a copy that does `work` ends. Another copy waits for it, since the program may ignore `SIGCHLD` or collect its
+/// children itself.
+fn status_of(work: impl FnOnce() -> c_int) -> io::Result<c_int> {
+    let (mut report, reporting) = io::pipe()?;
+    let watcher = start(|| {
+        unsafe { libc::signal(libc::SIGCHLD, libc::SIG_DFL) };
+        let status = start(work).and_then(wait_for);
+        status.and_then(|status| (&reporting).write_all(&status.to_ne_bytes())).map_or(1, |()| 0)
+    })?;
+    drop(reporting);
+    let mut status = [0; size_of::<c_int>()];
+    let reported = report.read_exact(&mut status);
+    _ = wait_for(watcher);
+    reported.map(|()| c_int::from_ne_bytes(status))
+}
+
+fn start(work: impl FnOnce() -> c_int) -> io::Result<libc::pid_t> {
+    match unsafe { libc::fork() } {
+        0 => unsafe { libc::_exit(work()) },
+        ..0 => Err(io::Error::last_os_error()),
+        child => Ok(child),
     }
+}
+
+fn wait_for(child: libc::pid_t) -> io::Result<c_int> {
     let mut status = 0;
-    while child < 0 || unsafe { libc::waitpid(child, &mut status, 0) } < 0 {
+    while unsafe { libc::waitpid(child, &mut status, 0) } < 0 {
         let error = io::Error::last_os_error();
-        if child < 0 || error.kind() != io::ErrorKind::Interrupted {
+        if error.kind() != io::ErrorKind::Interrupted {
             return Err(error);
         }
     }
