@@ -65,7 +65,6 @@ fn finish((lowered, diagnostics): (Lowered, Vec<Diagnostic>), target: Target) ->
     let pressures = exported.iter().map(|(each, _)| each.pressure.clone()).collect();
     let signatures;
     (program.kernels, signatures) = exported.into_iter().map(|(each, signature)| (each.kernel, signature)).unzip();
-    workarounds::apply(&mut program, target.device)?;
     attributes::describe(&mut program, target)?;
     genx_visa::verify(&program, target.device).map_err(|error| {
         let is_bound = |kernel: &&Kernel| kernel.inputs.iter().any(|input| input.kind == InputKind::Bound);
@@ -76,6 +75,7 @@ fn finish((lowered, diagnostics): (Lowered, Vec<Diagnostic>), target: Target) ->
         let position = source_position(error.location.as_ref());
         Diagnostics::error_at(position, format_args!("internal compiler error: {error}"))
     })?;
+    workarounds::apply(&mut program, target.device)?;
     Ok(Compiled { target, program, signatures, pressures, finalizer_flags: vec![], diagnostics })
 }
 

@@ -130,13 +130,15 @@ impl Form {
             TypeKind::Index => vec![one(Signed, 8)],
             TypeKind::Float(Element::BF16) => vec![one(Raw, 2)],
             TypeKind::Float(float) => vec![one(Float, float.bytes() as usize)],
-            TypeKind::Vector(sizes, lane) => vec![row(Self::all(lane)?[0], sizes.iter().product::<i64>() as u64)],
-            _ => match element.to_string().as_str() {
-                "complex<f32>" => vec![one(Complex, 8)],
-                "complex<f64>" => vec![one(Complex, 16)],
-                "complex<f16>" => vec![one(Raw, 4), row(one(Float, 2), 2)],
-                _ => return None,
+            TypeKind::Vector(sizes, lane) => {
+                let lane = Self::all(lane)?.into_iter().find(|form| form.lanes.is_none())?;
+                vec![row(lane, sizes.iter().product::<i64>() as u64)]
+            }
+            TypeKind::Complex(part) => match Self::all(part)?[0] {
+                Self { dtype: Dtype { kind: Float, bytes: bytes @ 4.. }, .. } => vec![one(Complex, 2 * bytes)],
+                part => vec![one(Raw, 2 * part.dtype.bytes), row(part, 2)],
             },
+            _ => return None,
         })
     }
 

@@ -53,10 +53,12 @@ fn argument(ty: Type, fields: &[Field]) -> Option<Argument> {
         }
         _ if signature::is_shared_address(parameter) => None,
         _ if !matches!(parameter.role, ParameterRole::Value | ParameterRole::Pointer) => None,
+        TypeKind::Vector(_, lane) if bits(lane) > 64 => None,
         TypeKind::Vector(sizes, lane) => {
             let lanes = sizes.last().map_or(1, |&lanes| lanes as usize);
             Some(Argument::Value { rows: shape.lanes as usize / lanes, lanes, bits: bits(lane) })
         }
-        _ => Some(Argument::Value { rows: 1, lanes: 1, bits: bits(ty) }),
+        // A complex number has two lanes, and a wide integer one for each 64 bits.
+        _ => Some(Argument::Value { rows: 1, lanes: shape.lanes as usize, bits: bits(ty).min(64) }),
     }
 }

@@ -48,7 +48,7 @@ fn lanes_of(body: &Kernel, predicate: VarId) -> u32 {
 
 /// Gives a jump a predicate of one lane if it votes on more than `most`, or if it takes one lane of several: the
 /// `goto` would take each lane's own.
-fn reduce_condition(body: &mut Kernel, jump: &mut Instruction, most: u32) -> Vec<Operation> {
+fn reduce_condition(body: &mut Kernel, jump: &mut Instruction, most: u32) -> Vec<Instruction> {
     let (Operation::Jump(_), Some(condition)) = (&jump.operation, &mut jump.predicate) else { return vec![] };
     let lanes = lanes_of(body, condition.variable);
     let every_lane = u64::MAX >> (64 - lanes);

@@ -4,14 +4,18 @@ mod alignment;
 mod fusion;
 mod products;
 
-use genx_visa::{Alu, Destination, Device, Execution, Instruction, Kernel, Opcode, Operation, Program, Source};
+use genx_visa::{Alu, Destination, Device, Execution, Instruction, Int64, Kernel, Opcode, Operation, Program, Source};
 
 use crate::Diagnostics;
 
+/// `program` has been verified.
 pub(crate) fn apply(program: &mut Program, device: &Device) -> Result<(), Diagnostics> {
     for body in program.kernels.iter_mut().chain(program.functions.iter_mut().map(|function| &mut function.body)) {
         alignment::align_move_destinations(body, device);
         expand(body, products::move_factors_to_registers);
+        if device.int64 == Int64::Partial {
+            expand(body, |body, instruction| products::multiply_in_halves(body, instruction, device));
+        }
         expand(body, products::sign_sums);
         if device.fused_eus {
             fusion::settle_width(body)?;
@@ -20,19 +24,19 @@ pub(crate) fn apply(program: &mut Program, device: &Device) -> Result<(), Diagno
     Ok(())
 }
 
-/// Lets `edit` change each instruction, and puts the scalar operations that it gives before that.
-fn expand(body: &mut Kernel, edit: impl Fn(&mut Kernel, &mut Instruction) -> Vec<Operation>) {
+/// Lets `edit` change each instruction, and puts the instructions that it gives before that.
+fn expand(body: &mut Kernel, edit: impl Fn(&mut Kernel, &mut Instruction) -> Vec<Instruction>) {
     let marks = std::mem::take(&mut body.marks);
     for (index, mut instruction) in std::mem::take(&mut body.instructions).into_iter().enumerate() {
-        for operation in edit(body, &mut instruction) {
-            let location = instruction.location.clone();
-            body.instructions.push(Instruction { location, ..Instruction::new(Execution::SCALAR, operation) });
-        }
+        let added = edit(body, &mut instruction).into_iter();
+        body.instructions.extend(added.map(|each| Instruction { location: instruction.location.clone(), ..each }));
         body.marks.extend(marks.get(&index).map(|mark| (body.instructions.len(), mark.to_owned())));
         body.instructions.push(instruction);
     }
 }
 
-fn alu(opcode: Opcode, destination: Destination, sources: Vec<Source>) -> Operation {
-    Operation::Alu(Alu { opcode, saturate: false, destinations: vec![destination], sources })
+/// An instruction of one lane.
+fn alu(opcode: Opcode, destination: Destination, sources: Vec<Source>) -> Instruction {
+    let alu = Alu { opcode, saturate: false, destinations: vec![destination], sources };
+    Instruction::new(Execution::SCALAR, Operation::Alu(alu))
 }

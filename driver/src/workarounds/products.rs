@@ -1,7 +1,7 @@
-//! `mulh` and `dpas`.
+//! The upper halves of products, and `dpas`.
 
 use genx_visa::{
-    Align, Alu, Destination, Element, Instruction, Kernel, Opcode, Operation, Precision, Region, Source, Type,
+    Align, Alu, Destination, Device, Element, Instruction, Kernel, Opcode, Operation, Origin, Precision, Region, Source, Type,
     VariableKind,
 };
 
@@ -9,8 +9,8 @@ use super::alu;
 
 /// The finalizer narrows an immediate to a word where it fits. The native `mul` before a `mach` then takes a negative
 /// one whole, though `mach` adds the product of the upper word itself.
-pub(super) fn move_factors_to_registers(body: &mut Kernel, instruction: &mut Instruction) -> Vec<Operation> {
-    let Operation::Alu(Alu { opcode: Opcode::Mulh | Opcode::Madw, sources, .. }) = &mut instruction.operation else {
+pub(super) fn move_factors_to_registers(body: &mut Kernel, instruction: &mut Instruction) -> Vec<Instruction> {
+    let Operation::Alu(Alu { opcode: Opcode::Mulh, sources, .. }) = &mut instruction.operation else {
         return vec![];
     };
     let moved = |factor: &mut Source| {
@@ -23,11 +23,39 @@ pub(super) fn move_factors_to_registers(body: &mut Kernel, instruction: &mut Ins
         let bits = Source::immediate(Type::UD, immediate.bits());
         Some(alu(Opcode::Mov, Destination::direct(Element::first(base), 1), vec![bits]))
     };
-    sources.iter_mut().take(2).filter_map(moved).collect()
+    sources.iter_mut().filter_map(moved).collect()
+}
+
+/// Where a `mul` into qwords becomes a `mach`, the finalizer lets a factor shrink to the word that it was made from.
+/// It does not do that to a `madw`.
+pub(super) fn multiply_in_halves(body: &mut Kernel, instruction: &mut Instruction, device: &Device) -> Vec<Instruction> {
+    let Operation::Alu(Alu { opcode: opcode @ Opcode::Mul, destinations, sources, .. }) = &mut instruction.operation else {
+        return vec![];
+    };
+    let result = match destinations[0] {
+        Destination::Region { origin: Origin::Direct(element), .. } => body.shape(element.variable).map(|shape| shape.0),
+        Destination::Region { origin: Origin::Indirect { ty, .. }, .. } => Some(ty),
+        _ => None,
+    };
+    let Some(ty @ (Type::Q | Type::UQ)) = result else { return vec![] };
+    let (execution, two_registers) = (instruction.execution, device.grf_bytes / 2);
+    let [halves, pairs] =
+        [(); 2].map(|()| body.declare(VariableKind::General { ty: Type::UD, elements: two_registers, align: Align::Grf }));
+    let products = body.declare(VariableKind::Alias { ty, elements: two_registers / 2, base: pairs, offset: 0 });
+    let read = |element| Source::direct(element, if execution.size == 1 { Region::SCALAR } else { Region::CONTIGUOUS });
+    let mut factors = std::mem::replace(sources, vec![read(Element::first(products))]);
+    factors.push(Source::immediate(Type::UD, 0));
+    *opcode = Opcode::Mov;
+    let interleave = |half| {
+        let to = Destination::direct(Element { variable: pairs, row: 0, column: half }, 2);
+        alu(Opcode::Mov, to, vec![read(Element { variable: halves, row: half, column: 0 })])
+    };
+    let steps = [alu(Opcode::Madw, Destination::direct(Element::first(halves), 1), factors), interleave(0), interleave(1)];
+    steps.map(|step| Instruction { execution, ..step }).into()
 }
 
 /// The hardware wants signed sums if a factor is signed.
-pub(super) fn sign_sums(body: &mut Kernel, instruction: &mut Instruction) -> Vec<Operation> {
+pub(super) fn sign_sums(body: &mut Kernel, instruction: &mut Instruction) -> Vec<Instruction> {
     let (Operation::Dpas(dpas) | Operation::Dpasw(dpas)) = &mut instruction.operation else { return vec![] };
     let is_signed = |precision| matches!(precision, Precision::S2 | Precision::S4 | Precision::S8);
     if is_signed(dpas.a_precision) || is_signed(dpas.b_precision) {
