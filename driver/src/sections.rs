@@ -1,13 +1,9 @@
-//! A device binary's sections of data and of SPIR-V.
+//! The globals in a device binary's data sections.
 
 use std::error::Error;
 
 use genx_visa::{Global, GlobalKind, GlobalPointer};
-use object::{
-    LittleEndian, Object, ObjectSection, ObjectSymbol, RelocationTarget,
-    elf::{FileHeader64, SectionHeader64},
-    pod,
-};
+use object::{Object, ObjectSection, ObjectSymbol, RelocationTarget};
 
 const SECTIONS: [(&str, GlobalKind); 5] = [
     (".data.global", GlobalKind::Variable),
@@ -16,35 +12,6 @@ const SECTIONS: [(&str, GlobalKind); 5] = [
     (".bss.const", GlobalKind::Constant),
     (".data.const.string", GlobalKind::String),
 ];
-
-/// Empties the section from which a driver would silently build the kernels again for any other GPU.
-pub(crate) fn without_spirv(mut binary: Vec<u8>) -> Result<Vec<u8>, Box<dyn Error>> {
-    let spirv = object::File::parse(&*binary)?.section_by_name(".spv").and_then(|section| section.file_range());
-    let Some((start, bytes)) = spirv.filter(|&(start, bytes)| start.saturating_add(bytes) <= binary.len() as u64)
-    else {
-        return Ok(binary);
-    };
-    // What follows keeps its alignment.
-    let removed = bytes - bytes % 64;
-    let moved = |offset: u64| if offset > start { offset - removed } else { offset };
-    binary[start as usize..][..bytes as usize].fill(0);
-    binary.drain(start as usize..(start + removed) as usize);
-    let (header, _) =
-        pod::from_bytes_mut::<FileHeader64<LittleEndian>>(&mut binary).map_err(|()| "it has no header")?;
-    let (table, count) = (moved(header.e_shoff.get(LittleEndian)), header.e_shnum.get(LittleEndian));
-    header.e_shoff.set(LittleEndian, table);
-    let table = binary.get_mut(table as usize..).unwrap_or_default();
-    let (sections, _) = pod::slice_from_bytes_mut::<SectionHeader64<LittleEndian>>(table, count.into())
-        .map_err(|()| "its sections overlap")?;
-    for section in sections {
-        let offset = section.sh_offset.get(LittleEndian);
-        if (offset, section.sh_size.get(LittleEndian)) == (start, bytes) {
-            section.sh_size.set(LittleEndian, 0);
-        }
-        section.sh_offset.set(LittleEndian, moved(offset));
-    }
-    Ok(binary)
-}
 
 /// Each has the alignment that its place in its section gives it.
 pub(crate) fn globals(binary: &[u8]) -> Result<Vec<Global>, Box<dyn Error>> {

@@ -97,7 +97,13 @@ impl<'a> Builder<'a> {
         // Newer versions add a suffix although they are told not to.
         let binary = read_one(&folder, "binary", |path| path.ends_with("out") || path.ends_with("out.bin"));
         // It is written last, so if it is whole, the disk had room for the listing too.
-        match binary.and_then(|bytes| Zebin::read(bytes).map_err(|why| format!("wrote no valid zebin: {why}"))) {
+        let (program, device) = (&compiled.program, compiled.target.device);
+        let must_not_fuse = |name: &str| {
+            program.kernel(name).is_some_and(|kernel| spirv::must_not_fuse(&program.reached_from(kernel), device))
+        };
+        match binary
+            .and_then(|bytes| Zebin::mend(bytes, must_not_fuse).map_err(|why| format!("wrote no valid zebin: {why}")))
+        {
             Ok(zebin) => Ok(Built { zebin, folder, log }),
             Err(fault) => Err(ocloc.error(fault).note(None, log)),
         }

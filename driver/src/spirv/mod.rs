@@ -129,17 +129,11 @@ fn wrap(
     if indirect::has_indirect_access(kernel, signature) {
         system::mention_indirect_access(writer)?;
     }
-    let needs_fusion = has(&reached, |operation| matches!(operation, Operation::Dpasw(_)));
     if let Some(lanes) = device.dpas_lanes
-        && (needs_fusion || has(&reached, |operation| matches!(operation, Operation::Dpas(_))))
+        && has(&reached, |operation| matches!(operation, Operation::Dpas(_) | Operation::Dpasw(_)))
     {
-        if device.fused_eus
-            && !needs_fusion
-            && has(&reached, |operation| {
-                matches!(operation, Operation::Jump(_) | Operation::Goto(_) | Operation::StackCall(..))
-            })
-        {
-            // Fused EUs must reach a `dpas` together. One under a branch makes Intel's compiler turn fusion off.
+        if must_not_fuse(&reached, device) {
+            // One under a branch makes Intel's compiler turn fusion off.
             in_some_threads(writer, |writer| mention_dpas(writer, lanes))?;
         } else {
             mention_dpas(writer, lanes)?;
@@ -155,6 +149,16 @@ fn wrap(
 /// Does not build for a device with registers of another size, on which every region would mean other elements.
 fn register_size_guard(device: &Device) -> String {
     format!(".decl only_for_{} v_type=G type=ud num_elts=1 / (%sizeof GRF == {})\n", device.name, device.grf_bytes)
+}
+
+/// Fused EUs must reach a `dpas` together, and `dpasw` needs them fused. `reached` is a kernel with its functions.
+pub(crate) fn must_not_fuse(reached: &[&Kernel], device: &Device) -> bool {
+    device.fused_eus
+        && has(reached, |operation| matches!(operation, Operation::Dpas(_)))
+        && !has(reached, |operation| matches!(operation, Operation::Dpasw(_)))
+        && has(reached, |operation| {
+            matches!(operation, Operation::Jump(_) | Operation::Goto(_) | Operation::StackCall(..))
+        })
 }
 
 fn has(bodies: &[&Kernel], is_wanted: impl Fn(&Operation) -> bool) -> bool {

@@ -35,9 +35,10 @@ pub fn mention(writer: &mut Writer, bodies: &[&Kernel]) -> Written {
     Ok(())
 }
 
-/// Intel's compiler takes `SimdSize` from its own widest instruction.
+/// Older compilers heed the attribute. Newer ones override it with the width of their own widest instruction.
 pub fn mention_width(writer: &mut Writer, body: &Kernel) -> Written {
     let Some(lanes) = body.attributes.simd_size else { return Ok(()) };
+    writer.assembly(&format!(".kernel_attr SimdSize={lanes}\n"), None, &[])?;
     let ty = writer.integers(16, lanes);
     let [x, y] = [writer.assembly("", Some(ty), &[])?, writer.assembly("", Some(ty), &[])?];
     let id = writer.builder.i_add(ty, None, x.id, y.id)?;

@@ -1,8 +1,8 @@
 //! The upper halves of products, and `dpas`.
 
 use genx_visa::{
-    Align, Alu, Destination, Device, Element, Instruction, Kernel, Opcode, Operation, Origin, Precision, Region, Source, Type,
-    VariableKind,
+    Align, Alu, Destination, Device, Element, Instruction, Kernel, Opcode, Operation, Origin, Precision, Region,
+    Source, Type, VariableKind,
 };
 
 use super::alu;
@@ -28,19 +28,26 @@ pub(super) fn move_factors_to_registers(body: &mut Kernel, instruction: &mut Ins
 
 /// Where a `mul` into qwords becomes a `mach`, the finalizer lets a factor shrink to the word that it was made from.
 /// It does not do that to a `madw`.
-pub(super) fn multiply_in_halves(body: &mut Kernel, instruction: &mut Instruction, device: &Device) -> Vec<Instruction> {
-    let Operation::Alu(Alu { opcode: opcode @ Opcode::Mul, destinations, sources, .. }) = &mut instruction.operation else {
+pub(super) fn multiply_in_halves(
+    body: &mut Kernel,
+    instruction: &mut Instruction,
+    device: &Device,
+) -> Vec<Instruction> {
+    let Operation::Alu(Alu { opcode: opcode @ Opcode::Mul, destinations, sources, .. }) = &mut instruction.operation
+    else {
         return vec![];
     };
     let result = match destinations[0] {
-        Destination::Region { origin: Origin::Direct(element), .. } => body.shape(element.variable).map(|shape| shape.0),
+        Destination::Region { origin: Origin::Direct(element), .. } => {
+            body.shape(element.variable).map(|shape| shape.0)
+        }
         Destination::Region { origin: Origin::Indirect { ty, .. }, .. } => Some(ty),
         _ => None,
     };
     let Some(ty @ (Type::Q | Type::UQ)) = result else { return vec![] };
     let (execution, two_registers) = (instruction.execution, device.grf_bytes / 2);
-    let [halves, pairs] =
-        [(); 2].map(|()| body.declare(VariableKind::General { ty: Type::UD, elements: two_registers, align: Align::Grf }));
+    let [halves, pairs] = [(); 2]
+        .map(|()| body.declare(VariableKind::General { ty: Type::UD, elements: two_registers, align: Align::Grf }));
     let products = body.declare(VariableKind::Alias { ty, elements: two_registers / 2, base: pairs, offset: 0 });
     let read = |element| Source::direct(element, if execution.size == 1 { Region::SCALAR } else { Region::CONTIGUOUS });
     let mut factors = std::mem::replace(sources, vec![read(Element::first(products))]);
@@ -50,7 +57,8 @@ pub(super) fn multiply_in_halves(body: &mut Kernel, instruction: &mut Instructio
         let to = Destination::direct(Element { variable: pairs, row: 0, column: half }, 2);
         alu(Opcode::Mov, to, vec![read(Element { variable: halves, row: half, column: 0 })])
     };
-    let steps = [alu(Opcode::Madw, Destination::direct(Element::first(halves), 1), factors), interleave(0), interleave(1)];
+    let steps =
+        [alu(Opcode::Madw, Destination::direct(Element::first(halves), 1), factors), interleave(0), interleave(1)];
     steps.map(|step| Instruction { execution, ..step }).into()
 }
 

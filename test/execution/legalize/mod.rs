@@ -8,6 +8,7 @@ mod predicates;
 mod regions;
 mod selection;
 mod widths;
+mod workarounds;
 
 use std::fmt::Debug;
 

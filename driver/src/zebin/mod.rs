@@ -1,15 +1,14 @@
 //! The device binary, and what it says of the native code.
 
+mod edit;
+
 use std::error::Error;
 
 use genx_visa::{InputKind, Kernel};
 use object::{Object, ObjectSection};
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    sections::without_spirv,
-    signature::{Signature, is_shared_address},
-};
+use crate::signature::{Signature, is_shared_address};
 
 /// A device binary: an ELF file with native code and a `.ze_info` section, as Level Zero and OpenCL load it.
 #[derive(Clone, Debug)]
@@ -29,6 +28,7 @@ pub(crate) struct BuiltKernel {
     slm_bytes: u64,
     private_bytes: u64,
     barriers: u32,
+    may_fuse: bool,
 }
 
 impl BuiltKernel {
@@ -69,18 +69,37 @@ impl Zebin {
         &self.bytes
     }
 
-    pub(crate) fn read(bytes: Vec<u8>) -> Result<Self, Box<dyn Error>> {
-        let bytes = without_spirv(bytes)?;
+    /// Reads what `ocloc` wrote, and mends it. `must_not_fuse` tells that of a kernel, by its name.
+    pub(crate) fn mend(mut bytes: Vec<u8>, must_not_fuse: impl Fn(&str) -> bool) -> Result<Self, Box<dyn Error>> {
+        // On another GPU, the driver would build the kernels again from this, without a word.
+        edit::replace_section(&mut bytes, ".spv", &[])?;
+        let mut zebin = Self::read(bytes)?;
+        // Older compilers cannot be made to ask for that.
+        let lacks: Vec<_> = zebin.kernels.iter().map(|each| each.may_fuse && must_not_fuse(&each.name)).collect();
+        if lacks.contains(&true) {
+            let file = object::File::parse(&*zebin.bytes)?;
+            let (mut info, mut lacks) = (String::new(), lacks.into_iter());
+            for line in str::from_utf8(section(&file, ".ze_info")?.data()?)?.split_inclusive('\n') {
+                info += line;
+                if line == "    execution_env:\n" && lacks.next() == Some(true) {
+                    info += "      require_disable_eufusion: true\n";
+                }
+            }
+            edit::replace_section(&mut zebin.bytes, ".ze_info", info.as_bytes())?;
+        }
+        Ok(zebin)
+    }
+
+    fn read(bytes: Vec<u8>) -> Result<Self, Box<dyn Error>> {
         let file = object::File::parse(&*bytes)?;
-        let section = |name: &str| file.section_by_name(name).ok_or(format!("it has no section {name}"));
-        let info: ZeInfo = serde_yaml_ng::from_slice(section(".ze_info")?.data()?)?;
+        let info: ZeInfo = serde_yaml_ng::from_slice(section(&file, ".ze_info")?.data()?)?;
         let mut kernels = vec![];
         for kernel in info.kernels {
             let bytes_of = |kind: &str| {
                 let buffers = kernel.per_thread_memory_buffers.iter();
                 buffers.filter(|buffer| buffer.r#type == kind).map(|buffer| buffer.size).sum()
             };
-            let code = section(&format!(".text.{}", kernel.name))?;
+            let code = section(&file, &format!(".text.{}", kernel.name))?;
             kernels.push(BuiltKernel {
                 report: NativeReport {
                     code_bytes: code.size(),
@@ -94,6 +113,7 @@ impl Zebin {
                 slm_bytes: kernel.execution_env.slm_size,
                 private_bytes: bytes_of("global"),
                 barriers: kernel.execution_env.barrier_count,
+                may_fuse: !kernel.execution_env.require_disable_eufusion,
                 name: kernel.name,
             });
         }
@@ -103,6 +123,10 @@ impl Zebin {
     pub(crate) fn kernel(&self, name: &str) -> Option<&BuiltKernel> {
         self.kernels.iter().find(|kernel| kernel.name == name)
     }
+}
+
+fn section<'d, 'f>(file: &'f object::File<'d>, name: &str) -> Result<object::Section<'d, 'f>, String> {
+    file.section_by_name(name).ok_or(format!("it has no section {name}"))
 }
 
 /// An instruction has 16 bytes, or 8 if bit 29 says that it is compacted. The zeros at the end are none.
@@ -138,6 +162,8 @@ struct Environment {
     spill_size: Option<u64>,
     #[serde(default)]
     barrier_count: u32,
+    #[serde(default)]
+    require_disable_eufusion: bool,
 }
 
 #[derive(Deserialize)]
