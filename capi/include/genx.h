@@ -39,7 +39,7 @@ typedef struct GenxDiagnostic {
 typedef struct GenxResult GenxResult;
 
 /* Compiles MLIR or LLVM IR, as text or in binary form, and never returns NULL. `name` is the file name in diagnostics.
-   `options` are those of the pass genx-pipeline, such as "device=pvc registers=256". */
+   `options` are those of the pass genx-pipeline, such as "device=pvc registers=256", and cm-runtime. */
 GenxResult *genxCompile(const void *source, size_t size, const char *name, const char *options, GenxFormat format);
 
 /* As genxCompile, for a module in the caller's context. The module is not changed. */

@@ -1,11 +1,14 @@
 // Kernels of a whole program print, keep their globals between launches, and get the shared memory that a launch asks for.
 // RUN: genx-run %s --device pvc --entry main | FileCheck %s
 // RUN: not genx-run %s --device pvc --entry short 2>&1 | FileCheck %s --check-prefix SHORT
+// RUN: genx-run %s --device pvc --entry large | grep "launch 41"
+// RUN: not genx-run %s --device dg2 --entry large 2>&1 | FileCheck %s --check-prefix LARGE
 
 // CHECK:      launch 41: thread 0 finds 1
 // CHECK-NEXT: between
 // CHECK-NEXT: launch 42: thread 0 finds 1
 // SHORT: error: out-of-bounds access: {{.*}}shared local memory
+// LARGE: error: kernel 'exchange' needs 0 bytes of shared local memory and 65537 dynamic ones, and dg2 has 65536
 !Bytes = memref<?xi8, #gpu.address_space<workgroup>>
 !Pair = memref<2x1024xindex, #gpu.address_space<workgroup>>
 
@@ -46,6 +49,12 @@ module attributes {gpu.container_module} {
     %bytes = arith.constant 16384 : i32
     call @launch(%bytes) : (i32) -> ()
     vector.print str "between\n"
+    call @launch(%bytes) : (i32) -> ()
+    return
+  }
+
+  func.func @large() {
+    %bytes = arith.constant 65537 : i32
     call @launch(%bytes) : (i32) -> ()
     return
   }

@@ -214,7 +214,6 @@ ze_result_t zeDeviceGetProperties(ze_device_handle_t device, ze_device_propertie
   unsigned architecture, release, revision;
   REQUIRE(sscanf(text ? text : "12.60.7", "%u.%u.%u", &architecture, &release, &revision) == 3);
   version->value = architecture << 22 | release << 14 | revision;
-  hasFailed |= text && architecture && release != 60;
   return ZE_RESULT_SUCCESS;
 }
 
