@@ -94,7 +94,7 @@ fn widen_local_id(kernel: &mut Kernel) {
         let alu = Alu { opcode: Opcode::Mov, saturate: false, destinations, sources };
         Instruction::new(Execution::SCALAR, Operation::Alu(alu))
     });
-    kernel.marks = kernel.marks.iter().map(|(index, &mark)| (index + moves.len(), mark)).collect();
+    kernel.marks = kernel.marks.iter().map(|(index, marks)| (index + moves.len(), marks.clone())).collect();
     kernel.instructions.splice(..0, moves);
 }
 

@@ -1,14 +1,47 @@
 //! [`Mark`]s for the simulator's checks. They travel as a name around an op's location, which every pass hands on to the
-//! ops that it makes of that one.
+//! ops that it makes of that one. In the end each instruction keeps those that [suit](Mark::suits) it.
 
-use genx_dialects::ir::{Builder, Location};
+use genx_dialects::ir::{Builder, Location, Op};
 use genx_visa::Mark;
 
-/// Gives the mark to the ops that are built next.
+/// Adds the mark to the ops that are built next.
 pub fn mark<'a, 'c>(b: &'a Builder<'c>, mark: Mark) -> &'a Builder<'c> {
-    b.locate(b.location().named(mark.name()))
+    b.locate(edited(b.location(), |marks| marks.push(mark)))
 }
 
-pub fn mark_of(location: Location<'_>) -> Option<Mark> {
-    Mark::from_name(&location.name()?)
+/// Adds the marks to just the ops that `build` makes.
+pub fn marked<T>(b: &Builder, added: impl IntoIterator<Item = Mark>, build: impl FnOnce() -> T) -> T {
+    let location = b.location();
+    b.locate(edited(location, |marks| marks.extend(added)));
+    let built = build();
+    b.locate(location);
+    built
+}
+
+/// Changes the marks of an op that exists.
+pub fn edit_marks<'c, T>(b: &Builder<'c>, op: Op<'c>, edit: impl FnOnce(&mut Vec<Mark>) -> T) -> T {
+    let mut outcome = None;
+    b.set_location(op, edited(op.location(), |marks| outcome = Some(edit(marks))));
+    outcome.expect("the marks were edited")
+}
+
+/// Takes from an access what is assumed of its address, before that address changes.
+pub fn take_assumption<'c>(b: &Builder<'c>, access: Op<'c>) -> Option<Mark> {
+    edit_marks(b, access, |marks| marks.extract_if(.., |mark| matches!(mark, Mark::Aligned { .. })).last())
+}
+
+pub fn marks_of(location: Location) -> Vec<Mark> {
+    take_apart(location).0
+}
+
+fn take_apart(location: Location<'_>) -> (Vec<Mark>, Location<'_>) {
+    let named = location.name().map(|(name, place)| (Mark::all_in(&name), place));
+    named.filter(|(marks, _)| !marks.is_empty()).unwrap_or((vec![], location))
+}
+
+fn edited(location: Location<'_>, edit: impl FnOnce(&mut Vec<Mark>)) -> Location<'_> {
+    let (mut marks, place) = take_apart(location);
+    edit(&mut marks);
+    marks.dedup();
+    if marks.is_empty() { place } else { place.named(&marks.iter().map(Mark::to_string).collect::<String>()) }
 }

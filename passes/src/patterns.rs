@@ -49,6 +49,13 @@ pub fn edges_into(block: Block<'_>) -> Vec<Edge<'_>> {
     block.predecessors().into_iter().flat_map(Block::edges).filter(|edge| edge.target == block).collect()
 }
 
+/// The argument of a block that a branch passes this operand for.
+pub fn parameter_for(usage: Use<'_>) -> Option<Value<'_>> {
+    let parameters: Vec<_> = usage.user.successors().into_iter().flat_map(|block| block.arguments()).collect();
+    // A branch's operands end with those of its successors.
+    parameters.get((usage.index + parameters.len()).checked_sub(usage.user.operand_count())?).copied()
+}
+
 /// What the branches to a block pass for one of its arguments.
 pub fn incoming(argument: Value<'_>) -> Vec<Value<'_>> {
     let block = argument.block();

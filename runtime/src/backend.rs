@@ -1,5 +1,7 @@
 //! What runs the kernels.
 
+use genx_visa::SourceLocation;
+
 use crate::{Object, Result};
 
 /// An address that the host or the device can use.
@@ -37,6 +39,12 @@ pub trait Backend: Send {
     fn copy(&mut self, to: Address, from: Address, bytes: usize) -> Result;
     /// Repeats `pattern` over so many bytes.
     fn fill(&mut self, to: Address, pattern: &[u8], bytes: usize) -> Result;
+
+    /// Host code at that `place` is about to load from or store to the memref at `address`.
+    fn check_host_access(&mut self, address: Address, place: &dyn Fn() -> Option<SourceLocation>) -> Result {
+        let _ = (address, place);
+        Ok(())
+    }
 
     /// The first launch from a module loads it.
     fn launch(&mut self, launch: Launch) -> Result;

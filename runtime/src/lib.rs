@@ -6,6 +6,7 @@
 mod arguments;
 mod backend;
 mod helpers;
+mod host_checks;
 mod level_zero;
 mod mgpu;
 mod object;

@@ -31,7 +31,7 @@ fn in_slot<T>(work: impl FnOnce(&mut Option<Session>) -> Result<T>) -> T {
     or_exit(outcome)
 }
 
-fn in_session<T>(work: impl FnOnce(&mut Session) -> Result<T>) -> T {
+pub fn in_session<T>(work: impl FnOnce(&mut Session) -> Result<T>) -> T {
     in_slot(|slot| match slot {
         Some(session) => work(session),
         None => work(slot.insert(Session::open()?)),

@@ -4,10 +4,11 @@
 use std::{
     borrow::Cow,
     collections::{BTreeMap, btree_map::Entry},
+    convert::identity,
     env, ptr, slice,
 };
 
-use genx_simulator::{self as simulator, Buffer, Checks, Console, Memory};
+use genx_simulator::{self as simulator, Buffer, Checks, Console, Finding, FindingKind, Memory, Observer};
 use genx_visa::{Device, Global, Program, SourceLocation};
 
 use crate::{
@@ -32,14 +33,18 @@ struct Range {
     bytes: usize,
     /// Holds an allocation. It is empty for registered memory.
     storage: Vec<u8>,
+    /// Whether host code may load from it and store to it.
+    is_host_shared: bool,
 }
 
 impl Simulator {
     pub fn open() -> Result<Self> {
+        let is_strict = setting(STRICT_VARIABLE, is_one)?.unwrap_or(false);
+        let checks = setting(CHECKS_VARIABLE, str::parse)?.unwrap_or(Checks::QUICK);
         Ok(Self {
-            console: Console::new(setting(STRICT_VARIABLE, is_one)?.unwrap_or(false), None),
+            console: Console::new(is_strict, None),
             step_limit: setting(STEP_LIMIT_VARIABLE, number)?.unwrap_or(simulator::Launch::DEFAULT_STEP_LIMIT),
-            checks: setting(CHECKS_VARIABLE, str::parse)?.unwrap_or(Checks::QUICK),
+            checks: if is_strict { checks.throughout() } else { checks },
             trace: setting(TRACE_VARIABLE, str::parse)?,
             memory: Memory::new(),
             ranges: BTreeMap::new(),
@@ -47,10 +52,35 @@ impl Simulator {
         })
     }
 
-    fn map(&mut self, address: Address, bytes: usize, storage: Vec<u8>) {
-        // The simulator looks at the bytes only during a launch, while the host waits.
+    fn map(&mut self, address: Address, bytes: usize, storage: Vec<u8>, is_host_shared: bool) -> Buffer {
+        // The simulator looks at the bytes only during a call of the library, while the host waits.
         let buffer = self.memory.map(unsafe { slice::from_raw_parts_mut(address as *mut u8, bytes) });
-        self.ranges.insert(address, Range { buffer, bytes, storage });
+        self.ranges.insert(address, Range { buffer, bytes, storage, is_host_shared });
+        buffer
+    }
+
+    /// The range that `address` is in, and the distance from its start.
+    fn find(&self, address: Address) -> Option<(&Range, usize)> {
+        let (start, range) = self.ranges.range(..=address).next_back()?;
+        (address - start < range.bytes).then_some((range, address - start))
+    }
+
+    /// For each of so many `bytes`, whether nothing has written it; `None` if that is true of none.
+    fn unwritten(&self, address: Address, bytes: usize) -> Option<impl Iterator<Item = bool>> {
+        let (range, offset) = self.find(address)?;
+        self.memory.unwritten(range.buffer, offset..offset + bytes)
+    }
+
+    fn note_written(&mut self, address: Address, bytes: usize) {
+        if let Some((&Range { buffer, .. }, offset)) = self.find(address) {
+            self.memory.note_written(buffer, offset..offset + bytes);
+        }
+    }
+
+    fn blame_host(&mut self, kind: FindingKind, message: &str, place: Option<SourceLocation>) -> Result {
+        crate::process::flush_host();
+        self.console.finding(Finding::general(kind, message.to_owned(), place));
+        Ok(self.console.verdict("the host code")?)
     }
 }
 
@@ -59,12 +89,13 @@ impl Backend for Simulator {
         if index == 0 { Ok(()) } else { Err(format!("there is no device {index}; the simulator has one").into()) }
     }
 
-    fn allocate(&mut self, bytes: usize, _: bool) -> Result<Address> {
+    fn allocate(&mut self, bytes: usize, is_host_shared: bool) -> Result<Address> {
         // A gap on either side keeps a small overrun from landing in another allocation.
         let storage = bytemuck::try_zeroed_vec(bytes.saturating_add(3 * ALIGNMENT));
         let mut storage: Vec<u8> = storage.map_err(|()| format!("gpu.alloc cannot allocate {bytes} bytes"))?;
         let address = (storage.as_mut_ptr() as Address + ALIGNMENT).next_multiple_of(ALIGNMENT);
-        self.map(address, bytes, storage);
+        let buffer = self.map(address, bytes, storage, is_host_shared);
+        self.memory.leave_unwritten(buffer);
         Ok(address)
     }
 
@@ -78,7 +109,7 @@ impl Backend for Simulator {
         {
             return Err("gpu.host_register is given memory that the device can already reach".into());
         }
-        self.map(address, bytes, vec![]);
+        self.map(address, bytes, vec![], true);
         Ok(())
     }
 
@@ -90,13 +121,34 @@ impl Backend for Simulator {
     }
 
     fn copy(&mut self, to: Address, from: Address, bytes: usize) -> Result {
+        // Copying a buffer that is written in part is no fault. The garbage in the rest tells where it has gone.
+        let is_all_garbage = self.unwritten(from, bytes).is_some_and(|mut each| each.all(identity));
+        let has_garbage =
+            self.find(to).is_some() && self.unwritten(from, bytes).is_some_and(|mut each| each.any(identity));
+        if is_all_garbage && self.checks.undefined {
+            let message =
+                format!("gpu.memcpy reads {bytes} undefined bytes, which nothing has written since gpu.alloc");
+            self.blame_host(FindingKind::Undefined, &message, None)?;
+        }
         unsafe { ptr::copy(from as *const u8, to as *mut u8, bytes) };
+        if !has_garbage {
+            self.note_written(to, bytes);
+        }
         Ok(())
     }
 
     fn fill(&mut self, to: Address, pattern: &[u8], bytes: usize) -> Result {
         let filled = unsafe { slice::from_raw_parts_mut(to as *mut u8, bytes) };
         filled.chunks_exact_mut(pattern.len()).for_each(|element| element.copy_from_slice(pattern));
+        self.note_written(to, bytes);
+        Ok(())
+    }
+
+    fn check_host_access(&mut self, address: Address, place: &dyn Fn() -> Option<SourceLocation>) -> Result {
+        if self.checks.memory && self.find(address).is_some_and(|(range, _)| !range.is_host_shared) {
+            let message = "host code touches device memory; use gpu.memcpy, or gpu.alloc host_shared";
+            self.blame_host(FindingKind::HostAccess, message, place())?;
+        }
         Ok(())
     }
 
@@ -112,12 +164,12 @@ impl Backend for Simulator {
                 slot.insert((program, globals))
             }
         };
-        let (mut program, mut inputs) = (Cow::Borrowed(&*program), launch.inputs);
-        if let Some(bytes) = launch.shared_bytes {
-            inputs.push(add_shared_memory(program.to_mut(), launch.kernel, bytes).to_le_bytes().into());
-        }
-        let inputs = inputs.into_iter().map(simulator::Argument::Value).collect();
+        let mut program = Cow::Borrowed(&*program);
+        let inputs = launch.inputs.into_iter().map(simulator::Argument::Value).collect();
         let mut run = simulator::Launch::new(launch.kernel, launch.groups, launch.threads, inputs);
+        if let Some(bytes) = launch.shared_bytes {
+            add_shared_memory(program.to_mut(), &mut run, bytes);
+        }
         (run.step_limit, run.checks, run.trace) = (self.step_limit, self.checks, self.trace);
         run.print_buffer = program.kernel(launch.kernel).and_then(|kernel| self.memory.empty_print_buffer(kernel));
         crate::process::flush_host();
@@ -135,12 +187,13 @@ impl Backend for Simulator {
     }
 }
 
-/// Gives the address of so many more bytes, after the kernel's own, which are whole KB.
-fn add_shared_memory(program: &mut Program, kernel: &str, bytes: u32) -> u32 {
-    let kernel = program.kernels.iter_mut().find(|each| each.name == kernel).expect("the object lists its kernels");
+/// Passes the address of so many more bytes, after the kernel's own, which are whole KB.
+fn add_shared_memory(program: &mut Program, run: &mut simulator::Launch, bytes: u32) {
+    let kernel = program.kernels.iter_mut().find(|each| each.name == run.kernel).expect("the object lists its kernels");
     let start = kernel.slm_bytes;
     kernel.slm_bytes = start.saturating_add(bytes);
-    start
+    run.shared_arrays.insert(run.arguments.len(), start..kernel.slm_bytes);
+    run.arguments.push(simulator::Argument::Value(start.to_le_bytes().into()));
 }
 
 /// What an environment variable says, unless it is absent or empty.

@@ -3,7 +3,7 @@
 use std::mem::replace;
 use std::ops::Range;
 
-use genx_visa::{CallRegisters, Callee, Element, Execution, Label, Operation, Predefined};
+use genx_visa::{CallRegisters, Callee, Element, Execution, Failure, Label, Mark, Operation, Predefined};
 
 use crate::error::Trap;
 use crate::flow::{Flow, branch_lanes};
@@ -87,6 +87,13 @@ impl<'a> Thread<'a> {
 
     pub(crate) fn ret(&mut self, execution: Execution, chosen: Mask) -> Result<(), Trap> {
         let (seen, chosen) = branch_lanes(execution, chosen);
+        if let Some(Mark::Failure(failure)) = self.marks().first().filter(|_| self.flow.active & chosen != 0) {
+            return Err(FaultKind::Failed.trap(match failure {
+                Failure::Assertion => "an assertion fails",
+                Failure::Trap => "the thread traps",
+                Failure::Unreachable => "the thread reaches code that is declared unreachable",
+            }));
+        }
         self.set_active(self.flow.active & !chosen);
         if self.flow.active & if self.flow.has_call_mask { u32::MAX } else { seen } != 0 {
             return self.stay();

@@ -20,6 +20,8 @@ pub struct Console {
     is_strict: bool,
     /// The kind of each finding so far, and the places that it names.
     seen: HashSet<(FindingKind, Vec<String>)>,
+    /// What has been said of launches that went unchecked in part. It is no fault, and is never left out.
+    shortfalls: HashSet<String>,
     is_terminal: bool,
     /// When the launch started, and how long after that the progress is next drawn.
     clock: Option<(Instant, Duration)>,
@@ -30,22 +32,24 @@ impl Console {
     /// If it `is_strict`, findings are errors. Places are lines of `visa_file`, or without one of the source.
     pub fn new(is_strict: bool, visa_file: Option<String>) -> Self {
         let (output, is_terminal) = (BufWriter::new(io::stderr()), io::stderr().is_terminal());
-        Self { output, visa_file, is_strict, seen: HashSet::new(), is_terminal, clock: None, shows_progress: false }
+        let (seen, shortfalls) = Default::default();
+        Self { output, visa_file, is_strict, seen, shortfalls, is_terminal, clock: None, shows_progress: false }
     }
 
     /// Call it after each launch, before anything else is written. It fails if it is strict and there were findings.
     pub fn end_launch(&mut self) -> Result<(), String> {
         self.clock = None;
         let _ = self.clear_progress().and_then(|()| self.output.flush());
-        match self.seen.iter().filter(|(kind, _)| self.is_error(*kind)).count() {
-            0 => Ok(()),
-            1 => Err("the checks found a fault in the kernel".to_owned()),
-            count => Err(format!("the checks found {count} faults in the kernel")),
-        }
+        self.verdict("the kernel")
     }
 
-    fn is_error(&self, kind: FindingKind) -> bool {
-        self.is_strict && kind != FindingKind::Unchecked
+    /// Fails if it is strict and there were findings, which it says are in the `culprit`.
+    pub fn verdict(&self, culprit: &str) -> Result<(), String> {
+        match self.seen.len() * usize::from(self.is_strict) {
+            0 => Ok(()),
+            1 => Err(format!("the checks found a fault in {culprit}")),
+            count => Err(format!("the checks found {count} faults in {culprit}")),
+        }
     }
 
     fn clear_progress(&mut self) -> io::Result<()> {
@@ -64,11 +68,7 @@ impl Console {
 
     fn show(&mut self, finding: &Finding) -> io::Result<()> {
         self.clear_progress()?;
-        if self.seen.len() > MAX_FINDINGS {
-            writeln!(self.output, "note: there are more findings; only the first {MAX_FINDINGS} are shown")?;
-            return self.output.flush();
-        }
-        let severity = if self.is_error(finding.kind) { "error" } else { "warning" };
+        let severity = if self.is_strict { "error" } else { "warning" };
         writeln!(self.output, "{}{severity}: {finding}", self.place(&finding.site))?;
         if self.visa_file.is_some() && finding.site.location.is_some() {
             writeln!(self.output, "{}note: the instruction comes from here", source_place(&finding.site))?;
@@ -91,11 +91,22 @@ fn source_place(site: &Site) -> String {
 /// A closed standard error is no fault of the launch, so only the trace minds it.
 impl Observer for Console {
     fn finding(&mut self, finding: Finding) {
+        if finding.kind == FindingKind::Unchecked {
+            if self.shortfalls.insert(finding.to_string()) {
+                let _ = self.clear_progress().and_then(|()| writeln!(self.output, "warning: {finding}"));
+            }
+            return;
+        }
         let other = finding.notes.first().filter(|_| finding.kind == FindingKind::Race).map(|note| &note.site);
         let mut places: Vec<_> = [&finding.site].into_iter().chain(other).map(|site| self.identity(site)).collect();
         places.sort();
-        if self.seen.insert((finding.kind, places)) && self.seen.len() <= MAX_FINDINGS + 1 {
+        places.extend(finding.is_general().then(|| finding.message.clone()));
+        let is_new = self.seen.insert((finding.kind, places));
+        if is_new && (self.seen.len() <= MAX_FINDINGS || finding.kind == FindingKind::LostOutput) {
             let _ = self.show(&finding);
+        } else if is_new && self.seen.len() == MAX_FINDINGS + 1 {
+            let note = format!("note: there are more findings; only the first {MAX_FINDINGS} are shown");
+            let _ = self.clear_progress().and_then(|()| writeln!(self.output, "{note}"));
         }
     }
 

@@ -77,6 +77,8 @@ pub enum FaultKind {
     /// Stack calls nest too deeply, or their variables take too much memory.
     CallDepth,
     StepLimit,
+    /// A failed assertion, a trap, or code that the source calls unreachable.
+    Failed,
     /// Something that the simulator does not model.
     Unsupported,
 }

@@ -100,7 +100,7 @@ impl Group<'_> {
             release(&mut threads, &mut barriers, watcher.as_deref_mut());
             if threads.iter().all(|thread| thread.state != State::Running) {
                 self.finish(&threads)?;
-                watcher.iter_mut().for_each(|watcher| watcher.end_group(&threads));
+                watcher.iter_mut().for_each(|watcher| watcher.end_group(self.number, &threads));
                 break;
             }
             watcher.iter_mut().for_each(|watcher| watcher.progress(self.number, self.launch.step_limit - steps_left));

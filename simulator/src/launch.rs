@@ -1,4 +1,6 @@
+use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
+use std::ops::Range;
 
 use genx_visa::{Device, Kernel, Operation, Program, verify};
 
@@ -29,6 +31,8 @@ pub struct Launch {
     pub fast_paths: bool,
     /// From [`Memory::empty_print_buffer`].
     pub print_buffer: Option<Buffer>,
+    /// The bytes of shared local memory that an argument points to, by its index. Only the checks ask.
+    pub shared_arrays: BTreeMap<usize, Range<u32>>,
     /// What [`run_observed`] looks for; by default nothing. No result depends on it.
     pub checks: Checks,
     /// The threads whose every instruction [`run_observed`] tells of.
@@ -50,6 +54,7 @@ impl Launch {
             jobs: None,
             fast_paths: true,
             print_buffer: None,
+            shared_arrays: BTreeMap::new(),
             checks: Checks::NONE,
             trace: None,
         }
@@ -108,9 +113,13 @@ pub fn run_observed(
     let arguments = &Arguments::bind(code, &launch.arguments, memory).map_err(Error::Launch)?;
 
     let undefined = &Undefined::new(&code.kernel, private_bytes, volume(launch.threads) as usize);
-    let mut watcher = Watcher::new(code, launch, private_bytes as usize, observer);
+    let mut unwritten = memory.take_unwritten();
+    let mut watcher = Watcher::new(code, launch, private_bytes as usize, &mut unwritten, observer);
     let first = Group { code, undefined, launch, arguments, number: 0 };
-    let per_instruction = schedule::run_groups(first, memory, &mut watcher)?;
+    let counts = schedule::run_groups(first, memory, &mut watcher);
+    memory.unwritten = unwritten;
+    memory.lost_output(launch).into_iter().for_each(|finding| observer.finding(finding));
+    let per_instruction = counts?;
     Ok(Statistics { instructions: per_instruction.iter().sum(), per_instruction })
 }
 

@@ -11,6 +11,7 @@ mod console;
 mod dpas;
 mod error;
 mod fast;
+mod fence;
 mod float;
 mod flow;
 mod garbage;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use genx_visa::{AtomicOp, Direction, Raw};
+use genx_visa::{AtomicOp, Direction, Raw, Reach};
 
 use crate::memory::Cells;
 use crate::thread::Thread;
@@ -31,7 +31,7 @@ pub(crate) enum Event<'a> {
     Called,
     /// The caller has its variables back.
     Returned,
-    Fenced,
+    Fenced(&'static [Reach]),
     /// If that opened the barrier, `opened` has a bit for each of its consumers.
     Signalled {
         id: usize,

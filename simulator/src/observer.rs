@@ -60,8 +60,30 @@ pub enum FindingKind {
     Undefined,
     Race,
     Barrier,
-    /// No fault of the kernel: a check has run out of room, and stops here.
+    /// No fault of the kernel: the checks have not seen all of the launch.
     Unchecked,
+    /// An integer division by zero, whose result is used.
+    Division,
+    /// An access leaves the private or shared array that it is meant for.
+    Overrun,
+    /// An address lacks the alignment that the source claims for it.
+    Alignment,
+    /// The print buffer is full. It is found even without checks.
+    LostOutput,
+    /// Host code touches memory that only the device can reach.
+    HostAccess,
+}
+
+impl Finding {
+    /// One that is about no instruction, and so names no thread.
+    pub fn general(kind: FindingKind, message: String, location: Option<SourceLocation>) -> Self {
+        let site = Site { instruction: String::new(), line: None, location };
+        Self { kind, message, site, group: [0; 3], thread: [0; 3], lane: None, notes: vec![] }
+    }
+
+    pub(crate) fn is_general(&self) -> bool {
+        self.site.instruction.is_empty()
+    }
 }
 
 /// More about a finding or a fault.
@@ -93,6 +115,9 @@ pub(crate) fn actor(group: [u32; 3], thread: [u32; 3], lane: Option<u32>) -> imp
 
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.is_general() {
+            return f.write_str(&self.message);
+        }
         write!(f, "{}, in `{}` ({})", self.message, self.site.instruction, actor(self.group, self.thread, self.lane))
     }
 }

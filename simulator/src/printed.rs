@@ -8,7 +8,7 @@ use genx_visa::{
 
 use crate::alu::extend;
 use crate::limits::check_printed;
-use crate::{Buffer, Launch, Memory};
+use crate::{Buffer, Finding, FindingKind, Launch, Memory};
 
 type Decoded<T = ()> = Result<T, String>;
 
@@ -22,10 +22,20 @@ impl Memory {
         })
     }
 
+    /// A call claims its room even if there is none, and a record must leave room for the end mark.
+    pub(crate) fn lost_output(&self, launch: &Launch) -> Option<Finding> {
+        let claimed = u32::from_le_bytes(*self.bytes(launch.print_buffer?).first_chunk()?);
+        (claimed > printf::BUFFER_BYTES - 8).then(|| {
+            let (name, most) = (&launch.kernel, printf::BUFFER_BYTES);
+            let cause = format!("its calls need {claimed} bytes, and the print buffer is full at {most}");
+            Finding::general(FindingKind::LostOutput, format!("kernel '{name}' loses printf output: {cause}"), None)
+        })
+    }
+
     /// What `launch` printed with the strings among `globals`, and why the rest of its buffer cannot be read.
     pub fn printed(&self, launch: &Launch, globals: &[(Global, Buffer)]) -> (Vec<u8>, Result<(), String>) {
         let mut text = vec![];
-        let decoded = launch.print_buffer.map_or(Ok(()), |buffer| decode(&self.read(buffer), globals, &mut text));
+        let decoded = launch.print_buffer.map_or(Ok(()), |buffer| decode(self.bytes(buffer), globals, &mut text));
         (text, decoded.map_err(|why| format!("cannot read the print buffer: {why}")))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use genx_visa::{Execution, Instruction, Operation, Predicate, Reduction, VarId, VariableKind};
+use genx_visa::{Execution, Instruction, Mark, Operation, Predicate, Reduction, VarId, VariableKind};
 
 use crate::barrier::Barriers;
 use crate::call::Caller;
@@ -107,6 +107,10 @@ impl<'a> Thread<'a> {
         &self.layout.kernel.instructions[self.next]
     }
 
+    pub fn marks(&self) -> &'a [Mark] {
+        self.layout.kernel.marks_at(self.next)
+    }
+
     /// The number of the next instruction, as [`Code::site`] and the statistics count.
     pub fn site(&self) -> u32 {
         (self.layout.first_site + self.next) as u32
@@ -176,8 +180,9 @@ impl<'a> Thread<'a> {
             Operation::LegacyScattered(message) => self.legacy_scattered(message, lanes, mask)?,
             Operation::LegacyChannels(message) => self.legacy_channels(message, lanes, mask)?,
             Operation::LegacyAtomic(atomic) => self.legacy_atomic(atomic, lanes, mask)?,
-            // Every access is visible at once, and no thread depends on another's end.
-            Operation::LscFence(_) | Operation::LegacyFence(_) => self.record(Event::Fenced),
+            Operation::LscFence(fence) => self.lsc_fence(*fence),
+            Operation::LegacyFence(fence) => self.legacy_fence(*fence),
+            // No thread depends on another's end.
             Operation::Hint(_) | Operation::WaitForDependencies(_) => {}
             Operation::Label(_)
             | Operation::Subroutine(_)

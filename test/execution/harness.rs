@@ -206,6 +206,10 @@ impl Results {
         bytemuck::pod_collect_to_vec(self.outcome.buffers[index].as_deref().expect("that argument is no buffer"))
     }
 
+    pub fn findings(&self) -> &[Finding] {
+        &self.outcome.findings
+    }
+
     pub fn printed(&self) -> String {
         String::from_utf8_lossy(&self.outcome.printed).into_owned()
     }

@@ -312,7 +312,9 @@ fn an_error_may_quote_bytes_that_are_no_utf8() {
 #[test]
 fn a_fault_in_an_llvm_global_is_at_its_line() {
     for name in ["@pointer", "@0", r#"@"a \22=\\ b""#] {
-        let globals = format!("@own = global fp128 0xL00000000000000003FFF000000000000\n\n  {name} = addrspace(1) constant ptr @own");
+        let globals = format!(
+            "@own = global fp128 0xL00000000000000003FFF000000000000\n\n  {name} = addrspace(1) constant ptr @own"
+        );
         let error = refusal(llvm(&globals, &format!("load ptr, ptr addrspace(1) {name}")), "k.ll").to_string();
         assert!(error.starts_with("k.ll:3:1: error:") && error.contains("f128"), "{error}");
     }

@@ -9,8 +9,8 @@ use crate::Result;
 #[derive(Args)]
 #[command(next_help_heading = "Debugging")]
 pub struct Debugging {
-    /// What to warn of: all, none, some of undefined,races,barriers, or quick, which is all on the first groups of a
-    /// long launch [default: all; with --entry, quick]
+    /// What to warn of: all, none, some of undefined,races,barriers,memory, or quick, which is all on the first groups
+    /// of a long launch [default: all; with --entry, quick]
     #[arg(long, value_name = "LIST")]
     checks: Option<Checks>,
 
@@ -18,7 +18,7 @@ pub struct Debugging {
     #[arg(long, conflicts_with = "checks")]
     no_checks: bool,
 
-    /// Make what the checks find errors
+    /// Check every group, and make what the checks find errors
     #[arg(long)]
     pub strict: bool,
 
@@ -34,7 +34,8 @@ impl Debugging {
     }
 
     pub fn checks(&self) -> Checks {
-        self.chosen().unwrap_or(Checks::ALL)
+        let checks = self.chosen().unwrap_or(Checks::ALL);
+        if self.strict { checks.throughout() } else { checks }
     }
 
     /// The threads to trace, which must be in the grid.

@@ -161,6 +161,10 @@ impl<'c> Builder<'c> {
         self.modify(op, || unsafe { mlirOperationSetAttributeByName(op.raw, text::to_ref(name), attr.raw) });
     }
 
+    pub fn set_location(&self, op: Op<'c>, location: Location<'c>) {
+        self.modify(op, || unsafe { mlirOperationSetLocation(op.raw, location.raw) });
+    }
+
     fn modify(&self, op: Op<'c>, change: impl FnOnce()) {
         unsafe { mlirRewriterBaseStartOpModification(self.raw, op.raw) };
         change();

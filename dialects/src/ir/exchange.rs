@@ -37,6 +37,11 @@ impl Op<'_> {
 }
 
 impl<'c> Ir<'c> {
+    /// Makes the ops of a registered dialect available, even if the input has none.
+    pub fn load_dialect(self, name: &str) {
+        unsafe { mlirContextGetOrLoadDialect(self.raw, text::to_ref(name)) };
+    }
+
     pub fn parse_attribute(self, source: &str) -> Option<Attr<'c>> {
         Attr::wrap_optional(unsafe { mlirAttributeParseGet(self.raw, text::to_ref(source)) })
     }

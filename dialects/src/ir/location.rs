@@ -93,9 +93,10 @@ impl<'c> Location<'c> {
         Self::wrap(unsafe { mlirLocationNameGet(self.ir().raw, text::to_ref(name), self.raw) })
     }
 
-    pub fn name(self) -> Option<String> {
+    /// The name of a named location, and the place under it.
+    pub fn name(self) -> Option<(String, Self)> {
         let name = || unsafe { text::from_ref(mlirIdentifierStr(mlirLocationNameGetName(self.raw))).into() };
-        unsafe { mlirLocationIsAName(self.raw) }.then(name)
+        unsafe { mlirLocationIsAName(self.raw) }.then(|| (name(), Self::wrap(self.parts()[0])))
     }
 
     pub fn ir(self) -> Ir<'c> {

@@ -29,6 +29,10 @@ pub fn convert_all(running: &mut Running) -> Option<()> {
                 }
             }
         }
+        // Such objects run only in the simulator, so no shipped program pays for this.
+        if ocloc.is_none() {
+            super::checks::insert(top, b);
+        }
         Ok(Some(()))
     })?
 }

@@ -1,6 +1,7 @@
 //! Whole programs: host code around GPU modules, for upstream's `gpu-to-llvm` and our runtime library.
 
 mod binary;
+mod checks;
 mod launch;
 mod streams;
 

@@ -1,5 +1,7 @@
 //! Turns source-level arguments into a kernel's inputs.
 
+use std::{collections::BTreeMap, ops::Range};
+
 use genx_dialects::{Element, ParameterRole};
 use genx_simulator::{self as simulator, Buffer, Memory};
 use genx_visa::Kernel;
@@ -20,6 +22,8 @@ pub(super) struct Binder {
     pub memory: Memory,
     pub inputs: Vec<simulator::Argument>,
     pub buffers: Vec<Option<Bound>>,
+    /// As in [`simulator::Launch`].
+    pub shared_arrays: BTreeMap<usize, Range<u32>>,
 }
 
 /// An array in the simulator's memory.
@@ -38,7 +42,7 @@ impl Bound {
 
 impl Binder {
     pub fn new(kernel: Kernel) -> Self {
-        Self { kernel, memory: Memory::new(), inputs: vec![], buffers: vec![] }
+        Self { kernel, memory: Memory::new(), inputs: vec![], buffers: vec![], shared_arrays: BTreeMap::new() }
     }
 
     pub fn bind_all(&mut self, arguments: &[Argument], signature: &Signature) -> Result<(), String> {
@@ -102,6 +106,7 @@ impl Binder {
             Argument::Shared { bytes } => {
                 let start = self.kernel.slm_bytes.checked_next_multiple_of(SHARED_ALIGNMENT).unwrap_or(u32::MAX);
                 self.kernel.slm_bytes = start.saturating_add(*bytes);
+                self.shared_arrays.insert(self.inputs.len(), start..self.kernel.slm_bytes);
                 simulator::Argument::Value(start.to_le_bytes().into())
             }
         })

@@ -50,7 +50,7 @@ pub struct Outcome {
     pub buffers: Vec<Option<Vec<u8>>>,
     /// What `printf` gave, in the order in which the simulator ran the calls.
     pub printed: Vec<u8>,
-    /// What the [checks](Grid::checks) found, unless an observer was told.
+    /// What the [checks](Grid::checks) found, and any loss of printed text, unless an observer was told.
     pub findings: Vec<Finding>,
     /// The kernel that ran, and its functions.
     program: Program,
@@ -143,9 +143,9 @@ impl Simulation {
                 arguments.iter().try_for_each(|argument| binder.bind_untyped(argument)).map_err(Diagnostics::error)?
             }
         }
-        let Binder { kernel, mut memory, inputs, buffers } = binder;
+        let Binder { kernel, mut memory, inputs, buffers, shared_arrays } = binder;
         let mut launch = Launch::new(&kernel.name, grid.groups, grid.threads, inputs);
-        (launch.step_limit, launch.jobs) = (grid.step_limit, grid.jobs);
+        (launch.step_limit, launch.jobs, launch.shared_arrays) = (grid.step_limit, grid.jobs, shared_arrays);
         (launch.checks, launch.trace) = (grid.checks, grid.trace);
 
         tracing::info!(kernel = kernel.name, ?grid, "simulating");

@@ -6,11 +6,12 @@ use genx_dialects::{
     ir::{Op, Result, Value},
     visa,
 };
-use genx_visa::Opcode;
+use genx_visa::{Mark, Opcode};
 
 use super::variables::{Extent, Home, Writer};
 use crate::{
     bales::{flags_offset, region_of},
+    marks::marked,
     patterns::without_bitcasts,
     planning::pieces::{Addressing, Demand, Demands, PREDICATE_PART, Piece, is_mask_offset, part_of, pieces, rows_in},
 };
@@ -143,13 +144,11 @@ impl<'c> Writer<'_, 'c> {
         };
 
         let start = part.offset * bytes;
-        let address = self.address(
-            variable,
-            start - start % INDIRECT_REACH,
-            index,
-            if per_row { piece.start / region.width } else { 0 },
-            rows,
-        )?;
+        let first = if per_row { piece.start / region.width } else { 0 };
+        // The variable may have padding after the value.
+        let within = Mark::Within { start: 0, end: value.shape().bytes().into() };
+        let address =
+            marked(self.b, [within], || self.address(variable, start - start % INDIRECT_REACH, index, first, rows))?;
         let part = if rows > 1 {
             Region { vstride: 0, stride: 0, ..region }
         } else {

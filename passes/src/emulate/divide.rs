@@ -5,8 +5,10 @@ use genx_dialects::{
     CastOp,
     Element::{F32, I1, I32},
 };
+use genx_visa::Mark;
 
 use super::expr::Expr;
+use crate::marks::marked;
 
 /// The result of a division whose divisor is the same constant in all lanes.
 pub fn by_constant<'b, 'c>(kind: AluOp, inputs: &[Expr<'b, 'c>]) -> Option<Expr<'b, 'c>> {
@@ -103,7 +105,8 @@ impl Expr<'_, '_> {
     }
 
     fn float_reciprocal(self) -> Self {
-        self.cast(CastOp::Uitofp, F32).unary(AluOp::NativeInv)
+        let float = self.cast(CastOp::Uitofp, F32);
+        marked(self.b, [Mark::Divisor], || float.unary(AluOp::NativeInv))
     }
 
     /// Less than `2^width / self`, by less than 2. Each Newton step doubles the 20 good bits of the float.

@@ -14,13 +14,14 @@ use genx_dialects::{
     visa,
 };
 use genx_visa::{
-    CallRegisters, Device, Execution, Function, InlineAssembler, Kernel, Label, Operation, Predicate, SourceLocation,
+    CallRegisters, Device, Execution, Function, InlineAssembler, InputKind, Kernel, Label, Mark, Operation, Predicate,
+    SourceLocation,
 };
 use operands::Variables;
 pub use program::export_globals;
 use rustc_hash::FxHashMap;
 
-use crate::LinePressure;
+use crate::{LinePressure, marks::marks_of};
 
 /// A compiled kernel.
 #[derive(Clone, Debug)]
@@ -53,8 +54,18 @@ fn export_kernel<'c>(op: Op<'c>, header: visa::Kernel, device: &Device) -> Resul
     let signature = header.signature.into_iter().zip(header.parameters).collect();
     let mut exported =
         Exported { kernel: export_body(op, kernel, device)?, signature, pressure: LinePressure::noted_on(op) };
+    mark_aligned_inputs(&mut exported);
     program::compose(op, &mut exported, device);
     Ok(exported)
+}
+
+/// An address that is not even at a dword is found where it is used.
+fn mark_aligned_inputs(Exported { kernel, signature, .. }: &mut Exported) {
+    let inputs = kernel.inputs.iter().filter(|input| input.kind == InputKind::Argument);
+    for (input, (_, parameter)) in inputs.zip(signature).filter(|(_, (_, parameter))| parameter.align > 4) {
+        let claim = Mark::Aligned { multiple: parameter.align, remainder: 0, pitch: 0 };
+        kernel.input_marks.insert(input.variable, vec![claim]);
+    }
 }
 
 /// The stack functions of a module that has been through every stage. One of another module has no instructions.
@@ -142,11 +153,6 @@ impl<'c> Writer<'c, '_> {
         let guard = instruction.take_guard();
         let predicate = guard.map(|(value, guard)| self.variables.predicate(value, guard)).transpose()?;
         let operation = operations::convert(&instruction, &mut self.variables)?;
-        // What computes a volatile access's address has its location too.
-        let is_alu = matches!(operation, Operation::Alu(_));
-        let mark = crate::marks::mark_of(op.location()).filter(|&mark| (mark == genx_visa::Mark::Volatile) != is_alu);
-        let kernel = &mut self.variables.kernel;
-        kernel.marks.extend(mark.map(|mark| (kernel.instructions.len(), mark)));
         self.push(op, predicate, Execution::no_mask(instruction.lanes, instruction.mask_offset), operation);
         Ok(())
     }
@@ -158,8 +164,11 @@ impl<'c> Writer<'c, '_> {
     fn push(&mut self, op: Op<'c>, predicate: Option<Predicate>, execution: Execution, operation: Operation) {
         let is_label = matches!(operation, Operation::Label(_) | Operation::Subroutine(_));
         let location = self.location(op).filter(|_| !is_label);
+        let (kernel, mut marks) = (&mut self.variables.kernel, marks_of(op.location()));
+        marks.retain(|mark| mark.suits(&operation));
+        kernel.marks.extend((!marks.is_empty()).then_some((kernel.instructions.len(), marks)));
         let instruction =
             genx_visa::Instruction { predicate, location, ..genx_visa::Instruction::new(execution, operation) };
-        self.variables.kernel.instructions.push(instruction);
+        kernel.instructions.push(instruction);
     }
 }

@@ -149,6 +149,7 @@ impl<'a, 'c> Kernel<'a, 'c> {
     pub fn finish(&self, exit: Terminator<'c>) -> Result<'c> {
         self.b.op(exit);
         self.write_signature();
+        super::assumptions::mark_accesses(self.function, self.b);
         divergence::linearize(self)
     }
 

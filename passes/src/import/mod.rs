@@ -4,6 +4,7 @@
 //! flow, and [`rules`] has a row for every other op and intrinsic.
 
 mod arithmetic;
+mod assumptions;
 mod atomics;
 mod calls;
 mod catalog;
@@ -26,6 +27,7 @@ mod rules;
 mod site;
 mod structured;
 mod switch;
+mod traps;
 mod types;
 mod walk;
 mod xegpu;

@@ -23,7 +23,7 @@ pub type Row = (&'static str, Rule);
 
 static RULES: LazyLock<FxHashMap<String, Rule>> = LazyLock::new(|| {
     let shared = [arithmetic::ROWS, atomics::ROWS, divergence::ROWS, floats::ROWS, integers::ROWS, reductions::ROWS];
-    let program = [super::composite::ROWS, super::printf::ROWS];
+    let program = [super::composite::ROWS, super::printf::ROWS, super::traps::ROWS, super::assumptions::ROWS];
     let rows = [&shared, &program[..], intrinsics::TABLES, library::TABLES, llvm::TABLES, mlir::TABLES, xegpu::TABLES]
         .concat()
         .into_iter()

@@ -17,7 +17,7 @@ use super::{
     program::name_of,
     rules,
     site::{ESCAPING_SLM, Site},
-    switch,
+    switch, traps,
     types::parts,
 };
 use crate::analysis::flow::Flow;
@@ -156,7 +156,10 @@ impl<'c> Frame<'_, 'c> {
                 self.returns.push((self.kernel.block(), self.parts_of(&op.operands())));
                 return Ok(());
             }
-            "llvm.unreachable" | "ub.unreachable" => self.kernel.give_up(),
+            "llvm.unreachable" | "ub.unreachable" => {
+                traps::unreachable(self.kernel);
+                return Ok(());
+            }
             name => return Err(op.error(format_args!("`{name}` is not supported"))),
         };
         self.kernel.b.op(terminator);

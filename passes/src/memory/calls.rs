@@ -7,6 +7,7 @@ use genx_dialects::{
     Access, AluOp, Element, Function, IntRelation, Shape, Space, Terminator, genx,
     ir::{Builder, Op, Result, Value},
 };
+use genx_visa::Mark;
 use rustc_hash::FxHashMap;
 
 use super::{
@@ -16,6 +17,7 @@ use super::{
 use crate::{
     Target,
     analysis::calls::CallGraph,
+    marks::marked,
     planning::convention::{Packing, Place, STACK_ALIGN, as_passed},
 };
 
@@ -132,7 +134,8 @@ impl<'c> Stack<'_, 'c> {
         b.remove_arguments(entry, arguments.len());
         let mut base = advance(b, stack, self.frames[&function].1);
         if function.private_bytes() > 0 {
-            base = b.alu_by(AluOp::And, advance(b, base, PRIVATE_ALIGN - 1), -i64::from(PRIVATE_ALIGN));
+            let latest = advance(b, base, PRIVATE_ALIGN - 1);
+            base = marked(b, [Mark::Frame], || b.alu_by(AluOp::And, latest, -i64::from(PRIVATE_ALIGN)));
         }
         for op in ops {
             if op.get::<genx::PrivateBase>().is_some() {

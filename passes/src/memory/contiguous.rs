@@ -11,7 +11,10 @@ use super::{
     address::{Sum, advance, alignment_at},
     transfer::{Transfer, supersede},
 };
-use crate::analysis::{alignment::Alignments, flow::Flow};
+use crate::{
+    analysis::{alignment::Alignments, flow::Flow},
+    marks::take_assumption,
+};
 
 pub fn run<'c>(function: Function<'c>, b: &Builder<'c>) -> Result<'c> {
     let alignments = Alignments::of(function, &Flow::of(function));
@@ -52,6 +55,9 @@ fn drop_constant_mask<'c>(op: Op<'c>, b: &Builder<'c>) -> Option<()> {
     let transfer = Transfer::of(op)?;
     let Range { start, end } = enabled_run(&transfer.mask?.literal()?)?;
     let (shape, lanes, mut access) = (transfer.shape, end - start, transfer.access);
+    if start > 0 {
+        take_assumption(b, op);
+    }
     b.before(op);
     let others = || transfer.data.unwrap_or_else(|| b.undef(shape));
     if lanes == 0 {

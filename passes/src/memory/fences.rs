@@ -7,9 +7,10 @@ use genx_dialects::{
     ir::{Builder, Op, Result},
     lsc,
 };
+use genx_visa::{Mark, Reach};
 
 use super::{features, per_lane::is_legacy, surfaces};
-use crate::Target;
+use crate::{Target, marks::marked};
 
 /// Its bit in `genx.flush_caches`.
 const READ_WRITE_CACHE: u32 = 1 << 3;
@@ -44,7 +45,11 @@ pub fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Resu
                 b.op(fence);
             }
             if has_legacy || (is_used && !has_lsc) {
-                b.op(lsc::LegacyFence { space });
+                // It has no scope of its own.
+                let is_narrower = scope == Scope::Group;
+                marked(b, is_narrower.then_some(Mark::Excludes(Reach::OtherGroups)), || {
+                    b.op(lsc::LegacyFence { space })
+                });
             }
         }
         b.erase(op);

@@ -1,13 +1,16 @@
 //! Gives SLM blocks and private arrays their addresses.
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, ops::Range};
 
 use genx_dialects::{
-    AluOp, Element, Function, genx,
+    AluOp, Element, Function, Space, genx,
     ir::{Builder, Op, Result},
 };
 
-use super::address::advance;
+use super::{
+    address::advance,
+    bounds::{Calls, Place, mark_accesses, marked_bytes},
+};
 use crate::Target;
 
 /// The alignment of `genx.private_base`.
@@ -16,9 +19,27 @@ pub const MOST_PRIVATE_BYTES: u32 = 1 << 30;
 /// More alignment than this makes no message cheaper.
 const USEFUL_ALIGN: u32 = 16;
 
-pub fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
-    lay_out_slm(function, b, target)?;
-    lay_out_private(function, b)
+pub fn run<'c>(module: Op<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
+    let (functions, mut blocks, mut arrays) = (Function::all_in(module), vec![], vec![]);
+    for &function in &functions {
+        super::require_imported(function)?;
+        blocks.extend(lay_out_slm(function, b, target)?);
+        lay_out_private(function, b)?;
+        let parameters = (0..).zip(function.entry().arguments().into_iter().zip(function.parameters()));
+        let in_slm = parameters.filter(|(_, (_, parameter))| parameter.space == Space::Slm);
+        arrays.extend(in_slm.map(|(index, (address, _))| (address, Place::Argument(index))));
+    }
+    for (op, span) in &blocks {
+        let bytes = 0..(span.end - span.start) as i64;
+        arrays.push((op.result(), Place::Fixed { offset: span.start, slack: 0, bytes }));
+    }
+    if !arrays.is_empty() {
+        mark_accesses(&arrays, &Calls::among(&functions), b);
+    }
+    for (op, span) in blocks {
+        b.replace(op, b.before(op).int(Element::I32.scalar(), span.start as i64));
+    }
+    Ok(())
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -46,8 +67,8 @@ fn place(extents: &[Extent], start: u32) -> (Vec<u64>, u64) {
     (offsets, end)
 }
 
-/// The blocks follow the bytes that the kernel has reserved already.
-fn lay_out_slm<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
+/// The blocks follow the bytes that the kernel has reserved already. Gives each `genx.slm` with its bytes.
+fn lay_out_slm<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c, Vec<(Op<'c>, Range<u64>)>> {
     let (mut names, mut extents, mut uses) = (vec![], vec![], vec![]);
     for op in function.ops() {
         let Some(genx::Slm { name, bytes, align }) = op.get() else { continue };
@@ -70,11 +91,8 @@ fn lay_out_slm<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> 
             device.slm_bytes
         )));
     }
-    for (op, index) in uses {
-        b.replace(op, b.before(op).int(Element::I32.scalar(), offsets[index] as i64));
-    }
     b.set_attribute(function.0, Function::SLM_BYTES, end as u32);
-    Ok(())
+    Ok(uses.into_iter().map(|(op, index)| (op, offsets[index]..offsets[index] + extents[index].bytes)).collect())
 }
 
 fn lay_out_private<'c>(function: Function<'c>, b: &Builder<'c>) -> Result<'c> {
@@ -93,6 +111,12 @@ fn lay_out_private<'c>(function: Function<'c>, b: &Builder<'c>) -> Result<'c> {
             "`{name}` needs {end} bytes of private memory per thread, and the limit is {MOST_PRIVATE_BYTES}"
         )));
     }
+    let placed = arrays.iter().zip(&offsets).map(|((op, array), &offset)| {
+        let bytes = marked_bytes(*op).unwrap_or(0..array.bytes.into());
+        (op.result(), Place::Fixed { offset, slack: slack(array), bytes })
+    });
+    // A callee counts from its own private memory.
+    mark_accesses(&placed.collect::<Vec<_>>(), &Calls::default(), b);
     for ((op, array), offset) in arrays.into_iter().zip(offsets) {
         let base = b.before(op).value(genx::PrivateBase {}, Element::I64.scalar());
         let latest = advance(b, base, offset as u32 + slack(&array));

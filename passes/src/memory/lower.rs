@@ -1,11 +1,13 @@
 //! Loads, stores, gathers and scatters become messages.
 
+use std::cell::Cell;
+
 use genx_dialects::{
     Cache, CachePolicy, DataSize, Element, Function, Literal, Message, genx,
     ir::{Builder, Result, Value},
     lsc,
 };
-use genx_visa::Device;
+use genx_visa::{Device, Mark};
 
 use super::{
     address::{Sum, advance},
@@ -17,6 +19,7 @@ use super::{
 use crate::{
     Target,
     analysis::{alignment::Alignments, flow::Flow},
+    marks::{mark, marked, take_assumption},
 };
 
 pub fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
@@ -27,10 +30,15 @@ pub fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Resu
         if let Some(fault) = cache.and_then(|cache| check::cache_fault(cache, Action::Store, target.device)) {
             return Err(op.error(fault));
         }
-        transfer.access.align = transfer.access.align.max(alignments.multiple(transfer.address));
-        let lowering = Lowering { b: b.before(op), device: target.device, transfer, cache };
+        let (claimed, proven) = (transfer.access.align, alignments.multiple(transfer.address));
+        let claim = match take_assumption(b, op) {
+            Some(Mark::Aligned { multiple, remainder, .. }) if multiple > claimed => Some((multiple, remainder)),
+            _ => (claimed > proven).then_some((claimed, 0)),
+        };
+        transfer.access.align = claimed.max(proven);
+        let lowering = Lowering { b: b.before(op), device: target.device, transfer, cache, claim: Cell::new(claim) };
         if transfer.access.is_volatile {
-            crate::marks::mark(b, genx_visa::Mark::Volatile);
+            mark(b, Mark::Volatile);
         }
         supersede(b, op, lowering.messages());
     }
@@ -59,6 +67,8 @@ struct Lowering<'a, 'c> {
     device: &'static Device,
     transfer: Transfer<'c>,
     cache: Option<Cache>,
+    /// The multiple and the remainder of the address that only the source vouches for, until a message is marked so.
+    claim: Cell<Option<(u32, u32)>>,
 }
 
 impl<'c> Lowering<'_, 'c> {
@@ -82,7 +92,7 @@ impl<'c> Lowering<'_, 'c> {
             let part = input.map(|input| b.slice(input, piece.offset / size, piece.bytes / size));
             let address = advance(b, address, piece.offset);
             let result = if piece.is_block {
-                self.block(piece, address, grain, part)
+                self.claiming(piece.unit, piece.unit, u32::MAX, || self.block(piece, address, grain, part))
             } else {
                 let unit = data::integer(piece.unit);
                 self.consecutive_lanes(
@@ -132,7 +142,16 @@ impl<'c> Lowering<'_, 'c> {
         }
         let starts = data::repeat_lanes(b, address, parts);
         let within = Literal::from_fn(starts.shape(), |lane| (lane % parts * unit.bytes()).into());
-        self.lanes(b.add(starts, b.constant(within)), unit, mask, input)
+        let addresses = b.add(starts, b.constant(within));
+        let most = if parts == 1 { u32::MAX } else { 1 };
+        self.claiming(unit.bytes(), 0, most, || self.lanes(addresses, unit, mask, input))
+    }
+
+    /// Marks the first message with the claim, up to a multiple of `most`. Its own `unit` needs no mark.
+    fn claiming<T>(&self, unit: u32, pitch: u32, most: u32, build: impl FnOnce() -> T) -> T {
+        let claim = self.claim.take().map(|(multiple, remainder)| (multiple.min(most), remainder));
+        let mark = |(multiple, remainder)| Mark::Aligned { multiple, remainder: remainder % multiple, pitch };
+        marked(self.b, claim.filter(|&(multiple, _)| multiple > unit).map(mark), build)
     }
 
     /// Computes the addresses of one message's lanes only: those of the next are a constant further on.
@@ -150,7 +169,10 @@ impl<'c> Lowering<'_, 'c> {
         let message = |first: u32| {
             let count = most.min(lanes - first);
             let part = |whole: Option<Value<'c>>| whole.map(|whole| b.slice(whole, first, count));
-            self.lanes(advance(b, b.slice(addresses, 0, count), first * unit.bytes()), unit, part(mask), part(input))
+            let (addresses, size) = (advance(b, b.slice(addresses, 0, count), first * unit.bytes()), unit.bytes());
+            // A message of more than 16 lanes may yet be split in two.
+            let most = if count > 16 { 16 * size } else { u32::MAX };
+            self.claiming(size, size, most, || self.lanes(addresses, unit, part(mask), part(input)))
         };
         let loaded: Vec<_> = (0..lanes).step_by(most as usize).filter_map(message).collect();
         (!self.transfer.is_store).then(|| b.concat(&loaded))

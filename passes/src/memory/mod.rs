@@ -2,6 +2,7 @@
 
 pub(crate) mod address;
 mod atomics;
+mod bounds;
 mod calls;
 mod check;
 mod contiguous;
@@ -58,7 +59,10 @@ pub const PASSES: &[Pass] = &[
         name: "genx-lay-out-memory",
         summary: "Give each SLM block and private array its address",
         options: Target::OPTIONS,
-        run: |running| edit_for_target(running, layout::run),
+        run: |running| {
+            let target = Target::of(running)?;
+            running.edit(|module, b| layout::run(module, b, &target))
+        },
     },
     Pass {
         name: "genx-lower-surfaces",

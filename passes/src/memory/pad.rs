@@ -8,13 +8,18 @@ use genx_dialects::{
     Access, CachePolicy, Function, View,
     ir::{Builder, Op, Result},
 };
+use genx_visa::Mark;
 
 use super::{
     address::{Sum, advance},
+    bounds::marked_bytes,
     data,
     transfer::Transfer,
 };
-use crate::analysis::{alignment::Alignments, flow::Flow};
+use crate::{
+    analysis::{alignment::Alignments, flow::Flow},
+    marks::{edit_marks, mark, take_assumption},
+};
 
 const WINDOW: u32 = 16;
 
@@ -23,8 +28,9 @@ pub fn run<'c>(function: Function<'c>, b: &Builder<'c>) -> Result<'c> {
     for op in function.ops() {
         let is_plain = |store: &Transfer| store.is_contiguous() && store.mask.is_none() && !store.access.is_volatile;
         if let Some(store) = Transfer::of(op).filter(|transfer| transfer.is_store && is_plain(transfer))
-            && let Some(padding) = claim_padding(&store, b, &alignments)
+            && let Some(padding) = claim_padding(op, &store, b, &alignments)
         {
+            take_assumption(b, op);
             widen(op, store, padding, b.before(op));
         }
     }
@@ -59,13 +65,25 @@ impl Padding {
 }
 
 /// The padding that a store to thread-owned memory lacks. A private array grows to whole windows to make room.
-fn claim_padding<'c>(store: &Transfer<'c>, b: &Builder<'c>, alignments: &Alignments<'c>) -> Option<Padding> {
+fn claim_padding<'c>(
+    op: Op<'c>,
+    store: &Transfer<'c>,
+    b: &Builder<'c>,
+    alignments: &Alignments<'c>,
+) -> Option<Padding> {
     let (region, distance) = Sum::of(store.address, alignments).into_region()?;
     let (offset, bytes) = (distance.constants[0], store.shape.bytes());
     match region.view() {
+        // Left as it is, the store shows the simulator that its alignment is false.
+        _ if offset % i64::from(store.access.align.min(WINDOW)) != 0 => None,
         View::Alloca(array) if distance.terms_multiple(alignments) >= WINDOW => {
             let padding = Padding::plan(offset.rem_euclid(WINDOW.into()) as u32, bytes, u32::MAX)?;
             let size = Some(array.bytes.next_multiple_of(WINDOW)).filter(|&size| i32::try_from(size).is_ok())?;
+            let declared = marked_bytes(region).map_or(array.bytes.into(), |bytes| bytes.end);
+            let within =
+                |left: u32, right: u32| Mark::Within { start: -i64::from(left), end: declared + i64::from(right) };
+            edit_marks(b, region, |marks| *marks = vec![within(0, 0)]);
+            edit_marks(b, op, |marks| marks.push(within(padding.left, padding.right)));
             b.set_attribute(region, "bytes", size);
             b.set_attribute(region, "align", array.align.max(WINDOW));
             Some(padding)
@@ -91,7 +109,7 @@ fn widen<'c>(op: Op<'c>, store: Transfer<'c>, padding: Padding, b: &Builder<'c>)
         widened = b.insert(widened, load.build(b).expect("a load has a result"), start / grain.bytes());
     }
     let data = Some(b.insert(widened, b.bitcast(value, grain), padding.left / grain.bytes()));
-    Transfer { access, address, shape, data, ..store }.build(b);
+    Transfer { access, address, shape, data, ..store }.build(mark(b, Mark::Padded));
     b.erase(op);
 }
 

@@ -85,6 +85,15 @@ impl Cells<'_> {
         self.offset
     }
 
+    pub fn address(self) -> u64 {
+        self.window.start + self.offset as u64
+    }
+
+    /// The byte at that distance from the start of the area, whether or not it is one of these.
+    pub fn byte_of_area(self, offset: usize) -> u8 {
+        Self { offset, length: 1, ..self }.get() as u8
+    }
+
     /// These and the `next`, if those follow at once.
     pub fn joined(self, next: Self) -> Option<Self> {
         let follows = self.area() == next.area() && self.offset + self.length == next.offset;

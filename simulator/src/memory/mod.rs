@@ -2,10 +2,12 @@
 
 mod cells;
 mod draft;
+mod unwritten;
 mod view;
 
 pub(crate) use cells::{Area, Cells, Window};
 pub(crate) use draft::Draft;
+pub(crate) use unwritten::{Unwritten, Writes};
 pub(crate) use view::{FIRST_BINDING, Global, Target, View};
 
 use std::collections::BTreeMap;
@@ -26,6 +28,7 @@ pub struct Memory {
     buffers: Vec<Allocation>,
     directory: Directory,
     pub(crate) print_buffer: Option<Buffer>,
+    pub(crate) unwritten: Unwritten,
 }
 
 /// A buffer of a [`Memory`].
@@ -74,6 +77,7 @@ impl Memory {
     /// Gives back the bytes of a buffer from [`Memory::map`]. Kernels can no longer reach them.
     pub fn unmap(&mut self, buffer: Buffer) {
         self.directory.mapped.remove(&buffer.address);
+        self.note_written(buffer, 0..usize::MAX);
         self.buffers[buffer.index].bytes = Box::new(Vec::new());
     }
 
@@ -84,7 +88,11 @@ impl Memory {
 
     /// What `buffer`, which must come from this memory, holds now.
     pub fn read(&self, buffer: Buffer) -> Vec<u8> {
-        self.buffers[buffer.index].bytes.to_vec()
+        self.bytes(buffer).to_vec()
+    }
+
+    pub(crate) fn bytes(&self, buffer: Buffer) -> &[u8] {
+        &self.buffers[buffer.index].bytes
     }
 
     /// Replaces the first bytes of `buffer`.

@@ -21,7 +21,7 @@ impl Thread<'_> {
         };
         match message.op.action {
             UnitAction::Fence => {
-                self.record(Event::Fenced);
+                self.typed_fence();
                 Ok(())
             }
             UnitAction::LoadBlock | UnitAction::Load if message.result.is_null() => self.image(message).map(drop),

@@ -1,6 +1,7 @@
 //! Checks and traces. They look at a thread before and after each instruction, and never change what it does.
 
 mod barriers;
+mod claims;
 mod operands;
 mod options;
 mod race;
@@ -11,9 +12,10 @@ mod undefined;
 pub(crate) use barriers::whereabouts;
 pub use options::{Checks, Traced};
 
-use genx_visa::Dpas;
+use genx_visa::{Dpas, Mark};
 
 use self::barriers::Arrivals;
+use self::claims::Claims;
 use self::operands::Guesses;
 use self::race::Races;
 use self::report::Reporter;
@@ -24,8 +26,9 @@ use crate::error::Trap;
 use crate::launch::{id_in, volume};
 use crate::layout::Code;
 use crate::log::Log;
+use crate::memory::Unwritten;
 use crate::thread::Thread;
-use crate::{Launch, Observer, Step};
+use crate::{Finding, FindingKind, Launch, Observer, Step};
 
 /// Watches one launch.
 pub(crate) struct Watcher<'a> {
@@ -34,22 +37,30 @@ pub(crate) struct Watcher<'a> {
     checks: Checks,
     traced: Option<Traced>,
     guesses: Guesses,
-    definedness: Option<Definedness>,
+    definedness: Option<Definedness<'a>>,
     races: Option<Races>,
     arrivals: Option<Arrivals>,
+    claims: Option<Claims>,
 }
 
 impl<'a> Watcher<'a> {
-    pub fn new(code: &'a Code<'a>, launch: &'a Launch, private_bytes: usize, observer: &'a mut dyn Observer) -> Self {
+    pub fn new(
+        code: &'a Code<'a>,
+        launch: &'a Launch,
+        private_bytes: usize,
+        unwritten: &'a mut Unwritten,
+        observer: &'a mut dyn Observer,
+    ) -> Self {
         let checks = launch.checks;
         Self {
             reporter: Reporter::new(code, launch, observer),
             checks,
             traced: launch.trace,
             guesses: Guesses::of(code),
-            definedness: checks.undefined.then(|| Definedness::new(&code.kernel, private_bytes)),
+            definedness: checks.undefined.then(|| Definedness::new(&code.kernel, private_bytes, unwritten)),
             races: checks.races.then(|| Races::new(code, checks.history_bytes)),
             arrivals: checks.barriers.then(Arrivals::default),
+            claims: checks.memory.then(|| Claims::new(code)),
         }
     }
 
@@ -68,16 +79,33 @@ impl<'a> Watcher<'a> {
         self.reporter.group = id_in(self.reporter.launch.groups, number);
         self.definedness.iter_mut().for_each(|definedness| definedness.start_group(threads.len()));
         self.races.iter_mut().for_each(|races| races.start_group(number as u32, threads.len()));
+        if self.checks.memory && number == 0 {
+            claims::check_arguments(&threads[0], &mut self.reporter);
+        }
         for thread in threads {
             thread.log = (self.checks.any() || self.traces(thread)).then(Log::default);
         }
     }
 
-    pub fn end_group(&mut self, threads: &[Thread<'_>]) {
+    pub fn end_group(&mut self, number: u64, threads: &[Thread<'_>]) {
         self.arrivals.iter_mut().for_each(|arrivals| arrivals.end_group(threads, &mut self.reporter));
-        if self.checks.steps == 0 {
-            (self.checks, self.definedness, self.races, self.arrivals) = (Checks::NONE, None, None, None);
+        let groups = volume(self.reporter.launch.groups);
+        if self.checks.any() && (self.checks.steps == 0 || number + 1 == groups) {
+            self.end_checks(groups - number - 1, groups);
         }
+    }
+
+    /// Says what they have not seen.
+    fn end_checks(&mut self, unchecked: u64, groups: u64) {
+        let skipped =
+            format!("{unchecked} of {groups} groups are not checked; `--checks all` or `--strict` checks all");
+        let shortfalls = self.races.as_ref().and_then(Races::shortfall).into_iter();
+        for shortfall in shortfalls.chain((unchecked > 0).then_some(skipped)) {
+            let message = format!("kernel '{}': {shortfall}", self.reporter.launch.kernel);
+            self.reporter.observer.finding(Finding::general(FindingKind::Unchecked, message, None));
+        }
+        self.checks = Checks::NONE;
+        (self.definedness, self.races, self.arrivals, self.claims) = Default::default();
     }
 
     fn traces(&self, thread: &Thread<'_>) -> bool {
@@ -91,9 +119,10 @@ impl<'a> Watcher<'a> {
         self.read_log(thread, None);
         let executed = self.executing(thread);
         let mut trace = self.traces(thread).then(|| Trace::before(thread, self.shadow(thread)));
-        let stores_undefined = self.definedness.as_mut().is_some_and(|it| it.before(thread, &mut self.reporter));
+        self.claims.iter_mut().for_each(|claims| claims.before(thread, executed.marks, &mut self.reporter));
+        let moves_undefined = self.definedness.as_mut().is_some_and(|it| it.before(thread, &mut self.reporter));
         if let Some(log) = &mut thread.log {
-            log.wants_elements = stores_undefined || trace.is_some();
+            log.wants_elements = moves_undefined || trace.is_some();
         }
         let outcome = thread.step(barriers);
         trace.iter_mut().for_each(|trace| trace.note_accesses(thread, self.shadow(thread)));
@@ -114,9 +143,8 @@ impl<'a> Watcher<'a> {
         }
     }
 
-    fn executing(&self, thread: &Thread<'_>) -> Executed {
-        let (site, mark) = (thread.site(), thread.layout.kernel.marks.get(&thread.next));
-        Executed { site, is_volatile: mark == Some(&genx_visa::Mark::Volatile), is_guess: self.guesses.has(site) }
+    fn executing<'t>(&self, thread: &Thread<'t>) -> Executed<'t> {
+        Executed { site: thread.site(), marks: thread.marks(), is_guess: self.guesses.has(thread.site()) }
     }
 
     fn shadow(&self, thread: &Thread<'_>) -> Option<&undefined::Shadow> {
@@ -135,26 +163,27 @@ impl<'a> Watcher<'a> {
     fn read_log(&mut self, thread: &mut Thread<'_>, executed: Option<Executed>) {
         let Some(log) = thread.log.as_ref().filter(|log| !log.events.is_empty()) else { return };
         let (reporter, executed) = (&mut self.reporter, executed.unwrap_or(Executed::at(thread.site())));
+        if let Some(claims) = self.claims.as_ref().filter(|_| !executed.marks.is_empty()) {
+            claims.follow(thread, log, executed, reporter);
+        }
         self.definedness.iter_mut().for_each(|definedness| definedness.follow(thread, log, executed, reporter));
         self.arrivals.iter_mut().for_each(|arrivals| arrivals.follow(thread, log, executed.site, reporter));
-        if self.races.as_mut().is_some_and(|races| !races.follow(thread, log, executed, reporter)) {
-            self.races = None;
-        }
+        self.races.iter_mut().for_each(|races| races.follow(thread, log, executed, reporter));
         thread.log.iter_mut().for_each(Log::clear);
     }
 }
 
 /// The instruction that the events of a log come from.
 #[derive(Clone, Copy)]
-struct Executed {
+struct Executed<'a> {
     site: u32,
-    is_volatile: bool,
+    marks: &'a [Mark],
     /// Whether it is one of the [`Guesses`].
     is_guess: bool,
 }
 
-impl Executed {
+impl Executed<'_> {
     fn at(site: u32) -> Self {
-        Self { site, is_volatile: false, is_guess: false }
+        Self { site, marks: &[], is_guess: false }
     }
 }

@@ -3,15 +3,17 @@
 use std::fmt;
 use std::str::FromStr;
 
-/// What to look for. As text it is `all`, `quick`, `none`, or some of `undefined,races,barriers`.
+/// What to look for. As text it is `all`, `quick`, `none`, or some of `undefined,races,barriers,memory`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Checks {
-    /// Undefined bits that reach global memory, an address or a branch.
+    /// Undefined bits that reach global memory, an address or a branch. Division by zero gives such bits.
     pub undefined: bool,
     pub races: bool,
     /// Threads that meet in the group's barrier at different instructions, or leave it half signalled.
     pub barriers: bool,
+    /// Accesses that leave their array, false alignments, and in a whole program the host's use of device memory.
+    pub memory: bool,
     /// The most memory of the host for the accesses that races are looked for among.
     pub history_bytes: usize,
     /// The groups that start after this many instructions of the launch are not checked.
@@ -19,18 +21,30 @@ pub struct Checks {
 }
 
 impl Checks {
-    pub const NONE: Self =
-        Self { undefined: false, races: false, barriers: false, history_bytes: 1 << 30, steps: u64::MAX };
-    pub const ALL: Self = Self { undefined: true, races: true, barriers: true, ..Self::NONE };
+    pub const NONE: Self = Self {
+        undefined: false,
+        races: false,
+        barriers: false,
+        memory: false,
+        history_bytes: 1 << 30,
+        steps: u64::MAX,
+    };
+    pub const ALL: Self = Self { undefined: true, races: true, barriers: true, memory: true, ..Self::NONE };
     /// All checks, on as many groups as take about a second.
     pub const QUICK: Self = Self { steps: 1_000_000, ..Self::ALL };
 
-    fn named(&mut self) -> [(&'static str, &mut bool); 3] {
-        [("undefined", &mut self.undefined), ("races", &mut self.races), ("barriers", &mut self.barriers)]
+    /// The same checks on every group.
+    pub fn throughout(self) -> Self {
+        Self { steps: Self::ALL.steps, ..self }
+    }
+
+    fn named(&mut self) -> [(&'static str, &mut bool); 4] {
+        let Self { undefined, races, barriers, memory, .. } = self;
+        [("undefined", undefined), ("races", races), ("barriers", barriers), ("memory", memory)]
     }
 
     pub(super) fn any(self) -> bool {
-        self.undefined || self.races || self.barriers
+        self.undefined || self.races || self.barriers || self.memory
     }
 }
 
@@ -46,7 +60,9 @@ impl FromStr for Checks {
                 None if word == "all" => checks = Self::ALL,
                 None if word == "quick" => checks = Self::QUICK,
                 None if word == "none" => {}
-                None => return Err(format!("'{word}' is none of all, quick, none, undefined, races and barriers")),
+                None => {
+                    return Err(format!("'{word}' is none of all, quick, none, undefined, races, barriers and memory"));
+                }
             }
         }
         Ok(checks)

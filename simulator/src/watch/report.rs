@@ -46,6 +46,11 @@ impl<'a> Reporter<'a> {
         }
     }
 
+    /// As [`Self::report`], for a finding without notes.
+    pub fn say(&mut self, kind: FindingKind, culprit: Culprit, message: impl FnOnce() -> String) {
+        self.report(kind, culprit, culprit.site, |_| (message(), vec![]));
+    }
+
     pub fn note(&self, site: u32, message: impl Into<String>) -> Note {
         Note { message: message.into(), site: self.code.site(site) }
     }

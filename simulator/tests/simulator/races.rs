@@ -58,7 +58,7 @@ fn a_barrier_orders_threads_and_not_groups() {
         for place in [str::to_owned, in_shared] {
             threads(2).finds(&place(&in_turn(first, "", second)), &["another thread's"]);
             threads(2).finds(&place(&in_turn(first, "sbarrier.signal", second)), &["another thread's"]);
-            threads(2).is_clean(&place(&in_turn(first, "barrier", second)));
+            threads(2).is_clean(&place(&in_turn(first, &format!("{FENCE}\nbarrier"), second)));
         }
         groups(2).finds(&in_turn(first, "barrier", second), &["another group's", "by group [0, 0, 0]"]);
         groups(2).is_clean(&in_shared(&in_turn(first, "", second)));
@@ -69,10 +69,28 @@ fn a_barrier_orders_threads_and_not_groups() {
 }
 
 #[test]
+fn a_barrier_hands_on_only_the_writes_that_a_fence_on_their_memory_follows() {
+    for (first, second) in [(WRITE, READ), (WRITE, WRITE), (UPDATE, READ), (WRITE, UPDATE)] {
+        let late = &format!("barrier\n{FENCE}");
+        for between in ["barrier", late, "lsc_fence.slm.none.group\nbarrier", "fence_local.E\nbarrier"] {
+            threads(2).finds(&in_turn(first, between, second), &["no fence on global memory"]);
+        }
+        let (first, second) = (&in_shared(first), &in_shared(second));
+        for between in ["barrier", &format!("{FENCE}\nbarrier"), "fence_global.E\nbarrier"] {
+            threads(2).finds(&in_turn(first, between, second), &["no fence on shared local memory"]);
+        }
+        threads(2).is_clean(&in_turn(first, "fence_local.E\nbarrier", second));
+    }
+    // Another thread's fence does not wait for the write.
+    threads(2).finds(&in_turn(WRITE, "barrier", &format!("{FENCE}\n{READ}")), &["no fence"]);
+    threads(2).is_clean(&in_turn(READ, "barrier", WRITE));
+}
+
+#[test]
 fn what_follows_a_signal_is_not_ordered_by_its_wait() {
     let (signal, wait) = ("sbarrier.signal\n", "sbarrier.wait");
     threads(2).finds(&format!("{signal}{}", in_turn(WRITE, wait, READ)), &["data race"]);
-    threads(2).is_clean(&in_turn(WRITE, &format!("{signal}{wait}"), READ));
+    threads(2).is_clean(&in_turn(WRITE, &format!("{FENCE}\n{signal}{wait}"), READ));
 }
 
 #[test]
@@ -86,7 +104,7 @@ fn a_named_barrier_orders_only_its_own_threads() {
     let meet = |threads| format!("nbarrier.signal 1:ub {threads}:ub\nnbarrier.wait 1:ub");
     let (produce, consume) =
         ("nbarrier.signal 1:ub 1:uw 1:ub 1:ub", "nbarrier.signal 1:ub 2:uw 1:ub 1:ub\nnbarrier.wait 1:ub");
-    let (producer, consumer) = (&format!("{WRITE}\n{produce}"), &format!("{consume}\n{READ}"));
+    let (producer, consumer) = (&format!("{WRITE}\n{FENCE}\n{produce}"), &format!("{consume}\n{READ}"));
     threads(2).is_clean(&parts(&[producer, consumer]));
     threads(3).finds(&parts(&[producer, consumer, READ]), &["thread [2, 0, 0]"]);
     // The third reader does not come to the barrier.
@@ -138,7 +156,24 @@ fn a_fence_and_a_flag_order() {
             test.finds(&parts(&[&producer([FENCE, WRITE, raise]), consumer]), &["offset 0 "]);
         }
         threads(2).is_clean(&parts(&[consumer, &producer([WRITE, FENCE, raise])]));
+
+        let (whole, narrow) = (producer([WRITE, FENCE, raise]), |lines: &str| lines.replace(".gpu", ".group"));
+        threads(2).is_clean(&narrow(&parts(&[&whole, consumer])));
+        groups(2).finds(&parts(&[&narrow(&whole), consumer]), &["scope of the device comes between that write"]);
+        groups(2).finds(&parts(&[&whole, &narrow(consumer)]), &["scope of the device comes between the read"]);
+        threads(2).finds(&parts(&[&whole, &consumer.replace(FENCE, "")]), &["between the read of the flag"]);
     }
+}
+
+#[test]
+fn a_flag_tells_only_of_what_was_released_at_it() {
+    let at = |offset| format!("add (1) y_uq(0,0)<1> buffer(0,0)<0;1,0> {offset}:uw");
+    let raise = |flag| format!("{FENCE}\n{}\nlsc_atomic_store.ugm (1) %null:d32 flat[y_uq]:a64 x %null", at(flag));
+    let see = |flag| format!("{}\nlsc_atomic_load.ugm (1) r:d32 flat[y_uq]:a64 %null %null\n{FENCE}", at(flag));
+    let (writer, reader) = (&format!("{WRITE}\n{}", raise(64)), &format!("{}\n{READ}", see(68)));
+    groups(3).finds(&parts(&[writer, &raise(68), reader]), &["by group [0, 0, 0]"]);
+    groups(3).is_clean(&parts(&[writer, &format!("{}\n{}", see(64), raise(68)), reader]));
+    groups(2).finds(&parts(&[&format!("{}\n{writer}", raise(68)), reader]), &["by group [0, 0, 0]"]);
 }
 
 #[test]
@@ -156,6 +191,7 @@ fn the_last_group_may_read_all_and_reset_the_count() {
         lsc_atomic_iinc.ugm (1) r:d32 flat[y_uq]:a64 %null %null
         cmp.ne (1) p r(0,0)<0;1,0> 1019:ud
         (p) ret (1)
+        {FENCE}
         lsc_load.ugm (1) r:d32x8t flat[buffer]:a64
         lsc_store.ugm (1) flat[y_uq]:a64 x:d32t"
     );
@@ -168,12 +204,14 @@ fn the_last_group_may_read_all_and_reset_the_count() {
 fn a_lock_orders_what_it_guards() {
     let lines = in_shared(&format!(
         "lsc_store.slm (1) flat[y]:a32 y:d32x2t
+        {FENCE}
         barrier
         mov (1) x(0,0)<1> 1:ud
         take:
         lsc_atomic_icas.slm (1) r:d32 flat[y+4]:a32 y x
         cmp.ne (1) p r(0,0)<0;1,0> 0:ud
         (p) jmp (1) take
+        {FENCE}
         {READ}
         add (1) r(0,0)<1> r(0,0)<0;1,0> 1:ud
         lsc_store.slm (1) flat[y]:a32 r:d32t
@@ -192,20 +230,30 @@ fn the_first_guess_of_an_exchange_may_be_stale() {
 }
 
 #[test]
-fn a_history_that_is_full_says_so() {
-    let (mut findings, mut checks) = (vec![], Checks::ALL);
-    (checks.undefined, checks.history_bytes) = (false, 100);
-    threads(2).observe(&parts(&[WRITE, READ]), &mut findings, |it| it.checks = checks).unwrap();
-    assert_eq!(findings.iter().map(|finding| finding.kind).collect::<Vec<_>>(), [FindingKind::Unchecked]);
+fn a_history_that_is_full_says_so_and_starts_anew() {
+    let far = "lsc_store.slm (1) flat[y]:a32 x:d32t";
+    let kinds = |history_bytes, lines: &[&str]| {
+        let (mut findings, mut checks) = (vec![], Checks::ALL);
+        (checks.undefined, checks.history_bytes) = (false, history_bytes);
+        threads(3).observe(&(parts(lines) + "ret (1)"), &mut findings, |it| it.checks = checks).unwrap();
+        findings.iter().map(|finding| finding.kind).collect::<Vec<_>>()
+    };
+    assert_eq!(kinds(100, &[WRITE, READ]), [FindingKind::Unchecked]);
+    // There is room for one page of lines.
+    assert_eq!(kinds(2500, &[&format!("{far}\n{READ}"), WRITE, READ]), [FindingKind::Race, FindingKind::Unchecked]);
 }
 
 #[test]
-fn checks_can_end_after_the_first_groups() {
+fn checks_can_end_after_the_first_groups_and_say_how_many_are_left() {
     let found = |steps| {
         let (mut findings, mut checks) = (vec![], Checks::ALL);
         (checks.undefined, checks.steps) = (false, steps);
-        let outcome = groups(3).observe(&parts(&[READ, READ, WRITE]), &mut findings, |it| it.checks = checks).unwrap();
-        (findings.iter().any(|finding| finding.group == [2, 0, 0]), outcome.buffer[0])
+        let outcome = groups(3)
+            .observe(&(parts(&[READ, READ, WRITE]) + "ret (1)"), &mut findings, |it| it.checks = checks)
+            .unwrap();
+        assert_eq!((findings.len(), outcome.buffer[0]), (1, 9));
+        findings.remove(0)
     };
-    assert_eq!([found(12), found(100)], [(false, 9), (true, 9)]);
+    assert!(found(10).message.contains("1 of 3 groups are not checked"));
+    assert_eq!((found(100).kind, found(100).group), (FindingKind::Race, [2, 0, 0]));
 }

@@ -109,7 +109,9 @@ impl Case {
 fn is_justified(finding: &Finding, program: &Program, expected: &Evaluation) -> bool {
     expected.spoiled.iter().filter(|(argument, _)| *argument < program.arguments.len()).any(|&(argument, offset)| {
         let buffer = program.arguments[..argument].iter().filter(|earlier| earlier.space.is_some()).count();
-        finding.message == format!("an undefined value is stored at offset {offset} of buffer {buffer}")
+        // A division by zero has that as its note.
+        let stored = format!("an undefined value is stored at offset {offset} of buffer {buffer}");
+        finding.message == stored || finding.notes.first().is_some_and(|note| note.message.ends_with(&stored))
     })
 }
 

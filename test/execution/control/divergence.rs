@@ -150,7 +150,7 @@ fn a_branch_counts_no_padding_of_a_predicate_that_also_guards_a_wider_message() 
 }
 
 #[test]
-fn a_trap_in_one_lane_of_a_callee_ends_the_thread() {
+fn a_trap_in_one_lane_of_a_callee_fails_the_run() {
     let source = kernel(
         "call void @check(V %x)\n store V %x, V addrspace(1)* %out",
         "declare i1 @llvm.genx.simdcf.any.v16i1(P)\n declare void @llvm.trap()
@@ -160,6 +160,6 @@ fn a_trap_in_one_lane_of_a_callee_ends_the_thread() {
          stop:\n call void @llvm.trap()\n unreachable
          end:\n ret void }",
     );
-    check(&source, &[buffer(&INPUT), zeros::<i32>(16)], &[0; 16]);
+    assert_contains(&compile(&source, device("pvc")).fault(&[buffer(&INPUT), zeros::<i32>(16)]), "the thread traps");
     check(&source, &[buffer(&[7; 16]), zeros::<i32>(16)], &[7; 16]);
 }

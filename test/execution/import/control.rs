@@ -95,15 +95,3 @@ fn line_ends_and_names_make_no_difference() {
     let body = "; größe\n%\"größe\" = load i32, ptr addrspace(1) %in\nstore i32 %\"größe\", ptr addrspace(1) %out";
     check(llvm(body, "").replace('\n', "\r\n").trim_end(), &[buffer(&[5]), zeros::<i32>(1)], &[5]);
 }
-
-#[test]
-fn a_failed_assertion_ends_its_thread() {
-    let body = "%id = gpu.thread_id x
-                %fine = arith.cmpi ne, %id, %c1 : index
-                cf.assert %fine, \"100% wrong\"
-                memref.store %c4, %out[%id] : memref<3xindex>";
-    let results =
-        compile(&mlir("%out: memref<3xindex>", body), device("pvc")).threads([3, 1, 1]).run(&[zeros::<u64>(3)]);
-    assert_eq!(results.get::<u64>(0), [4, 0, 4]);
-    assert_eq!(results.printed(), "assertion failed: 100% wrong\n");
-}

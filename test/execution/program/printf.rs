@@ -77,10 +77,13 @@ fn each_thread_prints_in_mlir() {
 }
 
 #[test]
-fn a_full_buffer_drops_whole_records() {
+fn a_full_buffer_drops_whole_records_and_says_so() {
     // Each record has 8 + 4 + 4 + 1024 bytes, and the buffer has 4 MB.
     let source = printing("", "", "%d\n", ", <256 x i32> zeroinitializer");
-    let results = compile(&source, device("pvc")).groups([130, 1, 1]).threads([32, 1, 1]).run(&[buffer(&[0])]);
+    let kernel = compile(&source, device("pvc")).threads([32, 1, 1]);
+    assert_eq!(kernel.clone().groups([126, 1, 1]).run(&[buffer(&[0])]).printed().lines().count(), 126 * 32);
+    let results = kernel.groups([130, 1, 1]).try_run(&[buffer(&[0])]).unwrap();
+    assert_contains(&results.findings()[0].message, "loses printf output: its calls need 4326404 bytes");
     assert_eq!(results.printed(), format!("{}0\n", "0,".repeat(255)).repeat((4 << 20) / 1040));
     assert_eq!(results.get::<i32>(0), [-1]);
 }

@@ -183,7 +183,7 @@ fn what_a_device_or_the_compiler_keeps_back_is_refused() {
 }
 
 #[test]
-fn a_trap_ends_the_thread_and_a_debug_trap_does_not() {
+fn a_trap_fails_the_run_and_a_debug_trap_does_not() {
     let source = kernel(
         "call void @llvm.debugtrap()
          store i32 1, i32 addrspace(1)* %at
@@ -195,6 +195,7 @@ fn a_trap_ends_the_thread_and_a_debug_trap_does_not() {
          done:
          store i32 2, i32 addrspace(1)* %at",
     );
-    let results = compile(&source, device("dg2")).threads([2, 1, 1]).run(&[buffer(&[0, 9])]);
-    assert_eq!(results.get::<i32>(0), [2, 1]);
+    let kernel = compile(&source, device("dg2")).threads([2, 1, 1]);
+    assert_eq!(kernel.run(&[buffer(&[0, 0])]).get::<i32>(0), [2, 2]);
+    assert_contains(&kernel.fault(&[buffer(&[0, 9])]), "the thread traps");
 }

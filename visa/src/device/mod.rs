@@ -95,6 +95,8 @@ pub struct Device {
     pub legacy_messages: bool,
     /// `oword_ld` and `oword_st` on shared local memory.
     pub slm_oword_messages: bool,
+    /// Whether shared local memory has a fence of its own. If not, each fence is for both memories.
+    pub slm_fence: bool,
     /// `svm_block_ld.unaligned`. The older devices have it, but the finalizer that knows them cannot read it as text.
     pub unaligned_svm_blocks: bool,
     /// `svm_atomic.16` and `dword_atomic.16`.

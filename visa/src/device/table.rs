@@ -73,6 +73,7 @@ const SKL: Device = Device {
     paired_surfaces: false,
     legacy_messages: true,
     slm_oword_messages: false,
+    slm_fence: false,
     unaligned_svm_blocks: false,
     legacy_atomics_16: false,
 };
@@ -93,6 +94,7 @@ const TGLLP: Device = Device {
     units: &[Unit::DataPort, Unit::Sampler, Unit::MediaSampler],
     half_sampler_parameters: true,
     slm_oword_messages: true,
+    slm_fence: true,
     legacy_atomics_16: true,
     ..SKL
 };

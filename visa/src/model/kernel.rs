@@ -1,6 +1,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::{Attributes, Device, Function, Global, Instruction, SourceLocation, Type, VarId, Variable, VariableKind};
+use crate::{
+    Attributes, Device, Function, Global, Instruction, Mark, SourceLocation, Type, VarId, Variable, VariableKind,
+};
 
 /// One vISA file.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -46,20 +48,9 @@ pub struct Kernel {
     pub attributes: Attributes,
     pub instructions: Vec<Instruction>,
     /// By the index of the instruction.
-    pub marks: BTreeMap<usize, Mark>,
-}
-
-keywords! {
-    /// What the source said and vISA cannot, for the simulator's checks. It is a comment that ends the instruction's line.
-    #[non_exhaustive]
-    pub enum Mark {
-        /// The access is volatile.
-        Volatile = "//.volatile",
-        /// The result only stands in for an undefined value.
-        Undefined = "//.undefined",
-        /// The result counts as defined, whatever the sources are.
-        Frozen = "//.frozen",
-    }
+    pub marks: BTreeMap<usize, Vec<Mark>>,
+    /// The marks on the lines of inputs.
+    pub input_marks: BTreeMap<VarId, Vec<Mark>>,
 }
 
 /// An index into [`Kernel::labels`].
@@ -114,6 +105,11 @@ impl InputKind {
 impl Kernel {
     pub fn new(name: impl Into<String>) -> Self {
         Self { name: name.into(), ..Self::default() }
+    }
+
+    /// The marks of the instruction with that index.
+    pub fn marks_at(&self, index: usize) -> &[Mark] {
+        self.marks.get(&index).map_or(&[], Vec::as_slice)
     }
 
     /// Adds a variable, with a name that cannot clash with those that Intel's compiler makes around inline assembly.

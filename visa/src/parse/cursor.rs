@@ -57,9 +57,9 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// What follows the last blank of this line, even in a comment.
-    pub fn last_word(&self) -> Option<&'a str> {
-        self.rest.lines().next()?.split_ascii_whitespace().next_back()
+    /// The marks in the rest of this line, if it has any.
+    pub fn marks(&self) -> Option<Vec<crate::Mark>> {
+        Some(crate::Mark::all_in(self.rest.lines().next()?)).filter(|marks| !marks.is_empty())
     }
 
     pub fn at_end(&self) -> bool {

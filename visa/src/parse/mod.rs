@@ -206,9 +206,7 @@ impl<'a> Parser<'a> {
 
     fn instruction(&mut self) -> Result<()> {
         let line = Some(self.cursor.line);
-        if let Some(mark) = self.cursor.last_word().and_then(crate::Mark::from_name) {
-            self.kernel.marks.insert(self.kernel.instructions.len(), mark);
-        }
+        self.kernel.marks.extend(self.cursor.marks().map(|marks| (self.kernel.instructions.len(), marks)));
         let predicate = self.predicate()?;
         let (execution, operation) = self.operation()?;
         let location = self.file.clone().zip(self.source_line).map(|(file, line)| SourceLocation { file, line });
@@ -264,9 +262,11 @@ impl<'a> Parser<'a> {
     }
 
     fn input(&mut self, kind: InputKind) -> Result<()> {
+        let marks = self.cursor.marks();
         let input =
             Input { kind, variable: self.variable()?, offset: self.number("offset")?, bytes: self.number("size")? };
         self.kernel.inputs.push(input);
+        self.kernel.input_marks.extend(marks.map(|marks| (input.variable, marks)));
         Ok(())
     }
 

@@ -8,7 +8,7 @@ mod unit;
 use std::collections::BTreeSet;
 use std::fmt::{self, Display, Formatter, Write, from_fn};
 
-use crate::{Function, Instruction, Kernel, Label, Operation, Program, SourceLocation, VarId, VariableKind};
+use crate::{Function, Instruction, Kernel, Label, Mark, Operation, Program, SourceLocation, VarId, VariableKind};
 
 impl Display for Program {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -70,7 +70,8 @@ impl Kernel {
         self.display_declarations().fmt(f)?;
         for input in &self.inputs {
             let name = self.variable_name(input.variable);
-            writeln!(f, "{} {name} offset={} size={}", input.kind, input.offset, input.bytes)?;
+            write!(f, "{} {name} offset={} size={}", input.kind, input.offset, input.bytes)?;
+            end_line(f, self.input_marks.get(&input.variable))?;
         }
         writeln!(f, ".kernel_attr Target=\"cm\"")
     }
@@ -117,8 +118,7 @@ impl Kernel {
                     write_location(f, location, current.replace(location))?;
                 }
                 write!(f, "    {}", self.display_instruction(instruction))?;
-                self.marks.get(&index).map_or(Ok(()), |mark| write!(f, " {mark}"))?;
-                writeln!(f)?;
+                end_line(f, self.marks.get(&index))?;
             }
             Ok(())
         })
@@ -141,6 +141,11 @@ impl Kernel {
     pub fn label_name(&self, label: Label) -> &str {
         self.labels.get(label.0 as usize).map_or("<undeclared>", String::as_str)
     }
+}
+
+fn end_line(f: &mut Formatter<'_>, marks: Option<&Vec<Mark>>) -> fmt::Result {
+    marks.into_iter().flatten().try_for_each(|mark| write!(f, " {mark}"))?;
+    writeln!(f)
 }
 
 fn write_location(f: &mut Formatter<'_>, location: &SourceLocation, previous: Option<&SourceLocation>) -> fmt::Result {

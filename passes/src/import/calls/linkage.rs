@@ -15,6 +15,7 @@ use crate::import::{
     kernel::Kernel,
     program::{Program, all_within, function_text, identifier, name_of},
     reach::Setting,
+    traps,
     types::{GENERIC_SPACE, lane_type},
 };
 
@@ -173,10 +174,9 @@ impl<'c> Callees<'c> {
         let read = || {
             let ops = all_within(function);
             let calls = ops.iter().filter(|op| op.name().ends_with(".call"));
-            let is_trap = |op: &Op| matches!(op.name(), "llvm.intr.trap" | "llvm.intr.ubsantrap" | "cf.assert");
             Rc::new(Body {
                 calls: calls.filter_map(|&call| Some((call, program.symbol(call, "callee")?))).collect(),
-                may_trap: ops.iter().any(is_trap),
+                may_trap: traps::is_fatal(function) || ops.iter().copied().any(traps::may_trap),
                 ops: ops.len(),
             })
         };

@@ -20,6 +20,7 @@ use super::{
     program::{is_function, name_of},
     reach, rules,
     site::{ESCAPING_SLM, Site},
+    traps,
     types::{Checked, Lanes, parts},
     walk::Frame,
 };
@@ -33,6 +34,7 @@ impl<'c> Frame<'_, 'c> {
         let callee = kernel.program.symbol(op, "callee");
         match callee {
             Some(callee) if printf::is_printf(callee) => return printf::call(site),
+            Some(callee) if traps::is_fatal(callee) => return traps::call(site, callee),
             Some(callee) if composite::is_callable(callee) => return composite::call(site, callee),
             Some(callee) if callee.blocks().is_empty() && rules::is_builtin(op) => return rules::apply(site),
             Some(callee) if linkage::is_undefined(callee) && library::function_name(op).is_some() => {

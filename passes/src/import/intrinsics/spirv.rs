@@ -7,6 +7,7 @@ use genx_dialects::{
     Axis, CastOp, Coordinate, Element, FastMath, FloatRelation, MathFunction, Scope, genx,
     ir::{Op, Result, Value},
 };
+use genx_visa::{Mark, Reach};
 
 use super::formats::{convert_16_bits, round_to_tf32};
 use crate::import::{
@@ -103,7 +104,11 @@ fn in_threads<'c>(s: &Site<'_, 'c>, groups: Coordinate) -> Result<'c, Value<'c>>
 const SCOPES: [Option<Scope>; 5] = [Some(Scope::System), Some(Scope::Gpu), Some(Scope::Group), None, None];
 
 fn memory_barrier<'c>(s: &Site<'_, 'c>, scope: usize) -> Result<'c> {
-    s.choice(scope, "scope", 0, &SCOPES)?.into_iter().for_each(|scope| _ = s.b.op(genx::Fence { scope }));
+    let semantics = s.constant(scope + 1).unwrap_or(-1);
+    let unnamed = [(0x100, Reach::Shared), (0x200, Reach::Global)].into_iter().filter(|(bit, _)| semantics & bit == 0);
+    if let Some(scope) = s.choice(scope, "scope", 0, &SCOPES)? {
+        crate::marks::marked(s.b, unnamed.map(|(_, memory)| Mark::Excludes(memory)), || s.b.op(genx::Fence { scope }));
+    }
     Ok(())
 }
 

@@ -1,7 +1,7 @@
 //! Split and named barriers, fences, hints, and the thread's own registers.
 
 use genx_dialects::{
-    AluOp, CastOp, Element, Scope, Terminator,
+    AluOp, CastOp, Element, Scope,
     genx::{self, SyncOp},
     ir::{Result, Value},
 };
@@ -34,7 +34,6 @@ pub const ROWS: &[Row] = &[
     ("llvm.genx.read.predef.reg", One(|s| read(s, numbered(s)?))),
     ("llvm.genx.write.predef.reg", One(write_numbered)),
     ("llvm.intr.debugtrap", Effect(raise_exception)),
-    ("llvm.intr.{trap,ubsantrap}", Effect(end_thread)),
 ];
 
 fn signals<'c>(s: &Site<'_, 'c>) -> Result<'c, bool> {
@@ -120,12 +119,5 @@ fn raise_exception<'c>(s: &Site<'_, 'c>) -> Result<'c> {
     const SOFTWARE_EXCEPTION: i64 = 1 << 29;
     let exceptions = s.b.value(genx::ReadRegister { name: Cr0.name().to_owned(), offset: 1 }, Element::I32.scalar());
     write(s, Cr0, 1, s.b.alu_by(AluOp::Or, exceptions, SOFTWARE_EXCEPTION));
-    Ok(())
-}
-
-pub fn end_thread<'c>(s: &Site<'_, 'c>) -> Result<'c> {
-    s.require(s.kernel.is_entry_point, "a function that is not inlined cannot end the thread")?;
-    s.b.op(Terminator::Return(vec![]));
-    s.kernel.enter(s.kernel.block_after(s.kernel.block()));
     Ok(())
 }

@@ -45,7 +45,7 @@ pub const ROWS: &[Row] = &[
     ("llvm.intr.objectsize", One(|s| Ok(s.b.int(s.result()?, if s.constant(1)? == 0 { -1 } else { 0 })))),
     ("llvm.intr.{invariant.start,stacksave}", One(|s| Ok(s.b.int(s.result()?, 0)))),
     (
-        "llvm.intr.{assume,donothing,fake.use,sideeffect,prefetch,invariant.end,var.annotation,experimental.noalias.scope.decl} \
+        "llvm.intr.{donothing,fake.use,sideeffect,prefetch,invariant.end,var.annotation,experimental.noalias.scope.decl} \
          llvm.intr.lifetime.{start,end} llvm.intr.stackrestore llvm.intr.dbg.{value,declare,label}",
         Effect(|_| Ok(())),
     ),

@@ -11,6 +11,7 @@ use super::descriptor::{Descriptor, element_of, filled, index, memref_type, mixe
 use crate::Memrefs;
 use crate::import::{
     arithmetic::limbs_in,
+    assumptions,
     kernel::Kernel,
     program::{argument_attribute, name_of, pointer_access},
     rules::{Row, Rule::*},
@@ -179,8 +180,10 @@ fn assume_alignment<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
     let (mut memref, align) = (Descriptor::of(s, 0)?, s.op.attribute("alignment").unwrap_or(1));
     // With an offset, it isn't clear which address is meant. Those that we place must stay recognizable.
     let is_plain = memref.start == memref.base && memref.space == Space::Global;
-    if is_plain && !s.kernel.assume_aligned(memref.base, align) {
-        memref.start = s.b.alu_by(AluOp::And, memref.start, -i64::from(align));
+    if !is_plain {
+        assumptions::note(s.b, memref.start, align);
+    } else if !s.kernel.assume_aligned(memref.base, align) {
+        memref.start = assumptions::rely_on(s.b, memref.start, align);
     }
     Ok(memref.into_parts())
 }

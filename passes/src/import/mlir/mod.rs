@@ -1,7 +1,6 @@
 //! What only upstream MLIR has: memrefs, and vectors of any rank, which become flat in row-major order.
 
 mod accesses;
-mod assertions;
 pub mod complex;
 mod copy;
 pub mod descriptor;
@@ -20,7 +19,6 @@ use super::rules::Row;
 
 pub const TABLES: &[&[Row]] = &[
     accesses::ROWS,
-    assertions::ROWS,
     complex::ROWS,
     ids::ROWS,
     memrefs::ROWS,

@@ -11,6 +11,7 @@ use genx_dialects::{
     CachePolicy, CastOp, Element, Product, Scope, Space, genx,
     ir::{Result, TensorDesc, Type, TypeKind, Value},
 };
+use genx_visa::{Mark, Reach};
 
 pub use levels::{LANE_LEVEL, distribute};
 
@@ -104,7 +105,9 @@ fn dpas<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
 }
 
 fn fence<'c>(s: &Site<'_, 'c>) -> Result<'c> {
-    let is_local = s.keyword("fence_scope") == "workgroup" || s.keyword("memory_kind") == "slm";
-    s.b.op(genx::Fence { scope: if is_local { Scope::Group } else { Scope::Gpu } });
+    let is_slm = s.keyword("memory_kind") == "slm";
+    let scope = if is_slm || s.keyword("fence_scope") == "workgroup" { Scope::Group } else { Scope::Gpu };
+    let other = Mark::Excludes(if is_slm { Reach::Global } else { Reach::Shared });
+    crate::marks::marked(s.b, [other], || s.b.op(genx::Fence { scope }));
     Ok(())
 }

@@ -17,7 +17,7 @@ mod units;
 mod views;
 
 use genx_dialects::{
-    Function, Instruction, Operand, genx,
+    Function, Instruction, Operand, View, genx,
     ir::{Builder, Op, Result, Value},
 };
 use genx_visa::{Device, Mark};
@@ -27,7 +27,7 @@ use crate::{
     Target,
     analysis::{alignment::Alignments, flow::Flow},
     bales::is_ready_to_assign,
-    marks::{mark, mark_of},
+    marks::{mark, marks_of},
     patterns::without_bitcasts,
 };
 
@@ -74,12 +74,22 @@ impl<'c> Baler<'c> {
         let instruction = self.message(op, b).or_else(|| self.alu(op));
         let fault =
             || op.error(format_args!("no vISA instruction does this '{}'; an earlier pass has to lower it", op.name()));
-        if op.get::<genx::Freeze>().is_some() && mark_of(op.location()) != Some(Mark::Undefined) {
+        if op.get::<genx::Freeze>().is_some() && !marks_of(op.location()).contains(&Mark::Undefined) {
             mark(b, Mark::Frozen);
         }
-        substitute(op, instruction.ok_or_else(fault)?, b);
+        let instruction = instruction.ok_or_else(fault)?;
+        if let Some(division) = absorbed_division(op, &instruction) {
+            b.locate(division.location());
+        }
+        substitute(op, instruction, b);
         Ok(())
     }
+}
+
+/// The division that `instruction` does for a write or a select. A divisor of zero is reported at its line.
+fn absorbed_division<'c>(op: Op<'c>, instruction: &Instruction<'c>) -> Option<Op<'c>> {
+    let divides = matches!(&instruction.operation, View::VisaAlu(alu) if matches!(&*alu.opcode, "div" | "mod"));
+    (divides && op.get::<genx::Alu>().is_none()).then(|| without_bitcasts(op.operand(1)).definition())?
 }
 
 /// Builds `instruction` to give the result of `op`, and erases `op`.

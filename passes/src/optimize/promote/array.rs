@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use crate::{
     analysis::flow::Flow,
     memory::{data, transfer::Transfer},
-    patterns::incoming,
+    patterns::{incoming, parameter_for},
 };
 
 /// An array whose address is used only to load from it and store to it.
@@ -62,11 +62,7 @@ fn derived(usage: Use) -> Option<Value> {
         | View::Read(_)
         | View::Write(_)
         | View::Shuffle(_) => usage.user.optional_result(),
-        _ => {
-            let parameters: Vec<_> = usage.user.successors().into_iter().flat_map(|block| block.arguments()).collect();
-            // A branch's operands end with those of its successors.
-            parameters.get((usage.index + parameters.len()).checked_sub(usage.user.operand_count())?).copied()
-        }
+        _ => parameter_for(usage),
     }
 }
 

@@ -1,6 +1,7 @@
 //! Keeps private arrays in registers: each becomes one vector, and its accesses become region reads and writes.
 
 mod array;
+mod faults;
 mod lifetime;
 mod place;
 mod rename;

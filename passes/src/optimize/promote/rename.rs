@@ -6,7 +6,7 @@ use genx_dialects::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{array::Array, lifetime::Lifetime, place::Place};
+use super::{array::Array, faults, lifetime::Lifetime, place::Place};
 use crate::{
     analysis::{alignment::Alignments, flow::Flow},
     memory::transfer::Transfer,
@@ -48,7 +48,8 @@ impl<'a, 'c> Renamer<'a, 'c> {
                     b.erase(op);
                     continue;
                 };
-                let place = Place::of(transfer, array.shape, self.alignments, b.before(op));
+                let transfer = faults::mark(transfer, array.bytes, self.alignments, b.before(op));
+                let place = Place::of(transfer, array.shape, self.alignments, b);
                 if transfer.is_store {
                     vector = Some(place.store(or_undef(vector), b));
                     b.erase(op);

@@ -35,12 +35,13 @@ pub fn simplify_bitcast<'c>(input: Value<'c>, shape: Shape, b: &Builder<'c>) -> 
     Some(b.bitcast(inner.input, shape.element))
 }
 
-/// The elements of an indirect region whose index is a constant that keeps it inside `whole`.
+/// The elements of an indirect region whose index is a constant that keeps it aligned and inside `whole`.
 pub fn constant_elements(region: Region, index: Value, part: Shape, whole: Shape) -> Option<Vec<u32>> {
     let index = index.literal()?;
     let element = |lane: u32| {
         let bytes = index.shape().element.signed(index.lane(lane / region.width));
-        u32::try_from(i64::from(region.element(lane)) + bytes / i64::from(part.element.bytes())).ok()
+        let size = i64::from(part.element.bytes());
+        u32::try_from(i64::from(region.element(lane)) + bytes / size).ok().filter(|_| bytes % size == 0)
     };
     (0..part.lanes).map(|lane| element(lane).filter(|&element| element < whole.lanes)).collect()
 }

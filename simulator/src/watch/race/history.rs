@@ -1,6 +1,6 @@
 //! The accesses to each byte that a later one could race with.
 
-use super::clock::Moment;
+use super::clock::{Moment, Stage};
 
 pub(super) const LINE_BYTES: usize = u64::BITS as usize;
 const PAGE_LINES: usize = 64;
@@ -24,6 +24,15 @@ impl Kind {
 
     fn is_atomic(self) -> bool {
         matches!(self, Self::AtomicRead | Self::AtomicWrite)
+    }
+
+    /// How far an access of this kind must have got before one of the `later` kind.
+    pub fn stage_before(self, later: Self) -> Stage {
+        match (self, later) {
+            (Self::Read | Self::AtomicRead, _) => Stage::Issued,
+            (_, Self::Read) => Stage::Acquired,
+            _ => Stage::Fenced,
+        }
     }
 
     pub fn is_plain_write(self) -> bool {
@@ -77,7 +86,7 @@ impl Line {
     /// Adds a record, and gives `race` each old one that it races with, cut to the bytes that both have. Returns by how
     /// many bytes the line has grown.
     #[inline]
-    pub fn add(&mut self, new: Record, rules: &Rules<impl Fn(Moment) -> bool>, mut race: impl FnMut(Record)) -> usize {
+    pub fn add(&mut self, new: Record, rules: &Rules<impl Fn(Access) -> bool>, mut race: impl FnMut(Record)) -> usize {
         let (kind, moment) = (new.access.kind, new.access.moment);
         // The bytes that one, and that enough, records of the same kind stand for.
         let (mut once, mut enough, mut has_empty) = (0, 0, false);
@@ -87,7 +96,7 @@ impl Line {
             if common == 0 {
                 continue;
             }
-            let is_ordered = (rules.precedes)(old.moment);
+            let is_ordered = (rules.precedes)(old);
             if !is_ordered && kind.conflicts_with(old.kind) {
                 // A value that several threads wrote is there for each of them.
                 let repeated = || self.bytes_of(|access| access.kind == Kind::Repeat);

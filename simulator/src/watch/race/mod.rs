@@ -2,10 +2,11 @@
 
 mod clock;
 mod history;
+mod releases;
 
-use genx_visa::{AtomicOp, Operation, SplitBarrier};
+use genx_visa::{AtomicOp, Mark, Operation, SplitBarrier};
 
-use self::clock::Order;
+use self::clock::{Order, Stage};
 use self::history::{History, Kind, LINE_BYTES, Record, Rules};
 use super::Executed;
 use super::operands::is_compare_swap;
@@ -25,6 +26,8 @@ pub(super) struct Races {
     has_named_barriers: bool,
     host_bytes: usize,
     max_host_bytes: usize,
+    /// How often the history has been full, and has started anew.
+    restarts: u64,
 }
 
 /// An access, and who makes it.
@@ -34,7 +37,7 @@ struct Visit<'a> {
     /// What the bytes held before, unless it is a load.
     replaced: &'a [u8],
     thread: usize,
-    executed: Executed,
+    executed: Executed<'a>,
 }
 
 impl Races {
@@ -42,7 +45,7 @@ impl Races {
         let has_named_barriers =
             code.operations().any(|each| matches!(each, Operation::SplitBarrier(SplitBarrier::NamedWait { .. })));
         let (order, shared, buffers) = Default::default();
-        Self { order, shared, buffers, has_named_barriers, host_bytes: 0, max_host_bytes }
+        Self { order, shared, buffers, has_named_barriers, host_bytes: 0, max_host_bytes, restarts: 0 }
     }
 
     pub fn start_group(&mut self, number: u32, threads: usize) {
@@ -50,18 +53,14 @@ impl Races {
         self.shared.clear();
     }
 
-    /// Tells whether it has room to go on.
-    pub fn follow(
-        &mut self,
-        thread: &Thread<'_>,
-        log: &Log<'_>,
-        executed: Executed,
-        reporter: &mut Reporter<'_>,
-    ) -> bool {
+    pub fn follow(&mut self, thread: &Thread<'_>, log: &Log<'_>, executed: Executed, reporter: &mut Reporter<'_>) {
         let (thread, mut events) = (thread.index, log.events.iter().peekable());
         while let Some(event) = events.next() {
             match *event {
-                Event::Fenced => self.order.fence(thread),
+                Event::Fenced(reaches) => {
+                    let is_asked = |reach| !executed.marks.contains(&Mark::Excludes(reach));
+                    self.order.fence(thread, |reach| reaches.contains(&reach) && is_asked(reach));
+                }
                 Event::Signalled { id, opened, .. } => self.order.signal(thread, id, opened),
                 Event::Passed(id) => self.order.pass(thread, id),
                 Event::Access(ref first) if first.cells.area() != Area::Private && first.cells.len() > 0 => {
@@ -81,24 +80,26 @@ impl Races {
                 _ => {}
             }
         }
-        let has_room = self.host_bytes + self.order.bytes() <= self.max_host_bytes;
-        if !has_room {
-            reporter.report(FindingKind::Unchecked, Culprit { site: executed.site, thread, lane: None }, 0, |_| {
-                let most = self.max_host_bytes >> 20;
-                (
-                    format!("the launch is too large to remember its accesses in {most} MB, so no later race is found"),
-                    vec![],
-                )
-            });
+        if self.host_bytes + self.order.bytes() > self.max_host_bytes {
+            (self.shared, self.buffers, self.host_bytes) = Default::default();
+            self.order.forget_flags();
+            self.restarts += 1;
         }
-        has_room
+    }
+
+    /// What the check may have missed for want of room.
+    pub fn shortfall(&self) -> Option<String> {
+        let (most, parts) = (self.max_host_bytes >> 20, self.restarts + 1);
+        let cause = format!("the launch is too large to remember its accesses in {most} MB");
+        (parts > 1).then(|| format!("{cause}, so races are found only within each of {parts} parts of it"))
     }
 
     fn access(&mut self, visit: Visit<'_>, reporter: &mut Reporter<'_>) {
         let Visit { access: Access { action, cells, registers, .. }, thread, executed, .. } = visit;
+        let is_volatile = executed.marks.contains(&Mark::Volatile);
         let (acquires, releases) = match *action {
             Action::Atomic(op, _) => (!registers.is_empty(), op != AtomicOp::Load),
-            _ => (executed.is_volatile && *action == Action::Load, executed.is_volatile && *action == Action::Store),
+            _ => (is_volatile && *action == Action::Load, is_volatile && *action == Action::Store),
         };
         let (start, end) = (cells.offset(), cells.offset() + cells.len());
         let flags = (start / 4..end.div_ceil(4)).map(|dword| (cells.area(), dword));
@@ -108,7 +109,7 @@ impl Races {
         if releases {
             flags.for_each(|flag| self.order.release(thread, flag));
         }
-        if !executed.is_volatile {
+        if !is_volatile {
             (start / LINE_BYTES..end.div_ceil(LINE_BYTES))
                 .for_each(|line| self.in_line(visit, line, acquires, reporter));
         }
@@ -126,14 +127,15 @@ impl Races {
             _ => &mut self.shared,
         };
         let (line, order) = (history.line(number, &mut self.host_bytes), &self.order);
-        let precedes = |then| order.precedes(then, thread);
+        let has_reached = |stage, old: history::Access| order.has_reached(stage, old.moment, cells.area(), thread);
         let (bytes, changed) = visit.masks(number * LINE_BYTES);
         let parts = match action {
             Action::Load if executed.is_guess => [(Kind::AtomicRead, bytes), (Kind::Read, 0)],
             Action::Load => [(Kind::Read, bytes), (Kind::Read, 0)],
             Action::Store => {
-                let repeated =
-                    bytes & !changed & line.bytes_of(|old| old.kind.is_plain_write() && !precedes(old.moment));
+                let repeated = bytes
+                    & !changed
+                    & line.bytes_of(|old| old.kind.is_plain_write() && !has_reached(Stage::Fenced, old));
                 [(Kind::Write, bytes & !repeated), (Kind::Repeat, repeated)]
             }
             // It may stand for an atomic on a narrower element, whose neighbours are not its business.
@@ -142,11 +144,15 @@ impl Races {
                 [(if changed == 0 { Kind::AtomicRead } else { Kind::AtomicWrite }, bytes), (Kind::Read, 0)]
             }
         };
-        let rules = Rules { precedes, follows_atomics, keeps_all: self.has_named_barriers };
         let (moment, lanes) = (order.now(thread), visit.lanes(number * LINE_BYTES));
         for (kind, bytes) in parts.into_iter().filter(|&(_, bytes)| bytes != 0) {
             let access = history::Access { kind, moment, site: executed.site, lanes };
-            let race = |old| report(reporter, access, old, cells.area(), number * LINE_BYTES);
+            let precedes = |old: history::Access| has_reached(old.kind.stage_before(kind), old);
+            let rules = Rules { precedes, follows_atomics, keeps_all: self.has_named_barriers };
+            let race = |old: Record| {
+                let reached = [Stage::Fenced, Stage::Issued].into_iter().find(|&stage| has_reached(stage, old.access));
+                report(reporter, access, old, reached, cells.area(), number * LINE_BYTES);
+            };
             self.host_bytes += line.add(Record { bytes, access }, &rules, race);
         }
     }
@@ -182,8 +188,16 @@ impl Visit<'_> {
     }
 }
 
+/// If the `old` access has `reached` some stage, only a fence is lacking.
 #[cold]
-fn report(reporter: &mut Reporter<'_>, new: history::Access, old: Record, area: Area, line_start: usize) {
+fn report(
+    reporter: &mut Reporter<'_>,
+    new: history::Access,
+    old: Record,
+    reached: Option<Stage>,
+    area: Area,
+    line_start: usize,
+) {
     let name = |kind| match kind {
         Kind::Read => "read",
         Kind::Write | Kind::Repeat => "write",
@@ -197,8 +211,18 @@ fn report(reporter: &mut Reporter<'_>, new: history::Access, old: Record, area: 
         let whose = if old.moment.group == new.moment.group { "thread" } else { "group" };
         let group = id_in(reporter.launch.groups, old.moment.group.into());
         let other = actor(group, reporter.thread_id(old.moment.thread.into()), old.lane(byte));
+        let fence = match area {
+            _ if old.moment.group != new.moment.group => "fence on global memory with the scope of the device",
+            Area::Shared => "fence on shared local memory",
+            _ => "fence on global memory",
+        };
+        let lack = match reached {
+            None => String::new(),
+            Some(Stage::Issued) => format!(": no {fence} comes between that {that} and the barrier or flag after it"),
+            Some(_) => format!(": no {fence} comes between the read of the flag and this one"),
+        };
         let message =
-            format!("data race: this {this} at offset {offset} of {area} races with another {whose}'s {that}");
+            format!("data race: this {this} at offset {offset} of {area} races with another {whose}'s {that}{lack}");
         (message, vec![reporter.note(old.site, format!("that {that} is by {other}"))])
     });
 }

@@ -6,7 +6,7 @@ use genx_visa::{Alu, Destination, Mark, Opcode, Origin as Start, Region, Source}
 
 use super::Probe;
 use super::bits::{Partial, boolean};
-use super::rules::{Doubtful, Doubts};
+use super::rules::{Doubtful, Doubts, Hazard};
 use super::shadow::{Cause, Doubt, Origin};
 use crate::alu::{Form, destinations, sources};
 use crate::operand::MAX_LANES;
@@ -20,14 +20,17 @@ impl Probe<'_, '_> {
         let (thread, execution) = (self.thread, self.instruction.execution);
         let guard = if alu.opcode == Opcode::Add3o { Doubt::NONE } else { guard };
         let mask = Mask(thread.written(alu, self.instruction, thread.chosen(self.instruction)).0 | guard.bits as u32);
-        let marked = match thread.layout.kernel.marks.get(&thread.next) {
-            Some(Mark::Undefined) => Some(Doubt { bits: u64::MAX, origin: Origin::new(Cause::Source, self.site) }),
-            Some(Mark::Frozen) => Some(Doubt::NONE),
+        let marks = thread.marks();
+        let marked = marks.iter().rev().find_map(|mark| match mark {
+            Mark::Undefined => Some(Doubt { bits: u64::MAX, origin: Origin::new(Cause::Source, self.site) }),
+            Mark::Frozen => Some(Doubt::NONE),
             _ => None,
-        };
+        });
+        let hazard = Hazard::of(alu, marks);
         match Form::of(alu, execution) {
-            Form::Lanes if marked.is_none() && !guard.exists() && self.stays_defined(alu, mask) => {}
-            Form::Lanes => self.lanes(alu, mask, guard, marked),
+            Form::Lanes if marked.is_none() && hazard.is_none() && !guard.exists() && self.stays_defined(alu, mask) => {
+            }
+            Form::Lanes => self.lanes(alu, mask, guard, marked, hazard),
             Form::Addresses { variable, element } => {
                 self.addresses(alu, thread.layout.slot(variable).start + element as usize, mask, guard);
             }
@@ -98,7 +101,7 @@ impl Probe<'_, '_> {
         Some(start..start + ((last + 1) * ty.bytes()) as usize)
     }
 
-    fn lanes(&mut self, alu: &Alu, mask: Mask, guard: Doubt, marked: Option<Doubt>) {
+    fn lanes(&mut self, alu: &Alu, mask: Mask, guard: Doubt, marked: Option<Doubt>, hazard: Option<Hazard>) {
         let (thread, lanes) = (self.thread, self.instruction.execution.size);
         let mut doubts = [NO_DOUBTS; 4];
         for ((source, mask), doubts) in sources(alu, lanes, mask).zip(&mut doubts) {
@@ -112,6 +115,9 @@ impl Probe<'_, '_> {
             let doubtful = Doubtful::new(&computation, &doubts);
             for lane in mask.lanes() {
                 let [mut low, mut high] = doubtful.lane(lane);
+                if let Some(cause) = hazard.and_then(|hazard| hazard.strikes(&computation, lane)) {
+                    low = low.and(Doubt { bits: u64::MAX, origin: Origin::new(cause, self.site) });
+                }
                 if guard.bits >> lane & 1 != 0 {
                     let either = match alu.opcode {
                         Opcode::Sel => guard.with(doubtful.selected(lane)),

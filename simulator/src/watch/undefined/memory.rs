@@ -1,4 +1,4 @@
-//! Shared local and private memory keep the doubts about what is stored in them. Global memory must get none.
+//! Shared local and private memory keep the doubts about what is stored in them.
 
 use genx_visa::AtomicOp;
 
@@ -8,41 +8,23 @@ use crate::memory::Area;
 use crate::watch::Executed;
 use crate::watch::operands::is_compare_swap;
 
-/// The first undefined byte that an access puts in global memory, counted from the access's start.
-pub(super) type Leak = (usize, Origin);
-
-/// `memory` is the shadow of the access's area, unless that is global.
-pub(super) fn follow(
-    access: &Access<'_>,
-    registers: &mut Bytes,
-    memory: Option<&mut Bytes>,
-    executed: Executed,
-) -> Option<Leak> {
+/// `memory` is the shadow of the access's area.
+pub(super) fn follow(access: &Access<'_>, registers: &mut Bytes, memory: &mut Bytes, executed: Executed) {
     let Access { action, cells, registers: ref carried, .. } = *access;
     let (at, site) = (carried.start, executed.site);
     let unwritten = Origin::new(if cells.area() == Area::Shared { Cause::Shared } else { Cause::Private }, site);
-    match (action, memory) {
-        (Action::Load, memory) => {
+    match action {
+        Action::Load => {
             registers.define(carried.clone());
-            registers.copy(at, memory?, cells.offset()..cells.offset() + cells.len(), unwritten);
-            if executed.is_guess && cells.len() == 4 {
-                registers.set(at, 4, as_cell(registers.get(at, 4), 4));
-            }
+            registers.copy(at, memory, cells.offset()..cells.offset() + cells.len(), unwritten);
+            settle_guess(access, registers, executed);
         }
-        (Action::Store, None) => {
-            let (first, origin) = registers.first_doubt(at..at + cells.len().min(carried.len()))?;
-            return Some((first - at, origin.or(Cause::Variable, site)));
-        }
-        (Action::Store, Some(memory)) => {
+        Action::Store => {
             memory.copy(cells.offset(), registers, at..at + cells.len(), Origin::new(Cause::Variable, site));
         }
-        (Action::Atomic(op, operands), memory) => {
-            let bytes = cells.len() as u32;
-            let operands = operands.into_iter().flatten().filter(|_| bytes > 0);
-            let given =
-                operands.fold(Doubt::NONE, |doubt, at| doubt.and(registers.get(at as usize, bytes))).read_at(site);
+        Action::Atomic(op, operands) => {
+            let (bytes, given) = (cells.len() as u32, given(access, operands, registers).read_at(site));
             registers.define(carried.clone());
-            let Some(memory) = memory else { return given.exists().then_some((0, given.origin)) };
             let mut old = memory.get(cells.offset(), bytes);
             old = Doubt { origin: if old.origin == Origin::UNREAD { unwritten } else { old.origin }, ..old };
             old = if is_compare_swap(op) { as_cell(old, bytes) } else { old };
@@ -52,7 +34,20 @@ pub(super) fn follow(
             }
         }
     }
-    None
+}
+
+/// The doubt about the operands of an atomic.
+pub(super) fn given(access: &Access<'_>, operands: [Option<u32>; 2], registers: &Bytes) -> Doubt {
+    let bytes = access.cells.len() as u32;
+    let operands = operands.into_iter().flatten().filter(|_| bytes > 0);
+    operands.fold(Doubt::NONE, |doubt, at| doubt.and(registers.get(at as usize, bytes)))
+}
+
+/// The load before a compare-and-swap counts as a part of that.
+pub(super) fn settle_guess(load: &Access<'_>, registers: &mut Bytes, executed: Executed) {
+    if executed.is_guess && load.cells.len() == 4 {
+        registers.set(load.registers.start, 4, as_cell(registers.get(load.registers.start, 4), 4));
+    }
 }
 
 /// An atomic on a narrow element exchanges the dword around it, whose other bytes need not be defined.

@@ -3,6 +3,7 @@
 mod alu;
 mod bits;
 mod dpas;
+mod global;
 mod memory;
 mod rules;
 mod shadow;
@@ -11,7 +12,7 @@ pub(super) use shadow::Shadow;
 
 use std::mem::replace;
 
-use genx_visa::{Direction, Dpas, Execution, Instruction, Operation, Reduction, VarId};
+use genx_visa::{Direction, Dpas, Execution, Instruction, Operation, Reduction, Scalar, VarId};
 
 use self::shadow::{Bytes, Cause, Doubt, Origin};
 use super::Executed;
@@ -20,11 +21,12 @@ use super::report::{Culprit, Reporter};
 use crate::FindingKind;
 use crate::layout::Layout;
 use crate::log::{Event, Log};
-use crate::memory::Area;
+use crate::memory::{Area, Target, Unwritten};
 use crate::thread::{Mask, Thread};
 
 /// The shadows of one group.
-pub(super) struct Definedness {
+pub(super) struct Definedness<'a> {
+    unwritten: &'a mut Unwritten,
     at_start: Shadow,
     private_bytes: usize,
     shared_bytes: usize,
@@ -39,10 +41,10 @@ struct Shadows {
     private: Bytes,
 }
 
-impl Definedness {
-    pub fn new(kernel: &Layout<'_>, private_bytes: usize) -> Self {
+impl<'a> Definedness<'a> {
+    pub fn new(kernel: &Layout<'_>, private_bytes: usize, unwritten: &'a mut Unwritten) -> Self {
         let (at_start, shared_bytes) = (Shadow::at_start(kernel), kernel.kernel.slm_bytes as usize);
-        Self { at_start, private_bytes, shared_bytes, shared: Bytes::undefined(0), threads: Vec::new() }
+        Self { unwritten, at_start, private_bytes, shared_bytes, shared: Bytes::undefined(0), threads: Vec::new() }
     }
 
     pub fn start_group(&mut self, threads: usize) {
@@ -59,7 +61,7 @@ impl Definedness {
         &self.threads[thread.index].variables
     }
 
-    /// Looks at what the next instruction reads from registers. Tells whether it may store undefined bits in a 2D block.
+    /// Looks at what the next instruction reads from registers. Tells whether it may move undefined bits in a 2D block.
     pub fn before(&mut self, thread: &Thread<'_>, reporter: &mut Reporter<'_>) -> bool {
         let (shadow, instruction) = (&mut self.threads[thread.index].variables, thread.instruction());
         let mut probe = Probe { thread, instruction, site: thread.site(), shadow, reporter };
@@ -80,6 +82,10 @@ impl Definedness {
                         let start = thread.layout.raw(block.data);
                         let bytes = block.shape.payload_bytes(thread.layout.device) as usize;
                         return !shadow.registers.is_defined(start..start + bytes);
+                    }
+                    Operation::Block2d(block) => {
+                        let base = thread.memory.at(Target::Global, thread.scalar(Scalar::Element(block.base)), 0, 1);
+                        return base.is_ok_and(|base| self.unwritten.of(base.area()).is_some());
                     }
                     _ => {}
                 }
@@ -103,18 +109,16 @@ impl Definedness {
         for event in &log.events {
             match event {
                 Event::Access(access) => {
-                    let (area, offset) = (access.cells.area(), access.cells.offset());
-                    let memory = match area {
-                        Area::Buffer(_) => None,
-                        Area::Shared => Some(&mut self.shared),
-                        Area::Private => Some(&mut *private),
-                    };
-                    if let Some((byte, origin)) = memory::follow(access, &mut variables.registers, memory, executed) {
-                        let culprit =
-                            Culprit { site: executed.site, thread: thread.index, lane: access.carrier.lane(byte) };
-                        let message =
-                            format_args!("an undefined value is stored at offset {} of {area}", offset + byte);
-                        report(reporter, culprit, origin, message);
+                    let registers = &mut variables.registers;
+                    match access.cells.area() {
+                        Area::Shared => memory::follow(access, registers, &mut self.shared, executed),
+                        Area::Private => memory::follow(access, registers, private, executed),
+                        area @ Area::Buffer(_) => {
+                            let (replaced, writes) = (&log.replaced[access.replaced..], self.unwritten.of(area));
+                            if let Some(leak) = global::follow(access, replaced, registers, writes, executed) {
+                                leak.report(access, executed.site, thread.index, reporter);
+                            }
+                        }
                     }
                 }
                 Event::Filled(range) => variables.registers.define(range.clone()),
@@ -128,13 +132,20 @@ impl Definedness {
                     let callee = replace(variables, callers.pop().expect("a return follows a call"));
                     variables.inherit(&callee, thread.layout);
                 }
-                Event::Fenced | Event::Signalled { .. } | Event::Passed(_) => {}
+                Event::Fenced(_) | Event::Signalled { .. } | Event::Passed(_) => {}
             }
         }
     }
 }
 
+/// `message` says how the bits are used. Where making them is the fault, the finding is there.
 fn report(reporter: &mut Reporter<'_>, culprit: Culprit, origin: Origin, message: impl std::fmt::Display) {
+    let faults = [(Cause::Division, FindingKind::Division), (Cause::Assumption, FindingKind::Alignment)];
+    if let Some((_, kind)) = faults.into_iter().find(|&(cause, _)| origin.is(cause)) {
+        return reporter.report(kind, Culprit { site: origin.site(), ..culprit }, origin.site(), |reporter| {
+            (origin.explanation().to_owned(), vec![reporter.note(culprit.site, format!("as a result, {message}"))])
+        });
+    }
     reporter.report(FindingKind::Undefined, culprit, culprit.site, |reporter| {
         (message.to_string(), vec![reporter.note(origin.site(), origin.explanation())])
     });

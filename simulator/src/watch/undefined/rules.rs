@@ -3,16 +3,46 @@
 use std::array::from_fn;
 use std::cell::OnceCell;
 
-use genx_visa::{Opcode, Relation, Type};
+use genx_visa::{Alu, Mark, Opcode, Relation, Type};
 
 use super::bits::{Partial, boolean};
-use super::shadow::Doubt;
+use super::shadow::{Cause, Doubt};
 use crate::alu::{Computation, holds};
 use crate::operand::MAX_LANES;
 
 const ALL: u64 = u64::MAX;
 
 pub(super) type Doubts = [Doubt; MAX_LANES];
+
+/// How defined sources can give an undefined result. It is no fault yet: the lane may be padding, or be computed ahead
+/// of the test that guards it.
+#[derive(Clone, Copy)]
+pub(super) enum Hazard {
+    Quotient,
+    /// The first step of a division that is built from other instructions.
+    Reciprocal,
+    Rounding,
+}
+
+impl Hazard {
+    #[inline]
+    pub fn of(alu: &Alu, marks: &[Mark]) -> Option<Self> {
+        match alu.opcode {
+            Opcode::Div | Opcode::Mod => Some(Self::Quotient),
+            Opcode::Inv if marks.contains(&Mark::Divisor) => Some(Self::Reciprocal),
+            Opcode::And if marks.contains(&Mark::Assumed) => Some(Self::Rounding),
+            _ => None,
+        }
+    }
+
+    pub fn strikes(self, Computation { sources: [a, b, ..], .. }: &Computation, lane: usize) -> Option<Cause> {
+        match self {
+            Self::Quotient => (b.ty.is_integer() && b.bits[lane] == 0).then_some(Cause::Division),
+            Self::Reciprocal => (a.bits[lane] == 0).then_some(Cause::Division),
+            Self::Rounding => ((a.bits[lane] & !b.bits[lane]) as u16 != 0).then_some(Cause::Assumption),
+        }
+    }
+}
 
 /// A computation, and the doubts about each of its sources.
 pub(super) struct Doubtful<'a> {
@@ -40,6 +70,8 @@ impl<'a> Doubtful<'a> {
                 let source = usize::from(!chosen.has(lane));
                 (self.doubts[source][lane], self.moved(source, lane), 0)
             }
+            // A remainder is the dividend less the quotient times that very zero.
+            Mul | Mad | Madw | Mulh if own(lane).origin.is(Cause::Division) => (own(lane), ALL, ALL),
             _ if sources[0].ty.is_float() || self.computation.saturate => (own(lane), ALL, ALL),
             _ => {
                 let unknown = self.integer(lane);

@@ -7,13 +7,16 @@ use genx_visa::Predefined;
 use crate::layout::Layout;
 use crate::thread::{Mask, little_endian};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Cause {
     Variable = 1,
     Shared,
     Private,
     Leftover,
     Source,
+    Global,
+    Division,
+    Assumption,
 }
 
 /// A cause and the instruction that brought it into play. Of a variable that nothing has written, that is the first
@@ -25,7 +28,7 @@ impl Origin {
     pub const UNREAD: Self = Self(0);
 
     pub fn new(cause: Cause, site: u32) -> Self {
-        Self(site << 3 | cause as u32)
+        Self(site << 4 | cause as u32)
     }
 
     /// What it is for a value that the instruction at `site` reads.
@@ -34,18 +37,25 @@ impl Origin {
     }
 
     pub fn site(self) -> u32 {
-        self.0 >> 3
+        self.0 >> 4
+    }
+
+    pub fn is(self, cause: Cause) -> bool {
+        self.0 & 15 == cause as u32
     }
 
     pub fn explanation(self) -> &'static str {
-        const BY_CAUSE: [&str; 5] = [
+        const BY_CAUSE: [&str; 8] = [
             "it comes from a variable, or a part of one, that is read here before anything has written it",
             "it comes from shared local memory that is read here before anything has written it",
             "it comes from private memory that is read here before anything has written it",
             "it comes from bits that are left undefined here",
             "it comes from an `undef`, a poison or an uninitialised variable that is used here",
+            "it comes from memory of `gpu.alloc` that is read here before anything has written it",
+            "integer division by zero",
+            "false alignment: the address is not as aligned as is assumed here",
         ];
-        BY_CAUSE[(self.0 & 7) as usize - Cause::Variable as usize]
+        BY_CAUSE[(self.0 & 15) as usize - Cause::Variable as usize]
     }
 }
 
@@ -118,8 +128,17 @@ impl Bytes {
         for (at, bits) in (at..at + bytes as usize).zip(bits.to_le_bytes()) {
             self.defined[at] = !bits;
             if bits != 0 {
-                self.origins[at / 4] = origin.0;
+                self.blame(at, origin);
             }
+        }
+    }
+
+    /// A dword has one origin, and the padding beside a narrow quotient must not hide that it is a division's.
+    #[inline]
+    fn blame(&mut self, at: usize, origin: Origin) {
+        let has_earlier_doubt = || self.defined[at & !3..at].iter().any(|&byte| byte != u8::MAX);
+        if !(Origin(self.origins[at / 4]).is(Cause::Division) && has_earlier_doubt()) {
+            self.origins[at / 4] = origin.0;
         }
     }
 

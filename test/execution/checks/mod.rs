@@ -1,5 +1,11 @@
 //! What the simulator's checks say of compiled kernels: faults at their source lines, and nothing about correct code.
 
+mod alignment;
+mod arrays;
+mod division;
+mod fences;
+mod traps;
+
 use genx_driver::{Finding, FindingKind};
 
 use crate::{harness::*, intel};
@@ -32,12 +38,88 @@ fn is_clean(threads: u32, body: &str) {
 #[track_caller]
 fn finds(threads: u32, kind: FindingKind, body: &str) {
     let source = source(body);
-    let line = |mark| source.lines().position(|line| line.ends_with(mark)).map(|index| index as u32 + 1);
+    let line = |mark| line_of(&source, mark);
     for findings in findings(&source, threads) {
         let Some(first) = findings.first() else { panic!("nothing is found in {body}") };
         let [here, there] = [&first.site, &first.notes[0].site].map(|site| site.location.as_ref().map(|at| at.line));
         assert_eq!((first.kind, here), (kind, line("; here")), "{first:#?}");
         assert!(line("; there").is_none_or(|line| there == Some(line)), "{first:#?}");
+    }
+}
+
+fn line_of(source: &str, ending: &str) -> Option<u32> {
+    source.lines().position(|line| line.ends_with(ending)).map(|index| index as u32 + 1)
+}
+
+/// A kernel of MLIR or LLVM IR that takes a buffer of 1 KB and the `i32` `%n`, on devices with each kind of message.
+struct Subject {
+    source: String,
+    kernels: Vec<Kernel>,
+}
+
+impl Subject {
+    #[track_caller]
+    fn new(source: String) -> Self {
+        let kernels = ["tgllp", "dg2", "bmg"].into_iter().map(|name| compile(&source, device(name))).collect();
+        Self { source, kernels }
+    }
+
+    /// The buffer is `%data`.
+    #[track_caller]
+    fn llvm(body: &str, rest: &str) -> Self {
+        let header = "define spir_kernel void @k(ptr addrspace(1) %data, i32 %n)";
+        Self::new(format!("{header} {{\nentry:\n{body}\nret void\n}}\n{rest}"))
+    }
+
+    /// `%i` is `%n` as an index.
+    #[track_caller]
+    fn mlir(attributions: &str, body: &str) -> Self {
+        Self::new(format!(
+            "gpu.module @m {{ gpu.func @k(%data: memref<256xi32>, %n: i32) {attributions} kernel {{
+            %c0 = arith.constant 0 : index\n%i = arith.index_cast %n : i32 to index\n{body}\ngpu.return }} }}"
+        ))
+    }
+
+    fn threads(self, count: u32) -> Self {
+        Self { kernels: self.kernels.into_iter().map(|kernel| kernel.threads([count, 1, 1])).collect(), ..self }
+    }
+
+    fn arguments(n: i32) -> [Argument; 2] {
+        [buffer(&Vec::from_iter(0..256_u32)), value(n)]
+    }
+
+    #[track_caller]
+    fn is_clean(&self, n: i32) -> &Self {
+        for kernel in &self.kernels {
+            assert_eq!(kernel.findings(&Self::arguments(n)), [], "with {n}:\n{}", numbered(&self.source));
+        }
+        self
+    }
+
+    /// The first finding must be on the line that ends in `here`.
+    #[track_caller]
+    fn finds(&self, n: i32, kind: FindingKind, text: &str) -> &Self {
+        for kernel in &self.kernels {
+            let findings = kernel.findings(&Self::arguments(n));
+            let Some(first) = findings.first() else {
+                panic!("nothing is found with {n}:\n{}", numbered(&self.source))
+            };
+            let line = first.site.location.as_ref().map(|at| at.line);
+            assert_eq!((first.kind, line), (kind, line_of(&self.source, "here")), "{first:#?}");
+            assert_contains(&first.message, text);
+        }
+        self
+    }
+
+    /// Even without checks, the run must end at the line that ends in `here`.
+    #[track_caller]
+    fn faults(&self, n: i32, text: &str) -> &Self {
+        for kernel in &self.kernels {
+            let messages = kernel.fault(&Self::arguments(n));
+            assert_contains(&messages, &format!("source:{}:", line_of(&self.source, "here").unwrap()));
+            assert_contains(&messages, text);
+        }
+        self
     }
 }
 
@@ -111,7 +193,7 @@ fn exchange(between: &str) -> String {
 
 #[test]
 fn a_missing_barrier_is_a_race() {
-    is_clean(4, &exchange("call void @llvm.genx.barrier()"));
+    is_clean(4, &exchange("fence release\ncall void @llvm.genx.barrier()"));
     finds(4, FindingKind::Race, &exchange(""));
 }
 

@@ -1,0 +1,140 @@
+//! What the source said and vISA cannot, for the simulator's checks.
+
+use std::fmt;
+
+use crate::{Opcode, Operation};
+
+/// A comment that ends an instruction's line. A line may have several.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Mark {
+    /// The access is volatile.
+    Volatile,
+    /// The store also puts back the bytes around its own, as it found them.
+    Padded,
+    /// The result only stands in for an undefined value.
+    Undefined,
+    /// The result counts as defined, whatever the sources are.
+    Frozen,
+    /// The source of this reciprocal is the divisor of an integer division.
+    Divisor,
+    /// A thread that gets to this return has failed.
+    Failure(Failure),
+    /// The bytes of the array that an access is meant for; with several, it is meant for one of them. They count from
+    /// the start of shared local memory, of the function's private memory, or of the variable of an `addr_add`.
+    Within { start: i64, end: i64 },
+    /// Likewise, the array in shared local memory whose address is the kernel's argument with this index.
+    WithinArgument(u32),
+    /// The result is the low half, or all, of the address at which a called function's private memory starts.
+    Frame,
+    /// The address of lane `i` is `remainder + i * pitch` past a `multiple`.
+    Aligned { multiple: u32, remainder: u32, pitch: u32 },
+    /// This `and` rounds down an address that is assumed to be aligned already.
+    Assumed,
+    /// Here stood an access at byte `offset` of an array of `bytes` in registers, which it leaves.
+    Outside { offset: i64, bytes: u32 },
+    /// Here stood an access to an array in registers, which falsely claims to be at a `multiple`.
+    Misaligned { multiple: u32 },
+    /// The source's fence does not go so far.
+    Excludes(Reach),
+}
+
+keywords! {
+    /// Why a thread ends early.
+    pub enum Failure {
+        Assertion = "assertion",
+        Trap = "trap",
+        Unreachable = "unreachable",
+    }
+}
+
+keywords! {
+    /// What a fence can order.
+    pub enum Reach {
+        Shared = "shared",
+        Global = "global",
+        /// Global memory, as the threads of other groups see it.
+        OtherGroups = "other_groups",
+    }
+}
+
+impl Mark {
+    const START: &str = "//.";
+
+    /// The marks in a line. Other comments are skipped.
+    pub fn all_in(line: &str) -> Vec<Self> {
+        line.split(Self::START).skip(1).filter_map(Self::parse).collect()
+    }
+
+    fn parse(text: &str) -> Option<Self> {
+        Some(match text.split_ascii_whitespace().collect::<Vec<_>>()[..] {
+            ["volatile"] => Self::Volatile,
+            ["padded"] => Self::Padded,
+            ["undefined"] => Self::Undefined,
+            ["frozen"] => Self::Frozen,
+            ["divisor"] => Self::Divisor,
+            ["frame"] => Self::Frame,
+            ["assumed"] => Self::Assumed,
+            [failure] => Self::Failure(Failure::from_name(failure)?),
+            ["within", start, end] => Self::Within { start: start.parse().ok()?, end: end.parse().ok()? },
+            ["within_argument", index] => Self::WithinArgument(index.parse().ok()?),
+            ["aligned", multiple, remainder, pitch] => Self::Aligned {
+                multiple: multiple.parse().ok().filter(|&multiple| multiple > 0)?,
+                remainder: remainder.parse().ok()?,
+                pitch: pitch.parse().ok()?,
+            },
+            ["outside", offset, bytes] => Self::Outside { offset: offset.parse().ok()?, bytes: bytes.parse().ok()? },
+            ["misaligned", multiple] => Self::Misaligned { multiple: multiple.parse().ok()? },
+            ["excludes", reach] => Self::Excludes(Reach::from_name(reach)?),
+            _ => return None,
+        })
+    }
+
+    /// Whether it means anything on such an instruction.
+    pub fn suits(self, operation: &Operation) -> bool {
+        use Operation::*;
+        let opcode = if let Alu(alu) = operation { Some(alu.opcode) } else { None };
+        let is_message = matches!(
+            operation,
+            Lsc(_)
+                | LscQuad(..)
+                | LscStrided(..)
+                | LegacyBlock(_)
+                | LegacyScattered(_)
+                | LegacyChannels(_)
+                | LegacyAtomic(_)
+        );
+        match self {
+            Self::Volatile | Self::Padded | Self::WithinArgument(_) | Self::Aligned { .. } => is_message,
+            Self::Undefined | Self::Frozen => opcode.is_some(),
+            Self::Divisor => opcode == Some(Opcode::Inv),
+            Self::Failure(_) => matches!(operation, Return | StackReturn),
+            Self::Within { .. } => is_message || opcode == Some(Opcode::AddrAdd),
+            Self::Frame | Self::Assumed => opcode == Some(Opcode::And),
+            Self::Outside { .. } | Self::Misaligned { .. } => matches!(operation, Hint(_)),
+            Self::Excludes(_) => matches!(operation, LscFence(_) | LegacyFence(_)),
+        }
+    }
+}
+
+impl fmt::Display for Mark {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(Self::START)?;
+        match self {
+            Self::Volatile => f.write_str("volatile"),
+            Self::Padded => f.write_str("padded"),
+            Self::Undefined => f.write_str("undefined"),
+            Self::Frozen => f.write_str("frozen"),
+            Self::Divisor => f.write_str("divisor"),
+            Self::Frame => f.write_str("frame"),
+            Self::Assumed => f.write_str("assumed"),
+            Self::Failure(failure) => failure.fmt(f),
+            Self::Within { start, end } => write!(f, "within {start} {end}"),
+            Self::WithinArgument(index) => write!(f, "within_argument {index}"),
+            Self::Aligned { multiple, remainder, pitch } => write!(f, "aligned {multiple} {remainder} {pitch}"),
+            Self::Outside { offset, bytes } => write!(f, "outside {offset} {bytes}"),
+            Self::Misaligned { multiple } => write!(f, "misaligned {multiple}"),
+            Self::Excludes(reach) => write!(f, "excludes {reach}"),
+        }
+    }
+}
