@@ -47,7 +47,7 @@ impl Release {
     }
 
     /// That vISA, and the device binary that has its globals.
-    fn build(self, source: &str, device: &Device) -> Result<(String, Option<Vec<u8>>), String> {
+    pub fn build(self, source: &str, device: &Device) -> Result<(String, Option<Vec<u8>>), String> {
         let folder = TempDir::with_prefix("genx-").unwrap();
         fs::write(folder.path().join("in.ll"), source).unwrap();
         output_of(Command::new("llvm-as-14").arg("in.ll").current_dir(&folder))?;
@@ -112,14 +112,21 @@ pub fn both(source: &str, device: &'static Device) -> [Kernel; 2] {
 
 /// A module with the kernel `@k`, which both compilers read. `rest` has the declarations.
 pub fn kernel(parameters: &str, body: &str, rest: &str) -> String {
-    format!(
-        r#"target datalayout = "e-p:64:64-p3:32:32-i64:64-n8:16:32:64"
-target triple = "spir64-unknown-unknown"
-define dllexport spir_kernel void @k({parameters}) "VCFunction" "VCSLMSize"="0" {{
+    module(&format!(
+        r#"define dllexport spir_kernel void @k({parameters}) "VCFunction" "VCSLMSize"="0" {{
 {body}
 ret void
 }}
-{rest}
+{rest}"#
+    ))
+}
+
+/// `text` with the target that Intel's compiler asks for.
+pub fn module(text: &str) -> String {
+    format!(
+        r#"target datalayout = "e-p:64:64-p3:32:32-i64:64-n8:16:32:64"
+target triple = "spir64-unknown-unknown"
+{text}
 "#
     )
 }

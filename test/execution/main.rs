@@ -14,6 +14,7 @@ mod formats;
 mod fuzz;
 mod import;
 mod independence;
+mod intrinsics;
 mod launch;
 mod legalize;
 mod limits;

@@ -28,7 +28,7 @@ fn svm_gathers_lay_out_blocks_by_their_size() {
     let gather = |ty| format!("<4 x i1> %mask; i32 1; <4 x i64> %at; {ty} %old");
     check_read("<8 x i32>", "svm.gather", &gather("<8 x i32>"), &[100, -1, 108, 112, 101, -1, 109, 113]);
     check_read("<16 x i8>", "svm.gather", &gather("<16 x i8>"), &[0xffff_0064_u32, !0, 0xffff_006c, 0xffff_0070]);
-    check_read("<8 x i16>", "svm.gather", &gather("<8 x i16>"), &[100, -1, 108, 112]);
+    check_read("<8 x i16>", "svm.gather", &gather("<8 x i16>"), &[0xffff_0064_u32, !0, 0xffff_006c, 0xffff_0070]);
 }
 
 #[test]
@@ -61,6 +61,39 @@ fn scattered_stores() {
     let bytes =
         "<4 x i1> %mask; i8 4; i8 0; i8 0; i16 1; i32 5; i8 5; i8 1; i8 1; i8 0; <4 x i64> %to; <4 x i32> %x; i32 0";
     check_written("void", "lsc.store.stateless", bytes, [[7, 0x707], [7, 7], [7, 0xfd07], [7, 0x3407]]);
+}
+
+#[test]
+fn an_svm_scatter_of_small_elements_counts_its_blocks_in_bytes() {
+    let body = |ty: &str, log| {
+        let (call, declaration) = intrinsic(
+            "void",
+            "genx.svm.scatter",
+            format!("<4 x i1> %mask; i32 {log}; <4 x i64> %to; {ty} %x").split("; "),
+        );
+        llvm(&format!("{ADDRESSES}%x = load {ty}, ptr addrspace(1) %in\n{call}"), &declaration)
+    };
+    let data: Vec<u8> = (1..=32).collect();
+    for (ty, log, bytes) in [
+        ("<16 x i8>", 0, 1),
+        ("<16 x i8>", 1, 2),
+        ("<8 x i16>", 0, 2),
+        ("<8 x half>", 1, 2),
+        ("<8 x bfloat>", 1, 2),
+        ("<8 x i16>", 2, 4),
+        ("<16 x i16>", 3, 8),
+    ] {
+        let mut expected = [0; 64];
+        for lane in [0, 2, 3] {
+            expected[16 * lane..][..bytes].copy_from_slice(&data[bytes.max(4) * lane..][..bytes]);
+        }
+        check(&body(ty, log), &[buffer(&data), zeros::<u8>(64)], &expected);
+    }
+    assert_refused(
+        &body("<16 x i16>", 2),
+        device("pvc"),
+        "vector<16xi16> does not hold 4 bytes for each of 4 addresses",
+    );
 }
 
 #[test]

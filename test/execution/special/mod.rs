@@ -1,6 +1,5 @@
 //! The intrinsics that stand for one instruction or register. Where it can, a test also asks Intel's compiler.
 
-mod agreement;
 mod formats;
 mod matrix;
 mod products;

@@ -4,8 +4,8 @@ use super::Parser;
 use super::cursor::Result;
 use super::instruction::Suffixes;
 use crate::{
-    AddressSize, AtomicOp, Block2d, BlockShape, Cache, Caching, Channels, DataSize, Direction, FenceOp, FenceScope,
-    Lsc, LscAccess, LscAddress, LscFence, LscShape, Operation, Raw, Scalar, Space,
+    AddressSize, AtomicOp, Block2d, BlockShape, Cache, Caching, Channels, DataSize, Direction, Element, FenceOp,
+    FenceScope, Lsc, LscAccess, LscAddress, LscFence, LscShape, Operation, Raw, Scalar, Space, Type, VariableKind,
 };
 
 impl Parser<'_> {
@@ -93,14 +93,40 @@ impl Parser<'_> {
         suffixes.required(|space| (space == Space::Global.unit()).then_some(()))?;
         let loaded = (direction == Direction::Load).then(|| self.payload(block_shape)).transpose()?;
         self.cursor.expect("flat[")?;
-        let base = self.element()?;
+        let first = self.element()?;
+        let (base, [width, height, pitch, x, y], offsets) =
+            if self.cursor.eat("+") { self.described_place(first)? } else { self.listed_place(first)? };
+        self.cursor.expect("]")?;
+        let (data, shape) = loaded.map_or_else(|| self.payload(block_shape), Ok)?;
+        let caching = caching(suffixes);
+        Ok(Operation::Block2d(Block2d { direction, caching, shape, data, base, width, height, pitch, x, y, offsets }))
+    }
+
+    /// `,width,height,pitch,x+offset,y+offset`.
+    fn listed_place(&mut self, base: Element) -> Result<BlockPlace> {
         let (width, height, pitch) = (self.bare_after(",")?, self.bare_after(",")?, self.bare_after(",")?);
         let (x, x_offset) = (self.bare_after(",")?, self.offset()?);
         let (y, y_offset) = (self.bare_after(",")?, self.offset()?);
-        self.cursor.expect("]")?;
-        let (data, shape) = loaded.map_or_else(|| self.payload(block_shape), Ok)?;
-        let (caching, offsets) = (caching(suffixes), [x_offset, y_offset]);
-        Ok(Operation::Block2d(Block2d { direction, caching, shape, data, base, width, height, pitch, x, y, offsets }))
+        Ok((base, [width, height, pitch, x, y], [x_offset, y_offset]))
+    }
+
+    /// `(offset,offset)`, after a descriptor whose first seven dwords have the rest.
+    fn described_place(&mut self, descriptor: Element) -> Result<BlockPlace> {
+        if descriptor != Element::first(descriptor.variable) {
+            return self.cursor.error("a descriptor must start its variable");
+        }
+        let offsets = [self.expression_after("(")?, self.expression_after(",")?];
+        self.cursor.expect(")")?;
+        let mut view = |ty, elements| {
+            Element::first(self.kernel.declare(VariableKind::Alias {
+                ty,
+                elements,
+                base: descriptor.variable,
+                offset: 0,
+            }))
+        };
+        let (base, dwords) = (view(Type::UQ, 1), view(Type::D, 7));
+        Ok((base, [2, 3, 4, 5, 6].map(|column| Scalar::Element(Element { column, ..dwords })), offsets))
     }
 
     pub(super) fn lsc_fence(suffixes: &mut Suffixes<'_>) -> Result<Operation> {
@@ -111,6 +137,9 @@ impl Parser<'_> {
         }))
     }
 }
+
+/// The base; the width, height, pitch, column and row; and what is added to the last two.
+type BlockPlace = (Element, [Scalar; 5], [i32; 2]);
 
 /// An address operand, and what only some messages have in it.
 struct Address {

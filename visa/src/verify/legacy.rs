@@ -43,7 +43,7 @@ impl Verifier<'_> {
         one_of("the number of blocks", blocks, counts)?;
         let ty = self.raw(message.data, lanes * (blocks * block_bytes).max(4))?;
         match (space, message.offset) {
-            (Space::Global, None) if block_bytes == 1 => one_of("the size of the data's type", ty.bytes(), &[1, 4]),
+            (Space::Global, None) if block_bytes == 1 => one_of("the size of the data's type", ty.bytes(), &[1, 2, 4]),
             (Space::Global, None) => one_of("the size of the data's type", ty.bytes(), &[block_bytes]),
             (Space::Shared, None) if block_bytes == 8 => {
                 self.has(self.device.lsc_max_lanes.is_some(), "qword messages")?;

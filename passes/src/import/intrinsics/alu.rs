@@ -2,13 +2,12 @@
 
 use genx_dialects::{
     AluOp::{self, *},
-    CastOp, Element, FastMath, FloatRelation, IntRelation, MathFunction, genx,
+    CastOp, Element, FloatRelation, IntRelation, genx,
     ir::{Result, Value},
 };
 
 use crate::import::{
     arithmetic::{alu, extension},
-    floats::math,
     integers::overflowing_sum,
     rules::{Row, Rule::*},
     site::Site,
@@ -23,7 +22,7 @@ pub const ROWS: &[Row] = &[
     ("llvm.genx.sin", One(|s| alu(s, NativeSin))),
     ("llvm.genx.cos", One(|s| alu(s, NativeCos))),
     ("llvm.genx.sat", One(|s| alu(s, Fsat))),
-    ("llvm.genx.pow", One(|s| Ok(math(s.b, MathFunction::Pow, &s.operands::<2>()?, FastMath::AFN)))),
+    ("llvm.genx.pow", One(native_power)),
     ("llvm.genx.frc", One(|s| Ok(s.b.fsub(s.operand(0)?, alu(s, Floor)?)))),
     ("llvm.genx.{s,u,f}{min,max} llvm.genx.{s,u}mulh", One(same_name)),
     ("llvm.genx.{s,u}{s,u}trunc.sat", One(|s| saturate(s, s.operand(0)?))),
@@ -31,7 +30,7 @@ pub const ROWS: &[Row] = &[
     ("llvm.genx.{s,u}{s,u}avg", One(|s| to_result(s, average(s)?))),
     ("llvm.genx.{s,u}{s,u}avg.sat", One(|s| saturate(s, average(s)?))),
     ("llvm.genx.{s,u}{s,u}add3.sat", One(|s| saturate(s, sum(s, &widened::<3>(s)?)))),
-    ("llvm.genx.add3", One(|s| Ok(sum(s, &s.operands::<3>()?)))),
+    ("llvm.genx.add3", One(sum_of_three)),
     ("llvm.genx.addc", Many(|s| with_carry(s, false))),
     ("llvm.genx.subb", Many(|s| with_carry(s, true))),
     ("llvm.genx.rol", One(|s| Ok(s.b.alu(Rotl, &s.operands::<2>()?)))),
@@ -52,6 +51,12 @@ pub const ROWS: &[Row] = &[
 /// Whether letter number `index` of the intrinsic's own name is `s`. Of two, the first is for the result.
 pub fn is_signed(s: &Site, index: usize) -> bool {
     s.name.as_bytes()["llvm.genx.".len() + index] == b's'
+}
+
+/// The instruction takes the magnitude of the base, and has none of the special cases of C's `pow`.
+pub fn native_power<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
+    let (b, [x, y]) = (s.b, s.operands()?);
+    Ok(b.alu(NativeExp2, &[b.fmul(b.alu(NativeLog2, &[b.fabs(x)]), y)]))
 }
 
 fn same_name<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
@@ -89,6 +94,11 @@ fn sum<'c>(s: &Site<'_, 'c>, terms: &[Value<'c>]) -> Value<'c> {
     terms[1..].iter().fold(terms[0], |sum, &term| s.b.add(sum, term))
 }
 
+fn sum_of_three<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
+    let to = s.result()?.element;
+    Ok(sum(s, &s.operands::<3>()?.map(|term| s.b.resize(CastOp::Sext, term, to))))
+}
+
 fn saturating_sum<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     let (from, to) = (s.operand(0)?.shape().element, s.result()?.element);
     // A sum that saturates in the operands' own range is still exact wherever the result's range lies within it.
@@ -98,6 +108,10 @@ fn saturating_sum<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     };
     if is_within {
         saturate(s, alu(s, if is_signed(s, 1) { SaddSat } else { UaddSat })?)
+    } else if from == to {
+        // Signed operands, whose sum fits the unsigned result unless it is negative.
+        let is_negative = s.b.icmp_to(IntRelation::Slt, alu(s, SaddSat)?, 0);
+        Ok(s.b.select(is_negative, s.b.int(s.result()?, 0), alu(s, Add)?))
     } else {
         saturate(s, sum(s, &widened::<2>(s)?))
     }

@@ -1,11 +1,11 @@
 //! The intrinsics that combine neighbouring lanes. Few devices still have their instructions, so all get plain ops.
 
 use genx_dialects::{
-    AluOp, Element, Region,
+    AluOp, CastOp, Element, Region,
     ir::{Result, Value},
 };
 
-use super::alu::{is_signed, saturate};
+use super::alu::is_signed;
 use crate::import::{
     arithmetic::extension,
     rules::{Row, Rule::*},
@@ -22,7 +22,7 @@ pub const ROWS: &[Row] = &[
     ("llvm.genx.lrp", One(interpolate)),
     ("llvm.genx.{s,u}sad2", One(|s| Ok(s.b.resize(extension(false), differences(s, is_signed(s, 0))?, Element::I16)))),
     ("llvm.genx.{s,u}{s,u}sad2add", One(|s| Ok(s.b.resize(extension(false), accumulated(s)?, Element::I16)))),
-    ("llvm.genx.{s,u}{s,u}sad2add.sat", One(|s| saturate(s, accumulated(s)?))),
+    ("llvm.genx.{s,u}{s,u}sad2add.sat", One(saturated)),
 ];
 
 /// An operand of floats in whole groups of `group` lanes.
@@ -75,8 +75,13 @@ fn differences<'c>(s: &Site<'_, 'c>, signed: bool) -> Result<'c, Value<'c>> {
     Ok(b.add(even, odd))
 }
 
+/// The first letter of the name is for the result and the addend, and the second for the bytes.
 fn accumulated<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     let (sum, addend) = (differences(s, is_signed(s, 1))?, s.operand(2)?);
     s.require(addend.shape() == sum.shape().with_element(Element::I16), "argument 2 must have an i16 for each byte")?;
-    Ok(s.b.add(sum, s.b.cast(extension(is_signed(s, 1)), addend, Element::I32)))
+    Ok(s.b.add(sum, s.b.cast(extension(is_signed(s, 0)), addend, Element::I32)))
+}
+
+fn saturated<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
+    Ok(s.b.cast(if is_signed(s, 0) { CastOp::ClampSs } else { CastOp::ClampSu }, accumulated(s)?, Element::I16))
 }

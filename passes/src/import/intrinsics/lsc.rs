@@ -8,6 +8,7 @@ use genx_dialects::{
 };
 
 use super::{
+    atomic_loops,
     requests::{self, LOAD, fetch, merge, quad},
     surfaces::dword,
 };
@@ -204,10 +205,12 @@ fn update<'c>(s: &Site<'_, 'c>) -> Result<'c, Action> {
 fn atomic<'c>(s: &Site<'_, 'c>, (mut request, place): Placed<'c>, first: usize, old: usize) -> Result<'c, Value<'c>> {
     s.require(!request.is_block, "an atomic message cannot be transposed")?;
     s.require(place.is_none(), "an atomic message takes d16u32, d32 or d64 data")?;
-    if let Action::Atomic(update) = request.fields.form.action {
-        request.fields.data = (0..update.inputs()).map(|index| s.operand(first + index)).collect::<Result<_>>()?;
+    let (Action::Atomic(update), old) = (request.fields.form.action, s.operand(old)?) else { unreachable!() };
+    request.fields.data = (0..update.inputs()).map(|index| s.operand(first + index)).collect::<Result<_>>()?;
+    if atomic_loops::may_need_one(update, &request.fields) {
+        return atomic_loops::portable(s, update, &request, old);
     }
-    fetch(s, request, Some(s.operand(old)?), s.result()?)
+    fetch(s, request, Some(old), s.result()?)
 }
 
 /// The predicate is ignored, since an extra fence changes no result.

@@ -1,6 +1,7 @@
 //! The `llvm.genx` intrinsics that no other input has a name for.
 
 mod alu;
+mod atomic_loops;
 mod formats;
 mod graphics;
 mod lsc;

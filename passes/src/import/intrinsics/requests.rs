@@ -23,7 +23,7 @@ pub fn quad<'c>(s: &Site<'_, 'c>, message: Message, index: usize) -> Result<'c, 
 }
 
 /// How the message sees data of the shape `given`: a scattered one takes an element of its own size per lane.
-fn seen<'c>(s: &Site<'_, 'c>, request: &Request<'c>, given: Shape) -> Result<'c, Shape> {
+pub fn seen<'c>(s: &Site<'_, 'c>, request: &Request<'c>, given: Shape) -> Result<'c, Shape> {
     let message = request.fields.form.message;
     let (size, lanes) = (message.data.register_bytes(), request.fields.address.shape().lanes * message.vector);
     let fits = !given.is_mask() && given.bytes() == size * lanes;

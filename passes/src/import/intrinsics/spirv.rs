@@ -9,7 +9,10 @@ use genx_dialects::{
 };
 use genx_visa::{Mark, Reach};
 
-use super::formats::{convert_16_bits, round_to_tf32};
+use super::{
+    alu::native_power,
+    formats::{convert_16_bits, round_to_tf32},
+};
 use crate::import::{
     arithmetic::alu,
     floats::math,
@@ -41,7 +44,8 @@ pub const ROWS: &[Row] = &[
         One(|s| library(s, MathFunction::from_keyword(last_word(s)).expect("the names above are keywords"))),
     ),
     ("__spirv_ocl_fmod", One(|s| library(s, MathFunction::Rem))),
-    ("__spirv_ocl_powr __spirv_ocl_{native,half}_powr", One(|s| library(s, MathFunction::Pow))),
+    ("__spirv_ocl_powr", One(real_power)),
+    ("__spirv_ocl_{native,half}_powr", One(native_power)),
     (
         "__spirv_ocl_{fma,sqrt,fabs,fmin,fmax,floor,ceil}",
         One(|s| alu(s, AluOp::from_keyword(last_word(s)).expect("the names above are ops"))),
@@ -134,6 +138,18 @@ fn library<'c>(s: &Site<'_, 'c>, function: MathFunction) -> Result<'c, Value<'c>
         fastmath |= FastMath::AFN;
     }
     Ok(math(s.b, function, &inputs, fastmath))
+}
+
+/// `exp(y * log(x))`, which unlike `pow` is a NaN wherever that product is.
+fn real_power<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
+    use FloatRelation::*;
+    let (b, [x, y]) = (s.b, s.operands()?);
+    s.require(x.shape().element.is_float(), "the arguments must be floats")?;
+    let is = |relation, value, number| b.fcmp(relation, value, b.float(x.shape(), number));
+    let zero_times_infinity = b.and(is(Oeq, y, 0.0), b.or(is(Oeq, x, 0.0), is(Oeq, x, f64::INFINITY)));
+    let infinity_times_zero = b.and(is(Ueq, b.fabs(y), f64::INFINITY), is(Oeq, x, 1.0));
+    let is_nan = b.or(is(Ult, x, 0.0), b.or(zero_times_infinity, infinity_times_zero));
+    Ok(b.select(is_nan, b.float(x.shape(), f64::NAN), math(b, MathFunction::Pow, &[b.fabs(x), y], s.fastmath())))
 }
 
 fn times<'c>(s: &Site<'_, 'c>, x: Value<'c>, factor: f64) -> Result<'c, Value<'c>> {

@@ -52,13 +52,14 @@ struct Block<'c> {
     region: Region,
 }
 
-/// Dwords and qwords lie block after block. Smaller elements lie address after address, perhaps with padding.
+/// Dwords and qwords lie block after block. For smaller elements a block is a byte, and each address has a dword or more.
 fn blocks<'c>(s: &Site<'_, 'c>, data: Shape) -> Result<'c, Vec<Block<'c>>> {
-    let (first, count) = (address(s, 2)?, s.choice(1, "the log2 block count", 0, &[1, 2, 4, 8])?);
+    let (first, blocks) = (address(s, 2)?, s.choice(1, "the log2 block count", 0, &[1_u32, 2, 4, 8])?);
     let (lanes, size) = (first.shape().lanes, data.element.bytes());
+    let count = if size < 4 { blocks.div_ceil(size) } else { blocks };
     let (mask, room) = (s.mask(0, lanes)?, data.lanes / lanes);
-    let fits = data.lanes.is_multiple_of(lanes) && (room == count || (size < 4 && room > count));
-    s.require(fits, format_args!("{data} does not hold {count} elements for each of {lanes} addresses"))?;
+    let fits = data.lanes.is_multiple_of(lanes) && [count, count.max(4 / size)].contains(&room);
+    s.require(fits, format_args!("{data} does not hold {} bytes for each of {lanes} addresses", count * size))?;
     let block = |index: u32| Block {
         access: access(if size < 4 { 1 } else { size }),
         address: s.b.alu_by(AluOp::Add, first, (index * size).into()),
