@@ -12,9 +12,9 @@ func.func @k() attributes {genx.kernel} {
 }
 
 // -----
-gpu.module @first { gpu.func @k() kernel { gpu.return } }
+module { func.func @k() attributes {genx.kernel} { return } }
 // expected-error @+1 {{two kernels are named `k`}}
-gpu.module @second { gpu.func @k() kernel { gpu.return } }
+module { func.func @k() attributes {genx.kernel} { return } }
 
 // -----
 func.func @k() attributes {genx.kernel} {
@@ -31,9 +31,9 @@ func.func @k(%n: index) attributes {genx.kernel} {
 }
 
 // -----
-func.func @k(%x: i64) attributes {genx.kernel} {
-  // expected-error @+1 {{`arith.extsi`: the type i128 is not supported}}
-  %wide = arith.extsi %x : i64 to i128
+func.func @k(%x: f64) attributes {genx.kernel} {
+  // expected-error @+1 {{`arith.extf`: the type f128 is not supported}}
+  %wide = arith.extf %x : f64 to f128
   return
 }
 

@@ -7,6 +7,7 @@ use genx_dialects::{
 
 use crate::import::{
     atomics::Place,
+    integers::Integer,
     rules::{Row, Rule::*},
     site::Site,
     types::{GENERIC_SPACE, lane_type, llvm_space},
@@ -83,7 +84,7 @@ fn element_address<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
             continue;
         }
         operand += 1;
-        let index = b.resize(CastOp::Sext, s.extended(operand, true)?, address.shape().element);
+        let index = Integer::operand(s, operand)?.resize(address.shape().element.bits(), true).value();
         let lanes = address.shape().lanes.max(index.shape().lanes);
         address = b.add(b.splat(address, lanes), b.splat(b.alu_by(AluOp::Mul, index, stride), lanes));
     }
