@@ -33,8 +33,9 @@ impl<'a, 'c> Site<'a, 'c> {
     }
 
     pub fn error(&self, fault: impl Display) -> Error<'c> {
-        let written = user_of_constant(self.op).map_or_else(|| self.name.clone(), rules::name_of);
-        self.b.location().error(format_args!("`{}`: {fault}", written.replace("llvm.intr.", "llvm.")))
+        let instruction = user_of_constant(self.op).map(|user| (user.location(), rules::name_of(user)));
+        let (location, name) = instruction.unwrap_or_else(|| (self.b.location(), self.name.clone()));
+        location.error(format_args!("`{}`: {fault}", name.replace("llvm.intr.", "llvm.")))
     }
 
     pub fn check<T>(&self, checked: Checked<T>) -> Result<'c, T> {

@@ -210,13 +210,25 @@ fn has_position(op: Op) -> bool {
     op.location().position().is_some_and(|position| position.line > 0)
 }
 
-/// If `op` is one that the reader of LLVM IR has made for a constant: an instruction that has the constant in it.
-pub fn user_of_constant(op: Op<'_>) -> Option<Op<'_>> {
-    let is_constant = op.name().starts_with("llvm.mlir.") && !has_position(op);
-    Some(op.optional_result().filter(|_| is_constant)?.uses().last()?.user)
+fn user(op: Op<'_>) -> Option<Op<'_>> {
+    Some(op.optional_result()?.uses().last()?.user)
 }
 
-/// `op`, or if it has no position, an op that uses it or else its function.
+/// If the reader of LLVM IR has made `op` for a constant, or for a member of one: an instruction that has the constant in it.
+pub fn user_of_constant(op: Op<'_>) -> Option<Op<'_>> {
+    let is_constant = |op: Op| {
+        let builds_constants = op.name().starts_with("llvm.mlir.") || op.name().starts_with("llvm.insert");
+        builds_constants && !has_position(op)
+    };
+    // In unreachable code, an op can be its own user.
+    let users = successors(Some(op).filter(|&op| is_constant(op)), |&op| user(op));
+    users.take(limits::AGGREGATE_PARTS.most as usize).find(|&op| !is_constant(op))
+}
+
+/// `op`, or if it has no position, as a constant of LLVM IR has none, an op that uses it or else its function.
 fn located(op: Op<'_>) -> Op<'_> {
-    if has_position(op) { op } else { user_of_constant(op).map_or_else(|| op.block().parent(), located) }
+    if has_position(op) {
+        return op;
+    }
+    user(op).filter(|_| op.name().starts_with("llvm.mlir.")).map_or_else(|| op.block().parent(), located)
 }

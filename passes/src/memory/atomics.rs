@@ -5,13 +5,13 @@ use genx_dialects::{
     Terminator, VoteOp, genx,
     ir::{Builder, Op, Result, Value},
 };
-use genx_visa::Device;
+use genx_visa::{Device, Mark};
 
 use super::{
     data, features,
     per_lane::{Action, Form, PerLane},
 };
-use crate::{Target, patterns::split_block};
+use crate::{Target, marks::marked, patterns::split_block};
 
 pub fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
     let device = target.device;
@@ -53,14 +53,12 @@ enum Way {
 fn choose(device: &Device, update: AtomicOp, space: Space, element: Element) -> Option<Way> {
     let has = |update, bytes| features::has_atomic(device, features::needs_legacy(device), update, space, bytes);
     let bytes = element.bytes();
-    // Only where we lay memory out is the dword around a narrow element sure to exist.
-    let has_dword = bytes < 4 && matches!(space, Space::Slm | Space::Private);
     let ways = [
         (space == Space::Constant, Way::PlainLoad),
         (has(update, bytes) && !(update.is_float() && element == Element::BF16), Way::Message),
         (update == AtomicOp::Load && has(AtomicOp::Or, bytes), Way::OrZero),
         (has(AtomicOp::CompareExchange, bytes), Way::Loop(element.as_integer())),
-        (has_dword, Way::Loop(Element::I32)),
+        (bytes < 4, Way::Loop(Element::I32)),
     ];
     ways.into_iter().find_map(|(works, way)| works.then_some(way))
 }
@@ -88,9 +86,13 @@ fn exchange_in_loop<'c>(
     let field = Field::at(address, shape.element, cell, b);
     let access = Access { space, align: cell.bytes(), is_volatile: false };
     let gather = genx::Gather { access, address: field.cell_address, mask, passthru: None };
-    // It may race with anything, since the exchange tells if it is stale.
-    let guess = crate::marks::mark(b, genx_visa::Mark::Volatile).value(gather, shape.with_element(cell));
-    b.locate(op.location());
+    // The dword around a narrow element is in the same page, but maybe not in the same buffer. Only the exchange touches it.
+    let widened = (field.shift.is_some() && space == Space::Global).then_some(Mark::Widened);
+    let guess = match widened {
+        Some(_) => b.int(shape.with_element(cell), 0),
+        // It may race with anything, since the exchange tells if it is stale.
+        None => marked(b, [Mark::Volatile], || b.value(gather, shape.with_element(cell))),
+    };
     let lanes = mask.unwrap_or_else(|| b.int(shape.mask(), 1));
 
     let (head, body) = (op.block(), b.append_block(op.block().parent()));
@@ -102,7 +104,8 @@ fn exchange_in_loop<'c>(
     let old = field.extract(expected, b.at_end(body));
     let inputs = vec![expected, field.replace(expected, old, updated(update, old, &inputs, b), b)];
     let (update, address) = (AtomicOp::CompareExchange, field.cell_address);
-    let seen = message(genx::Atomic { update, space, address, inputs, mask: Some(pending) }, cell, b, device);
+    let exchange = genx::Atomic { update, space, address, inputs, mask: Some(pending) };
+    let seen = marked(b, widened, || message(exchange, cell, b, device));
     let failed = b.and(pending, b.icmp(IntRelation::Ne, seen, expected));
     let again = Edge { target: body, arguments: vec![b.select(failed, seen, expected), failed] };
     b.op(Terminator::Branch(b.vote(VoteOp::Any, failed), [again, Edge { target: rest, arguments: vec![] }]));

@@ -1,4 +1,4 @@
-use genx_visa::{AtomicOp, Raw, Space, Type};
+use genx_visa::{AtomicOp, Mark, Raw, Space, Type};
 
 use crate::alu::extend;
 use crate::error::Trap;
@@ -25,9 +25,16 @@ impl Thread<'_> {
         let [first, second] = atomic.sources.map(|source| self.payload(source, pitch, mask));
         let target = self.target(space)?;
         for lane in mask.lanes() {
-            let cells = self.memory.at(target, atomic.addresses[lane], bytes, bytes)?;
+            let at = |length| self.memory.at(target, atomic.addresses[lane], length, bytes);
+            let updated = |old| apply(op, bytes, old, first[lane], second[lane]);
+            let cells = at(bytes).or_else(|fault| {
+                // The bytes past the end count as zeros, and must stay so.
+                let inside = (1..bytes).rev().find_map(|length| at(length).ok());
+                let inside = inside.filter(|_| self.marks().contains(&Mark::Widened));
+                inside.filter(|inside| updated(inside.get()) >> (8 * inside.len()) == 0).ok_or(fault)
+            })?;
             self.record_atomic(op, cells, lane, pitch, [destination, atomic.sources[0], atomic.sources[1]]);
-            let old = cells.update(|old| apply(op, bytes, old, first[lane], second[lane]));
+            let old = cells.update(updated);
             if !destination.is_null() {
                 self.set(self.layout.raw(destination) + lane * pitch as usize, pitch, old);
             }

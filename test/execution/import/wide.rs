@@ -303,6 +303,8 @@ fn an_error_names_the_instruction_and_not_its_constant() {
     let body =
         "%x = fptrunc fp128 0xL00000000000000003FFF000000000000 to float \n store float %x, ptr addrspace(1) %out";
     assert_refused(&llvm(body, ""), device("pvc"), "source:2:1: error: `llvm.fptrunc`: the type f128 is not supported");
+    let body = "store {i32, fp128} {i32 1, fp128 0xL00000000000000003FFF000000000000}, ptr addrspace(1) %out";
+    assert_refused(&llvm(body, ""), device("pvc"), "source:2:1: error: `llvm.store`: the type f128 is not supported");
     let body = "%x = call i128 @llvm.vector.reduce.add(<2 x i128> <i128 1, i128 2>)";
     assert_refused(&llvm(body, ""), device("pvc"), "`llvm.vector.reduce.add`: i128 is not supported here");
 }

@@ -98,8 +98,22 @@ fn check_or_refuse(arena: Arena, has: impl Fn(&Device, usize) -> bool) {
 }
 
 #[test]
-fn global_atomics_work_or_are_refused_by_width() {
-    check_or_refuse(Arena::Global, |device, bytes| bytes > 2 || (bytes == 2 && device.name != "skl"));
+fn global_atomics_work_at_every_width() {
+    check_or_refuse(Arena::Global, |_, _| true);
+}
+
+#[test]
+fn bytes_are_updated_up_to_the_end_of_a_buffer() {
+    let body = "%id = gpu.thread_id x
+                %at = arith.remui %id, %n : index
+                %three = arith.constant 3 : i8
+                %old = memref.atomic_rmw addi %three, %out[%at] : (i8, memref<?xi8>) -> i8";
+    for device in ["skl", "bmg"].map(device) {
+        let kernel = compile(&crate::text::mlir("%n: index, %out: memref<?xi8>", body), device).checked();
+        let (kernel, bytes) = (kernel.groups([2, 1, 1]).threads([7, 1, 1]), buffer(&[250_u8, 1, 2, 3, 4]));
+        assert_eq!(kernel.run(&[value(5_u64), bytes.clone()]).get::<u8>(1), [6, 13, 8, 9, 10]);
+        assert_contains(&kernel.fault(&[value(6_u64), bytes]), "out-of-bounds access");
+    }
 }
 
 #[test]

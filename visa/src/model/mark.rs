@@ -12,6 +12,8 @@ pub enum Mark {
     Volatile,
     /// The store also puts back the bytes around its own, as it found them.
     Padded,
+    /// The atomic is on the dword around a narrower element, and the rest of that may lie past the end of the buffer.
+    Widened,
     /// The result only stands in for an undefined value.
     Undefined,
     /// The result counts as defined, whatever the sources are.
@@ -70,6 +72,7 @@ impl Mark {
         Some(match text.split_ascii_whitespace().collect::<Vec<_>>()[..] {
             ["volatile"] => Self::Volatile,
             ["padded"] => Self::Padded,
+            ["widened"] => Self::Widened,
             ["undefined"] => Self::Undefined,
             ["frozen"] => Self::Frozen,
             ["divisor"] => Self::Divisor,
@@ -105,7 +108,9 @@ impl Mark {
                 | LegacyAtomic(_)
         );
         match self {
-            Self::Volatile | Self::Padded | Self::WithinArgument(_) | Self::Aligned { .. } => is_message,
+            Self::Volatile | Self::Padded | Self::Widened | Self::WithinArgument(_) | Self::Aligned { .. } => {
+                is_message
+            }
             Self::Undefined | Self::Frozen => opcode.is_some(),
             Self::Divisor => opcode == Some(Opcode::Inv),
             Self::Failure(_) => matches!(operation, Return | StackReturn),
@@ -123,6 +128,7 @@ impl fmt::Display for Mark {
         match self {
             Self::Volatile => f.write_str("volatile"),
             Self::Padded => f.write_str("padded"),
+            Self::Widened => f.write_str("widened"),
             Self::Undefined => f.write_str("undefined"),
             Self::Frozen => f.write_str("frozen"),
             Self::Divisor => f.write_str("divisor"),

@@ -7,7 +7,10 @@ use genx_dialects::{
     ir::{Attr, MemRef, Op, Result, Type, Value},
 };
 
-use super::descriptor::{Descriptor, element_of, filled, index, memref_type, mixed};
+use super::{
+    accesses::Transfer,
+    descriptor::{Descriptor, element_of, filled, index, memref_type, mixed},
+};
 use crate::Memrefs;
 use crate::import::{
     arithmetic::limbs_in,
@@ -32,6 +35,11 @@ pub const ROWS: &[Row] = &[
     ("memref.assume_alignment", Many(assume_alignment)),
     ("memref.subview", Many(subview)),
     ("memref.reinterpret_cast", Many(reinterpret)),
+    ("memref.reshape", Many(reshape)),
+    (
+        "memref.distinct_objects",
+        Many(|s| Ok(s.op.operands().iter().flat_map(|&memref| s.parts_of(memref)).copied().collect())),
+    ),
     ("memref.view", Many(view)),
     ("memref.transpose", Many(transpose)),
     ("memref.expand_shape", Many(expand)),
@@ -109,6 +117,8 @@ fn whole<'c>(kernel: &Kernel<'_, 'c>, memref: &MemRef<'c>, base: Value<'c>) -> C
 
 fn alloca<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
     let memref = memref_type(s, s.result_type()?)?;
+    let fault = "a loop still uses the memory of its last round here; allocate one array for each before the loop";
+    s.require(!super::lifetimes::outlives_its_round(s.op), fault)?;
     // Blocks of SLM with one name are one block, and each function counts its own ops.
     let name = format!("alloca {} in {}", s.kernel.translated_ops.get(), s.kernel.function.name());
     s.check(
@@ -208,6 +218,15 @@ fn subview<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
 fn reinterpret<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
     let (source, [offsets, sizes, strides]) = (Descriptor::of(s, 0)?, window(s));
     Ok(Descriptor { start: source.advance(s.b, source.base, offsets[0]), sizes, strides, ..source }.into_parts())
+}
+
+/// The sizes that the result's type leaves open are in the second memref.
+fn reshape<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
+    let (source, shape, memref) = (Descriptor::of(s, 0)?, Descriptor::of(s, 1)?, memref_type(s, s.result_type()?)?);
+    let load = |at| Transfer::along(s, shape.clone(), vec![index(s.b, at)], vec![]).load(None, None);
+    let open = (0..).zip(&memref.sizes).filter(|(_, size)| size.is_none());
+    let sizes = filled(s.b, memref.sizes.clone(), open.map(|(at, _)| as_index(s, load(at))).collect());
+    Ok(s.check(Descriptor::dense(s.b, &memref, source.start, sizes))?.into_parts())
 }
 
 fn view<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {

@@ -5,6 +5,7 @@ pub mod complex;
 mod copy;
 pub mod descriptor;
 pub mod ids;
+mod lifetimes;
 mod memrefs;
 pub mod positions;
 mod print;

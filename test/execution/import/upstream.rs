@@ -65,6 +65,38 @@ fn a_scope_for_allocas_may_hold_control_flow() {
 }
 
 #[test]
+fn an_alloca_may_not_meet_its_last_round() {
+    let source = |before: &str, after: &str| {
+        let body = format!(
+            "%last = scf.for %i = %c1 to %c4 step %c1 iter_args(%old = %out) -> M {{
+               {before}
+               %new = memref.alloca() : M
+               memref.store %i, %new[] : M
+               {after}
+               %sum = arith.addi %x, %i : index
+               memref.store %sum, %new[] : M
+               scf.yield %new : M
+             }}
+             memref.copy %last, %out : M to M"
+        );
+        mlir("%out: M", &body).replace('M', "memref<index>")
+    };
+    let load = "%x = memref.load %old[] : M";
+    check(&source(load, ""), &[buffer(&[10_u64])], &[16_u64]);
+    assert_refused(&source("", load), device("pvc"), "a loop still uses the memory of its last round");
+}
+
+#[test]
+fn a_reshape_reads_its_sizes_from_memory() {
+    let body = "%flat, %sizes = memref.distinct_objects %in, %shape : memref<12xi32>, memref<2xi32>
+        %matrix = memref.reshape %flat(%sizes) : (memref<12xi32>, memref<2xi32>) -> memref<?x?xi32>
+        %x = memref.load %matrix[%c2, %c1] : memref<?x?xi32>
+        memref.store %x, %out[%c0] : memref<1xi32>";
+    let source = mlir("%in: memref<12xi32>, %shape: memref<2xi32>, %out: memref<1xi32>", body);
+    check(&source, &[buffer(&(0..12).collect_vec()), buffer(&[3, 4]), zeros::<i32>(1)], &[9]);
+}
+
+#[test]
 fn resources_are_constants() {
     let body = "%table = memref.get_global @table : memref<2x2xi16>
         %row = vector.load %table[%c1, %c0] : memref<2x2xi16>, vector<2xi16>

@@ -1,0 +1,47 @@
+//! An `alloca` gives the same memory each time it runs, so what it gave last time must be out of use by then.
+
+use std::iter::successors;
+
+use genx_dialects::{
+    Function, Terminator,
+    ir::{Op, TypeKind, Value},
+};
+use indexmap::IndexSet;
+
+use crate::{
+    analysis::{flow::Flow, liveness::Liveness},
+    import::program::is_function,
+};
+
+/// Whether a loop brings the memref that `allocation` gives, or a view of it, back to `allocation` and on to a use.
+pub fn outlives_its_round(allocation: Op) -> bool {
+    let (aliases, function) = (aliases(allocation.result()), allocation.block().parent());
+    if !is_function(function) || aliases.iter().all(|alias| alias.definition().is_some()) {
+        return false;
+    }
+    let flow = Flow::of(Function(function));
+    let liveness = Liveness::of(&flow);
+    let outermost =
+        |user| successors(Some(user), |op: &Op| Some(op.block().parent())).find(|op| op.block().parent() == function);
+    aliases.into_iter().filter(|alias| flow.number(alias.block()).is_some()).any(|alias| {
+        let users = alias.uses().into_iter().filter_map(|usage| outermost(usage.user));
+        liveness.range_to(&flow, alias, users).contains(liveness.reads_at(allocation))
+    })
+}
+
+/// The memrefs that may lie in `memref`.
+fn aliases(memref: Value<'_>) -> IndexSet<Value<'_>> {
+    let (mut aliases, mut next) = (IndexSet::from([memref]), 0);
+    while let Some(&alias) = aliases.get_index(next) {
+        for user in alias.uses().into_iter().map(|usage| usage.user) {
+            aliases
+                .extend(user.results().into_iter().filter(|result| matches!(result.ty().kind(), TypeKind::MemRef(_))));
+            for edge in user.get::<Terminator>().iter().flat_map(Terminator::edges) {
+                let passed = edge.target.arguments().into_iter().zip(&edge.arguments);
+                aliases.extend(passed.filter(|&(_, &given)| given == alias).map(|(argument, _)| argument));
+            }
+        }
+        next += 1;
+    }
+    aliases
+}
