@@ -344,3 +344,15 @@ fn a_line_ends_with_its_row_and_one_that_is_surely_inside_is_not_tested() {
         assert_eq!(compile(&source, device("pvc")).visa().matches("jmp").count() > 1, is_tested);
     }
 }
+
+#[test]
+fn a_line_is_masked_by_a_branch_that_only_some_lanes_take() {
+    let body = "%block = xegpu.create_nd_tdesc %out : memref<6xi32> -> !xegpu.tensor_desc<8xi32>
+                %v = arith.constant dense<1> : vector<8xi32>
+                genx.simd_if %some : vector<8xi1> {
+                  xegpu.store_nd %v, %block[0] : vector<8xi32>, !xegpu.tensor_desc<8xi32>
+                  genx.yield
+                }";
+    let some = "%some = arith.constant dense<[true, false, true, true, false, true, true, true]> : vector<8xi1>\n";
+    check(&mlir("%out: memref<6xi32>", &(some.to_owned() + body)), &[buffer(&[7; 6])], &[1, 7, 1, 1, 7, 1]);
+}

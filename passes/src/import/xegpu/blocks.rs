@@ -1,20 +1,23 @@
 //! Block descriptors. Each is a matrix and a place in it. For one of rank 1 the matrix is a line: one row, and no pitch.
 
 use genx_dialects::{
-    AluOp, CastOp, Element, IntRelation, Window, genx,
-    ir::{Result, TensorDesc, Value},
+    Access, AluOp, CastOp, Element, IntRelation, Window, genx,
+    ir::{Builder, Result, TensorDesc, Value},
 };
 
 use super::{cache_hints, element_of, levels::LANE_LEVEL, memory, scattered::prefetch_lines, space_of};
-use crate::import::{
-    lanes::pick,
-    mlir::{
-        descriptor::{Descriptor, index, mixed},
-        positions,
+use crate::{
+    import::{
+        lanes::pick,
+        mlir::{
+            descriptor::{Descriptor, index, mixed},
+            positions,
+        },
+        rules::{Row, Rule::*},
+        site::Site,
+        types::dimensions,
     },
-    rules::{Row, Rule::*},
-    site::Site,
-    types::dimensions,
+    memory::transfer::Transfer,
 };
 
 pub const ROWS: &[Row] = &[
@@ -93,6 +96,25 @@ impl<'c> Block<'c> {
             Window { space, element_bytes, rows, columns: self.lanes() / rows, is_inside: !self.ty.is_checked, l1, l3 };
         genx::LoadWindow { window, base, height, width, pitch, row, column }
     }
+
+    /// The address of the first element, if the descriptor has rank 1.
+    fn line_start(&self, b: &Builder<'c>) -> Option<Value<'c>> {
+        let &[base, _, column] = &self.parts[..] else { return None };
+        let elements = b.resize(CastOp::Sext, column, base.shape().element);
+        Some(b.add(base, b.alu_by(AluOp::Mul, elements, self.element.bytes().into())))
+    }
+
+    /// A line as a plain load, if it needs no check, or if a branch that only some lanes take may have to mask it.
+    fn plain_line(&self, s: &Site<'_, 'c>) -> Option<Transfer<'c>> {
+        let (b, shape) = (s.b, self.element.vector(self.lanes()));
+        let address = (!self.ty.is_checked || s.kernel.diverges).then(|| self.line_start(b))??;
+        let mask = self.ty.is_checked.then(|| {
+            let columns = b.add(b.splat(self.parts[2], shape.lanes), b.steps(shape.with_element(Element::I64), 1));
+            b.icmp(IntRelation::Ult, columns, b.splat(self.parts[1], shape.lanes))
+        });
+        let access = Access { space: space_of(&self.ty), align: self.element.bytes(), is_volatile: false };
+        Some(Transfer { access, address, mask, shape, is_store: false, data: mask.map(|_| b.int(shape, 0)) })
+    }
 }
 
 fn load<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
@@ -100,7 +122,7 @@ fn load<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     s.require(shape.lanes == block.lanes(), LANE_LEVEL)?;
     let load = block.window(s);
     if block.ty.sizes.len() == 1 {
-        return Ok(b.value(load, shape));
+        return Ok(block.plain_line(s).and_then(|line| line.build(b)).unwrap_or_else(|| b.value(load, shape)));
     }
     let (count, rows) = (block.ty.array_length as u32, load.window.rows);
     let (mut sizes, mut steps) = ([rows, load.window.columns / count], [load.window.columns.into(), 1]);
@@ -119,18 +141,20 @@ fn store<'c>(s: &Site<'_, 'c>) -> Result<'c> {
     let (block, value) = (Block::moved(s, 1)?, s.operand(0)?);
     s.require(block.ty.array_length == 1, "cannot store an array of blocks")?;
     s.require(value.shape().lanes == block.lanes(), LANE_LEVEL)?;
-    let genx::LoadWindow { window, base, height, width, pitch, row, column } = block.window(s);
-    s.b.op(genx::StoreWindow { window, base, height, width, pitch, row, column, value });
+    if let Some(line) = block.plain_line(s) {
+        Transfer { is_store: true, data: Some(value), ..line }.build(s.b);
+    } else {
+        let genx::LoadWindow { window, base, height, width, pitch, row, column } = block.window(s);
+        s.b.op(genx::StoreWindow { window, base, height, width, pitch, row, column, value });
+    }
     Ok(())
 }
 
 fn prefetch<'c>(s: &Site<'_, 'c>) -> Result<'c> {
     let (b, block) = (s.b, Block::moved(s, 0)?);
     let genx::LoadWindow { window, base, height, width, pitch, row, column } = block.window(s);
-    if block.ty.sizes.len() == 1 {
-        let bytes =
-            b.alu_by(AluOp::Mul, b.resize(CastOp::Sext, column, base.shape().element), window.element_bytes.into());
-        prefetch_lines(s, window.space, b.add(base, bytes), window.columns * window.element_bytes);
+    if let Some(start) = block.line_start(b) {
+        prefetch_lines(s, window.space, start, window.columns * window.element_bytes);
     } else {
         b.op(genx::PrefetchWindow { window, base, height, width, pitch, row, column });
     }

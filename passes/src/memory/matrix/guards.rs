@@ -75,6 +75,25 @@ struct Test<'c> {
     windows: Vec<Op<'c>>,
 }
 
+/// Where a test would stand.
+#[derive(Clone, Copy)]
+struct Spot<'a, 'c> {
+    is_known: &'a dyn Fn(Value<'c>) -> bool,
+    /// A barrier follows, at which all threads must be in the same version.
+    meets: bool,
+}
+
+impl<'c> Spot<'_, 'c> {
+    fn can_test(self, value: Value<'c>) -> bool {
+        (self.is_known)(value) && (!self.meets || is_same_in_group(value))
+    }
+
+    /// What an earlier block was passed may be from another path, or from another round of its loop.
+    fn hides_inputs(self, value: Value<'c>) -> bool {
+        (self.is_known)(value) && value.definition().is_none()
+    }
+}
+
 struct Planner<'a, 'c> {
     flow: &'a Flow<'c>,
     alignments: Alignments<'c>,
@@ -124,17 +143,14 @@ impl<'c> Planner<'_, 'c> {
             let is_outside = |&block: &usize| !flow.loops(block).contains(&header);
             let entries: Vec<_> = flow.predecessors[header].iter().copied().filter(is_outside).collect();
             let (&[entry], false) = (&entries[..], ops.iter().any(|&op| is_assembly(op))) else { continue };
-            // Where a group meets at a barrier, all its threads must take the same version.
-            let meets = ops.iter().any(|&op| is_barrier(op));
-            let can_test = |value: Value<'c>| {
-                flow.number(value.block()).as_ref().is_some_and(is_outside) && (!meets || is_same_in_group(value))
-            };
+            let is_known = |value: Value<'c>| flow.number(value.block()).as_ref().is_some_and(is_outside);
+            let spot = Spot { is_known: &is_known, meets: ops.iter().any(|&op| is_barrier(op)) };
             let windows: Vec<_> = ops.into_iter().filter(|op| self.doubts.contains_key(op)).collect();
             let mut rules = IndexSet::new();
             for &window in &windows {
-                if let Some(enough) = self.settle(window, &can_test) {
+                if let Some(enough) = self.settle(window, spot) {
                     rules.extend(enough);
-                    rules.extend(self.spare_clamps(window, &can_test));
+                    rules.extend(self.spare_clamps(window, spot));
                 }
             }
             if !rules.is_empty() {
@@ -153,11 +169,11 @@ impl<'c> Planner<'_, 'c> {
         let mut stretches = vec![];
         for &first in windows {
             let is_earlier = |op: Op<'c>| op.block() != first.block() || op.is_before(first);
-            let can_test = |value: Value<'c>| value.definition().is_none_or(is_earlier);
+            let spot = Spot { is_known: &|value| value.definition().is_none_or(is_earlier), meets: false };
             let (mut rules, mut windows, mut gap) = (IndexSet::new(), vec![], 0);
             for op in successors(self.doubts.contains_key(&first).then_some(first), |op| op.next()) {
                 if self.doubts.contains_key(&op) {
-                    let Some(enough) = self.settle(op, &can_test) else { break };
+                    let Some(enough) = self.settle(op, spot) else { break };
                     rules.extend(enough);
                     windows.push(op);
                     gap = 0;
@@ -175,16 +191,16 @@ impl<'c> Planner<'_, 'c> {
         self.tests.extend(stretches.into_iter().rev());
     }
 
-    /// Rules on values that pass `can_test`, from which those of `window` follow. It is then no longer in doubt.
-    fn settle(&mut self, window: Op<'c>, can_test: &dyn Fn(Value<'c>) -> bool) -> Option<Vec<Rule<'c>>> {
+    /// Rules on values that can be tested at `spot`, from which those of `window` follow. It is then no longer in doubt.
+    fn settle(&mut self, window: Op<'c>, spot: Spot<'_, 'c>) -> Option<Vec<Rule<'c>>> {
         let (mut pending, mut seen, mut enough) = (self.doubts[&window].clone(), FxHashSet::default(), vec![]);
         while let Some(rule) = pending.pop() {
             match rule {
                 // What a loop carries is as aligned as its first value, if each round keeps it so.
                 _ if !seen.insert(rule) || self.is_proven(rule) => {}
-                Rule::Multiple(value, _) | Rule::Between(value, ..) if can_test(value) => enough.push(rule),
-                Rule::Ordered(x, y) if can_test(x) && can_test(y) => enough.push(rule),
-                Rule::Multiple(value, of) => pending.extend(self.factors(value, of, can_test)?),
+                Rule::Multiple(value, _) | Rule::Between(value, ..) if spot.can_test(value) => enough.push(rule),
+                Rule::Ordered(x, y) if spot.can_test(x) && spot.can_test(y) => enough.push(rule),
+                Rule::Multiple(value, of) => pending.extend(self.factors(value, of, spot)?),
                 _ => return None,
             }
         }
@@ -193,16 +209,16 @@ impl<'c> Planner<'_, 'c> {
     }
 
     /// Rules on the inputs of `value` that make it a multiple `of` this.
-    fn factors(&self, value: Value<'c>, of: u32, can_test: &dyn Fn(Value<'c>) -> bool) -> Option<Vec<Rule<'c>>> {
+    fn factors(&self, value: Value<'c>, of: u32, spot: Spot<'_, 'c>) -> Option<Vec<Rule<'c>>> {
         use AluOp::*;
         let each = |inputs: Vec<_>| Some(inputs.into_iter().map(|input| Rule::Multiple(input, of)).collect());
         let Some(op) = value.definition() else {
-            return each(Some(incoming(value)).filter(|inputs| !inputs.is_empty())?);
+            return if spot.hides_inputs(value) { None } else { each(incoming(value)) };
         };
         match op.view() {
             View::Alu(genx::Alu { kind: Add | Sub | Or | Smin | Smax | Umin | Umax, inputs, .. }) => each(inputs),
             View::Alu(genx::Alu { kind: Mul, mut inputs, .. }) => {
-                inputs.sort_by_key(|&input| (input.splat_bits().is_some(), !can_test(input)));
+                inputs.sort_by_key(|&input| (input.splat_bits().is_some(), !spot.can_test(input)));
                 Some(vec![Rule::Multiple(inputs[0], of.div_ceil(self.alignments.multiple(inputs[1])))])
             }
             View::Alu(genx::Alu { kind: Shl, inputs, .. }) => {
@@ -217,21 +233,22 @@ impl<'c> Planner<'_, 'c> {
     }
 
     /// Rules that keep the corner of `window` so small that its loop need not clamp it, if there are such.
-    fn spare_clamps(&mut self, window: Op<'c>, can_test: &dyn Fn(Value<'c>) -> bool) -> Vec<Rule<'c>> {
+    fn spare_clamps(&mut self, window: Op<'c>, spot: Spot<'_, 'c>) -> Vec<Rule<'c>> {
         let (flow, mut rules) = (self.flow, vec![]);
-        let clamps_in_loop = |sum: &Sum<'c>| sum.wide.is_some_and(|wide| !can_test(wide));
+        let clamps_in_loop = |sum: &Sum<'c>| sum.wide.is_some_and(|wide| !(spot.is_known)(wide));
         for is_column in [false, true] {
             let attempt = |limit: i64| {
                 let assumed = RefCell::new(vec![]);
                 let given = |value: Value<'c>| match range(value, flow) {
                     known if magnitude(known) <= NEAR || value.splat_bits().is_some() => Some(known),
-                    _ => can_test(value).then(|| {
+                    _ if spot.can_test(value) => {
                         assumed.borrow_mut().push(Rule::Between(value, -limit, limit));
-                        ((-limit).into(), limit.into())
-                    }),
+                        Some(((-limit).into(), limit.into()))
+                    }
+                    known => spot.hides_inputs(value).then_some(known),
                 };
                 let bounds =
-                    |value| if can_test(value) { range(value, flow) } else { range_given(value, flow, &given) };
+                    |value| if (spot.is_known)(value) { range(value, flow) } else { range_given(value, flow, &given) };
                 let sum = self.sum(located(window), is_column, bounds);
                 (!clamps_in_loop(&sum)).then(|| (sum, assumed.take()))
             };

@@ -92,14 +92,18 @@ impl<'c> Twins<'c> {
         Self { blocks, ops, values }
     }
 
-    /// Brings each value that is used outside there from both versions, as an argument of all blocks on the way.
+    /// Brings each value that is used outside there from both versions, as an argument of the blocks on the way.
     fn join(&self, originals: &[Block<'c>], inside: &FxHashSet<Block<'c>>, b: &Builder<'c>) {
         let copies: FxHashSet<_> = self.blocks.values().copied().collect();
         let mut received: IndexMap<Block<'c>, IndexMap<Value<'c>, Value<'c>>> = IndexMap::new();
+        // A sole exit dominates all such uses, so the way can end there.
+        let exits = originals.iter().flat_map(|block| block.successors()).filter(|to| !inside.contains(to));
+        let exits: IndexSet<_> = exits.collect();
+        let receiver = |usage: &Use<'c>| if exits.len() == 1 { exits[0] } else { usage.user.block() };
         let results = |block: &Block<'c>| block.ops().into_iter().flat_map(Op::results);
         for value in originals.iter().flat_map(|block| block.arguments().into_iter().chain(results(block))) {
             let uses = uses_outside(value, inside);
-            let mut pending: Vec<_> = uses.iter().map(|usage| usage.user.block()).collect();
+            let mut pending: Vec<_> = uses.iter().map(receiver).collect();
             while let Some(block) = pending.pop() {
                 received.entry(block).or_default().entry(value).or_insert_with(|| {
                     let is_outside = |from: &_| !inside.contains(from) && !copies.contains(from);
@@ -107,7 +111,7 @@ impl<'c> Twins<'c> {
                     b.add_argument(block, value.shape())
                 });
             }
-            uses.into_iter().for_each(|usage| b.set_operand(usage, received[&usage.user.block()][&value]));
+            uses.into_iter().for_each(|usage| b.set_operand(usage, received[&receiver(&usage)][&value]));
         }
         for from in received.keys().flat_map(|block| block.predecessors()).collect::<IndexSet<_>>() {
             let passed = |value: &Value<'c>| match received.get(&from) {

@@ -67,6 +67,9 @@ pub fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Resu
     }
     // The ops stay until now because they know where each window is, also in a copy.
     for guard in guards {
+        guard.windows[0]
+            .location()
+            .remark("the rules of 2D block messages are not proven here, and are tested at run time");
         let copies = versions::branch(&guard.region, guard.holds, b);
         for window in guard.windows.iter().rev() {
             for (message, placed) in sent[window].iter().rev() {
