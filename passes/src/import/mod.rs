@@ -82,6 +82,12 @@ pub const PASSES: &[Pass] = &[
         },
     },
     Pass {
+        name: "genx-check-lane-ids",
+        summary: "Refuse a subgroup's kernel in which a lane's own id has an effect",
+        options: &[],
+        run: |running| running.edit(xegpu::lane_ids::check),
+    },
+    Pass {
         name: "genx-check-imported",
         summary: "Check that only kernels of genx and lsc ops are left",
         options: &[],

@@ -2,6 +2,7 @@
 
 mod blocks;
 mod guards;
+mod lane_ids;
 mod levels;
 mod products;
 mod scattered;

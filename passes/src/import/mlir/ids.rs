@@ -10,7 +10,7 @@ use crate::import::{
     intrinsics::thread::coordinate,
     rules::{Row, Rule::*},
     site::Site,
-    xegpu::LANE_LEVEL,
+    xegpu::{LANE_LEVEL, lane_ids::FIRST_LANE},
 };
 
 pub const ROWS: &[Row] = &[
@@ -32,7 +32,13 @@ fn lanes_per_thread(s: &Site) -> u32 {
 pub fn as_launched<'c>(s: &Site<'_, 'c>, which: Coordinate, axis: Axis, threads: Value<'c>) -> Value<'c> {
     let is_in_lanes = s.name.starts_with("gpu.") && matches!(which, Coordinate::LocalId | Coordinate::LocalSize);
     match lanes_per_thread(s) {
-        lanes @ 2.. if is_in_lanes && axis == Axis::X => s.b.alu_by(AluOp::Mul, threads, lanes.into()),
+        lanes @ 2.. if is_in_lanes && axis == Axis::X => {
+            let in_lanes = s.b.alu_by(AluOp::Mul, threads, lanes.into());
+            if let Some(id) = in_lanes.definition().filter(|_| which == Coordinate::LocalId) {
+                s.b.set_attribute(id, FIRST_LANE, ());
+            }
+            in_lanes
+        }
         _ => threads,
     }
 }

@@ -2,6 +2,7 @@
 
 mod barriers;
 mod blocks;
+pub mod lane_ids;
 mod levels;
 mod scattered;
 mod shared;
