@@ -153,7 +153,10 @@ impl<'c> Writer<'c, '_> {
         let guard = instruction.take_guard();
         let predicate = guard.map(|(value, guard)| self.variables.predicate(value, guard)).transpose()?;
         let operation = operations::convert(&instruction, &mut self.variables)?;
-        self.push(op, predicate, Execution::no_mask(instruction.lanes, instruction.mask_offset), operation);
+        // The finalizer chains `dpas` only under the execution mask. No `goto` turns lanes off around one.
+        let no_mask = !matches!(operation, Operation::Dpas(_) | Operation::Dpasw(_));
+        let execution = Execution { size: instruction.lanes, mask_offset: instruction.mask_offset, no_mask };
+        self.push(op, predicate, execution, operation);
         Ok(())
     }
 

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 
 use genx_dialects::{
     Edge, Element, Function, Parameter, Space, Terminator, genx,
-    ir::{Attr, Block, Builder, Op, Result, TypeKind, Value},
+    ir::{Attr, Block, Builder, Op, Result, Type, TypeKind, Value},
 };
 use genx_visa::{SplitBarrier, limits};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -79,6 +79,13 @@ pub fn translate_all<'c>(module: Op<'c>, b: &Builder<'c>, conventions: Conventio
     Ok(())
 }
 
+/// What a launch checks its arrays against. A kernel that is imported again keeps it.
+fn source_type(source: Op<'_>) -> Option<Type<'_>> {
+    let is_memref = |ty: &Type| matches!(ty.kind(), TypeKind::MemRef(_));
+    let takes_memref = |ty: &Type| ty.signature().is_some_and(|[inputs, _]| inputs.iter().any(is_memref));
+    source.attribute("function_type").filter(takes_memref).or(source.attribute(Function::SOURCE_TYPE))
+}
+
 impl<'a, 'c> Kernel<'a, 'c> {
     pub fn new(
         b: &'a Builder<'c>,
@@ -142,6 +149,7 @@ impl<'a, 'c> Kernel<'a, 'c> {
         self.finish(Terminator::Return(vec![]))?;
         composite::finish(self.function, b);
         b.make_kernel(self.function, &self.parameters.borrow());
+        source_type(source).into_iter().for_each(|ty| b.set_attribute(self.function.0, Function::SOURCE_TYPE, ty));
         Ok(())
     }
 
