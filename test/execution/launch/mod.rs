@@ -1,5 +1,7 @@
 //! How source-level arguments reach a kernel.
 
+mod arrays;
+
 use crate::harness::*;
 
 const LAST_ELEMENT: &str = "
@@ -72,7 +74,7 @@ fn deep_nesting_does_not_overflow_the_stack() {
 
 #[test]
 fn a_fault_names_a_buffer_by_its_argument() {
-    let saxpy = compile(include_str!("../../examples/saxpy.mlir"), device("pvc"));
+    let saxpy = compile(include_str!("../../../examples/saxpy.mlir"), device("pvc"));
     let fault = saxpy.fault(&[value(1_f32), zeros::<f32>(64), zeros::<f32>(63)]);
     assert_contains(&fault, "of buffer 2, which has 252 bytes");
 }
