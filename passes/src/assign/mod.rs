@@ -21,7 +21,7 @@ use genx_dialects::{
 };
 
 use self::{calls::Links, coalesce::Classes, demand::Demands, variables::Writer};
-pub use self::{demand::LinePressure, widening::NO_WIDENING};
+pub use self::{demand::LinePressure, program::ASSEMBLY_OUTPUTS, widening::NO_WIDENING};
 use crate::{
     Target,
     analysis::{calls::CallGraph, flow::Flow},

@@ -32,6 +32,9 @@ pub fn overwritten_arguments(function: Function<'_>) -> Result<'_, Vec<Value<'_>
     Ok(overwritten)
 }
 
+/// On `visa.asm`: how many of its first variables the text may write. By default that is all.
+pub const ASSEMBLY_OUTPUTS: &str = "outputs";
+
 impl<'c> Writer<'_, 'c> {
     pub fn program_op(&mut self, op: Op<'c>, in_loop: bool) -> Result<'c> {
         match op.view() {
@@ -77,7 +80,7 @@ impl<'c> Writer<'_, 'c> {
             operands.push(format!("${number}{region}"));
         }
         let text = substitute(&asm.text, &operands).map_err(|fault| op.error(fault))?;
-        self.b.op(visa::Asm { text, types, variables });
+        self.b.set_attribute(self.b.op(visa::Asm { text, types, variables }), ASSEMBLY_OUTPUTS, results.len() as u32);
         self.uses_floats = true;
         Ok(())
     }

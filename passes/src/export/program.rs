@@ -12,7 +12,10 @@ use genx_visa::{
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Exported, Writer, keywords};
-use crate::composite::{Composite, INPUT, OUTPUT};
+use crate::{
+    assign::ASSEMBLY_OUTPUTS,
+    composite::{Composite, INPUT, OUTPUT},
+};
 
 /// The return address of a composite's call is in dwords 6 and 7 of this register.
 const RETURN_REGISTER: u32 = 127;
@@ -61,7 +64,8 @@ impl<'c> Writer<'c, '_> {
         let operands = operands.map_err(|fault| op.error(format_args!("inline assembly {fault}")))?;
         let (location, kernel) = (self.location(op), &mut self.variables.kernel);
         let first = kernel.instructions.len();
-        self.assembler.append(kernel, &asm.text, &operands, device).map_err(
+        let outputs = op.attribute::<u32>(ASSEMBLY_OUTPUTS).map_or(operands.len(), |count| count as usize);
+        self.assembler.append(kernel, &asm.text, &operands, outputs, device).map_err(
             |ParseError { line, message, .. }| {
                 let text = asm.text.lines().nth(line as usize - 1).unwrap_or_default().trim();
                 op.error(format_args!("line {line} of the inline assembly: {message}, in `{text}`"))

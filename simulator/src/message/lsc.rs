@@ -2,10 +2,11 @@
 
 use std::array::from_fn;
 
-use genx_visa::{Channels, Direction, Lsc, LscAccess, LscAddress, Scalar};
+use genx_visa::{Channels, Direction, Lsc, LscAccess, LscAddress, Scalar, Space};
 
 use super::atomic::Atomic;
 use super::{Vectors, wrap};
+use crate::FaultKind;
 use crate::error::Trap;
 use crate::operand::Lanes;
 use crate::thread::{Mask, Thread};
@@ -36,6 +37,15 @@ impl Thread<'_> {
         mask: Mask,
     ) -> Result<(), Trap> {
         let Lsc { space, shape, .. } = *lsc;
+        if let Space::Binding(index @ Scalar::Element(_)) = space
+            && Space::reserved(self.scalar(index) as u32).is_some()
+            && mask.0 != 0
+        {
+            let index = self.scalar(index);
+            return Err(
+                FaultKind::BadSurface.trap(format!("binding table index {index} means nothing to an LSC message"))
+            );
+        }
         let (bytes, register_bytes) = (shape.size.memory_bytes(), shape.size.register_bytes());
         let (data, direction) = match lsc.access {
             // A prefetch never faults.

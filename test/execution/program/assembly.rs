@@ -104,6 +104,15 @@ fn a_fault_names_its_line() {
         (r#"".kernel_attr SLMSize=4", "=r,r""#, "cannot have the directive '.kernel_attr'"),
         (r#""mov (M1, 8 / 0) $0 $1", "=r,r""#, "8 / 0 has no value"),
         (r#"" ; mov (M1, 8) $0 $2", "=r,r""#, "line 2 of the assembly: `$2` names no operand"),
+        (r#""add (M1, 8) $1(0,0)<1> $1(0,0)<1;1,0> 1:d", "=r,^rw""#, "line 1 of the inline assembly: $1 is an input"),
+        (
+            r#"".decl w v_type=G type=uq num_elts=4 alias=<$1, 0> ; lsc_load.ugm (M1, 1) w:d32x8t flat[w]:a64", "=r,^rw""#,
+            "$1 is an input",
+        ),
+        (
+            r#"".decl a v_type=A num_elts=1 ; addr_add (M1, 1) a(0)<1> &$1[0] 4:uw ; mov (M1, 1) r[a(0),0]<1>:d 0:d", "=r,^rw""#,
+            "line 3 of the inline assembly: $1 is an input",
+        ),
         (r#""", "=r,m""#, "the constraint `m` is not supported"),
         (r#""", "=r,n""#, "the constraint `n` of $1 needs a constant"),
     ] {

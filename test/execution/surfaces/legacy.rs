@@ -208,6 +208,14 @@ fn slm_is_found_behind_calls_and_arithmetic() {
 }
 
 #[test]
+fn a_special_index_from_the_host_is_a_fault_in_an_lsc_message() {
+    let mut code = Code::default();
+    code.call("", "void", "genx.oword.st", "i32 %surface; i32 0; <4 x i32> zeroinitializer");
+    let kernel = compile(&code.module("i32 %surface"), device("bmg"));
+    assert_contains(&kernel.fault(&[value(254)]), "binding table index 254 means nothing to an LSC message");
+}
+
+#[test]
 fn the_wrapper_gives_our_code_the_indices() {
     let mut code = Code::default();
     code.call("%x", "<4 x i32>", "genx.oword.ld", "i32 0; i32 %from; i32 1");
