@@ -95,7 +95,7 @@ impl Backend for Simulator {
         let mut storage: Vec<u8> = storage.map_err(|()| format!("gpu.alloc cannot allocate {bytes} bytes"))?;
         let address = (storage.as_mut_ptr() as Address + ALIGNMENT).next_multiple_of(ALIGNMENT);
         let buffer = self.map(address, bytes, storage, is_host_shared);
-        self.memory.leave_unwritten(buffer);
+        self.memory.leave_unwritten(buffer, is_host_shared);
         Ok(address)
     }
 
@@ -121,19 +121,17 @@ impl Backend for Simulator {
     }
 
     fn copy(&mut self, to: Address, from: Address, bytes: usize) -> Result {
-        // Copying a buffer that is written in part is no fault. The garbage in the rest tells where it has gone.
-        let is_all_garbage = self.unwritten(from, bytes).is_some_and(|mut each| each.all(identity));
-        let has_garbage =
-            self.find(to).is_some() && self.unwritten(from, bytes).is_some_and(|mut each| each.any(identity));
-        if is_all_garbage && self.checks.undefined {
+        // Copying a buffer that is written in part is no fault.
+        if self.checks.undefined && self.unwritten(from, bytes).is_some_and(|mut each| each.all(identity)) {
             let message =
                 format!("gpu.memcpy reads {bytes} undefined bytes, which nothing has written since gpu.alloc");
             self.blame_host(FindingKind::Undefined, &message, None)?;
         }
-        unsafe { ptr::copy(from as *const u8, to as *mut u8, bytes) };
-        if !has_garbage {
-            self.note_written(to, bytes);
+        match self.find(to).and(self.unwritten(from, bytes)).map(Vec::from_iter) {
+            Some(unwritten) => (0..bytes).filter(|&at| !unwritten[at]).for_each(|at| self.note_written(to + at, 1)),
+            None => self.note_written(to, bytes),
         }
+        unsafe { ptr::copy(from as *const u8, to as *mut u8, bytes) };
         Ok(())
     }
 
@@ -145,11 +143,11 @@ impl Backend for Simulator {
     }
 
     fn check_host_access(&mut self, address: Address, place: &dyn Fn() -> Option<SourceLocation>) -> Result {
-        if self.checks.memory && self.find(address).is_some_and(|(range, _)| !range.is_host_shared) {
-            let message = "host code touches device memory; use gpu.memcpy, or gpu.alloc host_shared";
-            self.blame_host(FindingKind::HostAccess, message, place())?;
-        }
-        Ok(())
+        let Some((&Range { buffer, bytes, is_host_shared: false, .. }, _)) = self.find(address) else { return Ok(()) };
+        // It may be a store.
+        self.memory.note_written(buffer, 0..bytes);
+        let message = "host code touches device memory; use gpu.memcpy, or gpu.alloc host_shared";
+        if self.checks.memory { self.blame_host(FindingKind::HostAccess, message, place()) } else { Ok(()) }
     }
 
     fn launch(&mut self, launch: Launch) -> Result {

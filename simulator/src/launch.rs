@@ -117,7 +117,8 @@ pub fn run_observed(
     let mut watcher = Watcher::new(code, launch, private_bytes as usize, &mut unwritten, observer);
     let first = Group { code, undefined, launch, arguments, number: 0 };
     let counts = schedule::run_groups(first, memory, &mut watcher);
-    memory.unwritten = unwritten;
+    let has_seen_all = launch.checks.undefined && !watcher.has_skipped_groups;
+    memory.return_unwritten(unwritten, has_seen_all);
     memory.lost_output(launch).into_iter().for_each(|finding| observer.finding(finding));
     let per_instruction = counts?;
     Ok(Statistics { instructions: per_instruction.iter().sum(), per_instruction })

@@ -158,6 +158,7 @@ impl<'a, 'c> Kernel<'a, 'c> {
         self.b.op(exit);
         self.write_signature();
         super::assumptions::mark_accesses(self.function, self.b);
+        crate::memory::bounds::mark_views(self.function, self.b);
         divergence::linearize(self)
     }
 

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     analysis::calls::CallGraph,
-    marks::{edit_marks, marks_of},
+    marks::{edit_marks, marked, marks_of},
     patterns::{incoming, parameter_for},
 };
 
@@ -25,25 +25,38 @@ pub enum Place {
     Fixed { offset: u64, slack: u32, bytes: Range<i64> },
     /// The launch places it, and passes its address as the argument with this index.
     Argument(u32),
+    /// These bytes of an array that has no place yet.
+    Part(Range<i64>),
+}
+
+impl Place {
+    /// The mark for an access to a `part` of the array, or else to any of it.
+    fn mark(&self, part: Option<&Range<i64>>) -> Mark {
+        match self {
+            Self::Fixed { offset, slack, bytes } => {
+                let (Range { start, end }, offset) = (part.unwrap_or(bytes), *offset as i64);
+                Mark::Within { start: offset + start, end: offset + end + i64::from(*slack) }
+            }
+            &Self::Argument(index) => {
+                let &Range { start, end } = part.unwrap_or(&(0..i32::MAX as i64));
+                Mark::WithinArgument { index, start, end }
+            }
+            &Self::Part(Range { start, end }) => Mark::Part { start, end },
+        }
+    }
 }
 
 /// Takes the address and the place of each array. Addresses are followed into the callees of the `calls`.
-///
-/// Until now, a [`Mark::Within`] on an array or an access has counted from the array's start.
 pub fn mark_accesses<'c>(arrays: &[(Value<'c>, Place)], calls: &Calls<'c>, b: &Builder<'c>) {
     for (address, places) in provenance(arrays, calls) {
         for Use { user, .. } in address.uses().into_iter().filter(|&usage| is_accessed(usage)) {
-            let widened = marked_bytes(user);
-            let within = |place: &&Place| match place {
-                Place::Argument(index) => Mark::WithinArgument(*index),
-                Place::Fixed { offset, slack, bytes } => {
-                    let (Range { start, end }, offset) = (widened.as_ref().unwrap_or(bytes), *offset as i64);
-                    Mark::Within { start: offset + start, end: offset + end + i64::from(*slack) }
-                }
-            };
             edit_marks(b, user, |marks| {
-                marks.retain(|mark| !matches!(mark, Mark::Within { .. }));
-                marks.extend(places.iter().map(within));
+                let parts: Vec<_> = marks.iter().filter_map(bytes_of).collect();
+                marks.retain(|mark| bytes_of(mark).is_none());
+                for place in &places {
+                    marks.extend(parts.is_empty().then(|| place.mark(None)));
+                    marks.extend(parts.iter().map(|part| place.mark(Some(part))));
+                }
             });
         }
     }
@@ -75,10 +88,30 @@ impl<'c> Calls<'c> {
     }
 }
 
-/// The bytes that `op` is marked to be within.
+/// The part of its array that `op` is marked with.
 pub fn marked_bytes(op: Op) -> Option<Range<i64>> {
-    let range = |mark| if let Mark::Within { start, end } = mark { Some(start..end) } else { None };
-    marks_of(op.location()).into_iter().find_map(range)
+    marks_of(op.location()).iter().find_map(bytes_of)
+}
+
+fn bytes_of(mark: &Mark) -> Option<Range<i64>> {
+    if let &Mark::Part { start, end } = mark { Some(start..end) } else { None }
+}
+
+/// The address of a view that has a constant place and size in a whole `array`, for [`mark_views`] to find.
+pub fn view<'c>(b: &Builder<'c>, array: Value<'c>, shift: u64, bytes: u64) -> Option<Value<'c>> {
+    let small = |number: u64| i32::try_from(number).ok().map(i64::from);
+    let (start, end) = (small(shift)?, small(shift.checked_add(bytes)?)?);
+    Some(marked(b, [Mark::Part { start, end }], || b.alu_by(AluOp::Add, array, start)))
+}
+
+/// Hands the bounds of each [`view`] to its accesses, before its address is folded away.
+pub fn mark_views<'c>(function: Function<'c>, b: &Builder<'c>) {
+    let view = |op: Op<'c>| {
+        let bytes = op.get::<genx::Alu>().and_then(|_| marked_bytes(op))?;
+        edit_marks(b, op, Vec::clear);
+        Some((op.result(), Place::Part(bytes)))
+    };
+    mark_accesses(&function.ops().into_iter().filter_map(view).collect::<Vec<_>>(), &Calls::default(), b);
 }
 
 fn is_accessed(Use { user, index }: Use) -> bool {

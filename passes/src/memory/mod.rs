@@ -2,7 +2,7 @@
 
 pub(crate) mod address;
 mod atomics;
-mod bounds;
+pub(crate) mod bounds;
 mod calls;
 mod check;
 mod contiguous;

@@ -81,7 +81,7 @@ fn claim_padding<'c>(
             let size = Some(array.bytes.next_multiple_of(WINDOW)).filter(|&size| i32::try_from(size).is_ok())?;
             let declared = marked_bytes(region).map_or(array.bytes.into(), |bytes| bytes.end);
             let within =
-                |left: u32, right: u32| Mark::Within { start: -i64::from(left), end: declared + i64::from(right) };
+                |left: u32, right: u32| Mark::Part { start: -i64::from(left), end: declared + i64::from(right) };
             edit_marks(b, region, |marks| *marks = vec![within(0, 0)]);
             edit_marks(b, op, |marks| marks.push(within(padding.left, padding.right)));
             b.set_attribute(region, "bytes", size);

@@ -28,7 +28,7 @@ pub struct Memory {
     buffers: Vec<Allocation>,
     directory: Directory,
     pub(crate) print_buffer: Option<Buffer>,
-    pub(crate) unwritten: Unwritten,
+    unwritten: Unwritten,
 }
 
 /// A buffer of a [`Memory`].

@@ -1,7 +1,7 @@
 //! The bytes of buffers that nothing has written yet.
 //!
-//! Not every writer is seen: the host stores to shared memory on its own, and groups may run unchecked. So such a
-//! buffer starts with a pattern, and a dword that no longer holds it has been written.
+//! The host stores to shared memory without telling. So such a buffer starts with a pattern, and a dword that no longer
+//! holds it has been written.
 
 use std::ops::Range;
 
@@ -13,7 +13,7 @@ use super::{Area, Buffer, Memory};
 const PATTERN: [u8; 4] = 0x7fa5_7fb3_u32.to_le_bytes();
 
 /// The pattern makes the host commit pages that the program may never use.
-const MOST_BYTES: usize = 1 << 30;
+const MOST_PATTERN_BYTES: usize = 1 << 30;
 
 /// The buffers that may have unwritten bytes, by their index.
 #[derive(Debug, Default)]
@@ -26,6 +26,7 @@ pub(crate) struct Writes {
     seen: Vec<u8>,
     /// No byte outside is unwritten.
     doubted: Range<usize>,
+    has_pattern: bool,
 }
 
 impl Unwritten {
@@ -41,13 +42,11 @@ impl Writes {
 
     /// Whether nothing has written byte `at` of a buffer whose bytes `content` gives.
     pub fn lacks(&self, at: usize, content: impl Fn(usize) -> u8) -> bool {
-        let dword = || {
+        let keeps_pattern = || {
             let end = (at + 1).next_multiple_of(4).min(self.doubted.end);
-            end.saturating_sub(4)..end
+            (end.saturating_sub(4)..end).all(|at| content(at) == PATTERN[at % 4] || self.has_seen(at))
         };
-        self.doubted.contains(&at)
-            && !self.has_seen(at)
-            && dword().all(|at| content(at) == PATTERN[at % 4] || self.has_seen(at))
+        self.doubted.contains(&at) && !self.has_seen(at) && (!self.has_pattern || keeps_pattern())
     }
 
     pub fn see(&mut self, bytes: Range<usize>) {
@@ -56,14 +55,18 @@ impl Writes {
 }
 
 impl Memory {
-    /// Fills `buffer` with garbage, which the check for undefined values follows until something overwrites it.
-    pub fn leave_unwritten(&mut self, buffer: Buffer) {
+    /// Has the check for undefined values take `buffer` for unwritten. The host tells of its writes with
+    /// [`Self::note_written`], unless the buffer `is_host_shared`: that is filled with garbage.
+    pub fn leave_unwritten(&mut self, buffer: Buffer, is_host_shared: bool) {
         let bytes = &mut self.buffers[buffer.index].bytes;
-        let length = bytes.len().min(MOST_BYTES);
-        let (dwords, rest) = bytes[..length].as_chunks_mut();
-        dwords.fill(PATTERN);
-        rest.copy_from_slice(&PATTERN[..rest.len()]);
-        self.unwritten.0.insert(buffer.index, Writes { seen: vec![0; length.div_ceil(8)], doubted: 0..length });
+        let length = bytes.len().min(if is_host_shared { MOST_PATTERN_BYTES } else { usize::MAX });
+        if is_host_shared {
+            let (dwords, rest) = bytes[..length].as_chunks_mut();
+            dwords.fill(PATTERN);
+            rest.copy_from_slice(&PATTERN[..rest.len()]);
+        }
+        let writes = Writes { seen: vec![0; length.div_ceil(8)], doubted: 0..length, has_pattern: is_host_shared };
+        self.unwritten.0.insert(buffer.index, writes);
     }
 
     /// Tells that the host has written these `bytes` of `buffer`.
@@ -90,5 +93,11 @@ impl Memory {
             first.inspect(|&first| writes.doubted.start = first).is_some()
         });
         std::mem::take(&mut self.unwritten)
+    }
+
+    /// After a launch whose stores were not all seen, any byte of a buffer that it has stored to may be written.
+    pub(crate) fn return_unwritten(&mut self, mut unwritten: Unwritten, has_seen_all: bool) {
+        unwritten.0.retain(|&index, writes| has_seen_all || writes.has_pattern || !self.buffers[index].is_written);
+        self.unwritten = unwritten;
     }
 }

@@ -126,9 +126,10 @@ impl Claims {
         for &mark in executed.marks {
             let (start, end) = match mark {
                 Mark::Within { start, end } => (start, end),
-                Mark::WithinArgument(index) => {
+                Mark::WithinArgument { index, start, end } => {
                     let array = reporter.launch.shared_arrays.get(&(index as usize))?;
-                    (array.start.into(), array.end.into())
+                    let place = |byte: i64| byte.saturating_add(array.start.into()).min(array.end.into());
+                    (place(start), place(end))
                 }
                 _ => continue,
             };

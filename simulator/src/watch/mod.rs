@@ -41,6 +41,8 @@ pub(crate) struct Watcher<'a> {
     races: Option<Races>,
     arrivals: Option<Arrivals>,
     claims: Option<Claims>,
+    /// Whether the checks ended before the launch did.
+    pub has_skipped_groups: bool,
 }
 
 impl<'a> Watcher<'a> {
@@ -61,6 +63,7 @@ impl<'a> Watcher<'a> {
             races: checks.races.then(|| Races::new(code, checks.history_bytes)),
             arrivals: checks.barriers.then(Arrivals::default),
             claims: checks.memory.then(|| Claims::new(code)),
+            has_skipped_groups: false,
         }
     }
 
@@ -104,7 +107,7 @@ impl<'a> Watcher<'a> {
             let message = format!("kernel '{}': {shortfall}", self.reporter.launch.kernel);
             self.reporter.observer.finding(Finding::general(FindingKind::Unchecked, message, None));
         }
-        self.checks = Checks::NONE;
+        (self.checks, self.has_skipped_groups) = (Checks::NONE, unchecked > 0);
         (self.definedness, self.races, self.arrivals, self.claims) = Default::default();
     }
 

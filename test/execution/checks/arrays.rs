@@ -140,3 +140,15 @@ fn an_array_that_the_launch_places_is_checked() {
     assert_eq!(kernel.findings(&[value(15), array(), array()]), []);
     assert_contains(&kernel.findings(&[value(16), array(), array()])[0].message, "offset 64 of an array of 64 bytes");
 }
+
+#[test]
+fn a_view_of_shared_memory_is_an_array() {
+    let body = "%c64 = arith.constant 64 : index
+        %a = memref.view %bytes[%c0][] : memref<256xi8, 3> to memref<16xi32, 3>
+        %b = memref.view %bytes[%c64][] : memref<256xi8, 3> to memref<16xi32, 3>
+        memref.store %n, %b[%c0] : memref<16xi32, 3>
+        memref.store %n, %a[%i] : memref<16xi32, 3> // here
+        memref.store %n, %b[%i] : memref<16xi32, 3>";
+    let subject = Subject::mlir("workgroup(%bytes: memref<256xi8, 3>)", body);
+    subject.is_clean(15).finds(16, Overrun, "at offset 64 of an array of 64 bytes");
+}

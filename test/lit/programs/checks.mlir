@@ -173,6 +173,18 @@ module attributes {gpu.container_module} {
     return %value : i32
   }
 
+  // What unchecked groups store counts as written.
+  // RUN: %{run} --entry written_unchecked | %{check} QUICK
+  func.func @written_unchecked() {
+    %c1 = arith.constant 1 : index
+    %c11 = arith.constant 11 : index
+    %c12 = arith.constant 12 : index
+    %a = func.call @allocate(%c11) : (index) -> memref<?xi32>
+    gpu.launch_func @m::@long blocks in (%c12, %c1, %c1) threads in (%c1, %c1, %c1) args(%a : memref<?xi32>)
+    gpu.launch_func @m::@count blocks in (%c1, %c1, %c1) threads in (%c11, %c1, %c1) args(%a : memref<?xi32>)
+    return
+  }
+
   // RUN: %{run} --entry misaligned | %{check} ALIGNED
   // ALIGNED: warning: false alignment: an argument of kernel 'aligned' points to offset 16 of buffer 0
   func.func @misaligned() {

@@ -25,8 +25,10 @@ pub enum Mark {
     /// The bytes of the array that an access is meant for; with several, it is meant for one of them. They count from
     /// the start of shared local memory, of the function's private memory, or of the variable of an `addr_add`.
     Within { start: i64, end: i64 },
-    /// Likewise, the array in shared local memory whose address is the kernel's argument with this index.
-    WithinArgument(u32),
+    /// Likewise, those of these bytes that the array has whose address in shared local memory is that argument.
+    WithinArgument { index: u32, start: i64, end: i64 },
+    /// Likewise, counted from the start of an array that the compiler has yet to place. No instruction has it.
+    Part { start: i64, end: i64 },
     /// The result is the low half, or all, of the address at which a called function's private memory starts.
     Frame,
     /// The address of lane `i` is `remainder + i * pitch` past a `multiple`.
@@ -80,7 +82,10 @@ impl Mark {
             ["assumed"] => Self::Assumed,
             [failure] => Self::Failure(Failure::from_name(failure)?),
             ["within", start, end] => Self::Within { start: start.parse().ok()?, end: end.parse().ok()? },
-            ["within_argument", index] => Self::WithinArgument(index.parse().ok()?),
+            ["within_argument", index, start, end] => {
+                Self::WithinArgument { index: index.parse().ok()?, start: start.parse().ok()?, end: end.parse().ok()? }
+            }
+            ["part", start, end] => Self::Part { start: start.parse().ok()?, end: end.parse().ok()? },
             ["aligned", multiple, remainder, pitch] => Self::Aligned {
                 multiple: multiple.parse().ok().filter(|&multiple| multiple > 0)?,
                 remainder: remainder.parse().ok()?,
@@ -108,7 +113,7 @@ impl Mark {
                 | LegacyAtomic(_)
         );
         match self {
-            Self::Volatile | Self::Padded | Self::Widened | Self::WithinArgument(_) | Self::Aligned { .. } => {
+            Self::Volatile | Self::Padded | Self::Widened | Self::WithinArgument { .. } | Self::Aligned { .. } => {
                 is_message
             }
             Self::Undefined | Self::Frozen => opcode.is_some(),
@@ -117,6 +122,7 @@ impl Mark {
             Self::Within { .. } => is_message || opcode == Some(Opcode::AddrAdd),
             Self::Frame | Self::Assumed => opcode == Some(Opcode::And),
             Self::Outside { .. } | Self::Misaligned { .. } => matches!(operation, Hint(_)),
+            Self::Part { .. } => false,
             Self::Excludes(_) => matches!(operation, LscFence(_) | LegacyFence(_)),
         }
     }
@@ -136,7 +142,8 @@ impl fmt::Display for Mark {
             Self::Assumed => f.write_str("assumed"),
             Self::Failure(failure) => failure.fmt(f),
             Self::Within { start, end } => write!(f, "within {start} {end}"),
-            Self::WithinArgument(index) => write!(f, "within_argument {index}"),
+            Self::WithinArgument { index, start, end } => write!(f, "within_argument {index} {start} {end}"),
+            Self::Part { start, end } => write!(f, "part {start} {end}"),
             Self::Aligned { multiple, remainder, pitch } => write!(f, "aligned {multiple} {remainder} {pitch}"),
             Self::Outside { offset, bytes } => write!(f, "outside {offset} {bytes}"),
             Self::Misaligned { multiple } => write!(f, "misaligned {multiple}"),

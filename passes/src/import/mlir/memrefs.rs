@@ -11,7 +11,6 @@ use super::{
     accesses::Transfer,
     descriptor::{Descriptor, element_of, filled, index, memref_type, mixed},
 };
-use crate::Memrefs;
 use crate::import::{
     arithmetic::limbs_in,
     assumptions,
@@ -21,6 +20,7 @@ use crate::import::{
     site::Site,
     types::{Checked, memref_space},
 };
+use crate::{Memrefs, memory::bounds};
 
 pub const ROWS: &[Row] = &[
     ("memref.alloca", Many(alloca)),
@@ -230,9 +230,18 @@ fn reshape<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
 }
 
 fn view<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
-    let (base, memref) = (Descriptor::of(s, 0)?.address(s.b, &[s.operand(1)?]), memref_type(s, s.result_type()?)?);
+    let (source, shift, memref) = (Descriptor::of(s, 0)?, s.operand(1)?, memref_type(s, s.result_type()?)?);
+    let base = shared_array(s, &source, shift, &memref).unwrap_or_else(|| source.address(s.b, &[shift]));
     let sizes = filled(s.b, memref.sizes.clone(), s.values_of(&s.op.operands()[2..]));
     Ok(s.check(Descriptor::dense(s.b, &memref, base, sizes))?.into_parts())
+}
+
+/// The address of a view that carves an array of its own out of a block of SLM.
+fn shared_array<'c>(s: &Site<'_, 'c>, source: &Descriptor<'c>, shift: Value<'c>, view: &MemRef) -> Option<Value<'c>> {
+    let is_passed = s.kernel.is_entry_point && s.kernel.function.entry().arguments().contains(&source.start);
+    let is_block = source.space == Space::Slm && (is_passed || source.start.defined_by::<genx::Slm>().is_some());
+    let bytes = element_count(view).ok()?.checked_mul(element_of(view).ok()?.bytes().next_power_of_two().into())?;
+    is_block.then(|| bounds::view(s.b, source.start, shift.splat_bits()?, bytes))?
 }
 
 fn transpose<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
