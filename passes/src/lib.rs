@@ -23,7 +23,7 @@ use genx_dialects::ir::Pass;
 pub use assign::LinePressure;
 pub use conventions::{Conventions, Memrefs, OpLevel};
 pub use export::{Exported, export, export_functions, export_globals};
-pub use import::intrinsics_page;
+pub use import::{intrinsics_page, lower_indices};
 pub use target::Target;
 
 /// The stages in order. Each lists first the pass that runs all of it.

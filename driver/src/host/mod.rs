@@ -18,7 +18,7 @@ const OBJECT_OPTIONS: &[PassOption] = &[
     PassOption { name: "ocloc", help: "Intel's offline compiler (default $GENX_OCLOC, or ocloc on the PATH)" },
 ];
 
-static PASSES: LazyLock<[Pass; 2]> = LazyLock::new(|| {
+static PASSES: LazyLock<[Pass; 3]> = LazyLock::new(|| {
     [
         Pass {
             name: "genx-gpu-module-to-binary",
@@ -31,6 +31,12 @@ static PASSES: LazyLock<[Pass; 2]> = LazyLock::new(|| {
             summary: "Give a stream of its own to each synchronous GPU op that gpu-to-llvm lowers only with one",
             options: &[],
             run: |running| running.edit(streams::assign),
+        },
+        Pass {
+            name: "genx-lower-indices",
+            summary: "Lower the affine dialect, and mend what upstream gets wrong for large indices",
+            options: &[],
+            run: genx_passes::lower_indices,
         },
     ]
 });
@@ -80,7 +86,7 @@ pub fn compile_program(
         register_passes();
         module.run(&format!(
             "gpu-launch-sink-index-computations, gpu-kernel-outlining, \
-             genx-gpu-module-to-binary{{{target} format={format}}}, genx-assign-streams"
+             genx-gpu-module-to-binary{{{target} format={format}}}, genx-assign-streams, genx-lower-indices"
         ))?;
         module.inspect(|module| Ok((module.bytecode(), result)))
     })?;

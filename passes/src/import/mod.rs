@@ -12,6 +12,7 @@ mod composite;
 mod divergence;
 mod floats;
 mod globals;
+mod indices;
 mod integers;
 mod intrinsics;
 mod kernel;
@@ -37,7 +38,7 @@ use genx_dialects::{
     ir::{Op, Pass, Running},
 };
 
-pub use self::catalog::intrinsics_page;
+pub use self::{catalog::intrinsics_page, indices::lower_indices};
 use crate::{Conventions, pass};
 
 pub const PASSES: &[Pass] = &[

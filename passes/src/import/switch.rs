@@ -1,9 +1,6 @@
 //! A switch becomes a jump table if its cases lie close together, and otherwise a chain of comparisons.
 
-use genx_dialects::{
-    AluOp, CastOp, Edge, Element, IntRelation, Terminator,
-    ir::{Builder, Value},
-};
+use genx_dialects::{AluOp, CastOp, Edge, Element, IntRelation, Terminator, ir::Value};
 
 use super::{integers::Integer, kernel::Kernel};
 use crate::planning::jump_table::{MOST_ENTRIES, least_case};
@@ -19,15 +16,12 @@ pub fn choose<'c>(
     if limbs == 1 {
         return choose_narrow(kernel, flag.value(), cases, edges);
     }
-    let matches = cases.chunks(limbs).map(|case| flag.compare(IntRelation::Eq, &flag.with_limbs(case)));
-    let numbers: Vec<_> = (0..matches.len() as u64).collect();
-    choose_narrow(kernel, number_of_case(kernel.b, matches), &numbers, edges)
-}
-
-/// Which of the conditions holds, of which at most one does; or -1.
-pub fn number_of_case<'c>(b: &Builder<'c>, matches: impl Iterator<Item = Value<'c>>) -> Value<'c> {
-    let number = |number| b.int(Element::I32.scalar(), number);
-    (0..).zip(matches).fold(number(-1), |other, (case, matches)| b.select(matches, number(case), other))
+    // A wide flag becomes the number of its case.
+    let (number, count) = (|number| kernel.b.int(Element::I32.scalar(), number), (cases.len() / limbs) as u64);
+    let chosen = (0..).zip(cases.chunks(limbs)).fold(number(-1), |other, (at, case)| {
+        kernel.b.select(flag.compare(IntRelation::Eq, &flag.with_limbs(case)), number(at), other)
+    });
+    choose_narrow(kernel, chosen, &Vec::from_iter(0..count), edges)
 }
 
 fn choose_narrow<'c>(
