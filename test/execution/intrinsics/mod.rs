@@ -1,22 +1,22 @@
 //! Each intrinsic that we import, against what Intel's compiler does with it. The calls are in `calls/`.
 
+mod compilers;
 mod kernel;
 mod messages;
 mod results;
 mod samples;
 mod table;
 
-use std::{collections::BTreeMap, env, rc::Rc};
+use std::{collections::BTreeMap, env};
 
-use genx_driver::{Simulation, Target};
 use itertools::Itertools;
 
 use self::{
-    kernel::Module,
+    compilers::{Built, Compiler},
     results::Launch,
     table::{By, Case, Exemption, Subject},
 };
-use crate::{harness::tests_all, intel};
+use crate::harness::tests_all;
 
 macro_rules! tables {
     ($($name:ident)*) => {
@@ -39,7 +39,7 @@ enum Evidence {
 
 #[test]
 fn each_imported_intrinsic_has_a_row() {
-    let cases: Vec<_> = TABLES.iter().flat_map(|name| table::read(name, tests_all())).collect();
+    let cases: Vec<_> = TABLES.iter().flat_map(|name| table::read(name, true)).collect();
     let evidence = |case: &Case| match (&case.twin, case.compared.by) {
         _ if case.exemption.is_some() => Evidence::StatedReason,
         (None, By::Results) => Evidence::Results,
@@ -56,7 +56,8 @@ fn each_imported_intrinsic_has_a_row() {
     let missing: Vec<_> = imported.filter(is_intels).filter(|name| !best.contains_key(name)).collect();
     assert!(missing.is_empty(), "test/execution/intrinsics/calls has no row for {missing:?}");
 
-    println!("{} calls of {} intrinsics", cases.len(), best.len());
+    let ordinary: usize = TABLES.iter().map(|name| table::read(name, false).len()).sum();
+    println!("{} calls of {} intrinsics; an ordinary run takes {ordinary}", cases.len(), best.len());
     for (evidence, names) in best.iter().map(|(name, way)| (way, name)).into_group_map().into_iter().sorted() {
         println!("{evidence:?}: {}: {}", names.len(), names.iter().join(" "));
     }
@@ -121,70 +122,5 @@ fn judge(case: &Case, ours: &Result<Built, String>, theirs: &Result<Built, Strin
         (Ok(None), _) => Err("the compilers agree, so the row's reason does not hold".to_owned()),
         (Ok(Some(difference)), _) => Err(difference),
         (Err(log), _) => Err(format!("Intel's: {log}")),
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Compiler {
-    Ours,
-    Intels,
-}
-
-struct Built {
-    /// Its vISA, as text and ready to run.
-    module: Rc<(String, Simulation)>,
-    kernel: String,
-}
-
-impl Built {
-    /// The vISA of this kernel alone.
-    fn listing(&self) -> String {
-        let (visa, title) = (&self.module.0, format!(".kernel \"{}\"", self.kernel));
-        let is_own = |line: &&str| *line == title || !line.starts_with(".kernel ") && !line.starts_with(".version");
-        visa[visa.find(&title).unwrap()..].lines().take_while(is_own).join("\n")
-    }
-}
-
-impl Compiler {
-    fn source(self, cases: &[&Case]) -> String {
-        let mut module = Module::default();
-        for (index, case) in cases.iter().enumerate() {
-            match case.twin.as_ref().filter(|_| self == Self::Intels).unwrap_or(&case.subject) {
-                Subject::Program(_, text) => return intel::module(text),
-                Subject::Call(call) => module.add(&format!("k{index}"), call, case),
-            }
-        }
-        module.source()
-    }
-
-    /// Builds the cases as one module. If that fails, its halves show which of them is at fault.
-    fn build(self, cases: &[&Case]) -> Vec<Result<Built, String>> {
-        match self.compile(&self.source(cases), cases[0]).map(Rc::new) {
-            Ok(module) => (0..cases.len())
-                .map(|index| Ok(Built { module: Rc::clone(&module), kernel: format!("k{index}") }))
-                .collect(),
-            Err(log) if cases.len() == 1 => vec![Err(log)],
-            Err(_) => cases.chunks(cases.len().div_ceil(2)).flat_map(|half| self.build(half)).collect(),
-        }
-    }
-
-    fn compile(self, source: &str, &Case { device, release, .. }: &Case) -> Result<(String, Simulation), String> {
-        let built = match self {
-            Self::Ours => genx_driver::compile(source.as_bytes(), "source", Target::new(device))
-                .and_then(|compiled| Ok((compiled.visa(), Simulation::of(&compiled)?))),
-            Self::Intels => {
-                let (visa, zebin) = release.build(source, device)?;
-                // It clears a predicate with a type that vISA does not allow there.
-                let visa = visa
-                    .lines()
-                    .map(|line| if line.contains(" setp ") { line.replace(":q", ":ud") } else { line.to_owned() })
-                    .join("\n");
-                Simulation::of_visa(&visa, "visa", device).and_then(|mut simulation| {
-                    zebin.map(|zebin| simulation.take_globals(&zebin)).transpose()?;
-                    Ok((visa, simulation))
-                })
-            }
-        };
-        built.map_err(|diagnostics| diagnostics.to_string())
     }
 }

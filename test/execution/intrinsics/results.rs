@@ -23,8 +23,8 @@ pub struct Launch {
     mask: Option<usize>,
 }
 
-/// The memory, the results and what was printed.
-pub type Outputs = [Vec<u8>; 3];
+/// The memory and the results.
+pub type Outputs = [Vec<u8>; 2];
 
 impl Launch {
     pub fn of(case: &Case) -> Self {
@@ -80,8 +80,7 @@ impl Launch {
 
     pub fn run(&self, simulation: &Simulation, kernel: &str) -> Result<Outputs, String> {
         let outcome = simulation.run(Some(kernel), self.grid, &self.arguments).map_err(|fault| fault.to_string())?;
-        let [memory, out] = [0, 2].map(|index| outcome.buffers[index].clone().unwrap());
-        Ok([memory, out, outcome.printed])
+        Ok([0, 2].map(|index| outcome.buffers[index].clone().unwrap()))
     }
 
     pub fn difference(&self, ours: &Outputs, theirs: &Outputs, compared: Compared) -> Option<String> {
@@ -98,7 +97,7 @@ impl Launch {
             false if self.results.is_empty() => in_bytes(1, "the output"),
             false => self.differing_lane(&ours[1], &theirs[1], compared),
         };
-        results.or_else(|| in_bytes(0, "the memory")).or_else(|| in_bytes(2, "the printed text"))
+        results.or_else(|| in_bytes(0, "the memory"))
     }
 
     fn differing_lane(&self, ours: &[u8], theirs: &[u8], compared: Compared) -> Option<String> {

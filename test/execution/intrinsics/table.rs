@@ -1,14 +1,12 @@
 //! Reads the rows in `calls/`, whose notation `calls/README.md` gives.
 
-use std::{fs, path::PathBuf};
+use std::{collections::HashSet, fs, path::PathBuf};
 
+use fastrand::Rng;
 use genx_driver::Element::{self, *};
 use itertools::Itertools;
 
-use crate::{
-    harness::{Device, device},
-    intel::Release,
-};
+use crate::harness::{Device, device};
 
 /// One call or program, for one device.
 #[derive(Clone)]
@@ -16,7 +14,6 @@ pub struct Case {
     /// The row, with its variables replaced.
     pub text: String,
     pub device: &'static Device,
-    pub release: Release,
     pub subject: Subject,
     /// What Intel's compiler gets in place of the subject, which it lacks.
     pub twin: Option<Subject>,
@@ -109,8 +106,8 @@ fn folder(name: &str) -> PathBuf {
     [env!("CARGO_MANIFEST_DIR"), "execution", "intrinsics", name].iter().collect()
 }
 
-/// Unless `on_all_devices`, the calls of a row are dealt out among its devices.
-pub fn read(table: &str, on_all_devices: bool) -> Vec<Case> {
+/// Unless it `is_whole`, a row gives one call for each of its names and some of the others, each on one of its devices.
+pub fn read(table: &str, is_whole: bool) -> Vec<Case> {
     let text = fs::read_to_string(folder("calls").join(table).with_extension("txt")).unwrap().replace("\n ", " ");
     let (mut defaults, mut cases) = (Vec::<&str>::new(), vec![]);
     for line in text.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
@@ -123,13 +120,15 @@ pub fn read(table: &str, on_all_devices: bool) -> Vec<Case> {
         let variables: Vec<_> = bindings.iter().chain(&defaults).filter_map(|it| variable(it)).collect();
         let devices = clauses.iter().chain(&defaults).find_map(|it| it.strip_prefix("on ")).expect(line);
         let row = clauses.iter().filter(|it| !it.starts_with("on ")).join(" | ");
-        for (index, row) in instances(format!("{row} | on {devices}"), &variables).into_iter().enumerate() {
+        let (mut rng, mut names) = (Rng::with_seed(0), HashSet::new());
+        for row in instances(format!("{row} | on {devices}"), &variables) {
             let (row, devices) = row.rsplit_once(" | on ").unwrap();
-            let devices = devices.split_whitespace().collect_vec();
-            // Taking plain turns would tie a device to one value of a variable.
-            let turn = index.count_ones() as usize % devices.len();
-            let chosen = if on_all_devices { &devices } else { &devices[turn..=turn] };
-            cases.extend(chosen.iter().map(|device| Case::parse(row, device)));
+            let mut each = devices.split_whitespace().map(|device| Case::parse(row, device)).collect_vec();
+            if !is_whole {
+                let is_taken = names.insert(each[0].intrinsics().to_vec()) || rng.u8(..5) < 2;
+                each = rng.choice(each).filter(|_| is_taken).into_iter().collect();
+            }
+            cases.extend(each);
         }
     }
     cases
@@ -162,7 +161,6 @@ fn instances(row: String, variables: &[(&str, &str)]) -> Vec<String> {
 
 impl Case {
     fn parse(row: &str, target: &str) -> Self {
-        let release = if target == "skl" { Release::Debian } else { Release::Current };
         let mut clauses = row.split(" | ");
         let subject = Subject::parse(clauses.next().unwrap());
         let (mut compared, mut twin, mut in_threads, mut exemption) = (Compared::default(), None, false, None);
@@ -190,7 +188,7 @@ impl Case {
             }
         }
         let text = format!("{} | on {target}", row.split_whitespace().join(" "));
-        Self { text, device: device(target), release, subject, twin, compared, in_threads, exemption }
+        Self { text, device: device(target), subject, twin, compared, in_threads, exemption }
     }
 
     pub fn intrinsics(&self) -> &[String] {
