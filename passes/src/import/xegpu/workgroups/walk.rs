@@ -203,7 +203,11 @@ impl<'c> Walk<'c> {
                 }
                 (deal, self.memory(place()))
             }
-            "xegpu.load_matrix" | "xegpu.store_matrix" => (declared(self)?, self.memory(place())),
+            "xegpu.load_matrix" | "xegpu.store_matrix" => {
+                let (deal, matrix) = (declared(self)?, place().ty().mem_desc().ok_or(UNKNOWN)?);
+                require(matrix.sizes.len() == deal.0.len(), "with a layout, the vector must have the matrix's rank")?;
+                (deal, self.memory(place()))
+            }
             _ => {
                 let deal = declared(self)?;
                 let is_splat = rules::check(op, &operands, &deal)?;
@@ -259,11 +263,9 @@ impl<'c> Walk<'c> {
     /// The argument or the allocation that a descriptor, a view or an address comes from.
     fn memory(&self, mut value: Value<'c>) -> Value<'c> {
         let is_view = |op: &Op| {
-            let allocates = matches!(op.name(), "memref.alloc" | "memref.alloca" | "memref.get_global" | "memref.load");
-            !allocates
-                && (op.name().starts_with("memref.")
-                    || op.name().starts_with("arith.index_cast")
-                    || op.name() == "xegpu.create_mem_desc")
+            let views_memory =
+                op.operands().first().is_some_and(|source| matches!(source.ty().kind(), TypeKind::MemRef(_)));
+            views_memory && op.name() != "memref.load" || op.name().starts_with("arith.index_cast")
         };
         while let Some(op) = value.definition().filter(is_view) {
             value = op.operand(0);
