@@ -8,7 +8,7 @@ use super::Subject;
 fn dividing(lanes: u32, ty: &str, body: &str) -> Subject {
     let resize = match ty {
         "i32" => "bitcast",
-        "i64" => "sext",
+        "i64" | "i128" => "sext",
         _ => "trunc",
     };
     let body = format!(
@@ -22,7 +22,7 @@ fn dividing(lanes: u32, ty: &str, body: &str) -> Subject {
 
 #[test]
 fn every_kind_of_division_by_zero_is_found() {
-    for (ty, lanes) in [("i8", 5), ("i16", 1), ("i32", 1), ("i32", 13), ("i64", 3)] {
+    for (ty, lanes) in [("i8", 5), ("i16", 1), ("i32", 1), ("i32", 13), ("i64", 3), ("i128", 2)] {
         for op in ["sdiv", "udiv", "srem", "urem"] {
             let subject = dividing(lanes, ty, &format!("%result = {op} V %x, %y ; here"));
             subject.is_clean(lanes as i32).finds(0, Division, "by zero").finds(lanes as i32 - 1, Division, "by zero");

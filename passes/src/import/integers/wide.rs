@@ -95,7 +95,11 @@ fn divide<'a, 'c>(x: &Integer<'a, 'c>, y: &Integer<'a, 'c>) -> (Integer<'a, 'c>,
         let next = [doubled.unless(fits, &doubled.by(Or, 1)), remainder.unless(fits, &remainder.binary(Sub, y))];
         ([next[0].value(), next[1].value(), rounds], b.icmp_to(IntRelation::Ne, rounds, 0))
     });
-    (integer(quotient), integer(remainder))
+    // This is 0, unless it divides by zero too. The simulator's check knows only such narrow divisions.
+    let is_defined = b.cast(CastOp::Zext, y.compare_to(IntRelation::Ne, 0), Element::I32);
+    let zero = b.alu(Udiv, &[b.alu_by(Xor, is_defined, 1), is_defined]);
+    let zero = Integer::new(x.kernel, zero, zero.shape().into()).resize(x.lanes().bits, true);
+    (integer(quotient).binary(Xor, &zero), integer(remainder).binary(Xor, &zero))
 }
 
 /// Moves whole limbs, and then bits from each limb into its neighbour.
