@@ -23,7 +23,8 @@ fn arith(lines: &str) -> String {
 #[test]
 fn ids_that_are_divided_down_to_the_subgroup() {
     let affine = |map: &str| format!("%r = affine.apply affine_map<(x, y)[size] -> ({map})>(%x, %y)[%size]");
-    let cases: [(String, fn(u64) -> u64); _] = [
+    type OfFirstLane = fn(u64) -> u64;
+    let cases: [(String, OfFirstLane); _] = [
         (arith("%r = divui %x, %c16"), |x| x / 16),
         (arith("%r = divsi %global, %c48"), |x| x / 48),
         (arith("%r = floordivsi %x, %c32"), |x| x / 32),

@@ -59,7 +59,8 @@ fn what_upstream_gets_right_is_dealt_out() {
                    %row = arith.index_cast %steps {$R #xegpu.slice<$quarters, dims = [0]>} : vector<8xindex> to vector<8xi32>
                    %r = vector.broadcast %row {$R $quarters} : vector<8xi32> to $V";
     let transposed = "%r = vector.transpose %a, [1, 0] {$R $turned} : $V to $V";
-    let cases: [(String, fn(i32, i32) -> i32); _] = [
+    type OfRowAndColumn = fn(i32, i32) -> i32;
+    let cases: [(String, OfRowAndColumn); _] = [
         (add_in_place("rounds", ""), |y, x| 8 * y + x + 5),
         (add_in_place("rows", "gpu.barrier"), |y, x| 8 * y + x + 5),
         (load("a", "in", "quarters") + transposed + &store("r", "turned"), |y, x| 8 * x + y),
