@@ -128,7 +128,13 @@ impl Backend for Simulator {
             self.blame_host(FindingKind::Undefined, &message, None)?;
         }
         match self.find(to).and(self.unwritten(from, bytes)).map(Vec::from_iter) {
-            Some(unwritten) => (0..bytes).filter(|&at| !unwritten[at]).for_each(|at| self.note_written(to + at, 1)),
+            Some(unwritten) => {
+                let mut start = to;
+                for run in unwritten.chunk_by(PartialEq::eq) {
+                    self.note_written(start, if run[0] { 0 } else { run.len() });
+                    start += run.len();
+                }
+            }
             None => self.note_written(to, bytes),
         }
         unsafe { ptr::copy(from as *const u8, to as *mut u8, bytes) };

@@ -23,7 +23,7 @@ const MOST_ARRAYS: usize = 8;
 pub enum Place {
     /// The array has these `bytes`, counted from `offset` or from up to `slack` later.
     Fixed { offset: u64, slack: u32, bytes: Range<i64> },
-    /// The launch places it, and passes its address as the argument with this index.
+    /// The launch places it, and passes its address as the argument with this index. Only the launch knows its end.
     Argument(u32),
     /// These bytes of an array that has no place yet.
     Part(Range<i64>),

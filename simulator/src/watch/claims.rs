@@ -1,13 +1,13 @@
 //! Checks what marks say of an access: the array that it is meant for, and its alignment.
 
-use genx_visa::{Alu, Destination, InputKind, Mark, Opcode, Operation, Origin, Region, Source, VarId};
+use genx_visa::{Alu, Destination, InputKind, Mark, Operation, Origin, Region, Source, VarId};
 use rustc_hash::FxHashMap;
 
 use super::Executed;
 use super::operands::is_compare_swap;
 use super::report::{Culprit, Reporter};
 use crate::FindingKind;
-use crate::alu::sources;
+use crate::alu::{Form, sources};
 use crate::layout::Code;
 use crate::log::{Access, Action, Event, Log};
 use crate::memory::{Area, Target};
@@ -45,8 +45,10 @@ impl Claims {
         let culprit = Culprit { site: thread.site(), thread: thread.index, lane: None };
         match &instruction.operation {
             Operation::Call(_) | Operation::StackCall(..) => _ = self.frames.remove(&(thread.index, depth + 1)),
-            Operation::Alu(alu) if alu.opcode == Opcode::And && marks.contains(&Mark::Frame) => {
-                let first = thread.computation(alu, 1, Mask(1), Mask(1)).map(|sum| sum.lane(0).0 as u32);
+            Operation::Alu(alu)
+                if marks.contains(&Mark::Frame) && matches!(Form::of(alu, instruction.execution), Form::Lanes) =>
+            {
+                let first = thread.computation(alu, 1, Mask(1), Mask(1)).map(|and| and.lane(0).0 as u32);
                 self.frames.extend(first.ok().map(|start| ((thread.index, depth), start)));
             }
             Operation::Alu(alu) if !self.reaches.is_empty() => self.check_indices(thread, alu, reporter),

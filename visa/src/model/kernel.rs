@@ -108,6 +108,7 @@ impl Kernel {
     }
 
     /// The marks of the instruction with that index.
+    #[inline]
     pub fn marks_at(&self, index: usize) -> &[Mark] {
         self.marks.get(&index).map_or(&[], Vec::as_slice)
     }

@@ -62,8 +62,14 @@ impl Shadow {
         let is_defined = |range| self.registers.is_defined(range);
         let has_a =
             a.map_or_else(|| is_defined(own_a..own_a + dpas.a_bytes() as usize), |a| a.iter().all(|it| !it.1.exists()));
-        if has_a && is_defined(b.clone()) && addend.map(sums).is_none_or(is_defined) && mask.0 == Mask::first(lanes).0 {
-            return self.registers.define(sums(dpas.destination));
+        if has_a && is_defined(b.clone()) && mask.0 == Mask::first(lanes).0 {
+            if addend.map(sums).is_none_or(is_defined) {
+                return self.registers.define(sums(dpas.destination));
+            }
+            // A loop that adds to memory which nothing has written stays like this.
+            if addend == Some(dpas.destination) && self.registers.is_lost(sums(dpas.destination)) {
+                return;
+            }
         }
 
         let (a, b) = (a.cloned().unwrap_or_else(|| self.a(thread, dpas, dpas.a_bytes())), self.matrix(thread, b));

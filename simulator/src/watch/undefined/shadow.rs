@@ -109,6 +109,12 @@ impl Bytes {
         all == u32::MAX && rest.iter().all(|&byte| byte == u8::MAX)
     }
 
+    /// Whether no bit in `range` is defined, and each has its origin.
+    pub fn is_lost(&self, range: Range<usize>) -> bool {
+        !self.origins[range.start / 4..range.end.div_ceil(4)].contains(&0)
+            && self.defined[range].iter().all(|&byte| byte == 0)
+    }
+
     /// The first byte in `range` that has undefined bits.
     pub fn first_doubt(&self, mut range: Range<usize>) -> Option<(usize, Origin)> {
         range.find(|&at| self.defined[at] != u8::MAX).map(|at| (at, Origin(self.origins[at / 4])))
