@@ -24,6 +24,7 @@ def Genx_Dialect : Dialect {
     | `genx.slm_bytes` | kernel | bytes of SLM, from address 0, that the kernel uses |
     | `genx.private_bytes` | kernel | bytes of private memory per thread, once it is laid out |
     | `genx.named_barriers` | kernel | how many named barriers it has; needed only for ids that are not constants |
+    | `genx.source_type` | kernel | its type before the import, if it took memrefs; arrays are checked against it |
     | `genx.stack_function` | function | it is never inlined, and may recurse or be called by its address |
     | `genx.float_mode` | function | a `#genx.float_mode`; without it, rounding is to nearest and denormals are kept |
     | `genx.callable`, `genx.entry`, `genx.directions`, `genx.offsets` | kernel | its part in a [fast composite](../cm-runtime.md) |
