@@ -105,7 +105,7 @@ func.func @policy_on_slm(%a: i32) {
 // -----
 
 func.func @slm_beyond_the_reserved_bytes() attributes {genx.slm_bytes = 131000 : i32} {
-  // expected-error @+1 {{`slm_beyond_the_reserved_bytes` needs 131100 bytes of shared local memory, and dg2 has 131072}}
+  // expected-error @+1 {{`slm_beyond_the_reserved_bytes` needs 131100 bytes of shared local memory, and dg2 has 65536}}
   %a = genx.slm "tile" 100 align 4
   return
 }
