@@ -72,7 +72,8 @@ bool genxSubgroupLayout(MlirAttribute attribute, MlirAttribute *lists) {
   }
   if (!layout || !layout.isForWorkgroup())
     return false;
-  for (Attribute list : ArrayRef<Attribute>{layout.getSgLayout(), layout.getSgData(), layout.getOrder(), sliced})
+  Attribute all[] = {layout.getSgLayout(), layout.getSgData(), layout.getOrder(), sliced};
+  for (Attribute list : all)
     *lists++ = wrap(list);
   return true;
 }

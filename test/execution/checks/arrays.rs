@@ -152,3 +152,9 @@ fn a_view_of_shared_memory_is_an_array() {
     let subject = Subject::mlir("workgroup(%bytes: memref<256xi8, 3>)", body);
     subject.is_clean(15).finds(16, Overrun, "at offset 64 of an array of 64 bytes");
 }
+
+#[test]
+fn a_table_may_end_within_a_lane() {
+    let body = format!("%at = getelementptr i32, ptr @table, i32 %n\n%x = load i32, ptr %at, align 4\n{KEEP}");
+    Subject::llvm(&body, "@table = constant [10 x i8] c\"0123456789\", align 4").is_clean(0).is_clean(1);
+}

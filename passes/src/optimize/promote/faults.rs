@@ -19,6 +19,8 @@ use crate::{
 pub fn mark<'c>(transfer: Transfer<'c>, bytes: u32, alignments: &Alignments<'c>, b: &Builder<'c>) -> Transfer<'c> {
     let sum = Sum::of(transfer.address, alignments).plus(-BASE);
     let size = i64::from(if transfer.is_contiguous() { transfer.shape } else { transfer.shape.with_lanes(1) }.bytes());
+    // Only the store that fills a table is longer than its array, since it writes whole lanes.
+    let size = if transfer.is_contiguous() { size.min(bytes.into()) } else { size };
     let offsets = || sum.constants.iter().copied().filter(|_| transfer.mask.is_none());
 
     let outside = offsets().find(|offset| sum.is_constant() && !(0..=i64::from(bytes) - size).contains(offset));
