@@ -11,7 +11,7 @@ use super::{
     kernel::Kernel,
     rules,
     types::{Checked, Lanes, parts},
-    walk::{ValueMap, user_of_constant},
+    walk::{ValueMap, located, user_of_constant},
 };
 
 /// A generic pointer that is known to point into SLM is carried as an SLM address, which is narrower than its type.
@@ -33,7 +33,7 @@ impl<'a, 'c> Site<'a, 'c> {
     }
 
     pub fn error(&self, fault: impl Display) -> Error<'c> {
-        let instruction = user_of_constant(self.op).map(|user| (user.location(), rules::name_of(user)));
+        let instruction = user_of_constant(self.op).map(|user| (located(user).location(), rules::name_of(user)));
         let (location, name) = instruction.unwrap_or_else(|| (self.b.location(), self.name.clone()));
         location.error(format_args!("`{}`: {fault}", name.replace("llvm.intr.", "llvm.")))
     }

@@ -222,11 +222,13 @@ pub fn user_of_constant(op: Op<'_>) -> Option<Op<'_>> {
     };
     // In unreachable code, an op can be its own user.
     let users = successors(Some(op).filter(|&op| is_constant(op)), |&op| user(op));
-    users.take(limits::AGGREGATE_PARTS.most as usize).find(|&op| !is_constant(op))
+    let mut users = users.take(limits::AGGREGATE_PARTS.most as usize);
+    // Constant expressions have no position either, and in bitcode nothing may have one.
+    users.clone().find(|&op| has_position(op)).or_else(|| users.find(|&op| !is_constant(op)))
 }
 
 /// `op`, or if it has no position, as a constant of LLVM IR has none, an op that uses it or else its function.
-fn located(op: Op<'_>) -> Op<'_> {
+pub fn located(op: Op<'_>) -> Op<'_> {
     if has_position(op) {
         return op;
     }
