@@ -105,7 +105,10 @@ fn exchange_in_loop<'c>(
     let inputs = vec![expected, field.replace(expected, old, updated(update, old, &inputs, b), b)];
     let (update, address) = (AtomicOp::CompareExchange, field.cell_address);
     let exchange = genx::Atomic { update, space, address, inputs, mask: Some(pending) };
-    let seen = marked(b, widened, || message(exchange, cell, b, device));
+    let only_stores = atomic.update == AtomicOp::Exchange && !op.result().is_used();
+    let seen = marked(b, widened.into_iter().chain(only_stores.then_some(Mark::Padded)), || {
+        message(exchange, cell, b, device)
+    });
     let failed = b.and(pending, b.icmp(IntRelation::Ne, seen, expected));
     let again = Edge { target: body, arguments: vec![b.select(failed, seen, expected), failed] };
     b.op(Terminator::Branch(b.vote(VoteOp::Any, failed), [again, Edge { target: rest, arguments: vec![] }]));

@@ -63,7 +63,9 @@ pub(super) fn follow(
             let lacking =
                 writes.as_ref().map_or(0, |writes| bytes.clone().filter(|&at| writes.lacks(at, before)).count());
             // An atomic on a narrow element exchanges the dword around it, whose other bytes need not be written.
-            let is_unwritten = lacking > 0 && (lacking == cells.len() || !is_compare_swap(op));
+            let is_unwritten = !executed.marks.contains(&Mark::Padded)
+                && lacking > 0
+                && (lacking == cells.len() || !is_compare_swap(op));
             let (old, given) = (if is_unwritten { unwritten } else { Doubt::NONE }, given(access, operands, registers));
             registers.define(carried.clone());
             if !carried.is_empty() {
