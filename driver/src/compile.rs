@@ -70,7 +70,7 @@ fn finish((lowered, diagnostics): (Lowered, Vec<Diagnostic>), target: Target) ->
         let is_bound = |kernel: &&Kernel| kernel.inputs.iter().any(|input| input.kind == InputKind::Bound);
         if let Some(kernel) = program.kernel(&error.kernel).filter(is_bound).filter(|_| error.instruction.is_none()) {
             let message = format_args!("a byte offset does not suit kernel '{}': {}", kernel.name, error.message);
-            return Diagnostics::error_in(kernel, message);
+            return crate::diagnostics::error_in(kernel, message);
         }
         let position = source_position(error.location.as_ref());
         Diagnostics::error_at(position, format_args!("internal compiler error: {error}"))
@@ -89,7 +89,7 @@ pub fn declared_target(source: &[u8], name: &str) -> Result<Option<Target>, Diag
     Ok(with_module(source, name, |module| module.inspect(declared::target_of))?.0)
 }
 
-/// Refuses a source that is past the [limits](genx_visa::limits), for a program that reads it by other means.
+/// Refuses a source that is past the [limits](genx_diagnostics::limits), for a program that reads it by other means.
 pub fn check_limits(source: &[u8], name: &str) -> Result<(), Diagnostics> {
     with_context(name, |context| context.admit(source, name, Language::of(source, name))).map(drop)
 }

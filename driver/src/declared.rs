@@ -11,7 +11,7 @@ const LARGE_REGISTER_FILE: &str = "-ze-opt-large-register-file";
 pub(crate) fn target_of(module: Op<'_>) -> Result<'_, Option<Target>> {
     let mut found: Option<Target> = None;
     for (owner, attribute, chip) in xevm_targets(module) {
-        let device = Device::by_name(&chip).map_err(|unknown| owner.error(unknown))?;
+        let device = Device::by_name(&chip).map_err(|unknown| owner.error(unknown.to_string()))?;
         let target = found.get_or_insert(Target::new(device));
         if target.device != device {
             let first = target.device.name;

@@ -33,16 +33,12 @@ mod zebin;
 
 pub use arrays::{Array, Dtype, DtypeKind};
 pub use compile::{Compiled, STACK_BYTES, check_limits, compile, compile_module, declared_target, on_large_stack};
-pub use diagnostics::Diagnostics;
-pub use genx_dialects::{
-    Element, Shape,
-    ir::{Diagnostic, Position, Severity, register_dialects},
-    melior,
-};
+pub use genx_diagnostics::{Diagnostic, Diagnostics, ErrorKind, Position, Severity, limits};
+pub use genx_dialects::{Element, Shape, ir::register_dialects, melior};
 pub use genx_passes::{Conventions, Memrefs, OpLevel, Target};
 pub use genx_runtime::Profile;
 pub use genx_simulator::{Checks, Console, Encoding, Finding, FindingKind, Note, Observer, Site, Step, Traced};
-pub use genx_visa::{Device, limits};
+pub use genx_visa::Device;
 pub use host::{HostProgram, ObjectFormat, compile_program, passes, register_passes};
 pub use image::ImageFormat;
 pub use ocloc::Ocloc;

@@ -6,7 +6,7 @@ use genx_dialects::{
 };
 
 use crate::{
-    patterns::without_bitcasts,
+    idioms::without_bitcasts,
     planning::overlap::{Footprint, reads_before_writing},
 };
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use genx_dialects::ir::{PassOption, Running};
+use genx_dialects::ir::{PassContext, PassOption};
 
 /// How the source is to be read. It prints as the options of `genx-import`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -74,8 +74,8 @@ impl Conventions {
         PassOption { name: "memrefs", help: "How the host passes memrefs: auto (the default), bare or descriptor" };
     pub(crate) const OPTIONS: &[PassOption] = &[Self::OP_LEVEL, Self::MEMREFS];
 
-    pub(crate) fn of(running: &Running) -> Option<Self> {
-        Self::parse(running.options()).map_or_else(|fault| running.fail(fault), Some)
+    pub(crate) fn of(context: &PassContext) -> Option<Self> {
+        Self::parse(context.options()).map_or_else(|fault| context.fail(fault), Some)
     }
 
     pub(crate) fn parse(options: &[(&str, String)]) -> Result<Self, String> {

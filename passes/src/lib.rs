@@ -8,13 +8,13 @@ mod composite;
 mod conventions;
 mod emulate;
 mod export;
+mod idioms;
 mod import;
 mod legalize;
 mod marks;
 mod memory;
 mod optimize;
 mod pass;
-mod patterns;
 mod planning;
 mod target;
 
@@ -34,7 +34,7 @@ static PIPELINE: Pass = Pass {
     name: "genx-pipeline",
     summary: "Run every stage, from upstream MLIR or the LLVM dialect to the visa dialect",
     options: Target::OPTIONS,
-    run: |running| pass::sequence(running, STAGES.iter().filter_map(|stage| stage.first()).map(|pass| pass.name)),
+    run: |context| pass::sequence(context, STAGES.iter().filter_map(|stage| stage.first()).map(|pass| pass.name)),
 };
 
 /// All our passes.

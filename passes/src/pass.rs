@@ -4,38 +4,38 @@ use std::cell::Cell;
 
 use genx_dialects::{
     Function,
-    ir::{Builder, Op, Result, Running},
+    ir::{Builder, Op, PassContext, Result},
 };
 
 use crate::{Target, adopt::adopt};
 
 /// Runs passes by name, and hands each those of this pass's options that it takes.
-pub fn sequence<'a>(running: &mut Running, names: impl IntoIterator<Item = &'a str>) -> Option<()> {
+pub fn sequence<'a>(context: &mut PassContext, names: impl IntoIterator<Item = &'a str>) -> Option<()> {
     let mut passes = vec![];
     for name in names {
         let taken = crate::passes().find(|pass| pass.name == name).map_or(&[][..], |pass| pass.options);
-        let options = running.options().iter().filter(|given| taken.iter().any(|option| option.name == given.0));
+        let options = context.options().iter().filter(|given| taken.iter().any(|option| option.name == given.0));
         let options: Vec<_> = options.map(|(option, value)| format!("{option}={value}")).collect();
         passes.push(if options.is_empty() { name.to_owned() } else { format!("{name}{{{}}}", options.join(" ")) });
     }
-    running.pipeline(&passes.join(","))
+    context.pipeline(&passes.join(","))
 }
 
 /// Lets `edit` change each function.
 pub fn each_function(
-    running: &mut Running,
+    context: &mut PassContext,
     edit: impl for<'c> Fn(Function<'c>, &Builder<'c>) -> Result<'c>,
 ) -> Option<()> {
-    running.edit(|module, b| Function::all_in(module).into_iter().try_for_each(|function| edit(function, b)))
+    context.edit(|module, b| Function::all_in(module).into_iter().try_for_each(|function| edit(function, b)))
 }
 
 /// As [`each_function`], for a pass that takes [`Target::OPTIONS`].
 pub fn each_function_for_target(
-    running: &mut Running,
+    context: &mut PassContext,
     edit: impl for<'c> Fn(Function<'c>, &Builder<'c>, &Target) -> Result<'c>,
 ) -> Option<()> {
-    let target = Target::of(running)?;
-    each_function(running, |function, b| edit(function, b, &target.within(function)))
+    let target = Target::of(context)?;
+    each_function(context, |function, b| edit(function, b, &target.within(function)))
 }
 
 thread_local! {
@@ -44,24 +44,24 @@ thread_local! {
 }
 
 /// Whether the module is as [`mark_simplified`] left it.
-pub fn is_simplified(running: &Running) -> bool {
-    SIMPLIFIED.get() == Some(running.fingerprint())
+pub fn is_simplified(context: &PassContext) -> bool {
+    SIMPLIFIED.get() == Some(context.fingerprint())
 }
 
 /// Spares later passes the greedy driver, which costs much even when it changes nothing.
-pub fn mark_simplified(running: &Running) {
-    SIMPLIFIED.set(Some(running.fingerprint()));
+pub fn mark_simplified(context: &PassContext) {
+    SIMPLIFIED.set(Some(context.fingerprint()));
 }
 
 /// Applies `pattern` until nothing changes.
 pub fn rewrite(
-    running: &mut Running,
+    context: &mut PassContext,
     pattern: impl for<'c> Fn(Op<'c>, &Builder<'c>) -> Result<'c, bool>,
 ) -> Option<()> {
-    if is_simplified(running) && !running.edit(|module, b| rewrite_once(module, b, &pattern))? {
+    if is_simplified(context) && !context.edit(|module, b| rewrite_once(module, b, &pattern))? {
         return Some(());
     }
-    running.rewrite(|op, b| Ok(adopt(op, b).map(|value| b.replace(op, value)).is_some() || pattern(op, b)?))
+    context.rewrite(|op, b| Ok(adopt(op, b).map(|value| b.replace(op, value)).is_some() || pattern(op, b)?))
 }
 
 /// Applies `pattern` to the first op within `parent` that it fits, and says whether there was one.
@@ -80,16 +80,16 @@ fn rewrite_once<'c>(
 
 /// As [`rewrite`], for a pass that takes [`Target::OPTIONS`].
 pub fn rewrite_for_target(
-    running: &mut Running,
+    context: &mut PassContext,
     pattern: impl for<'c> Fn(Op<'c>, &Builder<'c>, &Target) -> Result<'c, bool>,
 ) -> Option<()> {
-    let target = Target::of(running)?;
-    rewrite(running, |op, b| pattern(op, b, &target))
+    let target = Target::of(context)?;
+    rewrite(context, |op, b| pattern(op, b, &target))
 }
 
-/// Checks what a stage promises: `fault` says what is wrong with an op that should not be left.
-pub fn promise(running: &mut Running, fault: impl for<'c> Fn(Op<'c>) -> Option<String>) -> Option<()> {
-    each_function(running, |function, _| {
+/// Checks a stage's postcondition: `fault` says what is wrong with an op that should not be left.
+pub fn postcondition(context: &mut PassContext, fault: impl for<'c> Fn(Op<'c>) -> Option<String>) -> Option<()> {
+    each_function(context, |function, _| {
         function.ops().into_iter().try_for_each(|op| fault(op).map_or(Ok(()), |fault| Err(op.error(fault))))
     })
 }

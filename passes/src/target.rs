@@ -4,7 +4,7 @@ use std::{fmt, str::FromStr};
 
 use genx_dialects::{
     Function,
-    ir::{PassOption, Running},
+    ir::{PassContext, PassOption},
 };
 use genx_visa::Device;
 
@@ -81,8 +81,8 @@ impl Target {
     }
 
     /// The target that a pass's options name.
-    pub(crate) fn of(running: &Running) -> Option<Self> {
-        Self::parse(running.options()).map_or_else(|fault| running.fail(fault), Some)
+    pub(crate) fn of(context: &PassContext) -> Option<Self> {
+        Self::parse(context.options()).map_or_else(|fault| context.fail(fault), Some)
     }
 
     /// With fused EUs, the finalizer's stack calls have 16 lanes, and so may the code around them.

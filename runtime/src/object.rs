@@ -1,6 +1,7 @@
 //! What a `gpu.binary` holds.
 
-use genx_visa::{Device, limits};
+use genx_diagnostics::limits;
+use genx_visa::Device;
 use serde::{Deserialize, Serialize};
 
 /// Ends every object. The digit changes with the format.

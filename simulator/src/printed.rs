@@ -3,7 +3,7 @@
 use fish_printf::{Arg, printf_c_locale};
 use genx_visa::{
     Global, GlobalKind, InputKind, Kernel,
-    printf::{self, Code, Conversion, END_MARK, Piece},
+    printf::{self, Code, Conversion, END_MARK, Segment},
 };
 
 use crate::alu::extend;
@@ -57,8 +57,8 @@ fn decode(buffer: &[u8], globals: &[(Global, Buffer)], text: &mut Vec<u8>) -> De
         }
         for piece in printf::pieces(&reader.string(handle)?)? {
             match piece {
-                Piece::Text(bytes) => text.extend(bytes),
-                Piece::Conversion(conversion) => text.extend(reader.value(&conversion)?),
+                Segment::Text(bytes) => text.extend(bytes),
+                Segment::Conversion(conversion) => text.extend(reader.value(&conversion)?),
             }
             check_printed(text.len())?;
         }

@@ -1,6 +1,6 @@
 //! What a source must pass before upstream's readers get it.
 
-use genx_visa::limits::{self, Limit};
+use genx_diagnostics::limits::{self, Limit};
 use mlir_sys::*;
 
 use super::{
@@ -33,7 +33,7 @@ struct Peak {
 #[unsafe(no_mangle)]
 extern "C" fn genxArePeaksWithinLimits(peaks: &[Peak; PEAKS.len()]) -> bool {
     let passed = peaks.iter().zip(PEAKS).find(|(peak, limit)| limit.check(peak.amount).is_err());
-    passed.inspect(|(peak, limit)| Location::wrap(peak.location).error(limit).emit()).is_none()
+    passed.inspect(|(peak, limit)| Location::wrap(peak.location).error(*limit).emit()).is_none()
 }
 
 impl Context {

@@ -36,14 +36,14 @@ impl<'c> Attr<'c> {
     }
 
     pub(crate) fn record_fields<const N: usize>(self, number: u32) -> Option<[u64; N]> {
-        let mut fields = [0; MOST_FIELDS];
+        let mut fields = [0; MAX_FIELDS];
         unsafe { glue::genxRecordRead(self.raw, number, fields.as_mut_ptr()) }
             .then(|| std::array::from_fn(|i| fields[i]))
     }
 }
 
 /// No record in the ODS files has more fields.
-const MOST_FIELDS: usize = 16;
+const MAX_FIELDS: usize = 16;
 
 impl<'c> Ir<'c> {
     pub fn dictionary(self, entries: &[(&str, Attr<'c>)]) -> Attr<'c> {
@@ -65,7 +65,7 @@ impl<'c> Ir<'c> {
     }
 
     pub(crate) fn record(self, number: u32, fields: &[u64]) -> Attr<'c> {
-        let mut padded = [0; MOST_FIELDS];
+        let mut padded = [0; MAX_FIELDS];
         padded[..fields.len()].copy_from_slice(fields);
         Attr::wrap(unsafe { glue::genxRecordGet(self.raw, number, padded.as_ptr()) })
     }

@@ -4,7 +4,7 @@
 
 use std::{cell::Cell, panic::resume_unwind};
 
-use genx_visa::limits::{self, Limit};
+use genx_diagnostics::limits::{self, Limit};
 use mlir_sys::MlirLocation;
 
 use super::Location;

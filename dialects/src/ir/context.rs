@@ -59,12 +59,12 @@ pub struct Module<'x> {
 }
 
 impl Module<'_> {
-    /// Runs registered passes, given as for [`Running::pipeline`](super::Running::pipeline).
+    /// Runs registered passes, given as for [`PassContext::pipeline`](super::PassContext::pipeline).
     pub fn run(&mut self, passes: &str) -> Option<()> {
         self.run_passes(passes, true)
     }
 
-    /// As [`Self::run`], but the IR is verified only where a pass [asks for it](super::Running::verify).
+    /// As [`Self::run`], but the IR is verified only where a pass [asks for it](super::PassContext::verify).
     pub fn run_unverified(&mut self, passes: &str) -> Option<()> {
         self.run_passes(passes, false)
     }
@@ -74,7 +74,7 @@ impl Module<'_> {
         manager.enable_verifier(verifies_each);
         let pipeline = format!("builtin.module({passes})");
         let parsed = melior::utility::parse_pass_pipeline(manager.as_operation_pass_manager(), &pipeline);
-        self.inspect(|module| parsed.map_err(|error| module.error(error)))?;
+        self.inspect(|module| parsed.map_err(|error| module.error(error.to_string())))?;
         manager.run(&mut self.inner).ok()
     }
 

@@ -1,36 +1,11 @@
-//! Messages for the user, and how they are collected from MLIR.
+//! Collecting diagnostics from MLIR.
 
-use std::{cell::RefCell, ffi::c_void, fmt, rc::Rc};
+use std::{cell::RefCell, ffi::c_void, rc::Rc};
 
 use melior::diagnostic::DiagnosticSeverity;
 use mlir_sys::*;
 
-use super::{Location, Position, text};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Severity {
-    Error,
-    Warning,
-    Note,
-    Remark,
-}
-
-/// A message for the user. It prints as `file:line:col: error: ...`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Diagnostic {
-    pub severity: Severity,
-    pub position: Option<Position>,
-    pub message: String,
-}
-
-impl fmt::Display for Diagnostic {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(position) = &self.position {
-            write!(f, "{position}: ")?;
-        }
-        write!(f, "{}: {}", format!("{:?}", self.severity).to_lowercase(), self.message)
-    }
-}
+use super::{Diagnostic, Location, Severity, text};
 
 type Sink = RefCell<Vec<Diagnostic>>;
 

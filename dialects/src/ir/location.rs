@@ -2,6 +2,7 @@
 
 use std::{collections::HashSet, ffi::CString, fmt};
 
+use genx_diagnostics::{Position, Refusal};
 use mlir_sys::*;
 
 use super::{Ir, text};
@@ -12,39 +13,25 @@ handle! {
 }
 printed_by!(Location, mlirLocationPrint);
 
-/// A place in a file. Lines and columns count from 1; 0 is unknown.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Position {
-    pub file: String,
-    pub line: u32,
-    pub column: u32,
-}
-
-impl fmt::Display for Position {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}:{}", self.file, self.line, self.column)
-    }
-}
-
 /// Why the input cannot be compiled.
 #[derive(Debug)]
 pub struct Error<'c> {
     pub location: Location<'c>,
-    pub message: String,
+    pub refusal: Refusal,
 }
 
 pub type Result<'c, T = ()> = std::result::Result<T, Error<'c>>;
 
 impl Error<'_> {
     pub(super) fn emit(&self) {
-        let message = CString::new(self.message.replace('\0', "\\0")).expect("no NUL is left");
+        let message = CString::new(self.refusal.message.replace('\0', "\\0")).expect("no NUL is left");
         unsafe { mlirEmitError(self.location.raw, message.as_ptr()) }
     }
 }
 
 impl<'c> Location<'c> {
-    pub fn error(self, message: impl fmt::Display) -> Error<'c> {
-        Error { location: self, message: message.to_string() }
+    pub fn error(self, refusal: impl Into<Refusal>) -> Error<'c> {
+        Error { location: self, refusal: refusal.into() }
     }
 
     pub fn remark(self, message: impl fmt::Display) {

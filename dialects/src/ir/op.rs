@@ -1,5 +1,6 @@
 use std::{fmt, iter::successors};
 
+use genx_diagnostics::Refusal;
 use mlir_sys::*;
 
 use super::{Attr, AttrValue, Block, Error, Ir, Location, Spec, Value, glue, text};
@@ -32,11 +33,15 @@ impl<'c> Op<'c> {
     }
 
     /// MLIR's folder takes the location from a constant that it moves, so the error may be at an op around this one.
-    pub fn error(self, message: impl fmt::Display) -> Error<'c> {
+    pub fn error(self, refusal: impl Into<Refusal>) -> Error<'c> {
         let unknown = Location::wrap(unsafe { mlirLocationUnknownGet(self.ir().raw) });
         let outward =
             successors(Some(self), |op| Op::wrap_optional(unsafe { mlirOperationGetParentOperation(op.raw) }));
-        outward.map(Op::location).find(|&location| location != unknown).unwrap_or(unknown).error(message)
+        outward.map(Op::location).find(|&location| location != unknown).unwrap_or(unknown).error(refusal)
+    }
+
+    pub fn unsupported(self, message: impl fmt::Display) -> Error<'c> {
+        self.error(Refusal::unsupported(message))
     }
 
     pub fn ir(self) -> Ir<'c> {

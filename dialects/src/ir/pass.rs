@@ -12,7 +12,7 @@ pub struct Pass {
     pub summary: &'static str,
     pub options: &'static [PassOption],
     /// Returns `None` once an error has been emitted.
-    pub run: fn(&mut Running) -> Option<()>,
+    pub run: fn(&mut PassContext) -> Option<()>,
 }
 
 /// An option of a pass, given as `name=value`.
@@ -23,21 +23,21 @@ pub struct PassOption {
 }
 
 /// A pass at work. It changes the module in steps, and no handle survives from one step to the next.
-pub struct Running {
+pub struct PassContext {
     pass: *mut c_void,
     module: MlirOperation,
     options: Vec<(&'static str, String)>,
 }
 
-impl Running {
+impl PassContext {
     /// The options that were given, by name.
     pub fn options(&self) -> &[(&'static str, String)] {
         &self.options
     }
 
     /// Emits an error at the module.
-    pub fn fail<T>(&self, message: impl std::fmt::Display) -> Option<T> {
-        Op::wrap(self.module).error(message).emit();
+    pub fn fail<T>(&self, refusal: impl Into<genx_diagnostics::Refusal>) -> Option<T> {
+        Op::wrap(self.module).error(refusal).emit();
         None
     }
 
@@ -103,17 +103,17 @@ impl Running {
 #[unsafe(no_mangle)]
 unsafe extern "C" fn genxRunPass(
     pass: &Pass,
-    running: *mut c_void,
+    context: *mut c_void,
     module: MlirOperation,
     values: *const MlirStringRef,
 ) -> bool {
     let options = pass.options.iter().enumerate();
     let options =
         options.map(|(index, option)| (option.name, unsafe { text::from_ref(*values.add(index)) }.into_owned()));
-    let mut running =
-        Running { pass: running, module, options: options.filter(|(_, value)| !value.is_empty()).collect() };
+    let mut context =
+        PassContext { pass: context, module, options: options.filter(|(_, value)| !value.is_empty()).collect() };
     let location = Op::wrap(module).location();
-    budget::within(location, || guarded(location, || Ok((pass.run)(&mut running))).flatten().is_some())
+    budget::within(location, || guarded(location, || Ok((pass.run)(&mut context))).flatten().is_some())
 }
 
 /// Makes `passes`, and the upstream passes that we use, known by name. A name that is known already is skipped.

@@ -9,7 +9,7 @@ use std::{
     io::{self, Read, Write},
 };
 
-use genx_visa::limits::{READING_BYTES, READING_SECONDS};
+use genx_diagnostics::limits::{READING_BYTES, READING_SECONDS};
 
 use super::Position;
 

@@ -40,7 +40,7 @@ pub struct MemRef<'c> {
 
 /// How LLVM lays a type out in memory, in bytes.
 #[derive(Clone, Debug)]
-pub struct Layout {
+pub struct TypeLayout {
     /// What a store writes.
     pub bytes: u64,
     /// The distance between the elements of an array.
@@ -107,11 +107,11 @@ impl<'c> Type<'c> {
     }
 
     /// The layout of a sized LLVM type, under a valid little-endian `data_layout`.
-    pub fn layout(self, data_layout: &str) -> Option<Layout> {
+    pub fn layout(self, data_layout: &str) -> Option<TypeLayout> {
         let numbers =
             collect(|sink, list| unsafe { glue::genxLlvmLayout(self.raw, text::to_ref(data_layout), sink, list) })?;
         let (&[bytes, stride, align], offsets) = numbers.split_first_chunk()?;
-        Some(Layout { bytes, stride, align, offsets: offsets.to_vec() })
+        Some(TypeLayout { bytes, stride, align, offsets: offsets.to_vec() })
     }
 
     /// # Safety

@@ -7,7 +7,7 @@ mod tokens;
 
 use std::collections::HashMap;
 
-use genx_visa::limits::{self, Limit};
+use genx_diagnostics::limits::{self, Limit};
 use tokens::{Tokens, integer_bits};
 
 use crate::Language;

@@ -1,6 +1,6 @@
 //! The tokens that MLIR and LLVM text share.
 
-use genx_visa::limits;
+use genx_diagnostics::limits;
 
 use super::Language;
 

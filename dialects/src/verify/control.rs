@@ -1,12 +1,13 @@
 //! The rules of divergent control flow and of calls.
 
-use super::Verdict;
+use genx_diagnostics::{Checked, require};
+
 use crate::{
     View, genx,
     ir::{Op, Value},
 };
 
-pub fn verify(op: Op) -> Verdict {
+pub fn verify(op: Op) -> Checked {
     let parent = || op.block().parent();
     match op.view() {
         View::SimdIf(_) => {

@@ -1,12 +1,14 @@
 //! Arithmetic, regions and memory in the `genx` dialect.
 
-use super::{Verdict, check_address, check_atomic, check_shape, check_writable};
+use genx_diagnostics::{Checked, require};
+
+use super::{check_address, check_atomic, check_shape, check_writable};
 use crate::{
     Access, AtomicOp, CastOp, DpasShape, MathFunction, Region, Shape, View, genx,
     ir::{Op, Value},
 };
 
-pub fn verify(op: Op) -> Verdict {
+pub fn verify(op: Op) -> Checked {
     let result = || op.result().shape();
     match op.view() {
         View::Alu(genx::Alu { kind, inputs, .. }) => check_arity(&inputs, kind.arity()),
@@ -65,12 +67,12 @@ pub fn verify(op: Op) -> Verdict {
     }
 }
 
-pub fn check_arity(inputs: &[Value], arity: usize) -> Verdict {
+pub fn check_arity(inputs: &[Value], arity: usize) -> Checked {
     require!(inputs.len() == arity, "takes {arity} inputs, not {}", inputs.len());
     Ok(())
 }
 
-fn check_cast(kind: CastOp, from: Shape, to: Shape) -> Verdict {
+fn check_cast(kind: CastOp, from: Shape, to: Shape) -> Checked {
     use CastOp::*;
     require!(from.lanes == to.lanes, "changes {} lanes to {}", from.lanes, to.lanes);
     let (from, to) = (from.element, to.element);
@@ -85,7 +87,7 @@ fn check_cast(kind: CastOp, from: Shape, to: Shape) -> Verdict {
     Ok(())
 }
 
-pub fn check_dpas(dpas: genx::Dpas, result: Shape) -> Verdict {
+pub fn check_dpas(dpas: genx::Dpas, result: Shape) -> Checked {
     let DpasShape { rows, .. } = dpas.shape;
     require!((1..=8).contains(&rows), "needs 1 to 8 rows, not {rows}");
     require!(result.lanes == 8 * rows || result.lanes == 16 * rows, "needs 8 or 16 columns in each of {rows} rows");
@@ -94,7 +96,7 @@ pub fn check_dpas(dpas: genx::Dpas, result: Shape) -> Verdict {
     Ok(())
 }
 
-fn check_region(region: Region, index: Option<Value>, part: Shape, whole: Shape) -> Verdict {
+fn check_region(region: Region, index: Option<Value>, part: Shape, whole: Shape) -> Checked {
     require!(part.element == whole.element, "mixes {} with {}", part.element, whole.element);
     require!(
         region.width > 0 && part.lanes.is_multiple_of(region.width),
@@ -108,7 +110,7 @@ fn check_region(region: Region, index: Option<Value>, part: Shape, whole: Shape)
     Ok(())
 }
 
-fn check_write(genx::Write { base, part, region, index, mask }: genx::Write, result: Shape) -> Verdict {
+fn check_write(genx::Write { base, part, region, index, mask }: genx::Write, result: Shape) -> Checked {
     check_shape("a base", Some(base), result)?;
     check_region(region, index, part.shape(), result)?;
     let placed_together = part.shape().lanes / index.map_or(1, |index| index.shape().lanes);
@@ -116,26 +118,26 @@ fn check_write(genx::Write { base, part, region, index, mask }: genx::Write, res
     check_shape("a mask", mask, part.shape().mask())
 }
 
-fn check_shuffle(genx::Shuffle { sources, picks }: genx::Shuffle, result: Shape) -> Verdict {
+fn check_shuffle(genx::Shuffle { sources, picks }: genx::Shuffle, result: Shape) -> Checked {
     require!(sources.iter().all(|source| source.shape().element == result.element), "mixes element types");
     require!(picks.len() == result.lanes as usize, "has {} picks for {} lanes", picks.len(), result.lanes);
     let available: i64 = sources.iter().map(|source| i64::from(source.shape().lanes)).sum();
     let stray = picks.iter().find(|&&pick| !(-1..available).contains(&pick.into()));
-    stray.map_or(Ok(()), |pick| Err(format!("picks lane {pick} of {available}")))
+    stray.map_or(Ok(()), |pick| Err(format!("picks lane {pick} of {available}").into()))
 }
 
-fn check_alignment(align: u32) -> Verdict {
+fn check_alignment(align: u32) -> Checked {
     require!(align.is_power_of_two(), "needs an alignment that is a power of two, not {align}");
     Ok(())
 }
 
-fn check_access(access: Access, address: Value, mask: Option<Value>, data: Shape) -> Verdict {
+fn check_access(access: Access, address: Value, mask: Option<Value>, data: Shape) -> Checked {
     check_alignment(access.align)?;
     check_address(access.space, address)?;
     check_shape("a mask", mask, data.mask())
 }
 
-fn check_lane_addresses(address: Value, data: Shape) -> Verdict {
+fn check_lane_addresses(address: Value, data: Shape) -> Checked {
     require!(address.shape().lanes == data.lanes, "needs an address for each of {} lanes", data.lanes);
     Ok(())
 }

@@ -1,13 +1,15 @@
 //! The messages of the `lsc` dialect.
 
-use super::{Verdict, check_address, check_atomic, check_element_bytes, check_shape};
+use genx_diagnostics::{Checked, require};
+
+use super::{check_address, check_atomic, check_element_bytes, check_shape};
 use crate::{
     AtomicOp, Cache, DataSize, FenceFlush, FenceUnit, Message, Scope, Shape, Space, Tile, View,
     ir::{Op, Value},
     lsc,
 };
 
-pub fn verify(op: Op) -> Verdict {
+pub fn verify(op: Op) -> Checked {
     let result = || op.result().shape();
     if let Some(message) = op.attribute::<Message>("message") {
         require!(!op.operands().is_empty(), "takes no `message`");
@@ -64,7 +66,7 @@ pub fn verify(op: Op) -> Verdict {
     }
 }
 
-fn check_legacy(message: Message) -> Verdict {
+fn check_legacy(message: Message) -> Checked {
     let plain = Message::new(message.space, message.data);
     let quad = Message { vector: message.vector, channels: message.channels, ..plain };
     let is_quad = message.space == Space::Slm && message.channels != 0;
@@ -72,18 +74,18 @@ fn check_legacy(message: Message) -> Verdict {
     Ok(())
 }
 
-fn check_addressing(message: Message, address: Value) -> Verdict {
+fn check_addressing(message: Message, address: Value) -> Checked {
     require!(message.scale.is_power_of_two(), "needs a scale that is a power of two, not {}", message.scale);
     check_shape("an address", Some(address), address.shape().with_element(message.space.address()))
 }
 
-fn check_update(update: AtomicOp, message: Message, inputs: &[Value], result: Shape) -> Verdict {
+fn check_update(update: AtomicOp, message: Message, inputs: &[Value], result: Shape) -> Checked {
     require!(message.vector == 1 && message.channels == 0, "updates one element per address, not {}", message.vector);
     require!(message.data != DataSize::D8u32, "cannot update single bytes");
     check_atomic(update, inputs, result)
 }
 
-fn check_channels(op: Op, Message { data, vector, channels, .. }: Message) -> Verdict {
+fn check_channels(op: Op, Message { data, vector, channels, .. }: Message) -> Checked {
     if channels == 0 {
         return Ok(());
     }
@@ -97,7 +99,7 @@ fn check_channels(op: Op, Message { data, vector, channels, .. }: Message) -> Ve
     Ok(())
 }
 
-fn check_surface_message(op: Op, message: Message) -> Verdict {
+fn check_surface_message(op: Op, message: Message) -> Checked {
     require!(message.space.state().is_some(), "needs the `surface` or the `bindless` space, not `{}`", message.space);
     let (address, result) = (op.operand(0), || op.result().shape());
     let (mask, data) = match op.view() {
@@ -132,7 +134,7 @@ fn check_surface_message(op: Op, message: Message) -> Verdict {
     Ok(())
 }
 
-fn check_scattered(message: Message, address: Value, mask: Option<Value>, data: Option<Shape>) -> Verdict {
+fn check_scattered(message: Message, address: Value, mask: Option<Value>, data: Option<Shape>) -> Checked {
     let Message { data: size, vector, .. } = message;
     let most = match size {
         DataSize::D32 => 8,
@@ -148,7 +150,7 @@ fn check_scattered(message: Message, address: Value, mask: Option<Value>, data: 
     Ok(())
 }
 
-fn check_block(message: Message, address: Value, data: Option<Shape>) -> Verdict {
+fn check_block(message: Message, address: Value, data: Option<Shape>) -> Checked {
     let Message { data: size, vector, .. } = message;
     require!(matches!(size, DataSize::D32 | DataSize::D64), "needs d32 or d64 data in a block, not {size}");
     require!(matches!(vector, 1..=4 | 8 | 16 | 32 | 64), "cannot move a block of {vector} elements");
@@ -158,17 +160,17 @@ fn check_block(message: Message, address: Value, data: Option<Shape>) -> Verdict
     check_addressing(message, address)
 }
 
-fn check_owords(space: Space, address: Value, data: Shape) -> Verdict {
+fn check_owords(space: Space, address: Value, data: Shape) -> Checked {
     check_oword_size(data)?;
     check_address(space, address)
 }
 
-fn check_oword_size(data: Shape) -> Verdict {
+fn check_oword_size(data: Shape) -> Checked {
     require!(matches!(data.bytes(), 16 | 32 | 64 | 128), "moves 16, 32, 64 or 128 bytes, not {}", data.bytes());
     Ok(())
 }
 
-fn check_tile(Tile { element_bytes, blocks, width, height, transpose, vnni }: Tile) -> Verdict {
+fn check_tile(Tile { element_bytes, blocks, width, height, transpose, vnni }: Tile) -> Checked {
     check_element_bytes(element_bytes)?;
     require!(matches!(blocks, 1 | 2 | 4), "needs 1, 2 or 4 blocks, not {blocks}");
     require!((1..=32).contains(&height), "needs 1 to 32 rows, not {height}");

@@ -1,12 +1,14 @@
 //! The ops of `GenxMatrices.td`.
 
-use super::{Verdict, check_address, check_element_bytes, check_shape, check_writable};
+use genx_diagnostics::{Checked, require};
+
+use super::{check_address, check_element_bytes, check_shape, check_writable};
 use crate::{
     Product, Shape, Space, View, Window, genx,
     ir::{Op, Value},
 };
 
-pub fn verify(op: Op) -> Verdict {
+pub fn verify(op: Op) -> Checked {
     match op.view() {
         View::Matmul(matmul) => check_matmul(matmul, op.result().shape()),
         View::LoadWindow(load) => check_window(load.window, load.base, Some(op.result())),
@@ -20,7 +22,7 @@ pub fn verify(op: Op) -> Verdict {
     }
 }
 
-fn check_matmul(genx::Matmul { product, a, b, accumulator }: genx::Matmul, result: Shape) -> Verdict {
+fn check_matmul(genx::Matmul { product, a, b, accumulator }: genx::Matmul, result: Shape) -> Checked {
     let Product { rows, inner, columns } = product;
     check_matrix("A", a.shape(), rows, inner)?;
     check_matrix("B", b.shape(), inner, columns)?;
@@ -35,7 +37,7 @@ fn check_window(
     Window { space, element_bytes, rows, columns, .. }: Window,
     base: Value,
     data: Option<Value>,
-) -> Verdict {
+) -> Checked {
     check_element_bytes(element_bytes)?;
     require!((1..=1 << 20).contains(&(u64::from(rows) * u64::from(columns))), "needs 1 to 2^20 elements");
     if let Some(shape) = data.map(Value::shape) {
@@ -45,7 +47,7 @@ fn check_window(
     check_address(space, base)
 }
 
-fn check_matrix(name: &str, shape: Shape, rows: u32, columns: u32) -> Verdict {
+fn check_matrix(name: &str, shape: Shape, rows: u32, columns: u32) -> Checked {
     require!(rows.checked_mul(columns) == Some(shape.lanes), "needs {name} of {rows} by {columns} lanes, not {shape}");
     Ok(())
 }

@@ -1,14 +1,6 @@
 //! The rules of each op that ODS cannot state. They hold on every device; passes check what depends on one.
 
 /// Returns the formatted fault unless the condition holds.
-macro_rules! require {
-    ($condition:expr, $($fault:tt)*) => {
-        if !$condition {
-            return Err(format!($($fault)*));
-        }
-    };
-}
-
 mod control;
 mod genx;
 mod lsc;
@@ -18,14 +10,14 @@ mod system;
 mod unit;
 mod visa;
 
+use genx_diagnostics::{Checked, require};
+
 use crate::{
     AtomicOp, Shape, Space,
     ir::{Op, Value},
 };
 
-type Verdict = Result<(), String>;
-
-pub fn verify(op: Op) -> Verdict {
+pub fn verify(op: Op) -> Checked {
     match op.name().split_once('.') {
         Some(("genx", _)) => genx::verify(op).and_then(|()| control::verify(op)).and_then(|()| matrices::verify(op)),
         Some(("lsc", _)) => lsc::verify(op),
@@ -33,23 +25,23 @@ pub fn verify(op: Op) -> Verdict {
     }
 }
 
-fn check_shape(what: &str, value: Option<Value>, expected: Shape) -> Verdict {
+fn check_shape(what: &str, value: Option<Value>, expected: Shape) -> Checked {
     let actual = value.map_or(expected, Value::shape);
     require!(actual == expected, "needs {what} of type {expected}, not {actual}");
     Ok(())
 }
 
-fn check_address(space: Space, address: Value) -> Verdict {
+fn check_address(space: Space, address: Value) -> Checked {
     require!(space.state().is_none(), "cannot address the `{space}` space, which needs an `lsc.surface_` op");
     check_shape(&format!("a {space} address"), Some(address), address.shape().with_element(space.address()))
 }
 
-fn check_writable(space: Space) -> Verdict {
+fn check_writable(space: Space) -> Checked {
     require!(space != Space::Constant, "writes to constant memory");
     Ok(())
 }
 
-fn check_element_bytes(bytes: u32) -> Verdict {
+fn check_element_bytes(bytes: u32) -> Checked {
     require!(matches!(bytes, 1 | 2 | 4 | 8), "needs elements of 1, 2, 4 or 8 bytes, not {bytes}");
     Ok(())
 }
@@ -58,7 +50,7 @@ fn is_execution_size(lanes: u32) -> bool {
     lanes.is_power_of_two() && lanes <= 32
 }
 
-fn check_atomic(update: AtomicOp, inputs: &[Value], result: Shape) -> Verdict {
+fn check_atomic(update: AtomicOp, inputs: &[Value], result: Shape) -> Checked {
     require!(inputs.len() == update.inputs(), "`{update}` takes {} inputs, not {}", update.inputs(), inputs.len());
     inputs.iter().try_for_each(|&input| check_shape("inputs", Some(input), result))
 }

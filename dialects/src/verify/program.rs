@@ -1,13 +1,14 @@
 //! Globals and inline assembly.
 
-use super::Verdict;
+use genx_diagnostics::{Checked, require};
+
 use crate::{
     assembly::Constraints,
     genx,
     ir::{Op, Value},
 };
 
-pub fn check_global(genx::Global { bytes, align, data, places, targets, .. }: genx::Global) -> Verdict {
+pub fn check_global(genx::Global { bytes, align, data, places, targets, .. }: genx::Global) -> Checked {
     use genx_visa::Global;
     require!((1..=Global::MAX_BYTES).contains(&bytes), "needs 1 to {} bytes, not {bytes}", Global::MAX_BYTES);
     require!(data.len() <= bytes as usize, "has more data than its {bytes} bytes");
@@ -18,7 +19,7 @@ pub fn check_global(genx::Global { bytes, align, data, places, targets, .. }: ge
     Ok(())
 }
 
-pub fn check_assembly(op: Op, asm: genx::Asm) -> Verdict {
+pub fn check_assembly(op: Op, asm: genx::Asm) -> Checked {
     let shapes = |values: Vec<Value>| values.into_iter().map(Value::shape).collect::<Vec<_>>();
-    Constraints::parse(&asm.constraints)?.check(&asm.text, &shapes(op.results()), &shapes(op.operands()))
+    Ok(Constraints::parse(&asm.constraints)?.check(&asm.text, &shapes(op.results()), &shapes(op.operands()))?)
 }

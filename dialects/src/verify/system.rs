@@ -2,8 +2,10 @@
 
 use genx_visa::{Predefined, SplitBarrier};
 
+use genx_diagnostics::{Checked, require};
+
 use super::{
-    Verdict, check_shape,
+    check_shape,
     genx::{check_arity, check_dpas},
 };
 use crate::{
@@ -12,7 +14,7 @@ use crate::{
     ir::{Op, Value},
 };
 
-pub fn verify(op: Op, view: View) -> Verdict {
+pub fn verify(op: Op, view: View) -> Checked {
     let result = || op.result().shape();
     match view {
         View::Sync(genx::Sync { kind, inputs }) => check_sync(kind, &inputs),
@@ -26,12 +28,12 @@ pub fn verify(op: Op, view: View) -> Verdict {
     }
 }
 
-fn check_below(what: &str, number: Option<u64>, end: u64) -> Verdict {
+fn check_below(what: &str, number: Option<u64>, end: u64) -> Checked {
     let stray = number.filter(|&number| number >= end);
-    stray.map_or(Ok(()), |number| Err(format!("needs {what} below {end}, not {number}")))
+    stray.map_or(Ok(()), |number| Err(format!("needs {what} below {end}, not {number}").into()))
 }
 
-fn check_sync(kind: SyncOp, inputs: &[Value]) -> Verdict {
+fn check_sync(kind: SyncOp, inputs: &[Value]) -> Checked {
     check_arity(inputs, kind.arity())?;
     if matches!(kind, SyncOp::NamedSignal | SyncOp::NamedWait) {
         check_below("a barrier id", inputs[0].splat_bits(), SplitBarrier::IDS.into())?;
@@ -39,7 +41,7 @@ fn check_sync(kind: SyncOp, inputs: &[Value]) -> Verdict {
     check_below("a role", inputs.get(1).and_then(|role| role.splat_bits()), 3)
 }
 
-fn check_read(name: &str, offset: u32, result: Shape) -> Verdict {
+fn check_read(name: &str, offset: u32, result: Shape) -> Checked {
     use Predefined::*;
     let variable = Predefined::from_name(name).ok_or_else(|| format!("names no predefined variable: `{name}`"))?;
     let is_ours = matches!(variable, Arguments | Results | StackPointer | FramePointer | ImplicitArguments | LocalIds);
@@ -51,7 +53,7 @@ fn check_read(name: &str, offset: u32, result: Shape) -> Verdict {
     Ok(())
 }
 
-fn check_write(name: &str, offset: u32) -> Verdict {
+fn check_write(name: &str, offset: u32) -> Checked {
     use Predefined::*;
     let variable =
         Predefined::from_name(name).filter(|variable| matches!(variable, Sr0 | Cr0 | Dbg0 | Timestamp | Null));
@@ -60,7 +62,7 @@ fn check_write(name: &str, offset: u32) -> Verdict {
     check_below(&format!("an element of {variable}"), Some(offset.into()), variable.shape().1.into())
 }
 
-fn check_recode(kind: RecodeOp, inputs: &[Value], result: Shape) -> Verdict {
+fn check_recode(kind: RecodeOp, inputs: &[Value], result: Shape) -> Checked {
     let (from, to) = kind.signature();
     check_arity(inputs, kind.arity())?;
     require!(result.element == to, "gives {to}, not {}", result.element);

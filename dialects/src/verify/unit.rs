@@ -2,17 +2,19 @@
 
 use genx_visa::{InputClass, Type, UnitAction, UnitOp};
 
-use super::{Verdict, check_shape, is_execution_size};
+use genx_diagnostics::{Checked, require};
+
+use super::{check_shape, is_execution_size};
 use crate::{Element, Shape, ir::Value, lsc};
 
 impl lsc::Unit<'_> {
     /// Why no op can be this message with that result.
-    pub fn check(&self, result: Option<Shape>) -> Result<(), String> {
+    pub fn check(&self, result: Option<Shape>) -> Checked {
         verify(self, result)
     }
 }
 
-fn verify(unit: &lsc::Unit, result: Option<Shape>) -> Verdict {
+fn verify(unit: &lsc::Unit, result: Option<Shape>) -> Checked {
     let (lanes, row) = (unit.lanes, row(&unit.opcode, unit.inputs.len())?);
     row.field_fault(&row.known_fields(&unit.numbers())).map_or(Ok(()), Err)?;
     require!(row.has_lanes() || (lanes == 1 && unit.mask.is_none()), "{} has one lane and no mask", row.name);
@@ -53,7 +55,7 @@ fn scalar_element(class: InputClass) -> Element {
     }
 }
 
-fn check_data(unit: &lsc::Unit, name: &str, shape: Shape) -> Verdict {
+fn check_data(unit: &lsc::Unit, name: &str, shape: Shape) -> Checked {
     use Element::*;
     let (row, fields) = (unit.row(), unit.numbers());
     if matches!(row.action, UnitAction::LoadBlock | UnitAction::StoreBlock) {
@@ -69,7 +71,7 @@ fn check_data(unit: &lsc::Unit, name: &str, shape: Shape) -> Verdict {
     Ok(())
 }
 
-fn check_coordinates(row: &UnitOp, list: &[Value], lanes: u32) -> Verdict {
+fn check_coordinates(row: &UnitOp, list: &[Value], lanes: u32) -> Checked {
     use Element::*;
     let elements: &[Element] = match row.action {
         UnitAction::Sample if row.input_index("sampler").is_some() => &[F32, F16],

@@ -1,8 +1,11 @@
 //! The structure of instructions. `genx_visa::verify` holds the rules of vISA itself.
 
-use genx_visa::{Opcode, Predefined, limits::LANES};
+use genx_diagnostics::limits::LANES;
+use genx_visa::{Opcode, Predefined};
 
-use super::{Verdict, is_execution_size};
+use genx_diagnostics::{Checked, require};
+
+use super::is_execution_size;
 use crate::{
     Address, Direct, Flags, Form, Guard, Indirect, Instruction, View,
     genx::SyncOp,
@@ -10,7 +13,7 @@ use crate::{
     visa,
 };
 
-pub fn verify(op: Op) -> Verdict {
+pub fn verify(op: Op) -> Checked {
     match op.view() {
         View::VisaKernel(visa::Kernel { signature, parameters, .. }) => {
             require!(signature.len() == parameters.len(), "needs a parameter for each type of its signature");
@@ -32,7 +35,7 @@ pub fn verify(op: Op) -> Verdict {
     Ok(())
 }
 
-fn check_instruction(Instruction { operation, lanes, pieces, operands, .. }: &Instruction) -> Verdict {
+fn check_instruction(Instruction { operation, lanes, pieces, operands, .. }: &Instruction) -> Checked {
     let unguarded = match operands.split_last() {
         Some((last, rest)) if matches!(last.form, Form::Guard(_)) => rest,
         _ => operands,
@@ -77,7 +80,7 @@ fn check_instruction(Instruction { operation, lanes, pieces, operands, .. }: &In
 }
 
 /// Later stages add and multiply these numbers in 32 bits.
-fn check_reach(form: Form, lanes: u32) -> Verdict {
+fn check_reach(form: Form, lanes: u32) -> Checked {
     let end_of = |direct: Direct| direct.region().end(lanes).max(direct.width.into());
     let end = match form {
         Form::Direct(Direct { width: 0, .. }) | Form::Indirect(Indirect { width: 0, .. }) => {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 /// Everything counts elements.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Layout {
+pub(crate) struct StridedLayout {
     pub offset: i64,
     /// Outermost first.
     pub axes: Vec<Axis>,
@@ -23,7 +23,7 @@ impl Axis {
     }
 }
 
-impl Layout {
+impl StridedLayout {
     pub fn row_major(dimensions: &[u64]) -> Self {
         Self::completed(Some(0), dimensions.iter().map(|&size| (size, None)))
     }

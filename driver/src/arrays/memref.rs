@@ -2,13 +2,13 @@
 
 use std::{borrow::Cow, fmt};
 
+use genx_diagnostics::limits;
 use genx_dialects::{
     Element,
     ir::{Type, TypeKind},
 };
-use genx_visa::limits;
 
-use super::{Array, Dtype, DtypeKind, Layout, layout::Axis};
+use super::{Array, Dtype, DtypeKind, StridedLayout, layout::Axis};
 
 /// The type of a kernel's argument in the source. `None` is a number known only at run time.
 #[derive(Clone, Debug)]
@@ -31,14 +31,14 @@ struct Form {
 /// What a memref is given.
 pub(crate) struct Placement<'a> {
     pub memory: Cow<'a, [u8]>,
-    pub descriptor: Layout,
+    pub descriptor: StridedLayout,
     /// Where the array's elements are and their size, unless the memory is the array.
-    pub scattered: Option<(Layout, usize)>,
+    pub scattered: Option<(StridedLayout, usize)>,
 }
 
 impl<'a> Placement<'a> {
     pub fn row_major(bytes: &'a [u8], dimensions: &[u64]) -> Self {
-        Self { memory: bytes.into(), descriptor: Layout::row_major(dimensions), scattered: None }
+        Self { memory: bytes.into(), descriptor: StridedLayout::row_major(dimensions), scattered: None }
     }
 }
 
@@ -78,8 +78,8 @@ impl MemrefType {
         Ok(Placement { memory: memory.into(), descriptor, scattered: Some((layout, width)) })
     }
 
-    fn layout(&self, sizes: &[u64]) -> Layout {
-        Layout::completed(self.offset, sizes.iter().zip(&self.axes).map(|(&size, axis)| (size, axis.1)))
+    fn layout(&self, sizes: &[u64]) -> StridedLayout {
+        StridedLayout::completed(self.offset, sizes.iter().zip(&self.axes).map(|(&size, axis)| (size, axis.1)))
     }
 
     fn sizes_in(&self, dimensions: &[u64], form: Form) -> Option<Vec<u64>> {
@@ -100,7 +100,7 @@ impl MemrefType {
         (known * rest == count).then(|| self.axes.iter().map(|axis| axis.0.unwrap_or(rest)).collect())
     }
 
-    fn view_of(&self, dimensions: &[u64], form: Form) -> Option<Layout> {
+    fn view_of(&self, dimensions: &[u64], form: Form) -> Option<StridedLayout> {
         let sizes: Vec<_> = self.axes.iter().map(|&(size, stride)| stride.and(size)).collect::<Option<_>>()?;
         let descriptor = self.layout(&sizes);
         let layout = form.spread(&descriptor);
@@ -147,10 +147,10 @@ impl Form {
     }
 
     /// From a layout of the memref's elements to one of the array's. A row is padded to a power of two.
-    fn spread(self, descriptor: &Layout) -> Layout {
+    fn spread(self, descriptor: &StridedLayout) -> StridedLayout {
         let pitch = self.lanes.map_or(1, u64::next_power_of_two) as i64;
         let outer = descriptor.axes.iter().map(|&axis| Axis { stride: axis.stride.saturating_mul(pitch), ..axis });
         let inner = self.lanes.map(|lanes| Axis { size: lanes as i64, stride: 1 });
-        Layout { offset: descriptor.offset.saturating_mul(pitch), axes: outer.chain(inner).collect() }
+        StridedLayout { offset: descriptor.offset.saturating_mul(pitch), axes: outer.chain(inner).collect() }
     }
 }

@@ -8,7 +8,7 @@ use std::fmt;
 
 pub use self::dtype::{Dtype, DtypeKind};
 pub(crate) use self::{
-    layout::Layout,
+    layout::StridedLayout,
     memref::{MemrefType, Placement},
 };
 
@@ -32,11 +32,11 @@ impl Array {
     /// As [`Self::new`], from bytes in Fortran's order.
     pub fn from_column_major(dtype: Dtype, dimensions: Vec<u64>, bytes: Vec<u8>) -> Result<Self, String> {
         let array = Self::new(dtype, dimensions, bytes)?;
-        Ok(Self { bytes: Layout::column_major(&array.dimensions).gather(&array.bytes, dtype.bytes), ..array })
+        Ok(Self { bytes: StridedLayout::column_major(&array.dimensions).gather(&array.bytes, dtype.bytes), ..array })
     }
 
     pub fn to_column_major(&self) -> Vec<u8> {
-        Layout::column_major(&self.dimensions).scatter(&self.bytes, self.dtype.bytes)
+        StridedLayout::column_major(&self.dimensions).scatter(&self.bytes, self.dtype.bytes)
     }
 
     pub fn into_bytes(self) -> Vec<u8> {

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use genx_dialects::ir::{Builder, Op, OpState, Result, Running};
+use genx_dialects::ir::{Builder, Op, OpState, PassContext, Result};
 use genx_passes::Target;
 use genx_runtime::Object;
 
@@ -11,15 +11,15 @@ use crate::{Diagnostics, Ocloc, compile::compile_trusted, declared};
 
 type Options = [(&'static str, String)];
 
-pub fn convert_all(running: &mut Running) -> Option<()> {
-    let options = running.options().to_vec();
+pub fn convert_all(context: &mut PassContext) -> Option<()> {
+    let options = context.options().to_vec();
     let option = |name| options.iter().find(|option| option.0 == name).map(|option| option.1.as_str());
     let ocloc = match option("format") {
         None | Some("visa") => None,
         Some("zebin") => Some(Ocloc::find(option("ocloc").map(Into::into))),
-        Some(other) => return running.fail(format_args!("`format` is `visa` or `zebin`, not `{other}`")),
+        Some(other) => return context.fail(format_args!("`format` is `visa` or `zebin`, not `{other}`")),
     };
-    running.edit(|top, b| {
+    context.edit(|top, b| {
         for module in gpu_modules(top) {
             match object(module, target(module, &options)?, ocloc.as_ref()) {
                 Ok(object) => replace(module, &object, b)?,

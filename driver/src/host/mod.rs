@@ -30,7 +30,7 @@ static PASSES: LazyLock<[Pass; 3]> = LazyLock::new(|| {
             name: "genx-assign-streams",
             summary: "Give a stream of its own to each synchronous GPU op that gpu-to-llvm lowers only with one",
             options: &[],
-            run: |running| running.edit(streams::assign),
+            run: |context| context.edit(streams::assign),
         },
         Pass {
             name: "genx-lower-indices",

@@ -9,7 +9,7 @@ use genx_visa::Kernel;
 use super::Argument;
 use crate::{
     Array,
-    arrays::{Layout, MemrefType, Placement},
+    arrays::{MemrefType, Placement, StridedLayout},
     signature::{self, Field, Signature},
 };
 
@@ -30,7 +30,7 @@ pub(super) struct Binder {
 pub(super) struct Bound {
     buffer: Buffer,
     /// As in [`Placement`].
-    scattered: Option<(Layout, usize)>,
+    scattered: Option<(StridedLayout, usize)>,
 }
 
 impl Bound {
@@ -62,7 +62,7 @@ impl Binder {
 
     fn bind(&mut self, argument: &Argument, placement: Placement, fields: &[Field]) -> Result<(), String> {
         let align = fields.iter().map(|field| field.1.align).fold(1, u32::max);
-        let Layout { offset, axes } = placement.descriptor.clone();
+        let StridedLayout { offset, axes } = placement.descriptor.clone();
         let first = self.allocate(argument, placement, align, Some(fields[0].1.role))?;
         let (mut sizes, mut strides) = (axes.iter().map(|axis| axis.size), axes.iter().map(|axis| axis.stride));
         for &(shape, parameter) in fields {

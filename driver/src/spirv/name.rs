@@ -17,7 +17,7 @@ pub(super) fn check(kernel: &Kernel) -> Result<(), Diagnostics> {
             "kernel {start:?}... needs a shorter name: it has {} bytes, and Intel's finalizer takes {LONGEST_SYMBOL}",
             name.len()
         );
-        return Err(Diagnostics::error_in(kernel, message));
+        return Err(crate::diagnostics::error_in(kernel, message));
     }
     let is_unfit = |letter: char| {
         letter.is_control() || FORBIDDEN.contains(letter) || ESCAPED.contains(letter) && !name.is_ascii()
@@ -29,5 +29,5 @@ pub(super) fn check(kernel: &Kernel) -> Result<(), Diagnostics> {
         None => return Ok(()),
     };
     let message = format!("kernel {name:?} needs another name: Intel's finalizer cannot take one that {fault}");
-    Err(Diagnostics::error_in(kernel, message))
+    Err(crate::diagnostics::error_in(kernel, message))
 }

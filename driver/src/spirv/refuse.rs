@@ -13,5 +13,5 @@ pub(super) fn check(kernel: &Kernel, compiled: &Compiled) -> Result<(), Diagnost
     ];
     let Some((_, obstacle)) = obstacles.into_iter().find(|&(applies, _)| applies) else { return Ok(()) };
     let message = format!("kernel '{}' {obstacle}, which only vISA can carry, not SPIR-V or a zebin", kernel.name);
-    Err(Diagnostics::error_in(kernel, message))
+    Err(crate::diagnostics::error_in(kernel, message))
 }

@@ -10,13 +10,13 @@ use super::{alu, expand};
 use crate::{Diagnostics, diagnostics::source_position};
 
 const FEWEST_LANES: u32 = 8;
-const MOST_LANES: u32 = 32;
+const MAX_LANES: u32 = 32;
 /// The finalizer uses the upper half of the execution mask to give each EU its own call.
-const MOST_LANES_WITH_CALLS: u32 = 16;
+const MAX_LANES_WITH_CALLS: u32 = 16;
 
 pub(super) fn settle_width(body: &mut Kernel) -> Result<(), Diagnostics> {
     let is_call = |each: &Instruction| matches!(each.operation, Operation::StackCall(..) | Operation::StackReturn);
-    let most = if body.instructions.iter().any(is_call) { MOST_LANES_WITH_CALLS } else { MOST_LANES };
+    let most = if body.instructions.iter().any(is_call) { MAX_LANES_WITH_CALLS } else { MAX_LANES };
     expand(body, |body, jump| reduce_condition(body, jump, most));
     let Some(widest) = body.instructions.iter().max_by_key(|each| needed_lanes(body, each)) else { return Ok(()) };
     let lanes = needed_lanes(body, widest).next_power_of_two().max(FEWEST_LANES);

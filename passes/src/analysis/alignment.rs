@@ -6,10 +6,10 @@ use genx_dialects::{
 };
 use rustc_hash::FxHashMap;
 
-use super::flow::Flow;
+use super::cfg::Cfg;
 
 /// More zeros than this are of no use to anyone.
-const MOST_ZEROS: u32 = 16;
+const MAX_ZEROS: u32 = 16;
 
 /// For each integer value, the number of low bits that are zero in every lane.
 pub struct Alignments<'c> {
@@ -19,13 +19,13 @@ pub struct Alignments<'c> {
 }
 
 impl<'c> Alignments<'c> {
-    pub fn of(function: Function<'c>, flow: &Flow<'c>) -> Self {
-        Self::solve(function, flow, 0)
+    pub fn of(function: Function<'c>, cfg: &Cfg<'c>) -> Self {
+        Self::solve(function, cfg, 0)
     }
 
     /// As if arguments and loaded values were as aligned as could be, which leaves what the function itself does.
-    pub fn trusting(function: Function<'c>, flow: &Flow<'c>) -> Self {
-        Self::solve(function, flow, MOST_ZEROS)
+    pub fn trusting(function: Function<'c>, cfg: &Cfg<'c>) -> Self {
+        Self::solve(function, cfg, MAX_ZEROS)
     }
 
     /// A power of two that divides `value`, from the few ops before it. The function need not be finished.
@@ -44,12 +44,12 @@ impl<'c> Alignments<'c> {
     }
 
     /// Starts from the best case for loop-carried values, and lowers them until nothing changes.
-    fn solve(function: Function<'c>, flow: &Flow<'c>, trusted: u32) -> Self {
+    fn solve(function: Function<'c>, cfg: &Cfg<'c>, trusted: u32) -> Self {
         let arguments = function.entry().arguments().into_iter().zip(function.parameters());
         let zeros = arguments.map(|(value, parameter)| (value, parameter.align.trailing_zeros().max(trusted)));
         let mut known = Self { zeros: zeros.collect(), trusted };
         let mut number = 0;
-        while let Some(block) = flow.blocks.get(number) {
+        while let Some(block) = cfg.blocks.get(number) {
             for result in block.ops().into_iter().filter_map(|op| op.optional_result()) {
                 known.zeros.insert(result, known.derive(result));
             }
@@ -61,7 +61,7 @@ impl<'c> Alignments<'c> {
                     let zeros = known.zeros.entry(parameter).or_insert(incoming);
                     if incoming < *zeros {
                         *zeros = incoming;
-                        number = number.min(flow.number(edge.target).expect("the successor of a reachable block"));
+                        number = number.min(cfg.number(edge.target).expect("the successor of a reachable block"));
                     }
                 }
             }
@@ -75,7 +75,7 @@ impl<'c> Alignments<'c> {
     }
 
     fn zeros(&self, value: Value<'c>) -> u32 {
-        self.zeros.get(&value).map_or(0, |&zeros| zeros.min(MOST_ZEROS))
+        self.zeros.get(&value).map_or(0, |&zeros| zeros.min(MAX_ZEROS))
     }
 
     fn derive(&self, value: Value<'c>) -> u32 {

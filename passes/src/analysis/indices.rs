@@ -10,7 +10,7 @@ use genx_visa::Space;
 use rustc_hash::FxHashSet;
 
 use super::calls::CallGraph;
-use crate::patterns::incoming;
+use crate::idioms::incoming;
 
 /// Those that reach `index` as constants, through branches, calls, selects, casts and vectors, in rising order.
 pub fn reserved_indices(index: Value) -> Vec<u32> {

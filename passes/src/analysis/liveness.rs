@@ -5,7 +5,7 @@ use std::ops::Range;
 use genx_dialects::ir::{Op, Value};
 use rustc_hash::FxHashMap;
 
-use super::flow::Flow;
+use super::cfg::Cfg;
 
 /// A point in a function whose blocks are laid end to end. An op reads at an even point and writes at the next one.
 pub type Point = u32;
@@ -62,9 +62,9 @@ pub struct Liveness<'c> {
 }
 
 impl<'c> Liveness<'c> {
-    pub fn of(flow: &Flow<'c>) -> Self {
+    pub fn of(cfg: &Cfg<'c>) -> Self {
         let (mut blocks, mut reads_at, mut point) = (vec![], FxHashMap::default(), 0);
-        for block in &flow.blocks {
+        for block in &cfg.blocks {
             let start = point;
             for op in block.ops() {
                 point += 2;
@@ -82,22 +82,22 @@ impl<'c> Liveness<'c> {
     }
 
     /// From where a reachable `value` is written to its last uses.
-    pub fn range(&self, flow: &Flow<'c>, value: Value<'c>) -> LiveRange {
-        self.range_to(flow, value, value.uses().into_iter().map(|usage| usage.user))
+    pub fn range(&self, cfg: &Cfg<'c>, value: Value<'c>) -> LiveRange {
+        self.range_to(cfg, value, value.uses().into_iter().map(|usage| usage.user))
     }
 
     /// From where `value` is written to each of `users`, along every path.
-    pub fn range_to(&self, flow: &Flow<'c>, value: Value<'c>, users: impl IntoIterator<Item = Op<'c>>) -> LiveRange {
-        let home = flow.number(value.block()).expect("a reachable value");
+    pub fn range_to(&self, cfg: &Cfg<'c>, value: Value<'c>, users: impl IntoIterator<Item = Op<'c>>) -> LiveRange {
+        let home = cfg.number(value.block()).expect("a reachable value");
         let written = value.definition().map_or(self.blocks[home].start, |op| self.reads_at(op) + 1);
         let mut runs = Vec::from_iter(std::iter::once(written..written + 1));
         let mut live_out = rustc_hash::FxHashSet::default();
         let mut pending: Vec<_> =
-            users.into_iter().filter_map(|user| Some((flow.number(user.block())?, self.reads_at(user) + 1))).collect();
+            users.into_iter().filter_map(|user| Some((cfg.number(user.block())?, self.reads_at(user) + 1))).collect();
         while let Some((block, end)) = pending.pop() {
             runs.push(if block == home { written } else { self.blocks[block].start }..end);
             if block != home {
-                let unseen = flow.predecessors[block].iter().filter(|&&predecessor| live_out.insert(predecessor));
+                let unseen = cfg.predecessors[block].iter().filter(|&&predecessor| live_out.insert(predecessor));
                 pending.extend(unseen.map(|&predecessor| (predecessor, self.blocks[predecessor].end)));
             }
         }

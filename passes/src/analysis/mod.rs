@@ -3,7 +3,7 @@
 pub mod alignment;
 pub mod bounds;
 pub mod calls;
-pub mod flow;
+pub mod cfg;
 pub mod indices;
 pub mod liveness;
 pub mod origins;

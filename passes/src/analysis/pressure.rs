@@ -3,7 +3,7 @@
 use genx_dialects::{genx, ir::Value};
 
 use super::{
-    flow::Flow,
+    cfg::Cfg,
     liveness::{LiveRange, Liveness, Point},
 };
 
@@ -12,11 +12,11 @@ pub struct Pressure {
 }
 
 impl Pressure {
-    pub fn of<'c>(flow: &Flow<'c>, liveness: &Liveness<'c>) -> Self {
-        let arguments = flow.blocks.iter().flat_map(|block| block.arguments());
-        let values = arguments.chain(flow.ops().into_iter().flat_map(|op| op.results()));
+    pub fn of<'c>(cfg: &Cfg<'c>, liveness: &Liveness<'c>) -> Self {
+        let arguments = cfg.blocks.iter().flat_map(|block| block.arguments());
+        let values = arguments.chain(cfg.ops().into_iter().flat_map(|op| op.results()));
         let sized = values.map(|value| (value, register_bytes(value))).filter(|&(_, bytes)| bytes > 0);
-        Self::of_ranges(liveness, sized.map(|(value, bytes)| (liveness.range(flow, value), bytes.into())))
+        Self::of_ranges(liveness, sized.map(|(value, bytes)| (liveness.range(cfg, value), bytes.into())))
     }
 
     /// Of things that each take so many bytes throughout a range.

@@ -7,25 +7,25 @@ use rustc_hash::FxHashMap;
 
 use super::{
     bounds::{self, Bounds, union},
-    flow::Flow,
+    cfg::Cfg,
 };
-use crate::patterns::{incoming, inputs_of, is_entered_by_branches};
+use crate::idioms::{incoming, inputs_of, is_entered_by_branches};
 
 /// How many ops are looked at on the way to each input.
 const DEPTH: u32 = 16;
 
 /// The least and the greatest number that an integer can be, read with its sign.
-pub fn range<'c>(value: Value<'c>, flow: &Flow<'c>) -> Bounds {
-    range_given(value, flow, &|_| None)
+pub fn range<'c>(value: Value<'c>, cfg: &Cfg<'c>) -> Bounds {
+    range_given(value, cfg, &|_| None)
 }
 
 /// As [`range`], if the values that it is made from have the bounds that are `given` for them.
-pub fn range_given<'c>(value: Value<'c>, flow: &Flow<'c>, given: &dyn Fn(Value<'c>) -> Option<Bounds>) -> Bounds {
-    Search { flow, given, known: RefCell::default() }.bounds(value, DEPTH)
+pub fn range_given<'c>(value: Value<'c>, cfg: &Cfg<'c>, given: &dyn Fn(Value<'c>) -> Option<Bounds>) -> Bounds {
+    Search { cfg, given, known: RefCell::default() }.bounds(value, DEPTH)
 }
 
 struct Search<'a, 'c> {
-    flow: &'a Flow<'c>,
+    cfg: &'a Cfg<'c>,
     given: &'a dyn Fn(Value<'c>) -> Option<Bounds>,
     known: RefCell<FxHashMap<Value<'c>, Bounds>>,
 }
@@ -98,7 +98,7 @@ impl<'c> Search<'_, 'c> {
     }
 
     fn counter(&self, argument: Value<'c>) -> Option<Counter<'c>> {
-        let header = self.flow.number(argument.block())?;
+        let header = self.cfg.number(argument.block())?;
         let [x, y] = is_entered_by_branches(argument.block()).then(|| incoming(argument).try_into().ok())??;
         [(x, y), (y, x)].into_iter().find_map(|(first, next)| {
             let [p, q] = inputs_of(AluOp::Add, next)?;
@@ -113,14 +113,14 @@ impl<'c> Search<'_, 'c> {
 
     /// How often its loop can go back to the start, if each round tests that `argument` is below a limit.
     fn most_repeats(&self, argument: Value<'c>, depth: u32) -> Option<i128> {
-        let (Counter { first, step, next }, header) = (self.counter(argument)?, self.flow.number(argument.block())?);
-        let is_inside = |block: usize| self.flow.loops(block).contains(&header);
-        let latch = self.flow.predecessors[header].iter().copied().find(|&block| is_inside(block))?;
+        let (Counter { first, step, next }, header) = (self.counter(argument)?, self.cfg.number(argument.block())?);
+        let is_inside = |block: usize| self.cfg.loops(block).contains(&header);
+        let latch = self.cfg.predecessors[header].iter().copied().find(|&block| is_inside(block))?;
         [latch, header].into_iter().find_map(|block| {
-            let Terminator::Branch(condition, _) = self.flow.blocks[block].terminator().get()? else { return None };
+            let Terminator::Branch(condition, _) = self.cfg.blocks[block].terminator().get()? else { return None };
             let genx::Icmp { relation, lhs, rhs } = condition.defined_by()?;
             let is_test = [argument, next].contains(&lhs) && self.is_invariant(rhs, header);
-            if !is_test || is_inside(self.flow.successors[block][1]) {
+            if !is_test || is_inside(self.cfg.successors[block][1]) {
                 return None;
             }
             let [first, step, limit] = [first, step, rhs].map(|value| self.bounds(value, depth));
@@ -136,7 +136,7 @@ impl<'c> Search<'_, 'c> {
     }
 
     fn is_invariant(&self, value: Value<'c>, header: usize) -> bool {
-        self.flow.number(value.block()).is_some_and(|block| !self.flow.loops(block).contains(&header))
+        self.cfg.number(value.block()).is_some_and(|block| !self.cfg.loops(block).contains(&header))
     }
 }
 

@@ -10,11 +10,11 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     analysis::{
-        flow::Flow,
+        cfg::Cfg,
         liveness::{LiveRange, Liveness, Point},
     },
     bales::may_overwrite,
-    patterns::without_bitcasts,
+    idioms::without_bitcasts,
 };
 
 /// Narrower results get variables of their own, which leaves the finalizer free to reorder them.
@@ -34,19 +34,19 @@ pub struct Classes<'c> {
 }
 
 impl<'c> Classes<'c> {
-    pub fn of(flow: &Flow<'c>) -> Self {
+    pub fn of(cfg: &Cfg<'c>) -> Self {
         let mut classes = Self {
-            liveness: Liveness::of(flow),
+            liveness: Liveness::of(cfg),
             numbers: FxHashMap::default(),
             parents: vec![],
             sizes: vec![],
             ranges: vec![],
         };
-        let ops = flow.ops();
-        let arguments = flow.blocks.iter().flat_map(|block| block.arguments());
+        let ops = cfg.ops();
+        let arguments = cfg.blocks.iter().flat_map(|block| block.arguments());
         for value in arguments.chain(ops.iter().flat_map(|op| op.results())) {
             if !is_view(value) && !value.is_undef() {
-                classes.add(value, flow);
+                classes.add(value, cfg);
             }
         }
 
@@ -58,7 +58,7 @@ impl<'c> Classes<'c> {
             .collect();
         bales.iter().for_each(|(op, bale)| classes.protect_sources(*op, bale));
         bales.iter().for_each(|(op, bale)| classes.update_in_place(*op, bale));
-        classes.join_edges(flow);
+        classes.join_edges(cfg);
         bales.iter().for_each(|(op, bale)| classes.reuse_source(op.result(), bale));
         classes
     }
@@ -82,11 +82,11 @@ impl<'c> Classes<'c> {
         self.ranges[class.0].contains(point)
     }
 
-    fn add(&mut self, value: Value<'c>, flow: &Flow<'c>) {
+    fn add(&mut self, value: Value<'c>, cfg: &Cfg<'c>) {
         self.numbers.insert(value, self.parents.len());
         self.parents.push(self.parents.len());
         self.sizes.push(1);
-        self.ranges.push(self.liveness.range_to(flow, value, readers(value)));
+        self.ranges.push(self.liveness.range_to(cfg, value, readers(value)));
     }
 
     /// Keeps each source that the instruction could spoil live while the result is written.
@@ -119,10 +119,10 @@ impl<'c> Classes<'c> {
     }
 
     /// The copies that would run most often are the first to go.
-    fn join_edges(&mut self, flow: &Flow<'c>) {
-        let depth = |block| flow.number(block).map(|number| flow.loops(number).len());
+    fn join_edges(&mut self, cfg: &Cfg<'c>) {
+        let depth = |block| cfg.number(block).map(|number| cfg.loops(number).len());
         let mut edges: Vec<_> =
-            flow.blocks.iter().rev().flat_map(|&from| from.edges().into_iter().map(move |edge| (from, edge))).collect();
+            cfg.blocks.iter().rev().flat_map(|&from| from.edges().into_iter().map(move |edge| (from, edge))).collect();
         edges.sort_by_key(|(from, edge)| Reverse(depth(*from).min(depth(edge.target))));
         for (_, edge) in edges {
             for (parameter, argument) in edge.target.arguments().into_iter().zip(edge.arguments) {

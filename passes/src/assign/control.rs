@@ -12,7 +12,7 @@ use super::{
     variables::{Home, Writer},
 };
 use crate::{
-    analysis::flow::Flow,
+    analysis::cfg::Cfg,
     planning::parallel_copy::{Step, sequence},
 };
 
@@ -34,24 +34,24 @@ impl Passage<'_> {
 }
 
 impl<'c> Writer<'_, 'c> {
-    pub fn write_body(&mut self, flow: &Flow<'c>) -> Result<'c> {
+    pub fn write_body(&mut self, cfg: &Cfg<'c>) -> Result<'c> {
         // The thread ends at the end.
-        let order = flow.layout(|number| flow.successors[number].is_empty());
+        let order = cfg.layout(|number| cfg.successors[number].is_empty());
         // On fused EUs the finalizer makes a `goto` of every jump, and all must have one width.
         let may_goto = self.function.is_kernel() && !self.target.device.fused_eus;
-        let gotos = if may_goto { gotos::choose(flow, &order, self.classes) } else { Default::default() };
+        let gotos = if may_goto { gotos::choose(cfg, &order, self.classes) } else { Default::default() };
         let mut blocks = vec![self.entry; order.len()];
         order.iter().for_each(|&number| blocks[number] = self.b.append_block(self.kernel));
 
         for number in order {
             self.enter(blocks[number]);
-            let in_loop = !flow.loops(number).is_empty();
-            for op in flow.blocks[number].ops() {
+            let in_loop = !cfg.loops(number).is_empty();
+            for op in cfg.blocks[number].ops() {
                 self.b.locate(op.location());
                 match op.get::<Terminator>() {
                     Some(terminator) => {
                         let passages =
-                            terminator.edges().iter().map(|edge| self.passage(edge, flow, &blocks, in_loop)).collect();
+                            terminator.edges().iter().map(|edge| self.passage(edge, cfg, &blocks, in_loop)).collect();
                         self.leave(number, &terminator, passages, gotos.contains(&number))?;
                     }
                     None => self.write(op, in_loop)?,
@@ -78,8 +78,8 @@ impl<'c> Writer<'_, 'c> {
         }
     }
 
-    fn passage(&self, edge: &Edge<'c>, flow: &Flow<'c>, blocks: &[Block<'c>], in_loop: bool) -> Passage<'c> {
-        let number = flow.number(edge.target).expect("the successor of a reachable block");
+    fn passage(&self, edge: &Edge<'c>, cfg: &Cfg<'c>, blocks: &[Block<'c>], in_loop: bool) -> Passage<'c> {
+        let number = cfg.number(edge.target).expect("the successor of a reachable block");
         let mut passage =
             Passage { target: (number, blocks[number]), copies: vec![], undefined: vec![], shapes: vec![] };
         for (parameter, &argument) in edge.target.arguments().into_iter().zip(&edge.arguments) {

@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     Target,
-    analysis::{calls::CallGraph, flow::Flow, pressure::Pressure},
+    analysis::{calls::CallGraph, cfg::Cfg, pressure::Pressure},
 };
 
 /// The attribute of a `visa.kernel` that holds a [`LinePressure`] for each line.
@@ -55,12 +55,12 @@ pub type Demands<'c> = FxHashMap<Function<'c>, Demand<'c>>;
 
 impl<'c> Writer<'_, 'c> {
     /// To be asked once the body is written, when the variables have their padding.
-    pub fn demand(&self, flow: &Flow<'c>) -> Demand<'c> {
+    pub fn demand(&self, cfg: &Cfg<'c>) -> Demand<'c> {
         let liveness = &self.classes.liveness;
         let variables = self.classes.all().map(|(class, range)| (range.clone(), self.register_bytes(class)));
         let pressure = Pressure::of_ranges(liveness, variables);
         let mut demand = Demand::default();
-        for op in flow.ops() {
+        for op in cfg.ops() {
             let [reading, writing] = [0, 1].map(|step| pressure.at(liveness.reads_at(op) + step));
             let most = demand.at.entry(op.location()).or_default();
             *most = reading.max(writing).max(*most);

@@ -12,7 +12,7 @@ use genx_dialects::{
 use rustc_hash::FxHashSet;
 
 use super::coalesce::Classes;
-use crate::{analysis::flow::Flow, patterns::incoming, planning::spans::Layout};
+use crate::{analysis::cfg::Cfg, idioms::incoming, planning::spans::BlockOrder};
 
 struct Goto<'c> {
     /// The place of the block that it ends.
@@ -32,9 +32,9 @@ impl Goto<'_> {
 }
 
 /// The numbers of the blocks that end in a `goto`, when they stand in `order`.
-pub fn choose<'c>(flow: &Flow<'c>, order: &[usize], classes: &Classes<'c>) -> FxHashSet<usize> {
+pub fn choose<'c>(cfg: &Cfg<'c>, order: &[usize], classes: &Classes<'c>) -> FxHashSet<usize> {
     let (layout, blocks) =
-        (Layout::new(flow.successors_in(order)), Vec::from_iter(order.iter().map(|&number| flow.blocks[number])));
+        (BlockOrder::new(cfg.successors_in(order)), Vec::from_iter(order.iter().map(|&number| cfg.blocks[number])));
     let mut candidates: Vec<_> =
         (0..blocks.len()).filter_map(|place| candidate(place, &blocks, &layout, classes)).collect();
     candidates.sort_by_key(|goto| (goto.span.start, Reverse(goto.span.end), goto.place));
@@ -53,7 +53,7 @@ pub fn choose<'c>(flow: &Flow<'c>, order: &[usize], classes: &Classes<'c>) -> Fx
     chosen
 }
 
-fn candidate<'c>(place: usize, blocks: &[Block<'c>], layout: &Layout, classes: &Classes<'c>) -> Option<Goto<'c>> {
+fn candidate<'c>(place: usize, blocks: &[Block<'c>], layout: &BlockOrder, classes: &Classes<'c>) -> Option<Goto<'c>> {
     let Terminator::Branch(condition, edges) = blocks[place].terminator().get()? else { return None };
     let vote = condition
         .defined_by::<genx::Vote>()
@@ -88,7 +88,7 @@ fn ignores_mask(op: Op) -> bool {
 }
 
 /// Past this, a branch is left as a jump.
-const MOST_STEPS: usize = 256;
+const MAX_STEPS: usize = 256;
 
 #[derive(Default)]
 struct Search<'c> {
@@ -103,7 +103,7 @@ fn is_within<'c>(lanes: Value<'c>, bound: Value<'c>, blocks: &[Block<'c>], searc
         return true;
     }
     search.steps += 1;
-    if lanes.shape() != bound.shape() || search.steps > MOST_STEPS {
+    if lanes.shape() != bound.shape() || search.steps > MAX_STEPS {
         return false;
     }
     let known = search.assumed.len();

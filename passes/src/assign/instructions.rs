@@ -11,8 +11,8 @@ use genx_visa::{Mark, Opcode};
 use super::variables::{Extent, Home, Writer};
 use crate::{
     bales::{flags_offset, region_of},
+    idioms::without_bitcasts,
     marks::marked,
-    patterns::without_bitcasts,
     planning::pieces::{Addressing, Demand, Demands, PREDICATE_PART, Piece, is_mask_offset, part_of, pieces, rows_in},
 };
 

@@ -24,7 +24,7 @@ use self::{calls::Links, coalesce::Classes, demand::Demands, variables::Writer};
 pub use self::{demand::LinePressure, program::ASSEMBLY_OUTPUTS, widening::NO_WIDENING};
 use crate::{
     Target,
-    analysis::{calls::CallGraph, flow::Flow},
+    analysis::{calls::CallGraph, cfg::Cfg},
     bales::is_ready_to_assign,
     composite::Composite,
 };
@@ -33,9 +33,9 @@ pub const PASSES: &[Pass] = &[Pass {
     name: "genx-assign",
     summary: "Stage 6: coalesce values into variables, and make a visa.kernel with one op per vISA instruction",
     options: Target::OPTIONS,
-    run: |running| {
-        let target = Target::of(running)?;
-        running.edit(|module, b| assign_all(module, b, &target))
+    run: |context| {
+        let target = Target::of(context)?;
+        context.edit(|module, b| assign_all(module, b, &target))
     },
 }];
 
@@ -107,24 +107,24 @@ fn write<'c>(
     b: &Builder<'c>,
     target: &Target,
 ) -> Result<'c> {
-    let flow = Flow::of(function);
-    check(function, &flow)?;
-    let classes = Classes::of(&flow);
+    let cfg = Cfg::of(function);
+    check(function, &cfg)?;
+    let classes = Classes::of(&cfg);
     let mut writer = Writer::new(function, unit, links, &classes, target, b);
     let arguments = writer.declare_arguments();
     (writer.arguments, writer.overwritten) = (arguments.clone(), program::overwritten_arguments(function)?);
-    writer.write_body(&flow)?;
-    writer.forbid_widening(&flow);
-    demands.extend(target.note_pressure.then(|| (function, writer.demand(&flow))));
+    writer.write_body(&cfg)?;
+    writer.forbid_widening(&cfg);
+    demands.extend(target.note_pressure.then(|| (function, writer.demand(&cfg))));
     writer.finish_entry(&arguments)
 }
 
-/// What the legalize stage promises.
-fn check<'c>(function: Function<'c>, flow: &Flow<'c>) -> Result<'c> {
+/// The legalize stage's postcondition.
+fn check<'c>(function: Function<'c>, cfg: &Cfg<'c>) -> Result<'c> {
     let is_packed = |shapes: &Vec<Shape>| shapes.len() <= 1 && shapes.iter().all(|shape| !shape.is_mask());
     if !function.is_kernel() && !function.signature().iter().all(is_packed) {
         return Err(function.0.error(format_args!("'{}' must go through `genx-pack-calls` first", function.name())));
     }
-    let stray = flow.ops().into_iter().find(|&op| !is_ready_to_assign(op));
+    let stray = cfg.ops().into_iter().find(|&op| !is_ready_to_assign(op));
     stray.map_or(Ok(()), |op| Err(op.error(format_args!("'{}' cannot be emitted; it is not a bale", op.name()))))
 }

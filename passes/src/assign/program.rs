@@ -9,7 +9,7 @@ use genx_dialects::{
 };
 
 use super::variables::{Extent, Home, Writer};
-use crate::patterns::without_bitcasts;
+use crate::idioms::without_bitcasts;
 
 /// Each input of inline assembly, and the result that it is tied to.
 pub fn ties<'c>(op: Op<'c>, asm: &genx::Asm<'c>) -> Vec<(Value<'c>, Option<Value<'c>>)> {

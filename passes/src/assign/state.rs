@@ -10,7 +10,7 @@ use super::{
     instructions::{destination, source},
     variables::{Extent, Home, Writer},
 };
-use crate::patterns::without_bitcasts;
+use crate::idioms::without_bitcasts;
 
 const INDEX: ElementType = ElementType::Ud;
 

@@ -15,7 +15,7 @@ use super::{
 use crate::{Target, planning::pieces::PREDICATE_PART};
 
 /// No operand can name a later register of a variable.
-const MOST_REGISTERS: u32 = 256;
+const MAX_REGISTERS: u32 = 256;
 
 /// Where a value is kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -178,9 +178,9 @@ impl<'a, 'c> Writer<'a, 'c> {
             else {
                 continue;
             };
-            if extent.size > MOST_REGISTERS * grf {
+            if extent.size > MAX_REGISTERS * grf {
                 return Err(op.error(format_args!(
-                    "a value of {} bytes is larger than the {MOST_REGISTERS} registers that a variable may span",
+                    "a value of {} bytes is larger than the {MAX_REGISTERS} registers that a variable may span",
                     extent.size
                 )));
             }

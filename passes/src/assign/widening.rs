@@ -3,7 +3,7 @@
 use genx_dialects::{Element, Instruction};
 
 use super::variables::Writer;
-use crate::analysis::{flow::Flow, pressure::Pressure};
+use crate::analysis::{cfg::Cfg, pressure::Pressure};
 
 /// The attribute of a `visa.variable` that forbids it.
 pub const NO_WIDENING: &str = "genx.no_widening";
@@ -11,15 +11,15 @@ pub const NO_WIDENING: &str = "genx.no_widening";
 const SPARE_REGISTERS: u32 = 8;
 
 impl<'c> Writer<'_, 'c> {
-    pub fn forbid_widening(&self, flow: &Flow<'c>) {
+    pub fn forbid_widening(&self, cfg: &Cfg<'c>) {
         let (grf, liveness) = (self.target.device.grf_bytes, &self.classes.liveness);
-        let results = flow.ops().into_iter().filter_map(|op| op.get::<Instruction>().and(op.optional_result()));
+        let results = cfg.ops().into_iter().filter_map(|op| op.get::<Instruction>().and(op.optional_result()));
         let bytes = results.filter(|value| value.shape().element == Element::I8 && value.shape().bytes() >= grf);
-        let candidates: Vec<_> = bytes.map(|value| (value, liveness.range(flow, value))).collect();
+        let candidates: Vec<_> = bytes.map(|value| (value, liveness.range(cfg, value))).collect();
         if candidates.is_empty() {
             return;
         }
-        let mut pressure = Pressure::of(flow, liveness);
+        let mut pressure = Pressure::of(cfg, liveness);
         candidates.iter().for_each(|(value, range)| pressure.add(range, value.shape().bytes().into()));
         let room = u64::from((self.target.registers - SPARE_REGISTERS) * grf);
         for (value, _) in candidates.iter().filter(|(_, range)| pressure.peak(range) > room) {

@@ -9,7 +9,7 @@ use genx_dialects::{
 };
 
 use super::expr::Expr;
-use crate::patterns::inputs_of;
+use crate::idioms::inputs_of;
 
 #[derive(Clone, Copy)]
 pub struct Halves<'b, 'c> {

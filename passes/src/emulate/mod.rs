@@ -33,23 +33,23 @@ pub const PASSES: &[Pass] = &[
         name: "genx-emulate",
         summary: "Leave only arithmetic that is one instruction on the device",
         options: Target::OPTIONS,
-        run: |running| {
-            pass::sequence(running, ["genx-expand-arithmetic", "genx-simplify", "cse", "genx-check-arithmetic"])
+        run: |context| {
+            pass::sequence(context, ["genx-expand-arithmetic", "genx-simplify", "cse", "genx-check-arithmetic"])
         },
     },
     Pass {
         name: "genx-expand-arithmetic",
         summary: "Build the arithmetic that the device lacks from the arithmetic that it has",
         options: Target::OPTIONS,
-        run: |running| pass::rewrite_for_target(running, |op, b, target| rewrite(op, b, target.device)),
+        run: |context| pass::rewrite_for_target(context, |op, b, target| rewrite(op, b, target.device)),
     },
     Pass {
         name: "genx-check-arithmetic",
         summary: "Check that each arithmetic op is one instruction on the device",
         options: Target::OPTIONS,
-        run: |running| {
-            let device = Target::of(running)?.device;
-            pass::promise(running, |op| {
+        run: |context| {
+            let device = Target::of(context)?.device;
+            pass::postcondition(context, |op| {
                 let leftover = || format!("{} is not one instruction on {}", op.name(), device.name);
                 refuse::reason(op, device).or_else(|| (!is_native(op, device)).then(leftover))
             })

@@ -11,10 +11,10 @@ use super::{
     site::Site,
 };
 use crate::{
-    analysis::{alignment::Alignments, flow::Flow},
+    analysis::{alignment::Alignments, cfg::Cfg},
+    idioms::inputs_of,
     marks::{edit_marks, marked, marks_of},
     memory::{address::Sum, transfer::Transfer},
-    patterns::inputs_of,
 };
 
 pub const ROWS: &[Row] = &[("llvm.intr.assume", Effect(assume))];
@@ -57,8 +57,8 @@ pub fn mark_accesses<'c>(function: Function<'c>, b: &Builder<'c>) {
     if notes.is_empty() {
         return;
     }
-    let flow = Flow::of(function);
-    let alignments = Alignments::of(function, &flow);
+    let cfg = Cfg::of(function);
+    let alignments = Alignments::of(function, &cfg);
     for (note, start, multiple) in notes {
         let mut pending = vec![(start, multiple, 0_u32)];
         while let Some((address, multiple, remainder)) = pending.pop() {
@@ -67,7 +67,7 @@ pub fn mark_accesses<'c>(function: Function<'c>, b: &Builder<'c>) {
                     let distance = Sum::of(distance, &alignments);
                     let multiple = multiple.min(distance.terms_multiple(&alignments));
                     pending.push((user.result(), multiple, remainder.wrapping_add(distance.constants[0] as u32)));
-                } else if Transfer::of(user).is_some() && follows(user, note, &flow) {
+                } else if Transfer::of(user).is_some() && follows(user, note, &cfg) {
                     let claim = Mark::Aligned { multiple, remainder: remainder % multiple, pitch: 0 };
                     edit_marks(b, user, |marks| marks.push(claim));
                 }
@@ -78,8 +78,8 @@ pub fn mark_accesses<'c>(function: Function<'c>, b: &Builder<'c>) {
 }
 
 /// Whether every way to `op` passes `note`.
-fn follows<'c>(op: Op<'c>, note: Op<'c>, flow: &Flow<'c>) -> bool {
-    let above = |&block: &usize| (block > 0).then(|| flow.immediate_dominator(block));
-    let mut dominators = std::iter::successors(flow.number(op.block()), above).skip(1);
-    note.is_before(op) || dominators.any(|block| flow.blocks[block] == note.block())
+fn follows<'c>(op: Op<'c>, note: Op<'c>, cfg: &Cfg<'c>) -> bool {
+    let above = |&block: &usize| (block > 0).then(|| cfg.immediate_dominator(block));
+    let mut dominators = std::iter::successors(cfg.number(op.block()), above).skip(1);
+    note.is_before(op) || dominators.any(|block| cfg.blocks[block] == note.block())
 }

@@ -68,7 +68,7 @@ impl<'c> Globals<'c> {
     /// Counts `bytes` of initial values, before they are made.
     pub fn reserve(&self, bytes: u64) -> Checked<()> {
         self.initial_bytes.update(|sum| sum.saturating_add(bytes));
-        Ok(genx_visa::limits::INITIAL_BYTES.check(self.initial_bytes.get())?)
+        Ok(genx_diagnostics::limits::INITIAL_BYTES.check(self.initial_bytes.get())?)
     }
 
     /// Adds the global that `source` declares, which is `bytes` long and starts with `data`.

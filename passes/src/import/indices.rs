@@ -4,7 +4,7 @@
 
 use genx_dialects::{
     Element, IntRelation,
-    ir::{Attr, Builder, Op, OpState, Result, Running, Type, Use, Value},
+    ir::{Attr, Builder, Op, OpState, PassContext, Result, Type, Use, Value},
 };
 
 use super::program::all_within;
@@ -13,8 +13,8 @@ use super::program::all_within;
 const WRITTEN: &str = "genx.written";
 
 /// Lowers the affine dialect, and leaves only switches that `convert-scf-to-cf` gets right.
-pub fn lower_indices(running: &mut Running) -> Option<()> {
-    let has_affine = running.edit(|module, b| {
+pub fn lower_indices(context: &mut PassContext) -> Option<()> {
+    let has_affine = context.edit(|module, b| {
         let ops = all_within(module);
         ops.iter().filter(|op| op.name() == "scf.index_switch").try_for_each(|&switch| fit_cases(switch, b))?;
         let has_affine = ops.iter().any(|op| op.name().starts_with("affine."));
@@ -24,8 +24,8 @@ pub fn lower_indices(running: &mut Running) -> Option<()> {
     if !has_affine {
         return Some(());
     }
-    running.upstream("lower-affine")?;
-    running.edit(|module, b| {
+    context.upstream("lower-affine")?;
+    context.edit(|module, b| {
         all_within(module).into_iter().filter(|&op| is_division(op)).for_each(|op| mend_ceildiv(op, b));
         Ok(())
     })

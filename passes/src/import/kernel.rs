@@ -2,11 +2,12 @@
 
 use std::cell::{Cell, RefCell};
 
+use genx_diagnostics::limits;
 use genx_dialects::{
     Edge, Element, Function, Parameter, Space, Terminator, genx,
     ir::{Attr, Block, Builder, Op, Result, Type, TypeKind, Value},
 };
-use genx_visa::{SplitBarrier, limits};
+use genx_visa::SplitBarrier;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{

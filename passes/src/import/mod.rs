@@ -35,7 +35,7 @@ mod xegpu;
 
 use genx_dialects::{
     Terminator,
-    ir::{Op, Pass, Running},
+    ir::{Op, Pass, PassContext},
 };
 
 pub use self::{catalog::intrinsics_page, indices::lower_indices};
@@ -46,13 +46,13 @@ pub const PASSES: &[Pass] = &[
         name: "genx-import",
         summary: "Turn upstream MLIR or the LLVM dialect into kernels of genx and lsc ops",
         options: Conventions::OPTIONS,
-        run: |running| pass::sequence(running, PASSES[1..].iter().map(|pass| pass.name)),
+        run: |context| pass::sequence(context, PASSES[1..].iter().map(|pass| pass.name)),
     },
     Pass {
         name: "genx-drop-host",
         summary: "Remove the host code around GPU modules",
         options: &[],
-        run: |running| running.edit(program::drop_host),
+        run: |context| context.edit(program::drop_host),
     },
     Pass {
         name: "genx-distribute-workgroups",
@@ -76,17 +76,17 @@ pub const PASSES: &[Pass] = &[
         name: "genx-translate-kernels",
         summary: "Replace a module that has no structured control flow with its kernels in the genx dialect",
         options: Conventions::OPTIONS,
-        run: |running| {
-            let conventions = Conventions::of(running)?;
-            running.edit(|module, b| kernel::translate_all(module, b, conventions))?;
-            running.verify()
+        run: |context| {
+            let conventions = Conventions::of(context)?;
+            context.edit(|module, b| kernel::translate_all(module, b, conventions))?;
+            context.verify()
         },
     },
     Pass {
         name: "genx-check-lane-ids",
         summary: "Refuse a subgroup's kernel in which a lane's own id has an effect",
         options: &[],
-        run: |running| running.edit(xegpu::lane_ids::check),
+        run: |context| context.edit(xegpu::lane_ids::check),
     },
     Pass {
         name: "genx-check-imported",
@@ -105,10 +105,10 @@ pub fn is_imported(op: Op) -> bool {
     is_ours(op) || op.get::<Terminator>().is_some()
 }
 
-fn check(running: &mut Running) -> Option<()> {
-    running.edit(|module, _| {
+fn check(context: &mut PassContext) -> Option<()> {
+    context.edit(|module, _| {
         let stray = module.children().into_iter().find(|&op| !matches!(op.name(), "func.func" | "genx.global"));
         stray.map_or(Ok(()), |op| Err(op.error(format_args!("`{}` is not an imported function", op.name()))))
     })?;
-    pass::promise(running, |op| (!is_imported(op)).then(|| format!("`{}` has not been imported", op.name())))
+    pass::postcondition(context, |op| (!is_imported(op)).then(|| format!("`{}` has not been imported", op.name())))
 }

@@ -4,7 +4,7 @@ use genx_dialects::{
     Access, AluOp, AtomicOp, CastOp, Element, GlobalKind, IntRelation, Space, genx,
     ir::{Builder, Op, Result, TypeKind, Value},
 };
-use genx_visa::printf::{self, BUFFER_BYTES, Code, Conversion, END_MARK, MAX_TEXT_BYTES, Piece};
+use genx_visa::printf::{self, BUFFER_BYTES, Code, Conversion, END_MARK, MAX_TEXT_BYTES, Segment};
 
 use super::{
     arithmetic::extension,
@@ -13,7 +13,7 @@ use super::{
     rules::{Row, Rule::*},
     site::Site,
 };
-use crate::patterns::inputs_of;
+use crate::idioms::inputs_of;
 
 pub const ROWS: &[Row] = &[
     ("gpu.printf", Effect(|s| print(s, &s.op.attribute::<Vec<u8>>("format").unwrap_or_default(), 0).map(drop))),
@@ -82,7 +82,7 @@ fn host_string<'c>(s: &Site<'_, 'c>, text: &[u8]) -> Value<'c> {
 pub fn print<'c>(s: &Site<'_, 'c>, format: &[u8], first: usize) -> Result<'c, Value<'c>> {
     let pieces = s.check(printf::pieces(format))?;
     let conversions: Vec<_> =
-        pieces.iter().filter_map(|piece| if let Piece::Conversion(it) = piece { Some(it) } else { None }).collect();
+        pieces.iter().filter_map(|piece| if let Segment::Conversion(it) = piece { Some(it) } else { None }).collect();
     let (wanted, given) = (conversions.len(), s.op.operand_count() - first);
     s.require(wanted <= given, format_args!("the format takes {wanted} values, not {given}"))?;
     let mut fields = vec![];

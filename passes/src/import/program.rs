@@ -4,7 +4,7 @@ use std::{cell::RefCell, rc::Rc};
 
 use genx_dialects::{
     Function, SurfaceAccess,
-    ir::{Attr, Builder, Layout, Op, Result, Type},
+    ir::{Attr, Builder, Op, Result, Type, TypeLayout},
 };
 use rustc_hash::FxHashMap;
 
@@ -33,7 +33,7 @@ pub struct Program<'c> {
     /// By the module that holds them, and their name.
     symbols: FxHashMap<(Op<'c>, String), Op<'c>>,
     data_layout: String,
-    layouts: RefCell<FxHashMap<Type<'c>, Option<Rc<Layout>>>>,
+    layouts: RefCell<FxHashMap<Type<'c>, Option<Rc<TypeLayout>>>>,
 }
 
 impl<'c> Program<'c> {
@@ -77,7 +77,7 @@ impl<'c> Program<'c> {
         self.symbols.get(&(scope, user.attribute(name)?)).copied()
     }
 
-    pub fn layout(&self, ty: Type<'c>) -> std::result::Result<Rc<Layout>, String> {
+    pub fn layout(&self, ty: Type<'c>) -> std::result::Result<Rc<TypeLayout>, String> {
         let mut layouts = self.layouts.borrow_mut();
         if !layouts.contains_key(&ty) {
             check_nesting(ty)?;

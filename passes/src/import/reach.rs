@@ -5,11 +5,11 @@ use std::{
     rc::Rc,
 };
 
+use genx_diagnostics::limits;
 use genx_dialects::{
     FloatMode,
     ir::{Op, Result, TypeKind, Value},
 };
-use genx_visa::limits;
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
@@ -22,7 +22,7 @@ use super::{
 };
 
 /// Bounds the memory of [`Known::reaches`], since many functions may each reach many others.
-const MOST_KEPT: usize = 1 << 22;
+const MAX_KEPT: usize = 1 << 22;
 
 /// The attribute by which `op` takes the address of a function or a global, if it does.
 pub fn address_attribute(op: Op) -> Option<&'static str> {
@@ -146,7 +146,7 @@ impl<'c> Program<'c> {
             return Rc::clone(reach);
         }
         let reach = Rc::new(Reach::of(self, [function]));
-        if self.known.kept.replace(self.known.kept.get() + reach.facts.len()) > MOST_KEPT {
+        if self.known.kept.replace(self.known.kept.get() + reach.facts.len()) > MAX_KEPT {
             reaches.clear();
             self.known.kept.set(reach.facts.len());
         }

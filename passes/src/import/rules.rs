@@ -86,7 +86,7 @@ pub fn apply<'c>(s: Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
     if s.name.starts_with("llvm.genx.") {
         let operands = s.op.operands().into_iter().filter_map(|operand| operand.ty().shape());
         let bytes = operands.chain(declared.iter().map(|part| part.shape)).map(|shape| shape.bytes()).max();
-        genx_visa::limits::VALUE_BYTES.check(bytes.unwrap_or(0)).map_err(|limit| s.error(limit))?;
+        genx_diagnostics::limits::VALUE_BYTES.check(bytes.unwrap_or(0)).map_err(|limit| s.error(limit))?;
     }
     let results = match rule {
         Rule::One(rule) => vec![rule(&s)?],

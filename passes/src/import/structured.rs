@@ -1,11 +1,11 @@
 //! Structured control flow, which upstream's passes turn into branches.
 
-use genx_dialects::ir::{Builder, Op, Running};
+use genx_dialects::ir::{Builder, Op, PassContext};
 
 use super::{indices::lower_indices, program::all_within};
 
-pub fn flatten(running: &mut Running) -> Option<()> {
-    let has_any = running.edit(|module, b| {
+pub fn flatten(context: &mut PassContext) -> Option<()> {
+    let has_any = context.edit(|module, b| {
         let ops = all_within(module);
         ops.iter().filter(|op| op.name() == "memref.alloca_scope").for_each(|&scope| dissolve(scope, b));
         Ok(ops.iter().any(|op| op.name().starts_with("scf.") || op.name().starts_with("affine.")))
@@ -13,9 +13,9 @@ pub fn flatten(running: &mut Running) -> Option<()> {
     if !has_any {
         return Some(());
     }
-    lower_indices(running)?;
-    running.upstream("convert-scf-to-cf")?;
-    running.verify()
+    lower_indices(context)?;
+    context.upstream("convert-scf-to-cf")?;
+    context.verify()
 }
 
 /// The scope has one block, in which upstream could make no branch. It frees nothing, since each `alloca` has its own memory.

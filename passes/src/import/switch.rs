@@ -3,7 +3,7 @@
 use genx_dialects::{AluOp, CastOp, Edge, Element, IntRelation, Terminator, ir::Value};
 
 use super::{integers::Integer, kernel::Kernel};
-use crate::planning::jump_table::{MOST_ENTRIES, least_case};
+use crate::planning::jump_table::{MAX_ENTRIES, least_case};
 
 /// Builds all but the last branch. `edges` has one for each case, then the default.
 pub fn choose<'c>(
@@ -34,7 +34,7 @@ fn choose_narrow<'c>(
     let signed: Vec<_> = cases.iter().map(|&case| element.signed(case)).collect();
     if let Some(least) = least_case(&signed) {
         // Clamped first, so that the high bits of a wide flag count.
-        let distance = b.alu_by(AluOp::Umin, b.alu_by(AluOp::Sub, flag, least), MOST_ENTRIES.into());
+        let distance = b.alu_by(AluOp::Umin, b.alu_by(AluOp::Sub, flag, least), MAX_ENTRIES.into());
         let cases = signed.iter().map(|case| (case - least) as u32).collect();
         return Terminator::Switch(b.resize(CastOp::Zext, distance, Element::I32), cases, edges);
     }

@@ -1,14 +1,14 @@
 //! The `genx` values that stand for a value of each source type.
 
+use genx_diagnostics::limits;
 use genx_dialects::{
     AluOp, Element, Literal, Region, Shape, Space,
     ir::{Builder, MemRef, Type, TypeKind, Value},
 };
-use genx_visa::limits;
 use rustc_hash::FxHashSet;
 
 /// Few enough that sizes in bits fit 32 bits.
-pub const MOST_LANES: u32 = limits::LANES.most as u32;
+pub const MAX_LANES: u32 = limits::LANES.most as u32;
 
 /// A fault that the caller locates.
 pub type Checked<T> = Result<T, String>;

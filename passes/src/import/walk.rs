@@ -2,12 +2,12 @@
 
 use std::iter::successors;
 
+use genx_diagnostics::limits;
 use genx_dialects::{
     Edge, Function, Terminator,
     ir::{Attr, Block, Op, Result, Use, Value},
     switch_edges,
 };
-use genx_visa::limits;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
@@ -20,7 +20,7 @@ use super::{
     switch, traps,
     types::parts,
 };
-use crate::analysis::flow::Flow;
+use crate::analysis::cfg::Cfg;
 
 /// The parts that stand for each source value.
 pub type ValueMap<'c> = FxHashMap<Value<'c>, Vec<Value<'c>>>;
@@ -80,15 +80,15 @@ impl<'c> Frame<'_, 'c> {
         arguments: Vec<Vec<Value<'c>>>,
         is_in_loop: bool,
     ) -> Result<'c, (Returns<'c>, Block<'c>)> {
-        let (flow, outer) = (Flow::from_entry(entry), std::mem::take(&mut self.returns));
+        let (cfg, outer) = (Cfg::from_entry(entry), std::mem::take(&mut self.returns));
         self.values.extend(entry.arguments().into_iter().zip(arguments));
         let mut last = self.kernel.block();
-        for source in successors(entry.next(), |block| block.next()).filter(|&block| flow.number(block).is_some()) {
+        for source in successors(entry.next(), |block| block.next()).filter(|&block| cfg.number(block).is_some()) {
             last = self.kernel.block_after(last);
             self.blocks.insert(source, last);
         }
-        for (number, &source) in flow.blocks.iter().enumerate() {
-            self.translate_block(source, is_in_loop || !flow.loops(number).is_empty())?;
+        for (number, &source) in cfg.blocks.iter().enumerate() {
+            self.translate_block(source, is_in_loop || !cfg.loops(number).is_empty())?;
         }
         Ok((std::mem::replace(&mut self.returns, outer), last))
     }

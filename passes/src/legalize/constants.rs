@@ -7,9 +7,9 @@ use genx_dialects::{
 use genx_visa::Mark;
 
 use crate::{
-    analysis::flow::Flow,
+    analysis::cfg::Cfg,
+    idioms::negation_of,
     marks::mark,
-    patterns::negation_of,
     planning::{
         constants::{Recipe, plan, plan_small_floats},
         pieces::PREDICATE_PART,
@@ -17,10 +17,10 @@ use crate::{
 };
 
 pub fn load_constants<'c>(function: Function<'c>, b: &Builder<'c>, has_vf: bool) -> Result<'c> {
-    let flow = Flow::of(function);
-    for op in flow.ops() {
+    let cfg = Cfg::of(function);
+    for op in cfg.ops() {
         match op.view() {
-            View::Constant(genx::Constant { value }) => place(op.result(), &value, &flow, b, has_vf),
+            View::Constant(genx::Constant { value }) => place(op.result(), &value, &cfg, b, has_vf),
             View::Undef(_) => {
                 let read = op.result().uses().into_iter().filter(|&usage| !may_stay_undefined(usage));
                 read.for_each(|usage| load_undefined(usage, op, b));
@@ -46,7 +46,7 @@ fn may_stay_undefined(Use { user, index }: Use) -> bool {
     }
 }
 
-fn place<'c>(constant: Value<'c>, literal: &Literal, flow: &Flow<'c>, b: &Builder<'c>, has_vf: bool) {
+fn place<'c>(constant: Value<'c>, literal: &Literal, cfg: &Cfg<'c>, b: &Builder<'c>, has_vf: bool) {
     let shape = literal.shape();
     let (mut shared, mut twins, uses) = (vec![], vec![], constant.uses());
     for (twin, usage) in uses.iter().map(|&usage| (earlier_twin(usage), usage)).collect::<Vec<_>>() {
@@ -65,7 +65,7 @@ fn place<'c>(constant: Value<'c>, literal: &Literal, flow: &Flow<'c>, b: &Builde
         }
     }
     twins.into_iter().for_each(|(usage, twin)| b.set_operand(usage, twin.user.operand(twin.index)));
-    let Some(first) = first_place_outside_loops(&shared, flow) else { return };
+    let Some(first) = first_place_outside_loops(&shared, cfg) else { return };
     let loaded = match literal.as_splat() {
         Some(bits) => {
             let scalar = b.before(first).constant(Literal::splat(shape.with_lanes(1), bits));
@@ -105,13 +105,13 @@ fn load_at<'c>(usage: Use<'c>, literal: &Literal, b: &Builder<'c>) {
 }
 
 /// The last op that comes before all of `uses` and is in no loop.
-fn first_place_outside_loops<'c>(uses: &[Use<'c>], flow: &Flow<'c>) -> Option<Op<'c>> {
-    let blocks = uses.iter().filter_map(|usage| flow.number(usage.user.block()));
-    let mut number = blocks.reduce(|a, b| flow.common_dominator(a, b))?;
-    while let Some(&header) = flow.loops(number).first() {
-        number = flow.immediate_dominator(header);
+fn first_place_outside_loops<'c>(uses: &[Use<'c>], cfg: &Cfg<'c>) -> Option<Op<'c>> {
+    let blocks = uses.iter().filter_map(|usage| cfg.number(usage.user.block()));
+    let mut number = blocks.reduce(|a, b| cfg.common_dominator(a, b))?;
+    while let Some(&header) = cfg.loops(number).first() {
+        number = cfg.immediate_dominator(header);
     }
-    let block = flow.blocks[number];
+    let block = cfg.blocks[number];
     let users = uses.iter().map(|usage| usage.user).filter(|user| user.block() == block);
     Some(users.fold(block.terminator(), |x, y| if x.is_before(y) { x } else { y }))
 }

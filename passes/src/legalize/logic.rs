@@ -7,7 +7,7 @@ use genx_dialects::{
 
 use crate::{
     Target,
-    patterns::{extension_input, negation_of},
+    idioms::{extension_input, negation_of},
 };
 
 /// The table of the function that is its first, second or third input.

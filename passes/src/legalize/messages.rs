@@ -15,8 +15,8 @@ pub const PASS: Pass = Pass {
     name: "genx-split-messages",
     summary: "Give each message a number of lanes that the device allows",
     options: Target::OPTIONS,
-    run: |running| {
-        pass::each_function_for_target(running, |function, b, target| {
+    run: |context| {
+        pass::each_function_for_target(context, |function, b, target| {
             function.ops().into_iter().for_each(|op| split(op, b, target));
             Ok(())
         })
@@ -25,17 +25,17 @@ pub const PASS: Pass = Pass {
 
 /// A message of `width` lanes, of which the first `used` are the original's lanes from `start`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Piece {
+pub(super) struct SplitMessage {
     start: u32,
     used: u32,
     pub width: u32,
 }
 
 /// The fewest pieces, lowest lanes first, so that the highest lane of a store still wins.
-pub(super) fn plan(lanes: u32, least: u32, most: u32) -> Vec<Piece> {
+pub(super) fn plan(lanes: u32, least: u32, most: u32) -> Vec<SplitMessage> {
     let piece = |start: u32| {
         let used = most.min(lanes - start);
-        Piece { start, used, width: used.next_power_of_two().max(least) }
+        SplitMessage { start, used, width: used.next_power_of_two().max(least) }
     };
     (0..lanes).step_by(most as usize).map(piece).collect()
 }
@@ -45,7 +45,7 @@ fn split<'c>(op: Op<'c>, b: &Builder<'c>, target: &Target) {
     let lanes = whole.address.shape().lanes;
     let pieces =
         plan(lanes, whole.form.least_lanes(target.device), whole.form.most_lanes(target.device).min(target.max_lanes));
-    if pieces == [Piece { start: 0, used: lanes, width: lanes }] {
+    if pieces == [SplitMessage { start: 0, used: lanes, width: lanes }] {
         return;
     }
     b.before(op);
@@ -64,7 +64,7 @@ fn split<'c>(op: Op<'c>, b: &Builder<'c>, target: &Target) {
     supersede(b, op, result);
 }
 
-impl Piece {
+impl SplitMessage {
     /// The used lanes of each channel, in data that has `pitch` lanes per channel.
     fn rows(self, offset: u32, pitch: u32) -> Region {
         Region { offset, vstride: pitch, width: self.used, stride: 1 }
@@ -110,7 +110,7 @@ mod tests {
                 let pieces = plan(lanes, least, most);
                 assert_eq!(pieces.len() as u32, lanes.div_ceil(most));
                 assert!(pieces.iter().flat_map(|piece| piece.start..piece.start + piece.used).eq(0..lanes));
-                for Piece { start, used, width } in pieces {
+                for SplitMessage { start, used, width } in pieces {
                     assert!(width.is_power_of_two() && (least.max(used)..=most).contains(&width) && start % width == 0);
                 }
             }

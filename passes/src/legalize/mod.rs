@@ -34,53 +34,53 @@ pub const PASSES: &[Pass] = &[
         name: "genx-legalize",
         summary: "Stage 5: group ops into bales, and split widths, regions, predicates and messages",
         options: Target::OPTIONS,
-        run: |running| pass::sequence(running, STEPS),
+        run: |context| pass::sequence(context, STEPS),
     },
     messages::PASS,
     Pass {
         name: "genx-lower-shuffles",
         summary: "Turn each shuffle into a few region writes",
         options: &[],
-        run: |running| pass::rewrite(running, |op, b| Ok(shuffles::lower(op, b))),
+        run: |context| pass::rewrite(context, |op, b| Ok(shuffles::lower(op, b))),
     },
     Pass {
         name: "genx-fuse-logic",
         summary: "Turn bitwise ops over at most three values into one bfn",
         options: Target::OPTIONS,
-        run: |running| pass::each_function_for_target(running, logic::fuse),
+        run: |context| pass::each_function_for_target(context, logic::fuse),
     },
     Pass {
         name: "genx-lower-regions",
         summary: "Rewrite the indexed regions that a device does badly or not at all, and move writes up to their parts",
         options: Target::OPTIONS,
-        run: |running| pass::each_function_for_target(running, regions::lower),
+        run: |context| pass::each_function_for_target(context, regions::lower),
     },
     Pass {
         name: "genx-lower-predicates",
         summary: "Leave only the moves and casts of predicates that flag registers have",
         options: &[],
-        run: |running| pass::rewrite(running, |op, b| Ok(predicates::lower(op, b))),
+        run: |context| pass::rewrite(context, |op, b| Ok(predicates::lower(op, b))),
     },
     Pass {
         name: "genx-write-immediates",
         summary: "Write the constants that inline assembly takes as immediates into its text",
         options: &[],
-        run: |running| pass::each_function(running, assembly::write_immediates),
+        run: |context| pass::each_function(context, assembly::write_immediates),
     },
     Pass {
         name: "genx-load-constants",
         summary: "Build each constant that cannot be an immediate from ones that can",
         options: Target::OPTIONS,
-        run: |running| {
+        run: |context| {
             // Without a device, it uses only what every device has.
-            let has_vf = !running.options().is_empty() && Target::of(running)?.device.packed_float_immediates;
-            pass::each_function(running, |function, b| constants::load_constants(function, b, has_vf))
+            let has_vf = !context.options().is_empty() && Target::of(context)?.device.packed_float_immediates;
+            pass::each_function(context, |function, b| constants::load_constants(function, b, has_vf))
         },
     },
     Pass {
         name: "genx-bale",
         summary: "Fold regions, modifiers, extensions and predicates into vISA instructions, and choose their pieces",
         options: Target::OPTIONS,
-        run: |running| pass::each_function_for_target(running, bale::bale),
+        run: |context| pass::each_function_for_target(context, bale::bale),
     },
 ];

@@ -10,14 +10,14 @@ use genx_visa::{Device, Int64};
 
 use crate::{
     Target,
-    analysis::{alignment::Alignments, flow::Flow},
+    analysis::{alignment::Alignments, cfg::Cfg},
     planning::pieces::{Addressing, Demand, Demands},
 };
 
 pub fn lower<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
-    let flow = Flow::of(function);
-    let alignments = Alignments::of(function, &flow);
-    for op in flow.ops() {
+    let cfg = Cfg::of(function);
+    let alignments = Alignments::of(function, &cfg);
+    for op in cfg.ops() {
         let replacement = match op.view() {
             View::Read(read) => address_each_lane(read, op.result().shape(), &alignments, target.device, b.before(op)),
             View::Write(write) if write.part.shape().element.bytes() == 8 && target.device.int64 == Int64::Emulated => {
@@ -27,7 +27,7 @@ pub fn lower<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Re
         };
         replacement.inspect(|&value| b.replace(op, value));
     }
-    flow.ops().into_iter().for_each(|op| follow_operands(op, b));
+    cfg.ops().into_iter().for_each(|op| follow_operands(op, b));
     Ok(())
 }
 

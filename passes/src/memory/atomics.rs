@@ -11,7 +11,7 @@ use super::{
     data, features,
     per_lane::{Action, Form, PerLane},
 };
-use crate::{Target, marks::marked, patterns::split_block};
+use crate::{Target, idioms::split_block, marks::marked};
 
 pub fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
     let device = target.device;

@@ -11,12 +11,12 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     analysis::calls::CallGraph,
+    idioms::{incoming, parameter_for},
     marks::{edit_marks, marked, marks_of},
-    patterns::{incoming, parameter_for},
 };
 
 /// An address that may be in more arrays than this is not followed.
-const MOST_ARRAYS: usize = 8;
+const MAX_ARRAYS: usize = 8;
 
 /// Where an array is.
 #[derive(Clone, PartialEq, Eq)]
@@ -131,7 +131,7 @@ fn provenance<'a, 'c>(arrays: &'a [(Value<'c>, Place)], calls: &Calls<'c>) -> Fx
         let mut pending = vec![*start];
         while let Some(address) = pending.pop() {
             let known = sources.entry(address).or_default();
-            if known.len() <= MOST_ARRAYS && !known.contains(&place) {
+            if known.len() <= MAX_ARRAYS && !known.contains(&place) {
                 known.push(place);
                 pending.extend(onward(address));
             }
@@ -145,7 +145,7 @@ fn provenance<'a, 'c>(arrays: &'a [(Value<'c>, Place)], calls: &Calls<'c>) -> Fx
             (_, Some(arguments)) => has_stranger(arguments),
             _ => has_stranger(&choices(address)),
         };
-        doubtful.extend((is_mixed || known.len() > MOST_ARRAYS).then_some(address));
+        doubtful.extend((is_mixed || known.len() > MAX_ARRAYS).then_some(address));
     }
     while let Some(address) = doubtful.pop() {
         if sources.remove(&address).is_some() {

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     address::advance,
-    layout::{MOST_PRIVATE_BYTES, PRIVATE_ALIGN},
+    layout::{MAX_PRIVATE_BYTES, PRIVATE_ALIGN},
 };
 use crate::{
     Target,
@@ -69,7 +69,7 @@ pub fn run<'c>(module: Op<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
         }
         if function.is_kernel() && deepest > 0 {
             let total = u64::from(function.private_bytes()) + deepest;
-            if total > MOST_PRIVATE_BYTES.into() {
+            if total > MAX_PRIVATE_BYTES.into() {
                 return Err(function
                     .0
                     .error(format_args!("the calls of `{}` need {deepest} bytes of stack", function.name())));

@@ -1,4 +1,4 @@
-//! What the memory stage promises: only messages that the device has.
+//! The memory stage's postcondition: only messages that the device has.
 
 use genx_dialects::{Cache, Message, Space, View, ir::Op};
 use genx_visa::{Caching, Device};
@@ -88,7 +88,7 @@ pub fn cache_fault(cache: Cache, action: Action, device: &Device) -> Option<Stri
 
 fn size_fault(op: Op, device: &Device) -> Option<String> {
     let block = |Message { data, vector, .. }| {
-        let (bytes, most) = (vector * data.memory_bytes(), features::MOST_DATA_REGISTERS * device.grf_bytes);
+        let (bytes, most) = (vector * data.memory_bytes(), features::MAX_DATA_REGISTERS * device.grf_bytes);
         (bytes > most).then(|| format!("a block has at most {most} bytes on {}, not {bytes}", device.name))
     };
     let tile = |tile, bytes| {
@@ -111,5 +111,5 @@ fn size_fault(op: Op, device: &Device) -> Option<String> {
 /// What is wrong with `op` if an operand is past the limit.
 pub fn oversized(op: Op) -> Option<String> {
     let mut shapes = op.operands().into_iter().filter_map(|operand| operand.ty().shape());
-    shapes.find_map(|shape| genx_visa::limits::VALUE_BYTES.check(shape.bytes()).err()).map(String::from)
+    shapes.find_map(|shape| genx_diagnostics::limits::VALUE_BYTES.check(shape.bytes()).err()).map(String::from)
 }

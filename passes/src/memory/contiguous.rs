@@ -12,12 +12,12 @@ use super::{
     transfer::{Transfer, supersede},
 };
 use crate::{
-    analysis::{alignment::Alignments, flow::Flow},
+    analysis::{alignment::Alignments, cfg::Cfg},
     marks::take_assumption,
 };
 
 pub fn run<'c>(function: Function<'c>, b: &Builder<'c>) -> Result<'c> {
-    let alignments = Alignments::of(function, &Flow::of(function));
+    let alignments = Alignments::of(function, &Cfg::of(function));
     for op in function.ops() {
         merge_lanes(op, b, &alignments);
     }

@@ -4,7 +4,7 @@ use genx_dialects::{AtomicOp, Element, Space};
 use genx_visa::Device;
 
 /// The data of one LSC message fits in this many registers.
-pub const MOST_DATA_REGISTERS: u32 = 8;
+pub const MAX_DATA_REGISTERS: u32 = 8;
 
 /// Whether accesses become legacy messages, for want of LSC.
 pub fn needs_legacy(device: &Device) -> bool {

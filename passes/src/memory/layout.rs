@@ -15,7 +15,7 @@ use crate::Target;
 
 /// The alignment of `genx.private_base`.
 pub const PRIVATE_ALIGN: u32 = 64;
-pub const MOST_PRIVATE_BYTES: u32 = 1 << 30;
+pub const MAX_PRIVATE_BYTES: u32 = 1 << 30;
 /// More alignment than this makes no message cheaper.
 const USEFUL_ALIGN: u32 = 16;
 
@@ -105,10 +105,10 @@ fn lay_out_private<'c>(function: Function<'c>, b: &Builder<'c>) -> Result<'c> {
     };
     let extents: Vec<_> = arrays.iter().map(|(_, array)| extent(array)).collect();
     let (offsets, end) = place(&extents, function.private_bytes());
-    if end > MOST_PRIVATE_BYTES.into() {
+    if end > MAX_PRIVATE_BYTES.into() {
         let name = function.name();
         return Err(function.0.error(format!(
-            "`{name}` needs {end} bytes of private memory per thread, and the limit is {MOST_PRIVATE_BYTES}"
+            "`{name}` needs {end} bytes of private memory per thread, and the limit is {MAX_PRIVATE_BYTES}"
         )));
     }
     let placed = arrays.iter().zip(&offsets).map(|((op, array), &offset)| {

@@ -13,17 +13,17 @@ use super::{
     address::{Sum, advance},
     check, data, features,
     per_lane::{Action, Form, PerLane},
-    plan::{Piece, Run, plan},
+    plan::{Chunk, Run, plan},
     transfer::{Transfer, supersede},
 };
 use crate::{
     Target,
-    analysis::{alignment::Alignments, flow::Flow},
+    analysis::{alignment::Alignments, cfg::Cfg},
     marks::{mark, marked, take_assumption},
 };
 
 pub fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
-    let alignments = Alignments::of(function, &Flow::of(function));
+    let alignments = Alignments::of(function, &Cfg::of(function));
     for op in function.ops() {
         let Some(mut transfer) = Transfer::of(op) else { continue };
         let cache = owned_policy(&transfer, &alignments);
@@ -110,7 +110,7 @@ impl<'c> Lowering<'_, 'c> {
         (!is_store).then(|| b.concat(&loaded))
     }
 
-    fn block(&self, piece: Piece, address: Value<'c>, grain: Element, input: Option<Value<'c>>) -> Option<Value<'c>> {
+    fn block(&self, piece: Chunk, address: Value<'c>, grain: Element, input: Option<Value<'c>>) -> Option<Value<'c>> {
         let Self { b, cache, transfer: Transfer { access, .. }, .. } = *self;
         let (space, is_volatile, shape) = (access.space, access.is_volatile, grain.vector(piece.bytes / grain.bytes()));
         let message = || Message { vector: piece.bytes / piece.unit, ..self.message(piece.unit) };

@@ -23,7 +23,7 @@ pub(crate) mod units;
 
 use genx_dialects::{
     Function,
-    ir::{Builder, Pass, Result, Running},
+    ir::{Builder, Pass, PassContext, Result},
 };
 
 use crate::{Target, import::is_imported, pass};
@@ -33,13 +33,13 @@ pub const PASSES: &[Pass] = &[
         name: "genx-memory",
         summary: "Turn every memory access into messages that the device has",
         options: Target::OPTIONS,
-        run: |running| pass::sequence(running, PASSES[1..].iter().map(|pass| pass.name)),
+        run: |context| pass::sequence(context, PASSES[1..].iter().map(|pass| pass.name)),
     },
     Pass {
         name: "genx-check-sizes",
         summary: "Refuse vectors that are far too large for the registers, before anything is unrolled for them",
         options: &[],
-        run: |running| pass::promise(running, check::oversized),
+        run: |context| pass::postcondition(context, check::oversized),
     },
     matrix::MATMULS,
     matrix::WINDOWS,
@@ -47,94 +47,94 @@ pub const PASSES: &[Pass] = &[
         name: "genx-find-contiguous",
         summary: "Turn gathers, scatters and constant masks that cover consecutive elements into plain accesses",
         options: &[],
-        run: |running| edit(running, contiguous::run),
+        run: |context| edit(context, contiguous::run),
     },
     Pass {
         name: "genx-pad-stores",
         summary: "Widen stores to thread-owned memory to aligned 16-byte windows",
         options: &[],
-        run: |running| edit(running, pad::run),
+        run: |context| edit(context, pad::run),
     },
     Pass {
         name: "genx-lay-out-memory",
         summary: "Give each SLM block and private array its address",
         options: Target::OPTIONS,
-        run: |running| {
-            let target = Target::of(running)?;
-            running.edit(|module, b| layout::run(module, b, &target))
+        run: |context| {
+            let target = Target::of(context)?;
+            context.edit(|module, b| layout::run(module, b, &target))
         },
     },
     Pass {
         name: "genx-lower-surfaces",
         summary: "Fit each message to a surface to the device: legacy, LSC, or one to SLM",
         options: Target::OPTIONS,
-        run: |running| edit_for_target(running, surfaces::run),
+        run: |context| edit_for_target(context, surfaces::run),
     },
     Pass {
         name: "genx-pack-calls",
         summary: "Pack the arguments and results of calls into registers, and give callees their memory on a stack",
         options: Target::OPTIONS,
-        run: |running| {
-            let target = Target::of(running)?;
-            running.edit(|module, b| calls::run(module, b, &target))
+        run: |context| {
+            let target = Target::of(context)?;
+            context.edit(|module, b| calls::run(module, b, &target))
         },
     },
     Pass {
         name: "genx-lower-atomics",
         summary: "Turn atomics into messages, or into compare-exchange loops",
         options: Target::OPTIONS,
-        run: |running| edit_for_target(running, atomics::run),
+        run: |context| edit_for_target(context, atomics::run),
     },
     Pass {
         name: "genx-lower-accesses",
         summary: "Turn loads, stores, gathers and scatters into messages",
         options: Target::OPTIONS,
-        run: |running| edit_for_target(running, lower::run),
+        run: |context| edit_for_target(context, lower::run),
     },
     Pass {
         name: "genx-lower-units",
         summary: "Fit messages to images and fixed-function units to the device",
         options: Target::OPTIONS,
-        run: |running| edit_for_target(running, units::run),
+        run: |context| edit_for_target(context, units::run),
     },
     Pass {
         name: "genx-lower-fences",
         summary: "Turn fences into a message for each memory unit in use",
         options: Target::OPTIONS,
-        run: |running| edit_for_target(running, fences::run),
+        run: |context| edit_for_target(context, fences::run),
     },
     Pass {
         name: "genx-share-addresses",
         summary: "Let messages a constant apart share an address, through immediate offsets where the device has them",
         options: Target::OPTIONS,
-        run: |running| {
-            running.pipeline("cse")?;
-            edit_for_target(running, offsets::run)?;
-            running.pipeline("genx-simplify,cse")
+        run: |context| {
+            context.pipeline("cse")?;
+            edit_for_target(context, offsets::run)?;
+            context.pipeline("genx-simplify,cse")
         },
     },
     Pass {
         name: "genx-check-memory",
         summary: "Check that only messages that the device has are left",
         options: Target::OPTIONS,
-        run: |running| {
-            let device = Target::of(running)?.device;
-            pass::promise(running, |op| check::fault(op, device))
+        run: |context| {
+            let device = Target::of(context)?.device;
+            pass::postcondition(context, |op| check::fault(op, device))
         },
     },
 ];
 
 /// Lets `change` edit each function, once it is known to hold only imported ops.
-fn edit(running: &mut Running, change: impl for<'c> Fn(Function<'c>, &Builder<'c>) -> Result<'c>) -> Option<()> {
-    pass::each_function(running, |function, b| require_imported(function).and_then(|()| change(function, b)))
+fn edit(context: &mut PassContext, change: impl for<'c> Fn(Function<'c>, &Builder<'c>) -> Result<'c>) -> Option<()> {
+    pass::each_function(context, |function, b| require_imported(function).and_then(|()| change(function, b)))
 }
 
 pub(crate) fn edit_for_target(
-    running: &mut Running,
+    context: &mut PassContext,
     change: impl for<'c> Fn(Function<'c>, &Builder<'c>, &Target) -> Result<'c>,
 ) -> Option<()> {
-    let target = Target::of(running)?;
-    edit(running, |function, b| change(function, b, &target))
+    let target = Target::of(context)?;
+    edit(context, |function, b| change(function, b, &target))
 }
 
 /// Other dialects' ops would hide accesses from the analyses.

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     Target,
-    analysis::{alignment::Alignments, flow::Flow},
+    analysis::{alignment::Alignments, cfg::Cfg},
 };
 
 /// What the messages that share an address have in common.
@@ -35,7 +35,7 @@ pub fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Resu
         set_address(op, advance(b, if scale == 1 { op.operand(0) } else { scaled }, offset), 0, b);
     }
 
-    let alignments = Alignments::of(function, &Flow::of(function));
+    let alignments = Alignments::of(function, &Cfg::of(function));
     let members: Vec<_> = messages.iter().map(|&(op, message)| member(op, message.space, &alignments)).collect();
     let mut families = FxHashMap::<&Family, (i64, i64)>::default();
     for (family, constant) in &members {

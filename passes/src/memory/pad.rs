@@ -17,14 +17,14 @@ use super::{
     transfer::Transfer,
 };
 use crate::{
-    analysis::{alignment::Alignments, flow::Flow},
+    analysis::{alignment::Alignments, cfg::Cfg},
     marks::{edit_marks, mark, take_assumption},
 };
 
 const WINDOW: u32 = 16;
 
 pub fn run<'c>(function: Function<'c>, b: &Builder<'c>) -> Result<'c> {
-    let alignments = Alignments::of(function, &Flow::of(function));
+    let alignments = Alignments::of(function, &Cfg::of(function));
     for op in function.ops() {
         let is_plain = |store: &Transfer| store.is_contiguous() && store.mask.is_none() && !store.access.is_volatile;
         if let Some(store) = Transfer::of(op).filter(|transfer| transfer.is_store && is_plain(transfer))

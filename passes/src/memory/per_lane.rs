@@ -7,7 +7,7 @@ use genx_dialects::{
 };
 use genx_visa::Device;
 
-use super::{features::MOST_DATA_REGISTERS, request::Request};
+use super::{features::MAX_DATA_REGISTERS, request::Request};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
@@ -31,7 +31,7 @@ impl Form {
         let Message { space, data, vector, .. } = self.message;
         match device.lsc_max_lanes.filter(|_| !self.is_legacy) {
             Some(lanes) => {
-                let fitting = MOST_DATA_REGISTERS * device.grf_bytes / (vector * data.register_bytes());
+                let fitting = MAX_DATA_REGISTERS * device.grf_bytes / (vector * data.register_bytes());
                 lanes.min(1 << fitting.ilog2())
             }
             None if matches!(self.action, Action::Atomic(_)) && space.address() == Element::I64 => 8,

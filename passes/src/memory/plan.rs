@@ -23,7 +23,7 @@ pub struct Run {
 
 /// A block message, or a lane per unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Piece {
+pub struct Chunk {
     pub offset: u32,
     pub bytes: u32,
     /// The message counts in units of this many bytes, and its address is a multiple of it.
@@ -31,14 +31,14 @@ pub struct Piece {
     pub is_block: bool,
 }
 
-impl Piece {
+impl Chunk {
     pub fn end(self) -> u32 {
         self.offset + self.bytes
     }
 }
 
 /// Covers the run in order, and nothing outside it. Unless it is volatile, the last block may overlap the one before.
-pub fn plan(run: Run, device: &Device) -> Vec<Piece> {
+pub fn plan(run: Run, device: &Device) -> Vec<Chunk> {
     let blocks = blocks(run, device);
     let widest = features::widest_element(features::needs_legacy(device), run.space);
     let next =
@@ -52,7 +52,7 @@ fn blocks(run: Run, device: &Device) -> Vec<(u32, u32)> {
     if !features::needs_legacy(device) {
         blocks
             .extend([4, 8].into_iter().flat_map(|unit| [1, 2, 3, 4, 8, 16, 32, 64].map(|count| (count * unit, unit))));
-        blocks.retain(|&(bytes, _)| bytes <= features::MOST_DATA_REGISTERS * device.grf_bytes);
+        blocks.retain(|&(bytes, _)| bytes <= features::MAX_DATA_REGISTERS * device.grf_bytes);
     } else if let Some(least) = features::legacy_block_alignment(device, run.space, run.is_store) {
         blocks.extend([16, least].into_iter().flat_map(|unit| [16, 32, 64, 128].map(|bytes| (bytes, unit))));
     }
@@ -60,10 +60,10 @@ fn blocks(run: Run, device: &Device) -> Vec<(u32, u32)> {
     blocks
 }
 
-fn block_at(run: Run, blocks: &[(u32, u32)], done: u32) -> Option<Piece> {
+fn block_at(run: Run, blocks: &[(u32, u32)], done: u32) -> Option<Chunk> {
     let place = |offset: u32, (bytes, unit): (u32, u32)| {
         let fits = bytes <= run.bytes - offset && unit <= alignment_at(run.align, offset);
-        fits.then_some(Piece { offset, bytes, unit, is_block: true })
+        fits.then_some(Chunk { offset, bytes, unit, is_block: true })
     };
     let end = run.bytes - run.bytes % 4;
     let finishing = |&block: &(u32, u32)| {
@@ -74,11 +74,11 @@ fn block_at(run: Run, blocks: &[(u32, u32)], done: u32) -> Option<Piece> {
     blocks.iter().find_map(finishing).or_else(largest)
 }
 
-fn lanes_at(run: Run, widest: u32, done: u32) -> Piece {
+fn lanes_at(run: Run, widest: u32, done: u32) -> Chunk {
     let (left, aligned) = (run.bytes - done, alignment_at(run.align, done).min(widest));
     let dividing = alignment_at(aligned, left);
     let unit = if left / dividing <= LANES { dividing } else { aligned };
-    Piece { offset: done, bytes: left - left % unit, unit, is_block: false }
+    Chunk { offset: done, bytes: left - left % unit, unit, is_block: false }
 }
 
 #[cfg(test)]

@@ -5,24 +5,24 @@ use genx_dialects::{
     ir::{Block, Builder, Op, Result},
 };
 
-use crate::{Target, analysis::flow::Flow};
+use crate::{Target, analysis::cfg::Cfg};
 
 /// What is hoisted stays live through the loop, so each loop gets only this part of the register file for it.
 const SHARE_OF_REGISTERS: u32 = 6;
 
 pub fn hoist<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
-    add_preheaders(&Flow::of(function), b);
-    let flow = Flow::of(function);
-    let mut bodies = vec![vec![]; flow.blocks.len()];
-    for (number, &block) in flow.blocks.iter().enumerate() {
-        if let Some(&header) = flow.loops(number).last() {
+    add_preheaders(&Cfg::of(function), b);
+    let cfg = Cfg::of(function);
+    let mut bodies = vec![vec![]; cfg.blocks.len()];
+    for (number, &block) in cfg.blocks.iter().enumerate() {
+        if let Some(&header) = cfg.loops(number).last() {
             bodies[header].push(block);
         }
     }
     // Inner loops come later, and what leaves one may then leave the loop around it.
     for (header, body) in bodies.iter().enumerate().rev() {
-        let exit = flow.blocks[flow.immediate_dominator(header)].terminator();
-        let is_outside = |block| flow.number(block).is_some_and(|number| !flow.loops(number).contains(&header));
+        let exit = cfg.blocks[cfg.immediate_dominator(header)].terminator();
+        let is_outside = |block| cfg.number(block).is_some_and(|number| !cfg.loops(number).contains(&header));
         let mut budget = target.registers * target.device.grf_bytes / SHARE_OF_REGISTERS;
         for op in body.iter().flat_map(|block| block.ops()) {
             if op.operands().iter().all(|operand| is_outside(operand.block()))
@@ -53,14 +53,14 @@ fn bytes_kept_live(op: Op) -> Option<u32> {
 }
 
 /// Puts a block before each loop that is entered from the middle of another, so that nothing is hoisted into that one.
-pub fn add_preheaders<'c>(flow: &Flow<'c>, b: &Builder<'c>) {
-    for (header, &block) in flow.blocks.iter().enumerate() {
-        let Some((_, outer)) = flow.loops(header).split_last().filter(|(innermost, _)| **innermost == header) else {
+pub fn add_preheaders<'c>(cfg: &Cfg<'c>, b: &Builder<'c>) {
+    for (header, &block) in cfg.blocks.iter().enumerate() {
+        let Some((_, outer)) = cfg.loops(header).split_last().filter(|(innermost, _)| **innermost == header) else {
             continue;
         };
-        let from = flow.immediate_dominator(header);
-        if flow.loops(from) != outer && flow.blocks[from].terminator().get::<Terminator>().is_some() {
-            split_edges(flow.blocks[from], block, b);
+        let from = cfg.immediate_dominator(header);
+        if cfg.loops(from) != outer && cfg.blocks[from].terminator().get::<Terminator>().is_some() {
+            split_edges(cfg.blocks[from], block, b);
         }
     }
 }

@@ -6,24 +6,24 @@ use genx_dialects::{
 };
 use rustc_hash::FxHashMap;
 
-use crate::{analysis::flow::Flow, patterns::replay};
+use crate::{analysis::cfg::Cfg, idioms::replay};
 
 /// The most ops that are written twice: of a test, and of a whole round.
-const MOST_ROTATED: usize = 8;
-const MOST_PEELED: usize = 256;
+const MAX_ROTATED: usize = 8;
+const MAX_PEELED: usize = 256;
 /// Fewer zeros are quicker to write than a round is to fetch.
 const FEWEST_ZERO_BYTES: u32 = 1024;
 
 /// Turns a loop that tests before each round into one that tests after it, which saves each round a jump and a block.
 pub fn rotate<'c>(function: Function<'c>, b: &Builder<'c>) -> Result<'c> {
-    let flow = Flow::of(function);
+    let cfg = Cfg::of(function);
     // Outer loops come first, so what is said of the later ones still holds.
-    for number in headers(&flow) {
-        let (inside, ops) = (sources(number, true, &flow), flow.blocks[number].ops());
-        let is_short_test = ops.len() <= MOST_ROTATED && ops[..ops.len() - 1].iter().all(|op| op.is_pure());
+    for number in headers(&cfg) {
+        let (inside, ops) = (sources(number, true, &cfg), cfg.blocks[number].ops());
+        let is_short_test = ops.len() <= MAX_ROTATED && ops[..ops.len() - 1].iter().all(|op| op.is_pure());
         if let [latch] = inside[..]
             && let Some(Terminator::Jump(_)) = latch.terminator().get()
-            && let Some(header) = is_short_test.then(|| Header::of(number, &flow)).flatten()
+            && let Some(header) = is_short_test.then(|| Header::of(number, &cfg)).flatten()
         {
             header.copy_to(latch, b);
         }
@@ -33,10 +33,10 @@ pub fn rotate<'c>(function: Function<'c>, b: &Builder<'c>) -> Result<'c> {
 
 /// Runs the first round of a matrix product before its loop, where `dpas` needs no accumulator, so that none is cleared.
 pub fn peel<'c>(function: Function<'c>, b: &Builder<'c>) -> Result<'c> {
-    let flow = Flow::of(function);
-    for number in headers(&flow) {
-        let body = flow.blocks[number];
-        let (&[before], true) = (&sources(number, false, &flow)[..], sources(number, true, &flow) == [body]) else {
+    let cfg = Cfg::of(function);
+    for number in headers(&cfg) {
+        let body = cfg.blocks[number];
+        let (&[before], true) = (&sources(number, false, &cfg)[..], sources(number, true, &cfg) == [body]) else {
             continue;
         };
         let Some(mut entry) = before.edges().into_iter().find(|edge| edge.target == body) else { continue };
@@ -44,8 +44,8 @@ pub fn peel<'c>(function: Function<'c>, b: &Builder<'c>) -> Result<'c> {
             body.arguments().into_iter().zip(&entry.arguments).filter(|(_, first)| first.splat_bits() == Some(0));
         let bytes: u32 = cleared.filter(|&(sum, _)| is_accumulator(sum)).map(|(sum, _)| sum.shape().bytes()).sum();
         if bytes >= FEWEST_ZERO_BYTES
-            && body.ops().len() <= MOST_PEELED
-            && let Some(header) = Header::of(number, &flow)
+            && body.ops().len() <= MAX_PEELED
+            && let Some(header) = Header::of(number, &cfg)
         {
             let first = b.append_block(function.0);
             b.move_block_after(first, before);
@@ -60,14 +60,14 @@ pub fn peel<'c>(function: Function<'c>, b: &Builder<'c>) -> Result<'c> {
     Ok(())
 }
 
-fn headers(flow: &Flow) -> Vec<usize> {
-    (0..flow.blocks.len()).filter(|&block| flow.loops(block).last() == Some(&block)).collect()
+fn headers(cfg: &Cfg) -> Vec<usize> {
+    (0..cfg.blocks.len()).filter(|&block| cfg.loops(block).last() == Some(&block)).collect()
 }
 
 /// A block for each edge to a header from inside its loop, or from outside.
-fn sources<'c>(header: usize, is_inside: bool, flow: &Flow<'c>) -> Vec<Block<'c>> {
-    let chosen = flow.predecessors[header].iter().filter(|&&from| flow.loops(from).contains(&header) == is_inside);
-    chosen.map(|&from| flow.blocks[from]).collect()
+fn sources<'c>(header: usize, is_inside: bool, cfg: &Cfg<'c>) -> Vec<Block<'c>> {
+    let chosen = cfg.predecessors[header].iter().filter(|&&from| cfg.loops(from).contains(&header) == is_inside);
+    chosen.map(|&from| cfg.blocks[from]).collect()
 }
 
 fn is_accumulator(value: Value) -> bool {
@@ -86,9 +86,9 @@ struct Header<'c> {
 }
 
 impl<'c> Header<'c> {
-    fn of(number: usize, flow: &Flow<'c>) -> Option<Self> {
-        let (header, is_inside) = (flow.blocks[number], |block: usize| flow.loops(block).contains(&number));
-        let (Terminator::Branch(..), &[first, second]) = (header.terminator().get()?, &flow.successors[number][..])
+    fn of(number: usize, cfg: &Cfg<'c>) -> Option<Self> {
+        let (header, is_inside) = (cfg.blocks[number], |block: usize| cfg.loops(block).contains(&number));
+        let (Terminator::Branch(..), &[first, second]) = (header.terminator().get()?, &cfg.successors[number][..])
         else {
             return None;
         };
@@ -96,9 +96,9 @@ impl<'c> Header<'c> {
             return None;
         }
         let (inward, exit) = if is_inside(first) { (0, second) } else { (1, first) };
-        let edge_before = |usage: &Use<'c>| match flow.number(usage.user.block())? {
+        let edge_before = |usage: &Use<'c>| match cfg.number(usage.user.block())? {
             block if is_inside(block) => Some(inward),
-            block => (flow.predecessors[exit] == [number] && flow.dominates(exit, block)).then_some(1 - inward),
+            block => (cfg.predecessors[exit] == [number] && cfg.dominates(exit, block)).then_some(1 - inward),
         };
         let mut uses = [vec![], vec![]];
         for value in header.arguments().into_iter().chain(header.ops().into_iter().flat_map(|op| op.results())) {

@@ -16,12 +16,12 @@ pub const PASSES: &[Pass] = &[
         name: "genx-optimize",
         summary: "Stage 2: simplify, promote private arrays to registers, combine arithmetic and hoist it from loops",
         options: Target::OPTIONS,
-        run: |running| {
-            if Target::of(running)?.always_fuse {
-                running.pipeline("genx-allow-fusion")?;
+        run: |context| {
+            if Target::of(context)?.always_fuse {
+                context.pipeline("genx-allow-fusion")?;
             }
             pass::sequence(
-                running,
+                context,
                 [
                     "genx-rotate-loops",
                     "genx-combine",
@@ -40,10 +40,10 @@ pub const PASSES: &[Pass] = &[
         name: "genx-simplify",
         summary: "Fold, remove dead code, and collapse regions, shuffles and bitcasts; safe after any stage before baling",
         options: &[],
-        run: |running| {
-            if !pass::is_simplified(running) {
-                pass::rewrite(running, |op, b| Ok(simplify::simplify(op, b)))?;
-                pass::mark_simplified(running);
+        run: |context| {
+            if !pass::is_simplified(context) {
+                pass::rewrite(context, |op, b| Ok(simplify::simplify(op, b)))?;
+                pass::mark_simplified(context);
             }
             Some(())
         },
@@ -52,10 +52,10 @@ pub const PASSES: &[Pass] = &[
         name: "genx-combine",
         summary: "Simplify, and replace arithmetic with cheaper arithmetic",
         options: &[],
-        run: |running| {
-            pass::each_function(running, simplify::shorten_chains)?;
-            pass::rewrite(running, |op, b| Ok(simplify::simplify(op, b) || combine::combine(op, b)))?;
-            pass::mark_simplified(running);
+        run: |context| {
+            pass::each_function(context, simplify::shorten_chains)?;
+            pass::rewrite(context, |op, b| Ok(simplify::simplify(op, b) || combine::combine(op, b)))?;
+            pass::mark_simplified(context);
             Some(())
         },
     },
@@ -63,31 +63,31 @@ pub const PASSES: &[Pass] = &[
         name: "genx-allow-fusion",
         summary: "Give every floating-point product and sum the contract flag",
         options: &[],
-        run: |running| pass::each_function(running, combine::allow_fusion),
+        run: |context| pass::each_function(context, combine::allow_fusion),
     },
     Pass {
         name: "genx-rotate-loops",
         summary: "Make loops test at their end",
         options: &[],
-        run: |running| pass::each_function(running, loops::rotate),
+        run: |context| pass::each_function(context, loops::rotate),
     },
     Pass {
         name: "genx-peel-loops",
         summary: "Run the first round of a dpas loop before it, so that its accumulators need no clearing",
         options: &[],
-        run: |running| pass::each_function(running, loops::peel),
+        run: |context| pass::each_function(context, loops::peel),
     },
     promote::PASS,
     Pass {
         name: "genx-hoist",
         summary: "Move invariant work out of loops, within a budget of registers",
         options: Target::OPTIONS,
-        run: |running| pass::each_function_for_target(running, hoist::hoist),
+        run: |context| pass::each_function_for_target(context, hoist::hoist),
     },
     Pass {
         name: "genx-load-early",
         summary: "Issue loads before the barriers of their block, or a round early in a loop",
         options: Target::OPTIONS,
-        run: |running| pass::each_function_for_target(running, loads::run),
+        run: |context| pass::each_function_for_target(context, loads::run),
     },
 ];

@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 /// A control-flow graph whose blocks are numbered in the order in which they stand.
-pub struct Layout {
+pub struct BlockOrder {
     pub successors: Vec<Vec<usize>>,
     predecessors: Vec<Vec<usize>>,
 }
 
-impl Layout {
+impl BlockOrder {
     pub fn new(successors: Vec<Vec<usize>>) -> Self {
         let mut predecessors = vec![vec![]; successors.len()];
         for (block, targets) in successors.iter().enumerate() {
@@ -67,7 +67,7 @@ mod tests {
     #[test]
     fn a_break_takes_in_its_whole_loop_and_an_if_only_its_arms() {
         let successors = [&[1, 2][..], &[3], &[3], &[4], &[5], &[6, 7], &[4], &[]];
-        let layout = Layout::new(successors.map(<[_]>::to_vec).into());
+        let layout = BlockOrder::new(successors.map(<[_]>::to_vec).into());
         assert_eq!(layout.spans_around([0, 5]), [0..3, 4..7]);
         assert!(!layout.is_span(&(1..2)) && layout.is_span(&(2..3)));
     }

@@ -2,11 +2,11 @@
 
 use genx_dialects::{Tile, Window};
 
-const MOST_ROW_BYTES: u32 = 64;
-const MOST_TRANSPOSED_ROW_BYTES: u32 = 32;
-const MOST_PACKED_COLUMNS: u32 = 16;
-const MOST_LOADED_ROWS: u32 = 32;
-const MOST_STORED_ROWS: u32 = 8;
+const MAX_ROW_BYTES: u32 = 64;
+const MAX_TRANSPOSED_ROW_BYTES: u32 = 32;
+const MAX_PACKED_COLUMNS: u32 = 16;
+const MAX_LOADED_ROWS: u32 = 32;
+const MAX_STORED_ROWS: u32 = 8;
 
 /// A tile, and the row and the byte in a row of the window at which it starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,12 +46,12 @@ impl Placed {
 /// The ways to load `window`, plain and wide ones first. Tiles may reach beyond it.
 pub fn loads(window: Window) -> Vec<Vec<Placed>> {
     let size = window.element_bytes;
-    let plain = row_sizes(window).map(|bytes| plain_tile(window, bytes, MOST_LOADED_ROWS));
-    let packed = plain.clone().filter(|tile| size < 4 && tile.width <= MOST_PACKED_COLUMNS);
+    let plain = row_sizes(window).map(|bytes| plain_tile(window, bytes, MAX_LOADED_ROWS));
+    let packed = plain.clone().filter(|tile| size < 4 && tile.width <= MAX_PACKED_COLUMNS);
     // Narrow elements are transposed a dword at a time, which gives them in VNNI order. Qwords are not, since such a
     // tile must not start left of its matrix.
     let transposed = [32, 16, 8].into_iter().filter(|_| size <= 4).map(|height| {
-        let (element_bytes, bytes) = (4, widest_row(window).min(MOST_TRANSPOSED_ROW_BYTES));
+        let (element_bytes, bytes) = (4, widest_row(window).min(MAX_TRANSPOSED_ROW_BYTES));
         Tile { element_bytes, blocks: 1, width: bytes / element_bytes, height, transpose: true, vnni: false }
     });
     let tiles = plain.chain(packed.map(|tile| Tile { vnni: true, ..tile })).chain(transposed);
@@ -65,9 +65,9 @@ pub fn stores(window: Window) -> Vec<Vec<Placed>> {
         let (mut tiles, mut byte) = (vec![], 0);
         while byte < row_bytes {
             let bytes = most.min(1 << (row_bytes - byte).ilog2());
-            for row in (0..window.rows).step_by(MOST_STORED_ROWS as usize) {
+            for row in (0..window.rows).step_by(MAX_STORED_ROWS as usize) {
                 tiles.push(Placed {
-                    tile: plain_tile(window, bytes, MOST_STORED_ROWS.min(window.rows - row)),
+                    tile: plain_tile(window, bytes, MAX_STORED_ROWS.min(window.rows - row)),
                     row,
                     byte,
                 });
@@ -80,7 +80,7 @@ pub fn stores(window: Window) -> Vec<Vec<Placed>> {
 }
 
 fn widest_row(window: Window) -> u32 {
-    (window.columns * window.element_bytes).next_power_of_two().clamp(4, MOST_ROW_BYTES)
+    (window.columns * window.element_bytes).next_power_of_two().clamp(4, MAX_ROW_BYTES)
 }
 
 /// The bytes in a row of a block that are worth trying.
@@ -97,7 +97,7 @@ fn plain_tile(Window { element_bytes, .. }: Window, row_bytes: u32, height: u32)
 fn cover_loosely(window: Window, largest: Tile) -> Vec<Placed> {
     let (size, row_bytes) = (largest.element_bytes, window.columns * window.element_bytes);
     let block_bytes = largest.width * size;
-    let most_blocks = if largest.transpose { 1 } else { (8 / size).min(4).min(MOST_ROW_BYTES / block_bytes) };
+    let most_blocks = if largest.transpose { 1 } else { (8 / size).min(4).min(MAX_ROW_BYTES / block_bytes) };
     let place = |row: u32, byte: u32| {
         let rows = largest.height.min(window.rows - row);
         let height = match largest {

@@ -13,7 +13,7 @@ use super::{Area, Buffer, Memory};
 const PATTERN: [u8; 4] = 0x7fa5_7fb3_u32.to_le_bytes();
 
 /// The pattern makes the host commit pages that the program may never use.
-const MOST_PATTERN_BYTES: usize = 1 << 30;
+const MAX_PATTERN_BYTES: usize = 1 << 30;
 
 /// The buffers that may have unwritten bytes, by their index.
 #[derive(Debug, Default)]
@@ -59,7 +59,7 @@ impl Memory {
     /// [`Self::note_written`], unless the buffer `is_host_shared`: that is filled with garbage.
     pub fn leave_unwritten(&mut self, buffer: Buffer, is_host_shared: bool) {
         let bytes = &mut self.buffers[buffer.index].bytes;
-        let length = bytes.len().min(if is_host_shared { MOST_PATTERN_BYTES } else { usize::MAX });
+        let length = bytes.len().min(if is_host_shared { MAX_PATTERN_BYTES } else { usize::MAX });
         if is_host_shared {
             let (dwords, rest) = bytes[..length].as_chunks_mut();
             dwords.fill(PATTERN);

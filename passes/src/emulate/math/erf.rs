@@ -20,9 +20,9 @@ impl Expr<'_, '_> {
 
     /// `erfc` of a float without a sign: `e^(-x^2) / (1 + 2 * x)`, times a smooth factor between 1 and 1.3.
     fn gaussian_tail(self) -> Self {
-        let x = self.min(self.format().exp_limit().sqrt()).twofold();
-        let factor = (x.plus(-4.0) / x.plus(4.0)).high.polynomial(&tables::ERFC).twofold().plus_larger(1.0);
+        let x = self.min(self.format().exp_limit().sqrt()).double_double();
+        let factor = (x.plus(-4.0) / x.plus(4.0)).high.polynomial(&tables::ERFC).double_double().plus_larger(1.0);
         let gaussian = Power::of(-(x * x));
-        (gaussian.fraction() * factor / (x.high * 2.0).twofold().plus(1.0)).high.scale(gaussian.exponent)
+        (gaussian.fraction() * factor / (x.high * 2.0).double_double().plus(1.0)).high.scale(gaussian.exponent)
     }
 }

@@ -5,9 +5,9 @@ use std::f64::consts;
 use genx_dialects::{AluOp, CastOp};
 
 use super::{
+    double_double::DoubleDouble,
     exponential::Power,
     tables::{self, Constant},
-    twofold::Twofold,
 };
 use crate::emulate::{expr::Expr, format::two_to};
 
@@ -15,38 +15,42 @@ use crate::emulate::{expr::Expr, format::two_to};
 #[derive(Clone, Copy)]
 struct Logarithm<'b, 'c> {
     exponent: Expr<'b, 'c>,
-    s: Twofold<'b, 'c>,
+    s: DoubleDouble<'b, 'c>,
 }
 
 impl<'b, 'c> Logarithm<'b, 'c> {
     /// For a positive finite `x`.
-    fn of(x: Twofold<'b, 'c>) -> Self {
+    fn of(x: DoubleDouble<'b, 'c>) -> Self {
         let (fraction, exponent) = x.high.decompose();
         let is_large = fraction.gt(consts::SQRT_2);
         let exponent = exponent - is_large.fill(exponent.element());
-        let near_one =
-            Twofold { high: fraction.unless(is_large, fraction * 0.5), low: x.low.map(|low| low.scale(-exponent)) };
+        let near_one = DoubleDouble {
+            high: fraction.unless(is_large, fraction * 0.5),
+            low: x.low.map(|low| low.scale(-exponent)),
+        };
         let above_one = near_one.high - 1.0;
-        let above_one = near_one.low.map_or(above_one.twofold(), |low| above_one.plus_smaller(low));
+        let above_one = near_one.low.map_or(above_one.double_double(), |low| above_one.plus_smaller(low));
         Self { exponent, s: above_one / near_one.plus_larger(1.0) }
     }
 
     /// Good for a few more bits than the format has.
-    fn value(self) -> Twofold<'b, 'c> {
+    fn value(self) -> DoubleDouble<'b, 'c> {
         let (s, square) = (self.s.high, self.s.high * self.s.high);
-        self.with_tail((s * square * square.fma(square.polynomial(&tables::LOG), tables::TWO_THIRDS.0)).twofold())
+        self.with_tail((s * square * square.fma(square.polynomial(&tables::LOG), tables::TWO_THIRDS.0)).double_double())
     }
 
     /// Good for as many more bits as an exponent has, since `pow` loses those.
-    fn precise_value(self) -> Twofold<'b, 'c> {
+    fn precise_value(self) -> DoubleDouble<'b, 'c> {
         let square = self.s * self.s;
-        let higher_terms = (square.high * square.high.polynomial(&tables::LOG)).twofold();
-        self.with_tail(self.s * square * square.high.twofold_constant(tables::TWO_THIRDS).plus_smaller(higher_terms))
+        let higher_terms = (square.high * square.high.polynomial(&tables::LOG)).double_double();
+        self.with_tail(
+            self.s * square * square.high.double_double_constant(tables::TWO_THIRDS).plus_smaller(higher_terms),
+        )
     }
 
     /// The logarithm, given `2 * atanh(s) - 2 * s`.
-    fn with_tail(self, tail: Twofold<'b, 'c>) -> Twofold<'b, 'c> {
-        let twos = self.exponent.cast(CastOp::Sitofp, tail.high.element()).twofold().times(tables::LN_2);
+    fn with_tail(self, tail: DoubleDouble<'b, 'c>) -> DoubleDouble<'b, 'c> {
+        let twos = self.exponent.cast(CastOp::Sitofp, tail.high.element()).double_double().times(tables::LN_2);
         twos.plus_smaller(self.s.map(|part| part + part).plus_smaller(tail))
     }
 }
@@ -54,7 +58,7 @@ impl<'b, 'c> Logarithm<'b, 'c> {
 impl Expr<'_, '_> {
     /// The natural logarithm, times `factor` for another base.
     pub fn log(self, factor: Option<Constant>) -> Self {
-        let natural = Logarithm::of(self.twofold()).value();
+        let natural = Logarithm::of(self.double_double()).value();
         factor.map_or(natural, |factor| natural.times(factor)).high.as_logarithm_of(self)
     }
 
@@ -64,7 +68,7 @@ impl Expr<'_, '_> {
     }
 
     pub fn log1p(self) -> Self {
-        let sum = self.twofold().plus(1.0);
+        let sum = self.double_double().plus(1.0);
         let is_tiny = self.abs().lt(two_to(-self.format().precision));
         Logarithm::of(sum).value().high.as_logarithm_of(sum.high).unless(is_tiny, self)
     }
@@ -79,23 +83,23 @@ impl Expr<'_, '_> {
 
     /// `ln(x + sqrt(x^2 + offset))`, which for a huge `x` is `ln(2 * x)`.
     fn log_with_root(self, offset: f64) -> Self {
-        let (x, is_huge) = (self.twofold(), self.gt(two_to(30)));
+        let (x, is_huge) = (self.double_double(), self.gt(two_to(30)));
         let mut logarithm = Logarithm::of((x + (x * x).plus(offset).sqrt()).unless(is_huge, x));
         logarithm.exponent = logarithm.exponent - is_huge.fill(logarithm.exponent.element());
         logarithm.value().high.unless(self.eq(f64::INFINITY), self)
     }
 
     pub fn atanh(self) -> Self {
-        let x = self.abs().twofold();
+        let x = self.abs().double_double();
         let inside = Logarithm::of(x.plus_larger(1.0) / (-x).plus_larger(1.0)).value().high * 0.5;
         inside.unless(x.high.eq(1.0), f64::INFINITY).unless(x.high.gt(1.0), f64::NAN).oddly(self)
     }
 
     /// `self^y`, for a positive finite base and an exponent that is not huge.
     pub fn positive_power(self, y: Self) -> Self {
-        let product = Logarithm::of(self.twofold()).precise_value() * y.twofold();
+        let product = Logarithm::of(self.double_double()).precise_value() * y.double_double();
         let clamped = product.high.clamp_magnitude(self.format().exp_limit());
-        Power::of(product.unless(clamped.ne(product.high), clamped.twofold())).rounded()
+        Power::of(product.unless(clamped.ne(product.high), clamped.double_double())).rounded()
     }
 
     /// C's `pow`, around a function like [`Self::positive_power`].

@@ -4,6 +4,7 @@
 //! their last bits. Special inputs run through the ordinary formula, and `unless` then replaces its result.
 
 mod arc;
+mod double_double;
 mod erf;
 mod exponential;
 mod logarithm;
@@ -11,7 +12,6 @@ mod remainder;
 mod root;
 mod tables;
 mod trigonometric;
-mod twofold;
 
 use genx_dialects::{
     AluOp,

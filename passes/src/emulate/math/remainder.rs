@@ -19,7 +19,7 @@ impl<'b, 'c> Modulus<'b, 'c> {
 
     /// An integer below the modulus in magnitude that is congruent to a product that is not negative.
     fn multiply(self, x: Expr<'b, 'c>, y: Expr<'b, 'c>) -> Expr<'b, 'c> {
-        let (product, shifter) = (x.twofold() * y.twofold(), x.format().integer_limit());
+        let (product, shifter) = (x.double_double() * y.double_double(), x.format().integer_limit());
         // The quotient is within 3/4 of the true one, so what it leaves is small enough to be exact.
         let quotient = product.high.fma(self.reciprocal, shifter) - shifter;
         self.reduce((-quotient).fma(self.value, product.high)).plus_rest(product.low)

@@ -14,7 +14,7 @@ impl Expr<'_, '_> {
         let cube = fraction * self.power_of_two(exponent - thirds * 3);
         let estimate = (cube.convert(F32).unary(AluOp::NativeLog2) * (1.0 / 3.0)).unary(AluOp::NativeExp2);
         let root = (0..self.width() / 32).fold(estimate.convert(self.element()), |root, _| {
-            let square = root.twofold() * root.twofold();
+            let square = root.double_double() * root.double_double();
             let residual = (-root).fma(square.high, cube).plus_scaled_rest(square.low, -root);
             residual.fma((square.high * 3.0).reciprocal_estimate(), root)
         });
@@ -24,7 +24,7 @@ impl Expr<'_, '_> {
     pub fn rsqrt(self) -> Self {
         let (square, exponent) = self.decompose_square();
         let estimate = square.rsqrt_estimate();
-        let root = square.twofold() * estimate.twofold();
+        let root = square.double_double() * estimate.double_double();
         let residual = (-root.high).fma(estimate, 1.0).plus_scaled_rest(root.low, -estimate);
         let ordinary = residual.fma(estimate * 0.5, estimate) * self.power_of_two(-exponent);
         let at_zero = self.constant(f64::INFINITY).times_sign_of(self);

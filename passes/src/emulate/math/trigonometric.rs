@@ -8,7 +8,7 @@ use genx_dialects::{
     Literal, Region, genx,
 };
 
-use super::{tables, twofold::Twofold};
+use super::{double_double::DoubleDouble, tables};
 use crate::emulate::{
     expr::Expr,
     format::{Format, two_to},
@@ -17,7 +17,7 @@ use crate::emulate::{
 /// `quadrant * pi / 2 + rest`, modulo a whole turn, where `|rest|` is at most `pi / 4`.
 struct Angle<'b, 'c> {
     quadrant: Expr<'b, 'c>,
-    rest: Twofold<'b, 'c>,
+    rest: DoubleDouble<'b, 'c>,
 }
 
 impl<'b, 'c> Angle<'b, 'c> {
@@ -39,14 +39,14 @@ impl<'b, 'c> Angle<'b, 'c> {
         let is_small = x.lt(consts::FRAC_PI_4);
         Self {
             quadrant: quadrant.unless(is_small, 0),
-            rest: fraction.times(tables::HALF_PI).unless(is_small, x.twofold()),
+            rest: fraction.times(tables::HALF_PI).unless(is_small, x.double_double()),
         }
     }
 
     /// The sine and the cosine of the rest.
-    fn sine_and_cosine(&self) -> [Twofold<'b, 'c>; 2] {
+    fn sine_and_cosine(&self) -> [DoubleDouble<'b, 'c>; 2] {
         let r = self.rest.high;
-        let square = r.twofold() * r.twofold();
+        let square = r.double_double() * r.double_double();
         let (z, parabola) = (square.high, square.map(|part| part * -0.5).plus_larger(1.0));
         let sine_tail = (r * z * z.polynomial(&tables::SIN)).plus_scaled_rest(self.rest.low, parabola.high);
         let cosine_tail = (z * z * z.polynomial(&tables::COS)).plus_scaled_rest(self.rest.low, -r);
@@ -87,7 +87,7 @@ impl<'b, 'c> Expr<'b, 'c> {
     }
 
     /// This word in the format of `float`, with no digit lost.
-    fn exactly(self, conversion: CastOp, float: Self) -> Twofold<'b, 'c> {
+    fn exactly(self, conversion: CastOp, float: Self) -> DoubleDouble<'b, 'c> {
         let lower_half = self.element().all_ones() >> (self.width() / 2);
         let [upper, lower] = [!lower_half, lower_half].map(|mask| (self & mask).cast(conversion, float.element()));
         upper.plus_smaller(lower)

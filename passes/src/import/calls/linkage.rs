@@ -2,11 +2,11 @@
 
 use std::{cell::RefCell, rc::Rc};
 
+use genx_diagnostics::limits;
 use genx_dialects::{
     FloatMode, Function,
     ir::{Attr, Op, Result, TypeKind},
 };
-use genx_visa::limits;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 

@@ -9,8 +9,8 @@ use genx_dialects::{
 
 use super::Marks;
 use crate::{
+    idioms::without_bitcasts,
     import::{kernel::Kernel, rules, types::dimensions},
-    patterns::without_bitcasts,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -17,7 +17,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use self::intrinsics::ROWS;
 use self::masking::Scope;
 use super::{kernel::Kernel, rules};
-use crate::{analysis::flow::Flow, planning::spans::Layout};
+use crate::{analysis::cfg::Cfg, planning::spans::BlockOrder};
 
 /// What the translation has noted about a function.
 #[derive(Default)]
@@ -75,11 +75,11 @@ pub fn linearize<'c>(kernel: &Kernel<'_, 'c>) -> Result<'c> {
     if marks.branches.is_empty() {
         return Ok(());
     }
-    let (flow, exit) = (Flow::of(kernel.function), kernel.block());
-    let order = flow.layout(|number| flow.blocks[number] == exit);
-    let blocks: Vec<_> = order.iter().map(|&number| flow.blocks[number]).collect();
+    let (cfg, exit) = (Cfg::of(kernel.function), kernel.block());
+    let order = cfg.layout(|number| cfg.blocks[number] == exit);
+    let blocks: Vec<_> = order.iter().map(|&number| cfg.blocks[number]).collect();
     let divergent = (0..blocks.len()).filter(|&place| marks.branch(blocks[place]).is_some());
-    for span in Layout::new(flow.successors_in(&order)).spans_around(divergent) {
+    for span in BlockOrder::new(cfg.successors_in(&order)).spans_around(divergent) {
         linear::rewrite(kernel, &marks, &blocks[span])?;
     }
     kernel.enter(exit);

@@ -101,9 +101,9 @@ fn elements<'c>(s: &Site<'_, 'c>, data: Shape) -> Result<'c, Vec<Block<'c>>> {
 }
 
 /// Says where the elements of data of some shape are.
-type Layout = for<'c> fn(&Site<'_, 'c>, Shape) -> Result<'c, Vec<Block<'c>>>;
+type Blocking = for<'c> fn(&Site<'_, 'c>, Shape) -> Result<'c, Vec<Block<'c>>>;
 
-fn gather<'c>(s: &Site<'_, 'c>, data_operand: usize, layout: Layout) -> Result<'c, Value<'c>> {
+fn gather<'c>(s: &Site<'_, 'c>, data_operand: usize, layout: Blocking) -> Result<'c, Value<'c>> {
     let (b, old) = (s.b, s.operand(data_operand)?);
     Ok(layout(s, old.shape())?.into_iter().fold(old, |data, Block { access, address, mask, region }| {
         let lanes = address.shape().lanes;
@@ -112,7 +112,7 @@ fn gather<'c>(s: &Site<'_, 'c>, data_operand: usize, layout: Layout) -> Result<'
     }))
 }
 
-fn scatter<'c>(s: &Site<'_, 'c>, data_operand: usize, layout: Layout) -> Result<'c> {
+fn scatter<'c>(s: &Site<'_, 'c>, data_operand: usize, layout: Blocking) -> Result<'c> {
     let data = s.operand(data_operand)?;
     for Block { access, address, mask, region } in layout(s, data.shape())? {
         s.b.op(genx::Scatter { access, address, value: s.b.read(data, region, address.shape().lanes), mask });

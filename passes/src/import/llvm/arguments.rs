@@ -58,9 +58,9 @@ pub fn receive_aggregate<'c>(kernel: &Kernel<'_, 'c>, function: Op<'c>, ty: Type
 }
 
 fn receive_bytes<'c>(kernel: &Kernel<'_, 'c>, ty: Type<'c>) -> Checked<Value<'c>> {
-    const MOST_BYTES: u64 = 2048;
+    const MAX_BYTES: u64 = 2048;
     match kernel.program.layout(ty)?.stride {
-        bytes if bytes > MOST_BYTES => Err(format!("an argument has at most {MOST_BYTES} bytes, not {bytes}")),
+        bytes if bytes > MAX_BYTES => Err(format!("an argument has at most {MAX_BYTES} bytes, not {bytes}").into()),
         bytes => kernel.add_parameter(Element::I8.vector(bytes.max(1) as u32), Parameter::VALUE),
     }
 }

@@ -16,7 +16,7 @@ use crate::import::{
     composite,
     program::{Program, name_of},
     site::Site,
-    types::{Checked, Lanes, MOST_LANES, llvm_space, parts},
+    types::{Checked, Lanes, MAX_LANES, llvm_space, parts},
 };
 
 /// The address of `global`.
@@ -123,5 +123,5 @@ fn as_vector(ty: Type) -> Option<Lanes> {
     let TypeKind::Array(length, element) = ty.kind() else { return Some(ty.element()?.scalar().into()) };
     let shape = as_vector(element)?.shape;
     let lanes = u32::try_from(length).ok()?.checked_mul(shape.lanes)?;
-    (1..=MOST_LANES).contains(&lanes).then(|| shape.with_lanes(lanes).into())
+    (1..=MAX_LANES).contains(&lanes).then(|| shape.with_lanes(lanes).into())
 }

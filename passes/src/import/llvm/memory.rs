@@ -30,7 +30,7 @@ pub const ROWS: &[Row] = &[
 
 /// A copy is unrolled in pieces of this size.
 const PIECE_BYTES: u64 = 256;
-const MOST_COPIED_BYTES: u64 = 1 << 16;
+const MAX_COPIED_BYTES: u64 = 1 << 16;
 
 /// A scalar or vector within a value in memory.
 pub struct Leaf {
@@ -210,7 +210,7 @@ pub fn aligned<'c>(s: &Site<'_, 'c>, index: usize) -> Result<'c, Aligned<'c>> {
 
 pub fn copy_or_fill<'c>(s: &Site<'_, 'c>) -> Result<'c> {
     let bytes = s.number("len").map(|bytes| bytes as u64).or_else(|| s.carried(2).ok()?.splat_bits());
-    match bytes.filter(|&bytes| bytes <= MOST_COPIED_BYTES) {
+    match bytes.filter(|&bytes| bytes <= MAX_COPIED_BYTES) {
         None => long_copies::copy_or_fill(s),
         Some(bytes) if s.name.contains("memset") => fill(s, bytes),
         Some(bytes) => copy(s, aligned(s, 0)?, aligned(s, 1)?, bytes),
@@ -224,7 +224,7 @@ fn pieces<'c>(
     bytes: u64,
     as_dwords: bool,
 ) -> Result<'c, Vec<(Access, Value<'c>, Shape)>> {
-    s.require(bytes <= MOST_COPIED_BYTES, format_args!("more than {MOST_COPIED_BYTES} bytes need a loop"))?;
+    s.require(bytes <= MAX_COPIED_BYTES, format_args!("more than {MAX_COPIED_BYTES} bytes need a loop"))?;
     let element = if as_dwords && bytes.is_multiple_of(4) { Element::I32 } else { Element::I8 };
     let piece = |offset: u64| {
         let access = Access { space, align, is_volatile: s.number("isVolatile") == Some(1) };

@@ -1,6 +1,6 @@
 //! Complex numbers. Upstream's pass turns their arithmetic into that of their parts, which are two lanes of one value.
 
-use genx_dialects::ir::Running;
+use genx_dialects::ir::PassContext;
 
 use crate::import::{
     program::all_within,
@@ -13,8 +13,8 @@ pub const ROWS: &[Row] = &[
     ("complex.im", One(|s| Ok(s.b.slice(s.carried(0)?, 1, 1)))),
 ];
 
-pub fn expand(running: &mut Running) -> Option<()> {
+pub fn expand(context: &mut PassContext) -> Option<()> {
     let has_any =
-        running.edit(|module, _| Ok(all_within(module).iter().any(|op| op.name().starts_with("complex."))))?;
-    if has_any { running.upstream("convert-complex-to-standard").and_then(|()| running.verify()) } else { Some(()) }
+        context.edit(|module, _| Ok(all_within(module).iter().any(|op| op.name().starts_with("complex."))))?;
+    if has_any { context.upstream("convert-complex-to-standard").and_then(|()| context.verify()) } else { Some(()) }
 }

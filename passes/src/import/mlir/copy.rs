@@ -11,7 +11,7 @@ use super::{
 };
 use crate::import::site::Site;
 
-const MOST_LANES: u32 = 32;
+const MAX_LANES: u32 = 32;
 
 pub fn copy<'c>(s: &Site<'_, 'c>) -> Result<'c> {
     let memrefs = [Descriptor::of(s, 0)?, Descriptor::of(s, 1)?];
@@ -19,7 +19,7 @@ pub fn copy<'c>(s: &Site<'_, 'c>) -> Result<'c> {
     // A loop runs at least once, so a size that may be 0 needs a mask, as does a last vector that may be cut short.
     let axis = |at: usize| {
         let known = memrefs[0].sizes[at].splat_bits().filter(|&size| size > 0);
-        let most = if at + 1 == rank && memrefs[0].element.lanes == 1 { MOST_LANES } else { 1 };
+        let most = if at + 1 == rank && memrefs[0].element.lanes == 1 { MAX_LANES } else { 1 };
         let size = known.map_or(most, |known| known.min(most.into()) as u32);
         Axis { size, along: Some(at), is_in_bounds: known.is_some_and(|known| known.is_multiple_of(size.into())) }
     };

@@ -9,7 +9,7 @@ use genx_dialects::{
 use indexmap::IndexSet;
 
 use crate::{
-    analysis::{flow::Flow, liveness::Liveness},
+    analysis::{cfg::Cfg, liveness::Liveness},
     import::program::is_function,
 };
 
@@ -19,13 +19,13 @@ pub fn outlives_its_round(allocation: Op) -> bool {
     if !is_function(function) || aliases.iter().all(|alias| alias.definition().is_some()) {
         return false;
     }
-    let flow = Flow::of(Function(function));
-    let liveness = Liveness::of(&flow);
+    let cfg = Cfg::of(Function(function));
+    let liveness = Liveness::of(&cfg);
     let outermost =
         |user| successors(Some(user), |op: &Op| Some(op.block().parent())).find(|op| op.block().parent() == function);
-    aliases.into_iter().filter(|alias| flow.number(alias.block()).is_some()).any(|alias| {
+    aliases.into_iter().filter(|alias| cfg.number(alias.block()).is_some()).any(|alias| {
         let users = alias.uses().into_iter().filter_map(|usage| outermost(usage.user));
-        liveness.range_to(&flow, alias, users).contains(liveness.reads_at(allocation))
+        liveness.range_to(&cfg, alias, users).contains(liveness.reads_at(allocation))
     })
 }
 

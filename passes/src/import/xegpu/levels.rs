@@ -1,6 +1,6 @@
 //! The levels above and below a subgroup: a workgroup's work is dealt out, and a lane's is refused.
 
-use genx_dialects::ir::{Attr, Op, Result, Running, TypeKind};
+use genx_dialects::ir::{Attr, Op, PassContext, Result, TypeKind};
 
 use super::workgroups;
 use crate::{
@@ -18,13 +18,13 @@ pub const ROWS: &[Row] = &[(
     Many(|s| Err(s.error(LANE_LEVEL))),
 )];
 
-pub fn distribute(running: &mut Running) -> Option<()> {
-    let conventions = Conventions::of(running)?;
-    running.edit(|module, _| match Program::of(module, conventions).kernels.first() {
+pub fn distribute(context: &mut PassContext) -> Option<()> {
+    let conventions = Conventions::of(context)?;
+    context.edit(|module, _| match Program::of(module, conventions).kernels.first() {
         Some(kernel) if conventions.op_level == OpLevel::Lane => Err(kernel.error(LANE_LEVEL)),
         _ => all_within(module).into_iter().try_for_each(check_places),
     })?;
-    workgroups::distribute(running, conventions.op_level)
+    workgroups::distribute(context, conventions.op_level)
 }
 
 fn check_places(op: Op<'_>) -> Result<'_> {

@@ -21,7 +21,7 @@ use super::{
     mlir::{descriptor::Descriptor, positions},
     rules::{Row, Rule::*},
     site::Site,
-    types::{Checked, Lanes, MOST_LANES, dimensions, lane_type},
+    types::{Checked, Lanes, MAX_LANES, dimensions, lane_type},
 };
 
 pub const TABLES: &[&[Row]] = &[ROWS, barriers::ROWS, blocks::ROWS, levels::ROWS, scattered::ROWS, shared::ROWS];
@@ -58,8 +58,8 @@ fn element_of(sizes: &[i64], element: Type) -> Checked<Element> {
         return Err("a descriptor needs at least one dimension".into());
     }
     let count = sizes.iter().try_fold(1_i64, |count, &size| count.checked_mul(size).filter(|_| size > 0));
-    if count.is_none_or(|count| count > MOST_LANES.into()) {
-        return Err(format!("a descriptor needs static sizes, and at most {MOST_LANES} elements"));
+    if count.is_none_or(|count| count > MAX_LANES.into()) {
+        return Err(format!("a descriptor needs static sizes, and at most {MAX_LANES} elements").into());
     }
     let lanes = Lanes::of(element)?;
     let is_plain = lanes.spare_bits() == 0 && !lanes.shape.is_mask() && lanes.shape.lanes == 1;

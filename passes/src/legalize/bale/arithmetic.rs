@@ -9,7 +9,7 @@ use super::{
     sources::{Immediates, Reading},
     ternary,
 };
-use crate::{analysis::bounds::word_extension, patterns::without_bitcasts};
+use crate::{analysis::bounds::word_extension, idioms::without_bitcasts};
 
 pub fn logic(kind: AluOp) -> Option<Opcode> {
     match kind {

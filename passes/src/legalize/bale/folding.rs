@@ -11,7 +11,7 @@ use super::{
     selection::{absorbable, copy, copy_of_view, select},
     views::{guard, located, look_through},
 };
-use crate::{bales::alu_may_overwrite, legalize::predicates::is_native_write, patterns::without_bitcasts};
+use crate::{bales::alu_may_overwrite, idioms::without_bitcasts, legalize::predicates::is_native_write};
 
 impl<'c> Baler<'c> {
     /// The instruction for any op that is not a message.

@@ -14,7 +14,7 @@ use super::{
     substitute,
     views::{guard, look_through},
 };
-use crate::{bales::region_of, memory::request::Request, patterns::without_bitcasts};
+use crate::{bales::region_of, idioms::without_bitcasts, memory::request::Request};
 
 const NULL: Operand = Operand::NULL;
 
@@ -93,7 +93,7 @@ impl<'c> Baler<'c> {
         let Some(maker) = made.definition().filter(|maker| maker.block() == op.block()) else { return false };
         // The write moves up to the message, which must not take it above another use of the base.
         let base = if base.is_undef() { None } else { Some(without_bitcasts(base)) };
-        let base_is_ready = base.is_none_or(|base| base.sole_use().is_some() && self.flow.is_available(base, maker));
+        let base_is_ready = base.is_none_or(|base| base.sole_use().is_some() && self.cfg.is_available(base, maker));
         if !fills_registers
             || !base_is_ready
             || part.sole_use().is_none()

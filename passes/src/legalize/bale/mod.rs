@@ -25,25 +25,25 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     Target,
-    analysis::{alignment::Alignments, flow::Flow},
+    analysis::{alignment::Alignments, cfg::Cfg},
     bales::is_ready_to_assign,
+    idioms::without_bitcasts,
     marks::{mark, marks_of},
-    patterns::without_bitcasts,
 };
 
 /// What is known about the function that is being baled.
 struct Baler<'c> {
     device: &'static Device,
     max_lanes: u32,
-    flow: Flow<'c>,
+    cfg: Cfg<'c>,
     alignments: Alignments<'c>,
     /// For each value, the writes that would like to update it in place.
     writes: FxHashMap<Value<'c>, Vec<Op<'c>>>,
 }
 
 pub fn bale<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
-    let flow = Flow::of(function);
-    let ops = flow.ops();
+    let cfg = Cfg::of(function);
+    let ops = cfg.ops();
     let mut writes = FxHashMap::<_, Vec<_>>::default();
     for (op, write) in ops.iter().filter_map(|&op| Some((op, op.get::<genx::Write>()?))) {
         writes.entry(without_bitcasts(write.base)).or_default().push(op);
@@ -51,8 +51,8 @@ pub fn bale<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Res
     let baler = Baler {
         device: target.device,
         max_lanes: target.max_lanes,
-        alignments: Alignments::of(function, &flow),
-        flow,
+        alignments: Alignments::of(function, &cfg),
+        cfg,
         writes,
     };
     for op in ops.into_iter().rev() {

@@ -15,8 +15,8 @@ use super::{
     views::{flags, look_through},
 };
 use crate::{
+    idioms::{negation_of, without_bitcasts},
     legalize::predicates::is_native_bitcast,
-    patterns::{negation_of, without_bitcasts},
     planning::{
         constants::{packed, packed_floats},
         pieces::PREDICATE_PART,

@@ -4,7 +4,7 @@ use genx_dialects::{
     AluOp, CastOp, Direct, Element, ElementType, Form, Literal, Modifier, Operand, Region, genx, ir::Value,
 };
 
-use crate::patterns::{inputs_of, without_bitcasts};
+use crate::idioms::{inputs_of, without_bitcasts};
 
 /// What an instruction allows of one source.
 #[derive(Clone, Copy, Debug)]

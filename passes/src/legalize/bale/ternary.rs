@@ -8,7 +8,7 @@ use super::{
     selection::absorbable,
     sources::{Immediates, Reading},
 };
-use crate::patterns::extension_input;
+use crate::idioms::extension_input;
 
 /// Three sources leave no room for bytes, and for only one immediate, of 16 bits.
 const SOURCE: Reading = Reading { narrowest: 2, immediates: Immediates::None, ..Reading::number(true) };

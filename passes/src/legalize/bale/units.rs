@@ -4,7 +4,7 @@ use genx_dialects::{Element, ElementType, Instruction, Operand, Region, Shape, S
 use genx_visa::{InputClass, UnitAction};
 
 use super::{messages::Payloads, sources::Reading, views::guard};
-use crate::patterns::without_bitcasts;
+use crate::idioms::without_bitcasts;
 
 impl<'c> Payloads<'_, 'c> {
     pub(super) fn unit(&self, unit: &lsc::Unit<'c>) -> Instruction<'c> {

@@ -7,7 +7,7 @@ use genx_dialects::{
 
 use crate::{
     bales::region_of,
-    patterns::{negation_of, without_bitcasts},
+    idioms::{negation_of, without_bitcasts},
     planning::pieces::PREDICATE_PART,
 };
 

@@ -5,7 +5,7 @@ use genx_dialects::{
     ir::{Builder, Op, Value},
 };
 
-use crate::{analysis::bounds::Bounds, patterns::inputs_of};
+use crate::{analysis::bounds::Bounds, idioms::inputs_of};
 
 /// What stands for a number that does not fit. It is still beyond any matrix after [`NEAR`] is added or taken away.
 const FAR: i64 = 1 << 30;
@@ -21,12 +21,12 @@ pub struct Sum<'c> {
 impl<'c> Sum<'c> {
     /// `may_part` says whether a term is aligned well enough to be added to a clamped number.
     pub fn of(mut rest: Value<'c>, bounds: impl Fn(Value<'c>) -> Bounds, may_part: impl Fn(Value<'c>) -> bool) -> Self {
-        const MOST_TERMS: usize = 4;
+        const MAX_TERMS: usize = 4;
         if magnitude(bounds(rest)) <= i32::MAX.into() {
             return Self::fitting(rest);
         }
         let (mut narrow, mut room) = (vec![], NEAR);
-        while let Some([x, y]) = inputs_of(AluOp::Add, rest).filter(|_| narrow.len() < MOST_TERMS) {
+        while let Some([x, y]) = inputs_of(AluOp::Add, rest).filter(|_| narrow.len() < MAX_TERMS) {
             let choices = [(y, x), (x, y)].into_iter().filter(|&(term, _)| may_part(term));
             let mut choices = choices.map(|(term, other)| (term, other, room - magnitude(bounds(term))));
             let Some((term, other, left)) = choices.find(|&(.., left)| left >= 0) else { break };

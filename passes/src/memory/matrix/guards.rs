@@ -20,10 +20,10 @@ use crate::{
     analysis::{
         alignment::Alignments,
         bounds::Bounds,
-        flow::Flow,
+        cfg::Cfg,
         ranges::{range, range_given},
     },
-    patterns::incoming,
+    idioms::incoming,
 };
 
 /// A stretch ends rather than have more ops than this between two windows written twice.
@@ -44,11 +44,11 @@ pub struct Plan<'c> {
 }
 
 /// Also builds the tests and the corners of the `windows`, which may all be messages. Loops must have their preheaders.
-pub fn plan<'c>(function: Function<'c>, flow: &Flow<'c>, windows: FxHashSet<Op<'c>>, b: &Builder<'c>) -> Plan<'c> {
-    let windows: Vec<_> = flow.ops().into_iter().filter(|op| windows.contains(op)).collect();
+pub fn plan<'c>(function: Function<'c>, cfg: &Cfg<'c>, windows: FxHashSet<Op<'c>>, b: &Builder<'c>) -> Plan<'c> {
+    let windows: Vec<_> = cfg.ops().into_iter().filter(|op| windows.contains(op)).collect();
     let mut planner = Planner {
-        flow,
-        alignments: Alignments::of(function, flow),
+        cfg,
+        alignments: Alignments::of(function, cfg),
         doubts: FxHashMap::default(),
         sums: FxHashMap::default(),
         tests: vec![],
@@ -95,7 +95,7 @@ impl<'c> Spot<'_, 'c> {
 }
 
 struct Planner<'a, 'c> {
-    flow: &'a Flow<'c>,
+    cfg: &'a Cfg<'c>,
     alignments: Alignments<'c>,
     /// The windows that still need a test, each with the rules that are not proven.
     doubts: FxHashMap<Op<'c>, Vec<Rule<'c>>>,
@@ -110,7 +110,7 @@ impl<'c> Planner<'_, 'c> {
         if !doubts.is_empty() {
             self.doubts.insert(window, doubts);
         }
-        let sums = [false, true].map(|is_column| self.sum(at, is_column, |value| range(value, self.flow)));
+        let sums = [false, true].map(|is_column| self.sum(at, is_column, |value| range(value, self.cfg)));
         self.sums.insert(window, sums);
     }
 
@@ -121,7 +121,7 @@ impl<'c> Planner<'_, 'c> {
     }
 
     fn is_proven(&self, rule: Rule<'c>) -> bool {
-        let range = |value| range(value, self.flow);
+        let range = |value| range(value, self.cfg);
         match rule {
             Rule::Multiple(value, of) => self.alignments.multiple(value) >= of,
             Rule::Between(value, least, greatest) => {
@@ -132,18 +132,18 @@ impl<'c> Planner<'_, 'c> {
     }
 
     fn guard_loops(&mut self) {
-        let flow = self.flow;
-        let mut bodies = vec![vec![]; flow.blocks.len()];
-        for (number, &block) in flow.blocks.iter().enumerate() {
-            flow.loops(number).iter().for_each(|&header| bodies[header].push(block));
+        let cfg = self.cfg;
+        let mut bodies = vec![vec![]; cfg.blocks.len()];
+        for (number, &block) in cfg.blocks.iter().enumerate() {
+            cfg.loops(number).iter().for_each(|&header| bodies[header].push(block));
         }
         // An outer loop's header comes first.
         for (header, body) in bodies.into_iter().enumerate() {
             let ops: Vec<_> = body.iter().flat_map(|block| block.ops()).collect();
-            let is_outside = |&block: &usize| !flow.loops(block).contains(&header);
-            let entries: Vec<_> = flow.predecessors[header].iter().copied().filter(is_outside).collect();
+            let is_outside = |&block: &usize| !cfg.loops(block).contains(&header);
+            let entries: Vec<_> = cfg.predecessors[header].iter().copied().filter(is_outside).collect();
             let (&[entry], false) = (&entries[..], ops.iter().any(|&op| is_assembly(op))) else { continue };
-            let is_known = |value: Value<'c>| flow.number(value.block()).as_ref().is_some_and(is_outside);
+            let is_known = |value: Value<'c>| cfg.number(value.block()).as_ref().is_some_and(is_outside);
             let spot = Spot { is_known: &is_known, meets: ops.iter().any(|&op| is_barrier(op)) };
             let windows: Vec<_> = ops.into_iter().filter(|op| self.doubts.contains_key(op)).collect();
             let mut rules = IndexSet::new();
@@ -154,7 +154,7 @@ impl<'c> Planner<'_, 'c> {
                 }
             }
             if !rules.is_empty() {
-                let entry = flow.blocks[entry];
+                let entry = cfg.blocks[entry];
                 self.tests.push(Test {
                     region: Region::Loop { entry, body },
                     before: entry.terminator(),
@@ -234,12 +234,12 @@ impl<'c> Planner<'_, 'c> {
 
     /// Rules that keep the corner of `window` so small that its loop need not clamp it, if there are such.
     fn spare_clamps(&mut self, window: Op<'c>, spot: Spot<'_, 'c>) -> Vec<Rule<'c>> {
-        let (flow, mut rules) = (self.flow, vec![]);
+        let (cfg, mut rules) = (self.cfg, vec![]);
         let clamps_in_loop = |sum: &Sum<'c>| sum.wide.is_some_and(|wide| !(spot.is_known)(wide));
         for is_column in [false, true] {
             let attempt = |limit: i64| {
                 let assumed = RefCell::new(vec![]);
-                let given = |value: Value<'c>| match range(value, flow) {
+                let given = |value: Value<'c>| match range(value, cfg) {
                     known if magnitude(known) <= NEAR || value.splat_bits().is_some() => Some(known),
                     _ if spot.can_test(value) => {
                         assumed.borrow_mut().push(Rule::Between(value, -limit, limit));
@@ -248,7 +248,7 @@ impl<'c> Planner<'_, 'c> {
                     known => spot.hides_inputs(value).then_some(known),
                 };
                 let bounds =
-                    |value| if (spot.is_known)(value) { range(value, flow) } else { range_given(value, flow, &given) };
+                    |value| if (spot.is_known)(value) { range(value, cfg) } else { range_given(value, cfg, &given) };
                 let sum = self.sum(located(window), is_column, bounds);
                 (!clamps_in_loop(&sum)).then(|| (sum, assumed.take()))
             };

@@ -7,17 +7,17 @@ use genx_dialects::{
 
 use super::{strips, versions, windows::Located};
 use crate::{
-    analysis::{flow::Flow, ranges::range},
+    analysis::{cfg::Cfg, ranges::range},
     memory::transfer::{Transfer, supersede},
 };
 
 pub fn lower<'c>(function: Function<'c>, b: &Builder<'c>) {
-    let flow = Flow::of(function);
+    let cfg = Cfg::of(function);
     let is_inside = |at: Located<'c>| {
-        let (least, greatest) = range(at.column, &flow);
-        at.window.is_inside || least >= 0 && greatest + i128::from(at.window.columns) <= range(at.width, &flow).0
+        let (least, greatest) = range(at.column, &cfg);
+        at.window.is_inside || least >= 0 && greatest + i128::from(at.window.columns) <= range(at.width, &cfg).0
     };
-    let lines: Vec<_> = flow.ops().into_iter().filter_map(|op| Some((op, is_inside(line(op)?)))).collect();
+    let lines: Vec<_> = cfg.ops().into_iter().filter_map(|op| Some((op, is_inside(line(op)?)))).collect();
     // From the end, so that splitting a block moves each op once.
     for (op, is_inside) in lines.into_iter().rev() {
         let at = line(op).expect("it was one before");

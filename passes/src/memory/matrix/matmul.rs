@@ -9,21 +9,21 @@ use super::webs::{self, Tiling, is_in_a_web};
 use crate::{
     Target,
     analysis::{
-        flow::Flow,
+        cfg::Cfg,
         origins::{Origins, collect, picks, used_views},
     },
     emulate::can_hold_sums,
 };
 
-const MOST_ROWS: u32 = 8;
+const MAX_ROWS: u32 = 8;
 /// The dwords in a row of A that one dpas takes.
 const DEPTH: u32 = 8;
 
 pub fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
     let mut lowering = Lowering { b, sums: vec![], factors: vec![], moves: vec![] };
-    let flow = Flow::of(function);
+    let cfg = Cfg::of(function);
     // In the order of dominance, so that no operand that is noted here is replaced later.
-    for op in flow.ops() {
+    for op in cfg.ops() {
         let Some(matmul) = op.get::<genx::Matmul>() else { continue };
         let shape = op.result().shape();
         b.before(op);
@@ -31,7 +31,7 @@ pub fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Resu
         b.replace(op, on_array.unwrap_or_else(|| multiply_and_add(b, &matmul, shape)));
     }
     let Lowering { sums, factors, mut moves, .. } = lowering;
-    moves.extend(webs::split(&flow, b, &[sums, factors].concat()));
+    moves.extend(webs::split(&cfg, b, &[sums, factors].concat()));
     // Each move goes straight to where its lanes were made, so joining and splitting again leave nothing.
     let mut origins = Origins::default();
     let traced: Vec<_> = used_views(&moves).into_iter().map(|value| (value, origins.of(value))).collect();
@@ -63,15 +63,15 @@ impl<'c> Lowering<'_, 'c> {
         }
         let held = if can_hold_sums(shape.element, a, lanes) { shape.element } else { wide };
         let tilings = [
-            Tiling::of([rows, inner], [MOST_ROWS, depth], 1),
+            Tiling::of([rows, inner], [MAX_ROWS, depth], 1),
             Tiling::of([inner, columns], [depth, lanes], packed),
-            Tiling::of([rows, columns], [MOST_ROWS, lanes], 1),
+            Tiling::of([rows, columns], [MAX_ROWS, lanes], 1),
         ];
         let [lefts, rights] = [(left, &tilings[0]), (right, &tilings[1])].map(|(factor, tiling)| {
             self.factors.extend(seed(factor, tiling));
             self.split(factor, tiling)
         });
-        let (down, steps) = (rows.div_ceil(MOST_ROWS) as usize, (inner / depth) as usize);
+        let (down, steps) = (rows.div_ceil(MAX_ROWS) as usize, (inner / depth) as usize);
         let mut sums = vec![None; down * (columns / lanes) as usize];
         if let Some(accumulator) = matmul.accumulator {
             self.sums.extend(seed(accumulator, &tilings[2]));

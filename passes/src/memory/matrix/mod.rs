@@ -14,7 +14,7 @@ mod windows;
 
 use genx_dialects::{
     Function, View,
-    ir::{Builder, Op, Pass, Result, Running},
+    ir::{Builder, Op, Pass, PassContext, Result},
 };
 
 use crate::{Target, pass};
@@ -23,14 +23,14 @@ pub const MATMULS: Pass = Pass {
     name: "genx-lower-matmuls",
     summary: "Turn matrix products into dpas, and keep their operands as its tiles",
     options: Target::OPTIONS,
-    run: |running| lower(running, is_product, matmul::run, &["genx-combine", "cse"]),
+    run: |context| lower(context, is_product, matmul::run, &["genx-combine", "cse"]),
 };
 
 pub const WINDOWS: Pass = Pass {
     name: "genx-lower-windows",
     summary: "Turn windows of matrices into 2D block messages, or into an access for each row",
     options: Target::OPTIONS,
-    run: |running| lower(running, is_access, windows::run, &["genx-combine", "cse", "genx-hoist"]),
+    run: |context| lower(context, is_access, windows::run, &["genx-combine", "cse", "genx-hoist"]),
 };
 
 fn is_product(op: Op) -> bool {
@@ -48,16 +48,16 @@ pub fn lowers(op: Op) -> bool {
 
 /// If the module has an op that `is_lowered`, lets `change` edit it, and then runs the passes that `tidy` up.
 fn lower(
-    running: &mut Running,
+    context: &mut PassContext,
     is_lowered: fn(Op) -> bool,
     change: impl for<'c> Fn(Function<'c>, &Builder<'c>, &Target) -> Result<'c>,
     tidy: &[&str],
 ) -> Option<()> {
     let has_any =
-        running.edit(|module, _| Ok(Function::all_in(module).into_iter().flat_map(Function::ops).any(is_lowered)))?;
+        context.edit(|module, _| Ok(Function::all_in(module).into_iter().flat_map(Function::ops).any(is_lowered)))?;
     if has_any {
-        super::edit_for_target(running, change)?;
-        pass::sequence(running, tidy.iter().copied())?;
+        super::edit_for_target(context, change)?;
+        pass::sequence(context, tidy.iter().copied())?;
     }
     Some(())
 }

@@ -7,10 +7,10 @@ use genx_dialects::{
 };
 
 use super::{corners::halves, windows::Located};
-use crate::{memory::address::advance, patterns::split_block, planning::tiles::Placed};
+use crate::{idioms::split_block, memory::address::advance, planning::tiles::Placed};
 
 /// The addresses of more would take registers that a matrix product may not have to spare.
-const MOST_LANES: u32 = 16;
+const MAX_LANES: u32 = 16;
 
 /// A rectangle in a window, in row-major runs of `lanes` elements.
 struct Strips<'c> {
@@ -27,7 +27,7 @@ struct Strips<'c> {
 pub fn replace_message<'c>(b: &Builder<'c>, message: Op<'c>, at: Located<'c>, placed: Placed, grf_bytes: u32) {
     let (tile, size) = (placed.tile, at.window.element_bytes);
     let (width, first) = (placed.row_bytes() / size, [placed.row, placed.byte / size]);
-    let lanes = width.min(MOST_LANES);
+    let lanes = width.min(MAX_LANES);
     let strips = Strips { at, first, rows: tile.height, in_a_row: tile.blocks * width / lanes, lanes };
     let part =
         |index, mask: u32, bytes: u32| b.alu_by(AluOp::Mul, b.alu_by(AluOp::And, index, mask.into()), bytes.into());
@@ -52,7 +52,7 @@ pub fn replace_message<'c>(b: &Builder<'c>, message: Op<'c>, at: Located<'c>, pl
 /// Replaces `op`, which loads or stores a window of one row.
 pub fn replace_line<'c>(b: &Builder<'c>, op: Op<'c>, at: Located<'c>) {
     let Window { columns, element_bytes, .. } = at.window;
-    let lanes = (2..=MOST_LANES).rfind(|&lanes| columns.is_multiple_of(lanes)).unwrap_or(1);
+    let lanes = (2..=MAX_LANES).rfind(|&lanes| columns.is_multiple_of(lanes)).unwrap_or(1);
     let strips = Strips { at, first: [0, 0], rows: 1, in_a_row: columns / lanes, lanes };
     match op.get::<genx::StoreWindow>() {
         Some(store) => strips.store(b, op, store.value),

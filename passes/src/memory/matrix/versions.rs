@@ -9,7 +9,7 @@ use genx_dialects::{
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::patterns::{replay, split_block};
+use crate::idioms::{replay, split_block};
 
 pub enum Region<'c> {
     /// The header is first, and each block follows those that dominate it. One edge from `entry` leads in.

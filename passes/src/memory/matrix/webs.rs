@@ -11,7 +11,7 @@ use genx_dialects::{
 };
 use rustc_hash::FxHashMap;
 
-use crate::{analysis::flow::Flow, patterns::is_entered_by_branches};
+use crate::{analysis::cfg::Cfg, idioms::is_entered_by_branches};
 
 /// For each tile, the lanes of the whole that it has.
 #[derive(Clone)]
@@ -47,11 +47,11 @@ impl Tiling {
 }
 
 /// Splits the web at each of the `seeds`; of several tilings, by the first. Returns the shuffles that this adds.
-pub fn split<'c>(flow: &Flow<'c>, b: &Builder<'c>, seeds: &[(Value<'c>, Tiling)]) -> Vec<Value<'c>> {
-    let (ops, tilings) = (flow.ops(), tilings(flow, seeds));
+pub fn split<'c>(cfg: &Cfg<'c>, b: &Builder<'c>, seeds: &[(Value<'c>, Tiling)]) -> Vec<Value<'c>> {
+    let (ops, tilings) = (cfg.ops(), tilings(cfg, seeds));
     let mut splitter = Splitter { b, tiles: FxHashMap::default(), wholes: vec![], shuffles: vec![] };
-    let parameters: FxHashMap<_, _> = flow.blocks.iter().map(|&block| (block, block.arguments())).collect();
-    for &block in &flow.blocks {
+    let parameters: FxHashMap<_, _> = cfg.blocks.iter().map(|&block| (block, block.arguments())).collect();
+    for &block in &cfg.blocks {
         for (&whole, tiling) in parameters[&block].iter().filter_map(|whole| Some((whole, tilings.get(whole)?))) {
             let add = |tile: &Vec<_>| b.add_argument(block, whole.shape().with_lanes(tile.len() as u32));
             b.at_start(block).locate(whole.location());
@@ -70,7 +70,7 @@ pub fn split<'c>(flow: &Flow<'c>, b: &Builder<'c>, seeds: &[(Value<'c>, Tiling)]
         };
         splitter.define(whole, tiling, (0..tiling.0.len()).map(copy).collect());
     }
-    for &block in flow.blocks.iter().filter(|block| !block.edges().is_empty()) {
+    for &block in cfg.blocks.iter().filter(|block| !block.edges().is_empty()) {
         let mut added = vec![];
         b.before(block.terminator());
         for edge in block.edges() {
@@ -115,9 +115,9 @@ impl<'c> Splitter<'_, 'c> {
 }
 
 /// The tiling of each value that is in a web with a seed, or in one that takes a seed in.
-fn tilings<'a, 'c>(flow: &Flow<'c>, seeds: &'a [(Value<'c>, Tiling)]) -> FxHashMap<Value<'c>, &'a Tiling> {
+fn tilings<'a, 'c>(cfg: &Cfg<'c>, seeds: &'a [(Value<'c>, Tiling)]) -> FxHashMap<Value<'c>, &'a Tiling> {
     let mut neighbours: FxHashMap<Value, Vec<Value>> = FxHashMap::default();
-    for (from, to) in flow.ops().into_iter().flat_map(flows).filter(|&(_, to)| is_in_a_web(to)) {
+    for (from, to) in cfg.ops().into_iter().flat_map(flows).filter(|&(_, to)| is_in_a_web(to)) {
         neighbours.entry(from).or_default().push(to);
         neighbours.entry(to).or_default().extend(is_in_a_web(from).then_some(from));
     }

@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     Target,
-    analysis::{alignment::Alignments, flow::Flow},
+    analysis::{alignment::Alignments, cfg::Cfg},
     memory::{check::cache_fault, features, per_lane::Action},
     optimize::hoist::add_preheaders,
 };
@@ -34,9 +34,9 @@ pub struct Located<'c> {
 
 pub fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
     lines::lower(function, b);
-    add_preheaders(&Flow::of(function), b);
-    let (device, flow) = (target.device, Flow::of(function));
-    let alignments = Alignments::trusting(function, &flow);
+    add_preheaders(&Cfg::of(function), b);
+    let (device, cfg) = (target.device, Cfg::of(function));
+    let alignments = Alignments::trusting(function, &cfg);
     let fits = |op: Op<'c>| {
         let Some(at) = Located::of(op).filter(|_| device.block_2d) else { return false };
         let remark = |rule: &_| op.location().remark(format_args!("2D block messages cannot make this access: {rule}"));
@@ -45,7 +45,7 @@ pub fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Resu
     // All are judged first, since lowering one makes values that the analyses don't know.
     let ops: Vec<_> = function.ops().into_iter().filter(|&op| super::is_access(op)).collect();
     let Plan { guards, corners } =
-        guards::plan(function, &flow, ops.iter().copied().filter(|&op| fits(op)).collect(), b);
+        guards::plan(function, &cfg, ops.iter().copied().filter(|&op| fits(op)).collect(), b);
     let mut sent = FxHashMap::default();
     for &op in &ops {
         b.before(op);

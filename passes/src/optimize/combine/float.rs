@@ -39,14 +39,14 @@ pub fn float<'c>(kind: AluOp, x: Value<'c>, y: Value<'c>, flags: FastMath, b: &B
 
 /// `addend + (p1 q1 + ... + pn qn)` as a chain of `fma`s that starts from `addend`, which saves an instruction.
 fn onto_products<'c>(sum: Value<'c>, addend: Value<'c>, flags: FastMath, b: &Builder<'c>) -> Option<Value<'c>> {
-    const MOST_PRODUCTS: usize = 32;
+    const MAX_PRODUCTS: usize = 32;
     let needed = FastMath::CONTRACT | FastMath::REASSOC;
     let link = |value: Value<'c>| {
         value.sole_use().filter(|usage| usage.user.block() == value.block())?;
         value.defined_by::<genx::Alu>().filter(|alu| (alu.fastmath & flags).contains(needed))
     };
     let chain = successors(link(sum), |alu| (alu.kind == AluOp::Fma).then(|| link(alu.inputs[2]))?);
-    let chain: Vec<_> = chain.take(MOST_PRODUCTS).collect();
+    let chain: Vec<_> = chain.take(MAX_PRODUCTS).collect();
     chain.last().filter(|first| first.kind == AluOp::Fmul)?;
     let add =
         |sum, alu: &genx::Alu<'c>| b.alu_with(AluOp::Fma, &[alu.inputs[0], alu.inputs[1], sum], alu.fastmath & flags);

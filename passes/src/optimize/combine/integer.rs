@@ -5,7 +5,7 @@ use genx_dialects::{
     ir::{Builder, Value},
 };
 
-use crate::patterns::inputs_of;
+use crate::idioms::inputs_of;
 
 pub fn by_constant<'c>(kind: AluOp, x: Value<'c>, y: Value<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
     use AluOp::*;

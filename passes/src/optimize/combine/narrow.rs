@@ -5,7 +5,7 @@ use genx_dialects::{
     ir::{Builder, Op, Use, Value},
 };
 
-use crate::{analysis::bounds::word_extension, patterns::extension_input};
+use crate::{analysis::bounds::word_extension, idioms::extension_input};
 
 /// Fewer lanes take one register either way.
 const FEWEST_LANES: u32 = 16;

@@ -14,7 +14,7 @@ use super::{
     computation,
     reads::{Reads, address_of, is_obstacle},
 };
-use crate::patterns::replay;
+use crate::idioms::replay;
 
 /// With less work than this to hide them behind, early loads only cost copies.
 const FEWEST_OTHER_OPS: usize = 5;

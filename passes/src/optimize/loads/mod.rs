@@ -14,36 +14,36 @@ use self::reads::Reads;
 use crate::{
     Target,
     analysis::{
-        flow::Flow,
+        cfg::Cfg,
         liveness::{LiveRange, Liveness},
         pressure::Pressure,
     },
 };
 
 /// Of every 128 registers, how many the early loads of one block may take, and how many may then be in use.
-const MOST_LOADED: u64 = 16;
-const MOST_IN_USE: u64 = 80;
+const MAX_LOADED: u64 = 16;
+const MAX_IN_USE: u64 = 80;
 /// An address that takes more ops than this is left where it is.
-const MOST_OPS: usize = 32;
+const MAX_OPS: usize = 32;
 
 pub fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
-    let (flow, reads) = (Flow::of(function), Reads::of(function));
+    let (cfg, reads) = (Cfg::of(function), Reads::of(function));
     let plan = |&block: &Block<'c>| {
         // What follows an op that may end the thread may have no valid address.
         let goes_on = !block.ops().iter().any(|op| matches!(op.name(), "genx.call" | "genx.asm" | "lsc.unit"));
         if goes_on { (ahead::plan(block, &reads), early::candidates(block, &reads)) } else { (None, vec![]) }
     };
-    let plans: Vec<_> = flow.blocks.iter().map(plan).collect();
+    let plans: Vec<_> = cfg.blocks.iter().map(plan).collect();
     if plans.iter().all(|(ahead, early)| ahead.is_none() && early.is_empty()) {
         return Ok(());
     }
-    let liveness = Liveness::of(&flow);
+    let liveness = Liveness::of(&cfg);
     let (pressure, share) =
-        (Pressure::of(&flow, &liveness), u64::from(target.registers * target.device.grf_bytes) / 128);
+        (Pressure::of(&cfg, &liveness), u64::from(target.registers * target.device.grf_bytes) / 128);
     // Last to first, since a plan may name a load of an earlier loop, which that loop's plan replaces.
     for (points, (ahead, early)) in liveness.blocks.iter().zip(plans).rev() {
         let in_use = pressure.peak(&LiveRange::from_runs(vec![points.clone()]));
-        let room = (MOST_IN_USE * share).saturating_sub(in_use).min(MOST_LOADED * share);
+        let room = (MAX_IN_USE * share).saturating_sub(in_use).min(MAX_LOADED * share);
         match ahead.filter(|plan| plan.bytes() <= room) {
             Some(plan) => plan.carry_out(b),
             None => early::raise(early, room, b),
@@ -58,7 +58,7 @@ fn computation<'c>(values: &[Value<'c>], block: Block<'c>) -> Option<IndexSet<Op
         let Some(op) = value.definition().filter(|op| op.block() == block && !ops.contains(op)) else {
             return Some(());
         };
-        (op.is_pure() && depth + ops.len() < MOST_OPS).then_some(())?;
+        (op.is_pure() && depth + ops.len() < MAX_OPS).then_some(())?;
         op.operands().into_iter().try_for_each(|input| add(input, block, ops, depth + 1))?;
         ops.insert(op);
         Some(())

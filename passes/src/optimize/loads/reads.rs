@@ -6,7 +6,7 @@ use genx_dialects::{
     lsc,
 };
 
-use crate::patterns::incoming;
+use crate::idioms::incoming;
 
 /// How many additions an address may be away from its pointer.
 const DEPTH: u32 = 12;

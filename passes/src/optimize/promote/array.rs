@@ -7,9 +7,9 @@ use genx_dialects::{
 use rustc_hash::FxHashSet;
 
 use crate::{
-    analysis::flow::Flow,
+    analysis::cfg::Cfg,
+    idioms::{incoming, parameter_for},
     memory::{data, transfer::Transfer},
-    patterns::{incoming, parameter_for},
 };
 
 /// An array whose address is used only to load from it and store to it.
@@ -48,9 +48,9 @@ impl<'c> Array<'c> {
     }
 
     /// A guess at how often the array is accessed.
-    pub fn weight(&self, flow: &Flow<'c>) -> u64 {
-        let blocks = self.accesses.iter().filter_map(|access| flow.number(access.block()));
-        blocks.map(|block| 8u64.pow(flow.loops(block).len().min(6) as u32)).sum()
+    pub fn weight(&self, cfg: &Cfg<'c>) -> u64 {
+        let blocks = self.accesses.iter().filter_map(|access| cfg.number(access.block()));
+        blocks.map(|block| 8u64.pow(cfg.loops(block).len().min(6) as u32)).sum()
     }
 }
 

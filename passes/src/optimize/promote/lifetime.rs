@@ -7,7 +7,7 @@ use genx_dialects::ir::Op;
 use super::array::Array;
 use crate::{
     analysis::{
-        flow::Flow,
+        cfg::Cfg,
         liveness::{LiveRange, Liveness, Point},
     },
     memory::transfer::Transfer,
@@ -27,9 +27,9 @@ pub struct Lifetime {
 pub struct Stretches(Vec<usize>);
 
 impl Stretches {
-    pub fn of(flow: &Flow) -> Self {
-        let (mut cuts, mut earliest_target) = (vec![flow.blocks.len()], usize::MAX);
-        for (block, successors) in flow.successors.iter().enumerate().rev() {
+    pub fn of(cfg: &Cfg) -> Self {
+        let (mut cuts, mut earliest_target) = (vec![cfg.blocks.len()], usize::MAX);
+        for (block, successors) in cfg.successors.iter().enumerate().rev() {
             earliest_target = successors.iter().copied().fold(earliest_target, usize::min);
             cuts.extend((earliest_target >= block).then_some(block));
         }
@@ -55,19 +55,19 @@ struct Event {
 }
 
 impl Lifetime {
-    pub fn of<'c>(array: &Array<'c>, flow: &Flow<'c>, liveness: &Liveness<'c>, stretches: &Stretches) -> Self {
-        let blocks = stretches.around(array.accesses.iter().filter_map(|op| flow.number(op.block())));
+    pub fn of<'c>(array: &Array<'c>, cfg: &Cfg<'c>, liveness: &Liveness<'c>, stretches: &Stretches) -> Self {
+        let blocks = stretches.around(array.accesses.iter().filter_map(|op| cfg.number(op.block())));
         let mut events = vec![vec![]; blocks.len()];
         for &op in array.accesses.iter().chain([&array.alloca]) {
-            if let Some(block) = flow.number(op.block()).filter(|block| blocks.contains(block)) {
+            if let Some(block) = cfg.number(op.block()).filter(|block| blocks.contains(block)) {
                 events[block - blocks.start].push(event(op, array, liveness.reads_at(op)));
             }
         }
         events.iter_mut().for_each(|events| events.sort_by_key(|event| event.point));
         let fills = |events: &[Event]| events.iter().rev().find_map(|event| event.fills);
         let needs = |events: &[Event]| events.iter().find_map(|event| event.needs);
-        let filled_in = spread(&flow.successors, &blocks, events.iter().map(|events| fills(events)).collect());
-        let needed_out = spread(&flow.predecessors, &blocks, events.iter().map(|events| needs(events)).collect());
+        let filled_in = spread(&cfg.successors, &blocks, events.iter().map(|events| fills(events)).collect());
+        let needed_out = spread(&cfg.predecessors, &blocks, events.iter().map(|events| needs(events)).collect());
 
         let (mut runs, mut is_live_in) = (vec![], vec![]);
         for (block, events) in events.iter().enumerate() {

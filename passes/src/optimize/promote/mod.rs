@@ -23,7 +23,7 @@ use crate::{
     Target,
     analysis::{
         alignment::Alignments,
-        flow::Flow,
+        cfg::Cfg,
         liveness::Liveness,
         pressure::{Pressure, register_bytes},
     },
@@ -34,31 +34,31 @@ pub const PASS: Pass = Pass {
     name: "genx-promote-private",
     summary: "Keep private arrays in registers where there is room",
     options: Target::OPTIONS,
-    run: |running| memory::edit_for_target(running, run),
+    run: |context| memory::edit_for_target(context, run),
 };
 
 fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
-    let flow = Flow::of(function);
+    let cfg = Cfg::of(function);
     let mut candidates = vec![];
-    for op in flow.ops() {
+    for op in cfg.ops() {
         let Some(alloca) = op.get::<genx::Alloca>() else { continue };
         match Array::trace(op, &alloca) {
             Ok(array) => candidates.push(array),
             Err(reason) => op.location().remark(verdict(op, alloca.bytes, Err(reason))),
         }
     }
-    let (tables, fills): (Vec<_>, Vec<_>) = tables::candidates(function, &flow, b, target).into_iter().unzip();
+    let (tables, fills): (Vec<_>, Vec<_>) = tables::candidates(function, &cfg, b, target).into_iter().unzip();
     candidates.extend(tables);
     if candidates.is_empty() {
         return Ok(());
     }
-    let liveness = Liveness::of(&flow);
-    let promoted = choose(candidates, &flow, &liveness, target);
+    let liveness = Liveness::of(&cfg);
+    let promoted = choose(candidates, &cfg, &liveness, target);
     for (array, _) in &promoted {
         b.replace_uses(array.alloca.result(), b.before(array.alloca).int(Element::I64.scalar(), place::BASE));
     }
-    let alignments = Alignments::of(function, &flow);
-    let renamer = Renamer::new(function, &flow, &alignments);
+    let alignments = Alignments::of(function, &cfg);
+    let renamer = Renamer::new(function, &cfg, &alignments);
     promoted.iter().for_each(|(array, lifetime)| renamer.run(array, lifetime, b));
     fills.into_iter().filter(|fill| !fill.is_detached()).for_each(|fill| b.erase(fill));
     Ok(())
@@ -75,19 +75,19 @@ fn verdict(array: Op, bytes: u32, outcome: std::result::Result<(), String>) -> S
 /// Takes the arrays that fit, those with the most use per byte first.
 fn choose<'c>(
     mut arrays: Vec<Array<'c>>,
-    flow: &Flow<'c>,
+    cfg: &Cfg<'c>,
     liveness: &Liveness<'c>,
     target: &Target,
 ) -> Vec<(Array<'c>, Lifetime)> {
-    let mut pressure = Pressure::of(flow, liveness);
-    let stretches = Stretches::of(flow);
-    arrays.sort_by_cached_key(|array| Reverse((array.weight(flow) << 16) / u64::from(array.shape.bytes())));
+    let mut pressure = Pressure::of(cfg, liveness);
+    let stretches = Stretches::of(cfg);
+    arrays.sort_by_cached_key(|array| Reverse((array.weight(cfg) << 16) / u64::from(array.shape.bytes())));
     let consider = |array: Array<'c>| {
-        let (lifetime, bytes) = (Lifetime::of(&array, flow, liveness, &stretches), array.shape.bytes());
+        let (lifetime, bytes) = (Lifetime::of(&array, cfg, liveness, &stretches), array.shape.bytes());
         let addresses = array.addresses.iter().map(|&address| (address, i64::from(register_bytes(address))));
         let mut changes: Vec<_> = addresses
-            .filter(|&(address, bytes)| bytes > 0 && flow.number(address.block()).is_some())
-            .map(|(address, bytes)| (liveness.range(flow, address), -bytes))
+            .filter(|&(address, bytes)| bytes > 0 && cfg.number(address.block()).is_some())
+            .map(|(address, bytes)| (liveness.range(cfg, address), -bytes))
             .collect();
         changes.push((lifetime.range.clone(), bytes.into()));
         changes.iter().for_each(|(range, bytes)| pressure.add(range, *bytes));

@@ -8,12 +8,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{array::Array, faults, lifetime::Lifetime, place::Place};
 use crate::{
-    analysis::{alignment::Alignments, flow::Flow},
+    analysis::{alignment::Alignments, cfg::Cfg},
     memory::transfer::Transfer,
 };
 
 pub struct Renamer<'a, 'c> {
-    flow: &'a Flow<'c>,
+    cfg: &'a Cfg<'c>,
     alignments: &'a Alignments<'c>,
     unreachable: Vec<Block<'c>>,
     /// The order of the ops from before any array was promoted.
@@ -21,25 +21,25 @@ pub struct Renamer<'a, 'c> {
 }
 
 impl<'a, 'c> Renamer<'a, 'c> {
-    pub fn new(function: Function<'c>, flow: &'a Flow<'c>, alignments: &'a Alignments<'c>) -> Self {
-        let unreachable = function.0.blocks().into_iter().filter(|&block| flow.number(block).is_none()).collect();
-        Self { flow, alignments, unreachable, places: function.ops().into_iter().zip(0..).collect() }
+    pub fn new(function: Function<'c>, cfg: &'a Cfg<'c>, alignments: &'a Alignments<'c>) -> Self {
+        let unreachable = function.0.blocks().into_iter().filter(|&block| cfg.number(block).is_none()).collect();
+        Self { cfg, alignments, unreachable, places: function.ops().into_iter().zip(0..).collect() }
     }
 
     pub fn run(&self, array: &Array<'c>, lifetime: &Lifetime, b: &Builder<'c>) {
-        let (flow, joins) = (self.flow, joins(lifetime, self.flow));
+        let (cfg, joins) = (self.cfg, joins(lifetime, self.cfg));
         let mut ops = self.ops_by_block(array);
-        let takes_vector = |target: Block<'c>| flow.number(target).is_some_and(|number| joins.contains(&number));
+        let takes_vector = |target: Block<'c>| cfg.number(target).is_some_and(|number| joins.contains(&number));
         // `None` is a vector that holds nothing yet. Its `undef` is made where it is used, so that it takes no room
         // before.
         let or_undef = |vector: Option<Value<'c>>| vector.unwrap_or_else(|| b.undef(array.shape));
         let mut at_end = FxHashMap::<Block, Value>::default();
         for block in self.blocks_to_visit(array, lifetime, &joins) {
-            let mut vector = match flow.number(block).filter(|&number| lifetime.is_live_in(number)) {
+            let mut vector = match cfg.number(block).filter(|&number| lifetime.is_live_in(number)) {
                 Some(_) if takes_vector(block) => {
                     Some(b.locate(array.alloca.location()).add_argument(block, array.shape))
                 }
-                Some(number) => at_end.get(&flow.blocks[flow.immediate_dominator(number)]).copied(),
+                Some(number) => at_end.get(&cfg.blocks[cfg.immediate_dominator(number)]).copied(),
                 None => None,
             };
             for op in ops.remove(&block).unwrap_or_default() {
@@ -79,27 +79,27 @@ impl<'a, 'c> Renamer<'a, 'c> {
 
     /// Every block that may need a change, after its dominators.
     fn blocks_to_visit(&self, array: &Array<'c>, lifetime: &Lifetime, joins: &FxHashSet<usize>) -> Vec<Block<'c>> {
-        let entries = joins.iter().flat_map(|&join| self.flow.predecessors[join].iter().copied());
+        let entries = joins.iter().flat_map(|&join| self.cfg.predecessors[join].iter().copied());
         let mut numbers: Vec<_> =
-            lifetime.blocks.clone().chain(entries).chain(self.flow.number(array.alloca.block())).collect();
+            lifetime.blocks.clone().chain(entries).chain(self.cfg.number(array.alloca.block())).collect();
         numbers.sort_unstable();
         numbers.dedup();
-        numbers.into_iter().map(|number| self.flow.blocks[number]).chain(self.unreachable.iter().copied()).collect()
+        numbers.into_iter().map(|number| self.cfg.blocks[number]).chain(self.unreachable.iter().copied()).collect()
     }
 }
 
 /// The blocks where the array is live and may come with different contents: its iterated dominance frontier.
-fn joins(lifetime: &Lifetime, flow: &Flow) -> FxHashSet<usize> {
+fn joins(lifetime: &Lifetime, cfg: &Cfg) -> FxHashSet<usize> {
     let mut joins = FxHashSet::default();
     let mut changed = true;
     while std::mem::take(&mut changed) {
         for block in lifetime.blocks.clone().filter(|&block| block > 0 && lifetime.is_live_in(block)) {
             let is_changed_on_the_way = |&predecessor: &usize| {
-                std::iter::successors(Some(predecessor), |&step| Some(flow.immediate_dominator(step)))
-                    .take_while(|&step| step != flow.immediate_dominator(block))
+                std::iter::successors(Some(predecessor), |&step| Some(cfg.immediate_dominator(step)))
+                    .take_while(|&step| step != cfg.immediate_dominator(block))
                     .any(|step| lifetime.is_changed(step) || joins.contains(&step))
             };
-            if !joins.contains(&block) && flow.predecessors[block].iter().any(is_changed_on_the_way) {
+            if !joins.contains(&block) && cfg.predecessors[block].iter().any(is_changed_on_the_way) {
                 changed = joins.insert(block);
             }
         }

@@ -6,12 +6,12 @@ use genx_dialects::{
 };
 
 use super::array::Array;
-use crate::{Target, analysis::flow::Flow};
+use crate::{Target, analysis::cfg::Cfg};
 
 /// A candidate for each address of a table that could fit, and its store. The caller erases the store of one that stays.
 pub fn candidates<'c>(
     function: Function<'c>,
-    flow: &Flow<'c>,
+    cfg: &Cfg<'c>,
     b: &Builder<'c>,
     target: &Target,
 ) -> Vec<(Array<'c>, Op<'c>)> {
@@ -32,5 +32,5 @@ pub fn candidates<'c>(
         array.accesses.push(store);
         Some((array, store))
     };
-    flow.ops().into_iter().filter_map(table).collect()
+    cfg.ops().into_iter().filter_map(table).collect()
 }

@@ -6,8 +6,8 @@ use genx_dialects::{
 };
 
 use crate::{
-    analysis::flow::Flow,
-    patterns::{edges_into, is_entered_by_branches, negation_of},
+    analysis::cfg::Cfg,
+    idioms::{edges_into, is_entered_by_branches, negation_of},
 };
 
 pub fn simplify<'c>(op: Op<'c>, b: &Builder<'c>) -> bool {
@@ -30,10 +30,10 @@ pub fn simplify<'c>(op: Op<'c>, b: &Builder<'c>) -> bool {
 /// Sends each block that only jumps straight to the end of its chain of such blocks, which nested `if`s leave.
 /// Upstream's patterns walk the whole chain to move an edge one block along it, which takes cubic time.
 pub fn shorten_chains<'c>(function: Function<'c>, b: &Builder<'c>) -> Result<'c> {
-    let flow = Flow::of(function);
-    for (number, &block) in flow.blocks.iter().enumerate().rev() {
+    let cfg = Cfg::of(function);
+    for (number, &block) in cfg.blocks.iter().enumerate().rev() {
         if let Some(edge) = only_jump(block)
-            && flow.number(edge.target) > Some(number)
+            && cfg.number(edge.target) > Some(number)
             && let Some(mut onward) = only_jump(edge.target)
         {
             let parameters = edge.target.arguments();

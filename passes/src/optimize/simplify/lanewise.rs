@@ -5,7 +5,7 @@ use genx_dialects::{
     ir::{Builder, Op, Value},
 };
 
-use crate::patterns::{negation_of, uniform_source};
+use crate::idioms::{negation_of, uniform_source};
 
 pub fn simplify<'c>(op: Op<'c>, view: View<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
     match view {

@@ -6,7 +6,7 @@ use genx_dialects::{
 };
 
 /// Keeps the time per read bounded in a long chain of writes.
-const MOST_STEPS: usize = 512;
+const MAX_STEPS: usize = 512;
 
 pub fn simplify<'c>(op: Op<'c>, read: genx::Read<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
     let genx::Read { source, region, index } = read;
@@ -52,7 +52,7 @@ fn forward<'c>(source: Value<'c>, region: Region, shape: Shape, b: &Builder<'c>)
     let mut trace = Trace::new(source, size, region.elements(shape.lanes).map(|element| element * size).collect());
     let mut best = None;
     let mut only_reader = true;
-    for _ in 0..MOST_STEPS {
+    for _ in 0..MAX_STEPS {
         only_reader &= trace.value.sole_use().is_some();
         let Some(through) = trace.value.definition() else { break };
         let worthwhile = match trace.step(through) {

@@ -10,7 +10,7 @@ use super::releases::Releases;
 use crate::memory::Area;
 
 /// A group's later releases are merged into the last of so many.
-const MOST_RELEASES: usize = 256;
+const MAX_RELEASES: usize = 256;
 
 /// When an access happened. A thread's tick advances at each fence and each signal of a barrier.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -224,7 +224,7 @@ impl Order {
         let (release, next): (Release, _) = (past.ticks.iter().map(told).collect(), self.releases.len());
         let numbers = self.releases_of.entry(self.group).or_insert(next..next);
         match self.releases[numbers.clone()].last_mut() {
-            Some(last) if *last == release || numbers.len() == MOST_RELEASES => {
+            Some(last) if *last == release || numbers.len() == MAX_RELEASES => {
                 let pairs = last.as_flattened_mut().iter_mut().zip(release.as_flattened());
                 pairs.for_each(|(tick, other)| *tick = (*tick).max(*other));
             }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 /// Chains and counters need one run. With more than this, the narrowest gap is filled.
-const MOST_RUNS: usize = 64;
+const MAX_RUNS: usize = 64;
 
 /// The numbers of some releases, in ascending runs.
 #[derive(Clone, Default)]
@@ -38,7 +38,7 @@ impl Releases {
             run.end = if touches { run.end.max(next.end) } else { run.end };
             touches
         });
-        while self.0.len() > MOST_RUNS {
+        while self.0.len() > MAX_RUNS {
             let narrowest = (1..self.0.len()).min_by_key(|&next| self.0[next].start - self.0[next - 1].end);
             let next = narrowest.expect("there are several runs");
             self.0[next - 1].end = self.0.remove(next).end;

@@ -8,7 +8,7 @@ use super::{any_device, check_clear, check_located, short_launch, source};
 use crate::{Finding, Outcome, corpus::Corpus};
 
 /// Every form of instruction, each after the devices that have it and a `|`.
-const FORMS: &str = include_str!("../../../../visa/tests/visa/forms.txt");
+const FORMS: &str = include_str!("../../../../backend/visa/tests/visa/forms.txt");
 
 /// What the forms name.
 fn declarations() -> String {

@@ -111,7 +111,7 @@ impl<'a, 'c> Call<'a, 'c> {
             passthru: self.passthru,
             bindless: s.suffix() == "bss",
         };
-        s.check(unit.check(result))?;
+        s.check(unit.check(result).map_err(|refusal| refusal.message))?;
         Ok(units::build(unit, result, s.b))
     }
 }

@@ -12,15 +12,15 @@ use rustc_hash::FxHashMap;
 
 use self::spread::Spread;
 use crate::{
-    analysis::{calls::CallGraph, flow::Flow},
-    patterns::inputs_of,
+    analysis::{calls::CallGraph, cfg::Cfg},
+    idioms::inputs_of,
 };
 
 /// Marks the op that gives the id of a thread's first lane, until [`check`] has run.
 pub const FIRST_LANE: &str = "genx.first_lane";
 
 /// A value that may be spread in more ways than this is taken to be anything.
-const MOST_SPREADS: usize = 4;
+const MAX_SPREADS: usize = 4;
 
 /// The ways in which a value, or each element of it, may be spread. `None` if it may differ between lanes in any way.
 type Spreads = Option<Vec<Spread>>;
@@ -33,7 +33,7 @@ pub fn check<'c>(module: Op<'c>, b: &Builder<'c>) -> Result<'c> {
     if !ids.iter().any(|id| id.result().is_used()) {
         return Ok(());
     }
-    let ops: Vec<_> = functions.iter().flat_map(|&function| Flow::of(function).ops()).collect();
+    let ops: Vec<_> = functions.iter().flat_map(|&function| Cfg::of(function).ops()).collect();
     let mut solver = Solver {
         calls: CallGraph::of(module),
         callers: FxHashMap::default(),
@@ -213,5 +213,5 @@ fn union(all: impl IntoIterator<Item = Spreads>) -> Spreads {
             None => united.push(spread),
         }
     }
-    (united.len() <= MOST_SPREADS).then_some(united)
+    (united.len() <= MAX_SPREADS).then_some(united)
 }

@@ -6,7 +6,7 @@ mod walk;
 
 use genx_dialects::{
     Element, IntRelation,
-    ir::{Builder, Op, OpState, Result, Running},
+    ir::{Builder, Op, OpState, PassContext, Result},
 };
 
 use self::walk::Needs;
@@ -15,8 +15,8 @@ use crate::{
     import::program::{all_within, is_function},
 };
 
-pub fn distribute(running: &mut Running, level: OpLevel) -> Option<()> {
-    let needs = running.edit(|module, b| {
+pub fn distribute(context: &mut PassContext, level: OpLevel) -> Option<()> {
+    let needs = context.edit(|module, b| {
         let has_layout = |&function: &Op| all_within(function).into_iter().any(Op::mentions_subgroup_layout);
         let prepare = |function| {
             let needs = walk::check(function)?;
@@ -32,9 +32,9 @@ pub fn distribute(running: &mut Running, level: OpLevel) -> Option<()> {
     if needs.is_empty() {
         return Some(());
     }
-    let dealt = running.upstream("xegpu-wg-to-sg-distribute");
-    dealt.or_else(|| running.fail("MLIR's `xegpu-wg-to-sg-distribute` cannot deal these layouts out to subgroups"))?;
-    running.edit(|module, _| all_within(module).into_iter().try_for_each(|op| check_dealt(op, &needs)))
+    let dealt = context.upstream("xegpu-wg-to-sg-distribute");
+    dealt.or_else(|| context.fail("MLIR's `xegpu-wg-to-sg-distribute` cannot deal these layouts out to subgroups"))?;
+    context.edit(|module, _| all_within(module).into_iter().try_for_each(|op| check_dealt(op, &needs)))
 }
 
 fn check_dealt<'c>(op: Op<'c>, needs: &[Needs]) -> Result<'c> {

@@ -1,0 +1,185 @@
+//! The control-flow graph: block order, dominators and loops.
+
+use std::ops::Range;
+
+use genx_dialects::{
+    Function,
+    ir::{Block, Op, Value},
+};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// The reachable blocks of a function, numbered in reverse postorder.
+pub struct Cfg<'c> {
+    pub blocks: Vec<Block<'c>>,
+    pub successors: Vec<Vec<usize>>,
+    pub predecessors: Vec<Vec<usize>>,
+    numbers: FxHashMap<Block<'c>, usize>,
+    /// The entry is its own.
+    immediate_dominators: Vec<usize>,
+    /// For each block, the places of its subtree in a preorder walk of the dominator tree.
+    subtrees: Vec<Range<usize>>,
+    /// For each block, the headers of the natural loops that hold it, outermost first.
+    loops: Vec<Vec<usize>>,
+}
+
+impl<'c> Cfg<'c> {
+    pub fn of(function: Function<'c>) -> Self {
+        Self::from_entry(function.entry())
+    }
+
+    /// The graph of any region.
+    pub fn from_entry(entry: Block<'c>) -> Self {
+        let blocks = reverse_postorder(entry);
+        let numbers: FxHashMap<_, _> = blocks.iter().copied().zip(0..).collect();
+        let successors: Vec<Vec<usize>> =
+            blocks.iter().map(|block| block.successors().iter().map(|target| numbers[target]).collect()).collect();
+        let mut predecessors = vec![vec![]; blocks.len()];
+        for (block, targets) in successors.iter().enumerate() {
+            targets.iter().for_each(|&target| predecessors[target].push(block));
+        }
+        let immediate_dominators = immediate_dominators(&predecessors);
+        let subtrees = subtrees(&immediate_dominators);
+        let mut cfg = Self { blocks, successors, predecessors, numbers, immediate_dominators, subtrees, loops: vec![] };
+        cfg.find_loops();
+        cfg
+    }
+
+    /// The number of a block, if it is reachable.
+    pub fn number(&self, block: Block<'c>) -> Option<usize> {
+        self.numbers.get(&block).copied()
+    }
+
+    /// The ops as they are now, with each definition before its uses.
+    pub fn ops(&self) -> Vec<Op<'c>> {
+        self.blocks.iter().flat_map(|block| block.ops()).collect()
+    }
+
+    pub fn immediate_dominator(&self, block: usize) -> usize {
+        self.immediate_dominators[block]
+    }
+
+    /// The last block that every path to `a` and to `b` goes through.
+    pub fn common_dominator(&self, a: usize, b: usize) -> usize {
+        let (mut earlier, later) = (a.min(b), a.max(b));
+        while !self.dominates(earlier, later) {
+            earlier = self.immediate_dominators[earlier];
+        }
+        earlier
+    }
+
+    pub fn dominates(&self, a: usize, b: usize) -> bool {
+        self.subtrees[a].contains(&self.subtrees[b].start)
+    }
+
+    /// Whether `op` could take `value` as an operand.
+    pub fn is_available(&self, value: Value<'c>, op: Op<'c>) -> bool {
+        if value.block() == op.block() {
+            return value.definition().is_none_or(|definition| definition.is_before(op));
+        }
+        self.number(value.block()).zip(self.number(op.block())).is_some_and(|(a, b)| self.dominates(a, b))
+    }
+
+    /// The headers of the loops that hold `block`, outermost first.
+    pub fn loops(&self, block: usize) -> &[usize] {
+        &self.loops[block]
+    }
+
+    /// The blocks in an order in which each loop stands in one piece, where its header would.
+    pub fn layout(&self, goes_last: impl Fn(usize) -> bool) -> Vec<usize> {
+        let mut order: Vec<_> = (0..self.blocks.len()).collect();
+        order.sort_by_cached_key(|&number| (goes_last(number), [self.loops(number), &[number]].concat()));
+        order
+    }
+
+    /// The successors of each block of `order`, as places in that order.
+    pub fn successors_in(&self, order: &[usize]) -> Vec<Vec<usize>> {
+        let mut places = vec![0; order.len()];
+        order.iter().enumerate().for_each(|(place, &number)| places[number] = place);
+        order.iter().map(|&number| self.successors[number].iter().map(|&target| places[target]).collect()).collect()
+    }
+
+    fn find_loops(&mut self) {
+        self.loops = vec![vec![]; self.blocks.len()];
+        for header in 0..self.blocks.len() {
+            let is_latch = |&block: &usize| block >= header && self.dominates(header, block);
+            let mut pending: Vec<_> = self.predecessors[header].iter().copied().filter(is_latch).collect();
+            if !pending.is_empty() {
+                self.loops[header].push(header);
+            }
+            while let Some(block) = pending.pop() {
+                if self.loops[block].last() != Some(&header) {
+                    self.loops[block].push(header);
+                    pending.extend(&self.predecessors[block]);
+                }
+            }
+        }
+    }
+}
+
+/// Cooper, Harvey and Kennedy's iteration.
+fn immediate_dominators(predecessors: &[Vec<usize>]) -> Vec<usize> {
+    const UNKNOWN: usize = usize::MAX;
+    let mut dominators = vec![UNKNOWN; predecessors.len()];
+    dominators[0] = 0;
+    let mut changed = true;
+    while std::mem::take(&mut changed) {
+        for block in 1..predecessors.len() {
+            let meet = |mut a: usize, mut b: usize| {
+                while a != b {
+                    let later = if a > b { &mut a } else { &mut b };
+                    *later = dominators[*later];
+                }
+                a
+            };
+            // From the last one up, so that the many ways into one exit climb the tree once between them.
+            let known = predecessors[block].iter().rev().copied().filter(|&from| dominators[from] != UNKNOWN);
+            let dominator = known.reduce(meet).expect("an earlier block leads here");
+            changed |= std::mem::replace(&mut dominators[block], dominator) != dominator;
+        }
+    }
+    dominators
+}
+
+/// The preorder places of each subtree of a tree in which a node comes after its parent.
+fn subtrees(parents: &[usize]) -> Vec<Range<usize>> {
+    let mut sizes = vec![1; parents.len()];
+    (1..parents.len()).rev().for_each(|node| sizes[parents[node]] += sizes[node]);
+    let mut subtrees = vec![0..1; parents.len()];
+    for node in 1..parents.len() {
+        let start = subtrees[parents[node]].end;
+        subtrees[parents[node]].end += sizes[node];
+        subtrees[node] = start..start + 1;
+    }
+    subtrees
+}
+
+/// A block's first successor comes first, so that a loop's body precedes its exit when the branch is written that way.
+fn reverse_postorder(entry: Block<'_>) -> Vec<Block<'_>> {
+    let (mut order, mut seen) = (vec![], FxHashSet::from_iter([entry]));
+    let mut path = vec![(entry, entry.successors())];
+    while let Some((block, unvisited)) = path.last_mut() {
+        match unvisited.pop() {
+            Some(next) if seen.insert(next) => path.push((next, next.successors())),
+            Some(_) => {}
+            None => {
+                order.push(*block);
+                path.pop();
+            }
+        }
+    }
+    order.reverse();
+    order
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_subtree_holds_the_blocks_that_its_root_dominates() {
+        // A diamond in a loop, with a way out at its head and another at its end.
+        let dominators = immediate_dominators(&[vec![], vec![0, 4], vec![1], vec![1], vec![2, 3], vec![4], vec![1, 5]]);
+        assert_eq!(dominators, [0, 0, 1, 1, 1, 4, 1]);
+        assert_eq!(subtrees(&dominators), [0..7, 1..7, 2..3, 3..4, 4..6, 5..6, 6..7]);
+    }
+}
