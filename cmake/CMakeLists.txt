@@ -32,8 +32,8 @@ write_basic_package_version_file(GenxConfigVersion.cmake COMPATIBILITY SameMinor
 
 install(PROGRAMS "${GENX_BUILD}/genx-opt" "${GENX_BUILD}/genx-run" "${GENX_BUILD}/genx-translate" DESTINATION bin)
 install(FILES "${GENX_BUILD}/libgenx_c.a" "${GENX_BUILD}/libgenx_runtime.so" DESTINATION lib)
-install(FILES "${root}/capi/include/genx.h" DESTINATION include)
-install(DIRECTORY "${root}/capi/include/genx/" "${root}/dialects/glue/" "${generated}/" DESTINATION include/genx
+install(FILES "${root}/bindings/c/include/genx.h" DESTINATION include)
+install(DIRECTORY "${root}/bindings/c/include/genx/" "${root}/dialects/glue/" "${generated}/" DESTINATION include/genx
         FILES_MATCHING PATTERN "*.h" PATTERN "*.h.inc")
 install(DIRECTORY "${root}/dialects/ods" DESTINATION include/genx)
 install(FILES "${PROJECT_BINARY_DIR}/GenxConfig.cmake" "${PROJECT_BINARY_DIR}/GenxConfigVersion.cmake"
