@@ -7,7 +7,7 @@ use std::{
 };
 
 /// What the library is built from.
-const SOURCES: [&str; 5] = ["runtime", "simulator", "visa", "Cargo.toml", "Cargo.lock"];
+const SOURCES: [&str; 5] = ["runtime", "simulator", "backend", "Cargo.toml", "Cargo.lock"];
 
 fn main() -> io::Result<()> {
     println!("cargo:rerun-if-changed=build.rs");

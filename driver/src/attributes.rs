@@ -40,7 +40,7 @@ pub(crate) fn describe(program: &mut Program, target: Target) -> Result<(), Diag
 
 fn check_payload(kernel: &Kernel, device: &Device) -> Result<(), Diagnostics> {
     let loaded = kernel.inputs.iter().filter(|input| input.kind != InputKind::Bound);
-    let (end, most) = (loaded.map(|input| input.offset + input.bytes).max().unwrap_or(0), device.payload_end());
+    let (end, most) = (loaded.map(|input| input.offset + input.bytes).max().unwrap_or(0), Kernel::payload_end(device));
     if end <= most {
         return Ok(());
     }

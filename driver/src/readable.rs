@@ -17,7 +17,7 @@ impl Compiled {
     pub(crate) fn readable(&self) -> Result<Cow<'_, Self>, Diagnostics> {
         let device = self.target.device;
         let mut compiled = Cow::Borrowed(self);
-        if self.unit_messages().any(|message| !message.op.is_readable()) {
+        if self.unit_messages().any(|message| !is_readable(message.op)) {
             bodies(compiled.to_mut()).try_for_each(|kernel| restate(kernel, device))?;
         }
         Ok(compiled)
@@ -60,6 +60,11 @@ impl Compiled {
     }
 }
 
+/// Intel's finalizers print more than they read.
+fn is_readable(op: &UnitOp) -> bool {
+    !(op.name.starts_with("va") || op.name.starts_with("raw_sendsc") || op.name.ends_with("block2d.tgm"))
+}
+
 fn bodies(compiled: &mut Compiled) -> impl Iterator<Item = &mut Kernel> {
     let program = &mut compiled.program;
     program.kernels.iter_mut().chain(program.functions.iter_mut().map(|function| &mut function.body))
@@ -68,7 +73,7 @@ fn bodies(compiled: &mut Compiled) -> impl Iterator<Item = &mut Kernel> {
 fn restate(kernel: &mut Kernel, device: &Device) -> Result<(), Diagnostics> {
     for instruction in std::mem::take(&mut kernel.instructions) {
         match &instruction.operation {
-            Operation::Unit(message) if !message.op.is_readable() => {
+            Operation::Unit(message) if !is_readable(message.op) => {
                 if message.op.unit != Unit::TypedLsc || message.bindless {
                     let name = &message.op.name;
                     let fault = format!("Intel's finalizers cannot read `{name}`, so it can be emitted only as vISA");

@@ -166,7 +166,7 @@ impl fmt::Display for Target {
             ("stack-bytes", stack_bytes),
             ("always-fuse", always_fuse.into()),
         ];
-        write!(f, "device={} {conventions}", device.ocloc_name)?;
+        write!(f, "device={} {conventions}", device.product_name())?;
         let mut numbers = numbers.into_iter().chain(cm_runtime.then_some((Self::CM_RUNTIME.name, 1)));
         numbers.try_for_each(|(name, number)| write!(f, " {name}={number}"))
     }

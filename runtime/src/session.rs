@@ -83,7 +83,7 @@ impl Session {
         }
         let (threads, inputs) = ([block[0] / lanes, block[1], block[2]], kernel.inputs(count, read)?);
         let device = genx_visa::Device::by_name(&object.device).map_err(|unknown| refuse(&unknown.to_string()))?;
-        device.check_group(threads, object.registers).map_err(|fault| refuse(&fault))?;
+        device.check_group(threads, object.registers).map_err(|fault| refuse(&fault.message))?;
         kernel.check_shared_memory(shared_bytes, device)?;
         let shared_bytes = kernel.takes_shared_memory.then_some(shared_bytes);
         self.backend.launch(Launch { module, object, kernel: &kernel.name, groups, threads, inputs, shared_bytes })

@@ -55,7 +55,7 @@ fn decode(buffer: &[u8], globals: &[(Global, Buffer)], text: &mut Vec<u8>) -> De
         if handle == END_MARK {
             break;
         }
-        for piece in printf::pieces(&reader.string(handle)?)? {
+        for piece in printf::pieces(&reader.string(handle)?).map_err(|refusal| refusal.message)? {
             match piece {
                 Segment::Text(bytes) => text.extend(bytes),
                 Segment::Conversion(conversion) => text.extend(reader.value(&conversion)?),

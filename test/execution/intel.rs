@@ -72,7 +72,7 @@ impl Release {
             Command::new(self.program())
                 .arg("compile")
                 .args(input)
-                .args(["-device", device.ocloc_name, "--format", "zebin", "-output", "out", "-output_no_suffix"])
+                .args(["-device", device.product_name(), "--format", "zebin", "-output", "out", "-output_no_suffix"])
                 .envs([("IGC_ShaderDumpEnable", "1"), ("IGC_DumpToCurrentDir", "1")])
                 .current_dir(folder),
         )?;

@@ -2,7 +2,9 @@
 
 mod diagnostic;
 pub mod limits;
+mod location;
 mod refusal;
 
 pub use diagnostic::{Diagnostic, Diagnostics, Position, Severity};
+pub use location::SourceLocation;
 pub use refusal::{Checked, ErrorKind, Refusal};

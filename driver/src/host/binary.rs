@@ -51,8 +51,10 @@ fn target<'c>(module: Op<'c>, options: &Options) -> Result<'c, Target> {
     if !options.iter().any(|option| option.0 == "device")
         && let Some(declared) = declared::target_of(module)?
     {
-        options
-            .extend([("device", declared.device.ocloc_name.to_owned()), ("registers", declared.registers.to_string())]);
+        options.extend([
+            ("device", declared.device.product_name().to_owned()),
+            ("registers", declared.registers.to_string()),
+        ]);
     }
     Target::parse(&options).map_err(|fault| module.error(fault))
 }

@@ -83,7 +83,7 @@ impl<'a> Builder<'a> {
             return Err(self.hang.get_or_init(|| hang.note(None, advice)).clone());
         };
         if status.code() == Some(UNKNOWN_DEVICE) {
-            let device = compiled.target.device.ocloc_name;
+            let device = compiled.target.device.product_name();
             let fault = format!("does not know {device}: it is too old for that device, or has dropped it");
             return Err(ocloc.error(fault).note(None, HOW_TO_GET));
         }
@@ -125,7 +125,7 @@ impl<'a> Builder<'a> {
         let is_bare_name = program.components().count() == 1;
         let mut command = Command::new(if is_bare_name { program.clone() } else { path::absolute(program)? });
         command
-            .args(["compile", "-spirv_input", "-file", "in.spv", "-device", compiled.target.device.ocloc_name])
+            .args(["compile", "-spirv_input", "-file", "in.spv", "-device", compiled.target.device.product_name()])
             .args(["-options", &compiled.build_options()])
             .args(["--format", "zebin", "-output", "out", "-output_no_suffix"])
             .envs(DUMP.into_iter().filter(|_| self.dumps))

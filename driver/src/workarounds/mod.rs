@@ -17,6 +17,13 @@ pub(crate) fn apply(program: &mut Program, device: &Device) -> Result<(), Diagno
             expand(body, |body, instruction| products::multiply_in_halves(body, instruction, device));
         }
         expand(body, products::sign_sums);
+        if matches!(device.name, "mtl" | "bmg" | "lnl" | "ptl") {
+            for instruction in &mut body.instructions {
+                if let Operation::Unit(message) = &mut instruction.operation {
+                    message.paired = message.op.action == genx_visa::UnitAction::Sample;
+                }
+            }
+        }
         if device.fused_eus {
             fusion::settle_width(body)?;
         }

@@ -1,7 +1,7 @@
 //! Messages to images and fixed-function units, in the terms of the vISA model.
 
 use genx_dialects::{Form, Operand, visa};
-use genx_visa::{Element, Immediate, InputClass, Scalar, Type, UnitAction, UnitInput, UnitMessage, UnitOp};
+use genx_visa::{Element, Immediate, InputClass, Scalar, Type, UnitInput, UnitMessage, UnitOp};
 
 use super::{Outcome, operands::Variables};
 
@@ -26,7 +26,7 @@ pub fn convert<'c>(
         inputs: operands[1..].iter().enumerate().map(input).collect::<Outcome<_>>()?,
         result: variables.raw(operands[0], op.data_type())?,
         bindless: unit.bindless,
-        paired: op.action == UnitAction::Sample && variables.device.paired_surfaces,
+        paired: false,
     })
 }
 

@@ -80,7 +80,7 @@ fn host_string<'c>(s: &Site<'_, 'c>, text: &[u8]) -> Value<'c> {
 
 /// Prints the operands from number `first` on. Gives whether the buffer had no room.
 pub fn print<'c>(s: &Site<'_, 'c>, format: &[u8], first: usize) -> Result<'c, Value<'c>> {
-    let pieces = s.check(printf::pieces(format))?;
+    let pieces = printf::pieces(format).map_err(|refusal| s.error(refusal))?;
     let conversions: Vec<_> =
         pieces.iter().filter_map(|piece| if let Segment::Conversion(it) = piece { Some(it) } else { None }).collect();
     let (wanted, given) = (conversions.len(), s.op.operand_count() - first);
@@ -97,7 +97,7 @@ pub fn print<'c>(s: &Site<'_, 'c>, format: &[u8], first: usize) -> Result<'c, Va
 
 /// Prints scalars of `i64`, `f32` and `f64`, which `format` must fit.
 pub fn print_numbers<'c>(s: &Site<'_, 'c>, format: &[u8], numbers: &[Value<'c>]) -> Result<'c> {
-    s.check(printf::pieces(format))?;
+    printf::pieces(format).map_err(|refusal| s.error(refusal))?;
     let fields = numbers.iter().flat_map(|&number| {
         let code = match number.shape().element {
             Element::F64 => Code::Double,

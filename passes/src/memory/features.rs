@@ -19,7 +19,7 @@ pub fn widest_element(is_legacy: bool, space: Space) -> u32 {
 /// The alignment that a legacy block message needs, if the device has one.
 pub fn legacy_block_alignment(device: &Device, space: Space, is_store: bool) -> Option<u32> {
     let is_slm = space == Space::Slm;
-    let takes_dwords = !is_store && (is_slm || device.unaligned_svm_blocks);
+    let takes_dwords = !is_store && (is_slm || genx_visa::reads_unaligned_svm_blocks(device));
     (!is_slm || device.slm_oword_messages).then_some(if takes_dwords { 4 } else { 16 })
 }
 

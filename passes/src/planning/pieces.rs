@@ -1,7 +1,7 @@
 //! Covers the lanes of a bale with pieces that the hardware can run.
 
 use genx_dialects::Region;
-use genx_visa::{Device, Int64};
+use genx_visa::Device;
 
 /// The lanes of one predicate variable. A wider predicate is kept in several.
 pub const PREDICATE_PART: u32 = 32;
@@ -148,7 +148,7 @@ impl Operand<'_> {
         let (bytes, grf) = (self.element_bytes, self.device.grf_bytes);
         // On such devices the finalizer moves qwords in halves, unless it can align source and destination alike.
         // That works only along one line, and it crashes on or misreads longer strides than these.
-        let in_halves = bytes == 8 && self.device.int64 != Int64::Native;
+        let in_halves = bytes == 8 && !self.device.qword_regions;
         let stride = region.uniform_stride(size);
         let is_encodable = match stride {
             Some(stride) if in_halves && stride > if index.is_some() { 1 } else { 2 } => false,
@@ -168,7 +168,7 @@ impl Operand<'_> {
         let span = (region.end(size) as u32 - region.offset) * bytes;
         let one_register = match index {
             Some(_) => bytes == 1 || stride.is_none(),
-            None => bytes == 1 && !self.device.multi_address_bytes,
+            None => bytes == 1 && !self.device.long_byte_regions,
         };
         let row_bytes = ((region.width - 1) * region.stride + 1) * bytes;
         let mut rows = (0..size / region.width).map(|row| region.offset + row * region.vstride);

@@ -60,7 +60,7 @@ fn devices() -> String {
     let device = |device: &Device| {
         let counts: Vec<_> = device.register_counts.iter().map(u32::to_string).collect();
         let others = Device::products().iter().filter(|product| product.name == device.name);
-        let others: Vec<_> = others.map(|product| product.ocloc_name).collect();
+        let others: Vec<_> = others.map(|product| product.product_name()).collect();
         row([device.name, &device.grf_bytes.to_string(), &counts.join(","), &others.join(" ")])
     };
     row(["DEVICE", "REGISTER BYTES", "REGISTERS", "OTHER NAMES"]) + &String::from_iter(Device::all().iter().map(device))

@@ -36,6 +36,10 @@ impl Program {
         self.kernels.iter().chain(self.functions.iter().map(|function| &function.body))
     }
 
+    pub fn bodies_mut(&mut self) -> impl Iterator<Item = &mut Kernel> {
+        self.kernels.iter_mut().chain(self.functions.iter_mut().map(|function| &mut function.body))
+    }
+
     /// Whether some code takes the address of `function`, which therefore needs a symbol.
     pub fn is_extern(&self, function: &Function) -> bool {
         self.addressed().any(|name| name == function.body.name)

@@ -1,8 +1,9 @@
-use std::sync::Arc;
+use genx_diagnostics::{Diagnostics, Refusal};
 
 use crate::{
     Block2d, CallRegisters, Callee, Channels, Destination, Device, Element, Hint, Label, LegacyAtomic, LegacyBlock,
-    LegacyChannels, LegacyFence, LegacyScattered, Lsc, LscFence, Opcode, Raw, Scalar, Source, SplitBarrier, VarId,
+    LegacyChannels, LegacyFence, LegacyScattered, Lsc, LscFence, Opcode, Raw, Scalar, Source, SourceLocation,
+    SplitBarrier, VarId,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,16 +19,14 @@ pub struct Instruction {
 }
 
 impl Instruction {
+    /// An error at its place in the source.
+    pub fn error(&self, refusal: impl Into<Refusal>) -> Diagnostics {
+        Diagnostics::error_at(self.location.as_ref().map(SourceLocation::position), refusal.into())
+    }
+
     pub fn new(execution: Execution, operation: Operation) -> Self {
         Self { predicate: None, execution, operation, location: None, line: None }
     }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SourceLocation {
-    /// Any text.
-    pub file: Arc<str>,
-    pub line: u32,
 }
 
 /// The lanes that an instruction runs, written like `(M5_NM, 16)`.

@@ -1,5 +1,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
+use genx_diagnostics::{Diagnostics, Refusal};
+
 use crate::{
     Attributes, Device, Function, Global, Instruction, Mark, SourceLocation, Type, VarId, Variable, VariableKind,
 };
@@ -132,6 +134,20 @@ impl Kernel {
         let index = self.labels.len() as u32;
         self.labels.push(format!("bb{index}"));
         Label(index)
+    }
+
+    /// An error about the kernel as a whole.
+    pub fn error(&self, refusal: impl Into<Refusal>) -> Diagnostics {
+        Diagnostics::error_at(self.location.as_ref().map(SourceLocation::position), refusal.into())
+    }
+
+    pub fn takes(&self, kind: InputKind) -> bool {
+        self.inputs.iter().any(|input| input.kind == kind)
+    }
+
+    /// The byte of the register file at which a kernel's arguments must have ended.
+    pub fn payload_end(device: &Device) -> u32 {
+        device.grf_bytes * (device.default_registers - 1) - 1
     }
 
     /// Makes `variable` an input, and lays out all inputs anew for `device`.

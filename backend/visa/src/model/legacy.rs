@@ -12,7 +12,7 @@ pub struct LegacyBlock {
     pub space: Space,
     pub owords: u32,
     /// Only for loads: the address is a multiple of 4, rather than of 16. In global memory, this needs
-    /// [`Device::unaligned_svm_blocks`](crate::Device::unaligned_svm_blocks).
+    /// [`reads_unaligned_svm_blocks`](crate::reads_unaligned_svm_blocks).
     pub unaligned: bool,
     /// In bytes, except that aligned accesses to a surface count owords. `uq` if global, else `ud`.
     pub address: Scalar,
@@ -78,27 +78,6 @@ pub struct LegacyAtomic {
     pub destination: Raw,
     /// As in LSC, a compare-and-swap takes the expected value first. The text of `cmpxchg` has it second.
     pub sources: [Raw; 2],
-}
-
-impl AtomicOp {
-    /// The spelling in legacy messages, if they can do this.
-    pub const fn legacy_name(self) -> Option<&'static str> {
-        Some(match self {
-            Self::Increment => "inc",
-            Self::Decrement => "dec",
-            Self::Store => "xchg",
-            Self::Add => "add",
-            Self::Sub => "sub",
-            Self::SignedMin => "minsint",
-            Self::SignedMax => "maxsint",
-            Self::UnsignedMin => "min",
-            Self::UnsignedMax => "max",
-            Self::CompareSwap => "cmpxchg",
-            Self::FloatCompareSwap => "fcmpwr",
-            Self::FloatMin | Self::FloatMax | Self::And | Self::Or | Self::Xor => self.name(),
-            Self::Load | Self::FloatAdd | Self::FloatSub => return None,
-        })
-    }
 }
 
 /// `fence_global` or `fence_local`.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Opcode, Operation};
+use crate::{Opcode, Operation, Reach};
 
 /// A comment that ends an instruction's line. A line may have several.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,16 +49,6 @@ keywords! {
         Assertion = "assertion",
         Trap = "trap",
         Unreachable = "unreachable",
-    }
-}
-
-keywords! {
-    /// What a fence can order.
-    pub enum Reach {
-        Shared = "shared",
-        Global = "global",
-        /// Global memory, as the threads of other groups see it.
-        OtherGroups = "other_groups",
     }
 }
 

@@ -2,7 +2,6 @@
 
 mod attributes;
 mod control;
-mod global;
 mod instruction;
 mod kernel;
 mod legacy;
@@ -11,13 +10,11 @@ mod mark;
 mod opcode;
 mod operand;
 mod space;
-mod types;
 mod unit;
 mod variable;
 
 pub use attributes::*;
 pub use control::*;
-pub use global::*;
 pub use instruction::*;
 pub use kernel::*;
 pub use legacy::*;
@@ -26,6 +23,5 @@ pub use mark::*;
 pub use opcode::*;
 pub use operand::*;
 pub use space::*;
-pub use types::*;
 pub use unit::*;
 pub use variable::*;

@@ -22,9 +22,9 @@ pub enum Space {
 
 impl Space {
     /// The index of the binding table that stands for shared local memory.
-    pub const SHARED_INDEX: u32 = 254;
+    pub const SHARED_INDEX: u32 = genx_device::SHARED_INDEX;
     /// Those that stand for global memory by 32-bit addresses.
-    pub const STATELESS_INDICES: [u32; 2] = [253, 255];
+    pub const STATELESS_INDICES: [u32; 2] = genx_device::STATELESS_INDICES;
 
     /// The memory that an index of the binding table stands for in every kernel, if any.
     pub fn reserved(index: u32) -> Option<Self> {

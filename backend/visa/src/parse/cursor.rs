@@ -1,7 +1,7 @@
 //! Words, numbers and strings.
 
 use super::ParseError;
-use crate::Global;
+use crate::GLOBAL_MARK;
 
 pub(super) type Result<T> = std::result::Result<T, ParseError>;
 
@@ -27,7 +27,7 @@ impl<'a> Cursor<'a> {
         self.pass(bytes);
         loop {
             self.rest = self.rest.trim_start_matches([' ', '\t', '\r']);
-            if self.rest.starts_with("//") && !self.at(Global::MARK) {
+            if self.rest.starts_with("//") && !self.at(GLOBAL_MARK) {
                 self.pass(self.rest.find('\n').unwrap_or(self.rest.len()));
             } else if let Some(length) = self.rest.strip_prefix("/*").and_then(|comment| comment.find("*/")) {
                 self.pass(length + 4);

@@ -3,7 +3,7 @@
 use super::cursor::{Cursor, Result};
 use crate::{Global, GlobalKind, GlobalPointer};
 
-/// Reads what follows [`Global::MARK`]. Data and pointers belong to the last global.
+/// Reads what follows [`GLOBAL_MARK`](crate::GLOBAL_MARK). Data and pointers belong to the last global.
 pub(super) fn line(cursor: &mut Cursor<'_>, globals: &mut Vec<Global>) -> Result<()> {
     if cursor.eat("global") {
         let (name, kind) = (cursor.text()?, cursor.word("a kind of global", b"", GlobalKind::from_name)?);

@@ -22,8 +22,8 @@ use declaration::Scope;
 pub use inline::InlineAssembler;
 
 use crate::{
-    Align, CallRegisters, Device, Execution, Function, Global, Input, InputKind, Instruction, Kernel, Label, Operation,
-    Program, SourceLocation, Type, VarId, VariableKind,
+    Align, CallRegisters, Device, Execution, Function, GLOBAL_MARK, Input, InputKind, Instruction, Kernel, Label,
+    Operation, Program, SourceLocation, Type, VarId, VariableKind,
 };
 use genx_diagnostics::limits;
 
@@ -53,7 +53,7 @@ fn read(text: &str, device: Option<&Device>) -> Result<Program> {
     while !cursor.at_end() {
         if cursor.eat(".version") {
             cursor.text()?;
-        } else if cursor.eat(Global::MARK) {
+        } else if cursor.eat(GLOBAL_MARK) {
             limits::STATEMENTS.check(program.globals.len() + 1).or_else(|limit| cursor.error(limit))?;
             global::line(&mut cursor, &mut program.globals)?;
         } else if let Some(header) = header_at(cursor) {
@@ -127,7 +127,7 @@ impl<'a> Parser<'a> {
         self.kernel.name = self.cursor.text()?;
         loop {
             self.cursor.end_line()?;
-            let ends = [".version", Global::MARK].iter().any(|token| self.cursor.at(token));
+            let ends = [".version", GLOBAL_MARK].iter().any(|token| self.cursor.at(token));
             if ends || self.cursor.at_end() || header_at(self.cursor).is_some() {
                 return self.end_scopes();
             }

@@ -13,7 +13,7 @@ use crate::{Function, Instruction, Kernel, Label, Mark, Operation, Program, Sour
 impl Display for Program {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         writeln!(f, ".version 3.6")?;
-        self.globals.iter().try_for_each(|global| global.fmt(f))?;
+        self.globals.iter().try_for_each(|global| program::global(f, global))?;
         self.kernels.iter().try_for_each(|kernel| write!(f, "\n{kernel}"))?;
         let addressed: BTreeSet<_> = self.addressed().collect();
         for function in self.functions.iter().filter(|function| function.is_defined()) {

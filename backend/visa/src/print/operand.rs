@@ -1,8 +1,8 @@
 use std::fmt::{self, Display, Formatter};
 
 use crate::{
-    BlockShape, Caching, Destination, Element, Execution, Immediate, Kernel, LscAddress, LscShape, Origin, Predicate,
-    Raw, Region, Scalar, Source, Space, VarId,
+    Destination, Element, Execution, Immediate, Kernel, LscAddress, LscShape, Origin, Predicate, Raw, Region, Scalar,
+    Source, Space, VarId,
 };
 
 /// An operand, with the kernel that knows the names of its variables.
@@ -167,13 +167,6 @@ impl Display for Execution {
     }
 }
 
-/// As a suffix of the mnemonic: nothing for the default.
-impl Display for Caching {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        if *self == Self::default() { Ok(()) } else { write!(f, ".{}.{}", self.l1, self.l3) }
-    }
-}
-
 impl Display for LscShape {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         self.size.fmt(f)?;
@@ -181,13 +174,5 @@ impl Display for LscShape {
             write!(f, "x{}", self.vector)?;
         }
         f.write_str(if self.transposed { "t" } else { "" })
-    }
-}
-
-impl Display for BlockShape {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let letter = |set| if set { 't' } else { 'n' };
-        let Self { size, blocks, width, height, transposed, vnni } = *self;
-        write!(f, "{size}.{blocks}x{width}x{height}{}{}", letter(transposed), letter(vnni))
     }
 }

@@ -3,17 +3,17 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::quoted;
-use crate::{Attributes, Global};
+use crate::{Attributes, GLOBAL_MARK, Global};
 
 const DATA_BYTES_PER_LINE: usize = 64;
 
-impl Display for Global {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let (mark, Self { name, kind, bytes, align, data, pointers }) = (Self::MARK, self);
-        writeln!(f, "{mark}global {} {kind} size={bytes} align={align}", quoted(name))?;
-        data.chunks(DATA_BYTES_PER_LINE).try_for_each(|line| writeln!(f, "{mark}data {}", quoted(line)))?;
-        pointers.iter().try_for_each(|each| writeln!(f, "{mark}pointer {} {}", each.offset, quoted(&each.target)))
-    }
+pub(super) fn global(
+    f: &mut Formatter<'_>,
+    Global { name, kind, bytes, align, data, pointers }: &Global,
+) -> fmt::Result {
+    writeln!(f, "{GLOBAL_MARK}global {} {kind} size={bytes} align={align}", quoted(name))?;
+    data.chunks(DATA_BYTES_PER_LINE).try_for_each(|line| writeln!(f, "{GLOBAL_MARK}data {}", quoted(line)))?;
+    pointers.iter().try_for_each(|each| writeln!(f, "{GLOBAL_MARK}pointer {} {}", each.offset, quoted(&each.target)))
 }
 
 /// The `.kernel_attr` lines.

@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use genx_diagnostics::{Checked, require};
+use genx_diagnostics::{Checked, Refusal, require};
 
 use super::{Verifier, one_of};
-use crate::{Input, InputKind, Type, VarId, VariableKind};
+use crate::{Input, InputKind, Kernel, Type, VarId, VariableKind};
 
 /// A direct operand has one byte for its row.
 const MAX_VARIABLE_REGISTERS: u64 = 256;
@@ -14,13 +14,12 @@ impl Verifier<'_> {
     pub(super) fn header(self) -> Checked {
         let (kernel, device) = (self.kernel, self.device);
         require!(!kernel.name.is_empty() && !kernel.name.contains('\0'), "its name is empty or holds a NUL");
-        require!(
-            kernel.slm_bytes <= device.slm_bytes,
-            "it needs {} bytes of shared local memory, and {} has {}",
-            kernel.slm_bytes,
-            device.name,
-            device.slm_bytes
-        );
+        if kernel.slm_bytes > device.slm_bytes {
+            let (bytes, name, most) = (kernel.slm_bytes, device.name, device.slm_bytes);
+            return Err(Refusal::limit(format_args!(
+                "it needs {bytes} bytes of shared local memory, and {name} has {most}"
+            )));
+        }
         self.function.map_or(Ok(()), |registers| self.function_header(registers))?;
         self.variables()?;
         let mut names = HashSet::new();
@@ -93,7 +92,7 @@ impl Verifier<'_> {
         let grf = self.device.grf_bytes;
         let alignment = self.kernel.alignment(variable, self.device);
         let all = grf * self.device.default_registers;
-        let end = if kind == InputKind::Bound { all } else { self.device.payload_end() };
+        let end = if kind == InputKind::Bound { all } else { Kernel::payload_end(self.device) };
         require!(offset >= grf && offset.saturating_add(bytes) <= end, "it lies outside the payload");
         require!(offset.is_multiple_of(alignment), "its offset is not a multiple of {alignment}");
         require!(bytes >= grf || offset % grf + bytes <= grf, "it crosses a register boundary");

@@ -14,6 +14,7 @@ pub(super) fn globals(program: &Program, functions: &HashMap<&str, usize>) -> Re
         let is_taken = is_repeated || functions.contains_key(&*global.name);
         check(global, is_taken, &names).map_err(|fault| VerifyError {
             kernel: program.kernels.first().map(|kernel| kernel.name.clone()).unwrap_or_default(),
+            kind: fault.kind,
             message: format!("global '{}': {fault}", global.name),
             instruction: None,
             line: None,

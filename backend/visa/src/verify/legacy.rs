@@ -5,6 +5,7 @@ use genx_diagnostics::{Checked, require};
 use super::{Verifier, one_of};
 use crate::{
     AtomicOp, Direction, LegacyAtomic, LegacyBlock, LegacyChannels, LegacyScattered, Raw, Space, Type, VariableKind,
+    reads_unaligned_svm_blocks,
 };
 
 const fn address_type(space: Space) -> Type {
@@ -22,7 +23,7 @@ impl Verifier<'_> {
             "oword messages on shared local memory",
         )?;
         self.has(
-            block.space != Space::Global || !block.unaligned || self.device.unaligned_svm_blocks,
+            block.space != Space::Global || !block.unaligned || reads_unaligned_svm_blocks(self.device),
             "svm_block_ld.unaligned",
         )?;
         one_of("the number of owords", block.owords, &[1, 2, 4, 8])?;
@@ -48,7 +49,7 @@ impl Verifier<'_> {
             (Space::Global, None) if block_bytes == 1 => one_of("the size of the data's type", ty.bytes(), &[1, 2, 4]),
             (Space::Global, None) => one_of("the size of the data's type", ty.bytes(), &[block_bytes]),
             (Space::Shared, None) if block_bytes == 8 => {
-                self.has(self.device.lsc_max_lanes.is_some(), "qword messages")?;
+                self.has(self.device.slm_qword_messages, "qword messages")?;
                 one_of("the size of the data's type", ty.bytes(), &[block_bytes])
             }
             (_, None) if block_bytes == 8 => Err("qword messages take only %slm".to_owned().into()),

@@ -18,7 +18,7 @@ mod unit;
 use std::collections::{HashMap, HashSet};
 use std::fmt;
 
-use genx_diagnostics::{Checked, Refusal, require};
+use genx_diagnostics::{Checked, ErrorKind, Refusal, require};
 
 use crate::{CallRegisters, Device, Execution, Instruction, Kernel, Operation, Predicate, Program, SourceLocation};
 
@@ -28,6 +28,7 @@ use crate::{CallRegisters, Device, Execution, Instruction, Kernel, Operation, Pr
 pub struct VerifyError {
     /// The name of the kernel or function.
     pub kernel: String,
+    pub kind: ErrorKind,
     pub message: String,
     /// The text of the instruction at fault, if it is one.
     pub instruction: Option<String>,
@@ -92,9 +93,10 @@ struct Verifier<'a> {
 }
 
 impl Verifier<'_> {
-    fn error(self, instruction: Option<&Instruction>, Refusal { message, .. }: Refusal) -> VerifyError {
+    fn error(self, instruction: Option<&Instruction>, Refusal { kind, message }: Refusal) -> VerifyError {
         VerifyError {
             kernel: self.kernel.name.clone(),
+            kind,
             message,
             instruction: instruction.map(|instruction| self.kernel.display_instruction(instruction).to_string()),
             line: instruction.and_then(|instruction| instruction.line),
@@ -155,8 +157,7 @@ impl Verifier<'_> {
     }
 
     fn has(self, feature: bool, name: impl fmt::Display) -> Checked {
-        require!(feature, "{} has no {name}", self.device.name);
-        Ok(())
+        if feature { Ok(()) } else { Err(Refusal::unsupported(format_args!("{} has no {name}", self.device.name))) }
     }
 }
 

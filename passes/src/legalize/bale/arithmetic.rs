@@ -40,7 +40,7 @@ pub fn integer<'c>(
         Reading { modifiers: true, immediates: Immediates::Narrow, ..number(true) }
     };
     let count = Reading { immediates: Immediates::Narrow, ..number(false) };
-    let factor = Reading { narrowest: if device.multi_address_bytes { 1 } else { 2 }, ..wrapping };
+    let factor = Reading { narrowest: if device.byte_alu { 1 } else { 2 }, ..wrapping };
     let exact = |signed| number(signed).unextended();
     if kind == Add && is_qword && inputs[0].defined_by::<genx::Cast>().is_some() {
         inputs.swap(0, 1);

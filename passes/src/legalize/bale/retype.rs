@@ -1,7 +1,7 @@
 //! A move may use any element size that covers the same bytes.
 
 use genx_dialects::{Direct, Element, ElementType, Form, Literal, Operand, Region, Whole};
-use genx_visa::{Device, Int64};
+use genx_visa::Device;
 
 use super::alu::Bale;
 use crate::bales::region_of;
@@ -18,7 +18,7 @@ pub fn retyped<'c>(bale: &Bale<'c>, device: &Device) -> Option<Bale<'c>> {
         _ => &[],
     };
     candidates.iter().find_map(|&to| {
-        let change = Retyping { from, to, lanes: bale.lanes, spreads: device.int64 != Int64::Native };
+        let change = Retyping { from, to, lanes: bale.lanes, spreads: !device.qword_regions };
         let destination = change.operand(bale.destination).filter(|_| is_contiguous(bale.destination, bale.lanes))?;
         Some(Bale {
             lanes: change.new_lanes()?,

@@ -6,7 +6,7 @@ mod template;
 
 pub use rules::{FROM_OPERAND, block_pitch};
 
-use crate::{AtomicOp, Cache, Caching, Channels, Raw, Scalar, Type, VarId};
+use crate::{AtomicOp, Cache, Caching, Channels, Raw, Scalar, Type, Unit, VarId};
 
 /// An instruction from the table of [`UnitOp`]s.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -135,24 +135,6 @@ impl UnitOp {
     pub fn data_type(&self) -> Option<Type> {
         let (Unit::DataPort, UnitAction::Atomic(op)) = (self.unit, self.action) else { return None };
         Type::integer(4, matches!(op, AtomicOp::SignedMin | AtomicOp::SignedMax))
-    }
-
-    /// Whether Intel's finalizers can read it as text. They print more than they read.
-    pub fn is_readable(&self) -> bool {
-        !(self.name.starts_with("va") || self.name.starts_with("raw_sendsc") || self.name.ends_with("block2d.tgm"))
-    }
-}
-
-keywords! {
-    /// What a device must have to run a message.
-    #[non_exhaustive]
-    pub enum Unit {
-        DataPort = "legacy image messages",
-        TypedLsc = "typed LSC messages",
-        Sampler = "sampler",
-        MediaSampler = "media sampler",
-        Video = "video scaler and analytics",
-        Any = "raw sends",
     }
 }
 

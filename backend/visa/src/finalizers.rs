@@ -1,4 +1,6 @@
-//! The names that Intel's finalizers do not read.
+//! What Intel's finalizers do not read, and so the text of vISA cannot say.
+
+use crate::Device;
 
 /// In bytes. The finalizer keeps a symbol in 1024 bytes, and Debian 12's writes past them.
 pub const LONGEST_SYMBOL: usize = 1000;
@@ -18,4 +20,9 @@ const STARTS: [&str; 8] = ["AVS_", "lsc_", "oword_", "raw_send", "sample_", "sam
 /// Whether `name` may be a keyword. With an underscore before it, none is.
 pub fn is_reserved(name: &str) -> bool {
     WORDS.split_whitespace().any(|word| word == name) || STARTS.iter().any(|start| name.starts_with(start))
+}
+
+/// Whether `svm_block_ld.unaligned` can be written. skl and tgllp have it, but Debian 12's finalizer cannot read it.
+pub fn reads_unaligned_svm_blocks(device: &Device) -> bool {
+    device.legacy_messages && !matches!(device.name, "skl" | "tgllp")
 }

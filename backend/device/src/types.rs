@@ -1,3 +1,7 @@
+//! The types that registers hold.
+
+use crate::keywords;
+
 keywords! {
     /// The type of an element.
     pub enum Type {

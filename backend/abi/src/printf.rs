@@ -3,6 +3,8 @@
 //! The buffer's first dword is the offset of its first free byte. A record is the 64-bit address of a format string,
 //! then for each conversion a dword with a [`Code`] and the value.
 
+use genx_diagnostics::{Checked, Refusal};
+
 /// The size that the runtime gives the buffer.
 pub const BUFFER_BYTES: u32 = 4 << 20;
 /// In place of a format's address: the buffer had no room for this record, and nothing follows.
@@ -69,10 +71,13 @@ impl Conversion {
 }
 
 /// Splits a format string, which ends at its first NUL.
-pub fn pieces(format: &[u8]) -> Result<Vec<Segment>, String> {
+pub fn pieces(format: &[u8]) -> Checked<Vec<Segment>> {
     let mut rest = format.split(|&byte| byte == 0).next().unwrap_or_default();
     if rest.len() >= MAX_TEXT_BYTES {
-        return Err(format!("the format has {} bytes, and must have fewer than {MAX_TEXT_BYTES}", rest.len()));
+        let length = rest.len();
+        return Err(Refusal::limit(format!(
+            "the format has {length} bytes, and must have fewer than {MAX_TEXT_BYTES}"
+        )));
     }
     let mut pieces = vec![];
     while !rest.is_empty() {
@@ -82,7 +87,10 @@ pub fn pieces(format: &[u8]) -> Result<Vec<Segment>, String> {
         } else if eat(&mut rest, "%") {
             Segment::Conversion(conversion(&mut rest).ok_or_else(|| {
                 let seen = &start[..start.len() - rest.len()];
-                format!("the format has `{}`, which the runtime cannot print", seen.escape_ascii())
+                Refusal::unsupported(format!(
+                    "the format has `{}`, which the runtime cannot print",
+                    seen.escape_ascii()
+                ))
             })?)
         } else {
             Segment::Text(take_while(&mut rest, |byte| byte != b'%').into())

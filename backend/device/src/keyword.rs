@@ -1,4 +1,5 @@
-/// Declares an enum whose values each have one spelling in vISA text.
+/// Declares an enum whose values each have one spelling in assembly.
+#[macro_export]
 macro_rules! keywords {
     ($(#[$meta:meta])* pub enum $name:ident { $($(#[$doc:meta])* $variant:ident = $text:literal,)* }) => {
         $(#[$meta])*
@@ -11,7 +12,7 @@ macro_rules! keywords {
             /// Every value, in order of declaration.
             pub const ALL: &[Self] = &[$(Self::$variant),*];
 
-            /// The spelling in vISA text.
+            /// The spelling in assembly.
             pub const fn name(self) -> &'static str {
                 match self {
                     $(Self::$variant => $text,)*

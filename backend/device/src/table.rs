@@ -1,7 +1,6 @@
 //! The devices, each as its predecessor with what differs.
 
-use super::{CacheControls, Device, Fp64, Int64};
-use crate::{Cache, Caching, Unit};
+use crate::{Cache, CacheControls, Caching, Device, Fp64, Int64, Unit};
 
 macro_rules! pairs {
     ($($l1:ident $l3:ident),*) => { &[$(Caching { l1: Cache::$l1, l3: Cache::$l3 }),*] };
@@ -30,8 +29,7 @@ const XE2_CACHE_CONTROLS: CacheControls = CacheControls {
 
 const SKL: Device = Device {
     name: "skl",
-    ocloc_name: "skl",
-    finalizer_platform: "SKL",
+    product: None,
     grf_bytes: 32,
     register_counts: &[128],
     default_registers: 128,
@@ -59,6 +57,9 @@ const SKL: Device = Device {
     hardware_id_bits: &[],
     bf16_conversion: false,
     packed_float_immediates: true,
+    byte_alu: true,
+    long_byte_regions: true,
+    qword_regions: true,
     multi_address_bytes: true,
     dpas_lanes: None,
     dpas_denormal_control: false,
@@ -70,24 +71,22 @@ const SKL: Device = Device {
     cache_controls: CacheControls { load: &[], store: &[], atomic: &[] },
     units: &[Unit::DataPort, Unit::Sampler, Unit::MediaSampler, Unit::Video],
     half_sampler_parameters: false,
-    paired_surfaces: false,
     legacy_messages: true,
     slm_oword_messages: false,
     slm_fence: false,
-    unaligned_svm_blocks: false,
+    slm_qword_messages: false,
     legacy_atomics_16: false,
 };
 
 const TGLLP: Device = Device {
     name: "tgllp",
-    ocloc_name: "tgllp",
-    finalizer_platform: "TGLLP",
     max_threads_per_group: 64,
     fused_eus: true,
     int64: Int64::Emulated,
     fp64: Fp64::None,
     ieee_divide_sqrt: false,
     rotate: true,
+    qword_regions: false,
     mad_max_lanes: 32,
     dp4a: true,
     vector_arithmetic: false,
@@ -101,8 +100,6 @@ const TGLLP: Device = Device {
 
 const DG2: Device = Device {
     name: "dg2",
-    ocloc_name: "dg2",
-    finalizer_platform: "DG2",
     register_counts: &[128, 256],
     integer_divide: false,
     media_walker: false,
@@ -114,26 +111,16 @@ const DG2: Device = Device {
     lsc_max_lanes: Some(16),
     cache_controls: LSC_CACHE_CONTROLS,
     units: &[Unit::DataPort, Unit::Sampler],
-    unaligned_svm_blocks: true,
+    slm_qword_messages: true,
     payload_in_memory: true,
     ..TGLLP
 };
 
-const MTL: Device = Device {
-    name: "mtl",
-    ocloc_name: "mtl",
-    finalizer_platform: "MTL",
-    fp64: Fp64::DivideSqrtEmulated,
-    paired_surfaces: true,
-    bf16_conversion: false,
-    dpas_lanes: None,
-    ..DG2
-};
+const MTL: Device =
+    Device { name: "mtl", fp64: Fp64::DivideSqrtEmulated, bf16_conversion: false, dpas_lanes: None, ..DG2 };
 
 const PVC: Device = Device {
     name: "pvc",
-    ocloc_name: "pvc",
-    finalizer_platform: "PVCXT",
     grf_bytes: 64,
     slm_bytes: 128 << 10,
     mask_offset_step: 8,
@@ -141,6 +128,8 @@ const PVC: Device = Device {
     int64: Int64::Partial,
     fp64: Fp64::Native,
     ieee_divide_sqrt: true,
+    byte_alu: false,
+    long_byte_regions: false,
     multi_address_bytes: false,
     dpas_lanes: Some(16),
     lsc_max_lanes: Some(32),
@@ -158,8 +147,6 @@ const PVC: Device = Device {
 
 const BMG: Device = Device {
     name: "bmg",
-    ocloc_name: "bmg",
-    finalizer_platform: "Xe2",
     packed_float_immediates: false,
     pause_counter: true,
     hardware_id_bits: &[0..3, 4..7, 8..10, 11..16],
@@ -167,24 +154,20 @@ const BMG: Device = Device {
     lsc_immediate_offsets: true,
     cache_controls: XE2_CACHE_CONTROLS,
     units: &[Unit::TypedLsc, Unit::Sampler],
-    paired_surfaces: true,
     legacy_messages: false,
-    unaligned_svm_blocks: false,
     slm_oword_messages: false,
     legacy_atomics_16: false,
     ..PVC
 };
 
-const LNL: Device = Device { name: "lnl", ocloc_name: "lnl", ..BMG };
+const LNL: Device = Device { name: "lnl", ..BMG };
 
 const PTL: Device = Device {
     name: "ptl",
-    ocloc_name: "ptl",
-    finalizer_platform: "Xe3",
     register_counts: &[32, 64, 96, 128, 160, 192, 256],
     hf8: true,
     hardware_id_bits: &[0..7, 8..12, 14..18],
     ..BMG
 };
 
-pub(super) static DEVICES: [Device; 8] = [SKL, TGLLP, DG2, MTL, PVC, BMG, LNL, PTL];
+pub(crate) static DEVICES: [Device; 8] = [SKL, TGLLP, DG2, MTL, PVC, BMG, LNL, PTL];

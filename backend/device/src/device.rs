@@ -1,12 +1,10 @@
 //! What a device can do. Ask it for a feature, never for its name.
 
-mod products;
-mod table;
-
 use std::ops::Range;
 
-use self::table::DEVICES;
-use crate::{Caching, Unit};
+use genx_diagnostics::{Checked, Refusal};
+
+use crate::{Caching, Unit, table::DEVICES};
 
 /// What one GPU can do.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,10 +12,8 @@ use crate::{Caching, Unit};
 pub struct Device {
     /// The name on our command lines.
     pub name: &'static str,
-    /// The name that `ocloc -device` takes.
-    pub ocloc_name: &'static str,
-    /// The name that `GenX_IR -platform` takes. Debian 12's knows neither `Xe2` nor `Xe3`.
-    pub finalizer_platform: &'static str,
+    /// The acronym, stepping or IP version by which it was asked for, if that is not its name.
+    pub product: Option<&'static str>,
     /// The size of one general register.
     pub grf_bytes: u32,
     /// The numbers of registers that a thread can be given, in rising order.
@@ -67,7 +63,14 @@ pub struct Device {
     pub bf16_conversion: bool,
     /// Immediates of type `vf`.
     pub packed_float_immediates: bool,
-    /// Multi-address regions of bytes.
+    /// Whether arithmetic takes bytes as they are. Elsewhere they must be widened first.
+    pub byte_alu: bool,
+    /// Whether a direct region of bytes may span two registers.
+    pub long_byte_regions: bool,
+    /// Whether 64-bit operands take the same regions as narrower ones. Elsewhere a lane must keep its place in the
+    /// register, or else move as two dwords.
+    pub qword_regions: bool,
+    /// Indirect regions of bytes with an address for each row.
     pub multi_address_bytes: bool,
     /// The execution size of `dpas`, if the device has it.
     pub dpas_lanes: Option<u32>,
@@ -89,16 +92,14 @@ pub struct Device {
     pub units: &'static [Unit],
     /// Sampler messages with parameters of 16 bits.
     pub half_sampler_parameters: bool,
-    /// Whether every finalizer that knows the device reads a paired surface in a sampler message.
-    pub paired_surfaces: bool,
     /// The messages from before LSC: `svm_*`, `oword_*`, `*_scaled` and `dword_atomic`.
     pub legacy_messages: bool,
     /// `oword_ld` and `oword_st` on shared local memory.
     pub slm_oword_messages: bool,
     /// Whether shared local memory has a fence of its own. If not, each fence is for both memories.
     pub slm_fence: bool,
-    /// `svm_block_ld.unaligned`. The older devices have it, but the finalizer that knows them cannot read it as text.
-    pub unaligned_svm_blocks: bool,
+    /// `qw_gather` and `qw_scatter` on shared local memory.
+    pub slm_qword_messages: bool,
     /// `svm_atomic.16` and `dword_atomic.16`.
     pub legacy_atomics_16: bool,
 }
@@ -110,7 +111,7 @@ pub enum Int64 {
     Native,
     /// Every [`Int64Op`] but `Logic`, `Compare`, `Select`, `MinMax`, `Saturate` and `Abs`.
     Partial,
-    /// Only [`Int64Op::Move`], which the finalizer splits in two.
+    /// Only [`Int64Op::Move`], as two moves of dwords.
     Emulated,
 }
 
@@ -185,26 +186,26 @@ impl Device {
         &DEVICES
     }
 
-    /// The byte of the register file at which a kernel's arguments must have ended.
-    pub fn payload_end(&self) -> u32 {
-        self.grf_bytes * (self.default_registers - 1) - 1
-    }
-
     /// Refuses a group whose threads don't fit on one core. With more registers each, fewer share one of its 8 EUs.
-    pub fn check_group(&self, threads: [u32; 3], registers: u32) -> Result<(), String> {
+    pub fn check_group(&self, threads: [u32; 3], registers: u32) -> Checked {
         let most = self.max_threads_per_group / 8 * self.default_registers / registers.max(self.default_registers) * 8;
         match threads.into_iter().fold(1, u32::saturating_mul) {
             count if count <= most => Ok(()),
-            count => Err(format!(
+            count => Err(Refusal::limit(format_args!(
                 "a group on {} has at most {most} threads, not {count}, if each has {registers} registers",
                 self.name
-            )),
+            ))),
         }
+    }
+
+    /// The name that [`Self::by_name`] finds it by, which is also Intel's for it.
+    pub fn product_name(&self) -> &'static str {
+        self.product.unwrap_or(self.name)
     }
 
     /// Takes our names, and those of [`Self::products`].
     pub fn by_name(name: &str) -> Result<&'static Device, UnknownDevice> {
         let mut all = DEVICES.iter().chain(Self::products());
-        all.find(|device| device.ocloc_name == name).ok_or_else(|| UnknownDevice(name.to_owned()))
+        all.find(|device| device.product_name() == name).ok_or_else(|| UnknownDevice(name.to_owned()))
     }
 }

@@ -1,7 +1,8 @@
 //! Memory that is loaded with a program.
 
-/// What `faddr` can name besides a function. vISA has no syntax for data, so the text holds it in comments that
-/// only our parser reads.
+use genx_device::keywords;
+
+/// A variable, a constant or a string, whose address the loader puts into the code.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Global {
     pub name: String,
@@ -39,8 +40,6 @@ impl Global {
     pub const MAX_BYTES: u32 = genx_diagnostics::limits::GLOBAL_BYTES.most as u32;
     /// Runtimes load each section of data at the start of a page.
     pub const MAX_ALIGN: u32 = 4096;
-    /// What starts each of its lines in the text.
-    pub(crate) const MARK: &str = "//.genx_";
 
     /// All its bytes, before any address is added.
     pub fn image(&self) -> Vec<u8> {

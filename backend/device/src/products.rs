@@ -1,4 +1,4 @@
-//! The other names that `ocloc` has for our devices, and for products that run the same instructions.
+//! The other names that Intel has for our devices, and for products that run the same instructions.
 
 use std::sync::LazyLock;
 
@@ -25,12 +25,12 @@ const PRODUCTS: [(&str, &str); 8] = [
 ];
 
 impl Device {
-    /// A copy of a device for each of its other names, which is that copy's [`Self::ocloc_name`].
+    /// A copy of a device for each of its other names, which is that copy's [`Self::product`].
     pub fn products() -> &'static [Device] {
         static COPIES: LazyLock<Vec<Device>> = LazyLock::new(|| {
             let names = |device: &Device| PRODUCTS.iter().find(|row| row.0 == device.name).map_or("", |row| row.1);
             let copies = |device: &'static Device| {
-                names(device).split_whitespace().map(|ocloc_name| Device { ocloc_name, ..device.clone() })
+                names(device).split_whitespace().map(|product| Device { product: Some(product), ..device.clone() })
             };
             Device::all().iter().flat_map(copies).collect()
         });
@@ -40,6 +40,6 @@ impl Device {
     /// The device whose products have the IP version `architecture.release`, in any revision.
     pub fn by_ip_version(architecture: u32, release: u32) -> Option<&'static Device> {
         let prefix = format!("{architecture}.{release}.");
-        Self::products().iter().find(|product| product.ocloc_name.starts_with(&prefix))
+        Self::products().iter().find(|product| product.product_name().starts_with(&prefix))
     }
 }

@@ -1,0 +1,200 @@
+//! What the messages to memory can ask for.
+
+use std::fmt::{self, Display, Formatter};
+
+use crate::{Device, keywords};
+
+/// The index of the binding table that stands for shared local memory.
+pub const SHARED_INDEX: u32 = 254;
+/// The indices of the binding table that stand for global memory by 32-bit addresses.
+pub const STATELESS_INDICES: [u32; 2] = [253, 255];
+
+keywords! {
+    /// The size of an element in memory and in registers.
+    pub enum DataSize {
+        /// Only in 2D blocks.
+        D8 = "d8",
+        /// Only in 2D blocks.
+        D16 = "d16",
+        D32 = "d32",
+        D64 = "d64",
+        /// A byte in memory, extended with zeros to a dword in registers.
+        D8U32 = "d8c32",
+        /// A word in memory, extended with zeros to a dword in registers.
+        D16U32 = "d16c32",
+    }
+}
+
+impl DataSize {
+    pub const fn memory_bytes(self) -> u32 {
+        match self {
+            Self::D8 | Self::D8U32 => 1,
+            Self::D16 | Self::D16U32 => 2,
+            Self::D32 => 4,
+            Self::D64 => 8,
+        }
+    }
+
+    pub const fn register_bytes(self) -> u32 {
+        match self {
+            Self::D8U32 | Self::D16U32 => 4,
+            _ => self.memory_bytes(),
+        }
+    }
+}
+
+/// Cache controls. [`Device::cache_controls`] lists the legal pairs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Caching {
+    pub l1: Cache,
+    pub l3: Cache,
+}
+
+/// As a suffix of the mnemonic: nothing for the default.
+impl Display for Caching {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        if *self == Self::default() { Ok(()) } else { write!(f, ".{}.{}", self.l1, self.l3) }
+    }
+}
+
+keywords! {
+    #[derive(Default)]
+    pub enum Cache {
+        #[default]
+        Default = "df",
+        Uncached = "uc",
+        Cached = "ca",
+        WriteBack = "wb",
+        WriteThrough = "wt",
+        Streaming = "st",
+        ReadInvalidate = "ri",
+        ConstantCached = "cc",
+    }
+}
+
+keywords! {
+    /// What an atomic message does. Names are those after `lsc_atomic_`.
+    pub enum AtomicOp {
+        Increment = "iinc",
+        Decrement = "idec",
+        Load = "load",
+        /// An exchange.
+        Store = "store",
+        Add = "iadd",
+        Sub = "isub",
+        SignedMin = "smin",
+        SignedMax = "smax",
+        UnsignedMin = "umin",
+        UnsignedMax = "umax",
+        CompareSwap = "icas",
+        FloatAdd = "fadd",
+        FloatSub = "fsub",
+        FloatMin = "fmin",
+        FloatMax = "fmax",
+        FloatCompareSwap = "fcas",
+        And = "and",
+        Or = "or",
+        Xor = "xor",
+    }
+}
+
+impl AtomicOp {
+    /// The spelling in legacy messages, if they can do this.
+    pub const fn legacy_name(self) -> Option<&'static str> {
+        Some(match self {
+            Self::Increment => "inc",
+            Self::Decrement => "dec",
+            Self::Store => "xchg",
+            Self::Add => "add",
+            Self::Sub => "sub",
+            Self::SignedMin => "minsint",
+            Self::SignedMax => "maxsint",
+            Self::UnsignedMin => "min",
+            Self::UnsignedMax => "max",
+            Self::CompareSwap => "cmpxchg",
+            Self::FloatCompareSwap => "fcmpwr",
+            Self::FloatMin | Self::FloatMax | Self::And | Self::Or | Self::Xor => self.name(),
+            Self::Load | Self::FloatAdd | Self::FloatSub => return None,
+        })
+    }
+
+    /// The number of data operands.
+    pub const fn sources(self) -> usize {
+        match self {
+            Self::Increment | Self::Decrement | Self::Load => 0,
+            Self::CompareSwap | Self::FloatCompareSwap => 2,
+            _ => 1,
+        }
+    }
+
+    pub const fn is_float(self) -> bool {
+        matches!(self, Self::FloatAdd | Self::FloatSub | Self::FloatMin | Self::FloatMax | Self::FloatCompareSwap)
+    }
+}
+
+/// Which way a message moves its data.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    Load,
+    Store,
+}
+
+/// Written like `d16.2x16x32nt`: `blocks` rectangles side by side, each `width` elements by `height` rows in memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BlockShape {
+    pub size: DataSize,
+    pub blocks: u32,
+    pub width: u32,
+    pub height: u32,
+    pub transposed: bool,
+    /// Packs the elements of consecutive rows into dwords, as the `b` of `dpas` needs.
+    pub vnni: bool,
+}
+
+impl BlockShape {
+    /// The elements from one row to the next in registers: rows are padded to a power of two.
+    pub const fn row_pitch(self) -> u32 {
+        if self.transposed { self.height } else { self.width }.next_power_of_two()
+    }
+
+    /// The bytes of one block in registers. Each block starts a register.
+    pub const fn block_bytes(self) -> u32 {
+        self.row_pitch() * if self.transposed { self.width } else { self.height } * self.size.memory_bytes()
+    }
+
+    /// The distance from the first byte of the payload to the end of its last block.
+    pub const fn payload_bytes(self, device: &Device) -> u32 {
+        (self.blocks - 1) * self.block_bytes().next_multiple_of(device.grf_bytes) + self.block_bytes()
+    }
+}
+
+impl Display for BlockShape {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let letter = |set| if set { 't' } else { 'n' };
+        let Self { size, blocks, width, height, transposed, vnni } = *self;
+        write!(f, "{size}.{blocks}x{width}x{height}{}{}", letter(transposed), letter(vnni))
+    }
+}
+
+keywords! {
+    /// What a fence can order.
+    pub enum Reach {
+        Shared = "shared",
+        Global = "global",
+        /// Global memory, as the threads of other groups see it.
+        OtherGroups = "other_groups",
+    }
+}
+
+keywords! {
+    /// What a device must have to run a message.
+    #[non_exhaustive]
+    pub enum Unit {
+        DataPort = "legacy image messages",
+        TypedLsc = "typed LSC messages",
+        Sampler = "sampler",
+        MediaSampler = "media sampler",
+        Video = "video scaler and analytics",
+        Any = "raw sends",
+    }
+}
