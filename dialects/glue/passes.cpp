@@ -114,8 +114,6 @@ void genxRetire(MlirRewriterBase rewriter, MlirOperation op) {
   unwrap(op)->remove();
 }
 
-void genxEmitRemark(MlirLocation location, MlirStringRef message) { emitRemark(unwrap(location), unwrap(message)); }
-
 bool genxIsPure(MlirOperation op) { return isPure(unwrap(op)); }
 bool genxIsDead(MlirOperation op) { return isOpTriviallyDead(unwrap(op)); }
 }

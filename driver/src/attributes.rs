@@ -8,7 +8,7 @@ use genx_visa::{
     Program, Region, Source, Type, VariableKind,
 };
 
-use crate::{Compiled, Diagnostics};
+use crate::{Compiled, Diagnostics, Refusal, diagnostics::error_in};
 
 /// The CM runtime counts kilobytes in one byte.
 const CM_SLM_BYTES: u32 = 255 << 10;
@@ -47,7 +47,7 @@ fn check_payload(kernel: &Kernel, device: &Device) -> Result<(), Diagnostics> {
     let (name, device) = (&kernel.name, device.name);
     let fault =
         format!("the arguments of kernel '{name}' need {end} bytes of registers, and {device} has {most} for them");
-    Err(crate::diagnostics::error_in(kernel, fault))
+    Err(error_in(kernel, Refusal::limit(fault)))
 }
 
 fn has_barrier(body: &Kernel) -> bool {
@@ -57,9 +57,9 @@ fn has_barrier(body: &Kernel) -> bool {
 /// Its arguments start in r1. Where a thread loads its own payload, implicit ones claim r1 and move the rest up.
 fn fit_cm_runtime(kernel: &mut Kernel, globals: &[genx_visa::Global], target: Target) -> Result<(), Diagnostics> {
     if let Some(need) = beyond_cm_runtime(kernel, globals) {
-        return Err(crate::diagnostics::error_in(
+        return Err(error_in(
             kernel,
-            format!("kernel '{}' {need}, and the CM runtime has none", kernel.name),
+            Refusal::unsupported(format_args!("kernel '{}' {need}, and the CM runtime has none", kernel.name)),
         ));
     }
     widen_local_id(kernel);

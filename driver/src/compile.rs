@@ -10,7 +10,9 @@ use genx_dialects::{
 use genx_passes::{Exported, LinePressure, Target, export, export_functions, export_globals};
 use genx_visa::{InputKind, Kernel, Program};
 
-use crate::{Diagnostics, attributes, declared, diagnostics::source_position, signature::Signature, workarounds};
+use crate::{
+    Diagnostics, Refusal, attributes, declared, diagnostics::source_position, signature::Signature, workarounds,
+};
 
 /// The stack of a thread that runs MLIR's and LLVM's parsers, which recurse once per level of nesting. Only the pages
 /// that they touch cost memory.
@@ -73,7 +75,7 @@ fn finish((lowered, diagnostics): (Lowered, Vec<Diagnostic>), target: Target) ->
             return crate::diagnostics::error_in(kernel, message);
         }
         let position = source_position(error.location.as_ref());
-        Diagnostics::error_at(position, format_args!("internal compiler error: {error}"))
+        Diagnostics::error_at(position, Refusal::bug(&error))
     })?;
     workarounds::apply(&mut program, target.device)?;
     Ok(Compiled { target, program, signatures, pressures, finalizer_flags: vec![], diagnostics })
@@ -109,7 +111,7 @@ pub fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, Dia
         let running = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
         running.map(|running| running.join().unwrap_or_else(|panic| resume_unwind(panic)))
     })
-    .map_err(|error| Diagnostics::error(format_args!("cannot start the compiler's thread: {error}")))
+    .map_err(|error| Diagnostics::error(Refusal::limit(format_args!("cannot start the compiler's thread: {error}"))))
 }
 
 /// An error that has no place is put in the file of this `name`.

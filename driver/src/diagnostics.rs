@@ -1,13 +1,11 @@
 //! The places in the source that vISA names.
 
-use std::fmt;
-
-use genx_diagnostics::{Diagnostics, Position};
+use genx_diagnostics::{Diagnostics, Position, Refusal};
 use genx_visa::{Kernel, SourceLocation};
 
 /// An error about a kernel as a whole.
-pub(crate) fn error_in(kernel: &Kernel, message: impl fmt::Display) -> Diagnostics {
-    Diagnostics::error_at(source_position(kernel.location.as_ref()), message)
+pub(crate) fn error_in(kernel: &Kernel, refusal: impl Into<Refusal>) -> Diagnostics {
+    Diagnostics::error_at(source_position(kernel.location.as_ref()), refusal)
 }
 
 /// vISA keeps no columns, so this is the start of the line.

@@ -33,7 +33,7 @@ mod zebin;
 
 pub use arrays::{Array, Dtype, DtypeKind};
 pub use compile::{Compiled, STACK_BYTES, check_limits, compile, compile_module, declared_target, on_large_stack};
-pub use genx_diagnostics::{Diagnostic, Diagnostics, ErrorKind, Position, Severity, limits};
+pub use genx_diagnostics::{Diagnostic, Diagnostics, ErrorKind, Position, Refusal, Severity, limits};
 pub use genx_dialects::{Element, Shape, ir::register_dialects, melior};
 pub use genx_passes::{Conventions, Memrefs, OpLevel, Target};
 pub use genx_runtime::Profile;

@@ -63,7 +63,7 @@ impl Compiled {
             if self.target.with_more_registers().is_some() {
                 message += &format!("; {} has a larger register file", self.target.device.name);
             }
-            Some(Diagnostic { severity: Severity::Warning, position: source_position(location.as_ref()), message })
+            Some(Diagnostic::new(Severity::Warning, source_position(location.as_ref()), message))
         };
         self.program.kernels.iter().zip(&self.pressures).filter_map(warning).collect()
     }

@@ -8,7 +8,7 @@ use std::{
 };
 
 use genx_driver::{
-    Diagnostics,
+    Diagnostics, Refusal,
     limits::{self, Limit},
     system::Staged,
 };
@@ -36,7 +36,9 @@ fn read_within(limit: Limit, path: &Path) -> Result<Vec<u8>> {
     let read =
         if is_standard(path) { take(&mut io::stdin()) } else { File::open(path).and_then(|mut it| take(&mut it)) };
     let count = read.map_err(|error| cannot("read", path, error))?;
-    limit.check(count).map(|()| bytes).map_err(|limit| cannot("read", path, limit))
+    limit.check(count).map(|()| bytes).map_err(|limit| {
+        Diagnostics::error(Refusal::from(limit).about(format_args!("cannot read '{}'", path.display())))
+    })
 }
 
 /// Reads MLIR, LLVM IR or vISA, without its byte-order mark.

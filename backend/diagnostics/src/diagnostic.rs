@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::{ErrorKind, Refusal};
+
 /// A place in a file. Lines and columns count from 1; 0 is unknown.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Position {
@@ -26,10 +28,26 @@ pub enum Severity {
 
 /// A message for the user. It prints as `file:line:col: error: ...`.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Diagnostic {
     pub severity: Severity,
+    /// Every error has one, and nothing else does.
+    pub kind: Option<ErrorKind>,
     pub position: Option<Position>,
     pub message: String,
+}
+
+impl Diagnostic {
+    /// An error that is made this way is about bad input.
+    pub fn new(severity: Severity, position: Option<Position>, message: impl fmt::Display) -> Self {
+        let kind = (severity == Severity::Error).then_some(ErrorKind::BadInput);
+        Self { severity, kind, position, message: message.to_string() }
+    }
+
+    pub fn error(position: Option<Position>, refusal: impl Into<Refusal>) -> Self {
+        let Refusal { kind, message } = refusal.into();
+        Self { severity: Severity::Error, kind: Some(kind), position, message }
+    }
 }
 
 impl fmt::Display for Diagnostic {
@@ -47,17 +65,28 @@ pub struct Diagnostics(pub Vec<Diagnostic>);
 
 impl Diagnostics {
     /// An error that belongs to no place in a file.
-    pub fn error(message: impl fmt::Display) -> Self {
-        Self::error_at(None, message)
+    pub fn error(refusal: impl Into<Refusal>) -> Self {
+        Self::error_at(None, refusal)
     }
 
-    pub fn error_at(position: Option<Position>, message: impl fmt::Display) -> Self {
-        Self(vec![Diagnostic { severity: Severity::Error, position, message: message.to_string() }])
+    pub fn error_at(position: Option<Position>, refusal: impl Into<Refusal>) -> Self {
+        Self(vec![Diagnostic::error(position, refusal)])
     }
 
     pub fn note(mut self, position: Option<Position>, message: impl fmt::Display) -> Self {
-        self.0.push(Diagnostic { severity: Severity::Note, position, message: message.to_string() });
+        self.0.push(Diagnostic::new(Severity::Note, position, message));
         self
+    }
+
+    /// The kind of the first error. A step that fails without one has a bug.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.iter().find_map(|diagnostic| diagnostic.kind).unwrap_or(ErrorKind::Bug)
+    }
+}
+
+impl From<Refusal> for Diagnostics {
+    fn from(refusal: Refusal) -> Self {
+        Self::error(refusal)
     }
 }
 

@@ -17,6 +17,11 @@ pub enum ErrorKind {
     Bug,
 }
 
+impl ErrorKind {
+    /// Every kind, at the index that `as` gives it.
+    pub const ALL: [Self; 4] = [Self::BadInput, Self::Unsupported, Self::Limit, Self::Bug];
+}
+
 /// Why a step cannot go on. Plain text converts to one about bad input.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]

@@ -26,6 +26,19 @@ typedef enum GenxSeverity {
   GENX_SEVERITY_REMARK
 } GenxSeverity;
 
+/* Who can do something about a failure. */
+typedef enum GenxErrorKind {
+  GENX_ERROR_NONE,
+  /* The source, or an option, is wrong. */
+  GENX_ERROR_BAD_INPUT,
+  /* The source is valid, but genx or the device cannot do what it asks. */
+  GENX_ERROR_UNSUPPORTED,
+  /* The source is past one of genx's limits, or needs more than the device has. */
+  GENX_ERROR_LIMIT,
+  /* genx is at fault. */
+  GENX_ERROR_BUG
+} GenxErrorKind;
+
 typedef struct GenxDiagnostic {
   GenxSeverity severity;
   /* They count from 1, and 0 is unknown. */
@@ -50,6 +63,9 @@ const void *genxResultOutput(const GenxResult *result, size_t *size);
 
 /* The report as JSON, or NULL after an error. */
 const char *genxResultReport(const GenxResult *result);
+
+/* The kind of the first error, or GENX_ERROR_NONE if the compilation has succeeded. */
+GenxErrorKind genxResultErrorKind(const GenxResult *result);
 
 /* The diagnostic with that index, or NULL past the last. */
 const GenxDiagnostic *genxResultDiagnostic(const GenxResult *result, size_t index);

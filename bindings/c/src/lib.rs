@@ -8,7 +8,7 @@ use std::{
     ptr, slice,
 };
 
-use genx_driver::{Compiled, Diagnostic, Diagnostics, Ocloc, Severity, Target, melior::ir::Module};
+use genx_driver::{Compiled, Diagnostic, Diagnostics, ErrorKind, Ocloc, Refusal, Severity, Target, melior::ir::Module};
 use mlir_sys::MlirModule;
 
 const FORMAT_VISA: c_int = 0;
@@ -25,7 +25,7 @@ struct GenxDiagnostic {
 }
 
 impl From<&Diagnostic> for GenxDiagnostic {
-    fn from(Diagnostic { severity, position, message }: &Diagnostic) -> Self {
+    fn from(Diagnostic { severity, position, message, .. }: &Diagnostic) -> Self {
         let to_c = |text: &str| CString::new(text.replace('\0', "\\0")).expect("no NUL is left").into_raw();
         let (file, line, column) = position.as_ref().map_or(("", 0, 0), |at| (&at.file, at.line, at.column));
         let severity = match severity {
@@ -45,7 +45,7 @@ impl Drop for GenxDiagnostic {
 }
 
 struct GenxResult {
-    product: Option<Product>,
+    product: std::result::Result<Product, ErrorKind>,
     diagnostics: Vec<GenxDiagnostic>,
 }
 
@@ -64,8 +64,11 @@ fn result_of(options: &CStr, format: c_int, compile: impl FnOnce(Target) -> Resu
         diagnostics.extend(compiled.diagnostics().iter().map(GenxDiagnostic::from));
         emit(&compiled, format, &mut diagnostics)
     });
-    let product = catch_unwind(work).unwrap_or_else(|_| Err(Diagnostics::error("internal compiler error")));
-    let product = product.map_err(|failure| diagnostics.extend(failure.0.iter().map(GenxDiagnostic::from))).ok();
+    let product = catch_unwind(work).unwrap_or_else(|_| Err(Refusal::bug("unknown cause").into()));
+    let product = product.map_err(|failure| {
+        diagnostics.extend(failure.0.iter().map(GenxDiagnostic::from));
+        failure.kind()
+    });
     Box::new(GenxResult { product, diagnostics })
 }
 
@@ -104,7 +107,7 @@ unsafe extern "C" fn genxCompileModule(module: MlirModule, options: *const c_cha
 
 #[unsafe(no_mangle)]
 extern "C" fn genxResultOutput(result: &GenxResult, size: Option<&mut usize>) -> *const u8 {
-    let output = result.product.as_ref().map(|product| &product.output);
+    let output = result.product.as_ref().ok().map(|product| &product.output);
     if let Some(size) = size {
         *size = output.map_or(0, |output| output.len() - 1);
     }
@@ -114,6 +117,17 @@ extern "C" fn genxResultOutput(result: &GenxResult, size: Option<&mut usize>) ->
 #[unsafe(no_mangle)]
 extern "C" fn genxResultReport(result: &GenxResult) -> *const c_char {
     result.product.as_ref().map_or(ptr::null(), |product| product.report.as_ptr())
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn genxResultErrorKind(result: &GenxResult) -> c_int {
+    match result.product {
+        Ok(_) => 0,
+        Err(ErrorKind::BadInput) => 1,
+        Err(ErrorKind::Unsupported) => 2,
+        Err(ErrorKind::Limit) => 3,
+        Err(ErrorKind::Bug) => 4,
+    }
 }
 
 #[unsafe(no_mangle)]

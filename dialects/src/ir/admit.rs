@@ -1,10 +1,13 @@
 //! What a source must pass before upstream's readers get it.
 
-use genx_diagnostics::limits::{self, Limit};
+use genx_diagnostics::{
+    Refusal,
+    limits::{self, Limit},
+};
 use mlir_sys::*;
 
 use super::{
-    Context, Diagnostic, Location, Position, Severity, glue, text,
+    Context, Diagnostic, Location, Position, glue, text,
     trial::{self, Fault},
 };
 use crate::{Language, language::is_binary, scan::scan};
@@ -47,11 +50,11 @@ impl Context {
                 Fault { position: Some(Position { file: name.to_owned(), line, column }), ..Fault::new(limit) }
             }),
         };
-        let Some(Fault { position, message }) = fault else { return Some(()) };
+        let Some(Fault { position, refusal }) = fault else { return Some(()) };
         let Position { file, line, column } =
             position.unwrap_or(Position { file: name.to_owned(), line: 0, column: 0 });
         let place = unsafe { mlirLocationFileLineColGet(self.inner.to_raw(), text::to_ref(&file), line, column) };
-        Location::wrap(place).error(message).emit();
+        Location::wrap(place).error(refusal).emit();
         None
     }
 
@@ -63,8 +66,10 @@ impl Context {
             Language::Mlir => !unsafe { glue::genxParse(context, bytes, file) }.ptr.is_null(),
             Language::Llvm => unsafe { glue::genxTryLlvm(context, bytes, file) },
         };
-        let error = self.take_diagnostics().into_iter().find(|each| each.severity == Severity::Error);
-        let explained = error.map(|Diagnostic { position, message, .. }| Fault { position, message });
+        let explained =
+            self.take_diagnostics().into_iter().find_map(|Diagnostic { kind, position, message, .. }| {
+                Some(Fault { position, refusal: Refusal { kind: kind?, message } })
+            });
         // MLIR's reader gives no reason for some faults.
         (!is_read).then(|| explained.unwrap_or(Fault::new("the file is damaged")))
     }

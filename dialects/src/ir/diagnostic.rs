@@ -1,11 +1,45 @@
-//! Collecting diagnostics from MLIR.
+//! Diagnostics on their way into MLIR and out of it.
 
 use std::{cell::RefCell, ffi::c_void, rc::Rc};
 
+use genx_diagnostics::{ErrorKind, Refusal};
 use melior::diagnostic::DiagnosticSeverity;
 use mlir_sys::*;
 
 use super::{Diagnostic, Location, Severity, text};
+
+#[repr(C)]
+struct Message {
+    location: MlirLocation,
+    text: MlirStringRef,
+}
+
+unsafe extern "C" {
+    fn genxEmit(severity: MlirDiagnosticSeverity, kind: u32, messages: *const Message, count: usize);
+    fn genxKindOf(diagnostic: MlirDiagnostic) -> u32;
+}
+
+impl Location<'_> {
+    /// Emits diagnostics, such as those that another context has collected. One without a position is put here.
+    pub fn relay(self, diagnostics: &[Diagnostic]) {
+        let message = |diagnostic: &Diagnostic| Message {
+            location: diagnostic.position.as_ref().map_or(self.raw, |at| unsafe {
+                mlirLocationFileLineColGet(self.ir().raw, text::to_ref(&at.file), at.line, at.column)
+            }),
+            text: text::to_ref(&diagnostic.message),
+        };
+        for with_notes in diagnostics.chunk_by(|_, next| next.severity == Severity::Note) {
+            let severity = match with_notes[0].severity {
+                Severity::Error => MlirDiagnosticSeverity_MlirDiagnosticError,
+                Severity::Warning => MlirDiagnosticSeverity_MlirDiagnosticWarning,
+                Severity::Note | Severity::Remark => MlirDiagnosticSeverity_MlirDiagnosticRemark,
+            };
+            let kind = with_notes[0].kind.map_or(0, |kind| kind as u32);
+            let messages: Vec<_> = with_notes.iter().map(message).collect();
+            unsafe { genxEmit(severity, kind, messages.as_ptr(), messages.len()) };
+        }
+    }
+}
 
 type Sink = RefCell<Vec<Diagnostic>>;
 
@@ -47,13 +81,14 @@ unsafe extern "C" fn keep(raw: MlirDiagnostic, sink: *mut c_void) -> MlirLogical
 }
 
 fn convert(raw: MlirDiagnostic) -> Diagnostic {
-    let severity = match unsafe { melior::diagnostic::Diagnostic::from_raw(raw) }.severity() {
-        DiagnosticSeverity::Error => Severity::Error,
-        DiagnosticSeverity::Warning => Severity::Warning,
-        DiagnosticSeverity::Note => Severity::Note,
-        DiagnosticSeverity::Remark => Severity::Remark,
-    };
     let position = Location::wrap(unsafe { mlirDiagnosticGetLocation(raw) }).position();
     let message = text::printed(|write, sink| unsafe { mlirDiagnosticPrint(raw, write, sink) });
-    Diagnostic { severity, position, message }
+    match unsafe { melior::diagnostic::Diagnostic::from_raw(raw) }.severity() {
+        DiagnosticSeverity::Error => {
+            Diagnostic::error(position, Refusal { kind: ErrorKind::ALL[unsafe { genxKindOf(raw) } as usize], message })
+        }
+        DiagnosticSeverity::Warning => Diagnostic::new(Severity::Warning, position, message),
+        DiagnosticSeverity::Note => Diagnostic::new(Severity::Note, position, message),
+        DiagnosticSeverity::Remark => Diagnostic::new(Severity::Remark, position, message),
+    }
 }

@@ -1,19 +1,9 @@
-//! IR and diagnostics that pass from one context to another.
+//! IR that passes from one context to another.
 
 use melior::dialect::DialectRegistry;
 use mlir_sys::*;
 
-use super::{Attr, Diagnostic, Ir, Location, Op, Severity, Type, diagnostic::Collector, glue, text};
-
-#[repr(C)]
-struct Message {
-    location: MlirLocation,
-    text: MlirStringRef,
-}
-
-unsafe extern "C" {
-    fn genxEmit(severity: MlirDiagnosticSeverity, messages: *const Message, count: usize);
-}
+use super::{Attr, Diagnostic, Ir, Op, Type, diagnostic::Collector, glue, text};
 
 /// Adds our three dialects, and those of upstream's that the compiler reads.
 pub fn register_dialects(registry: &DialectRegistry) {
@@ -48,26 +38,5 @@ impl<'c> Ir<'c> {
 
     pub fn parse_type(self, source: &str) -> Option<Type<'c>> {
         Type::wrap_optional(unsafe { mlirTypeParseGet(self.raw, text::to_ref(source)) })
-    }
-}
-
-impl Location<'_> {
-    /// Emits what another context has collected. A diagnostic without a position is put here.
-    pub fn relay(self, diagnostics: &[Diagnostic]) {
-        let message = |diagnostic: &Diagnostic| Message {
-            location: diagnostic.position.as_ref().map_or(self.raw, |at| unsafe {
-                mlirLocationFileLineColGet(self.ir().raw, text::to_ref(&at.file), at.line, at.column)
-            }),
-            text: text::to_ref(&diagnostic.message),
-        };
-        for with_notes in diagnostics.chunk_by(|_, next| next.severity == Severity::Note) {
-            let severity = match with_notes[0].severity {
-                Severity::Error => MlirDiagnosticSeverity_MlirDiagnosticError,
-                Severity::Warning => MlirDiagnosticSeverity_MlirDiagnosticWarning,
-                Severity::Note | Severity::Remark => MlirDiagnosticSeverity_MlirDiagnosticRemark,
-            };
-            let messages: Vec<_> = with_notes.iter().map(message).collect();
-            unsafe { genxEmit(severity, messages.as_ptr(), messages.len()) };
-        }
     }
 }

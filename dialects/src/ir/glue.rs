@@ -90,7 +90,6 @@ unsafe extern "C" {
     pub fn genxRunPipeline(running: *mut c_void, text: MlirStringRef) -> bool;
     pub fn genxApplyGreedily(module: MlirOperation, pattern: Pattern, state: *const c_void);
     pub fn genxRetire(rewriter: MlirRewriterBase, op: MlirOperation);
-    pub fn genxEmitRemark(location: MlirLocation, message: MlirStringRef);
     pub fn genxIsPure(op: MlirOperation) -> bool;
     pub fn genxIsDead(op: MlirOperation) -> bool;
 

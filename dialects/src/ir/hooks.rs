@@ -2,6 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use genx_diagnostics::Refusal;
 use mlir_sys::*;
 
 use super::{
@@ -21,7 +22,7 @@ pub(super) fn guarded<'c, T>(location: Location<'c>, work: impl FnOnce() -> Resu
             return Err(location.error(format_args!("the attribute `{name}` has a value that this op cannot take")));
         }
         let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-        Err(location.error(format_args!("internal compiler error: {}", cause.unwrap_or("unknown cause"))))
+        Err(location.error(Refusal::bug(cause.unwrap_or("unknown cause"))))
     });
     outcome.inspect_err(|error| error.emit()).ok()
 }
@@ -29,7 +30,7 @@ pub(super) fn guarded<'c, T>(location: Location<'c>, work: impl FnOnce() -> Resu
 #[unsafe(no_mangle)]
 extern "C" fn genxVerify(raw: MlirOperation) -> bool {
     let op = Op::wrap(raw);
-    let explain = |fault| op.error(format_args!("'{}' op {fault}", op.name()));
+    let explain = |fault: Refusal| op.error(Refusal { message: format!("'{}' op {fault}", op.name()), ..fault });
     guarded(op.location(), || crate::verify::verify(op).map_err(explain)).is_some()
 }
 

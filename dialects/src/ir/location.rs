@@ -1,8 +1,8 @@
 //! Source locations, and the errors and remarks that point to them.
 
-use std::{collections::HashSet, ffi::CString, fmt};
+use std::{collections::HashSet, fmt};
 
-use genx_diagnostics::{Position, Refusal};
+use genx_diagnostics::{Diagnostic, Position, Refusal, Severity};
 use mlir_sys::*;
 
 use super::{Ir, text};
@@ -24,8 +24,8 @@ pub type Result<'c, T = ()> = std::result::Result<T, Error<'c>>;
 
 impl Error<'_> {
     pub(super) fn emit(&self) {
-        let message = CString::new(self.refusal.message.replace('\0', "\\0")).expect("no NUL is left");
-        unsafe { mlirEmitError(self.location.raw, message.as_ptr()) }
+        let message = self.refusal.message.replace('\0', "\\0");
+        self.location.relay(&[Diagnostic::error(None, Refusal { message, ..self.refusal })]);
     }
 }
 
@@ -35,7 +35,7 @@ impl<'c> Location<'c> {
     }
 
     pub fn remark(self, message: impl fmt::Display) {
-        unsafe { super::glue::genxEmitRemark(self.raw, text::to_ref(&message.to_string())) }
+        self.relay(&[Diagnostic::new(Severity::Remark, None, message)]);
     }
 
     /// The innermost place in a file that this location names.

@@ -9,7 +9,10 @@ use std::{
     io::{self, Read, Write},
 };
 
-use genx_diagnostics::limits::{READING_BYTES, READING_SECONDS};
+use genx_diagnostics::{
+    ErrorKind, Refusal,
+    limits::{READING_BYTES, READING_SECONDS},
+};
 
 use super::Position;
 
@@ -25,26 +28,27 @@ unsafe extern "C" {
 /// Why a file cannot be read.
 pub struct Fault {
     pub position: Option<Position>,
-    pub message: String,
+    pub refusal: Refusal,
 }
 
 impl Fault {
-    pub fn new(message: impl ToString) -> Self {
-        Self { position: None, message: message.to_string() }
+    pub fn new(refusal: impl Into<Refusal>) -> Self {
+        Self { position: None, refusal: refusal.into() }
     }
 
     fn encode(self) -> String {
         let place = self.position.map(|Position { file, line, column }| format!("{line} {column} {file}"));
-        format!("{}\0{}", place.unwrap_or_default(), self.message)
+        format!("{} {}\0{}", self.refusal.kind as u32, place.unwrap_or_default(), self.refusal)
     }
 
     fn decode(text: &str) -> Self {
         let (place, message) = text.split_once('\0').unwrap_or(("", text));
-        let mut fields = place.splitn(3, ' ');
+        let mut fields = place.splitn(4, ' ');
         let mut number = || fields.next()?.parse().ok();
+        let kind = ErrorKind::ALL[number().unwrap_or(0) as usize];
         let position = number().zip(number()).zip(fields.next());
         let position = position.map(|((line, column), file)| Position { file: file.to_owned(), line, column });
-        Self { position, message: message.to_owned() }
+        Self { position, refusal: Refusal { kind, message: message.to_owned() } }
     }
 }
 

@@ -7,7 +7,7 @@ use genx_passes::Target;
 use genx_runtime::Object;
 
 use super::launch;
-use crate::{Diagnostics, Ocloc, compile::compile_trusted, declared};
+use crate::{Diagnostics, Ocloc, Refusal, compile::compile_trusted, declared};
 
 type Options = [(&'static str, String)];
 
@@ -79,7 +79,8 @@ fn replace<'c>(module: Op<'c>, object: &Object, b: &Builder<'c>) -> Result<'c> {
     let mut objects = format!("[#gpu.object<#xevm.target<chip = \"{}\">, bin = \"", object.device);
     object.to_bytes().iter().for_each(|byte| write!(objects, "\\{byte:02X}").expect("a string takes any text"));
     objects += "\">]";
-    let parse = |text| b.ir().parse_attribute(text).ok_or_else(|| module.error("cannot make the gpu.binary"));
+    let parse =
+        |text| b.ir().parse_attribute(text).ok_or_else(|| module.error(Refusal::bug("cannot make the gpu.binary")));
     let binary = OpState::new(b.ir(), "gpu.binary")
         .optional_attribute("sym_name", module.attribute::<String>("sym_name"))
         .attribute("offloadingHandler", parse("#gpu.select_object")?)

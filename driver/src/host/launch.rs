@@ -8,7 +8,7 @@ use genx_runtime::{Argument, Kernel};
 
 use super::symbol;
 use crate::{
-    Compiled, Diagnostics,
+    Compiled, Diagnostics, Refusal,
     signature::{self, Field},
 };
 
@@ -28,7 +28,7 @@ pub fn describe(module: Op, compiled: &Compiled) -> Result<Vec<Kernel>, Diagnost
             argument(declared.ty(), fields).ok_or_else(|| {
                 let (name, what) = (&kernel.name, signature::describe(fields));
                 let message = format!("argument {index} of `{name}` is {what}, which gpu.launch_func cannot pass");
-                Diagnostics::error_at(source.location().position(), message)
+                Diagnostics::error_at(source.location().position(), Refusal::unsupported(message))
             })
         });
         let arguments = arguments.collect::<Result<_, _>>()?;

@@ -84,7 +84,7 @@ enum Origin {
 impl Simulation {
     pub fn of(compiled: &Compiled) -> Result<Self, Diagnostics> {
         let program = genx_visa::parse(&compiled.visa()).map_err(|error| {
-            Diagnostics::error(format_args!("internal compiler error: the vISA does not parse back: {error}"))
+            Diagnostics::error(crate::Refusal::bug(format_args!("the vISA does not parse back: {error}")))
         })?;
         Ok(Self {
             device: compiled.target.device,
@@ -98,7 +98,7 @@ impl Simulation {
     pub fn of_visa(text: &str, name: &str, device: &'static Device) -> Result<Self, Diagnostics> {
         let program = genx_visa::parse_for(text.trim_start_matches(BYTE_ORDER_MARK), device).map_err(|error| {
             let position = Position { file: name.to_owned(), line: error.line, column: error.column };
-            Diagnostics::error_at(Some(position), error.message)
+            Diagnostics::error_at(Some(position), crate::Refusal { kind: error.kind, message: error.message })
         })?;
         Ok(Self { device, registers: device.default_registers, program, origin: Origin::Assembly(name.to_owned()) })
     }
@@ -181,7 +181,7 @@ impl Simulation {
             Some(name) => line.map(|line| line_position(name, line)),
             None => source_position(location),
         };
-        let mut diagnostics = Diagnostics::error_at(position(error.line(), error.location()), error);
+        let mut diagnostics = Diagnostics::error_at(position(error.line(), error.location()), error.to_string());
         if self.visa_file().is_some() && error.location().is_some() {
             diagnostics = diagnostics.note(source_position(error.location()), "the instruction comes from here");
         }

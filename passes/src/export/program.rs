@@ -1,5 +1,6 @@
 //! Globals, inline assembly, and a kernel's part in a fast composite.
 
+use genx_diagnostics::Refusal;
 use genx_dialects::{
     ElementType, GlobalKind, genx,
     ir::{Op, Result},
@@ -66,9 +67,12 @@ impl<'c> Writer<'c, '_> {
         let first = kernel.instructions.len();
         let outputs = op.attribute::<u32>(ASSEMBLY_OUTPUTS).map_or(operands.len(), |count| count as usize);
         self.assembler.append(kernel, &asm.text, &operands, outputs, device).map_err(
-            |ParseError { line, message, .. }| {
+            |ParseError { line, kind, message, .. }| {
                 let text = asm.text.lines().nth(line as usize - 1).unwrap_or_default().trim();
-                op.error(format_args!("line {line} of the inline assembly: {message}, in `{text}`"))
+                op.error(Refusal {
+                    kind,
+                    message: format!("line {line} of the inline assembly: {message}, in `{text}`"),
+                })
             },
         )?;
         for instruction in &mut kernel.instructions[first..] {

@@ -1,5 +1,7 @@
 //! Words, numbers and strings.
 
+use genx_diagnostics::Refusal;
+
 use super::ParseError;
 use crate::GLOBAL_MARK;
 
@@ -45,9 +47,14 @@ impl<'a> Cursor<'a> {
         self.rest = &self.rest[bytes..];
     }
 
-    pub fn error<T>(&self, message: impl Into<String>) -> Result<T> {
+    pub fn error<T>(&self, refusal: impl Into<Refusal>) -> Result<T> {
         let column = self.line_text[..self.line_text.len() - self.rest.len()].chars().count() + 1;
-        Err(ParseError { line: self.line, column: column as u32, message: message.into() })
+        Err(ParseError::new(self.line, column as u32, refusal))
+    }
+
+    /// For vISA that the model lacks.
+    pub fn unsupported<T>(&self, message: String) -> Result<T> {
+        self.error(Refusal::unsupported(message))
     }
 
     pub fn expected<T>(&self, what: &str) -> Result<T> {

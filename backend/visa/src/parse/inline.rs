@@ -70,7 +70,7 @@ impl Parser<'_> {
                 let number = operands.iter().position(|&operand| root(operand) == variable);
                 if let Some(number) = number.filter(|&number| number >= outputs) {
                     let message = format!("${number} is an input; tie it to an output to write it");
-                    return Err(ParseError { line: instruction.line.unwrap_or(1), column: 1, message });
+                    return Err(ParseError::new(instruction.line.unwrap_or(1), 1, message));
                 }
             }
         }
@@ -82,7 +82,7 @@ impl Parser<'_> {
         let added = &self.kernel.instructions[first..];
         let places = |label: Label| added.iter().filter(|each| each.operation == Operation::Label(label)).count();
         for instruction in added {
-            let fault = |message| Err(ParseError { line: instruction.line.unwrap_or(1), column: 1, message });
+            let fault = |message| Err(ParseError::new(instruction.line.unwrap_or(1), 1, message));
             let labels = match &instruction.operation {
                 Operation::Label(label) | Operation::Jump(label) | Operation::Goto(label) => &[*label][..],
                 Operation::Switch { labels, .. } => labels,

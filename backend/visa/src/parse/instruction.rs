@@ -50,7 +50,7 @@ impl Parser<'_> {
             return self.unit_message(op);
         }
         if let Some(family) = refused::family(mnemonic) {
-            return start.error(format!("'{mnemonic}' is {family}, which the simulator does not run"));
+            return start.unsupported(format!("'{mnemonic}' is {family}, which the simulator does not run"));
         }
         let (name, rest) = mnemonic.split_once('.').unwrap_or((mnemonic, ""));
         let mut suffixes = Suffixes { start, mnemonic, rest };

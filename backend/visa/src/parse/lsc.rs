@@ -77,7 +77,9 @@ impl Parser<'_> {
             }
         }
         match ["ss", "arg", "surf"].into_iter().find(|model| self.cursor.at(model)) {
-            Some(model) => self.cursor.error(format!("the simulator does not run messages with '{model}' addresses")),
+            Some(model) => {
+                self.cursor.unsupported(format!("the simulator does not run messages with '{model}' addresses"))
+            }
             None => {
                 self.cursor.eat("flat");
                 Ok(None)

@@ -25,7 +25,7 @@ use crate::{
     Align, CallRegisters, Device, Execution, Function, GLOBAL_MARK, Input, InputKind, Instruction, Kernel, Label,
     Operation, Program, SourceLocation, Type, VarId, VariableKind,
 };
-use genx_diagnostics::limits;
+use genx_diagnostics::{ErrorKind, Refusal, limits};
 
 /// Text that is not vISA, or a part of vISA that the model lacks.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -34,7 +34,15 @@ use genx_diagnostics::limits;
 pub struct ParseError {
     pub line: u32,
     pub column: u32,
+    pub kind: ErrorKind,
     pub message: String,
+}
+
+impl ParseError {
+    fn new(line: u32, column: u32, refusal: impl Into<Refusal>) -> Self {
+        let Refusal { kind, message } = refusal.into();
+        Self { line, column, kind, message }
+    }
 }
 
 /// Reads a program. It may still be illegal: see [`verify`](crate::verify).
@@ -167,9 +175,9 @@ impl<'a> Parser<'a> {
             _ if word.starts_with('.') => match InputKind::from_name(word) {
                 Some(kind) => self.input(kind)?,
                 None if word.starts_with(".implicit") => {
-                    return start.error(format!("the simulator does not give the implicit argument '{word}'"));
+                    return start.unsupported(format!("the simulator does not give the implicit argument '{word}'"));
                 }
-                None => return start.error(format!("unsupported directive '{word}'")),
+                None => return start.unsupported(format!("unsupported directive '{word}'")),
             },
             _ => {
                 self.cursor = start;

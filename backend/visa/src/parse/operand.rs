@@ -13,9 +13,9 @@ impl Parser<'_> {
             Some(variable) => Ok(variable),
             None if name == "V0" => Ok(VarId::NULL),
             None if matches!(name, "TSS" | "T1" | "T2" | "T3" | "T4") => {
-                start.error(format!("the simulator does not have the reserved surface '{name}'"))
+                start.unsupported(format!("the simulator does not have the reserved surface '{name}'"))
             }
-            None if name.starts_with('%') => start.error(format!("unsupported predefined variable '{name}'")),
+            None if name.starts_with('%') => start.unsupported(format!("unsupported predefined variable '{name}'")),
             None => start.error(format!("'{name}' is not declared")),
         }
     }
