@@ -20,23 +20,6 @@ MlirStringRef genxOpName(MlirOperation op) {
 
 MlirOperation genxPrevious(MlirOperation op) { return wrap(unwrap(op)->getPrevNode()); }
 
-// Goes by addresses, so it compares only two states of one op.
-size_t genxFingerprint(MlirOperation root) {
-  llvm::hash_code hash(0);
-  unwrap(root)->walk([&](Operation *op) {
-    hash = llvm::hash_combine(hash, op, op->getBlock(), op->getName().getAsOpaquePointer(),
-                              op->getRawDictionaryAttrs().getAsOpaquePointer(),
-                              op->getPropertiesStorageSize() ? op->hashProperties() : llvm::hash_code(0));
-    for (Value operand : op->getOperands())
-      hash = llvm::hash_combine(hash, operand.getAsOpaquePointer());
-    for (Type result : op->getResultTypes())
-      hash = llvm::hash_combine(hash, result.getAsOpaquePointer());
-    for (Block *successor : op->getSuccessors())
-      hash = llvm::hash_combine(hash, successor);
-  });
-  return hash;
-}
-
 // Each field is 0 if the type has no such thing.
 struct GenxShape {
   uint32_t lanes;

@@ -35,6 +35,13 @@ bool genxRunPass(const void *pass, void *running, MlirOperation module, const Ml
 
 namespace {
 
+// An analysis that is cached while the module has nothing left to fold or simplify. The pass manager drops it after any
+// pass that does not say that it is preserved.
+struct Simplified {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(Simplified)
+  Simplified(Operation *) {}
+};
+
 class RustPass : public OperationPass<ModuleOp> {
 public:
   RustPass(GenxPassInfo info, TypeID id) : OperationPass(id), info(info) {
@@ -57,6 +64,17 @@ public:
       values.push_back(wrap(StringRef(option.getValue())));
     if (!genxRunPass(info.pass, this, wrap(getOperation().getOperation()), values.data()))
       signalPassFailure();
+    // Each change has dropped it at once.
+    markAnalysesPreserved<Simplified>();
+  }
+
+  bool isSimplified() { return getCachedAnalysis<Simplified>().has_value(); }
+
+  void setSimplified(bool isSimplified) {
+    if (isSimplified)
+      getAnalysis<Simplified>();
+    else
+      getAnalysisManager().invalidate({});
   }
 
   bool runPipelineText(StringRef text) {
@@ -77,6 +95,9 @@ void genxRegisterPass(GenxPassInfo info) {
   static TypeIDAllocator ids;
   registerPass([info, id = ids.allocate()] { return std::make_unique<RustPass>(info, id); });
 }
+
+bool genxIsSimplified(void *pass) { return static_cast<RustPass *>(pass)->isSimplified(); }
+void genxSetSimplified(void *pass, bool isSimplified) { static_cast<RustPass *>(pass)->setSimplified(isSimplified); }
 
 bool genxRunPipeline(void *running, MlirStringRef text) {
   return static_cast<RustPass *>(running)->runPipelineText(unwrap(text));

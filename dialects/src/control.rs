@@ -2,7 +2,7 @@
 
 use crate::{
     Element, FloatMode, Parameter, ParameterRole, Rounding, Shape, Space, SurfaceAccess,
-    ir::{Attr, AttrValue, Block, Builder, Ir, Op, OpState, Result, Spec, Type, Value},
+    ir::{Attr, AttrValue, Block, Builder, Ir, Op, OpState, Result, Root, Spec, Type, Value},
 };
 
 /// A `func.func`.
@@ -215,6 +215,14 @@ impl<'c> Spec<'c> for Terminator<'c> {
             }
             Self::Return(values) => OpState::new(ir, "func.return").operands(values),
         }
+    }
+}
+
+impl<'c> Root<'c> for Terminator<'c> {
+    const OPS: &'static [&'static str] = &["cf.br", "cf.cond_br", "cf.switch", "func.return"];
+
+    fn read(op: Op<'c>) -> Option<Self> {
+        op.get()
     }
 }
 

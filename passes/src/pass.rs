@@ -1,13 +1,12 @@
 //! The usual shapes of a pass.
 
-use std::cell::Cell;
-
+use either::Either;
 use genx_dialects::{
     Function,
-    ir::{Builder, Op, PassContext, Result},
+    ir::{Builder, Op, PassContext, Pattern, PatternSet, Result},
 };
 
-use crate::{Target, adopt::adopt};
+use crate::{Target, adopt};
 
 /// Runs passes by name, and hands each those of this pass's options that it takes.
 pub fn sequence<'a>(context: &mut PassContext, names: impl IntoIterator<Item = &'a str>) -> Option<()> {
@@ -38,53 +37,58 @@ pub fn each_function_for_target(
     each_function(context, |function, b| edit(function, b, &target.within(function)))
 }
 
-thread_local! {
-    /// The fingerprint of the module when it last had nothing left to fold or simplify.
-    static SIMPLIFIED: Cell<Option<usize>> = const { Cell::new(None) };
-}
-
-/// Whether the module is as [`mark_simplified`] left it.
-pub fn is_simplified(context: &PassContext) -> bool {
-    SIMPLIFIED.get() == Some(context.fingerprint())
-}
-
-/// Spares later passes the greedy driver, which costs much even when it changes nothing.
-pub fn mark_simplified(context: &PassContext) {
-    SIMPLIFIED.set(Some(context.fingerprint()));
-}
-
-/// Applies `pattern` until nothing changes.
-pub fn rewrite(
+/// Lets `edit` change each function with the patterns of `table`, which are frozen once.
+pub fn each_function_with<R: Copy>(
     context: &mut PassContext,
-    pattern: impl for<'c> Fn(Op<'c>, &Builder<'c>) -> Result<'c, bool>,
+    table: &[Pattern<R>],
+    edit: impl for<'c> Fn(Function<'c>, &Builder<'c>, &PatternSet<'c, R>) -> Result<'c>,
 ) -> Option<()> {
-    if is_simplified(context) && !context.edit(|module, b| rewrite_once(module, b, &pattern))? {
-        return Some(());
-    }
-    context.rewrite(|op, b| Ok(adopt(op, b).map(|value| b.replace(op, value)).is_some() || pattern(op, b)?))
+    context.edit(|module, b| {
+        let patterns = PatternSet::new(module, table.iter().copied())?;
+        Function::all_in(module).into_iter().try_for_each(|function| edit(function, b, &patterns))
+    })
 }
 
-/// Applies `pattern` to the first op within `parent` that it fits, and says whether there was one.
-fn rewrite_once<'c>(
-    parent: Op<'c>,
-    b: &Builder<'c>,
-    pattern: &impl Fn(Op<'c>, &Builder<'c>) -> Result<'c, bool>,
-) -> Result<'c, bool> {
+/// The rule of a pattern whose table has no context.
+pub type Rule = for<'c> fn(Op<'c>, &Builder<'c>) -> Result<'c, bool>;
+
+/// Applies the patterns of `tables` with the greedy driver, until nothing changes.
+pub fn rewrite(context: &mut PassContext, tables: &[&[Pattern<Rule>]]) -> Option<()> {
+    rewrite_with(context, tables, |pattern, op, b| (pattern.rule)(op, b))
+}
+
+/// As [`rewrite`], for patterns that take a context, which `run` hands them.
+pub fn rewrite_with<R: Copy>(
+    context: &mut PassContext,
+    tables: &[&[Pattern<R>]],
+    run: impl for<'c> Fn(&Pattern<R>, Op<'c>, &Builder<'c>) -> Result<'c, bool>,
+) -> Option<()> {
+    let patterns = || tables.concat().into_iter().map(|pattern| pattern.map(|_| pattern));
+    // The greedy driver costs much even when it changes nothing.
+    if context.is_simplified() {
+        let applies = context.edit(|module, b| {
+            let set = PatternSet::new(module, patterns())?;
+            rewrite_first(module, &|op| set.apply(op, |pattern, op| run(pattern, op, b)))
+        })?;
+        if !applies {
+            return Some(());
+        }
+    }
+    let adoptions = adopt::PATTERNS.iter().map(|pattern| pattern.map(Either::Left));
+    context.rewrite(adoptions.chain(patterns().map(|pattern| pattern.map(Either::Right))), |rule, op, b| match rule {
+        Either::Left(adopt) => adopt(op, b),
+        Either::Right(pattern) => run(pattern, op, b),
+    })
+}
+
+/// Offers the ops within `parent` to `rewrite` until it takes one, and says whether it did.
+fn rewrite_first<'c>(parent: Op<'c>, rewrite: &impl Fn(Op<'c>) -> Result<'c, bool>) -> Result<'c, bool> {
     for op in parent.children() {
-        if pattern(op, b.before(op))? || rewrite_once(op, b, pattern)? {
+        if rewrite(op)? || rewrite_first(op, rewrite)? {
             return Ok(true);
         }
     }
     Ok(false)
-}
-
-/// As [`rewrite`], for a pass that takes [`Target::OPTIONS`].
-pub fn rewrite_for_target(
-    context: &mut PassContext,
-    pattern: impl for<'c> Fn(Op<'c>, &Builder<'c>, &Target) -> Result<'c, bool>,
-) -> Option<()> {
-    let target = Target::of(context)?;
-    rewrite(context, |op, b| pattern(op, b, &target))
 }
 
 /// Checks a stage's postcondition: `fault` says what is wrong with an op that should not be left.

@@ -12,13 +12,44 @@ pub struct Builder<'c> {
     raw: MlirRewriterBase,
     location: Cell<Location<'c>>,
     erased: RefCell<Vec<Op<'c>>>,
+    /// The ops that MLIR's walk driver holds iterators to.
+    pinned: RefCell<Vec<Op<'c>>>,
+    has_edited: Cell<bool>,
 }
 
 impl<'c> Builder<'c> {
     /// # Safety
     /// `raw` outlives the builder, and no handle of lifetime `'c` is used after the builder is dropped.
     pub(super) unsafe fn new(raw: MlirRewriterBase, location: Location<'c>) -> Self {
-        Self { raw, location: Cell::new(location), erased: RefCell::default() }
+        Self {
+            raw,
+            location: Cell::new(location),
+            erased: RefCell::default(),
+            pinned: RefCell::default(),
+            has_edited: Cell::new(false),
+        }
+    }
+
+    pub(super) fn has_edited(&self) -> bool {
+        self.has_edited.get()
+    }
+
+    /// Every method that changes the IR calls this.
+    fn note_edit(&self) {
+        self.has_edited.set(true);
+    }
+
+    /// Runs `edit`, which can neither move nor erase `ops`, nor add or move a block.
+    pub(super) fn pinning<T>(&self, ops: impl Iterator<Item = Op<'c>>, edit: impl FnOnce() -> T) -> T {
+        let before = self.pinned.borrow().len();
+        self.pinned.borrow_mut().extend(ops);
+        let outcome = edit();
+        self.pinned.borrow_mut().truncate(before);
+        outcome
+    }
+
+    fn assert_unpinned(&self, op: Op<'c>) {
+        assert!(!self.pinned.borrow().contains(&op), "moving or erasing {}, which a walk is at", op.name());
     }
 
     pub fn ir(&self) -> Ir<'c> {
@@ -77,6 +108,7 @@ impl<'c> Builder<'c> {
 
     pub fn create(&self, state: OpState<'c>, results: &[Type<'c>]) -> Op<'c> {
         budget::spend_op();
+        self.note_edit();
         let entry = |&(name, attr): &(&str, Attr)| glue::Attribute { name: text::to_ref(name), value: attr.raw };
         let attributes: Vec<_> = state.attributes.iter().map(entry).collect();
         let raw = glue::OpState {
@@ -97,6 +129,7 @@ impl<'c> Builder<'c> {
     /// Inserts a copy of `op`, with the same operands and location.
     pub fn copy(&self, op: Op<'c>) -> Op<'c> {
         budget::spend_op();
+        self.note_edit();
         Op::wrap(unsafe { mlirRewriterBaseClone(self.raw, op.raw) })
     }
 
@@ -112,6 +145,8 @@ impl<'c> Builder<'c> {
 
     /// Adds an empty block to the end of the first region of `parent`.
     pub fn append_block(&self, parent: Op<'c>) -> Block<'c> {
+        self.note_edit();
+        assert!(self.pinned.borrow().is_empty(), "changing the blocks that a walk is in");
         unsafe {
             assert!(mlirOperationGetNumRegions(parent.raw) > 0, "{} has no region", parent.name());
             let block = mlirBlockCreate(0, std::ptr::null(), std::ptr::null());
@@ -122,6 +157,8 @@ impl<'c> Builder<'c> {
 
     /// Moves `block` so that it is printed right after `previous`.
     pub fn move_block_after(&self, block: Block<'c>, previous: Block<'c>) {
+        self.note_edit();
+        assert!(self.pinned.borrow().is_empty(), "changing the blocks that a walk is in");
         assert!(block != previous);
         unsafe {
             mlirBlockDetach(block.raw);
@@ -130,23 +167,28 @@ impl<'c> Builder<'c> {
     }
 
     pub fn add_argument(&self, block: Block<'c>, shape: Shape) -> Value<'c> {
+        self.note_edit();
         Value::wrap(unsafe { mlirBlockAddArgument(block.raw, self.ir().ty(shape).raw, self.location().raw) })
     }
 
     /// Removes the first `count` arguments of `block`, which are unused. No handle to them may be used again.
     pub fn remove_arguments(&self, block: Block<'c>, count: usize) {
+        self.note_edit();
         assert!(!block.arguments()[..count].iter().any(|argument| argument.is_used()), "removing a used argument");
         (0..count).for_each(|_| unsafe { mlirBlockEraseArgument(block.raw, 0) });
     }
 
     /// Changes a value's type in place. The caller mends its definition and its uses.
     pub fn set_shape(&self, value: Value<'c>, shape: Shape) {
+        self.note_edit();
         unsafe { mlirValueSetType(value.raw, self.ir().ty(shape).raw) }
     }
 
     pub fn move_before(&self, op: Op<'c>, anchor: Op<'c>) {
         assert!(!op.is_detached() && !anchor.is_detached(), "moving an erased op");
         if op != anchor {
+            self.assert_unpinned(op);
+            self.note_edit();
             unsafe { mlirRewriterBaseMoveOpBefore(self.raw, op.raw, anchor.raw) }
         }
     }
@@ -166,6 +208,7 @@ impl<'c> Builder<'c> {
     }
 
     fn modify(&self, op: Op<'c>, change: impl FnOnce()) {
+        self.note_edit();
         unsafe { mlirRewriterBaseStartOpModification(self.raw, op.raw) };
         change();
         unsafe { mlirRewriterBaseFinalizeOpModification(self.raw, op.raw) };
@@ -174,6 +217,7 @@ impl<'c> Builder<'c> {
     pub fn replace_uses(&self, old: Value<'c>, new: Value<'c>) {
         assert!(old.ty() == new.ty(), "replacing a {} with a {}", old.ty(), new.ty());
         if old != new {
+            self.note_edit();
             unsafe { mlirRewriterBaseReplaceAllUsesWith(self.raw, old.raw, new.raw) }
         }
     }
@@ -193,6 +237,8 @@ impl<'c> Builder<'c> {
     pub fn erase_all(&self, ops: &[Op<'c>]) {
         for op in ops {
             assert!(!op.is_detached(), "erasing {} twice", op.name());
+            self.assert_unpinned(*op);
+            self.note_edit();
             unsafe { glue::genxRetire(self.raw, op.raw) };
         }
         for op in ops {

@@ -266,7 +266,7 @@ macro_rules! family {
 }
 
 macro_rules! views {
-    ($($variant:ident($view:ty) = $names:pat,)*) => {
+    ($($variant:ident($view:ty) = $($name:literal)|+,)*) => {
         /// Any op of our dialects.
         #[derive(Clone, Debug)]
         pub enum View<'c> {
@@ -278,7 +278,7 @@ macro_rules! views {
         impl<'c> Spec<'c> for View<'c> {
             fn of(op: Op<'c>) -> Option<Self> {
                 match op.name() {
-                    $($names => op.get().map(Self::$variant),)*
+                    $($($name)|+ => op.get().map(Self::$variant),)*
                     _ => None,
                 }
             }
@@ -290,6 +290,14 @@ macro_rules! views {
                 }
             }
         }
+
+        $(impl<'c> ir::Root<'c> for $view {
+            const OPS: &'static [&'static str] = &[$($name),+];
+
+            fn read(op: Op<'c>) -> Option<Self> {
+                op.get()
+            }
+        })*
 
         $(impl<'c> From<$view> for View<'c> {
             fn from(view: $view) -> Self {

@@ -54,7 +54,18 @@ pub struct OpState {
     pub region_count: usize,
 }
 
-pub type Pattern = unsafe extern "C" fn(state: *const c_void, op: MlirOperation, rewriter: MlirRewriterBase) -> bool;
+#[repr(C)]
+pub struct PatternInfo {
+    pub name: MlirStringRef,
+    pub root: MlirStringRef,
+    pub rule: usize,
+}
+
+#[repr(C)]
+pub struct PatternCallback {
+    pub call: unsafe extern "C" fn(*mut c_void, rule: usize, MlirOperation, MlirRewriterBase) -> bool,
+    pub state: *mut c_void,
+}
 
 pub type NumberSink = unsafe extern "C" fn(numbers: *mut c_void, bits: u64);
 
@@ -66,7 +77,6 @@ unsafe extern "C" {
 
     pub fn genxOpName(op: MlirOperation) -> MlirStringRef;
     pub fn genxPrevious(op: MlirOperation) -> MlirOperation;
-    pub fn genxFingerprint(op: MlirOperation) -> usize;
     pub fn genxShapeOf(ty: MlirType) -> Shape;
     pub fn genxI32Array(attribute: MlirAttribute, count: *mut usize) -> *const i32;
     pub fn genxNumberBits(attribute: MlirAttribute) -> u64;
@@ -88,7 +98,18 @@ unsafe extern "C" {
     pub fn genxRegisterPass(info: PassInfo);
     pub fn genxRunUpstream(running: *mut c_void, module: MlirOperation, text: MlirStringRef) -> bool;
     pub fn genxRunPipeline(running: *mut c_void, text: MlirStringRef) -> bool;
-    pub fn genxApplyGreedily(module: MlirOperation, pattern: Pattern, state: *const c_void);
+    pub fn genxIsSimplified(pass: *mut c_void) -> bool;
+    pub fn genxSetSimplified(pass: *mut c_void, is_simplified: bool);
+    pub fn genxFreezePatterns(
+        context: MlirContext,
+        infos: *const PatternInfo,
+        count: usize,
+        greedy: bool,
+    ) -> *mut c_void;
+    pub fn genxDestroyPatterns(set: *mut c_void);
+    pub fn genxApplyPatterns(set: *mut c_void, op: MlirOperation, callback: PatternCallback) -> bool;
+    pub fn genxWalkPatterns(set: *mut c_void, parent: MlirOperation, callback: PatternCallback) -> bool;
+    pub fn genxApplyGreedily(set: *mut c_void, module: MlirOperation, callback: PatternCallback);
     pub fn genxRetire(rewriter: MlirRewriterBase, op: MlirOperation);
     pub fn genxIsPure(op: MlirOperation) -> bool;
     pub fn genxIsDead(op: MlirOperation) -> bool;

@@ -1,10 +1,10 @@
 //! Passes written in Rust, as MLIR's pass manager and `genx-opt` see them.
 
-use std::{cell::Cell, collections::BTreeSet, ffi::c_void, sync::Mutex};
+use std::{collections::BTreeSet, ffi::c_void, sync::Mutex};
 
 use mlir_sys::*;
 
-use super::{Builder, Op, Result, budget, glue, hooks::guarded, text};
+use super::{Builder, Op, Pattern, Result, budget, glue, hooks::guarded, pattern, text};
 
 /// A pass on a module.
 pub struct Pass {
@@ -44,44 +44,42 @@ impl PassContext {
     /// Lets `edit` read and change the module.
     pub fn edit<T>(&mut self, edit: impl for<'c> FnOnce(Op<'c>, &Builder<'c>) -> Result<'c, T>) -> Option<T> {
         let module = Op::wrap(self.module);
-        unsafe {
-            let rewriter = mlirIRRewriterCreate(module.ir().raw);
-            let outcome = {
-                let builder = Builder::new(rewriter, module.location());
-                guarded(module.location(), || edit(module, &builder))
-            };
-            mlirIRRewriterDestroy(rewriter);
-            outcome
+        // SAFETY: the module is alive while its pass runs.
+        let rewriter = unsafe { mlirIRRewriterCreate(module.ir().raw) };
+        // SAFETY: the rewriter outlives the builder, and `edit` can keep no handle, since it is generic in `'c`.
+        let builder = unsafe { Builder::new(rewriter, module.location()) };
+        let outcome = guarded(module.location(), || edit(module, &builder));
+        if builder.has_edited() {
+            self.set_simplified(false);
         }
+        drop(builder);
+        // SAFETY: its only user is gone.
+        unsafe { mlirIRRewriterDestroy(rewriter) };
+        outcome
     }
 
-    /// Offers every op to `pattern`, with the builder before it, until nothing changes. The pattern says whether it
-    /// changed the IR. MLIR's greedy driver also folds, removes dead code and simplifies branches.
-    pub fn rewrite(&mut self, pattern: impl for<'c> Fn(Op<'c>, &Builder<'c>) -> Result<'c, bool>) -> Option<()> {
-        struct State<'a> {
-            pattern: &'a dyn for<'c> Fn(Op<'c>, &Builder<'c>) -> Result<'c, bool>,
-            failed: Cell<bool>,
-        }
-
-        unsafe extern "C" fn apply(state: *const c_void, op: MlirOperation, rewriter: MlirRewriterBase) -> bool {
-            let (state, op) = (unsafe { &*state.cast::<State>() }, Op::wrap(op));
-            if state.failed.get() || budget::is_overspent() {
-                return false;
-            }
-            let builder = unsafe { Builder::new(rewriter, op.location()) };
-            let changed = guarded(op.location(), || (state.pattern)(op, builder.before(op)));
-            state.failed.set(changed.is_none());
-            changed.unwrap_or(false)
-        }
-
-        let state = State { pattern: &pattern, failed: Cell::new(false) };
-        unsafe { glue::genxApplyGreedily(self.module, apply, (&raw const state).cast()) };
-        (!state.failed.get()).then_some(())
+    /// Applies `patterns` with MLIR's greedy driver, until nothing changes. The driver also folds, removes dead code and
+    /// simplifies branches. `run` calls a rule on an op, and says whether the rule applied.
+    pub fn rewrite<R>(
+        &mut self,
+        patterns: impl IntoIterator<Item = Pattern<R>>,
+        run: impl for<'c> Fn(&R, Op<'c>, &Builder<'c>) -> Result<'c, bool>,
+    ) -> Option<()> {
+        self.set_simplified(false);
+        // SAFETY: handles exist only within a step, and each step borrows `self` mutably.
+        unsafe { pattern::apply_greedily(Op::wrap(self.module), patterns, run) }
     }
 
-    /// A hash that changes with any edit of the module. It differs from run to run.
-    pub fn fingerprint(&self) -> usize {
-        unsafe { glue::genxFingerprint(self.module) }
+    /// Whether no pass has changed the module since [`Self::set_simplified`]. MLIR's analysis manager keeps this.
+    pub fn is_simplified(&self) -> bool {
+        // SAFETY: the pass is running.
+        unsafe { glue::genxIsSimplified(self.pass) }
+    }
+
+    /// Records whether the module has nothing left to fold or simplify. Any change clears it.
+    pub fn set_simplified(&mut self, is_simplified: bool) {
+        // SAFETY: the pass is running.
+        unsafe { glue::genxSetSimplified(self.pass, is_simplified) }
     }
 
     /// Verifies the module now. A pass calls this if bad input can make what it builds invalid.

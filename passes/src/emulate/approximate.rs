@@ -3,22 +3,24 @@
 use std::f64::consts;
 
 use genx_dialects::{
-    AluOp::{self, *},
+    AluOp::*,
     Element::{F16, F32},
-    FastMath, MathFunction,
+    FastMath, MathFunction, genx,
+    ir::{Builder, Op},
 };
+use genx_visa::Device;
 
 use super::expr::Expr;
 
-pub fn alu<'b, 'c>(kind: AluOp, inputs: &[Expr<'b, 'c>], fastmath: FastMath) -> Option<Expr<'b, 'c>> {
-    let x = inputs[0];
-    match (kind, x.element()) {
-        (Fdiv, F16 | F32) if fastmath.intersects(FastMath::ARCP | FastMath::AFN) => {
-            Some(x * inputs[1].uniformly(|divisor| divisor.unary(NativeInv)))
-        }
-        (Sqrt, F16 | F32) if fastmath.contains(FastMath::AFN) => Some(x.unary(NativeSqrt)),
-        _ => None,
-    }
+pub fn quotient<'b, 'c>(_: Op, alu: genx::Alu<'c>, b: &'b Builder<'c>, _: &Device) -> Option<Expr<'b, 'c>> {
+    let [x, y] = Expr::ends(b, &alu.inputs);
+    let is_allowed = matches!(x.element(), F16 | F32) && alu.fastmath.intersects(FastMath::ARCP | FastMath::AFN);
+    is_allowed.then(|| x * y.uniformly(|divisor| divisor.unary(NativeInv)))
+}
+
+pub fn root<'b, 'c>(_: Op, alu: genx::Alu<'c>, b: &'b Builder<'c>, _: &Device) -> Option<Expr<'b, 'c>> {
+    let x = Expr { b, value: alu.inputs[0] };
+    (matches!(x.element(), F16 | F32) && alu.fastmath.contains(FastMath::AFN)).then(|| x.unary(NativeSqrt))
 }
 
 /// `None` for a function that has no faster form.

@@ -4,6 +4,8 @@ use genx_dialects::{
     AluOp,
     CastOp::{self, *},
     Element::{self, *},
+    genx,
+    ir::{Builder, Op},
 };
 use genx_visa::{Device, Int64Op};
 
@@ -13,18 +15,38 @@ use super::{
     halves::Halves,
 };
 
+pub fn expand<'b, 'c>(op: Op<'c>, cast: genx::Cast<'c>, b: &'b Builder<'c>, device: &Device) -> Expr<'b, 'c> {
+    let (x, kind, to) = (Expr { b, value: cast.input }, cast.kind, op.result().shape().element);
+    match kind {
+        _ if x.element() == I1 => x.mask_to_number(kind, to),
+        _ if to == I1 => x.number_to_mask(kind),
+        Zext | Sext if device.int64.has(Int64Op::Add) => x.cast(kind, I32).cast(kind, to),
+        Zext | Sext => Halves::extend(kind, x).join(),
+        Trunc => x.halves().low.resize(to),
+        ClampSs | ClampSu | ClampUs | ClampUu => x.clamp_wide(kind, to),
+        Fconvert => x.change_format(to),
+        Sitofp | Uitofp => x.integer_to_float(kind, to),
+        Fptosi | Fptoui => x.float_to_integer(kind, to),
+    }
+}
+
 impl Expr<'_, '_> {
-    pub fn expand_cast(self, kind: CastOp, to: Element, device: &Device) -> Self {
+    fn mask_to_number(self, kind: CastOp, to: Element) -> Self {
+        let set = match kind {
+            Zext => 1,
+            Uitofp => to.float_bits(1.0),
+            Sitofp => to.float_bits(-1.0),
+            _ => u64::MAX,
+        };
+        self.select(self.constant_of(to, set), 0)
+    }
+
+    fn number_to_mask(self, kind: CastOp) -> Self {
         match kind {
-            _ if self.element() == I1 => self.mask_to_number(kind, to),
-            _ if to == I1 => self.number_to_mask(kind),
-            Zext | Sext if device.int64.has(Int64Op::Add) => self.cast(kind, I32).cast(kind, to),
-            Zext | Sext => Halves::extend(kind, self).join(),
-            Trunc => self.halves().low.resize(to),
-            ClampSs | ClampSu | ClampUs | ClampUu => self.clamp_wide(kind, to),
-            Fconvert => self.change_format(to),
-            Sitofp | Uitofp => self.integer_to_float(kind, to),
-            Fptosi | Fptoui => self.float_to_integer(kind, to),
+            Fptoui => self.ge(1.0),
+            Fptosi => self.le(-1.0),
+            _ if self.element() == I64 => self.halves().low.number_to_mask(kind),
+            _ => (self & 1).ne(0),
         }
     }
 

@@ -4,15 +4,17 @@ use genx_dialects::{
     AluOp::{self, Sdiv, Smulh, Srem, Udiv, Urem},
     CastOp,
     Element::{F32, I1, I32},
+    genx,
+    ir::{Builder, Op},
 };
-use genx_visa::Mark;
+use genx_visa::{Device, Mark};
 
 use super::expr::Expr;
 use crate::marks::marked;
 
 /// The result of a division whose divisor is the same constant in all lanes.
-pub fn by_constant<'b, 'c>(kind: AluOp, inputs: &[Expr<'b, 'c>]) -> Option<Expr<'b, 'c>> {
-    let (Sdiv | Srem | Udiv | Urem, &[dividend, constant]) = (kind, inputs) else { return None };
+pub fn by_constant<'b, 'c>(_: Op, alu: genx::Alu<'c>, b: &'b Builder<'c>, _: &Device) -> Option<Expr<'b, 'c>> {
+    let (kind, [dividend, constant]) = (alu.kind, Expr::ends(b, &alu.inputs));
     let divisor = constant.value.splat_bits().filter(|&bits| bits != 0 && constant.element() != I1)?;
     let quotient = match kind {
         Urem if divisor.is_power_of_two() => return Some(dividend & (divisor - 1)),
@@ -20,6 +22,19 @@ pub fn by_constant<'b, 'c>(kind: AluOp, inputs: &[Expr<'b, 'c>]) -> Option<Expr<
         _ => dividend.signed_quotient_by(constant.element().signed(divisor)),
     };
     Some(if matches!(kind, Sdiv | Udiv) { quotient } else { dividend - quotient * constant })
+}
+
+pub fn by_variable<'b, 'c>(_: Op, alu: genx::Alu<'c>, b: &'b Builder<'c>, _: &Device) -> Expr<'b, 'c> {
+    let [x, y] = Expr::ends(b, &alu.inputs);
+    let of_magnitudes = |kind| x.abs().binary(kind, y.uniformly(Expr::abs));
+    match (alu.kind, x.element()) {
+        (Sdiv | Udiv, I1) => x,
+        (_, I1) => x.constant(0),
+        (Sdiv, _) => of_magnitudes(Udiv).negated_by((x ^ y).sign_fill()),
+        (Srem, _) => of_magnitudes(Urem).negated_by(x.sign_fill()),
+        (Udiv, _) => x.unsigned_division(y).0,
+        _ => x.unsigned_division(y).1,
+    }
 }
 
 /// A reciprocal in fixed point: `n / divisor` is `n * multiplier >> (width + shift)`.
@@ -72,16 +87,6 @@ impl Expr<'_, '_> {
             (if looks_negative { high + self } else { high }).ashr(shift) - self.sign_fill()
         };
         if divisor < 0 { -quotient } else { quotient }
-    }
-
-    pub fn divide(self, kind: AluOp, divisor: Self) -> Self {
-        let of_magnitudes = |kind| self.abs().binary(kind, divisor.uniformly(Self::abs));
-        match kind {
-            Sdiv => of_magnitudes(Udiv).negated_by((self ^ divisor).sign_fill()),
-            Srem => of_magnitudes(Urem).negated_by(self.sign_fill()),
-            Udiv => self.unsigned_division(divisor).0,
-            _ => self.unsigned_division(divisor).1,
-        }
     }
 
     /// The quotient and the remainder.

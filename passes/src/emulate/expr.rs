@@ -4,7 +4,7 @@ use std::ops;
 
 use genx_dialects::{
     AluOp, CastOp, Element, FloatRelation, IntRelation, genx,
-    ir::{Builder, Value},
+    ir::{Builder, Op, Outcome, Result, Value},
 };
 
 /// A value, with the builder that its operators use. `>>` fills with zeros, and `/` is for floats.
@@ -12,6 +12,12 @@ use genx_dialects::{
 pub struct Expr<'b, 'c> {
     pub b: &'b Builder<'c>,
     pub value: Value<'c>,
+}
+
+impl<'c> Outcome<'c> for Expr<'_, 'c> {
+    fn finish(self, op: Op<'c>, b: &Builder<'c>) -> Result<'c, bool> {
+        self.value.finish(op, b)
+    }
 }
 
 /// An [`Expr`], or a number that stands for a constant with the shape of the other input.
@@ -97,8 +103,9 @@ macro_rules! comparisons {
 }
 
 impl<'b, 'c> Expr<'b, 'c> {
-    pub fn all(b: &'b Builder<'c>, values: &[Value<'c>]) -> Vec<Self> {
-        values.iter().map(|&value| Self { b, value }).collect()
+    /// The first and the last of `inputs`, which are the same for an op of one input.
+    pub fn ends(b: &'b Builder<'c>, inputs: &[Value<'c>]) -> [Self; 2] {
+        [inputs[0], inputs[inputs.len() - 1]].map(|value| Self { b, value })
     }
 
     pub fn with(self, value: Value<'c>) -> Self {

@@ -1,47 +1,73 @@
 //! Float ops in the formats that lack them, and the comparisons that the hardware lacks.
 
 use genx_dialects::{
-    AluOp::{self, *},
-    Element::{BF16, F16, F32},
+    AluOp::*,
+    Element::{BF16, F32},
     FastMath, FloatRelation, MathFunction, genx,
+    ir::{Builder, Op},
 };
+use genx_visa::Device;
 
 use super::expr::Expr;
 
-pub fn alu<'b, 'c>(kind: AluOp, inputs: &[Expr<'b, 'c>], fastmath: FastMath) -> Expr<'b, 'c> {
-    let x = inputs[0];
-    let math = |function| {
-        let call = genx::Math { function, inputs: vec![x.value], fastmath: FastMath::empty() };
-        x.with(x.b.value(call, x.value.shape()))
-    };
-    match (kind, x.element()) {
-        (Fneg, _) => (x.bits() ^ BF16.sign_bit()).bitcast(BF16),
-        (Fabs, _) => (x.bits() & !BF16.sign_bit()).bitcast(BF16),
-        (Fma, _) => x.convert(F32).fma_to_odd(inputs[1].convert(F32), inputs[2].convert(F32)).convert(BF16),
-        // An `f32` has over twice the digits, so rounding to it first changes no result.
-        (_, F16 | BF16) => {
-            let widened: Vec<_> = inputs.iter().map(|input| input.convert(F32).value).collect();
-            x.with(x.b.alu_with(kind, &widened, fastmath)).convert(x.element())
-        }
-        (Fdiv, _) => x.ieee_divide(inputs[1]),
-        (Sqrt, _) => x.ieee_sqrt(),
-        (Roundeven, _) => x.abs().round_magnitude().times_sign_of(x),
-        (Ftrunc, _) => x.abs().floor_from(x.abs().round_magnitude()).times_sign_of(x),
-        (Floor, _) => x.floor_from(x.unary(Roundeven)),
-        (Ceil, _) => -(-x).unary(Floor),
-        (NativeInv, _) => x.constant(1.0) / x,
-        (NativeSqrt, _) => x.unary(Sqrt),
-        (NativeRsqrt, _) => math(MathFunction::Rsqrt),
-        (NativeExp2, _) => math(MathFunction::Exp2),
-        (NativeLog2, _) => math(MathFunction::Log2),
-        (NativeSin, _) => math(MathFunction::Sin),
-        (NativeCos, _) => math(MathFunction::Cos),
-        (_, element) => unreachable!("{kind:?} needs no expansion on {element}"),
+/// Only `bf16` lacks these.
+pub fn sign<'b, 'c>(_: Op, alu: genx::Alu<'c>, b: &'b Builder<'c>, _: &Device) -> Expr<'b, 'c> {
+    let bits = Expr { b, value: alu.inputs[0] }.bits();
+    (if alu.kind == Fneg { bits ^ BF16.sign_bit() } else { bits & !BF16.sign_bit() }).bitcast(BF16)
+}
+
+/// Only `bf16` lacks it.
+pub fn fma<'b, 'c>(_: Op, alu: genx::Alu<'c>, b: &'b Builder<'c>, _: &Device) -> Expr<'b, 'c> {
+    let [x, y, z] = [0, 1, 2].map(|index| Expr { b, value: alu.inputs[index] }.convert(F32));
+    x.fma_to_odd(y, z).convert(BF16)
+}
+
+/// For 16-bit floats. An `f32` has over twice the digits, so rounding to it first changes no result.
+pub fn in_f32<'b, 'c>(_: Op, alu: genx::Alu<'c>, b: &'b Builder<'c>, _: &Device) -> Expr<'b, 'c> {
+    let x = Expr { b, value: alu.inputs[0] };
+    let widened: Vec<_> = alu.inputs.iter().map(|&input| x.with(input).convert(F32).value).collect();
+    x.with(b.alu_with(alu.kind, &widened, alu.fastmath)).convert(x.element())
+}
+
+pub fn quotient_or_root<'b, 'c>(op: Op, alu: genx::Alu<'c>, b: &'b Builder<'c>, device: &Device) -> Expr<'b, 'c> {
+    let [x, y] = Expr::ends(b, &alu.inputs);
+    match alu.kind {
+        _ if x.width() == 16 => in_f32(op, alu, b, device),
+        Fdiv => x.ieee_divide(y),
+        _ => x.ieee_sqrt(),
     }
 }
 
-pub fn compare<'b, 'c>(relation: FloatRelation, x: Expr<'b, 'c>, y: Expr<'b, 'c>) -> Expr<'b, 'c> {
+pub fn round<'b, 'c>(op: Op, alu: genx::Alu<'c>, b: &'b Builder<'c>, device: &Device) -> Expr<'b, 'c> {
+    let x = Expr { b, value: alu.inputs[0] };
+    match alu.kind {
+        _ if x.width() == 16 => in_f32(op, alu, b, device),
+        Roundeven => x.abs().round_magnitude().times_sign_of(x),
+        Ftrunc => x.abs().floor_from(x.abs().round_magnitude()).times_sign_of(x),
+        Floor => x.floor_from(x.unary(Roundeven)),
+        _ => -(-x).unary(Floor),
+    }
+}
+
+/// The hardware has no approximations of doubles, so those get the precise function.
+pub fn approximation<'b, 'c>(op: Op, alu: genx::Alu<'c>, b: &'b Builder<'c>, device: &Device) -> Expr<'b, 'c> {
+    let x = Expr { b, value: alu.inputs[0] };
+    let function = match alu.kind {
+        _ if x.width() == 16 => return in_f32(op, alu, b, device),
+        NativeInv => return x.constant(1.0) / x,
+        NativeSqrt => return x.unary(Sqrt),
+        NativeRsqrt => MathFunction::Rsqrt,
+        NativeExp2 => MathFunction::Exp2,
+        NativeLog2 => MathFunction::Log2,
+        NativeSin => MathFunction::Sin,
+        _ => MathFunction::Cos,
+    };
+    x.with(b.value(genx::Math { function, inputs: alu.inputs, fastmath: FastMath::empty() }, x.value.shape()))
+}
+
+pub fn compare<'b, 'c>(_: Op, fcmp: genx::Fcmp<'c>, b: &'b Builder<'c>, _: &Device) -> Expr<'b, 'c> {
     use FloatRelation::*;
+    let ([x, y], relation) = (Expr::ends(b, &[fcmp.lhs, fcmp.rhs]), fcmp.relation);
     match relation {
         _ if x.element() == BF16 => x.convert(F32).fcmp(relation, y.convert(F32)),
         One => x.lt(y) | x.gt(y),

@@ -6,7 +6,9 @@ use genx_dialects::{
     AluOp, CastOp,
     Element::{I32, I64},
     IntRelation, Literal, Region, View, genx,
+    ir::{Builder, Op},
 };
+use genx_visa::Device;
 
 use super::expr::Expr;
 use crate::idioms::inputs_of;
@@ -18,17 +20,19 @@ pub struct Halves<'b, 'c> {
 }
 
 /// A shift by 32 or more needs only one half. That is cheaper than joining two that are apart.
-pub fn shift_past_half<'b, 'c>(kind: AluOp, inputs: &[Expr<'b, 'c>]) -> Option<Expr<'b, 'c>> {
-    let (AluOp::Shl | AluOp::Lshr | AluOp::Ashr, &[x, count]) = (kind, inputs) else { return None };
+pub fn shift_past_half<'b, 'c>(_: Op, alu: genx::Alu<'c>, b: &'b Builder<'c>, _: &Device) -> Option<Expr<'b, 'c>> {
+    let [x, count] = Expr::ends(b, &alu.inputs);
     let count = count.value.splat_bits().filter(|count| x.element() == I64 && (32..64).contains(count))?;
     let halves = x.separate_halves()?;
-    Some(halves.shift(kind, halves.low.constant(count)).join())
+    Some(halves.shift(alu.kind, halves.low.constant(count)).join())
 }
 
-/// The low half, if it is at hand or is the high half of something else.
-pub fn low_dwords<'b, 'c>(x: Expr<'b, 'c>) -> Option<Expr<'b, 'c>> {
+/// Narrows from the low half, if that is at hand or is the high half of something else.
+pub fn truncate<'b, 'c>(op: Op, cast: genx::Cast<'c>, b: &'b Builder<'c>, _: &Device) -> Option<Expr<'b, 'c>> {
+    let x = Some(Expr { b, value: cast.input }).filter(|x| x.element() == I64)?;
     let shifted = inputs_of(AluOp::Lshr, x.value).filter(|[_, count]| count.splat_bits() == Some(32));
-    shifted.map(|[wide, _]| x.with(wide).halves().high).or_else(|| Some(x.separate_halves()?.low))
+    let low = shifted.map(|[wide, _]| x.with(wide).halves().high).or_else(|| Some(x.separate_halves()?.low))?;
+    Some(low.resize(op.result().shape().element))
 }
 
 impl<'b, 'c> Expr<'b, 'c> {

@@ -1,84 +1,134 @@
-//! Integer ops on 8 to 64 bits.
+//! Integer ops on 1 to 64 bits. The set lanes of an `i1` are 1 when unsigned and -1 when signed.
 
 use genx_dialects::{
-    AluOp::{self, *},
+    AluOp::*,
     CastOp,
-    Element::{self, I16, I32, I64},
+    Element::{self, I1, I16, I32, I64},
+    IntRelation, genx,
+    ir::{Builder, Op},
 };
 use genx_visa::{Device, Int64Op};
 
 use super::{expr::Expr, halves::Halves};
 
-pub fn alu<'b, 'c>(kind: AluOp, inputs: &[Expr<'b, 'c>], device: &Device) -> Expr<'b, 'c> {
-    let (x, y) = (inputs[0], inputs[inputs.len() - 1]);
-    match kind {
-        Sdiv | Srem | Udiv | Urem => x.divide(kind, y),
-        _ if x.element() == I64 => x.wide_alu(kind, y, device),
-        _ => x.narrow_alu(kind, y),
+/// Halves that are apart stay so, and constant ones become immediates. Other lanes need not be taken apart.
+pub fn logic<'b, 'c>(_: Op, alu: genx::Alu<'c>, b: &'b Builder<'c>, _: &Device) -> Expr<'b, 'c> {
+    let [x, y] = Expr::ends(b, &alu.inputs);
+    if x.known_halves().is_some() || y.known_halves().is_some() {
+        x.halves().zip(y.halves(), |x, y| x.binary(alu.kind, y)).join()
+    } else {
+        x.bitcast(I32).binary(alu.kind, y.bitcast(I32)).bitcast(I64)
+    }
+}
+
+pub fn sum<'b, 'c>(_: Op, alu: genx::Alu<'c>, b: &'b Builder<'c>, _: &Device) -> Expr<'b, 'c> {
+    let [x, y] = Expr::ends(b, &alu.inputs);
+    match (alu.kind, x.element()) {
+        (Abs, I1) => x,
+        (Abs, _) => x.negated_by(x.sign_fill()),
+        (_, I1) => x ^ y,
+        (Add, _) => (x.halves() + y.halves()).join(),
+        _ => (x.halves() - y.halves()).join(),
+    }
+}
+
+pub fn saturating_sum<'b, 'c>(_: Op, alu: genx::Alu<'c>, b: &'b Builder<'c>, _: &Device) -> Expr<'b, 'c> {
+    let [x, y] = Expr::ends(b, &alu.inputs);
+    match (alu.kind, x.element()) {
+        (SaddSat | UaddSat, I1) => x | y,
+        (_, I1) => x & !y,
+        (UaddSat, _) => (x + y).unless((x + y).ult(y), -1),
+        (UsubSat, _) => (x - y).unless(x.ult(y), 0),
+        (SaddSat, _) => x.saturate(x + y, !(x ^ y)),
+        _ => x.saturate(x - y, x ^ y),
+    }
+}
+
+pub fn product<'b, 'c>(_: Op, alu: genx::Alu<'c>, b: &'b Builder<'c>, device: &Device) -> Expr<'b, 'c> {
+    let [x, y] = Expr::ends(b, &alu.inputs);
+    match (alu.kind, x.element()) {
+        (Mul, I1) => x & y,
+        (Mul, I64) => x.product_by_shifts(y, device).unwrap_or_else(|| (x.halves() * y.halves()).join()),
+        (Mul, element) => (x.resize(I16) * y.resize(I16)).resize(element),
+        (_, I1) => x.constant(0),
+        (Umulh, I64) => x.wide_high_product(y),
+        (_, I64) => x.umulh(y) - (x.sign_fill() & y) - (y.sign_fill() & x),
+        (kind, element) => {
+            let extension = if kind == Smulh { CastOp::Sext } else { CastOp::Zext };
+            let twice = Element::integer(2 * x.width()).expect("only bytes and words are left");
+            ((x.cast(extension, twice) * y.cast(extension, twice)) >> x.width()).resize(element)
+        }
+    }
+}
+
+/// Of the narrower integers, a device lacks only rotations.
+pub fn shift<'b, 'c>(_: Op, alu: genx::Alu<'c>, b: &'b Builder<'c>, _: &Device) -> Expr<'b, 'c> {
+    let [x, y] = Expr::ends(b, &alu.inputs);
+    match x.element() {
+        I1 => x,
+        I64 => x.halves().shift(alu.kind, y.halves().low).join(),
+        _ => x.funnel_left(x, y.count_bits(x.width() - 1)),
+    }
+}
+
+pub fn min_max<'b, 'c>(_: Op, alu: genx::Alu<'c>, b: &'b Builder<'c>, _: &Device) -> Expr<'b, 'c> {
+    let [x, y] = Expr::ends(b, &alu.inputs);
+    match (alu.kind, x.element()) {
+        (Umin | Smax, I1) => x & y,
+        (_, I1) => x | y,
+        (Smin, _) => x.lt(y).select(x, y),
+        (Smax, _) => x.lt(y).select(y, x),
+        (Umin, _) => x.ult(y).select(x, y),
+        _ => x.ult(y).select(y, x),
+    }
+}
+
+/// Counts or reverses bits, which the hardware does only in dwords.
+pub fn bit_op<'b, 'c>(_: Op, alu: genx::Alu<'c>, b: &'b Builder<'c>, _: &Device) -> Expr<'b, 'c> {
+    let x = Expr { b, value: alu.inputs[0] };
+    let result = match (alu.kind, x.element()) {
+        (Ctlz | Cttz, I1) => !x,
+        (_, I1) => x,
+        (Ctpop, I64) => {
+            let counts = x.halves().map(|half| half.unary(Ctpop));
+            counts.low + counts.high
+        }
+        (Ctlz, I64) => x.halves().count_zeros(Ctlz),
+        (Cttz, I64) => x.halves().swapped().count_zeros(Cttz),
+        (_, I64) => x.halves().swapped().map(|half| half.unary(Bitreverse)).join(),
+        (Ctpop, _) => x.resize(I32).unary(Ctpop),
+        (Ctlz, _) => x.resize(I32).unary(Ctlz) - (32 - x.width()),
+        (Cttz, _) => x.resize(I32).unary(Bitreverse).unary(Ctlz).umin(x.width()),
+        _ => x.resize(I32).unary(Bitreverse) >> (32 - x.width()),
+    };
+    result.resize(x.element())
+}
+
+pub fn compare<'b, 'c>(_: Op, icmp: genx::Icmp<'c>, b: &'b Builder<'c>, _: &Device) -> Expr<'b, 'c> {
+    use IntRelation::*;
+    let [x, y] = Expr::ends(b, &[icmp.lhs, icmp.rhs]);
+    match icmp.relation {
+        relation if x.element() == I64 => x.halves().compare(relation, y.halves()),
+        Eq => !(x ^ y),
+        Ne => x ^ y,
+        Ult | Sgt => !x & y,
+        Ule | Sge => !x | y,
+        Ugt | Slt => x & !y,
+        Uge | Sle => x | !y,
+    }
+}
+
+/// Floats that the device lacks are selected as integers.
+pub fn select<'b, 'c>(_: Op, select: genx::Select<'c>, b: &'b Builder<'c>, _: &Device) -> Expr<'b, 'c> {
+    let [condition, x, y] = [select.condition, select.on_true, select.on_false].map(|value| Expr { b, value });
+    match x.element() {
+        I1 => (condition & x) | (!condition & y),
+        I64 => x.halves().zip(y.halves(), |x, y| condition.select(x, y)).join(),
+        element => condition.select(x.bits(), y.bits()).bitcast(element),
     }
 }
 
 impl Expr<'_, '_> {
-    /// `y` is ignored by ops of one input.
-    fn narrow_alu(self, kind: AluOp, y: Self) -> Self {
-        let (x, width) = (self, self.width());
-        let high_product = |extension| {
-            let twice = Element::integer(2 * width).expect("only bytes and words lack a high product");
-            (x.cast(extension, twice) * y.cast(extension, twice)) >> width
-        };
-        let result = match kind {
-            Mul => x.resize(I16) * y.resize(I16),
-            Smulh => high_product(CastOp::Sext),
-            Umulh => high_product(CastOp::Zext),
-            Rotl => x.funnel_left(x, y.count_bits(width - 1)),
-            Ctpop => x.resize(I32).unary(Ctpop),
-            Ctlz => x.resize(I32).unary(Ctlz) - (32 - width),
-            Cttz => x.resize(I32).unary(Bitreverse).unary(Ctlz).umin(width),
-            Bitreverse => x.resize(I32).unary(Bitreverse) >> (32 - width),
-            _ => unreachable!("{kind:?} needs no expansion on {}", x.element()),
-        };
-        result.resize(x.element())
-    }
-
-    fn wide_alu(self, kind: AluOp, y: Self, device: &Device) -> Self {
-        let x = self;
-        match kind {
-            And | Or | Xor => x.wide_logic(kind, y),
-            Add => (x.halves() + y.halves()).join(),
-            Sub => (x.halves() - y.halves()).join(),
-            Mul => x.product_by_shifts(y, device).unwrap_or_else(|| (x.halves() * y.halves()).join()),
-            Umulh => x.wide_high_product(y),
-            Smulh => x.umulh(y) - (x.sign_fill() & y) - (y.sign_fill() & x),
-            Shl | Lshr | Ashr | Rotl => x.halves().shift(kind, y.halves().low).join(),
-            Smin => x.lt(y).select(x, y),
-            Smax => x.lt(y).select(y, x),
-            Umin => x.ult(y).select(x, y),
-            Umax => x.ult(y).select(y, x),
-            Abs => x.negated_by(x.sign_fill()),
-            UaddSat => (x + y).unless((x + y).ult(y), -1),
-            UsubSat => (x - y).unless(x.ult(y), 0),
-            SaddSat => x.saturate(x + y, !(x ^ y)),
-            SsubSat => x.saturate(x - y, x ^ y),
-            Ctpop => {
-                let counts = x.halves().map(|half| half.unary(Ctpop));
-                (counts.low + counts.high).resize(I64)
-            }
-            Ctlz => x.halves().count_zeros(Ctlz).resize(I64),
-            Cttz => x.halves().swapped().count_zeros(Cttz).resize(I64),
-            Bitreverse => x.halves().swapped().map(|half| half.unary(Bitreverse)).join(),
-            _ => unreachable!("{kind:?} is no integer op"),
-        }
-    }
-
-    /// Halves that are apart stay so, and constant ones become immediates. Other lanes need not be taken apart.
-    fn wide_logic(self, kind: AluOp, y: Self) -> Self {
-        if self.known_halves().is_some() || y.known_halves().is_some() {
-            self.halves().zip(y.halves(), |x, y| x.binary(kind, y)).join()
-        } else {
-            self.bitcast(I32).binary(kind, y.bitcast(I32)).bitcast(I64)
-        }
-    }
-
     /// The product with a constant of one set bit, or of two if 64-bit shifts and sums are cheap.
     fn product_by_shifts(self, factor: Self, device: &Device) -> Option<Self> {
         let factor = factor.value.splat_bits()?;

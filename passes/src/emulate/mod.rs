@@ -1,7 +1,7 @@
 //! Stage 4: arithmetic that the device lacks becomes arithmetic that it has.
 //!
 //! [`native`] says which ops are single instructions. Every other op has an expansion into simpler ones, which may
-//! need expanding in their turn.
+//! need expanding in their turn, or is refused.
 
 mod approximate;
 mod cast;
@@ -14,18 +14,20 @@ mod ieee;
 mod integer;
 mod math;
 mod native;
-mod predicate;
 mod refuse;
 mod special;
 
 use genx_dialects::{
-    AluOp, CastOp, Element, Function, View, genx,
-    ir::{Builder, Op, Pass, Result, Value},
+    AluOp::*,
+    CastOp::Trunc,
+    Element, Function, View, genx,
+    ir::{Op, Pass, PassContext, PatternKind, Result, Value},
+    lowerings, optimizations,
 };
 use genx_visa::Device;
 
+use self::native::is_native;
 pub use self::refuse::can_hold_sums;
-use self::{expr::Expr, native::is_native};
 use crate::{Target, pass};
 
 pub const PASSES: &[Pass] = &[
@@ -37,44 +39,101 @@ pub const PASSES: &[Pass] = &[
             pass::sequence(context, ["genx-expand-arithmetic", "genx-simplify", "cse", "genx-check-arithmetic"])
         },
     },
-    Pass {
-        name: "genx-expand-arithmetic",
-        summary: "Build the arithmetic that the device lacks from the arithmetic that it has",
-        options: Target::OPTIONS,
-        run: |context| pass::rewrite_for_target(context, |op, b, target| rewrite(op, b, target.device)),
-    },
-    Pass {
-        name: "genx-check-arithmetic",
-        summary: "Check that each arithmetic op is one instruction on the device",
-        options: Target::OPTIONS,
-        run: |context| {
-            let device = Target::of(context)?.device;
-            pass::postcondition(context, |op| {
-                let leftover = || format!("{} is not one instruction on {}", op.name(), device.name);
-                refuse::reason(op, device).or_else(|| (!is_native(op, device)).then(leftover))
-            })
-        },
-    },
+    EXPAND,
+    CHECK,
 ];
 
-fn rewrite<'c>(op: Op<'c>, b: &Builder<'c>, device: &Device) -> Result<'c, bool> {
-    if let Some(reason) = refuse::reason(op, device) {
-        return Err(op.error(reason));
+const EXPAND: Pass = Pass {
+    name: "genx-expand-arithmetic",
+    summary: "Build the arithmetic that the device lacks from the arithmetic that it has",
+    options: Target::OPTIONS,
+    run: expand,
+};
+
+const CHECK: Pass = Pass {
+    name: "genx-check-arithmetic",
+    summary: "Check that each arithmetic op is one instruction on the device",
+    options: Target::OPTIONS,
+    run: check,
+};
+
+optimizations! {
+    /// Forms that are faster than the op itself, even on a device that has it.
+    static SHORTCUTS(&Device) = {
+        "divide-by-constant": genx::Alu[Sdiv, Udiv, Srem, Urem] => divide::by_constant,
+        "approximate-fdiv": genx::Alu[Fdiv] => approximate::quotient,
+        "approximate-sqrt": genx::Alu[Sqrt] => approximate::root,
+        "shift-past-half": genx::Alu[Shl, Lshr, Ashr] => halves::shift_past_half,
+        "truncate-to-low-dwords": genx::Cast[Trunc] => halves::truncate,
     }
-    let needs_expansion = || !is_native(op, device) && !awaits_halves(op, device);
-    if needs_expansion() && assumes_nearest(op) && !Function::rounds_to_nearest(op) {
+}
+
+lowerings! {
+    /// Each is offered only the ops that are not native.
+    static EXPANSIONS(&Device) = {
+        "expand-logic": genx::Alu[And, Or, Xor] => integer::logic,
+        "expand-sum": genx::Alu[Add, Sub, Abs] => integer::sum,
+        "expand-saturating-sum": genx::Alu[SaddSat, UaddSat, SsubSat, UsubSat] => integer::saturating_sum,
+        "expand-product": genx::Alu[Mul, Smulh, Umulh] => integer::product,
+        "expand-division": genx::Alu[Sdiv, Udiv, Srem, Urem] => divide::by_variable,
+        "expand-shift": genx::Alu[Shl, Lshr, Ashr, Rotl] => integer::shift,
+        "expand-min-max": genx::Alu[Smin, Smax, Umin, Umax] => integer::min_max,
+        "expand-bit-op": genx::Alu[Ctpop, Ctlz, Cttz, Bitreverse] => integer::bit_op,
+        "expand-icmp": genx::Icmp => integer::compare,
+        "expand-select": genx::Select => integer::select,
+        "expand-sign": genx::Alu[Fneg, Fabs] => float::sign,
+        "expand-fma": genx::Alu[Fma] => float::fma,
+        "compute-in-f32": genx::Alu[Fadd, Fsub, Fmul, Fmin, Fmax, Fsat] => float::in_f32,
+        "expand-fdiv-sqrt": genx::Alu[Fdiv, Sqrt] => float::quotient_or_root,
+        "expand-rounding": genx::Alu[Floor, Ceil, Ftrunc, Roundeven] => float::round,
+        "expand-approximation":
+            genx::Alu[NativeInv, NativeSqrt, NativeRsqrt, NativeExp2, NativeLog2, NativeSin, NativeCos]
+            => float::approximation,
+        "expand-fcmp": genx::Fcmp => float::compare,
+        "expand-math": genx::Math => math::expand,
+        "expand-cast": genx::Cast => cast::expand,
+        "expand-dp4a": genx::Dp4a => special::dot_product,
+        "expand-bfn": genx::Bfn => special::boolean_function,
+        "expand-hardware-id": genx::HardwareId => special::hardware_id,
+        "expand-thread-origin": genx::ReadRegister => special::thread_origin,
+    }
+}
+
+fn expand(context: &mut PassContext) -> Option<()> {
+    let device = Target::of(context)?.device;
+    pass::rewrite_with(context, &[refuse::PATTERNS, SHORTCUTS, EXPANSIONS], |pattern, op, b| {
+        let is_offered = match pattern.kind {
+            PatternKind::Check => true,
+            PatternKind::Optimization => is_due(op, device).map(|_| true)?,
+            PatternKind::Lowering => is_due(op, device)?,
+        };
+        Ok(is_offered && (pattern.rule)(op, b, device)?)
+    })
+}
+
+fn check(context: &mut PassContext) -> Option<()> {
+    let device = Target::of(context)?.device;
+    pass::each_function_with(context, refuse::PATTERNS, |function, b, refusals| {
+        refusals.walk(function.0, b, |rule, op| rule(op, b, device))?;
+        let Some(op) = function.ops().into_iter().find(|&op| !is_native(op, device)) else { return Ok(()) };
+        Err(op.error(format_args!("{} is not one instruction on {}", op.name(), device.name)))
+    })
+}
+
+/// Whether `op` is to be expanded now. It is an error if it cannot be, in the rounding mode of its function.
+fn is_due<'c>(op: Op<'c>, device: &Device) -> Result<'c, bool> {
+    let is_due = !is_native(op, device) && !awaits_halves(op, device);
+    if is_due && assumes_nearest(op) && !Function::rounds_to_nearest(op) {
         let (name, device) = (op.name(), device.name);
-        return Err(op.error(format_args!(
+        return Err(op.unsupported(format_args!(
             "on {device}, this `{name}` is built from ops that must round to nearest; move it to a function that does"
         )));
     }
-    let replacement = shortcut(op, b).or_else(|| needs_expansion().then(|| expand(op, b, device))?);
-    Ok(replacement.map(|replacement| b.replace(op, replacement.value)).is_some())
+    Ok(is_due)
 }
 
 /// Whether the expansion of `op` may compute with floats.
 fn assumes_nearest(op: Op) -> bool {
-    use AluOp::*;
     match op.view() {
         View::Alu(genx::Alu { kind: Sdiv | Udiv | Srem | Urem, inputs, .. }) => inputs[1].splat_bits().is_none(),
         View::Alu(genx::Alu { kind: Fneg | Fabs, .. }) | View::Fcmp(_) | View::Select(_) => false,
@@ -87,43 +146,4 @@ fn assumes_nearest(op: Op) -> bool {
 fn awaits_halves(op: Op, device: &Device) -> bool {
     let wide_inputs = op.operands().into_iter().filter(|input| input.shape().element == Element::I64);
     wide_inputs.filter_map(Value::definition).any(|input| !is_native(input, device))
-}
-
-/// A form that is faster than the op itself, even on a device that has it.
-fn shortcut<'b, 'c>(op: Op<'c>, b: &'b Builder<'c>) -> Option<Expr<'b, 'c>> {
-    match op.view() {
-        View::Alu(genx::Alu { kind, inputs, fastmath }) => {
-            let inputs = Expr::all(b, &inputs);
-            divide::by_constant(kind, &inputs)
-                .or_else(|| approximate::alu(kind, &inputs, fastmath))
-                .or_else(|| halves::shift_past_half(kind, &inputs))
-        }
-        View::Cast(genx::Cast { kind: CastOp::Trunc, input }) if input.shape().element == Element::I64 => {
-            Some(halves::low_dwords(Expr::all(b, &[input])[0])?.resize(op.result().shape().element))
-        }
-        _ => None,
-    }
-}
-
-/// The result of an op that is not native.
-fn expand<'b, 'c>(op: Op<'c>, b: &'b Builder<'c>, device: &Device) -> Option<Expr<'b, 'c>> {
-    if !special::is_native(&op.view(), device) {
-        return special::expand(op, b, device);
-    }
-    let inputs = Expr::all(b, &op.operands());
-    let (x, y) = (inputs[0], inputs[inputs.len() - 1]);
-    Some(match (op.view(), y.element()) {
-        (View::Alu(alu), Element::I1) => predicate::alu(alu.kind, x, y),
-        (View::Alu(alu), element) if element.is_float() => float::alu(alu.kind, &inputs, alu.fastmath),
-        (View::Alu(alu), _) => integer::alu(alu.kind, &inputs, device),
-        (View::Math(math), _) => math::expand(math.function, &inputs, math.fastmath),
-        (View::Cast(cast), _) => x.expand_cast(cast.kind, op.result().shape().element, device),
-        (View::Icmp(icmp), Element::I1) => predicate::compare(icmp.relation, x, y),
-        (View::Icmp(icmp), _) => x.halves().compare(icmp.relation, y.halves()),
-        (View::Fcmp(fcmp), _) => float::compare(fcmp.relation, x, y),
-        (View::Select(_), Element::I1) => (x & inputs[1]) | (!x & y),
-        (View::Select(_), Element::I64) => inputs[1].halves().zip(y.halves(), |a, b| x.select(a, b)).join(),
-        (View::Select(_), element) => x.select(inputs[1].bits(), y.bits()).bitcast(element),
-        _ => return None,
-    })
 }

@@ -20,8 +20,11 @@ pub fn is_native(op: Op, device: &Device) -> bool {
             has_type(lhs.shape().element, device) && matches!(relation, Oeq | Une | Olt | Ole | Ogt | Oge)
         }
         View::Select(_) => takes(result(), Int64Op::Select, device),
-        View::Math(_) => false,
-        view => super::special::is_native(&view, device),
+        View::Math(_) | View::HardwareId(_) => false,
+        View::Dp4a(_) => device.dp4a,
+        View::Bfn(_) => device.bfn,
+        View::ReadRegister(read) => device.media_walker || super::special::walker_axis(&read.name).is_none(),
+        _ => true,
     }
 }
 

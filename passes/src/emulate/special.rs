@@ -1,61 +1,21 @@
-//! Barriers, registers and instructions that only some devices have.
+//! Registers and instructions that only some devices have.
 
 use genx_dialects::{
     AluOp::{SaddSat, UaddSat},
-    Axis, CastOp, Coordinate, Element, Region, View,
-    genx::{self, RecodeOp, SyncOp},
+    Axis, CastOp, Coordinate, Element, Region, genx,
     ir::{Builder, Op},
 };
 use genx_visa::{Device, Predefined};
 
 use super::expr::Expr;
 
-/// What `device` lacks to run an op that nothing can stand in for.
-pub fn missing(view: &View, device: &Device) -> Option<&'static str> {
-    let (has, feature) = match view {
-        View::Sync(genx::Sync { kind: SyncOp::NamedSignal | SyncOp::NamedWait, .. }) => {
-            (device.named_barriers, "named barriers")
-        }
-        View::Recode(genx::Recode { kind: RecodeOp::ToHf8 | RecodeOp::FromHf8, .. }) => (device.hf8, "hf8 conversions"),
-        View::Recode(_) => (device.narrow_floats, "tf32 or bf8 conversions, or stochastic rounding"),
-        View::Dpasw(_) => (device.fused_eus && device.dpas_lanes.is_some(), "dpasw instruction"),
-        View::ReadRegister(read) if read.name == Predefined::Color.name() => (device.media_walker, "thread colour"),
-        View::WriteRegister(write)
-            if write.name == Predefined::Timestamp.name() && write.offset == Predefined::PAUSE_COUNTER =>
-        {
-            (device.pause_counter, "pause counter")
-        }
-        _ => return None,
-    };
-    (!has).then_some(feature)
-}
-
-pub fn is_native(view: &View, device: &Device) -> bool {
-    match view {
-        View::Dp4a(_) => device.dp4a,
-        View::Bfn(_) => device.bfn,
-        View::HardwareId(_) => false,
-        View::ReadRegister(read) => device.media_walker || walker_axis(&read.name).is_none(),
-        _ => true,
-    }
-}
-
-/// The result of an op of these that is not native.
-pub fn expand<'b, 'c>(op: Op<'c>, b: &'b Builder<'c>, device: &Device) -> Option<Expr<'b, 'c>> {
-    Some(match op.view() {
-        View::Dp4a(dp4a) => dot_product(dp4a, b),
-        View::Bfn(genx::Bfn { table, x, y, z }) => boolean_function(table, &Expr::all(b, &[x, y, z])),
-        View::HardwareId(_) => hardware_id(b, device),
-        View::ReadRegister(read) => {
-            let launch = genx::Launch { coordinate: Coordinate::GroupId, axis: walker_axis(&read.name)? };
-            Expr { b, value: b.value(launch, Element::I32.scalar()) }.resize(Element::I16)
-        }
-        _ => return None,
-    })
-}
-
 /// Without a media walker, a thread's origin is its group's id.
-fn walker_axis(register: &str) -> Option<Axis> {
+pub fn thread_origin<'b, 'c>(_: Op, read: genx::ReadRegister, b: &'b Builder<'c>, _: &Device) -> Option<Expr<'b, 'c>> {
+    let launch = genx::Launch { coordinate: Coordinate::GroupId, axis: walker_axis(&read.name)? };
+    Some(Expr { b, value: b.value(launch, Element::I32.scalar()) }.resize(Element::I16))
+}
+
+pub fn walker_axis(register: &str) -> Option<Axis> {
     match Predefined::from_name(register)? {
         Predefined::ThreadX => Some(Axis::X),
         Predefined::ThreadY => Some(Axis::Y),
@@ -63,7 +23,7 @@ fn walker_axis(register: &str) -> Option<Axis> {
     }
 }
 
-fn dot_product<'b, 'c>(dp4a: genx::Dp4a<'c>, b: &'b Builder<'c>) -> Expr<'b, 'c> {
+pub fn dot_product<'b, 'c>(_: Op, dp4a: genx::Dp4a<'c>, b: &'b Builder<'c>, _: &Device) -> Expr<'b, 'c> {
     let (accumulator, lanes) = (Expr { b, value: dp4a.accumulator }, dp4a.a.shape().lanes);
     let byte = |dwords, index| {
         let bytes = b.read(b.bitcast(dwords, Element::I8), Region::strided(index, lanes, 4), lanes);
@@ -81,7 +41,8 @@ fn dot_product<'b, 'c>(dp4a: genx::Dp4a<'c>, b: &'b Builder<'c>) -> Expr<'b, 'c>
 }
 
 /// An exclusive or of products of the inputs.
-fn boolean_function<'b, 'c>(table: u32, inputs: &[Expr<'b, 'c>]) -> Expr<'b, 'c> {
+pub fn boolean_function<'b, 'c>(_: Op, bfn: genx::Bfn<'c>, b: &'b Builder<'c>, _: &Device) -> Expr<'b, 'c> {
+    let (table, inputs) = (bfn.table, [bfn.x, bfn.y, bfn.z].map(|value| Expr { b, value }));
     let has_term = |&term: &usize| (0..8).filter(|row| row & !term == 0 && table >> row & 1 == 1).count() % 2 == 1;
     let product = |term: usize| {
         let factors = (0..3).filter(|input| term >> input & 1 == 1).map(|input| inputs[input]);
@@ -91,7 +52,7 @@ fn boolean_function<'b, 'c>(table: u32, inputs: &[Expr<'b, 'c>]) -> Expr<'b, 'c>
 }
 
 /// The fields of `%sr0` that say where the thread runs, without the gaps between them.
-fn hardware_id<'b, 'c>(b: &'b Builder<'c>, device: &Device) -> Expr<'b, 'c> {
+pub fn hardware_id<'b, 'c>(_: Op, _: genx::HardwareId, b: &'b Builder<'c>, device: &Device) -> Expr<'b, 'c> {
     let read = |register: Predefined| {
         let value = b.value(genx::ReadRegister { name: register.name().to_owned(), offset: 0 }, Element::I32.scalar());
         Expr { b, value }

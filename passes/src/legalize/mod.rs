@@ -37,12 +37,7 @@ pub const PASSES: &[Pass] = &[
         run: |context| pass::sequence(context, STEPS),
     },
     messages::PASS,
-    Pass {
-        name: "genx-lower-shuffles",
-        summary: "Turn each shuffle into a few region writes",
-        options: &[],
-        run: |context| pass::rewrite(context, |op, b| Ok(shuffles::lower(op, b))),
-    },
+    shuffles::PASS,
     Pass {
         name: "genx-fuse-logic",
         summary: "Turn bitwise ops over at most three values into one bfn",
@@ -55,12 +50,7 @@ pub const PASSES: &[Pass] = &[
         options: Target::OPTIONS,
         run: |context| pass::each_function_for_target(context, regions::lower),
     },
-    Pass {
-        name: "genx-lower-predicates",
-        summary: "Leave only the moves and casts of predicates that flag registers have",
-        options: &[],
-        run: |context| pass::rewrite(context, |op, b| Ok(predicates::lower(op, b))),
-    },
+    predicates::PASS,
     Pass {
         name: "genx-write-immediates",
         summary: "Write the constants that inline assembly takes as immediates into its text",

@@ -5,26 +5,26 @@
 
 use genx_dialects::{
     AluOp, Element, IntRelation, Literal, Shape, View, VoteOp, genx,
-    ir::{Builder, Op, Use, Value},
+    ir::{Builder, Op, Pass, Use, Value},
+    lowerings,
 };
 
-use crate::{bales::is_branch_vote, planning::pieces::PREDICATE_PART as PART};
+use crate::{bales::is_branch_vote, pass, planning::pieces::PREDICATE_PART as PART};
 
-pub fn lower<'c>(op: Op<'c>, b: &Builder<'c>) -> bool {
-    let Some(shape) = op.optional_result().and_then(|result| result.ty().shape()) else { return false };
-    let replacement = match op.view() {
-        View::Read(read) if shape.is_mask() && !is_native_read(op, &read) => read_lanes(read, shape, b),
-        View::Write(write) if shape.is_mask() && !is_native_write(&write) => write_lanes(write, b),
-        View::Vote(genx::Vote { kind, input }) if !is_branch_vote(op) => vote(kind, input, b),
-        View::Bitcast(genx::Bitcast { input }) => match (input.shape(), shape) {
-            (from, to) if is_native_bitcast(from, to) => return false,
-            (from, to) if from.is_mask() => resized(b.concat(&words_of(input, b)), to, b),
-            _ => from_bits(input, b),
-        },
-        _ => return false,
-    };
-    b.replace(op, replacement);
-    true
+pub const PASS: Pass = Pass {
+    name: "genx-lower-predicates",
+    summary: "Leave only the moves and casts of predicates that flag registers have",
+    options: &[],
+    run: |context| pass::rewrite(context, &[PATTERNS]),
+};
+
+lowerings! {
+    static PATTERNS() = {
+        "read-predicate-lanes": genx::Read => read_lanes,
+        "write-predicate-lanes": genx::Write => write_lanes,
+        "bitcast-predicate": genx::Bitcast => bitcast,
+        "vote-on-bits": genx::Vote => vote,
+    }
 }
 
 fn is_native_read(op: Op, read: &genx::Read) -> bool {
@@ -53,29 +53,37 @@ fn is_guard(Use { user, .. }: Use) -> bool {
     }
 }
 
-fn read_lanes<'c>(read: genx::Read<'c>, shape: Shape, b: &Builder<'c>) -> Value<'c> {
+fn read_lanes<'c>(op: Op<'c>, read: genx::Read<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
+    let shape = Some(op.result().shape()).filter(|shape| shape.is_mask() && !is_native_read(op, &read))?;
     let genx::Read { source, region, index } = read;
     let compare = source.definition().filter(|op| matches!(op.view(), View::Icmp(_) | View::Fcmp(_)));
     if let Some(compare) =
         compare.filter(|_| index.is_none() && (source.shape().lanes == 1 || source.sole_use().is_some()))
     {
         let inputs: Vec<_> = compare.operands().into_iter().map(|input| b.read(input, region, shape.lanes)).collect();
-        return b.copy_with(compare, &inputs, shape);
+        return Some(b.copy_with(compare, &inputs, shape));
     }
     let read = genx::Read { source: spread(source, b), region, index: index.map(|index| b.add(index, index)) };
-    gather(b.value(read, shape.with_element(Element::I16)), b)
+    Some(gather(b.value(read, shape.with_element(Element::I16)), b))
 }
 
-fn write_lanes<'c>(write: genx::Write<'c>, b: &Builder<'c>) -> Value<'c> {
+fn write_lanes<'c>(_: Op, write: genx::Write<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
+    let shape = Some(write.base.shape()).filter(|shape| shape.is_mask() && !is_native_write(&write))?;
     let genx::Write { base, part, region, index, mask } = write;
-    let (shape, lanes) = (base.shape(), part.shape().lanes);
+    let lanes = part.shape().lanes;
     if let Some(rest) = base.literal().filter(|_| index.is_none() && mask.is_none() && region.is_whole(lanes, lanes)) {
         let kept =
             b.and(widened(part, shape.lanes, b), b.constant(Literal::from_fn(shape, |lane| (lane < lanes).into())));
-        return b.or(kept, b.constant(Literal::from_fn(shape, |lane| if lane < lanes { 0 } else { rest.lane(lane) })));
+        let rest = Literal::from_fn(shape, |lane| if lane < lanes { 0 } else { rest.lane(lane) });
+        return Some(b.or(kept, b.constant(rest)));
     }
     let (base, part, index) = (spread(base, b), spread(part, b), index.map(|index| b.add(index, index)));
-    gather(b.value(genx::Write { base, part, region, index, mask }, base.shape()), b)
+    Some(gather(b.value(genx::Write { base, part, region, index, mask }, base.shape()), b))
+}
+
+fn bitcast<'c>(op: Op<'c>, genx::Bitcast { input }: genx::Bitcast<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
+    let shape = Some(op.result().shape()).filter(|&shape| !is_native_bitcast(input.shape(), shape))?;
+    Some(if shape.is_mask() { from_bits(input, b) } else { resized(b.concat(&words_of(input, b)), shape, b) })
 }
 
 /// A word per lane.
@@ -117,16 +125,19 @@ fn from_bits<'c>(bits: Value<'c>, b: &Builder<'c>) -> Value<'c> {
     b.slice(b.concat(&parts), 0, lanes)
 }
 
-fn vote<'c>(kind: VoteOp, predicate: Value<'c>, b: &Builder<'c>) -> Value<'c> {
+fn vote<'c>(op: Op<'c>, genx::Vote { kind, input }: genx::Vote<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
+    if is_branch_vote(op) {
+        return None;
+    }
     let (combine, hide, relation, neutral) = match kind {
         VoteOp::Any => (AluOp::Or, AluOp::And, IntRelation::Ne, 0),
         VoteOp::All => (AluOp::And, AluOp::Or, IntRelation::Eq, -1),
     };
-    let mut words = words_of(predicate, b);
-    let padding = predicate.shape().lanes.wrapping_neg() % PART;
+    let mut words = words_of(input, b);
+    let padding = input.shape().lanes.wrapping_neg() % PART;
     let real_lanes = i64::from(u32::MAX >> padding);
     let last = words.pop().map(|last| b.alu_by(hide, last, real_lanes ^ neutral));
     let combined =
         words.into_iter().chain(last).reduce(|x, y| b.alu(combine, &[x, y])).expect("a predicate has a lane");
-    b.icmp_to(relation, combined, neutral)
+    Some(b.icmp_to(relation, combined, neutral))
 }

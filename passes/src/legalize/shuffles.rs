@@ -2,23 +2,36 @@
 
 use genx_dialects::{
     Literal, Shape, genx,
-    ir::{Builder, Op, Value},
+    ir::{Builder, Op, Pass, Value},
+    lowerings,
 };
 
 use crate::{
     analysis::picks::{Pick, picks_of},
+    pass,
     planning::shuffles::{Move, plan},
 };
 
-pub fn lower<'c>(op: Op<'c>, b: &Builder<'c>) -> bool {
-    let Some(shuffle) = op.get::<genx::Shuffle>() else { return false };
+pub const PASS: Pass = Pass {
+    name: "genx-lower-shuffles",
+    summary: "Turn each shuffle into a few region writes",
+    options: &[],
+    run: |context| pass::rewrite(context, &[PATTERNS]),
+};
+
+lowerings! {
+    static PATTERNS() = {
+        "shuffle-by-writes": genx::Shuffle => lower,
+    }
+}
+
+fn lower<'c>(op: Op<'c>, shuffle: genx::Shuffle<'c>, b: &Builder<'c>) -> Value<'c> {
     let mut picks = picks_of(&shuffle);
     let base = take_base(&mut picks, &shuffle.sources, op.result().shape(), b);
     let number = |pick: Pick| Some((shuffle.sources.iter().position(|&source| source == pick.source)?, pick.lane));
     let apply =
         |whole, Move { source, from, to, lanes }| b.write(whole, b.read(shuffle.sources[source], from, lanes), to);
-    b.replace(op, plan(picks.into_iter().map(|pick| number(pick?)).collect()).into_iter().fold(base, apply));
-    true
+    plan(picks.into_iter().map(|pick| number(pick?)).collect()).into_iter().fold(base, apply)
 }
 
 /// The value to start from. The picks that it satisfies are cleared.

@@ -36,35 +36,9 @@ pub const PASSES: &[Pass] = &[
             )
         },
     },
-    Pass {
-        name: "genx-simplify",
-        summary: "Fold, remove dead code, and collapse regions, shuffles and bitcasts; safe after any stage before baling",
-        options: &[],
-        run: |context| {
-            if !pass::is_simplified(context) {
-                pass::rewrite(context, |op, b| Ok(simplify::simplify(op, b)))?;
-                pass::mark_simplified(context);
-            }
-            Some(())
-        },
-    },
-    Pass {
-        name: "genx-combine",
-        summary: "Simplify, and replace arithmetic with cheaper arithmetic",
-        options: &[],
-        run: |context| {
-            pass::each_function(context, simplify::shorten_chains)?;
-            pass::rewrite(context, |op, b| Ok(simplify::simplify(op, b) || combine::combine(op, b)))?;
-            pass::mark_simplified(context);
-            Some(())
-        },
-    },
-    Pass {
-        name: "genx-allow-fusion",
-        summary: "Give every floating-point product and sum the contract flag",
-        options: &[],
-        run: |context| pass::each_function(context, combine::allow_fusion),
-    },
+    simplify::PASS,
+    combine::PASS,
+    combine::ALLOW_FUSION,
     Pass {
         name: "genx-rotate-loops",
         summary: "Make loops test at their end",

@@ -18,18 +18,24 @@ use genx_dialects::{
     Element::{BF16, F16, F32},
     FastMath,
     MathFunction::{self, *},
+    genx,
+    ir::{Builder, Op},
 };
+use genx_visa::Device;
 
 use self::tables::Polynomial;
 use super::{approximate, expr::Expr, format::two_to};
 
-pub fn expand<'b, 'c>(function: MathFunction, inputs: &[Expr<'b, 'c>], fastmath: FastMath) -> Expr<'b, 'c> {
-    let (x, y) = (inputs[0], inputs[inputs.len() - 1]);
+pub fn expand<'b, 'c>(_: Op, math: genx::Math<'c>, b: &'b Builder<'c>, _: &Device) -> Expr<'b, 'c> {
+    evaluate(math.function, Expr::ends(b, &math.inputs), math.fastmath)
+}
+
+fn evaluate<'b, 'c>(function: MathFunction, [x, y]: [Expr<'b, 'c>; 2], fastmath: FastMath) -> Expr<'b, 'c> {
     let is_fast = fastmath.contains(FastMath::AFN);
     match (function, x.element()) {
         (Copysign, _) => x.apply(function, y),
         (Exp2 | Log2 | Rsqrt | Sin | Cos, F16) if is_fast => x.apply_fast(function, y),
-        (_, F16 | BF16) => expand(function, &[x.convert(F32), y.convert(F32)], fastmath).convert(x.element()),
+        (_, F16 | BF16) => evaluate(function, [x.convert(F32), y.convert(F32)], fastmath).convert(x.element()),
         (_, F32) if is_fast => x.apply_fast(function, y),
         _ => x.apply(function, y),
     }

@@ -3,38 +3,55 @@
 use std::iter::successors;
 
 use genx_dialects::{
-    AluOp, CastOp, Element, FastMath, Function, MathFunction, genx,
-    ir::{Builder, Op, Result, Use, Value},
+    AluOp::{Add, Fadd, Fma, Fmul, Fsub, Sqrt},
+    CastOp, Element, FastMath, Function, MathFunction, genx,
+    ir::{Builder, Op, Pass, Use, Value},
+    optimizations,
 };
 
-use crate::analysis::bounds::bounds;
+use crate::{analysis::bounds::bounds, pass};
 
-pub fn allow_fusion<'c>(function: Function<'c>, b: &Builder<'c>) -> Result<'c> {
-    for op in function.ops() {
-        if let Some(genx::Alu { kind: AluOp::Fadd | AluOp::Fsub | AluOp::Fmul, fastmath, .. }) = op.get() {
-            b.set_attribute(op, "fastmath", fastmath | FastMath::CONTRACT);
-        }
+pub const ALLOW_FUSION: Pass = Pass {
+    name: "genx-allow-fusion",
+    summary: "Give every floating-point product and sum the contract flag",
+    options: &[],
+    run: |context| {
+        pass::each_function_with(context, FUSION, |function, b, set| set.walk(function.0, b, |rule, op| rule(op, b)))
+    },
+};
+
+optimizations! {
+    static FUSION() = {
+        "allow-fusion": genx::Alu[Fadd, Fsub, Fmul] => allow_fusion,
     }
-    Ok(())
 }
 
-pub fn float<'c>(kind: AluOp, x: Value<'c>, y: Value<'c>, flags: FastMath, b: &Builder<'c>) -> Option<Value<'c>> {
-    let product = |value: Value<'c>| {
-        let multiply = value.defined_by::<genx::Alu>().filter(|alu| alu.kind == AluOp::Fmul)?;
-        let may_fuse = (flags & multiply.fastmath).contains(FastMath::CONTRACT) && is_only_added(value);
-        may_fuse.then(|| (multiply.inputs[0], multiply.inputs[1]))
-    };
-    let fma = |p, q, addend| b.alu_with(AluOp::Fma, &[p, q, addend], flags);
-    match kind {
-        AluOp::Fadd => [(x, y), (y, x)].into_iter().find_map(|(term, addend)| {
-            product(term).map(|(p, q)| fma(p, q, addend)).or_else(|| onto_products(term, addend, flags, b))
-        }),
-        AluOp::Fsub => {
-            product(x).map(|(p, q)| fma(p, q, b.fneg(y))).or_else(|| product(y).map(|(p, q)| fma(b.fneg(p), q, x)))
-        }
-        AluOp::Fdiv => Some(b.alu_with(AluOp::Fmul, &[x, reciprocal(y, flags, b)?], flags)),
-        _ => None,
-    }
+fn allow_fusion<'c>(op: Op<'c>, alu: genx::Alu, b: &Builder<'c>) {
+    b.set_attribute(op, "fastmath", alu.fastmath | FastMath::CONTRACT);
+}
+
+pub fn fuse_sum<'c>(_: Op, genx::Alu { inputs, fastmath, .. }: genx::Alu<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
+    [(inputs[0], inputs[1]), (inputs[1], inputs[0])].into_iter().find_map(|(term, addend)| {
+        let fused = factors(term, fastmath).map(|[p, q]| b.alu_with(Fma, &[p, q, addend], fastmath));
+        fused.or_else(|| onto_products(term, addend, fastmath, b))
+    })
+}
+
+pub fn fuse_difference<'c>(_: Op, alu: genx::Alu<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
+    let (x, y, flags) = (alu.inputs[0], alu.inputs[1], alu.fastmath);
+    let inputs = factors(x, flags).map(|[p, q]| [p, q, b.fneg(y)]);
+    Some(b.alu_with(Fma, &inputs.or_else(|| factors(y, flags).map(|[p, q]| [b.fneg(p), q, x]))?, flags))
+}
+
+pub fn by_reciprocal<'c>(_: Op, alu: genx::Alu<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
+    Some(b.alu_with(Fmul, &[alu.inputs[0], reciprocal(alu.inputs[1], alu.fastmath, b)?], alu.fastmath))
+}
+
+/// The factors of `product`, if a sum with `flags` may take them in.
+fn factors(product: Value<'_>, flags: FastMath) -> Option<[Value<'_>; 2]> {
+    let multiply = product.defined_by::<genx::Alu>().filter(|alu| alu.kind == Fmul)?;
+    let may_fuse = (flags & multiply.fastmath).contains(FastMath::CONTRACT) && is_only_added(product);
+    may_fuse.then(|| [multiply.inputs[0], multiply.inputs[1]])
 }
 
 /// `addend + (p1 q1 + ... + pn qn)` as a chain of `fma`s that starts from `addend`, which saves an instruction.
@@ -45,19 +62,17 @@ fn onto_products<'c>(sum: Value<'c>, addend: Value<'c>, flags: FastMath, b: &Bui
         value.sole_use().filter(|usage| usage.user.block() == value.block())?;
         value.defined_by::<genx::Alu>().filter(|alu| (alu.fastmath & flags).contains(needed))
     };
-    let chain = successors(link(sum), |alu| (alu.kind == AluOp::Fma).then(|| link(alu.inputs[2]))?);
+    let chain = successors(link(sum), |alu| (alu.kind == Fma).then(|| link(alu.inputs[2]))?);
     let chain: Vec<_> = chain.take(MAX_PRODUCTS).collect();
-    chain.last().filter(|first| first.kind == AluOp::Fmul)?;
-    let add =
-        |sum, alu: &genx::Alu<'c>| b.alu_with(AluOp::Fma, &[alu.inputs[0], alu.inputs[1], sum], alu.fastmath & flags);
+    chain.last().filter(|first| first.kind == Fmul)?;
+    let add = |sum, alu: &genx::Alu<'c>| b.alu_with(Fma, &[alu.inputs[0], alu.inputs[1], sum], alu.fastmath & flags);
     Some(chain.iter().rev().fold(addend, add))
 }
 
 /// Whether every user of `product` could take in the multiplication, which then goes away.
 fn is_only_added(product: Value) -> bool {
     let adds_it = |usage: Use| {
-        let is_sum =
-            |alu: genx::Alu| matches!(alu.kind, AluOp::Fadd | AluOp::Fsub) && alu.fastmath.contains(FastMath::CONTRACT);
+        let is_sum = |alu: genx::Alu| matches!(alu.kind, Fadd | Fsub) && alu.fastmath.contains(FastMath::CONTRACT);
         usage.user.get().is_some_and(is_sum) && usage.user.block() == product.block()
     };
     product.sole_use().is_some() || product.uses().into_iter().all(adds_it)
@@ -76,7 +91,7 @@ fn reciprocal<'c>(divisor: Value<'c>, flags: FastMath, b: &Builder<'c>) -> Optio
         let is_flushed = [value, inverse].into_iter().any(|number| may_flush(function, shape.element, number));
         return (allowed && !is_flushed).then(|| b.float(shape, inverse));
     }
-    let root = divisor.defined_by::<genx::Alu>().filter(|root| root.kind == AluOp::Sqrt)?;
+    let root = divisor.defined_by::<genx::Alu>().filter(|root| root.kind == Sqrt)?;
     let allowed = flags.contains(FastMath::ARCP | FastMath::AFN) && root.fastmath.contains(FastMath::AFN);
     allowed.then(|| b.value(genx::Math { function: MathFunction::Rsqrt, inputs: root.inputs, fastmath: flags }, shape))
 }
@@ -104,7 +119,7 @@ pub fn small_half<'c>(op: Op<'c>, genx::Cast { kind, input }: genx::Cast<'c>, b:
     };
     let found = bounds(input).filter(|_| input.shape().element == Element::I16 && Function::rounds_to_nearest(op))?;
     (allowed.contains(found.start()) && allowed.contains(found.end())).then(|| {
-        let bits = b.alu_by(AluOp::Add, input, Element::F16.float_bits(MIDDLE) as i64);
+        let bits = b.alu_by(Add, input, Element::F16.float_bits(MIDDLE) as i64);
         b.fsub(b.bitcast(bits, Element::F16), b.float(shape, MIDDLE))
     })
 }

@@ -1,55 +1,68 @@
 //! Rewrites of integers and predicates.
 
 use genx_dialects::{
-    AluOp, CastOp, IntRelation, Literal, Shape, VoteOp, genx,
-    ir::{Builder, Value},
+    AluOp, CastOp, IntRelation, Literal, VoteOp, genx,
+    ir::{Builder, Op, Root, Value},
 };
 
 use crate::idioms::inputs_of;
 
-pub fn by_constant<'c>(kind: AluOp, x: Value<'c>, y: Value<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
-    use AluOp::*;
-    let constant = y.literal()?;
-    let power = constant.as_splat().filter(|bits| bits.is_power_of_two());
-    let shift = |kind| Some(b.alu_by(kind, x, power?.ilog2().into()));
-    match kind {
-        Sub => Some(b.add(x, b.constant(Literal::from_fn(x.shape(), |lane| constant.lane(lane).wrapping_neg())))),
-        Udiv => shift(Lshr),
-        Urem => Some(b.alu_by(And, x, (power? - 1) as i64)),
-        Mul if power.is_some() => shift(Shl),
-        Add | Mul | And | Or | Xor => {
-            let [inner, other] = inputs_of(kind, x).filter(|[_, other]| other.literal().is_some())?;
-            // Two splats make an immediate; any other pair makes one more constant to load.
-            let is_free = constant.as_splat().is_some() && other.splat_bits().is_some();
-            (is_free || x.sole_use().is_some()).then(|| b.alu(kind, &[inner, b.alu(kind, &[other, y])]))
-        }
-        Shl | Lshr => {
-            let [inner, count] = inputs_of(kind, x)?;
-            let total = count.splat_bits()?.checked_add(constant.as_splat()?)?;
-            (total < x.shape().element.bits().into()).then(|| b.alu_by(kind, inner, total as i64))
-        }
-        _ => None,
+/// An op on two integers that are no predicates.
+pub struct Binary<'c>(pub AluOp, pub Value<'c>, pub Value<'c>);
+
+impl<'c> Root<'c> for Binary<'c> {
+    const OPS: &'static [&'static str] = genx::Alu::OPS;
+
+    fn read(op: Op<'c>) -> Option<Self> {
+        let genx::Alu { kind, inputs, .. } = op.get()?;
+        let [x, y] = inputs.try_into().ok()?;
+        (!x.shape().element.is_float() && !x.shape().is_mask()).then_some(Self(kind, x, y))
     }
 }
 
-pub fn cast_of_cast<'c>(outer: genx::Cast<'c>, shape: Shape, b: &Builder<'c>) -> Option<Value<'c>> {
+pub fn add_negated<'c>(_: Op, Binary(_, x, y): Binary<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
+    let constant = y.literal()?;
+    Some(b.add(x, b.constant(Literal::from_fn(x.shape(), |lane| constant.lane(lane).wrapping_neg()))))
+}
+
+pub fn by_power_of_two<'c>(_: Op, Binary(kind, x, y): Binary<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
+    let power = y.splat_bits().filter(|bits| bits.is_power_of_two())?;
+    Some(match kind {
+        AluOp::Mul => b.alu_by(AluOp::Shl, x, power.ilog2().into()),
+        AluOp::Udiv => b.alu_by(AluOp::Lshr, x, power.ilog2().into()),
+        _ => b.alu_by(AluOp::And, x, (power - 1) as i64),
+    })
+}
+
+pub fn merge_constants<'c>(_: Op, Binary(kind, x, y): Binary<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
+    let constant = y.literal()?;
+    let [inner, other] = inputs_of(kind, x).filter(|[_, other]| other.literal().is_some())?;
+    // Two splats make an immediate; any other pair makes one more constant to load.
+    let is_free = constant.as_splat().is_some() && other.splat_bits().is_some();
+    (is_free || x.sole_use().is_some()).then(|| b.alu(kind, &[inner, b.alu(kind, &[other, y])]))
+}
+
+pub fn merge_shifts<'c>(_: Op, Binary(kind, x, y): Binary<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
+    let [inner, count] = inputs_of(kind, x)?;
+    let total = count.splat_bits()?.checked_add(y.splat_bits()?)?;
+    (total < x.shape().element.bits().into()).then(|| b.alu_by(kind, inner, total as i64))
+}
+
+pub fn cast_of_cast<'c>(op: Op<'c>, outer: genx::Cast<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
     use CastOp::*;
     let inner = outer.input.defined_by::<genx::Cast>()?;
     match (inner.kind, outer.kind) {
         (Zext, Zext | Sext | Trunc) | (Sext, Sext | Trunc) | (Trunc, Trunc) => {
-            Some(b.resize(inner.kind, inner.input, shape.element))
+            Some(b.resize(inner.kind, inner.input, op.result().shape().element))
         }
         _ => None,
     }
 }
 
-pub fn min_or_max<'c>(
-    genx::Select { condition, on_true, on_false }: genx::Select<'c>,
-    b: &Builder<'c>,
-) -> Option<Value<'c>> {
+pub fn min_or_max<'c>(_: Op, select: genx::Select<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
     use IntRelation::*;
-    let genx::Icmp { relation, lhs, rhs } = condition.defined_by()?;
-    let relation = match (on_true, on_false) {
+    let genx::Icmp { relation, lhs, rhs } = select.condition.defined_by()?;
+    let relation = match (select.on_true, select.on_false) {
         chosen if chosen == (lhs, rhs) => relation,
         chosen if chosen == (rhs, lhs) => relation.swapped(),
         _ => return None,
@@ -65,7 +78,7 @@ pub fn min_or_max<'c>(
 }
 
 /// LLVM asks whether any or all lanes are set by comparing them as an integer.
-pub fn vote<'c>(genx::Icmp { relation, lhs, rhs }: genx::Icmp<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
+pub fn vote<'c>(_: Op, genx::Icmp { relation, lhs, rhs }: genx::Icmp<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
     let mask = lhs.defined_by::<genx::Bitcast>()?.input;
     let bits = rhs.splat_bits().filter(|_| mask.shape().is_mask() && lhs.shape().lanes == 1)?;
     let (kind, holds_if) = match bits {
@@ -77,7 +90,7 @@ pub fn vote<'c>(genx::Icmp { relation, lhs, rhs }: genx::Icmp<'c>, b: &Builder<'
 }
 
 /// Adding a predicate's lanes to a counter is an addition under that predicate.
-pub fn count_where<'c>(kind: AluOp, x: Value<'c>, y: Value<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
+pub fn count_where<'c>(_: Op, Binary(kind, x, y): Binary<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
     let is_counter = |value: Value| value.definition().is_none() && value.shape().lanes > 1;
     let (counter, step) = if kind == AluOp::Add && is_counter(y) { (y, x) } else { (x, y) };
     let cast = step.defined_by::<genx::Cast>().filter(|cast| cast.input.shape().is_mask() && is_counter(counter))?;

@@ -4,32 +4,39 @@ mod float;
 mod integer;
 mod narrow;
 
-use genx_dialects::{
-    View, genx,
-    ir::{Builder, Op},
+use genx_dialects::{AluOp::*, genx, ir::Pass, optimizations};
+
+pub use self::float::ALLOW_FUSION;
+use self::integer::Binary;
+use super::simplify;
+use crate::pass;
+
+pub const PASS: Pass = Pass {
+    name: "genx-combine",
+    summary: "Simplify, and replace arithmetic with cheaper arithmetic",
+    options: &[],
+    run: |context| {
+        pass::each_function(context, simplify::shorten_chains)?;
+        pass::rewrite(context, &[simplify::PATTERNS, PATTERNS])?;
+        context.set_simplified(true);
+        Some(())
+    },
 };
 
-pub use self::float::allow_fusion;
-use self::{
-    float::{float, small_half},
-    integer::{by_constant, cast_of_cast, count_where, min_or_max, vote},
-    narrow::in_words,
-};
-
-/// Applies the first rewrite that fits `op`, and says whether one did.
-pub fn combine<'c>(op: Op<'c>, b: &Builder<'c>) -> bool {
-    let replacement = match op.view() {
-        View::Alu(genx::Alu { kind, inputs, fastmath }) => match inputs[..] {
-            [x, y] if x.shape().element.is_float() => float(kind, x, y, fastmath, b),
-            [x, y] if !x.shape().is_mask() => by_constant(kind, x, y, b)
-                .or_else(|| count_where(kind, x, y, b))
-                .or_else(|| in_words(op, kind, [x, y], b)),
-            _ => None,
-        },
-        View::Cast(outer) => cast_of_cast(outer.clone(), op.result().shape(), b).or_else(|| small_half(op, outer, b)),
-        View::Select(select) => min_or_max(select, b),
-        View::Icmp(compare) => vote(compare, b),
-        _ => None,
-    };
-    replacement.map(|value| b.replace(op, value)).is_some()
+optimizations! {
+    static PATTERNS() = {
+        "fuse-sum": genx::Alu[Fadd] => float::fuse_sum,
+        "fuse-difference": genx::Alu[Fsub] => float::fuse_difference,
+        "multiply-by-reciprocal": genx::Alu[Fdiv] => float::by_reciprocal,
+        "add-negated-constant": Binary[Sub] => integer::add_negated,
+        "by-power-of-two": Binary[Mul, Udiv, Urem] => integer::by_power_of_two,
+        "merge-constants": Binary[Add, Mul, And, Or, Xor] => integer::merge_constants,
+        "merge-shifts": Binary[Shl, Lshr] => integer::merge_shifts,
+        "count-where": Binary[Add, Sub] => integer::count_where,
+        "compute-in-words": Binary[Add, Sub, Mul, And, Or, Xor, Shl, Lshr] => narrow::in_words,
+        "cast-of-cast": genx::Cast => integer::cast_of_cast,
+        "small-integer-to-half": genx::Cast => float::small_half,
+        "select-to-min-or-max": genx::Select => integer::min_or_max,
+        "compare-to-vote": genx::Icmp => integer::vote,
+    }
 }

@@ -5,24 +5,24 @@ use genx_dialects::{
     ir::{Builder, Op, Use, Value},
 };
 
+use super::integer::Binary;
 use crate::{analysis::bounds::word_extension, idioms::extension_input};
 
 /// Fewer lanes take one register either way.
-const FEWEST_LANES: u32 = 16;
+const MIN_LANES: u32 = 16;
 
 /// The result of `op` as an extension of the same op on words.
-pub fn in_words<'c>(op: Op<'c>, kind: AluOp, [x, y]: [Value<'c>; 2], b: &Builder<'c>) -> Option<Value<'c>> {
+pub fn in_words<'c>(op: Op<'c>, Binary(kind, x, y): Binary<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
     use AluOp::*;
     let (result, shape) = (op.result(), x.shape());
-    if shape.element != Element::I32 || shape.lanes < FEWEST_LANES || !is_extended(x) {
+    if shape.element != Element::I32 || shape.lanes < MIN_LANES || !is_extended(x) {
         return None;
     }
     let is_short_count = || y.splat_bits().is_some_and(|count| count < 16);
     let has_same_low_bits = match kind {
-        Add | Sub | Mul | And | Or | Xor => is_extended(y) || y.splat_bits().is_some(),
         Shl => is_short_count(),
         Lshr => is_short_count() && word_extension(x) == Some(CastOp::Zext),
-        _ => false,
+        _ => is_extended(y) || y.splat_bits().is_some(),
     };
     let is_cheaper = || kind == Mul || !result.has_use(|usage| !takes_words(usage));
     let extension = (has_same_low_bits && is_cheaper()).then(|| word_extension(result))??;

@@ -10,21 +10,23 @@ use crate::{
     idioms::{edges_into, is_entered_by_branches, negation_of},
 };
 
-pub fn simplify<'c>(op: Op<'c>, b: &Builder<'c>) -> bool {
-    match op.get() {
-        Some(Terminator::Branch(condition, [taken, otherwise])) if let Some(positive) = negation_of(condition) => {
-            b.op(Terminator::Branch(positive, [otherwise, taken]));
-            b.erase(op);
-            true
-        }
-        Some(Terminator::Switch(flag, cases, mut edges)) if let Some(bits) = flag.splat_bits() => {
-            let taken = cases.iter().position(|&case| u64::from(case) == bits).unwrap_or(cases.len());
-            b.rebuild(op, Terminator::Jump(edges.swap_remove(taken)));
-            true
-        }
-        Some(_) => op.successors().into_iter().any(|target| bypass_arguments(target, b)),
-        None => false,
-    }
+pub fn on_negation<'c>(op: Op<'c>, branch: Terminator<'c>, b: &Builder<'c>) -> Option<()> {
+    let Terminator::Branch(condition, [taken, otherwise]) = branch else { return None };
+    b.rebuild(op, Terminator::Branch(negation_of(condition)?, [otherwise, taken]));
+    Some(())
+}
+
+pub fn on_constant<'c>(op: Op<'c>, switch: Terminator<'c>, b: &Builder<'c>) -> Option<()> {
+    let Terminator::Switch(flag, cases, mut edges) = switch else { return None };
+    let bits = flag.splat_bits()?;
+    let taken = cases.iter().position(|&case| u64::from(case) == bits).unwrap_or(cases.len());
+    b.rebuild(op, Terminator::Jump(edges.swap_remove(taken)));
+    Some(())
+}
+
+/// Replaces each argument of a successor that gets the same value along every edge.
+pub fn bypass_arguments<'c>(op: Op<'c>, _: Terminator, b: &Builder<'c>) -> bool {
+    op.successors().into_iter().any(|target| bypass_arguments_of(target, b))
 }
 
 /// Sends each block that only jumps straight to the end of its chain of such blocks, which nested `if`s leave.
@@ -56,8 +58,7 @@ fn only_jump(block: Block<'_>) -> Option<Edge<'_>> {
     (jump.previous().is_none() && !is_shared()).then_some(edge)
 }
 
-/// Replaces each argument that gets the same value along every edge.
-fn bypass_arguments<'c>(block: Block<'c>, b: &Builder<'c>) -> bool {
+fn bypass_arguments_of<'c>(block: Block<'c>, b: &Builder<'c>) -> bool {
     let arguments = block.arguments();
     if arguments.is_empty() || !is_entered_by_branches(block) {
         return false;

@@ -6,22 +6,45 @@ mod reads;
 mod shuffles;
 mod writes;
 
-use genx_dialects::{
-    View, genx,
-    ir::{Builder, Op},
-};
+use genx_dialects::{AluOp::Xor, Terminator, genx, ir::Pass, optimizations};
 
 pub use self::branches::shorten_chains;
+use crate::pass;
 
-/// Applies the first rewrite that fits `op`, and says whether one did.
-pub fn simplify<'c>(op: Op<'c>, b: &Builder<'c>) -> bool {
-    let replacement = match op.view() {
-        View::Read(read) => reads::simplify(op, read, b),
-        View::Write(write) => return writes::simplify(op, write, b),
-        View::Shuffle(shuffle) => shuffles::simplify(shuffle, b),
-        View::Bitcast(genx::Bitcast { input }) => reads::simplify_bitcast(input, op.result().shape(), b),
-        View::Other => return branches::simplify(op, b),
-        view => lanewise::simplify(op, view, b),
-    };
-    replacement.map(|value| b.replace(op, value)).is_some()
+pub const PASS: Pass = Pass {
+    name: "genx-simplify",
+    summary: "Fold, remove dead code, and collapse regions, shuffles and bitcasts; safe after any stage before baling",
+    options: &[],
+    run: |context| {
+        if !context.is_simplified() {
+            pass::rewrite(context, &[PATTERNS])?;
+            context.set_simplified(true);
+        }
+        Some(())
+    },
+};
+
+optimizations! {
+    pub static PATTERNS() = {
+        "read-of-undef": genx::Read => reads::of_undef,
+        "forward-read": genx::Read => reads::forward,
+        "read-of-indexed-write": genx::Read => reads::of_indexed_write,
+        "read-at-constant-index": genx::Read => reads::at_constant_index,
+        "bitcast-of-undef-or-bitcast": genx::Bitcast => reads::bitcast,
+        "drop-write-mask": genx::Write => writes::drop_mask,
+        "drop-write-index": genx::Write => writes::drop_index,
+        "merge-writes": genx::Write => writes::merge_with_previous,
+        "skip-overwritten": genx::Write => writes::skip_overwritten,
+        "collapse-shuffle": genx::Shuffle => shuffles::collapse,
+        "select-on-negation": genx::Select => lanewise::select_on_negation,
+        "icmp-constant-last": genx::Icmp => lanewise::icmp_constant_last,
+        "fcmp-constant-last": genx::Fcmp => lanewise::fcmp_constant_last,
+        "absorb-negation": genx::Alu[Xor] => lanewise::absorb_negation,
+        "uniform-alu": genx::Alu => lanewise::compute_once,
+        "uniform-cast": genx::Cast => lanewise::compute_once,
+        "uniform-math": genx::Math => lanewise::compute_once,
+        "branch-on-negation": Terminator["cf.cond_br"] => branches::on_negation,
+        "switch-on-constant": Terminator["cf.switch"] => branches::on_constant,
+        "bypass-arguments": Terminator["cf.br", "cf.cond_br", "cf.switch"] => branches::bypass_arguments,
+    }
 }

@@ -8,25 +8,23 @@ use genx_dialects::{
 /// Keeps the time per read bounded in a long chain of writes.
 const MAX_STEPS: usize = 512;
 
-pub fn simplify<'c>(op: Op<'c>, read: genx::Read<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
-    let genx::Read { source, region, index } = read;
-    let shape = op.result().shape();
-    if source.is_undef() {
-        return Some(b.undef(shape));
-    }
-    let Some(index) = index else { return forward(source, region, shape, b) };
-
-    if let Some(write) = source.defined_by::<genx::Write>()
-        && (write.region, write.index, write.mask, write.part.shape()) == (region, Some(index), None, shape)
-        && index.shape().lanes == 1
-    {
-        return Some(write.part);
-    }
-    let elements = constant_elements(region, index, shape, source.shape())?;
-    Some(b.shuffle(&[source], elements.into_iter().map(|element| element as i32).collect()))
+pub fn of_undef<'c>(op: Op<'c>, read: genx::Read<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
+    read.source.is_undef().then(|| b.undef(op.result().shape()))
 }
 
-pub fn simplify_bitcast<'c>(input: Value<'c>, shape: Shape, b: &Builder<'c>) -> Option<Value<'c>> {
+pub fn of_indexed_write<'c>(op: Op<'c>, read: genx::Read<'c>, _: &Builder) -> Option<Value<'c>> {
+    read.index.filter(|index| index.shape().lanes == 1)?;
+    let genx::Write { part, region, index, mask, .. } = read.source.defined_by()?;
+    ((region, index, mask, part.shape()) == (read.region, read.index, None, op.result().shape())).then_some(part)
+}
+
+pub fn at_constant_index<'c>(op: Op<'c>, read: genx::Read<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
+    let elements = constant_elements(read.region, read.index?, op.result().shape(), read.source.shape())?;
+    Some(b.shuffle(&[read.source], elements.into_iter().map(|element| element as i32).collect()))
+}
+
+pub fn bitcast<'c>(op: Op<'c>, genx::Bitcast { input }: genx::Bitcast<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
+    let shape = op.result().shape();
     if input.is_undef() {
         return Some(b.undef(shape));
     }
@@ -47,7 +45,9 @@ pub fn constant_elements(region: Region, index: Value, part: Shape, whole: Shape
 }
 
 /// Follows the lanes back through reads, writes and bitcasts, and reads them from the earliest place that is one region.
-fn forward<'c>(source: Value<'c>, region: Region, shape: Shape, b: &Builder<'c>) -> Option<Value<'c>> {
+pub fn forward<'c>(op: Op<'c>, read: genx::Read<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
+    let genx::Read { source, region, index: None } = read else { return None };
+    let shape = op.result().shape();
     let size = shape.element.bytes();
     let mut trace = Trace::new(source, size, region.elements(shape.lanes).map(|element| element * size).collect());
     let mut best = None;

@@ -2,12 +2,12 @@
 
 use genx_dialects::{
     Literal, Region, View, genx,
-    ir::{Builder, Value},
+    ir::{Builder, Op, Value},
 };
 
 use crate::analysis::picks::{Pick, picks_of};
 
-pub fn simplify<'c>(shuffle: genx::Shuffle<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
+pub fn collapse<'c>(_: Op, shuffle: genx::Shuffle<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
     let shape = shuffle.sources[0].shape().with_lanes(shuffle.picks.len() as u32);
     let picks = look_through_shuffles(picks_of(&shuffle));
     let mut sources: Vec<Value> = vec![];

@@ -7,29 +7,23 @@ use genx_dialects::{
 
 use super::reads::constant_elements;
 
-pub fn simplify<'c>(op: Op<'c>, write: genx::Write<'c>, b: &Builder<'c>) -> bool {
-    let shape = write.base.shape();
-    let plainer = drop_mask(&write).or_else(|| drop_index(&write)).or_else(|| merge_with_previous(&write, b));
-    plainer.map(|write| b.replace(op, b.value(write, shape))).is_some() || skip_overwritten(op, b)
-}
-
 /// Where the base is undefined, lanes that the mask would leave out may as well be written.
-fn drop_mask<'c>(write: &genx::Write<'c>) -> Option<genx::Write<'c>> {
+pub fn drop_mask<'c>(_: Op, write: genx::Write<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
     let rows_may_overlap = write.index.is_some_and(|index| index.shape().lanes > 1);
     let needless = write.mask?.splat_bits() == Some(1) || (write.base.is_undef() && !rows_may_overlap);
-    needless.then_some(genx::Write { mask: None, ..*write })
+    needless.then(|| b.value(genx::Write { mask: None, ..write }, write.base.shape()))
 }
 
-fn drop_index<'c>(write: &genx::Write<'c>) -> Option<genx::Write<'c>> {
+pub fn drop_index<'c>(_: Op, write: genx::Write<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
     let part = write.part.shape();
     let region = Region::fit(&constant_elements(write.region, write.index?, part, write.base.shape())?)?;
-    region.is_injective(part.lanes).then_some(genx::Write { region, index: None, ..*write })
+    region.is_injective(part.lanes).then(|| b.value(genx::Write { region, index: None, ..write }, write.base.shape()))
 }
 
 /// Two writes of lanes from one vector become one write, if the lanes form a region on both sides.
-fn merge_with_previous<'c>(write: &genx::Write<'c>, b: &Builder<'c>) -> Option<genx::Write<'c>> {
+pub fn merge_with_previous<'c>(_: Op, write: genx::Write<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
     let previous = write.base.defined_by::<genx::Write>().filter(|_| write.base.sole_use().is_some())?;
-    let ((source, moves), (previous_source, previous_moves)) = (lane_moves(write)?, lane_moves(&previous)?);
+    let ((source, moves), (previous_source, previous_moves)) = (lane_moves(&write)?, lane_moves(&previous)?);
     if source != previous_source {
         return None;
     }
@@ -40,7 +34,7 @@ fn merge_with_previous<'c>(write: &genx::Write<'c>, b: &Builder<'c>) -> Option<g
     let (to, from): (Vec<_>, Vec<_>) = moves.into_iter().unzip();
     let (to, from, lanes) = (Region::fit(&to)?, Region::fit(&from)?, to.len() as u32);
     to.uniform_stride(lanes)?;
-    Some(genx::Write { base: previous.base, part: b.read(source, from, lanes), region: to, index: None, mask: None })
+    Some(b.value(genx::Write { part: b.read(source, from, lanes), region: to, ..previous }, write.base.shape()))
 }
 
 /// The vector that a plain write copies from, and the elements that it moves, as `(to, from)`.
@@ -58,7 +52,7 @@ fn is_plain(write: &genx::Write) -> bool {
 }
 
 /// At the end of a chain of writes, drops the earlier writes, and the first base, of which nothing shows.
-fn skip_overwritten<'c>(last: Op<'c>, b: &Builder<'c>) -> bool {
+pub fn skip_overwritten<'c>(last: Op<'c>, _: genx::Write, b: &Builder<'c>) -> bool {
     let continues = |usage: Use| usage.index == 0 && usage.user.get().is_some_and(|next| is_plain(&next));
     if last.result().sole_use().is_some_and(continues) {
         return false;
