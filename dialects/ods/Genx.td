@@ -48,5 +48,6 @@ include "GenxSpecial.td"
 include "GenxSystem.td"
 include "GenxControl.td"
 include "GenxMatrices.td"
+include "GenxNormalize.td"
 
 #endif
