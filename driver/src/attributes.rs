@@ -8,7 +8,7 @@ use genx_visa::{
     Program, Region, Source, Type, VariableKind,
 };
 
-use crate::{Compiled, Diagnostics, Refusal, diagnostics::error_in};
+use crate::{Compiled, Diagnostics, Refusal};
 
 /// The CM runtime counts kilobytes in one byte.
 const CM_SLM_BYTES: u32 = 255 << 10;
@@ -47,7 +47,7 @@ fn check_payload(kernel: &Kernel, device: &Device) -> Result<(), Diagnostics> {
     let (name, device) = (&kernel.name, device.name);
     let fault =
         format!("the arguments of kernel '{name}' need {end} bytes of registers, and {device} has {most} for them");
-    Err(error_in(kernel, Refusal::limit(fault)))
+    Err(kernel.error(Refusal::limit(fault)))
 }
 
 fn has_barrier(body: &Kernel) -> bool {
@@ -57,10 +57,10 @@ fn has_barrier(body: &Kernel) -> bool {
 /// Its arguments start in r1. Where a thread loads its own payload, implicit ones claim r1 and move the rest up.
 fn fit_cm_runtime(kernel: &mut Kernel, globals: &[genx_visa::Global], target: Target) -> Result<(), Diagnostics> {
     if let Some(need) = beyond_cm_runtime(kernel, globals) {
-        return Err(error_in(
-            kernel,
-            Refusal::unsupported(format_args!("kernel '{}' {need}, and the CM runtime has none", kernel.name)),
-        ));
+        return Err(kernel.error(Refusal::unsupported(format_args!(
+            "kernel '{}' {need}, and the CM runtime has none",
+            kernel.name
+        ))));
     }
     widen_local_id(kernel);
     let is_implicit = |kind| !matches!(kind, InputKind::Argument | InputKind::Bound);
@@ -72,11 +72,10 @@ fn fit_cm_runtime(kernel: &mut Kernel, globals: &[genx_visa::Global], target: Ta
 }
 
 fn beyond_cm_runtime(kernel: &Kernel, globals: &[genx_visa::Global]) -> Option<&'static str> {
-    let takes = |kind| kernel.inputs.iter().any(|input| input.kind == kind);
     let needs = [
         (kernel.slm_bytes > CM_SLM_BYTES, "needs shared local memory past 255 KB"),
-        (takes(InputKind::PrivateBase), "needs private memory"),
-        (takes(InputKind::PrintBuffer), "needs a print buffer"),
+        (kernel.takes(InputKind::PrivateBase), "needs private memory"),
+        (kernel.takes(InputKind::PrintBuffer), "needs a print buffer"),
         (!globals.is_empty(), "is in a module that needs memory for globals"),
     ];
     needs.into_iter().find_map(|(has_it, need)| has_it.then_some(need))

@@ -8,11 +8,9 @@ use genx_dialects::{
     melior, visa,
 };
 use genx_passes::{Exported, LinePressure, Target, export, export_functions, export_globals};
-use genx_visa::{InputKind, Kernel, Program};
+use genx_visa::{InputKind, Kernel, Program, SourceLocation};
 
-use crate::{
-    Diagnostics, Refusal, attributes, declared, diagnostics::source_position, signature::Signature, workarounds,
-};
+use crate::{Diagnostics, Refusal, attributes, declared, signature::Signature};
 
 /// The stack of a thread that runs MLIR's and LLVM's parsers, which recurse once per level of nesting. Only the pages
 /// that they touch cost memory.
@@ -69,15 +67,15 @@ fn finish((lowered, diagnostics): (Lowered, Vec<Diagnostic>), target: Target) ->
     (program.kernels, signatures) = exported.into_iter().map(|(each, signature)| (each.kernel, signature)).unzip();
     attributes::describe(&mut program, target)?;
     genx_visa::verify(&program, target.device).map_err(|error| {
-        let is_bound = |kernel: &&Kernel| kernel.inputs.iter().any(|input| input.kind == InputKind::Bound);
+        let is_bound = |kernel: &&Kernel| kernel.takes(InputKind::Bound);
         if let Some(kernel) = program.kernel(&error.kernel).filter(is_bound).filter(|_| error.instruction.is_none()) {
             let message = format_args!("a byte offset does not suit kernel '{}': {}", kernel.name, error.message);
-            return crate::diagnostics::error_in(kernel, message);
+            return kernel.error(message);
         }
-        let position = source_position(error.location.as_ref());
+        let position = error.location.as_ref().map(SourceLocation::position);
         Diagnostics::error_at(position, Refusal::bug(&error))
     })?;
-    workarounds::apply(&mut program, target.device)?;
+    genx_ocloc::apply_workarounds(&mut program, target.device)?;
     Ok(Compiled { target, program, signatures, pressures, finalizer_flags: vec![], diagnostics })
 }
 

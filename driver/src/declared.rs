@@ -1,11 +1,9 @@
 //! The target that a source file asks for.
 
 use genx_dialects::ir::{Attr, Op, Result};
+use genx_ocloc::LARGE_REGISTER_FILE;
 use genx_passes::Target;
 use genx_visa::Device;
-
-/// The option of Intel's compiler that front ends put among a target's flags.
-const LARGE_REGISTER_FILE: &str = "-ze-opt-large-register-file";
 
 /// What the `#xevm.target`s of the GPU modules in `module` say, if there are any.
 pub(crate) fn target_of(module: Op<'_>) -> Result<'_, Option<Target>> {

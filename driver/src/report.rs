@@ -1,8 +1,9 @@
 //! Figures about a compilation, in the shape of the tools' JSON files.
 
+use genx_zebin::MemoryKind;
 use serde::Serialize;
 
-use crate::{Compiled, NativeReport, PressureReport, Profile, SourceLine, Zebin, signature, source_map};
+use crate::{Compiled, PressureReport, Profile, SourceLine, Zebin, signature, source_map};
 
 /// What was compiled.
 #[derive(Clone, Debug, Serialize)]
@@ -31,6 +32,43 @@ pub struct KernelReport {
     pub native: Option<NativeReport>,
 }
 
+/// What the finalizer made of one kernel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct NativeReport {
+    pub code_bytes: u64,
+    pub registers: u32,
+    /// The memory that each thread needs for values that do not fit in its registers.
+    pub scratch_bytes: u64,
+    pub instructions: u64,
+    /// The part of the scratch memory that holds spilled registers. With stack calls, it is all that is reserved.
+    pub spill_bytes: u64,
+}
+
+impl NativeReport {
+    pub(crate) fn of(zebin: &Zebin, kernel: &str) -> Option<Self> {
+        let (info, code) = (zebin.module().kernel(kernel)?, zebin.module().code(kernel)?);
+        let scratch_bytes = info.thread_bytes(MemoryKind::Scratch);
+        Some(Self {
+            code_bytes: code.len() as u64,
+            registers: info.execution_env.grf_count,
+            scratch_bytes,
+            instructions: count_instructions(code),
+            spill_bytes: info.execution_env.spill_size.map_or(scratch_bytes, u64::from),
+        })
+    }
+}
+
+/// An instruction has 16 bytes, or 8 if bit 29 says that it is compacted. The zeros at the end are none.
+fn count_instructions(mut code: &[u8]) -> u64 {
+    let mut count = 0;
+    while let [opcode, _, _, flags, ..] = *code {
+        count += u64::from(opcode != 0);
+        code = code.get(if flags & 1 << 5 == 0 { 16 } else { 8 }..).unwrap_or_default();
+    }
+    count
+}
+
 impl Compiled {
     /// The report has figures for native code if it is given the binary.
     pub fn report(&self, zebin: Option<&Zebin>) -> Report {
@@ -42,7 +80,7 @@ impl Compiled {
             pressure: PressureReport::of(pressure),
             visa: Profile::of_text(kernel),
             source_map: source_map::of(kernel),
-            native: zebin.and_then(|zebin| zebin.kernel(&kernel.name)).map(|built| built.report),
+            native: zebin.and_then(|zebin| NativeReport::of(zebin, &kernel.name)),
         });
         Report {
             device: self.target.device.name,

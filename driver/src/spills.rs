@@ -2,10 +2,10 @@
 
 use genx_dialects::ir::{Diagnostic, Severity};
 use genx_passes::LinePressure;
-use genx_visa::{Kernel, Operation};
+use genx_visa::{Kernel, Operation, SourceLocation};
 use serde::Serialize;
 
-use crate::{Compiled, Zebin, diagnostics::source_position};
+use crate::{Compiled, NativeReport, Zebin};
 
 /// What the finalizer needs beside our variables: the thread's header, the inputs and its own temporaries.
 const RESERVED_REGISTERS: u32 = 4;
@@ -50,8 +50,7 @@ impl Compiled {
         let (available, zebin) = (self.target.registers, zebin.filter(|_| !self.has_stack()));
         let warning = |(kernel, lines): (&Kernel, &Vec<LinePressure>)| {
             let LinePressure { location, registers, .. } = peak(lines)?;
-            let verdict = match zebin.and_then(|zebin| zebin.kernel(&kernel.name)).map(|built| built.report.spill_bytes)
-            {
+            let verdict = match zebin.and_then(|zebin| NativeReport::of(zebin, &kernel.name)).map(|it| it.spill_bytes) {
                 Some(0) => return None,
                 Some(bytes) => format!("spills {bytes} bytes per thread"),
                 None if registers + RESERVED_REGISTERS > available => "is likely to spill".to_owned(),
@@ -63,7 +62,7 @@ impl Compiled {
             if self.target.with_more_registers().is_some() {
                 message += &format!("; {} has a larger register file", self.target.device.name);
             }
-            Some(Diagnostic::new(Severity::Warning, source_position(location.as_ref()), message))
+            Some(Diagnostic::new(Severity::Warning, location.as_ref().map(SourceLocation::position), message))
         };
         self.program.kernels.iter().zip(&self.pressures).filter_map(warning).collect()
     }

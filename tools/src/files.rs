@@ -10,8 +10,8 @@ use std::{
 use genx_driver::{
     Diagnostics, Refusal,
     limits::{self, Limit},
-    system::Staged,
 };
+use genx_system::Staged;
 use serde::Serialize;
 
 use crate::Result;

@@ -10,7 +10,7 @@ use std::{
     thread,
 };
 
-use genx_driver::{Diagnostics, system};
+use genx_driver::Diagnostics;
 use signal_hook::{
     consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ},
     flag,
@@ -41,7 +41,7 @@ fn watch() -> io::Result<Arc<AtomicBool>> {
     ending.into_iter().try_for_each(|signal| flag::register(signal, Arc::clone(&is_ending)).map(drop))?;
     thread::Builder::new().spawn(move || {
         let signal = signals.forever().next()?;
-        system::abandon();
+        genx_system::abandon();
         emulate_default_handler(signal).ok()
     })?;
     Ok(is_ending)

@@ -8,11 +8,9 @@ use std::{
 };
 
 use clap::{Args, ValueEnum};
-use genx_driver::{
-    Diagnostics, ObjectFormat,
-    system::{self, Temporary},
-};
+use genx_driver::{Diagnostics, ObjectFormat};
 use genx_runtime::{BACKEND_VARIABLE, CHECKS_VARIABLE, STATS_VARIABLE};
+use genx_system::Temporary;
 use signal_hook::consts::SIGPIPE;
 
 use crate::{Result, Source, files, refuse, runtime, stats::Stats};
@@ -116,7 +114,7 @@ impl Program {
 
 /// A tool that exits with 1 has said why, and one whose reader has gone needs no message.
 fn finish(command: &mut Command) -> Result {
-    let status = system::run(command);
+    let status = genx_system::run(command);
     let tool = Path::new(command.get_program()).display();
     match status.map_err(|error| Diagnostics::error(format_args!("cannot run '{tool}': {error}")))? {
         status if status.success() => Ok(()),

@@ -5,7 +5,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use genx_driver::{Diagnostics, system::Temporary};
+use genx_driver::Diagnostics;
+use genx_system::Temporary;
 
 use crate::{Result, files};
 

@@ -11,13 +11,7 @@ use genx_visa::{Device, Program};
 
 pub use self::argument::Argument;
 use self::binder::Binder;
-use crate::{
-    Compiled, Diagnostics, Profile,
-    compile::BYTE_ORDER_MARK,
-    diagnostics::{line_position, source_position},
-    sections,
-    signature::Signature,
-};
+use crate::{Compiled, Diagnostics, Profile, Zebin, compile::BYTE_ORDER_MARK, signature::Signature};
 
 /// How many threads to run, for how long, and what to watch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -115,8 +109,8 @@ impl Simulation {
 
     /// Takes the globals from a device binary of the same program, since the vISA that Intel's compiler dumps has none.
     pub fn take_globals(&mut self, zebin: &[u8]) -> Result<(), Diagnostics> {
-        self.program.globals = sections::globals(zebin)
-            .map_err(|why| Diagnostics::error(format_args!("cannot read the globals of the binary: {why}")))?;
+        let globals = Zebin::read(zebin.into()).and_then(|zebin| zebin.module().globals());
+        self.program.globals = globals.map_err(|refusal| refusal.about("cannot read the globals of the binary"))?;
         Ok(())
     }
 
@@ -188,4 +182,12 @@ impl Simulation {
         let notes = error.notes().iter();
         notes.fold(diagnostics, |all, note| all.note(position(note.site.line, note.site.location.as_ref()), note))
     }
+}
+
+fn line_position(file: &str, line: u32) -> Position {
+    Position { file: file.to_owned(), line, column: 1 }
+}
+
+fn source_position(location: Option<&genx_visa::SourceLocation>) -> Option<Position> {
+    location.map(genx_visa::SourceLocation::position)
 }

@@ -148,7 +148,7 @@ fn translate(options: &Options) -> Result {
             compiled.name_assembly(stem, options.reverse_kernels);
         }
         options.finalizer.apply(compiled, &mut ocloc)?;
-        needs_zebin.then(|| ocloc.zebin(compiled)).transpose()
+        needs_zebin.then(|| ocloc.zebin(&*compiled)).transpose()
     })?;
     options.finalizer.show_flags(&compiled, &ocloc)?;
     let bytes = match options.emit {

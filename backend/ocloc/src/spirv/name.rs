@@ -1,8 +1,7 @@
 //! The kernel names with which Intel's compiler crashes, or writes a binary that its runtime cannot read.
 
+use genx_diagnostics::{Diagnostics, Refusal};
 use genx_visa::{Kernel, LONGEST_SYMBOL};
-
-use crate::Diagnostics;
 
 const FORBIDDEN: &str = "',.^\\";
 
@@ -17,7 +16,7 @@ pub(super) fn check(kernel: &Kernel) -> Result<(), Diagnostics> {
             "kernel {start:?}... needs a shorter name: it has {} bytes, and Intel's finalizer takes {LONGEST_SYMBOL}",
             name.len()
         );
-        return Err(crate::diagnostics::error_in(kernel, message));
+        return Err(kernel.error(Refusal::limit(message)));
     }
     let is_unfit = |letter: char| {
         letter.is_control() || FORBIDDEN.contains(letter) || ESCAPED.contains(letter) && !name.is_ascii()
@@ -29,5 +28,5 @@ pub(super) fn check(kernel: &Kernel) -> Result<(), Diagnostics> {
         None => return Ok(()),
     };
     let message = format!("kernel {name:?} needs another name: Intel's finalizer cannot take one that {fault}");
-    Err(crate::diagnostics::error_in(kernel, message))
+    Err(kernel.error(Refusal::unsupported(message)))
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use genx_diagnostics::{Checked, Refusal};
 use genx_visa::{Global, GlobalKind};
 use rspirv::{
     dr::Operand,
@@ -9,7 +10,6 @@ use rspirv::{
 };
 
 use super::writer::{Value, Writer, Written};
-use crate::Diagnostics;
 
 /// An instruction has at most 65,535 words.
 const MAX_MEMBERS: usize = 32_768;
@@ -18,7 +18,7 @@ const PRINTF: Word = 184;
 
 /// Exports a variable for each global. The assembly names it in `faddr`, which the finalizer turns into a relocation.
 /// Gives the function that marks the strings, if there are any.
-pub(super) fn declare(writer: &mut Writer, globals: &[Global]) -> Result<Option<Word>, Diagnostics> {
+pub(super) fn declare(writer: &mut Writer, globals: &[Global]) -> Checked<Option<Word>> {
     let mut declarer = Declarer { writer, ids: HashMap::new(), bytes: [None; 256] };
     let mut strings = vec![];
     for global in in_order(globals)? {
@@ -62,7 +62,7 @@ fn print_all(writer: &mut Writer, strings: &[Value]) -> Written<Word> {
 }
 
 /// Each global after those that it points to, as SPIR-V needs.
-fn in_order(globals: &[Global]) -> Result<Vec<&Global>, Diagnostics> {
+fn in_order(globals: &[Global]) -> Checked<Vec<&Global>> {
     let by_name: HashMap<_, _> = globals.iter().map(|global| (&global.name, global)).collect();
     let (mut order, mut is_placed) = (vec![], HashMap::new());
     let mut steps: Vec<_> = globals.iter().rev().map(|global| (global, false)).collect();
@@ -71,7 +71,7 @@ fn in_order(globals: &[Global]) -> Result<Vec<&Global>, Diagnostics> {
             Some(true) => continue,
             Some(false) if has_its_targets => order.push(global),
             Some(false) => {
-                return Err(Diagnostics::error(format_args!(
+                return Err(Refusal::unsupported(format_args!(
                     "the global '{}' starts with pointers that lead back to it, which only vISA can carry, not SPIR-V \
                      or a zebin",
                     global.name

@@ -3,30 +3,27 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use genx_dialects::ParameterRole;
 use genx_visa::{
     Alu, Destination, Direction, InputKind, Kernel, LscAccess, Operation, Origin, Scalar, Source, Space, UnitAction,
     VarId,
 };
 
-use crate::signature::{Signature, is_address};
+use crate::ParameterType;
 
 /// Follows values from variable to variable, in any order. An address is direct if a pointer that the driver knows has
 /// a part in it, and nothing that could be another: no data from memory, and no argument of 8 bytes or more.
-pub(super) fn has_indirect_access(kernel: &Kernel, signature: &Signature) -> bool {
+pub(super) fn has_indirect_access(kernel: &Kernel, parameters: &[ParameterType]) -> bool {
     let (mut pointers, mut strangers, mut addresses) = (vec![], vec![], vec![]);
-    let mut fields = signature.fields.iter();
+    let mut parameters = parameters.iter();
     for input in &kernel.inputs {
-        match (input.kind, (input.kind == InputKind::Argument).then(|| fields.next()).flatten()) {
+        match (input.kind, (input.kind == InputKind::Argument).then(|| parameters.next()).flatten()) {
             (InputKind::PrivateBase | InputKind::PrintBuffer, _) => pointers.push(input.variable),
-            (_, Some(&(_, parameter))) if is_address(parameter) => pointers.push(input.variable),
-            (_, Some((_, parameter))) if parameter.role == ParameterRole::Value && input.bytes >= 8 => {
-                strangers.push(input.variable)
-            }
+            (_, Some(ParameterType::Pointer(_))) => pointers.push(input.variable),
+            (_, Some(ParameterType::Value { .. })) if input.bytes >= 8 => strangers.push(input.variable),
             _ => {}
         }
     }
-    let mut flow = Flow { kernel, uses: BTreeMap::new() };
+    let mut flow = DataFlow { kernel, uses: BTreeMap::new() };
     for instruction in &kernel.instructions {
         match &instruction.operation {
             Operation::Alu(alu) => flow.add(alu),
@@ -45,13 +42,13 @@ pub(super) fn has_indirect_access(kernel: &Kernel, signature: &Signature) -> boo
     addresses.iter().any(|parts| !has_part_in(&known, parts) || has_part_in(&foreign, parts))
 }
 
-struct Flow<'a> {
+struct DataFlow<'a> {
     kernel: &'a Kernel,
     /// The variables that are computed from each.
     uses: BTreeMap<VarId, Vec<VarId>>,
 }
 
-impl Flow<'_> {
+impl DataFlow<'_> {
     fn root(&self, variable: VarId) -> VarId {
         self.kernel.root(variable).0
     }

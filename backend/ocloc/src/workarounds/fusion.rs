@@ -1,13 +1,13 @@
 //! On fused EUs the finalizer makes a `goto` of every jump, with as many lanes as the kernel's `SimdSize`. That `goto`
 //! sees no more lanes of a vote, and a wider predicated message runs even in the thread that has jumped over it.
 
+use genx_diagnostics::{Diagnostics, Refusal};
 use genx_visa::{
     Align, Callee, Destination, Element, Execution, Instruction, Kernel, Opcode, Operation, Predicate, Reduction,
     Region, Relation, Source, Type, VarId, VariableKind,
 };
 
 use super::{alu, expand};
-use crate::{Diagnostics, diagnostics::source_position};
 
 const FEWEST_LANES: u32 = 8;
 const MAX_LANES: u32 = 32;
@@ -23,7 +23,7 @@ pub(super) fn settle_width(body: &mut Kernel) -> Result<(), Diagnostics> {
     let is_indirect = |each: &Instruction| matches!(each.operation, Operation::StackCall(Callee::Address { .. }, _));
     if lanes > most && body.instructions.iter().any(is_indirect) {
         let fault = format!("with fused EUs, a function that calls by address has at most {most} lanes, not {lanes}");
-        return Err(Diagnostics::error_at(source_position(widest.location.as_ref()), fault));
+        return Err(widest.error(Refusal::unsupported(fault)));
     }
     body.attributes.simd_size = Some(lanes);
     Ok(())

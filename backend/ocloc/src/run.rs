@@ -10,15 +10,11 @@ use std::{
     time::Duration,
 };
 
-use genx_visa::Kernel;
+use genx_diagnostics::{Diagnostics, Refusal};
+use genx_system::Temporary;
+use genx_zebin::Zebin;
 
-use super::{HOW_TO_GET, Ocloc};
-use crate::{
-    Compiled, Diagnostics, Zebin,
-    signature::Signature,
-    spirv,
-    system::{self, Temporary},
-};
+use crate::{Job, Ocloc, binary, job::EntryPoint, spirv, tool::HOW_TO_GET};
 
 /// ocloc's `INVALID_DEVICE`, -33, as an exit status.
 const UNKNOWN_DEVICE: i32 = 223;
@@ -33,7 +29,7 @@ const DEFAULT_TIMEOUT_SECONDS: u64 = 300;
 const LOG_BYTES: u64 = 64 << 10;
 
 /// The runs for one result.
-pub(super) struct Builder<'a> {
+pub(crate) struct Runs<'a> {
     ocloc: &'a Ocloc,
     dumps: bool,
     /// After a run has hung, no other form of the input is tried.
@@ -41,69 +37,63 @@ pub(super) struct Builder<'a> {
 }
 
 /// A run that succeeded.
-pub(super) struct Built {
+pub(crate) struct Built {
     pub zebin: Zebin,
     pub folder: Temporary,
     pub log: String,
 }
 
-impl<'a> Builder<'a> {
+impl<'a> Runs<'a> {
     pub fn new(ocloc: &'a Ocloc, dumps: bool) -> Self {
         Self { ocloc, dumps, hang: OnceCell::new() }
     }
 
     /// A kernel that prints may need two tries. The old name for the print buffer goes first: current compilers refuse
     /// it, whereas old ones take the current name for a function of another module.
-    pub fn wrap_and_build(&self, compiled: &Compiled, kernels: &[(&Kernel, &Signature)]) -> Result<Built, Diagnostics> {
-        let wrap = |print_buffer| spirv::module(kernels.iter().copied(), compiled, print_buffer);
+    pub fn wrap_and_build(&self, job: &Job, entries: &[EntryPoint]) -> Result<Built, Diagnostics> {
+        let wrap = |print_buffer| spirv::module(job, entries, print_buffer);
         let old = wrap(spirv::OLD_PRINT_BUFFER)?;
-        self.build(compiled, &old).or_else(|failure| match wrap(spirv::PRINT_BUFFER)? {
+        self.build(job, &old).or_else(|failure| match wrap(spirv::PRINT_BUFFER)? {
             current if current == old => Err(failure),
-            current => self.build(compiled, &current),
+            current => self.build(job, &current),
         })
     }
 
     /// Compiles `spirv` in a folder of its own, since ocloc and the finalizer leave files wherever they run.
-    fn build(&self, compiled: &Compiled, spirv: &[u8]) -> Result<Built, Diagnostics> {
+    fn build(&self, job: &Job, spirv: &[u8]) -> Result<Built, Diagnostics> {
         self.hang.get().cloned().map_or(Ok(()), Err)?;
         let (ocloc, seconds) = (self.ocloc, self.timeout_seconds()?);
         let (folder, log) = Temporary::folder_with("in.spv", spirv)
             .and_then(|folder| Ok((folder, tempfile::tempfile()?)))
             .map_err(|error| Diagnostics::error(format_args!("cannot write a temporary file for ocloc: {error}")))?;
         let limit = if seconds == 0 { Duration::MAX } else { Duration::from_secs(seconds) };
-        let run = |mut command| system::run_within(limit, &mut command);
-        let status = self.command(compiled, folder.path(), &log).and_then(run).map_err(|error| match error.kind() {
+        let run = |mut command| genx_system::run_within(limit, &mut command);
+        let status = self.command(job, folder.path(), &log).and_then(run).map_err(|error| match error.kind() {
             ErrorKind::NotFound => ocloc.error("is not found, and native code needs it").note(None, HOW_TO_GET),
             _ => ocloc.error(format_args!("cannot be run: {error}")),
         })?;
         let log = end_of(log).unwrap_or_else(|error| format!("ocloc's log cannot be read: {error}"));
         let Some(status) = status else {
-            let hang = ocloc.error(format_args!("timed out after {seconds} s, and was killed")).note(None, log);
+            let hang = Refusal::limit(ocloc.sentence(format_args!("timed out after {seconds} s, and was killed")));
             let advice = format!("--ocloc-timeout or {TIMEOUT_VARIABLE} sets another time limit");
-            return Err(self.hang.get_or_init(|| hang.note(None, advice)).clone());
+            return Err(self.hang.get_or_init(|| Diagnostics::error(hang).note(None, log).note(None, advice)).clone());
         };
         if status.code() == Some(UNKNOWN_DEVICE) {
-            let device = compiled.target.device.product_name();
+            let device = job.device.product_name();
             let fault = format!("does not know {device}: it is too old for that device, or has dropped it");
             return Err(ocloc.error(fault).note(None, HOW_TO_GET));
         }
         if !status.success() {
             let error = ocloc.error(format_args!("failed ({status})")).note(None, log);
-            let has_named = compiled.kernels().any(|(kernel, _)| kernel.barriers_in_use() > 1);
+            let has_named = job.program.kernels.iter().any(|kernel| kernel.barriers_in_use() > 1);
             let advice = "named barriers need a newer ocloc than Debian 12's";
             return Err(if has_named { error.note(None, advice) } else { error });
         }
         tracing::debug!("{log}");
         // Newer versions add a suffix although they are told not to.
-        let binary = read_one(&folder, "binary", |path| path.ends_with("out") || path.ends_with("out.bin"));
+        let written = read_one(&folder, "binary", |path| path.ends_with("out") || path.ends_with("out.bin"));
         // It is written last, so if it is whole, the disk had room for the listing too.
-        let (program, device) = (&compiled.program, compiled.target.device);
-        let must_not_fuse = |name: &str| {
-            program.kernel(name).is_some_and(|kernel| spirv::must_not_fuse(&program.reached_from(kernel), device))
-        };
-        match binary
-            .and_then(|bytes| Zebin::mend(bytes, must_not_fuse).map_err(|why| format!("wrote no valid zebin: {why}")))
-        {
+        match written.and_then(|bytes| binary::mend(bytes, job).map_err(|why| format!("wrote no valid zebin: {why}"))) {
             Ok(zebin) => Ok(Built { zebin, folder, log }),
             Err(fault) => Err(ocloc.error(fault).note(None, log)),
         }
@@ -119,14 +109,14 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn command(&self, compiled: &Compiled, folder: &Path, log: &File) -> io::Result<Command> {
+    fn command(&self, job: &Job, folder: &Path, log: &File) -> io::Result<Command> {
         let program = &self.ocloc.program;
         // A relative path would be looked up in the folder that ocloc runs in.
         let is_bare_name = program.components().count() == 1;
         let mut command = Command::new(if is_bare_name { program.clone() } else { path::absolute(program)? });
         command
-            .args(["compile", "-spirv_input", "-file", "in.spv", "-device", compiled.target.device.product_name()])
-            .args(["-options", &compiled.build_options()])
+            .args(["compile", "-spirv_input", "-file", "in.spv", "-device", job.device.product_name()])
+            .args(["-options", &job.build_options()])
             .args(["--format", "zebin", "-output", "out", "-output_no_suffix"])
             .envs(DUMP.into_iter().filter(|_| self.dumps))
             .env("TMPDIR", folder)
@@ -142,7 +132,7 @@ impl<'a> Builder<'a> {
 }
 
 /// The files that ocloc left in `folder`, in the order of their names.
-pub(super) fn files_in(folder: &Temporary) -> Vec<PathBuf> {
+pub(crate) fn files_in(folder: &Temporary) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder.path()).into_iter().flatten().flatten();
     let mut files: Vec<_> = entries.map(|entry| entry.path()).filter(|path| path.is_file()).collect();
     files.sort();
@@ -150,7 +140,7 @@ pub(super) fn files_in(folder: &Temporary) -> Vec<PathBuf> {
 }
 
 /// Reads the file that ocloc should have left in `folder`, or says what it did instead.
-pub(super) fn read_one(folder: &Temporary, what: &str, is_wanted: impl Fn(&Path) -> bool) -> Result<Vec<u8>, String> {
+pub(crate) fn read_one(folder: &Temporary, what: &str, is_wanted: impl Fn(&Path) -> bool) -> Result<Vec<u8>, String> {
     let file = files_in(folder).into_iter().find(|file| is_wanted(file)).ok_or_else(|| format!("wrote no {what}"))?;
     fs::read(file).map_err(|error| format!("wrote a {what} that cannot be read: {error}"))
 }

@@ -7,9 +7,9 @@ use std::{
 
 use tempfile::TempDir;
 
-use super::leftovers;
+use crate::leftovers;
 
-/// A file or a folder that is removed when this is dropped, or by [`abandon`](super::abandon).
+/// A file or a folder that is removed when this is dropped, or by [`abandon`](crate::abandon).
 #[derive(Debug)]
 pub struct Temporary(PathBuf);
 
@@ -21,7 +21,7 @@ impl Temporary {
     }
 
     /// Takes charge of what `make` creates.
-    pub(super) fn make(make: impl FnOnce() -> io::Result<PathBuf>) -> io::Result<Self> {
+    pub(crate) fn make(make: impl FnOnce() -> io::Result<PathBuf>) -> io::Result<Self> {
         let mut leftovers = leftovers();
         Ok(Self(leftovers.paths.push_mut(make()?).clone()))
     }
@@ -43,6 +43,6 @@ impl Drop for Temporary {
     }
 }
 
-pub(super) fn remove(path: &Path) {
+pub(crate) fn remove(path: &Path) {
     let _ = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
 }

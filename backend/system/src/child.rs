@@ -14,13 +14,13 @@ use rustix::{
     process::{Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group, waitid},
 };
 
-use super::leftovers;
+use crate::leftovers;
 
 /// A child that has not been reaped, so that its id is still its own.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Running(Pid);
+pub(crate) struct Unreaped(Pid);
 
-impl Running {
+impl Unreaped {
     fn start(command: &mut Command) -> io::Result<(Self, Child)> {
         tracing::info!(?command, "running");
         let mut leftovers = leftovers();
@@ -37,7 +37,7 @@ impl Running {
         let _ = retry_on_intr(|| waitid(WaitId::Pid(self.0), WaitIdOptions::EXITED | options));
     }
 
-    pub(super) fn kill_and_reap(self) {
+    pub(crate) fn kill_and_reap(self) {
         self.kill();
         self.wait(WaitIdOptions::empty());
     }
@@ -52,14 +52,14 @@ impl Running {
 
 /// Runs a program that shares our terminal.
 pub fn run(command: &mut Command) -> io::Result<ExitStatus> {
-    let (running, child) = Running::start(command)?;
+    let (running, child) = Unreaped::start(command)?;
     running.wait(WaitIdOptions::NOWAIT);
     running.finish(child)
 }
 
 /// Runs a program, and kills whatever it has started when it ends. Gives `None` if it was killed at the time limit.
-pub(crate) fn run_within(limit: Duration, command: &mut Command) -> io::Result<Option<ExitStatus>> {
-    let (running, child) = Running::start(command.process_group(0))?;
+pub fn run_within(limit: Duration, command: &mut Command) -> io::Result<Option<ExitStatus>> {
+    let (running, child) = Unreaped::start(command.process_group(0))?;
     let (ended, end) = mpsc::channel::<()>();
     let watchdog = thread::Builder::new().spawn(move || {
         let is_late = end.recv_timeout(limit) == Err(RecvTimeoutError::Timeout);

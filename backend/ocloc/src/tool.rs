@@ -1,29 +1,30 @@
 //! Intel's offline compiler, run as a subprocess: it holds the finalizer that turns vISA into native code.
 
-mod build;
-
 use std::{
-    env, fs,
+    env, fmt, fs,
     path::{Path, PathBuf},
 };
 
-use self::build::{Builder, Built};
+use genx_diagnostics::{Diagnostics, Refusal};
+use genx_system::{Staged, Temporary};
+use genx_zebin::Zebin;
+
 use crate::{
-    Compiled, Diagnostics, Zebin, sections,
-    system::{Staged, Temporary},
+    Job, binary,
+    run::{self, Built, Runs},
 };
 
-const HOW_TO_GET: &str = "Debian 12's package intel-opencl-icd has an ocloc for skl, tgllp, dg2 and pvc. For a newer \
+pub(crate) const HOW_TO_GET: &str = "Debian 12's package intel-opencl-icd has an ocloc for skl, tgllp, dg2 and pvc. For a newer \
     one, run scripts/current-ocloc in genx's source, or install intel-ocloc from \
     https://github.com/intel/compute-runtime/releases. Name it with --ocloc or GENX_OCLOC";
 
 /// The `ocloc` program.
 #[derive(Clone, Debug)]
 pub struct Ocloc {
-    program: PathBuf,
+    pub(crate) program: PathBuf,
     dump_folder: Option<PathBuf>,
-    has_mask_workaround: bool,
-    timeout_seconds: Option<u64>,
+    pub(crate) has_mask_workaround: bool,
+    pub(crate) timeout_seconds: Option<u64>,
 }
 
 impl Ocloc {
@@ -50,36 +51,36 @@ impl Ocloc {
     }
 
     /// The device binary with all kernels.
-    pub fn zebin(&self, compiled: &Compiled) -> Result<Zebin, Diagnostics> {
-        let builder = Builder::new(self, self.dump_folder.is_some());
-        let Built { zebin, folder, log } = compiled
-            .readable()?
-            .in_either_form(|compiled| builder.wrap_and_build(compiled, &Vec::from_iter(compiled.kernels())))?;
+    pub fn zebin<'a>(&self, job: impl Into<Job<'a>>) -> Result<Zebin, Diagnostics> {
+        let (job, runs) = (job.into(), Runs::new(self, self.dump_folder.is_some()));
+        let Built { zebin, folder, log } =
+            job.in_either_form(|job| runs.wrap_and_build(job, &Vec::from_iter(job.entries())))?;
         self.dump_folder.iter().try_for_each(|kept| self.copy_files(&folder, kept))?;
-        for (kernel, signature) in compiled.kernels() {
-            let name = &kernel.name;
-            let built = zebin.kernel(name);
+        for entry in job.entries() {
+            let name = &entry.0.name;
+            let built = zebin.module().kernel(name);
             let built = built.ok_or_else(|| self.error(format_args!("left out kernel '{name}'")).note(None, &log))?;
-            if let Some(need) = built.unmet_need(kernel, signature) {
+            if let Some(need) = binary::unmet_need(entry, built) {
                 return Err(self
                     .error(format_args!("is too old for kernel '{name}', which {need}"))
                     .note(None, HOW_TO_GET));
             }
         }
-        if let Some(global) = sections::missing(&compiled.program.globals, &zebin.globals) {
-            return Err(self.error(format_args!("did not place the global '{}' as asked", global.name)));
+        let built = zebin.module().globals()?;
+        match job.program.globals.iter().find(|global| !binary::is_placed(global, &built)) {
+            Some(global) => Err(self.error(format_args!("did not place the global '{}' as asked", global.name))),
+            None => Ok(zebin),
         }
-        Ok(zebin)
     }
 
     /// The finalizer's listing of each kernel's native code.
-    pub fn listing(&self, compiled: &Compiled) -> Result<Vec<u8>, Diagnostics> {
-        let builder = Builder::new(self, true);
-        compiled.readable()?.in_either_form(|compiled| {
+    pub fn listing<'a>(&self, job: impl Into<Job<'a>>) -> Result<Vec<u8>, Diagnostics> {
+        let runs = Runs::new(self, true);
+        job.into().in_either_form(|job| {
             // One at a time, because kernels with similar names are dumped over one another.
-            let listings = compiled.kernels().map(|kernel| {
-                let Built { folder, log, .. } = builder.wrap_and_build(compiled, &[kernel])?;
-                build::read_one(&folder, "listing", |path| path.extension().is_some_and(|extension| extension == "asm"))
+            let listings = job.entries().map(|entry| {
+                let Built { folder, log, .. } = runs.wrap_and_build(job, &[entry])?;
+                run::read_one(&folder, "listing", |path| path.extension().is_some_and(|extension| extension == "asm"))
                     .map_err(|fault| self.error(fault).note(None, log))
             });
             Ok(listings.collect::<Result<Vec<_>, _>>()?.join(&b'\n'))
@@ -89,14 +90,19 @@ impl Ocloc {
     fn copy_files(&self, from: &Temporary, to: &Path) -> Result<(), Diagnostics> {
         let mut staged = Staged::default();
         staged.add_folder(to)?;
-        for file in build::files_in(from) {
+        for file in run::files_in(from) {
             let unreadable = |error| self.error(format_args!("wrote a file that cannot be read: {error}"));
             staged.add(&to.join(file.file_name().unwrap_or_default()), &fs::read(&file).map_err(unreadable)?)?;
         }
         staged.commit()
     }
 
-    fn error(&self, fault: impl std::fmt::Display) -> Diagnostics {
-        Diagnostics::error(format_args!("ocloc ('{}') {fault}", self.program.display()))
+    /// The input is valid, and this `ocloc` is of no use for it.
+    pub(crate) fn error(&self, fault: impl fmt::Display) -> Diagnostics {
+        Refusal::unsupported(self.sentence(fault)).into()
+    }
+
+    pub(crate) fn sentence(&self, fault: impl fmt::Display) -> String {
+        format!("ocloc ('{}') {fault}", self.program.display())
     }
 }

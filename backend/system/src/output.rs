@@ -7,8 +7,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{Temporary, leftovers};
-use crate::Diagnostics;
+use genx_diagnostics::Diagnostics;
+
+use crate::{Temporary, leftovers};
 
 /// Files that have been written under temporary names. Dropping this leaves all as it was.
 #[derive(Debug, Default)]
@@ -20,7 +21,7 @@ pub struct Staged {
 
 impl Staged {
     /// Makes a folder and those around it, where they are missing.
-    pub(crate) fn add_folder(&mut self, path: &Path) -> Result<(), Diagnostics> {
+    pub fn add_folder(&mut self, path: &Path) -> Result<(), Diagnostics> {
         for folder in Vec::from_iter(path.ancestors()).into_iter().rev() {
             if !Path::new(".").join(folder).is_dir() {
                 let made = Temporary::make(|| fs::create_dir(folder).map(|()| folder.into()));

@@ -4,31 +4,40 @@ mod alignment;
 mod fusion;
 mod products;
 
-use genx_visa::{Alu, Destination, Device, Execution, Instruction, Int64, Kernel, Opcode, Operation, Program, Source};
+use genx_diagnostics::Diagnostics;
+use genx_visa::{
+    Alu, Destination, Device, Execution, Instruction, Kernel, Opcode, Operation, Program, Source, UnitAction,
+};
 
-use crate::Diagnostics;
+use crate::quirks::Quirks;
 
-/// `program` has been verified.
-pub(crate) fn apply(program: &mut Program, device: &Device) -> Result<(), Diagnostics> {
-    for body in program.kernels.iter_mut().chain(program.functions.iter_mut().map(|function| &mut function.body)) {
+/// Rewrites the forms that Intel's finalizer gets wrong, in a program that has been verified.
+pub fn apply_workarounds(program: &mut Program, device: &Device) -> Result<(), Diagnostics> {
+    let quirks = Quirks::of(device);
+    for body in program.bodies_mut() {
         alignment::align_move_destinations(body, device);
         expand(body, products::move_factors_to_registers);
-        if device.int64 == Int64::Partial {
+        if quirks.splits_wide_products {
             expand(body, |body, instruction| products::multiply_in_halves(body, instruction, device));
         }
         expand(body, products::sign_sums);
-        if matches!(device.name, "mtl" | "bmg" | "lnl" | "ptl") {
-            for instruction in &mut body.instructions {
-                if let Operation::Unit(message) = &mut instruction.operation {
-                    message.paired = message.op.action == genx_visa::UnitAction::Sample;
-                }
-            }
+        if quirks.pairs_surfaces {
+            pair_surfaces(body);
         }
         if device.fused_eus {
             fusion::settle_width(body)?;
         }
     }
     Ok(())
+}
+
+/// Gives each sampler message the paired surface that newer finalizers expect.
+pub(crate) fn pair_surfaces(body: &mut Kernel) {
+    for instruction in &mut body.instructions {
+        if let Operation::Unit(message) = &mut instruction.operation {
+            message.paired = message.op.action == UnitAction::Sample;
+        }
+    }
 }
 
 /// Lets `edit` change each instruction, and puts the instructions that it gives before that.

@@ -6,24 +6,21 @@
 mod assembly;
 mod functions;
 mod globals;
-mod handles;
 mod indirect;
 mod name;
+mod parameters;
 mod refuse;
 mod system;
 mod writer;
 
-use genx_dialects::Space;
+use genx_diagnostics::Diagnostics;
 use genx_visa::{Device, InputKind, Kernel, Operation};
 use rspirv::{
     dr::Operand,
     spirv::{Decoration, ExecutionMode, ExecutionModel, FunctionControl, StorageClass, Word},
 };
 
-use crate::{
-    Compiled, Diagnostics,
-    signature::{Field, Signature, is_address},
-};
+use crate::{Job, ParameterType, job::EntryPoint};
 use assembly::Assembly;
 use functions::Functions;
 use writer::{Value, Writer, Written};
@@ -31,53 +28,28 @@ use writer::{Value, Writer, Written};
 /// What [`InputKind::PrivateBase`] promises.
 const PRIVATE_ALIGNMENT: u32 = 64;
 
-/// Unless told otherwise, older compilers give a thread no more private memory than this, however much it uses.
-const DEFAULT_STACK_BYTES: u32 = 8192;
-
 /// The intrinsic for the print buffer, and what older compilers call it. None knows both names.
 pub(crate) const PRINT_BUFFER: &str = "llvm.vc.internal.print.buffer";
 pub(crate) const OLD_PRINT_BUFFER: &str = "llvm.genx.print.buffer";
 
-impl Compiled {
-    /// A SPIR-V module with all kernels. Build it with [`Compiled::build_options`].
+impl Job<'_> {
+    /// A SPIR-V module with all kernels. Build it with [`Self::build_options`].
     pub fn spirv(&self) -> Result<Vec<u8>, Diagnostics> {
-        let readable = self.readable()?;
-        module(readable.kernels(), &readable, PRINT_BUFFER)
-    }
-
-    /// The options that `ocloc` or a GPU runtime needs to build [`Compiled::spirv`].
-    pub fn build_options(&self) -> String {
-        let registers = match self.target.registers {
-            count if count == self.target.device.default_registers => String::new(),
-            // Older compilers know only this spelling.
-            256 => " -ze-opt-large-register-file".to_owned(),
-            count => format!(" -ze-exp-register-file-size={count}"),
-        };
-        let stack = self.kernels().map(|(kernel, _)| private_array_bytes(kernel) + PRIVATE_ALIGNMENT).max();
-        let stack = stack.filter(|&bytes| bytes > DEFAULT_STACK_BYTES);
-        let stack = stack.map(|bytes| format!(" -stateless-stack-mem-size={bytes}")).unwrap_or_default();
-        // Without this, older compilers lay out a message of up to 8 lanes as one of 16, past the ends of its operands.
-        let half_messages =
-            if self.target.device.lsc_max_lanes == Some(16) { " -Xfinalizer -enableHalfLSC" } else { "" };
-        let asked: String = self.finalizer_flags.iter().map(|flag| format!(" -Xfinalizer {flag}")).collect();
-        format!("-vc-codegen{registers}{stack}{half_messages}{asked}")
+        let job = Job { program: &*self.readable()?, ..self.clone() };
+        module(&job, &Vec::from_iter(job.entries()), PRINT_BUFFER)
     }
 }
 
-pub(crate) fn module<'a>(
-    kernels: impl IntoIterator<Item = (&'a Kernel, &'a Signature)>,
-    compiled: &Compiled,
-    print_buffer: &str,
-) -> Result<Vec<u8>, Diagnostics> {
-    let (program, device) = (&compiled.program, compiled.target.device);
-    let (mut writer, kernels) = (Writer::new(), Vec::from_iter(kernels));
-    kernels.iter().try_for_each(|(kernel, _)| refuse::check(kernel, compiled))?;
+pub(crate) fn module(job: &Job, entries: &[EntryPoint], print_buffer: &str) -> Result<Vec<u8>, Diagnostics> {
+    let (&Job { program, device, .. }, mut writer) = (job, Writer::new());
+    let kernels = entries.iter().map(|&(kernel, _)| kernel);
+    kernels.clone().try_for_each(|kernel| refuse::check(kernel, job))?;
     let strings = globals::declare(&mut writer, &program.globals)?;
-    let functions = Functions::declare(&mut writer, program, kernels.iter().map(|&(kernel, _)| kernel), device);
+    let functions = Functions::declare(&mut writer, program, kernels, device);
     functions.define(&mut writer, device).expect("the wrapper's blocks are well formed");
-    for (kernel, signature) in kernels {
-        name::check(kernel)?;
-        wrap(&mut writer, kernel, signature, &functions, device, print_buffer, strings)
+    for &entry in entries {
+        name::check(entry.0)?;
+        wrap(&mut writer, entry, &functions, device, print_buffer, strings)
             .expect("the wrapper's blocks are well formed");
     }
     Ok(writer.finish())
@@ -85,8 +57,7 @@ pub(crate) fn module<'a>(
 
 fn wrap(
     writer: &mut Writer,
-    kernel: &Kernel,
-    signature: &Signature,
+    (kernel, parameters): EntryPoint,
     functions: &Functions,
     device: &Device,
     print_buffer: &str,
@@ -96,14 +67,15 @@ fn wrap(
     // A thread starts with denormals flushed, so that mode costs the wrapper least.
     let denormals =
         if assembly.needs_denormals { ExecutionMode::DenormPreserve } else { ExecutionMode::DenormFlushToZero };
-    let mut arguments = begin_kernel(writer, &reached, signature, denormals)?.into_iter();
+    let mut arguments = begin_kernel(writer, &reached, parameters, denormals)?.into_iter();
     let private_base = private_base(writer, kernel)?;
-    let prints = kernel.inputs.iter().any(|input| input.kind == InputKind::PrintBuffer);
-    strings.filter(|_| prints).map_or(Ok(()), |function| globals::mention(writer, function))?;
+    strings
+        .filter(|_| kernel.takes(InputKind::PrintBuffer))
+        .map_or(Ok(()), |function| globals::mention(writer, function))?;
     let mut inputs = vec![];
     for input in &kernel.inputs {
         inputs.push(match input.kind {
-            InputKind::Argument => arguments.next().expect("the signature has a field for each argument"),
+            InputKind::Argument => arguments.next().expect("there is a parameter for each argument"),
             InputKind::PrivateBase => private_base.expect("the kernel has that input"),
             InputKind::ImplicitArguments => unreachable!("our stack calls pass what they need themselves"),
             InputKind::PrintBuffer => {
@@ -126,7 +98,7 @@ fn wrap(
     functions.mention_callees(writer, kernel)?;
     system::mention(writer, &reached)?;
     system::mention_width(writer, kernel)?;
-    if indirect::has_indirect_access(kernel, signature) {
+    if indirect::has_indirect_access(kernel, parameters) {
         system::mention_indirect_access(writer)?;
     }
     if let Some(lanes) = device.dpas_lanes
@@ -169,11 +141,11 @@ fn has(bodies: &[&Kernel], is_wanted: impl Fn(&Operation) -> bool) -> bool {
 fn begin_kernel(
     writer: &mut Writer,
     reached: &[&Kernel],
-    signature: &Signature,
+    parameters: &[ParameterType],
     denormals: ExecutionMode,
 ) -> Written<Vec<Value>> {
     let kernel = reached[0];
-    let types: Vec<_> = signature.fields.iter().map(|&field| argument_type(writer, field)).collect();
+    let types: Vec<_> = parameters.iter().map(|parameter| parameters::ty(writer, parameter)).collect();
     let b = &mut writer.builder;
     let void = b.type_void();
     let function_type = b.type_function(void, types.iter().copied());
@@ -190,31 +162,19 @@ fn begin_kernel(
     b.begin_block(None)?;
     arguments
         .into_iter()
-        .zip(&signature.fields)
-        .map(|(argument, field)| handles::operand(writer, argument, field.1))
+        .zip(parameters)
+        .map(|(argument, parameter)| parameters::operand(writer, argument, parameter))
         .collect()
-}
-
-/// Values are integers of their size, which every device accepts and which `.ze_info` describes in the same way.
-fn argument_type(writer: &mut Writer, (shape, parameter): Field) -> Word {
-    if let Some(ty) = handles::ty(writer, parameter) {
-        return ty;
-    }
-    if !is_address(parameter) {
-        return writer.integers(8 * shape.element.bytes(), shape.lanes);
-    }
-    let class = match parameter.space {
-        Space::Slm => StorageClass::Workgroup,
-        Space::Constant => StorageClass::UniformConstant,
-        _ => StorageClass::CrossWorkgroup,
-    };
-    let byte = writer.integers(8, 1);
-    writer.builder.type_pointer(None, class, byte)
 }
 
 fn coordinates(writer: &mut Writer, name: &str, bits: u32) -> Written<Value> {
     let ty = writer.integers(bits, 3);
     writer.intrinsic(&format!("llvm.genx.{name}.v3i{bits}"), Some(ty), &[])
+}
+
+/// The private memory that Intel's compiler must allow the kernel, with its own room for alignment.
+pub(crate) fn stack_bytes(kernel: &Kernel) -> u32 {
+    private_array_bytes(kernel) + PRIVATE_ALIGNMENT
 }
 
 fn private_array_bytes(kernel: &Kernel) -> u32 {
@@ -223,7 +183,7 @@ fn private_array_bytes(kernel: &Kernel) -> u32 {
 
 /// The address of a local array that is the thread's private memory, if the kernel has any.
 fn private_base(writer: &mut Writer, kernel: &Kernel) -> Written<Option<Value>> {
-    if !kernel.inputs.iter().any(|input| input.kind == InputKind::PrivateBase) {
+    if !kernel.takes(InputKind::PrivateBase) {
         return Ok(None);
     }
     let (byte, address) = (writer.integers(8, 1), writer.integers(64, 1));

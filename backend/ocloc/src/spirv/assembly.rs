@@ -5,6 +5,8 @@ use genx_visa::{
     Operation, Origin, Predefined, Region, Source, Type, VarId, VariableKind,
 };
 
+use crate::quirks::Quirks;
+
 /// A SPIR-V instruction has at most 65,535 words.
 const MAX_STRING_BYTES: usize = 250_000;
 
@@ -37,8 +39,9 @@ impl Assembly {
                     VariableKind::Alias { ty, elements, base: operand, offset: 0 };
             }
         }
-        // On these devices the wrapper writes %cr0 in any case, so it may as well write our mode.
-        let needs_denormals = device.dpas_denormal_control && inline.instructions.first().is_some_and(keeps_denormals);
+        // Where the wrapper writes %cr0 in any case, it may as well write our mode.
+        let needs_denormals =
+            Quirks::of(device).writes_float_mode && inline.instructions.first().is_some_and(keeps_denormals);
         inline.marks.clear();
         inline.instructions.splice(..usize::from(needs_denormals), copies);
         let code = &mut inline.instructions;

@@ -1,17 +1,18 @@
 //! What vISA can say, and the way through `ocloc` cannot carry.
 
+use genx_diagnostics::{Diagnostics, Refusal};
 use genx_visa::{GlobalKind, Kernel};
 
-use crate::{Compiled, Diagnostics};
+use crate::Job;
 
-pub(super) fn check(kernel: &Kernel, compiled: &Compiled) -> Result<(), Diagnostics> {
-    let has_numbered = compiled.program.globals.iter().any(|global| global.kind == GlobalKind::NumberedString);
+pub(super) fn check(kernel: &Kernel, job: &Job) -> Result<(), Diagnostics> {
+    let has_numbered = job.program.globals.iter().any(|global| global.kind == GlobalKind::NumberedString);
     let obstacles = [
-        (compiled.target.cm_runtime, "is for the CM runtime"),
+        (job.is_for_cm_runtime, "is for the CM runtime"),
         (kernel.attributes.is_composite(), "is a part of a fast composite"),
         (has_numbered, "is in a module that numbers its strings with `llvm.genx.print.format.index`"),
     ];
     let Some((_, obstacle)) = obstacles.into_iter().find(|&(applies, _)| applies) else { return Ok(()) };
     let message = format!("kernel '{}' {obstacle}, which only vISA can carry, not SPIR-V or a zebin", kernel.name);
-    Err(crate::diagnostics::error_in(kernel, message))
+    Err(kernel.error(Refusal::unsupported(message)))
 }

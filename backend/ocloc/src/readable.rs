@@ -2,72 +2,60 @@
 
 use std::borrow::Cow;
 
+use genx_diagnostics::{Diagnostics, Refusal};
 use genx_visa::{
-    Align, Alu, Cache, Destination, Device, Element, Immediate, Instruction, Kernel, Opcode, Operation, Raw, Region,
-    Scalar, Source, Type, Unit, UnitAction, UnitInput, UnitMessage, UnitOp, VariableKind,
+    Align, Alu, Cache, Destination, Device, Element, Immediate, Instruction, Kernel, Opcode, Operation, Program, Raw,
+    Region, Scalar, Source, Type, Unit, UnitAction, UnitInput, UnitMessage, UnitOp, VariableKind,
 };
 
-use crate::{Compiled, Diagnostics, diagnostics::source_position};
+use crate::{Job, workarounds::pair_surfaces};
 
 /// The number of the typed LSC unit, in a send.
 const TYPED_FUNCTION: u32 = 13;
 
-impl Compiled {
+impl Job<'_> {
     /// The same program, in instructions that a finalizer reads.
-    pub(crate) fn readable(&self) -> Result<Cow<'_, Self>, Diagnostics> {
-        let device = self.target.device;
-        let mut compiled = Cow::Borrowed(self);
-        if self.unit_messages().any(|message| !is_readable(message.op)) {
-            bodies(compiled.to_mut()).try_for_each(|kernel| restate(kernel, device))?;
+    pub(crate) fn readable(&self) -> Result<Cow<'_, Program>, Diagnostics> {
+        let mut program = Cow::Borrowed(self.program);
+        if unit_messages(&program).any(|message| !is_readable(message.op)) {
+            program.to_mut().bodies_mut().try_for_each(|kernel| restate(kernel, self.device))?;
         }
-        Ok(compiled)
+        Ok(program)
     }
 
-    /// Each finalizer reads sampler messages either with a paired surface or without, and refuses the other form.
+    /// Finalizes the readable program. Each finalizer reads sampler messages either with a paired surface or without,
+    /// and refuses the other form.
     pub(crate) fn in_either_form<T>(
         &self,
-        finalize: impl Fn(&Self) -> Result<T, Diagnostics>,
+        finalize: impl Fn(&Job) -> Result<T, Diagnostics>,
     ) -> Result<T, Diagnostics> {
-        let fault = match finalize(self) {
-            Err(fault) if self.unit_messages().any(|message| message.op.name == "lod") => {
+        let mut program = self.readable()?;
+        let finalize = |program: &Program| finalize(&Job { program, ..self.clone() });
+        let fault = match finalize(&program) {
+            Err(fault) if unit_messages(&program).any(|message| message.op.name == "lod") => {
                 fault.note(None, "Debian 12's ocloc, the only one for skl, cannot read `lod`")
             }
             Err(fault) => fault,
             built => return built,
         };
-        self.with_paired_surfaces().and_then(|other| finalize(&other).ok()).ok_or(fault)
-    }
-
-    /// The same program with a paired surface in each sampler message, if any lacks one.
-    fn with_paired_surfaces(&self) -> Option<Self> {
-        let is_sample = |message: &UnitMessage| message.op.action == UnitAction::Sample;
-        let mut compiled = self.unit_messages().any(|each| is_sample(each) && !each.paired).then(|| self.clone())?;
-        for instruction in bodies(&mut compiled).flat_map(|kernel| &mut kernel.instructions) {
-            if let Operation::Unit(message) = &mut instruction.operation {
-                message.paired = is_sample(message);
-            }
+        if unit_messages(&program).all(|message| message.op.action != UnitAction::Sample || message.paired) {
+            return Err(fault);
         }
-        Some(compiled)
+        program.to_mut().bodies_mut().for_each(pair_surfaces);
+        finalize(&program).or(Err(fault))
     }
+}
 
-    fn unit_messages(&self) -> impl Iterator<Item = &UnitMessage> {
-        self.program.bodies().flat_map(|kernel| &kernel.instructions).filter_map(|instruction| {
-            match &instruction.operation {
-                Operation::Unit(message) => Some(message),
-                _ => None,
-            }
-        })
-    }
+fn unit_messages(program: &Program) -> impl Iterator<Item = &UnitMessage> {
+    program.bodies().flat_map(|kernel| &kernel.instructions).filter_map(|instruction| match &instruction.operation {
+        Operation::Unit(message) => Some(message),
+        _ => None,
+    })
 }
 
 /// Intel's finalizers print more than they read.
 fn is_readable(op: &UnitOp) -> bool {
     !(op.name.starts_with("va") || op.name.starts_with("raw_sendsc") || op.name.ends_with("block2d.tgm"))
-}
-
-fn bodies(compiled: &mut Compiled) -> impl Iterator<Item = &mut Kernel> {
-    let program = &mut compiled.program;
-    program.kernels.iter_mut().chain(program.functions.iter_mut().map(|function| &mut function.body))
 }
 
 fn restate(kernel: &mut Kernel, device: &Device) -> Result<(), Diagnostics> {
@@ -77,7 +65,7 @@ fn restate(kernel: &mut Kernel, device: &Device) -> Result<(), Diagnostics> {
                 if message.op.unit != Unit::TypedLsc || message.bindless {
                     let name = &message.op.name;
                     let fault = format!("Intel's finalizers cannot read `{name}`, so it can be emitted only as vISA");
-                    return Err(Diagnostics::error_at(source_position(instruction.location.as_ref()), fault));
+                    return Err(instruction.error(Refusal::unsupported(fault)));
                 }
                 let sent = send_block(kernel, message, device).into_iter();
                 kernel.instructions.extend(sent.map(|operation| Instruction { operation, ..instruction.clone() }));
