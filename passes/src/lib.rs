@@ -1,5 +1,6 @@
 //! The passes that lower MLIR and LLVM IR to vISA: a module per stage, a file per job.
 
+mod access;
 mod adopt;
 mod analysis;
 mod assign;

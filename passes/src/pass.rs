@@ -2,7 +2,7 @@
 
 use either::Either;
 use genx_dialects::{
-    Function,
+    Function, Terminator,
     ir::{Builder, Op, PassContext, Pattern, PatternSet, Result},
 };
 
@@ -96,4 +96,9 @@ pub fn postcondition(context: &mut PassContext, fault: impl for<'c> Fn(Op<'c>) -
     each_function(context, |function, _| {
         function.ops().into_iter().try_for_each(|op| fault(op).map_or(Ok(()), |fault| Err(op.error(fault))))
     })
+}
+
+/// Whether `op` may be in a function between stage 1 and baling.
+pub fn is_imported(op: Op) -> bool {
+    op.name().starts_with("genx.") || op.name().starts_with("lsc.") || op.get::<Terminator>().is_some()
 }

@@ -11,10 +11,10 @@ use super::{
     site::Site,
 };
 use crate::{
+    access::{address::Sum, transfer::Transfer},
     analysis::{alignment::Alignments, cfg::Cfg},
     idioms::inputs_of,
     marks::{edit_marks, marked, marks_of},
-    memory::{address::Sum, transfer::Transfer},
 };
 
 pub const ROWS: &[Row] = &[("llvm.intr.assume", Effect(assume))];

@@ -33,13 +33,13 @@ mod types;
 mod walk;
 mod xegpu;
 
-use genx_dialects::{
-    Terminator,
-    ir::{Op, Pass, PassContext},
-};
+use genx_dialects::ir::{Op, Pass, PassContext};
 
 pub use self::{catalog::intrinsics_page, indices::lower_indices};
-use crate::{Conventions, pass};
+use crate::{
+    Conventions,
+    pass::{self, is_imported},
+};
 
 pub const PASSES: &[Pass] = &[
     Pass {
@@ -98,11 +98,6 @@ pub const PASSES: &[Pass] = &[
 
 fn is_ours(op: Op) -> bool {
     op.name().starts_with("genx.") || op.name().starts_with("lsc.")
-}
-
-/// Whether this stage may leave `op` in a kernel.
-pub fn is_imported(op: Op) -> bool {
-    is_ours(op) || op.get::<Terminator>().is_some()
 }
 
 fn check(context: &mut PassContext) -> Option<()> {

@@ -7,7 +7,7 @@ use genx_dialects::{
 
 use crate::{
     Target,
-    memory::{per_lane::PerLane, transfer::supersede},
+    access::{per_lane::PerLane, transfer::supersede},
     pass,
 };
 

@@ -8,7 +8,7 @@ use genx_dialects::{
 use super::messages::plan;
 use crate::{
     Target,
-    memory::{transfer::supersede, units},
+    access::{transfer::supersede, units},
 };
 
 pub fn split<'c>(op: Op<'c>, b: &Builder<'c>, target: &Target) {

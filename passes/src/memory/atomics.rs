@@ -7,11 +7,16 @@ use genx_dialects::{
 };
 use genx_visa::{Device, Mark};
 
-use super::{
-    data, features,
-    per_lane::{Action, Form, PerLane},
+use crate::{
+    Target,
+    access::{
+        data,
+        per_lane::{Action, Form, PerLane},
+    },
+    idioms::split_block,
+    marks::marked,
+    planning::features,
 };
-use crate::{Target, idioms::split_block, marks::marked};
 
 pub fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
     let device = target.device;

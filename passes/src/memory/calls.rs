@@ -10,12 +10,10 @@ use genx_dialects::{
 use genx_visa::Mark;
 use rustc_hash::FxHashMap;
 
-use super::{
-    address::advance,
-    layout::{MAX_PRIVATE_BYTES, PRIVATE_ALIGN},
-};
+use super::layout::{MAX_PRIVATE_BYTES, PRIVATE_ALIGN};
 use crate::{
     Target,
+    access::address::advance,
     analysis::calls::CallGraph,
     marks::marked,
     planning::convention::{Packing, Place, STACK_ALIGN, as_passed},

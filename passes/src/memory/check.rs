@@ -3,11 +3,11 @@
 use genx_dialects::{Cache, Message, Space, View, ir::Op};
 use genx_visa::{Caching, Device};
 
-use super::{
-    features,
-    per_lane::{Action, is_legacy},
+use crate::{
+    access::per_lane::{Action, is_legacy},
+    export::keywords::{block_shape, caching},
+    planning::features,
 };
-use crate::export::keywords::{block_shape, caching};
 
 pub fn fault(op: Op, device: &Device) -> Option<String> {
     use View::*;

@@ -7,13 +7,14 @@ use genx_dialects::{
     ir::{Builder, Op, Result},
 };
 
-use super::{
-    address::{Sum, advance, alignment_at},
-    transfer::{Transfer, supersede},
-};
 use crate::{
+    access::{
+        address::{Sum, advance},
+        transfer::{Transfer, supersede},
+    },
     analysis::{alignment::Alignments, cfg::Cfg},
     marks::take_assumption,
+    planning::chunks::alignment_at,
 };
 
 pub fn run<'c>(function: Function<'c>, b: &Builder<'c>) -> Result<'c> {

@@ -9,8 +9,8 @@ use genx_dialects::{
 };
 use genx_visa::{Mark, Reach};
 
-use super::{features, per_lane::is_legacy, surfaces};
-use crate::{Target, marks::marked};
+use super::surfaces;
+use crate::{Target, access::per_lane::is_legacy, marks::marked, planning::features};
 
 /// Its bit in `genx.flush_caches`.
 const READ_WRITE_CACHE: u32 = 1 << 3;

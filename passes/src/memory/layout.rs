@@ -7,11 +7,8 @@ use genx_dialects::{
     ir::{Builder, Op, Result},
 };
 
-use super::{
-    address::advance,
-    bounds::{Calls, Place, mark_accesses, marked_bytes},
-};
-use crate::Target;
+use super::bounds::{Calls, Place, mark_accesses, marked_bytes};
+use crate::{Target, access::address::advance};
 
 /// The alignment of `genx.private_base`.
 pub const PRIVATE_ALIGN: u32 = 64;

@@ -9,17 +9,21 @@ use genx_dialects::{
 };
 use genx_visa::{Device, Mark};
 
-use super::{
-    address::{Sum, advance},
-    check, data, features,
-    per_lane::{Action, Form, PerLane},
-    plan::{Chunk, Run, plan},
-    transfer::{Transfer, supersede},
-};
+use super::check;
 use crate::{
     Target,
+    access::{
+        address::{Sum, advance},
+        data,
+        per_lane::{Action, Form, PerLane},
+        transfer::{Transfer, supersede},
+    },
     analysis::{alignment::Alignments, cfg::Cfg},
     marks::{mark, marked, take_assumption},
+    planning::{
+        chunks::{Chunk, Run, plan},
+        features,
+    },
 };
 
 pub fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {

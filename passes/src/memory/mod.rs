@@ -1,32 +1,28 @@
 //! Stage 3: from memory as programs see it to the messages that the device has.
 
-pub(crate) mod address;
 mod atomics;
 pub(crate) mod bounds;
 mod calls;
 mod check;
 mod contiguous;
-pub(crate) mod data;
-mod features;
 mod fences;
 mod layout;
 mod lower;
 mod matrix;
 mod offsets;
 mod pad;
-pub(crate) mod per_lane;
-mod plan;
-pub(crate) mod request;
 mod surfaces;
-pub(crate) mod transfer;
-pub(crate) mod units;
+mod units;
 
 use genx_dialects::{
     Function,
     ir::{Builder, Pass, PassContext, Result},
 };
 
-use crate::{Target, import::is_imported, pass};
+use crate::{
+    Target,
+    pass::{self, is_imported},
+};
 
 pub const PASSES: &[Pass] = &[
     Pass {

@@ -6,14 +6,14 @@ use genx_dialects::{
 };
 use rustc_hash::FxHashMap;
 
-use super::{
-    address::{Sum, advance},
-    features,
-    per_lane::is_legacy,
-};
 use crate::{
     Target,
+    access::{
+        address::{Sum, advance},
+        per_lane::is_legacy,
+    },
     analysis::{alignment::Alignments, cfg::Cfg},
+    planning::features,
 };
 
 /// What the messages that share an address have in common.

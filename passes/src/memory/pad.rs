@@ -10,13 +10,13 @@ use genx_dialects::{
 };
 use genx_visa::Mark;
 
-use super::{
-    address::{Sum, advance},
-    bounds::marked_bytes,
-    data,
-    transfer::Transfer,
-};
+use super::bounds::marked_bytes;
 use crate::{
+    access::{
+        address::{Sum, advance},
+        data,
+        transfer::Transfer,
+    },
     analysis::{alignment::Alignments, cfg::Cfg},
     marks::{edit_marks, mark, take_assumption},
 };

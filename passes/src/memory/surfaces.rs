@@ -6,14 +6,18 @@ use genx_dialects::{
 };
 use genx_visa::Device;
 
-use super::{
-    address::advance,
-    data, features,
-    per_lane::{Action, Form, PerLane},
-    request::Request,
-    transfer::{Transfer, supersede},
+use crate::{
+    Target,
+    access::{
+        address::advance,
+        data,
+        per_lane::{Action, Form, PerLane},
+        request::Request,
+        transfer::{Transfer, supersede},
+    },
+    analysis::indices::reserved_indices,
+    planning::features,
 };
-use crate::{Target, analysis::indices::reserved_indices};
 
 const SLM_INDEX: u32 = genx_visa::Space::SHARED_INDEX;
 const BINDING_TABLE_SIZE: u64 = 256;

@@ -3,14 +3,21 @@
 use std::cell::LazyCell;
 
 use genx_dialects::{
-    FenceFlush, Function, Scope, Shape, Space, genx,
+    Function, Space, genx,
     ir::{Builder, Op, Result, Value},
     lsc,
 };
 use genx_visa::{Device, FROM_OPERAND, Unit, UnitAction, UnitOp};
 
-use super::{features, fences::flush_for, transfer::supersede};
-use crate::Target;
+use super::fences::flush_for;
+use crate::{
+    Target,
+    access::{
+        transfer::supersede,
+        units::{build, image_fence, lane_range},
+    },
+    planning::features,
+};
 
 pub fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
     let (device, ops) = (target.device, function.ops());
@@ -31,11 +38,6 @@ pub fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Resu
         }
     }
     Ok(())
-}
-
-pub fn image_fence<'c>(flush: FenceFlush, scope: Scope) -> lsc::Unit<'c> {
-    let (opcode, fields) = ("lsc_fence.tgm".to_owned(), vec![flush as i32, scope as i32]);
-    lsc::Unit { opcode, lanes: 1, fields, inputs: vec![], mask: None, passthru: None, bindless: false }
 }
 
 fn fence_images<'c>(fence: lsc::Unit<'c>, b: &Builder<'c>, device: &Device) {
@@ -81,17 +83,6 @@ fn is_void(value: Value) -> bool {
     value.is_undef() || value.splat_bits() == Some(0)
 }
 
-/// Builds a message that may have a result.
-pub fn build<'c>(unit: lsc::Unit<'c>, result: Option<Shape>, b: &Builder<'c>) -> Option<Value<'c>> {
-    match result {
-        Some(shape) => Some(b.value(unit, shape)),
-        None => {
-            b.op(unit);
-            None
-        }
-    }
-}
-
 /// The typed LSC message that does the same, with the operands of the same names.
 fn as_typed_lsc<'c>(unit: &lsc::Unit<'c>) -> lsc::Unit<'c> {
     let row = UnitOp::of(Unit::TypedLsc, unit.row().action).expect("LSC does all that the data port does");
@@ -102,12 +93,6 @@ fn as_typed_lsc<'c>(unit: &lsc::Unit<'c>) -> lsc::Unit<'c> {
         inputs: inputs.chain(unit.list().iter().copied()).collect(),
         ..unit.clone()
     }
-}
-
-/// The fewest and the most lanes that one instruction can have of a message with coordinates.
-pub fn lane_range(unit: &lsc::Unit, result: Option<Value>, device: &Device) -> (u32, u32) {
-    let bytes = result.into_iter().chain([unit.list()[0]]).map(|value| value.shape().element.bytes());
-    unit.row().lane_range(bytes.fold(4, u32::min), device)
 }
 
 /// Why the device cannot run the message `op`.

@@ -7,8 +7,8 @@ use genx_dialects::{
 
 use super::requests::{merge, seen};
 use crate::{
+    access::{per_lane::PerLane, request::Request},
     import::site::Site,
-    memory::{per_lane::PerLane, request::Request},
 };
 
 pub fn may_need_one(update: AtomicOp, fields: &PerLane) -> bool {

@@ -13,14 +13,14 @@ use super::{
     surfaces::dword,
 };
 use crate::{
-    import::{
-        rules::{Row, Rule::*},
-        site::Site,
-    },
-    memory::{
+    access::{
         data::{from_payload, to_payload},
         per_lane::{Action, Form, PerLane},
         request::Request,
+    },
+    import::{
+        rules::{Row, Rule::*},
+        site::Site,
     },
 };
 
@@ -218,7 +218,7 @@ fn fence<'c>(s: &Site<'_, 'c>) -> Result<'c> {
     use FenceUnit::*;
     let (flush, scope) = (s.choice(2, "fence operation", 0, FenceFlush::ALL)?, s.choice(3, "scope", 0, Scope::ALL)?);
     if s.constant(1)? == 2 {
-        s.b.op(crate::memory::units::image_fence(flush, scope));
+        s.b.op(crate::access::units::image_fence(flush, scope));
         return Ok(());
     }
     s.b.op(match s.choice(1, "unit", 0, &[Ugm, Ugm, Ugm, Slm])? {

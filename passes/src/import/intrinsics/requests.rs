@@ -6,11 +6,11 @@ use genx_dialects::{
 };
 
 use crate::{
-    import::site::Site,
-    memory::{
+    access::{
         per_lane::{Action, Form, PerLane},
         request::Request,
     },
+    import::site::Site,
 };
 
 pub const LOAD: Action = Action::Load { is_volatile: false };

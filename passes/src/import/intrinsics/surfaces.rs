@@ -10,16 +10,16 @@ use super::{
     svm::legacy_update,
 };
 use crate::{
-    import::{
-        llvm::pointee,
-        rules::{Row, Rule::*},
-        site::Site,
-    },
-    memory::{
+    access::{
         address::advance,
         data::{from_payload, to_payload},
         per_lane::{Action, Form, PerLane},
         request::Request,
+    },
+    import::{
+        llvm::pointee,
+        rules::{Row, Rule::*},
+        site::Site,
     },
 };
 

@@ -7,6 +7,7 @@ use genx_dialects::{
 
 use super::{cache_hints, element_of, levels::LANE_LEVEL, memory, scattered::prefetch_lines, space_of};
 use crate::{
+    access::transfer::Transfer,
     import::{
         lanes::pick,
         mlir::{
@@ -17,7 +18,6 @@ use crate::{
         site::Site,
         types::dimensions,
     },
-    memory::transfer::Transfer,
 };
 
 pub const ROWS: &[Row] = &[

@@ -7,6 +7,7 @@ use genx_dialects::{
 
 use super::{cache_hints, element_of, memory, space_of};
 use crate::{
+    access::data::repeat_lanes,
     import::{
         atomics::{Place, update_of_kind},
         mlir::descriptor::Descriptor,
@@ -14,7 +15,6 @@ use crate::{
         site::Site,
         types::Lanes,
     },
-    memory::data::repeat_lanes,
 };
 
 pub const ROWS: &[Row] = &[

@@ -7,6 +7,7 @@ use genx_dialects::{
 
 use super::element_of;
 use crate::{
+    access::{address::advance, transfer::Transfer},
     analysis::alignment::Alignments,
     import::{
         lanes::pick,
@@ -18,7 +19,6 @@ use crate::{
         site::Site,
         types::{Checked, Lanes, dimensions},
     },
-    memory::{address::advance, transfer::Transfer},
 };
 
 pub const ROWS: &[Row] = &[

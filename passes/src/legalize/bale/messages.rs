@@ -14,7 +14,7 @@ use super::{
     substitute,
     views::{guard, look_through},
 };
-use crate::{bales::region_of, idioms::without_bitcasts, memory::request::Request};
+use crate::{access::request::Request, bales::region_of, idioms::without_bitcasts};
 
 const NULL: Operand = Operand::NULL;
 

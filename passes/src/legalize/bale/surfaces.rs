@@ -3,7 +3,7 @@
 use genx_dialects::{ElementType, Instruction, Operand, visa};
 
 use super::messages::{Payloads, pair};
-use crate::memory::{
+use crate::access::{
     per_lane::{Action, PerLane},
     request::Request,
 };

@@ -9,8 +9,8 @@ use genx_visa::Device;
 
 use super::windows::{Located, cache};
 use crate::{
+    access::{address::advance, per_lane::Action},
     analysis::origins::{Origin, Origins, collect, used_views},
-    memory::{address::advance, per_lane::Action},
     planning::tiles::{self, Placed},
 };
 

@@ -7,8 +7,8 @@ use genx_dialects::{
 
 use super::{strips, versions, windows::Located};
 use crate::{
+    access::transfer::{Transfer, supersede},
     analysis::{cfg::Cfg, ranges::range},
-    memory::transfer::{Transfer, supersede},
 };
 
 pub fn lower<'c>(function: Function<'c>, b: &Builder<'c>) {

@@ -6,7 +6,7 @@ use genx_dialects::{
 };
 
 use super::windows::Located;
-use crate::memory::{address::advance, transfer::Transfer};
+use crate::access::{address::advance, transfer::Transfer};
 
 pub fn load<'c>(b: &Builder<'c>, at: Located<'c>, shape: Shape) -> Value<'c> {
     let zeros = b.int(shape.with_lanes(at.window.columns), 0);

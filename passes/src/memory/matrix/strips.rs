@@ -7,7 +7,7 @@ use genx_dialects::{
 };
 
 use super::{corners::halves, windows::Located};
-use crate::{idioms::split_block, memory::address::advance, planning::tiles::Placed};
+use crate::{access::address::advance, idioms::split_block, planning::tiles::Placed};
 
 /// The addresses of more would take registers that a matrix product may not have to spare.
 const MAX_LANES: u32 = 16;

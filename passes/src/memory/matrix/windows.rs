@@ -15,9 +15,11 @@ use super::{
 };
 use crate::{
     Target,
+    access::per_lane::Action,
     analysis::{alignment::Alignments, cfg::Cfg},
-    memory::{check::cache_fault, features, per_lane::Action},
+    memory::check::cache_fault,
     optimize::hoist::add_preheaders,
+    planning::features,
 };
 
 /// The operands that all ops on a window have.

@@ -7,9 +7,9 @@ use genx_dialects::{
 use rustc_hash::FxHashSet;
 
 use crate::{
+    access::{data, transfer::Transfer},
     analysis::cfg::Cfg,
     idioms::{incoming, parameter_for},
-    memory::{data, transfer::Transfer},
 };
 
 /// An array whose address is used only to load from it and store to it.

@@ -9,9 +9,9 @@ use genx_visa::Mark;
 
 use super::place::BASE;
 use crate::{
+    access::{address::Sum, transfer::Transfer},
     analysis::alignment::Alignments,
     marks::marked,
-    memory::{address::Sum, transfer::Transfer},
 };
 
 /// Marks this place if `transfer` surely leaves its array of `bytes` or is misaligned, and takes back a false alignment.

@@ -6,11 +6,11 @@ use genx_dialects::ir::Op;
 
 use super::array::Array;
 use crate::{
+    access::transfer::Transfer,
     analysis::{
         cfg::Cfg,
         liveness::{LiveRange, Liveness, Point},
     },
-    memory::transfer::Transfer,
 };
 
 pub struct Lifetime {

@@ -6,8 +6,8 @@ use genx_dialects::{
 };
 
 use crate::{
+    access::{address::Sum, data, transfer::Transfer},
     analysis::alignment::Alignments,
-    memory::{address::Sum, data, transfer::Transfer},
 };
 
 /// The address that a promoted array pretends to have. Addresses in it still compare as they did, and their low 16

@@ -8,8 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{array::Array, faults, lifetime::Lifetime, place::Place};
 use crate::{
+    access::transfer::Transfer,
     analysis::{alignment::Alignments, cfg::Cfg},
-    memory::transfer::Transfer,
 };
 
 pub struct Renamer<'a, 'c> {

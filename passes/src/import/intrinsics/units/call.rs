@@ -7,7 +7,7 @@ use genx_dialects::{
 };
 use genx_visa::{FROM_OPERAND, UnitOp};
 
-use crate::{import::site::Site, memory::units};
+use crate::{access::units, import::site::Site};
 
 pub struct Call<'a, 'c> {
     pub s: &'a Site<'a, 'c>,

@@ -3,7 +3,7 @@
 use genx_dialects::Space;
 use genx_visa::Device;
 
-use super::{address::alignment_at, features};
+use super::features;
 
 /// Shifting the data of a larger block into place costs more than the message that it saves.
 const LARGEST_OVERLAPPING_BLOCK: u32 = 128;
@@ -44,6 +44,11 @@ pub fn plan(run: Run, device: &Device) -> Vec<Chunk> {
     let next =
         |done| (done < run.bytes).then(|| block_at(run, &blocks, done).unwrap_or_else(|| lanes_at(run, widest, done)));
     std::iter::successors(next(0), |piece| next(piece.end())).collect()
+}
+
+/// What is left of the alignment of an address after moving it by `bytes`.
+pub fn alignment_at(align: u32, bytes: u32) -> u32 {
+    1 << (align | bytes).trailing_zeros()
 }
 
 /// The bytes and the unit of each block message, smallest first, and of one size the best first.

@@ -197,8 +197,3 @@ pub fn advance<'c>(b: &Builder<'c>, address: Value<'c>, bytes: impl Into<i64>) -
         bytes => b.alu_by(AluOp::Add, address, bytes),
     }
 }
-
-/// What is left of the alignment of an address after moving it by `bytes`.
-pub fn alignment_at(align: u32, bytes: u32) -> u32 {
-    1 << (align | bytes).trailing_zeros()
-}

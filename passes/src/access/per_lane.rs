@@ -7,7 +7,8 @@ use genx_dialects::{
 };
 use genx_visa::Device;
 
-use super::{features::MAX_DATA_REGISTERS, request::Request};
+use super::request::Request;
+use crate::planning::features::MAX_DATA_REGISTERS;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
