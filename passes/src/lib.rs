@@ -35,12 +35,13 @@ static PIPELINE: Pass = Pass {
     name: "genx-pipeline",
     summary: "Run every stage, from upstream MLIR or the LLVM dialect to the visa dialect",
     options: Target::OPTIONS,
-    run: |context| pass::sequence(context, STAGES.iter().filter_map(|stage| stage.first()).map(|pass| pass.name)),
+    run: |context| pass::sequence(context, STAGES.iter().filter_map(|stage| stage.first())),
 };
 
-/// All our passes.
+/// All our passes, each once.
 pub fn passes() -> impl Iterator<Item = &'static Pass> {
-    [&PIPELINE].into_iter().chain(STAGES.into_iter().flatten())
+    let mut seen = std::collections::HashSet::from([pass::CSE.name]);
+    [&PIPELINE].into_iter().chain(STAGES.into_iter().flatten()).filter(move |pass| seen.insert(pass.name))
 }
 
 /// Makes the passes known by name to every MLIR pass manager in the process.

@@ -1,23 +1,25 @@
 //! The usual shapes of a pass.
 
 use either::Either;
+use genx_diagnostics::Refusal;
 use genx_dialects::{
     Function, Terminator,
-    ir::{Builder, Op, PassContext, Pattern, PatternSet, Result},
+    ir::{Builder, Op, Pass, PassContext, Pattern, PatternSet, Result},
 };
 
 use crate::{Target, adopt};
 
-/// Runs passes by name, and hands each those of this pass's options that it takes.
-pub fn sequence<'a>(context: &mut PassContext, names: impl IntoIterator<Item = &'a str>) -> Option<()> {
-    let mut passes = vec![];
-    for name in names {
-        let taken = crate::passes().find(|pass| pass.name == name).map_or(&[][..], |pass| pass.options);
+/// Upstream's elimination of common subexpressions, as a step of a sequence.
+pub const CSE: Pass = Pass { name: "cse", summary: "", options: &[], run: |context| context.pipeline("cse") };
+
+/// Runs passes in order, and hands each those of this pass's options that it takes.
+pub fn sequence<'a>(context: &mut PassContext, passes: impl IntoIterator<Item = &'a Pass>) -> Option<()> {
+    let with_options = |&Pass { name, options: taken, .. }: &Pass| {
         let options = context.options().iter().filter(|given| taken.iter().any(|option| option.name == given.0));
         let options: Vec<_> = options.map(|(option, value)| format!("{option}={value}")).collect();
-        passes.push(if options.is_empty() { name.to_owned() } else { format!("{name}{{{}}}", options.join(" ")) });
-    }
-    context.pipeline(&passes.join(","))
+        if options.is_empty() { name.to_owned() } else { format!("{name}{{{}}}", options.join(" ")) }
+    };
+    context.pipeline(&passes.into_iter().map(with_options).collect::<Vec<_>>().join(","))
 }
 
 /// Lets `edit` change each function.
@@ -51,6 +53,22 @@ pub fn each_function_with<R: Copy>(
 
 /// The rule of a pattern whose table has no context.
 pub type Rule = for<'c> fn(Op<'c>, &Builder<'c>) -> Result<'c, bool>;
+/// The rule of a pattern whose table has the context `&Target`.
+pub type TargetRule = for<'c> fn(Op<'c>, &Builder<'c>, &Target) -> Result<'c, bool>;
+
+/// Offers each op to the patterns of `table` once, with the walk driver.
+pub fn walk(context: &mut PassContext, table: &[Pattern<Rule>]) -> Option<()> {
+    each_function_with(context, table, |function, b, set| set.walk(function.0, b, |rule, op| rule(op, b)))
+}
+
+/// As [`walk`], for patterns that take the target.
+pub fn walk_for_target(context: &mut PassContext, table: &[Pattern<TargetRule>]) -> Option<()> {
+    let target = Target::of(context)?;
+    each_function_with(context, table, |function, b, set| {
+        let target = target.within(function);
+        set.walk(function.0, b, |rule, op| rule(op, b, &target))
+    })
+}
 
 /// Applies the patterns of `tables` with the greedy driver, until nothing changes.
 pub fn rewrite(context: &mut PassContext, tables: &[&[Pattern<Rule>]]) -> Option<()> {
@@ -92,7 +110,7 @@ fn rewrite_first<'c>(parent: Op<'c>, rewrite: &impl Fn(Op<'c>) -> Result<'c, boo
 }
 
 /// Checks a stage's postcondition: `fault` says what is wrong with an op that should not be left.
-pub fn postcondition(context: &mut PassContext, fault: impl for<'c> Fn(Op<'c>) -> Option<String>) -> Option<()> {
+pub fn postcondition<F: Into<Refusal>>(context: &mut PassContext, fault: impl Fn(Op) -> Option<F>) -> Option<()> {
     each_function(context, |function, _| {
         function.ops().into_iter().try_for_each(|op| fault(op).map_or(Ok(()), |fault| Err(op.error(fault))))
     })
@@ -101,4 +119,11 @@ pub fn postcondition(context: &mut PassContext, fault: impl for<'c> Fn(Op<'c>) -
 /// Whether `op` may be in a function between stage 1 and baling.
 pub fn is_imported(op: Op) -> bool {
     op.name().starts_with("genx.") || op.name().starts_with("lsc.") || op.get::<Terminator>().is_some()
+}
+
+/// The precondition of a pass that must see every access, which other dialects' ops would hide.
+pub fn require_imported(context: &mut PassContext) -> Option<()> {
+    postcondition(context, |op| {
+        (!is_imported(op)).then(|| format!("`{}` must go through `genx-import` first", op.name()))
+    })
 }

@@ -95,6 +95,15 @@ impl<'c, R> PatternSet<'c, R> {
         self.until_failure(run, |callback| unsafe { glue::genxApplyPatterns(self.raw, op.raw, callback) })
     }
 
+    /// Offers each of `ops` to its patterns, in their order, until there is an error.
+    pub fn apply_to_each(
+        &self,
+        ops: impl IntoIterator<Item = Op<'c>>,
+        mut run: impl FnMut(&R, Op<'c>) -> Result<'c, bool>,
+    ) -> Result<'c> {
+        ops.into_iter().try_for_each(|op| self.apply(op, &mut run).map(drop))
+    }
+
     /// Offers each op within `parent` to its patterns once, with MLIR's walk driver: block by block as they stand,
     /// and the ops in an op's regions before that op. It skips unreachable blocks, and what a rule puts before its op.
     ///

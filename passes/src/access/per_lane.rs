@@ -2,7 +2,7 @@
 
 use genx_dialects::{
     AtomicOp, Cache, Element, Message, View,
-    ir::{Builder, Op, Value},
+    ir::{Builder, Op, Root, Value},
     lsc,
 };
 use genx_visa::Device;
@@ -114,6 +114,26 @@ impl<'c> PerLane<'c> {
                 b.op(lsc::Prefetch { message, address, mask, cache, block: false }).optional_result()
             }
         }
+    }
+}
+
+impl<'c> Root<'c> for PerLane<'c> {
+    const OPS: &'static [&'static str] = &[
+        "lsc.load",
+        "lsc.store",
+        "lsc.atomic",
+        "lsc.prefetch",
+        "lsc.legacy_load",
+        "lsc.legacy_store",
+        "lsc.legacy_atomic",
+        "lsc.surface_load",
+        "lsc.surface_store",
+        "lsc.surface_atomic",
+        "lsc.surface_prefetch",
+    ];
+
+    fn read(op: Op<'c>) -> Option<Self> {
+        Self::of(op)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use genx_dialects::{
     Shape, View,
-    ir::{Builder, Op, Value},
+    ir::{Builder, Op, Root, Value},
     lsc,
 };
 
@@ -63,5 +63,14 @@ impl<'c> Request<'c> {
             (_, None) => return fields.build(b, shape.element),
         };
         op.optional_result()
+    }
+}
+
+impl<'c> Root<'c> for Request<'c> {
+    const OPS: &'static [&'static str] =
+        &["lsc.surface_load", "lsc.surface_store", "lsc.surface_atomic", "lsc.surface_prefetch"];
+
+    fn read(op: Op<'c>) -> Option<Self> {
+        Self::of_surface(op)
     }
 }

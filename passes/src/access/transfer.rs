@@ -2,7 +2,7 @@
 
 use genx_dialects::{
     Access, Shape, View, genx,
-    ir::{Builder, Op, Value},
+    ir::{Builder, Op, Root, Value},
 };
 
 /// With one address the elements are consecutive; otherwise each lane has its own.
@@ -46,6 +46,14 @@ impl<'c> Transfer<'c> {
             (None, true) => Some(b.value(genx::Load { access, address, mask, passthru: data }, shape)),
             (None, false) => Some(b.value(genx::Gather { access, address, mask, passthru: data }, shape)),
         }
+    }
+}
+
+impl<'c> Root<'c> for Transfer<'c> {
+    const OPS: &'static [&'static str] = &["genx.load", "genx.store", "genx.gather", "genx.scatter"];
+
+    fn read(op: Op<'c>) -> Option<Self> {
+        Self::of(op)
     }
 }
 

@@ -27,19 +27,23 @@ use genx_dialects::{
 use genx_visa::Device;
 
 use self::native::is_native;
-pub use self::refuse::can_hold_sums;
-use crate::{Target, pass};
+use crate::{
+    Target,
+    optimize::simplify,
+    pass::{self, CSE},
+};
 
+/// The stage, and then its steps in order.
 pub const PASSES: &[Pass] = &[
     Pass {
         name: "genx-emulate",
         summary: "Leave only arithmetic that is one instruction on the device",
         options: Target::OPTIONS,
-        run: |context| {
-            pass::sequence(context, ["genx-expand-arithmetic", "genx-simplify", "cse", "genx-check-arithmetic"])
-        },
+        run: |context| pass::sequence(context, &PASSES[1..]),
     },
     EXPAND,
+    simplify::PASS,
+    CSE,
     CHECK,
 ];
 

@@ -46,7 +46,7 @@ pub const PASSES: &[Pass] = &[
         name: "genx-import",
         summary: "Turn upstream MLIR or the LLVM dialect into kernels of genx and lsc ops",
         options: Conventions::OPTIONS,
-        run: |context| pass::sequence(context, PASSES[1..].iter().map(|pass| pass.name)),
+        run: |context| pass::sequence(context, &PASSES[1..]),
     },
     Pass {
         name: "genx-drop-host",

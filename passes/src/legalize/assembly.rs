@@ -1,20 +1,35 @@
 //! Writes the constants that inline assembly takes as immediates into its text, now that they are all folded.
 
+use genx_diagnostics::Checked;
 use genx_dialects::{
-    Element, ElementType, Function,
+    Element, ElementType,
     assembly::{Constraint, Constraints, substitute},
     genx,
-    ir::{Builder, Op, Result, Spec, Value},
+    ir::{Builder, Op, Pass, Result, Value},
+    lowerings,
 };
 
-pub fn write_immediates<'c>(function: Function<'c>, b: &Builder<'c>) -> Result<'c> {
-    let mut all = function.ops().into_iter().filter_map(|op| Some((op, op.get()?)));
-    all.try_for_each(|(op, asm)| {
-        rewrite(op, asm, b).map_err(|fault| op.error(format_args!("inline assembly: {fault}")))
-    })
+use crate::pass;
+
+pub const PASS: Pass = Pass {
+    name: "genx-write-immediates",
+    summary: "Write the constants that inline assembly takes as immediates into its text",
+    options: &[],
+    run: |context| pass::walk(context, PATTERNS),
+};
+
+lowerings! {
+    static PATTERNS() = {
+        "write-immediates": genx::Asm => write_immediates,
+    }
 }
 
-fn rewrite<'c>(op: Op<'c>, asm: genx::Asm<'c>, b: &Builder<'c>) -> std::result::Result<(), String> {
+fn write_immediates<'c>(op: Op<'c>, asm: genx::Asm<'c>, b: &Builder<'c>) -> Result<'c> {
+    b.rebuild(op, with_immediates(asm).map_err(|refusal| op.error(refusal.about("inline assembly")))?);
+    Ok(())
+}
+
+fn with_immediates(asm: genx::Asm<'_>) -> Checked<genx::Asm<'_>> {
     let mut constraints = Constraints::parse(&asm.constraints)?;
     let outputs = constraints.outputs.len();
     let (mut operands, mut inputs): (Vec<_>, _) =
@@ -34,12 +49,7 @@ fn rewrite<'c>(op: Op<'c>, asm: genx::Asm<'c>, b: &Builder<'c>) -> std::result::
             format!("${{{}}}", outputs + inputs.len() - 1)
         }));
     }
-    let asm = genx::Asm { text: substitute(&asm.text, &operands)?, constraints: constraints.to_string(), inputs };
-    let types: Vec<_> = op.results().into_iter().map(Value::ty).collect();
-    let results = b.before(op).create(asm.state(b.ir()), &types).results();
-    op.results().into_iter().zip(results).for_each(|(old, new)| b.replace_uses(old, new));
-    b.erase(op);
-    Ok(())
+    Ok(genx::Asm { text: substitute(&asm.text, &operands)?, constraints: constraints.to_string(), inputs })
 }
 
 fn immediate(value: Value) -> Option<String> {

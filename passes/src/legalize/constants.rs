@@ -1,41 +1,60 @@
 //! Builds each constant that cannot be an immediate, near where it is needed.
 
 use genx_dialects::{
-    AluOp, CastOp, Element, Function, Literal, Region, Terminator, View, genx,
-    ir::{Builder, Op, Result, Use, Value},
+    AluOp, CastOp, Element, Literal, Region, Terminator, View, genx,
+    ir::{Builder, Op, Pass, PassContext, Use, Value},
+    lowerings,
 };
 use genx_visa::Mark;
 
 use crate::{
+    Target,
     analysis::cfg::Cfg,
     idioms::negation_of,
     marks::mark,
+    pass,
     planning::{
         constants::{Recipe, plan, plan_small_floats},
         pieces::PREDICATE_PART,
     },
 };
 
-pub fn load_constants<'c>(function: Function<'c>, b: &Builder<'c>, has_vf: bool) -> Result<'c> {
-    let cfg = Cfg::of(function);
-    for op in cfg.ops() {
-        match op.view() {
-            View::Constant(genx::Constant { value }) => place(op.result(), &value, &cfg, b, has_vf),
-            View::Undef(_) => {
-                let read = op.result().uses().into_iter().filter(|&usage| !may_stay_undefined(usage));
-                read.for_each(|usage| load_undefined(usage, op, b));
-            }
-            _ => {}
-        }
+pub const PASS: Pass = Pass {
+    name: "genx-load-constants",
+    summary: "Build each constant that cannot be an immediate from ones that can",
+    options: Target::OPTIONS,
+    run,
+};
+
+lowerings! {
+    static PATTERNS(&Facts<'c>) = {
+        "load-constant": genx::Constant => place,
+        "load-undefined": genx::Undef => load_undefined,
     }
-    Ok(())
+}
+
+struct Facts<'c> {
+    cfg: Cfg<'c>,
+    has_packed_floats: bool,
+}
+
+fn run(context: &mut PassContext) -> Option<()> {
+    // Without a device, it uses only what every device has.
+    let has_packed_floats = !context.options().is_empty() && Target::of(context)?.device.packed_float_immediates;
+    pass::each_function_with(context, PATTERNS, |function, b, set| {
+        let facts = Facts { cfg: Cfg::of(function), has_packed_floats };
+        // A walk would come to the constants that are built here.
+        set.apply_to_each(facts.cfg.ops(), |rule, op| rule(op, b, &facts))
+    })
 }
 
 /// Gives zeros, in a variable of their own so that the simulator can tell them from a zero that was meant.
-fn load_undefined<'c>(usage: Use<'c>, undef: Op<'c>, b: &Builder<'c>) {
-    let (shape, b) = (undef.result().shape(), mark(b.before(usage.user), Mark::Undefined));
-    let input = load(&Literal::splat(shape, 0), b);
-    b.set_operand(usage, if shape.is_mask() { input } else { b.value(genx::Freeze { input }, shape) });
+fn load_undefined<'c>(op: Op<'c>, _: genx::Undef, b: &Builder<'c>, _: &Facts) {
+    let shape = op.result().shape();
+    for usage in op.result().uses().into_iter().filter(|&usage| !may_stay_undefined(usage)) {
+        let input = load(&Literal::splat(shape, 0), mark(b.before(usage.user), Mark::Undefined));
+        b.set_operand(usage, if shape.is_mask() { input } else { b.value(genx::Freeze { input }, shape) });
+    }
 }
 
 fn may_stay_undefined(Use { user, index }: Use) -> bool {
@@ -46,9 +65,9 @@ fn may_stay_undefined(Use { user, index }: Use) -> bool {
     }
 }
 
-fn place<'c>(constant: Value<'c>, literal: &Literal, cfg: &Cfg<'c>, b: &Builder<'c>, has_vf: bool) {
-    let shape = literal.shape();
-    let (mut shared, mut twins, uses) = (vec![], vec![], constant.uses());
+fn place<'c>(op: Op<'c>, constant: genx::Constant, b: &Builder<'c>, facts: &Facts<'c>) {
+    let (literal, shape) = (&constant.value, op.result().shape());
+    let (mut shared, mut twins, uses) = (vec![], vec![], op.result().uses());
     for (twin, usage) in uses.iter().map(|&usage| (earlier_twin(usage), usage)).collect::<Vec<_>>() {
         match usage.user.view() {
             _ if let Some(twin) = twin.filter(|_| shape.is_mask() || literal.as_splat().is_some()) => {
@@ -65,13 +84,13 @@ fn place<'c>(constant: Value<'c>, literal: &Literal, cfg: &Cfg<'c>, b: &Builder<
         }
     }
     twins.into_iter().for_each(|(usage, twin)| b.set_operand(usage, twin.user.operand(twin.index)));
-    let Some(first) = first_place_outside_loops(&shared, cfg) else { return };
+    let Some(first) = first_place_outside_loops(&shared, &facts.cfg) else { return };
     let loaded = match literal.as_splat() {
         Some(bits) => {
             let scalar = b.before(first).constant(Literal::splat(shape.with_lanes(1), bits));
             b.value(genx::Read { source: scalar, region: Region::strided(0, shape.lanes, 0), index: None }, shape)
         }
-        None if has_vf => load_floats(literal, b.before(first)),
+        None if facts.has_packed_floats => load_floats(literal, b.before(first)),
         None => load(literal, b.before(first)),
     };
     shared.into_iter().for_each(|usage| b.set_operand(usage, loaded));

@@ -1,26 +1,41 @@
 //! Trees of `and`, `or`, `xor` and negations over at most three values become one `bfn`.
 
 use genx_dialects::{
-    AluOp, Element, Function, View, genx,
-    ir::{Builder, Op, Result, Value},
+    AluOp::{And, Or, Xor},
+    Element, View, genx,
+    ir::{Builder, Op, Pass, Value},
+    optimizations,
 };
 
 use crate::{
     Target,
     idioms::{extension_input, negation_of},
+    pass,
 };
 
 /// The table of the function that is its first, second or third input.
 const INPUT_TABLES: [u8; 3] = [0xaa, 0xcc, 0xf0];
 
-pub fn fuse<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
-    for op in function.ops().into_iter().filter(|_| target.device.bfn) {
-        let Some(tree) = Tree::grown_from(op).filter(|tree| tree.ops.len() > 1) else { continue };
-        let [x, y, z] = [0, 1, 2].map(|index| tree.leaves[index.min(tree.leaves.len() - 1)]);
-        b.replace(op, b.before(op).value(genx::Bfn { table: tree.table(op.result()).into(), x, y, z }, x.shape()));
-        tree.ops[1..].iter().for_each(|&inner| b.erase(inner));
+pub const PASS: Pass = Pass {
+    name: "genx-fuse-logic",
+    summary: "Turn bitwise ops over at most three values into one bfn",
+    options: Target::OPTIONS,
+    run: |context| if Target::of(context)?.device.bfn { pass::walk(context, PATTERNS) } else { Some(()) },
+};
+
+optimizations! {
+    static PATTERNS() = {
+        "fuse-logic": genx::Alu[And, Or, Xor] => fuse,
+        "fuse-into-bfn": genx::Bfn => fuse,
     }
-    Ok(())
+}
+
+fn fuse<'c, S>(op: Op<'c>, _: S, b: &Builder<'c>) -> Option<()> {
+    let tree = Tree::grown_from(op).filter(|tree| tree.ops.len() > 1)?;
+    let [x, y, z] = [0, 1, 2].map(|index| tree.leaves[index.min(tree.leaves.len() - 1)]);
+    b.replace(op, b.value(genx::Bfn { table: tree.table(op.result()).into(), x, y, z }, x.shape()));
+    b.erase_all(&tree.ops[1..]);
+    Some(())
 }
 
 struct Tree<'c> {
@@ -58,8 +73,8 @@ impl<'c> Tree<'c> {
         let of = |index| self.table(op.operand(index));
         match op.view() {
             _ if negation_of(value).is_some() => !of(0),
-            View::Alu(genx::Alu { kind: AluOp::And, .. }) => of(0) & of(1),
-            View::Alu(genx::Alu { kind: AluOp::Or, .. }) => of(0) | of(1),
+            View::Alu(genx::Alu { kind: And, .. }) => of(0) & of(1),
+            View::Alu(genx::Alu { kind: Or, .. }) => of(0) | of(1),
             View::Bfn(genx::Bfn { table, .. }) => {
                 let inputs = [0, 1, 2].map(of);
                 let entry = |bit: u8| (0..3).map(|input| (inputs[input] >> bit & 1) << input).sum::<u8>();
@@ -73,7 +88,7 @@ impl<'c> Tree<'c> {
 /// What a bitwise op reads, if a `bfn` can read that as cheaply: it has no room for immediates or extensions.
 fn logic_inputs(op: Op<'_>) -> Option<Vec<Value<'_>>> {
     let inputs = match op.view() {
-        View::Alu(genx::Alu { kind: AluOp::And | AluOp::Or | AluOp::Xor, inputs, .. }) => {
+        View::Alu(genx::Alu { kind: And | Or | Xor, inputs, .. }) => {
             negation_of(op.result()).map_or(inputs, |input| vec![input])
         }
         View::Bfn(_) => op.operands(),

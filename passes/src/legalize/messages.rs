@@ -3,52 +3,37 @@
 use genx_dialects::{
     Element, Literal, Region,
     ir::{Builder, Op, Pass, Value},
+    lowerings, lsc,
 };
 
 use crate::{
     Target,
-    access::{per_lane::PerLane, transfer::supersede},
+    access::{per_lane::PerLane, transfer::supersede, units},
     pass,
+    planning::splits::{Split, plan},
 };
 
 pub const PASS: Pass = Pass {
     name: "genx-split-messages",
     summary: "Give each message a number of lanes that the device allows",
     options: Target::OPTIONS,
-    run: |context| {
-        pass::each_function_for_target(context, |function, b, target| {
-            function.ops().into_iter().for_each(|op| split(op, b, target));
-            Ok(())
-        })
-    },
+    run: |context| pass::walk_for_target(context, PATTERNS),
 };
 
-/// A message of `width` lanes, of which the first `used` are the original's lanes from `start`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct SplitMessage {
-    start: u32,
-    used: u32,
-    pub width: u32,
+lowerings! {
+    static PATTERNS(&Target) = {
+        "split-message": PerLane => split,
+        "split-unit-message": lsc::Unit => split_unit,
+    }
 }
 
-/// The fewest pieces, lowest lanes first, so that the highest lane of a store still wins.
-pub(super) fn plan(lanes: u32, least: u32, most: u32) -> Vec<SplitMessage> {
-    let piece = |start: u32| {
-        let used = most.min(lanes - start);
-        SplitMessage { start, used, width: used.next_power_of_two().max(least) }
-    };
-    (0..lanes).step_by(most as usize).map(piece).collect()
-}
-
-fn split<'c>(op: Op<'c>, b: &Builder<'c>, target: &Target) {
-    let Some(whole) = PerLane::of(op) else { return super::units::split(op, b, target) };
+fn split<'c>(op: Op<'c>, whole: PerLane<'c>, b: &Builder<'c>, target: &Target) -> Option<()> {
     let lanes = whole.address.shape().lanes;
     let pieces =
         plan(lanes, whole.form.least_lanes(target.device), whole.form.most_lanes(target.device).min(target.max_lanes));
-    if pieces == [SplitMessage { start: 0, used: lanes, width: lanes }] {
-        return;
+    if pieces == [Split { start: 0, used: lanes, width: lanes }] {
+        return None;
     }
-    b.before(op);
     let channels = whole.form.message.vector;
     let mut result = op.optional_result().map(|result| b.undef(result.shape()));
     for piece in pieces {
@@ -62,16 +47,45 @@ fn split<'c>(op: Op<'c>, b: &Builder<'c>, target: &Target) {
         result = result.zip(loaded).map(|(result, loaded)| piece.put(result, loaded, channels, b));
     }
     supersede(b, op, result);
+    Some(())
 }
 
-impl SplitMessage {
+/// A typed or sampler message.
+fn split_unit<'c>(op: Op<'c>, unit: lsc::Unit<'c>, b: &Builder<'c>, target: &Target) -> Option<()> {
+    let whole = Some(unit).filter(lsc::Unit::is_per_lane)?;
+    let (least, most) = units::lane_range(&whole, op.optional_result(), target.device);
+    let (lanes, row) = (whole.lanes, whole.row());
+    let pieces = plan(lanes, least, most.min(target.max_lanes).max(least));
+    if whole.field("null_mask") != 0 || (pieces.len() == 1 && pieces[0].width == lanes) {
+        return None;
+    }
+    let channels = row.values_per_lane(&whole.numbers());
+    let mut result = op.optional_result().map(|result| b.undef(result.shape()));
+    for piece in pieces {
+        let take = |value: Value<'c>| piece.take(value, value.shape().lanes / lanes, b);
+        let input = |(index, &value)| if row.is_payload(index) { take(value) } else { value };
+        let message = lsc::Unit {
+            lanes: piece.width,
+            inputs: whole.inputs.iter().enumerate().map(input).collect(),
+            mask: piece.mask(whole.mask, b),
+            passthru: whole.passthru.map(take),
+            ..whole.clone()
+        };
+        let loaded = units::build(message, result.map(|result| result.shape().with_lanes(channels * piece.width)), b);
+        result = result.zip(loaded).map(|(result, loaded)| piece.put(result, loaded, channels, b));
+    }
+    supersede(b, op, result);
+    Some(())
+}
+
+impl Split {
     /// The used lanes of each channel, in data that has `pitch` lanes per channel.
     fn rows(self, offset: u32, pitch: u32) -> Region {
         Region { offset, vstride: pitch, width: self.used, stride: 1 }
     }
 
     /// This piece of channel-major data. The lanes that pad it are unspecified.
-    pub fn take<'c>(self, whole: Value<'c>, channels: u32, b: &Builder<'c>) -> Value<'c> {
+    fn take<'c>(self, whole: Value<'c>, channels: u32, b: &Builder<'c>) -> Value<'c> {
         let used = b.read(whole, self.rows(self.start, whole.shape().lanes / channels), channels * self.used);
         if self.used == self.width {
             return used;
@@ -80,13 +94,13 @@ impl SplitMessage {
     }
 
     /// `whole` with the lanes that this piece has `loaded`.
-    pub fn put<'c>(self, whole: Value<'c>, loaded: Value<'c>, channels: u32, b: &Builder<'c>) -> Value<'c> {
+    fn put<'c>(self, whole: Value<'c>, loaded: Value<'c>, channels: u32, b: &Builder<'c>) -> Value<'c> {
         let used = b.read(loaded, self.rows(0, self.width), channels * self.used);
         b.write(whole, used, self.rows(self.start, whole.shape().lanes / channels))
     }
 
     /// This piece of a mask, with the lanes that pad it clear.
-    pub fn mask<'c>(self, whole: Option<Value<'c>>, b: &Builder<'c>) -> Option<Value<'c>> {
+    fn mask<'c>(self, whole: Option<Value<'c>>, b: &Builder<'c>) -> Option<Value<'c>> {
         let used = whole.map(|whole| b.slice(whole, self.start, self.used));
         if self.used == self.width {
             return used;
@@ -96,24 +110,5 @@ impl SplitMessage {
             Some(used) => b.insert(b.int(shape, 0), used, 0),
             None => b.constant(Literal::from_fn(shape, |lane| (lane < self.used).into())),
         })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn pieces_are_few_legal_and_in_order() {
-        for (least, most) in [(1, 8), (1, 16), (1, 32), (8, 8), (8, 16), (16, 16), (16, 32)] {
-            for lanes in 1..=300 {
-                let pieces = plan(lanes, least, most);
-                assert_eq!(pieces.len() as u32, lanes.div_ceil(most));
-                assert!(pieces.iter().flat_map(|piece| piece.start..piece.start + piece.used).eq(0..lanes));
-                for SplitMessage { start, used, width } in pieces {
-                    assert!(width.is_power_of_two() && (least.max(used)..=most).contains(&width) && start % width == 0);
-                }
-            }
-        }
     }
 }

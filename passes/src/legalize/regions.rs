@@ -3,42 +3,58 @@
 use std::iter::successors;
 
 use genx_dialects::{
-    Element, Function, Literal, Region, Shape, View, genx,
-    ir::{Builder, Op, Result, Use, Value},
+    Element, Literal, Region, genx,
+    ir::{Builder, Op, Pass, PassContext, Use, Value},
+    lowerings, optimizations,
 };
 use genx_visa::{Device, Int64};
 
 use crate::{
     Target,
     analysis::{alignment::Alignments, cfg::Cfg},
+    pass,
     planning::pieces::{Addressing, Demand, Demands},
 };
 
-pub fn lower<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
-    let cfg = Cfg::of(function);
-    let alignments = Alignments::of(function, &cfg);
-    for op in cfg.ops() {
-        let replacement = match op.view() {
-            View::Read(read) => address_each_lane(read, op.result().shape(), &alignments, target.device, b.before(op)),
-            View::Write(write) if write.part.shape().element.bytes() == 8 && target.device.int64 == Int64::Emulated => {
-                merge_before_writing(write, b.before(op))
-            }
-            _ => None,
-        };
-        replacement.inspect(|&value| b.replace(op, value));
+pub const PASS: Pass = Pass {
+    name: "genx-lower-regions",
+    summary: "Rewrite the indexed regions that a device does badly or not at all, and move writes up to their parts",
+    options: Target::OPTIONS,
+    run,
+};
+
+lowerings! {
+    static PATTERNS(&Facts<'c>) = {
+        "address-each-lane": genx::Read => address_each_lane,
+        "merge-before-writing": genx::Write => merge_before_writing,
     }
-    cfg.ops().into_iter().for_each(|op| follow_operands(op, b));
-    Ok(())
+}
+
+optimizations! {
+    /// A walk of its own, so that it sees the new writes too.
+    static PLACES() = {
+        "follow-operands": genx::Write => follow_operands,
+    }
+}
+
+struct Facts<'c> {
+    device: &'static Device,
+    alignments: Alignments<'c>,
+}
+
+fn run(context: &mut PassContext) -> Option<()> {
+    let device = Target::of(context)?.device;
+    pass::each_function_with(context, PATTERNS, |function, b, set| {
+        let facts = Facts { device, alignments: Alignments::of(function, &Cfg::of(function)) };
+        set.walk(function.0, b, |rule, op| rule(op, b, &facts))
+    })?;
+    pass::walk(context, PLACES)
 }
 
 /// An indexed read that would take an instruction per lane takes an address per lane instead.
-fn address_each_lane<'c>(
-    genx::Read { source, region, index }: genx::Read<'c>,
-    shape: Shape,
-    alignments: &Alignments<'c>,
-    device: &Device,
-    b: &Builder<'c>,
-) -> Option<Value<'c>> {
+fn address_each_lane<'c>(op: Op<'c>, read: genx::Read<'c>, b: &Builder<'c>, facts: &Facts<'c>) -> Option<Value<'c>> {
+    let (genx::Read { source, region, index }, Facts { device, alignments }, shape) =
+        (read, facts, op.result().shape());
     let index = index.filter(|index| index.shape().lanes == 1 && shape.lanes >= 4)?;
     let (lanes, element_bytes) = (shape.lanes, shape.element.bytes());
     let cost = |region, per_row| {
@@ -57,8 +73,9 @@ fn address_each_lane<'c>(
 }
 
 /// A device that moves qwords in halves cannot mask an indexed write of them: each row is read, merged and written.
-fn merge_before_writing<'c>(write: genx::Write<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
-    let (indices, mask) = write.index.zip(write.mask)?;
+fn merge_before_writing<'c>(_: Op, write: genx::Write<'c>, b: &Builder<'c>, facts: &Facts) -> Option<Value<'c>> {
+    let is_in_halves = write.part.shape().element.bytes() == 8 && facts.device.int64 == Int64::Emulated;
+    let (indices, mask) = write.index.zip(write.mask).filter(|_| is_in_halves)?;
     let rows = indices.shape().lanes;
     let shape = write.part.shape().with_lanes(write.part.shape().lanes / rows);
     let merge_row = |base: Value<'c>, row: u32| {
@@ -74,8 +91,7 @@ fn merge_before_writing<'c>(write: genx::Write<'c>, b: &Builder<'c>) -> Option<V
 }
 
 /// Moves a write up to its last operand, so that what computes the part can write it in place.
-fn follow_operands<'c>(op: Op<'c>, b: &Builder<'c>) {
-    let Some(write) = op.get::<genx::Write>() else { return };
+fn follow_operands<'c>(op: Op<'c>, write: genx::Write<'c>, b: &Builder<'c>) -> bool {
     // Above another use of the base, the write would need a copy of it.
     let has_base_to_itself = write.base.is_undef() || write.base.sole_use().is_some();
     if !has_base_to_itself
@@ -83,7 +99,7 @@ fn follow_operands<'c>(op: Op<'c>, b: &Builder<'c>) {
         || write.part.block() != op.block()
         || write.part.literal().is_some()
     {
-        return;
+        return false;
     }
     if write.base.is_undef() {
         let fresh = b.after_value(write.part).undef(write.base.shape());
@@ -91,7 +107,5 @@ fn follow_operands<'c>(op: Op<'c>, b: &Builder<'c>) {
     }
     let definitions: Vec<_> = op.operands().into_iter().filter_map(Value::definition).collect();
     let last = successors(op.previous(), |earlier| earlier.previous()).find(|earlier| definitions.contains(earlier));
-    if let Some(next) = last.and_then(Op::next) {
-        b.move_before(op, next);
-    }
+    last.and_then(Op::next).map(|next| b.move_before(op, next)).is_some()
 }

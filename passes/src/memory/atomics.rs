@@ -1,9 +1,10 @@
 //! Atomics become messages, or loops around a compare-exchange.
 
 use genx_dialects::{
-    Access, AluOp, AtomicOp, CastOp, DataSize, Edge, Element, FloatRelation, Function, IntRelation, Message, Space,
-    Terminator, VoteOp, genx,
-    ir::{Builder, Op, Result, Value},
+    Access, AluOp, AtomicOp, CastOp, DataSize, Edge, Element, FloatRelation, IntRelation, Message, Space, Terminator,
+    VoteOp, genx,
+    ir::{Builder, Op, Pass, PassContext, Result, Value},
+    lowerings,
 };
 use genx_visa::{Device, Mark};
 
@@ -15,57 +16,55 @@ use crate::{
     },
     idioms::split_block,
     marks::marked,
-    planning::features,
+    pass,
+    planning::{
+        atomics::{Way, choose},
+        features,
+    },
 };
 
-pub fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
-    let device = target.device;
-    for op in function.ops() {
-        let Some(atomic) = op.get::<genx::Atomic>() else { continue };
-        let (genx::Atomic { update, space, address, mask, .. }, shape) = (atomic.clone(), op.result().shape());
-        let Some(way) = choose(device, update, space, shape.element) else {
-            return Err(op.error(format!("{} has no atomics on {} in {space} memory", device.name, shape.element)));
-        };
-        b.before(op);
-        let result = match way {
-            Way::Message => message(atomic, shape.element, b, device),
-            Way::OrZero => {
-                let inputs = vec![b.int(shape.with_element(shape.element.as_integer()), 0)];
-                message(genx::Atomic { update: AtomicOp::Or, inputs, ..atomic }, shape.element.as_integer(), b, device)
-            }
-            Way::PlainLoad => {
-                let access = Access { space, align: shape.element.bytes(), is_volatile: false };
-                b.value(genx::Gather { access, address, mask, passthru: None }, shape)
-            }
-            Way::Loop(cell) => exchange_in_loop(op, atomic, cell, b, device),
-        };
-        b.replace(op, b.bitcast(result, shape.element));
+pub const PASS: Pass = Pass {
+    name: "genx-lower-atomics",
+    summary: "Turn atomics into messages, or into compare-exchange loops",
+    options: Target::OPTIONS,
+    run,
+};
+
+lowerings! {
+    static PATTERNS(&Device) = {
+        "atomic-by-messages": genx::Atomic => lower,
     }
-    Ok(())
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Way {
-    Message,
-    /// A load, as an update that changes nothing.
-    OrZero,
-    /// A load of memory that nobody writes.
-    PlainLoad,
-    /// Compare-exchanges on the aligned integer that holds the element.
-    Loop(Element),
+fn run(context: &mut PassContext) -> Option<()> {
+    let device = Target::of(context)?.device;
+    pass::require_imported(context)?;
+    // A loop splits its block, which the walk driver cannot follow.
+    pass::each_function_with(context, PATTERNS, |function, b, set| {
+        set.apply_to_each(function.ops(), |rule, op| rule(op, b, device))
+    })
 }
 
-fn choose(device: &Device, update: AtomicOp, space: Space, element: Element) -> Option<Way> {
-    let has = |update, bytes| features::has_atomic(device, features::needs_legacy(device), update, space, bytes);
-    let bytes = element.bytes();
-    let ways = [
-        (space == Space::Constant, Way::PlainLoad),
-        (has(update, bytes) && !(update.is_float() && element == Element::BF16), Way::Message),
-        (update == AtomicOp::Load && has(AtomicOp::Or, bytes), Way::OrZero),
-        (has(AtomicOp::CompareExchange, bytes), Way::Loop(element.as_integer())),
-        (bytes < 4, Way::Loop(Element::I32)),
-    ];
-    ways.into_iter().find_map(|(works, way)| works.then_some(way))
+fn lower<'c>(op: Op<'c>, atomic: genx::Atomic<'c>, b: &Builder<'c>, device: &Device) -> Result<'c, Value<'c>> {
+    let (genx::Atomic { update, space, address, mask, .. }, shape) = (atomic.clone(), op.result().shape());
+    let Some(way) = choose(device, update, space, shape.element) else {
+        return Err(
+            op.unsupported(format_args!("{} has no atomics on {} in {space} memory", device.name, shape.element))
+        );
+    };
+    let result = match way {
+        Way::Message => message(atomic, shape.element, b, device),
+        Way::OrZero => {
+            let inputs = vec![b.int(shape.with_element(shape.element.as_integer()), 0)];
+            message(genx::Atomic { update: AtomicOp::Or, inputs, ..atomic }, shape.element.as_integer(), b, device)
+        }
+        Way::PlainLoad => {
+            let access = Access { space, align: shape.element.bytes(), is_volatile: false };
+            b.value(genx::Gather { access, address, mask, passthru: None }, shape)
+        }
+        Way::Loop(cell) => exchange_in_loop(op, atomic, cell, b, device),
+    };
+    Ok(b.bitcast(result, shape.element))
 }
 
 fn message<'c>(atomic: genx::Atomic<'c>, element: Element, b: &Builder<'c>, device: &Device) -> Value<'c> {

@@ -3,9 +3,10 @@
 //! The stack is the end of the kernel's private memory, and grows upward. A call's `stack` address follows the caller's
 //! own memory. There come the arguments or results that the registers cannot hold, and then the callee's memory.
 
+use genx_diagnostics::Refusal;
 use genx_dialects::{
     Access, AluOp, Element, Function, IntRelation, Shape, Space, Terminator, genx,
-    ir::{Builder, Op, Result, Value},
+    ir::{Builder, Op, Pass, Result, Value},
 };
 use genx_visa::Mark;
 use rustc_hash::FxHashMap;
@@ -16,6 +17,7 @@ use crate::{
     access::address::advance,
     analysis::calls::CallGraph,
     marks::marked,
+    pass,
     planning::convention::{Packing, Place, STACK_ALIGN, as_passed},
 };
 
@@ -37,10 +39,20 @@ struct Known<'c> {
     has_recursion: bool,
 }
 
-pub fn run<'c>(module: Op<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
+pub const PASS: Pass = Pass {
+    name: "genx-pack-calls",
+    summary: "Pack the arguments and results of calls into registers, and give callees their memory on a stack",
+    options: Target::OPTIONS,
+    run: |context| {
+        let target = Target::of(context)?;
+        pass::require_imported(context)?;
+        context.edit(|module, b| run(module, b, &target))
+    },
+};
+
+fn run<'c>(module: Op<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
     let (mut stack, functions) =
         (Stack { graph: CallGraph::of(module), target, frames: FxHashMap::default() }, Function::all_in(module));
-    functions.iter().copied().try_for_each(super::require_imported)?;
     for &function in functions.iter().filter(|function| !function.is_kernel()) {
         function.require_shapes()?;
         let passed = overflow(&stack.packings(function));
@@ -68,9 +80,8 @@ pub fn run<'c>(module: Op<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
         if function.is_kernel() && deepest > 0 {
             let total = u64::from(function.private_bytes()) + deepest;
             if total > MAX_PRIVATE_BYTES.into() {
-                return Err(function
-                    .0
-                    .error(format_args!("the calls of `{}` need {deepest} bytes of stack", function.name())));
+                let fault = format!("the calls of `{}` need {deepest} bytes of stack", function.name());
+                return Err(function.0.error(Refusal::limit(fault)));
             }
             b.set_attribute(function.0, Function::PRIVATE_BYTES, total as u32);
         }

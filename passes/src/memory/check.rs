@@ -1,32 +1,64 @@
-//! The memory stage's postcondition: only messages that the device has.
+//! The memory stage's precondition, no huge vectors, and its postcondition: only messages that the device has.
 
-use genx_dialects::{Cache, Message, Space, View, ir::Op};
+use genx_diagnostics::{
+    Refusal,
+    limits::{self, Limit},
+};
+use genx_dialects::{
+    Cache, Message, Space, View,
+    ir::{Op, Pass},
+};
 use genx_visa::{Caching, Device};
 
 use crate::{
+    Target,
     access::per_lane::{Action, is_legacy},
     export::keywords::{block_shape, caching},
+    pass,
     planning::features,
 };
 
-pub fn fault(op: Op, device: &Device) -> Option<String> {
+pub const SIZES: Pass = Pass {
+    name: "genx-check-sizes",
+    summary: "Refuse vectors that are far too large for the registers, before anything is unrolled for them",
+    options: &[],
+    run: |context| pass::postcondition(context, oversized),
+};
+
+pub const PASS: Pass = Pass {
+    name: "genx-check-memory",
+    summary: "Check that only messages that the device has are left",
+    options: Target::OPTIONS,
+    run: |context| {
+        let device = Target::of(context)?.device;
+        pass::postcondition(context, |op| fault(op, device))
+    },
+};
+
+/// The limit that an operand of `op` is past.
+fn oversized(op: Op) -> Option<Limit> {
+    let mut shapes = op.operands().into_iter().filter_map(|operand| operand.ty().shape());
+    shapes.find_map(|shape| limits::VALUE_BYTES.check(shape.bytes()).err())
+}
+
+fn fault(op: Op, device: &Device) -> Option<Refusal> {
     use View::*;
     let (name, view) = (op.name(), op.view());
     if matches!(view, Load(_) | Store(_) | Gather(_) | Scatter(_) | Atomic(_) | Fence(_) | Alloca(_) | Slm(_) | Own(_))
     {
-        return Some(format!("`{name}` was not lowered to messages"));
+        return Some(format!("`{name}` was not lowered to messages").into());
     }
     if let LscUnit(unit) = &view {
         return super::units::fault(op, unit, device);
     }
     if super::matrix::lowers(op) {
-        return Some(format!("`{name}` was not fitted to the device"));
+        return Some(format!("`{name}` was not fitted to the device").into());
     }
     if !name.starts_with("lsc.") {
         return None;
     }
     if let Some(feature) = missing_feature(op, device) {
-        return Some(format!("{} cannot run `{name}`: it has no {feature}", device.name));
+        return Some(Refusal::unsupported(format_args!("{} cannot run `{name}`: it has no {feature}", device.name)));
     }
     let message = op.attribute::<Message>("message");
     let action = match view {
@@ -37,9 +69,12 @@ pub fn fault(op: Op, device: &Device) -> Option<String> {
     };
     let cache = op.attribute::<Cache>("cache").filter(|&cache| caching(Some(cache)) != Caching::default());
     if cache.is_some() && message.is_some_and(|message| message.space == Space::Slm) {
-        return Some("shared local memory has no cache controls".to_owned());
+        return Some("shared local memory has no cache controls".into());
     }
-    cache.and_then(|cache| cache_fault(cache, action, device)).or_else(|| size_fault(op, device))
+    cache
+        .and_then(|cache| cache_fault(cache, action, device))
+        .or_else(|| size_fault(op, device))
+        .map(Refusal::unsupported)
 }
 
 fn missing_feature(op: Op, device: &Device) -> Option<String> {
@@ -106,10 +141,4 @@ fn size_fault(op: Op, device: &Device) -> Option<String> {
         View::LscStoreTile(store) => tile(store.tile, store.value.shape().bytes()),
         _ => None,
     }
-}
-
-/// What is wrong with `op` if an operand is past the limit.
-pub fn oversized(op: Op) -> Option<String> {
-    let mut shapes = op.operands().into_iter().filter_map(|operand| operand.ty().shape());
-    shapes.find_map(|shape| genx_diagnostics::limits::VALUE_BYTES.check(shape.bytes()).err()).map(String::from)
 }

@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use genx_dialects::{
-    Access, Function, Literal,
-    ir::{Builder, Op, Result},
+    Access, Literal,
+    ir::{Builder, Op, Pass, PassContext},
+    optimizations,
 };
 
 use crate::{
@@ -14,22 +15,41 @@ use crate::{
     },
     analysis::{alignment::Alignments, cfg::Cfg},
     marks::take_assumption,
+    pass,
     planning::chunks::alignment_at,
 };
 
-pub fn run<'c>(function: Function<'c>, b: &Builder<'c>) -> Result<'c> {
-    let alignments = Alignments::of(function, &Cfg::of(function));
-    for op in function.ops() {
-        merge_lanes(op, b, &alignments);
+pub const PASS: Pass = Pass {
+    name: "genx-find-contiguous",
+    summary: "Turn gathers, scatters and constant masks that cover consecutive elements into plain accesses",
+    options: &[],
+    run,
+};
+
+optimizations! {
+    static ADDRESSES(&Alignments<'c>) = {
+        "merge-lanes": Transfer["genx.gather", "genx.scatter"] => merge_lanes,
     }
-    for op in function.ops() {
-        drop_constant_mask(op, b);
+
+    /// A walk of its own, so that it sees the merged accesses too.
+    static MASKS() = {
+        "drop-constant-mask": Transfer => drop_constant_mask,
     }
-    Ok(())
 }
 
-fn merge_lanes<'c>(op: Op<'c>, b: &Builder<'c>, alignments: &Alignments<'c>) -> Option<()> {
-    let transfer = Transfer::of(op).filter(|transfer| !transfer.is_contiguous() && !transfer.access.is_volatile)?;
+fn run(context: &mut PassContext) -> Option<()> {
+    pass::require_imported(context)?;
+    pass::each_function_with(context, ADDRESSES, |function, b, set| {
+        let alignments = Alignments::of(function, &Cfg::of(function));
+        set.walk(function.0, b, |rule, op| rule(op, b, &alignments))
+    })?;
+    pass::walk(context, MASKS)
+}
+
+fn merge_lanes<'c>(op: Op<'c>, transfer: Transfer<'c>, b: &Builder<'c>, alignments: &Alignments<'c>) -> Option<()> {
+    if transfer.is_contiguous() || transfer.access.is_volatile {
+        return None;
+    }
     let sum = Some(Sum::of(transfer.address, alignments)).filter(Sum::has_uniform_terms)?;
     let has_step = |step: u32| sum.constants.windows(2).all(|pair| pair[1].wrapping_sub(pair[0]) == step.into());
     let shape = transfer.shape;
@@ -41,19 +61,19 @@ fn merge_lanes<'c>(op: Op<'c>, b: &Builder<'c>, alignments: &Alignments<'c>) -> 
     };
     let is_unmasked = transfer.mask.is_none_or(|mask| mask.splat_bits() == Some(1));
     if has_step(shape.element.bytes()) {
-        // What is promised of the enabled lanes' addresses holds for the first only up to an element's size.
+        // What is known of the enabled lanes' addresses holds for the first only up to an element's size.
         let access = Access { align: alignment_at(transfer.access.align, shape.element.bytes()), ..transfer.access };
         supersede(b, op, Transfer { access, address: first(), ..transfer }.build(b));
-    } else if has_step(0) && is_unmasked && !transfer.is_store {
-        let one = Transfer { address: first(), mask: None, data: None, shape: shape.with_lanes(1), ..transfer };
-        b.replace(op, b.splat(one.build(b)?, shape.lanes));
+        return Some(());
     }
-    Some(())
+    (has_step(0) && is_unmasked && !transfer.is_store).then(|| {
+        let one = Transfer { address: first(), mask: None, data: None, shape: shape.with_lanes(1), ..transfer };
+        supersede(b, op, one.build(b).map(|loaded| b.splat(loaded, shape.lanes)));
+    })
 }
 
 /// Narrows an access to the one run of lanes that its mask enables.
-fn drop_constant_mask<'c>(op: Op<'c>, b: &Builder<'c>) -> Option<()> {
-    let transfer = Transfer::of(op)?;
+fn drop_constant_mask<'c>(op: Op<'c>, transfer: Transfer<'c>, b: &Builder<'c>) -> Option<()> {
     let Range { start, end } = enabled_run(&transfer.mask?.literal()?)?;
     let (shape, lanes, mut access) = (transfer.shape, end - start, transfer.access);
     if start > 0 {

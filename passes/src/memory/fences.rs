@@ -1,60 +1,82 @@
 //! A fence becomes a message to each memory unit.
 
-use std::cell::LazyCell;
+use std::cell::OnceCell;
 
 use genx_dialects::{
     Access, FenceFlush, FenceUnit, Function, Message, Scope, Space, genx,
-    ir::{Builder, Op, Result},
-    lsc,
+    ir::{Builder, Op, Pass, PassContext},
+    lowerings, lsc,
 };
 use genx_visa::{Mark, Reach};
 
 use super::surfaces;
-use crate::{Target, access::per_lane::is_legacy, marks::marked, planning::features};
+use crate::{Target, access::per_lane::is_legacy, marks::marked, pass, planning::features};
 
 /// Its bit in `genx.flush_caches`.
 const READ_WRITE_CACHE: u32 = 1 << 3;
 
-pub fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
-    let uses_slm = !function.is_kernel() || function.ops().into_iter().any(may_use_slm);
-    let has_lsc = !features::needs_legacy(target.device);
-    // Messages to a surface stay legacy on devices that have LSC as well, and need a fence of their kind.
-    let legacy = LazyCell::new(|| legacy_spaces(function));
-    for op in function.ops() {
-        if let Some(genx::FlushCaches { caches }) = op.get().filter(|_| has_lsc) {
-            if caches & READ_WRITE_CACHE != 0 {
-                b.before(op).op(lsc::Fence { unit: FenceUnit::Ugm, flush: FenceFlush::FlushL3, scope: Scope::Gpu });
-            }
-            b.erase(op);
-            continue;
+pub const PASS: Pass = Pass {
+    name: "genx-lower-fences",
+    summary: "Turn fences into a message for each memory unit in use",
+    options: Target::OPTIONS,
+    run,
+};
+
+lowerings! {
+    static PATTERNS(&InUse<'c>) = {
+        "fence-each-unit": genx::Fence => fence,
+        "flush-by-fence": genx::FlushCaches => flush,
+    }
+}
+
+/// The memory units that a function may have used.
+struct InUse<'c> {
+    function: Function<'c>,
+    lsc: bool,
+    slm: bool,
+    /// Messages to a surface stay legacy on devices that have LSC as well, and need a fence of their kind.
+    legacy: OnceCell<Vec<Space>>,
+}
+
+fn run(context: &mut PassContext) -> Option<()> {
+    let lsc = !features::needs_legacy(Target::of(context)?.device);
+    pass::require_imported(context)?;
+    pass::each_function_with(context, PATTERNS, |function, b, set| {
+        let slm = !function.is_kernel() || function.ops().into_iter().any(may_use_slm);
+        let in_use = InUse { function, lsc, slm, legacy: OnceCell::new() };
+        set.walk(function.0, b, |rule, op| rule(op, b, &in_use))
+    })
+}
+
+fn fence<'c>(op: Op<'c>, genx::Fence { scope }: genx::Fence, b: &Builder<'c>, in_use: &InUse<'c>) {
+    let legacy = in_use.legacy.get_or_init(|| legacy_spaces(in_use.function));
+    let global = lsc::Fence { unit: FenceUnit::Ugm, flush: flush_for(scope), scope };
+    let slm = lsc::Fence { unit: FenceUnit::Slm, flush: FenceFlush::None, scope: Scope::Group };
+    let units = [
+        (Space::Global, global, true, legacy.iter().any(|&space| space != Space::Slm)),
+        (Space::Slm, slm, in_use.slm, legacy.contains(&Space::Slm)),
+    ];
+    for (space, fence, is_used, has_legacy) in units {
+        if is_used && in_use.lsc {
+            b.op(fence);
         }
-        let Some(genx::Fence { scope }) = op.get() else { continue };
-        let slm = lsc::Fence { unit: FenceUnit::Slm, flush: FenceFlush::None, scope: Scope::Group };
-        let units = [
-            (
-                Space::Global,
-                lsc::Fence { unit: FenceUnit::Ugm, flush: flush_for(scope), scope },
-                true,
-                legacy.iter().any(|&space| space != Space::Slm),
-            ),
-            (Space::Slm, slm, uses_slm, legacy.contains(&Space::Slm)),
-        ];
-        b.before(op);
-        for (space, fence, is_used, has_legacy) in units {
-            if is_used && has_lsc {
-                b.op(fence);
-            }
-            if has_legacy || (is_used && !has_lsc) {
-                // It has no scope of its own.
-                let is_narrower = scope == Scope::Group;
-                marked(b, is_narrower.then_some(Mark::Excludes(Reach::OtherGroups)), || {
-                    b.op(lsc::LegacyFence { space })
-                });
-            }
+        if has_legacy || (is_used && !in_use.lsc) {
+            // It has no scope of its own.
+            let narrower = (scope == Scope::Group).then_some(Mark::Excludes(Reach::OtherGroups));
+            marked(b, narrower, || b.op(lsc::LegacyFence { space }));
+        }
+    }
+    b.erase(op);
+}
+
+/// Without LSC, the op is an instruction as it is.
+fn flush<'c>(op: Op<'c>, flush: genx::FlushCaches, b: &Builder<'c>, in_use: &InUse) -> Option<()> {
+    in_use.lsc.then(|| {
+        if flush.caches & READ_WRITE_CACHE != 0 {
+            b.op(lsc::Fence { unit: FenceUnit::Ugm, flush: FenceFlush::FlushL3, scope: Scope::Gpu });
         }
         b.erase(op);
-    }
-    Ok(())
+    })
 }
 
 /// A group shares its L1. Threads further away see only what has left it, and are seen only past it.

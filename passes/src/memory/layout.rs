@@ -1,25 +1,39 @@
 //! Gives SLM blocks and private arrays their addresses.
 
-use std::{cmp::Reverse, ops::Range};
+use std::ops::Range;
 
+use genx_diagnostics::Refusal;
 use genx_dialects::{
     AluOp, Element, Function, Space, genx,
-    ir::{Builder, Op, Result},
+    ir::{Builder, Op, Pass, Result},
 };
 
 use super::bounds::{Calls, Place, mark_accesses, marked_bytes};
-use crate::{Target, access::address::advance};
+use crate::{
+    Target,
+    access::address::advance,
+    pass,
+    planning::extents::{Extent, USEFUL_ALIGN, place},
+};
 
 /// The alignment of `genx.private_base`.
 pub const PRIVATE_ALIGN: u32 = 64;
 pub const MAX_PRIVATE_BYTES: u32 = 1 << 30;
-/// More alignment than this makes no message cheaper.
-const USEFUL_ALIGN: u32 = 16;
 
-pub fn run<'c>(module: Op<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
+pub const PASS: Pass = Pass {
+    name: "genx-lay-out-memory",
+    summary: "Give each SLM block and private array its address",
+    options: Target::OPTIONS,
+    run: |context| {
+        let target = Target::of(context)?;
+        pass::require_imported(context)?;
+        context.edit(|module, b| run(module, b, &target))
+    },
+};
+
+fn run<'c>(module: Op<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
     let (functions, mut blocks, mut arrays) = (Function::all_in(module), vec![], vec![]);
     for &function in &functions {
-        super::require_imported(function)?;
         blocks.extend(lay_out_slm(function, b, target)?);
         lay_out_private(function, b)?;
         let parameters = (0..).zip(function.entry().arguments().into_iter().zip(function.parameters()));
@@ -39,31 +53,6 @@ pub fn run<'c>(module: Op<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
     Ok(())
 }
 
-#[derive(Clone, Copy, Debug)]
-struct Extent {
-    bytes: u64,
-    align: u32,
-}
-
-impl Extent {
-    /// Aligns further where the size is a multiple of more, which wastes no room.
-    fn alignment(self) -> u64 {
-        u64::from(self.align).max(1 << (self.bytes | u64::from(USEFUL_ALIGN)).trailing_zeros())
-    }
-}
-
-/// The offset of each extent, and where the last ends. The most aligned come first.
-fn place(extents: &[Extent], start: u32) -> (Vec<u64>, u64) {
-    let mut order: Vec<_> = (0..extents.len()).collect();
-    order.sort_by_key(|&index| Reverse(extents[index].alignment()));
-    let (mut offsets, mut end) = (vec![0; extents.len()], u64::from(start));
-    for index in order {
-        offsets[index] = end.next_multiple_of(extents[index].alignment());
-        end = offsets[index] + extents[index].bytes;
-    }
-    (offsets, end)
-}
-
 /// The blocks follow the bytes that the kernel has reserved already. Gives each `genx.slm` with its bytes.
 fn lay_out_slm<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c, Vec<(Op<'c>, Range<u64>)>> {
     let (mut names, mut extents, mut uses) = (vec![], vec![], vec![]);
@@ -81,12 +70,12 @@ fn lay_out_slm<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> 
     let ((offsets, end), device) = (place(&extents, function.slm_bytes()), target.device);
     if end > device.slm_bytes.into() {
         let largest = uses.iter().max_by_key(|(_, index)| extents[*index].bytes).map_or(function.0, |(op, _)| *op);
-        return Err(largest.error(format!(
+        return Err(largest.error(Refusal::limit(format_args!(
             "`{}` needs {end} bytes of shared local memory, and {} has {}",
             function.name(),
             device.name,
             device.slm_bytes
-        )));
+        ))));
     }
     b.set_attribute(function.0, Function::SLM_BYTES, end as u32);
     Ok(uses.into_iter().map(|(op, index)| (op, offsets[index]..offsets[index] + extents[index].bytes)).collect())
@@ -104,9 +93,9 @@ fn lay_out_private<'c>(function: Function<'c>, b: &Builder<'c>) -> Result<'c> {
     let (offsets, end) = place(&extents, function.private_bytes());
     if end > MAX_PRIVATE_BYTES.into() {
         let name = function.name();
-        return Err(function.0.error(format!(
+        return Err(function.0.error(Refusal::limit(format_args!(
             "`{name}` needs {end} bytes of private memory per thread, and the limit is {MAX_PRIVATE_BYTES}"
-        )));
+        ))));
     }
     let placed = arrays.iter().zip(&offsets).map(|((op, array), &offset)| {
         let bytes = marked_bytes(*op).unwrap_or(0..array.bytes.into());
@@ -121,24 +110,4 @@ fn lay_out_private<'c>(function: Function<'c>, b: &Builder<'c>) -> Result<'c> {
     }
     b.set_attribute(function.0, Function::PRIVATE_BYTES, (end as u32).next_multiple_of(USEFUL_ALIGN));
     Ok(())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn extents_are_aligned_and_apart() {
-        let all: Vec<_> =
-            [0, 1, 6, 16, 36].iter().flat_map(|&bytes| [1, 4, 64].map(|align| Extent { bytes, align })).collect();
-        for number in 0..all.len().pow(3) {
-            let extents = [0, 1, 2].map(|digit| all[number / all.len().pow(digit) % all.len()]);
-            let (offsets, end) = place(&extents, 3);
-            let spans = [0, 1, 2].map(|index| offsets[index]..offsets[index] + extents[index].bytes);
-            for (index, span) in spans.iter().enumerate() {
-                assert!(span.start >= 3 && span.end <= end && span.start % u64::from(extents[index].align) == 0);
-                assert!(spans[..index].iter().all(|other| other.end <= span.start || span.end <= other.start));
-            }
-        }
-    }
 }

@@ -2,7 +2,7 @@
 
 use genx_dialects::{
     AluOp, Function, Message, Space,
-    ir::{Block, Builder, Op, Result, Use, Value},
+    ir::{Block, Builder, Op, Pass, Result, Use, Value},
 };
 use rustc_hash::FxHashMap;
 
@@ -13,6 +13,8 @@ use crate::{
         per_lane::is_legacy,
     },
     analysis::{alignment::Alignments, cfg::Cfg},
+    optimize::simplify,
+    pass::{self, CSE},
     planning::features,
 };
 
@@ -26,7 +28,19 @@ struct Family<'c> {
     guard: Option<(Block<'c>, Option<Value<'c>>)>,
 }
 
-pub fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
+pub const PASS: Pass = Pass {
+    name: "genx-share-addresses",
+    summary: "Let messages a constant apart share an address, through immediate offsets where the device has them",
+    options: Target::OPTIONS,
+    run: |context| {
+        pass::require_imported(context)?;
+        pass::sequence(context, &[CSE])?;
+        pass::each_function_for_target(context, share)?;
+        pass::sequence(context, &[simplify::PASS, CSE])
+    },
+};
+
+fn share<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
     // The hardware scales the address of a legacy block.
     let ops = function.ops().into_iter().filter(|&op| !is_legacy(op) || op.attribute::<()>("block").is_none());
     let messages: Vec<(Op, Message)> = ops.filter_map(|op| Some((op, op.attribute("message")?))).collect();

@@ -5,8 +5,9 @@
 use std::ops::Range;
 
 use genx_dialects::{
-    Access, CachePolicy, Function, View,
-    ir::{Builder, Op, Result},
+    Access, CachePolicy, View,
+    ir::{Builder, Op, Pass, PassContext},
+    optimizations,
 };
 use genx_visa::Mark;
 
@@ -19,49 +20,37 @@ use crate::{
     },
     analysis::{alignment::Alignments, cfg::Cfg},
     marks::{edit_marks, mark, take_assumption},
+    pass,
+    planning::padding::{Padding, WINDOW},
 };
 
-const WINDOW: u32 = 16;
+pub const PASS: Pass = Pass {
+    name: "genx-pad-stores",
+    summary: "Widen stores to thread-owned memory to aligned 16-byte windows",
+    options: &[],
+    run,
+};
 
-pub fn run<'c>(function: Function<'c>, b: &Builder<'c>) -> Result<'c> {
-    let alignments = Alignments::of(function, &Cfg::of(function));
-    for op in function.ops() {
-        let is_plain = |store: &Transfer| store.is_contiguous() && store.mask.is_none() && !store.access.is_volatile;
-        if let Some(store) = Transfer::of(op).filter(|transfer| transfer.is_store && is_plain(transfer))
-            && let Some(padding) = claim_padding(op, &store, b, &alignments)
-        {
-            take_assumption(b, op);
-            widen(op, store, padding, b.before(op));
-        }
+optimizations! {
+    static PATTERNS(&Alignments<'c>) = {
+        "pad-store": Transfer["genx.store", "genx.scatter"] => pad,
     }
-    Ok(())
 }
 
-/// Bytes before and after a store.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Padding {
-    left: u32,
-    right: u32,
+fn run(context: &mut PassContext) -> Option<()> {
+    pass::require_imported(context)?;
+    pass::each_function_with(context, PATTERNS, |function, b, set| {
+        let alignments = Alignments::of(function, &Cfg::of(function));
+        set.walk(function.0, b, |rule, op| rule(op, b, &alignments))
+    })
 }
 
-impl Padding {
-    /// For `bytes` bytes at `offset` from an aligned address, if `room` bytes from there are the thread's own.
-    fn plan(offset: u32, bytes: u32, room: u32) -> Option<Self> {
-        let end = offset.checked_add(bytes).filter(|&end| end <= room)?;
-        let right =
-            end.checked_next_multiple_of(WINDOW).filter(|&padded| padded <= room).map_or(0, |padded| padded - end);
-        Some(Self { left: offset % WINDOW, right }).filter(|padding| padding.left + padding.right > 0)
-    }
-
-    /// The parts of the widened store that are loaded first.
-    fn loads(self, bytes: u32) -> Vec<Range<u32>> {
-        let total = self.left + bytes + self.right;
-        if total <= WINDOW || (total == 2 * WINDOW && self.left > 0 && self.right > 0) {
-            return Vec::from_iter(Some(0..total));
-        }
-        let sides = [(self.left, 0..WINDOW), (self.right, total - WINDOW..total)];
-        sides.into_iter().filter(|(padding, _)| *padding > 0).map(|(_, window)| window).collect()
-    }
+fn pad<'c>(op: Op<'c>, store: Transfer<'c>, b: &Builder<'c>, alignments: &Alignments<'c>) -> Option<()> {
+    let is_plain = store.is_contiguous() && store.mask.is_none() && !store.access.is_volatile;
+    let padding = is_plain.then(|| claim_padding(op, &store, b, alignments))??;
+    take_assumption(b, op);
+    widen(op, store, padding, b.before(op));
+    Some(())
 }
 
 /// The padding that a store to thread-owned memory lacks. A private array grows to whole windows to make room.
@@ -111,28 +100,4 @@ fn widen<'c>(op: Op<'c>, store: Transfer<'c>, padding: Padding, b: &Builder<'c>)
     let data = Some(b.insert(widened, b.bitcast(value, grain), padding.left / grain.bytes()));
     Transfer { access, address, shape, data, ..store }.build(mark(b, Mark::Padded));
     b.erase(op);
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn padding_fills_windows_inside_the_region_and_is_all_loaded() {
-        for (offset, bytes) in (0..48).flat_map(|offset| (1..100).map(move |bytes| (offset, bytes))) {
-            let end: u32 = offset + bytes;
-            assert_eq!(Padding::plan(offset, bytes, end - 1), None);
-            for room in end..end + 20 {
-                let padding = Padding::plan(offset, bytes, room).unwrap_or(Padding { left: 0, right: 0 });
-                let Padding { left, right } = padding;
-                assert!(
-                    left < WINDOW && right < WINDOW && (offset - left).is_multiple_of(WINDOW) && end + right <= room
-                );
-                assert_eq!((end + right).is_multiple_of(WINDOW), end.next_multiple_of(WINDOW) <= room);
-                let (loads, total) = (padding.loads(bytes), left + bytes + right);
-                assert!(loads.iter().all(|load| !load.is_empty() && load.start % WINDOW == 0 && load.end <= total));
-                assert!((0..left).chain(left + bytes..total).all(|byte| loads.iter().any(|load| load.contains(&byte))));
-            }
-        }
-    }
 }

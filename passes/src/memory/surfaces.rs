@@ -2,7 +2,8 @@
 
 use genx_dialects::{
     Access, AluOp, AtomicOp, Element, Function, IntRelation, Message, Shape, Space, genx,
-    ir::{Builder, Op, Result, Value},
+    ir::{Builder, Op, Pass, PassContext, Result, Value},
+    lowerings,
 };
 use genx_visa::Device;
 
@@ -16,24 +17,41 @@ use crate::{
         transfer::{Transfer, supersede},
     },
     analysis::indices::reserved_indices,
+    pass,
     planning::features,
 };
 
 const SLM_INDEX: u32 = genx_visa::Space::SHARED_INDEX;
 const BINDING_TABLE_SIZE: u64 = 256;
 
-pub fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
-    let arguments = function.entry().arguments().into_iter().zip(function.parameters());
-    let bound: Vec<_> =
-        arguments.filter_map(|(argument, parameter)| parameter.role.state().map(|_| argument)).collect();
-    for op in function.ops() {
-        let Some(request) = Request::of_surface(op) else { continue };
-        if request.fields.form.message.space == Space::Bindless && bound.contains(&op.operand(1)) {
-            return Err(op.error("this argument is in the binding table; a bindless surface is passed as a plain i32"));
-        }
-        lower(op, request, b.before(op), target.device)?;
+pub const PASS: Pass = Pass {
+    name: "genx-lower-surfaces",
+    summary: "Fit each message to a surface to the device: legacy, LSC, or one to SLM",
+    options: Target::OPTIONS,
+    run,
+};
+
+lowerings! {
+    static PATTERNS(&Facts<'c>) = {
+        "fit-surface-message": Request => lower,
     }
-    Ok(())
+}
+
+struct Facts<'c> {
+    device: &'static Device,
+    /// The arguments that the host puts in the binding table.
+    bound: Vec<Value<'c>>,
+}
+
+fn run(context: &mut PassContext) -> Option<()> {
+    let device = Target::of(context)?.device;
+    pass::require_imported(context)?;
+    pass::each_function_with(context, PATTERNS, |function, b, set| {
+        let arguments = function.entry().arguments().into_iter().zip(function.parameters());
+        let bound = arguments.filter_map(|(argument, parameter)| parameter.role.state().map(|_| argument)).collect();
+        let facts = Facts { device, bound };
+        set.walk(function.0, b, |rule, op| rule(op, b, &facts))
+    })
 }
 
 /// Whether `op` is a message whose surface may turn out to be SLM.
@@ -46,8 +64,11 @@ fn possibly_reserved(request: &Request) -> Vec<u32> {
     index.map(reserved_indices).unwrap_or_default()
 }
 
-fn lower<'c>(op: Op<'c>, mut request: Request<'c>, b: &Builder<'c>, device: &Device) -> Result<'c> {
+fn lower<'c>(op: Op<'c>, mut request: Request<'c>, b: &Builder<'c>, Facts { device, bound }: &Facts<'c>) -> Result<'c> {
     let (surface, reserved, form) = (op.operand(1), possibly_reserved(&request), &mut request.fields.form);
+    if form.message.space == Space::Bindless && bound.contains(&surface) {
+        return Err(op.error("this argument is in the binding table; a bindless surface is passed as a plain i32"));
+    }
     let constant = surface.splat_bits().filter(|_| form.message.space == Space::Surface);
     if let Some(index) = constant.filter(|&index| index >= BINDING_TABLE_SIZE) {
         return Err(op.error(format_args!("the binding table has no index {index}")));
@@ -59,7 +80,7 @@ fn lower<'c>(op: Op<'c>, mut request: Request<'c>, b: &Builder<'c>, device: &Dev
     let result = if constant == Some(SLM_INDEX.into()) && (was_legacy || !features::needs_legacy(device)) {
         in_slm(request, shape, b, device)
     } else if is_legacy && request.is_block && reserved.contains(&SLM_INDEX) && !device.slm_oword_messages {
-        return Err(op.error(format_args!(
+        return Err(op.unsupported(format_args!(
             "the surface may be shared local memory, for which {} has no oword messages",
             device.name
         )));

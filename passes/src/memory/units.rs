@@ -1,11 +1,10 @@
 //! Fits messages to images and fixed-function units to the device.
 
-use std::cell::LazyCell;
-
+use genx_diagnostics::Refusal;
 use genx_dialects::{
     Function, Space, genx,
-    ir::{Builder, Op, Result, Value},
-    lsc,
+    ir::{Builder, Op, Pass, PassContext, Result, Value},
+    lowerings, lsc,
 };
 use genx_visa::{Device, FROM_OPERAND, Unit, UnitAction, UnitOp};
 
@@ -16,28 +15,47 @@ use crate::{
         transfer::supersede,
         units::{build, image_fence, lane_range},
     },
+    pass,
     planning::features,
 };
 
-pub fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
-    let (device, ops) = (target.device, function.ops());
-    // A fence also waits for the messages of callers and callees.
-    let uses_images = LazyCell::new(|| {
-        let all = Function::all_in(function.0.block().parent()).into_iter().flat_map(|function| function.ops());
-        all.filter_map(|op| op.get::<lsc::Unit>()).any(|unit| unit.input("surface").is_some())
-    });
-    for op in ops {
-        if let Some(unit) = op.get() {
-            lower(op, unit, b.before(op), device)?;
-        } else if let Some(genx::Fence { scope }) = op.get()
-            && *uses_images
-            && !features::needs_legacy(device)
-        {
-            // The fences that an LSC device gets otherwise do not wait for images.
-            fence_images(image_fence(flush_for(scope), scope), b.before(op), device);
-        }
+pub const PASS: Pass = Pass {
+    name: "genx-lower-units",
+    summary: "Fit messages to images and fixed-function units to the device",
+    options: Target::OPTIONS,
+    run,
+};
+
+lowerings! {
+    static PATTERNS(&Facts) = {
+        "fit-unit-message": lsc::Unit => lower,
+        "fence-images": genx::Fence => wait_for_images,
     }
-    Ok(())
+}
+
+struct Facts {
+    device: &'static Device,
+    /// In any function, since a fence also waits for the messages of callers and callees.
+    uses_images: bool,
+}
+
+fn run(context: &mut PassContext) -> Option<()> {
+    let device = Target::of(context)?.device;
+    pass::require_imported(context)?;
+    let uses_images = context.edit(|module, _| {
+        let ops = Function::all_in(module).into_iter().flat_map(Function::ops);
+        Ok(ops.filter_map(|op| op.get::<lsc::Unit>()).any(|unit| unit.input("surface").is_some()))
+    })?;
+    let facts = Facts { device, uses_images };
+    pass::each_function_with(context, PATTERNS, |function, b, set| {
+        set.walk(function.0, b, |rule, op| rule(op, b, &facts))
+    })
+}
+
+/// The fences that an LSC device gets otherwise do not wait for images. The op stays, to become those.
+fn wait_for_images(_: Op, genx::Fence { scope }: genx::Fence, b: &Builder, facts: &Facts) -> Option<()> {
+    let is_needed = facts.uses_images && !features::needs_legacy(facts.device);
+    is_needed.then(|| fence_images(image_fence(flush_for(scope), scope), b, facts.device))
 }
 
 fn fence_images<'c>(fence: lsc::Unit<'c>, b: &Builder<'c>, device: &Device) {
@@ -48,7 +66,7 @@ fn fence_images<'c>(fence: lsc::Unit<'c>, b: &Builder<'c>, device: &Device) {
     }
 }
 
-fn lower<'c>(op: Op<'c>, mut unit: lsc::Unit<'c>, b: &Builder<'c>, device: &Device) -> Result<'c> {
+fn lower<'c>(op: Op<'c>, mut unit: lsc::Unit<'c>, b: &Builder<'c>, &Facts { device, .. }: &Facts) -> Result<'c> {
     let (row, result) = (unit.row(), op.optional_result().map(Value::shape));
     if row.action == UnitAction::Fence {
         fence_images(unit, b, device);
@@ -68,12 +86,12 @@ fn lower<'c>(op: Op<'c>, mut unit: lsc::Unit<'c>, b: &Builder<'c>, device: &Devi
     }
     if row.unit == Unit::DataPort && device.units.contains(&Unit::TypedLsc) {
         if unit.field("field") > 1 || unit.field("plane") != 0 {
-            return Err(op.error(format_args!("{} has no blocks of an image's fields or planes", device.name)));
+            return Err(op.unsupported(format_args!("{} has no blocks of an image's fields or planes", device.name)));
         }
         unit = as_typed_lsc(&unit);
     }
     if let Some(fault) = unit.row().field_fault(&unit.numbers()) {
-        return Err(op.error(format_args!("{} cannot run this `{}`: {fault}", device.name, row.name)));
+        return Err(op.unsupported(format_args!("{} cannot run this `{}`: {fault}", device.name, row.name)));
     }
     supersede(b, op, build(unit, result, b));
     Ok(())
@@ -96,22 +114,25 @@ fn as_typed_lsc<'c>(unit: &lsc::Unit<'c>) -> lsc::Unit<'c> {
 }
 
 /// Why the device cannot run the message `op`.
-pub fn fault(op: Op, unit: &lsc::Unit, device: &Device) -> Option<String> {
+pub fn fault(op: Op, unit: &lsc::Unit, device: &Device) -> Option<Refusal> {
     let (row, fields) = (unit.row(), unit.numbers());
     let parameter_bytes = unit.list().first().map_or(4, |first| first.shape().element.bytes());
     if let Some(feature) = row.missing_feature(&fields, parameter_bytes, device) {
-        return Some(format!("{} cannot run `{}`: it has no {feature}", device.name, row.name));
+        return Some(Refusal::unsupported(format_args!(
+            "{} cannot run `{}`: it has no {feature}",
+            device.name, row.name
+        )));
     }
     if unit.field("null_mask") == 0 {
-        return row.field_fault(&fields);
+        return row.field_fault(&fields).map(Refusal::bad_input);
     }
     // The mask follows the data in a register of its own, so the message can be neither split nor padded.
     let ((least, most), shape) = (lane_range(unit, op.optional_result(), device), op.result().shape());
     let bytes = unit.lanes * row.values_per_lane(&fields) * shape.element.bytes() + device.grf_bytes;
     (![least, most].contains(&unit.lanes) || shape.bytes() != bytes).then(|| {
-        format!(
+        Refusal::unsupported(format_args!(
             "with a null mask, a message on {} has {least} or {most} lanes, and one register after its data",
             device.name
-        )
+        ))
     })
 }

@@ -2,15 +2,22 @@
 
 use genx_dialects::{
     Edge, Function, Terminator, View,
-    ir::{Block, Builder, Op, Result},
+    ir::{Block, Builder, Op, Pass, Result},
 };
 
-use crate::{Target, analysis::cfg::Cfg};
+use crate::{Target, analysis::cfg::Cfg, pass};
 
 /// What is hoisted stays live through the loop, so each loop gets only this part of the register file for it.
 const SHARE_OF_REGISTERS: u32 = 6;
 
-pub fn hoist<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
+pub const PASS: Pass = Pass {
+    name: "genx-hoist",
+    summary: "Move invariant work out of loops, within a budget of registers",
+    options: Target::OPTIONS,
+    run: |context| pass::each_function_for_target(context, hoist),
+};
+
+fn hoist<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
     add_preheaders(&Cfg::of(function), b);
     let cfg = Cfg::of(function);
     let mut bodies = vec![vec![]; cfg.blocks.len()];

@@ -2,20 +2,34 @@
 
 use genx_dialects::{
     Edge, Function, Terminator, View,
-    ir::{Block, Builder, Result, Use, Value},
+    ir::{Block, Builder, Pass, Result, Use, Value},
 };
 use rustc_hash::FxHashMap;
 
-use crate::{analysis::cfg::Cfg, idioms::replay};
+use crate::{analysis::cfg::Cfg, idioms::replay, pass};
 
 /// The most ops that are written twice: of a test, and of a whole round.
 const MAX_ROTATED: usize = 8;
 const MAX_PEELED: usize = 256;
 /// Fewer zeros are quicker to write than a round is to fetch.
-const FEWEST_ZERO_BYTES: u32 = 1024;
+const MIN_ZERO_BYTES: u32 = 1024;
+
+pub const ROTATE: Pass = Pass {
+    name: "genx-rotate-loops",
+    summary: "Make loops test at their end",
+    options: &[],
+    run: |context| pass::each_function(context, rotate),
+};
+
+pub const PEEL: Pass = Pass {
+    name: "genx-peel-loops",
+    summary: "Run the first round of a dpas loop before it, so that its accumulators need no clearing",
+    options: &[],
+    run: |context| pass::each_function(context, peel),
+};
 
 /// Turns a loop that tests before each round into one that tests after it, which saves each round a jump and a block.
-pub fn rotate<'c>(function: Function<'c>, b: &Builder<'c>) -> Result<'c> {
+fn rotate<'c>(function: Function<'c>, b: &Builder<'c>) -> Result<'c> {
     let cfg = Cfg::of(function);
     // Outer loops come first, so what is said of the later ones still holds.
     for number in headers(&cfg) {
@@ -32,7 +46,7 @@ pub fn rotate<'c>(function: Function<'c>, b: &Builder<'c>) -> Result<'c> {
 }
 
 /// Runs the first round of a matrix product before its loop, where `dpas` needs no accumulator, so that none is cleared.
-pub fn peel<'c>(function: Function<'c>, b: &Builder<'c>) -> Result<'c> {
+fn peel<'c>(function: Function<'c>, b: &Builder<'c>) -> Result<'c> {
     let cfg = Cfg::of(function);
     for number in headers(&cfg) {
         let body = cfg.blocks[number];
@@ -43,7 +57,7 @@ pub fn peel<'c>(function: Function<'c>, b: &Builder<'c>) -> Result<'c> {
         let cleared =
             body.arguments().into_iter().zip(&entry.arguments).filter(|(_, first)| first.splat_bits() == Some(0));
         let bytes: u32 = cleared.filter(|&(sum, _)| is_accumulator(sum)).map(|(sum, _)| sum.shape().bytes()).sum();
-        if bytes >= FEWEST_ZERO_BYTES
+        if bytes >= MIN_ZERO_BYTES
             && body.ops().len() <= MAX_PEELED
             && let Some(header) = Header::of(number, &cfg)
         {

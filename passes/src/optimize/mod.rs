@@ -1,67 +1,38 @@
 //! Stage 2: the same results from less work.
 
-mod combine;
-pub(crate) mod hoist;
+pub mod combine;
+pub mod hoist;
 mod loads;
 mod loops;
 mod promote;
-mod simplify;
+pub mod simplify;
 
 use genx_dialects::ir::Pass;
 
-use crate::{Target, pass};
+use crate::{
+    Target,
+    pass::{self, CSE},
+};
 
+/// The stage, and then its steps in order.
 pub const PASSES: &[Pass] = &[
     Pass {
         name: "genx-optimize",
         summary: "Stage 2: simplify, promote private arrays to registers, combine arithmetic and hoist it from loops",
         options: Target::OPTIONS,
         run: |context| {
-            if Target::of(context)?.always_fuse {
-                context.pipeline("genx-allow-fusion")?;
-            }
-            pass::sequence(
-                context,
-                [
-                    "genx-rotate-loops",
-                    "genx-combine",
-                    "cse",
-                    "genx-peel-loops",
-                    "genx-promote-private",
-                    "genx-combine",
-                    "genx-hoist",
-                    "genx-load-early",
-                    "cse",
-                ],
-            )
+            let fuses = Target::of(context)?.always_fuse;
+            pass::sequence(context, PASSES[1..].iter().filter(|pass| fuses || pass.name != combine::ALLOW_FUSION.name))
         },
     },
-    simplify::PASS,
-    combine::PASS,
     combine::ALLOW_FUSION,
-    Pass {
-        name: "genx-rotate-loops",
-        summary: "Make loops test at their end",
-        options: &[],
-        run: |context| pass::each_function(context, loops::rotate),
-    },
-    Pass {
-        name: "genx-peel-loops",
-        summary: "Run the first round of a dpas loop before it, so that its accumulators need no clearing",
-        options: &[],
-        run: |context| pass::each_function(context, loops::peel),
-    },
+    loops::ROTATE,
+    combine::PASS,
+    CSE,
+    loops::PEEL,
     promote::PASS,
-    Pass {
-        name: "genx-hoist",
-        summary: "Move invariant work out of loops, within a budget of registers",
-        options: Target::OPTIONS,
-        run: |context| pass::each_function_for_target(context, hoist::hoist),
-    },
-    Pass {
-        name: "genx-load-early",
-        summary: "Issue loads before the barriers of their block, or a round early in a loop",
-        options: Target::OPTIONS,
-        run: |context| pass::each_function_for_target(context, loads::run),
-    },
+    combine::PASS,
+    hoist::PASS,
+    loads::PASS,
+    CSE,
 ];

@@ -1,62 +1,75 @@
 //! A matrix product becomes dpas instructions where it fits them, and else multiply-adds.
 
 use genx_dialects::{
-    CastOp, DpasShape, Element, Function, Precision, Product, Region, Shape, genx,
-    ir::{Builder, Result, Value},
+    CastOp, DpasShape, Element, Precision, Product, Region, Shape, genx,
+    ir::{Builder, Op, PassContext, Value},
+    lowerings,
 };
+use genx_visa::Device;
 
 use super::webs::{self, Tiling, is_in_a_web};
 use crate::{
-    Target,
     analysis::{
         cfg::Cfg,
         origins::{Origins, collect, picks, used_views},
     },
-    emulate::can_hold_sums,
+    pass,
+    planning::dpas::{DPAS_DEPTH, can_hold_sums},
 };
 
 const MAX_ROWS: u32 = 8;
-/// The dwords in a row of A that one dpas takes.
-const DEPTH: u32 = 8;
 
-pub fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
-    let mut lowering = Lowering { b, sums: vec![], factors: vec![], moves: vec![] };
-    let cfg = Cfg::of(function);
-    // In the order of dominance, so that no operand that is noted here is replaced later.
-    for op in cfg.ops() {
-        let Some(matmul) = op.get::<genx::Matmul>() else { continue };
-        let shape = op.result().shape();
-        b.before(op);
-        let on_array = target.device.dpas_lanes.and_then(|lanes| lowering.systolic(&matmul, shape, lanes));
-        b.replace(op, on_array.unwrap_or_else(|| multiply_and_add(b, &matmul, shape)));
+lowerings! {
+    static PATTERNS(&mut Tiles<'c>) = {
+        "multiply-matrices": genx::Matmul => lower,
     }
-    let Lowering { sums, factors, mut moves, .. } = lowering;
-    moves.extend(webs::split(&cfg, b, &[sums, factors].concat()));
+}
+
+pub fn run(context: &mut PassContext, device: &'static Device) -> Option<()> {
+    pass::each_function_with(context, PATTERNS, |function, b, set| {
+        let (cfg, mut tiles) = (Cfg::of(function), Tiles { lanes: device.dpas_lanes, ..Tiles::default() });
+        // In the order of dominance, so that no operand that is noted here is replaced later.
+        set.apply_to_each(cfg.ops(), |rule, op| rule(op, b, &mut tiles))?;
+        keep_as_tiles(tiles, &cfg, b);
+        Ok(())
+    })
+}
+
+fn lower<'c>(op: Op<'c>, matmul: genx::Matmul<'c>, b: &Builder<'c>, tiles: &mut Tiles<'c>) -> Value<'c> {
+    let shape = op.result().shape();
+    tiles.systolic(&matmul, shape, b).unwrap_or_else(|| multiply_and_add(b, &matmul, shape))
+}
+
+/// Splits the values around the products as the products have split their operands.
+fn keep_as_tiles<'c>(Tiles { sums, factors, mut moves, .. }: Tiles<'c>, cfg: &Cfg<'c>, b: &Builder<'c>) {
+    moves.extend(webs::split(cfg, b, &[sums, factors].concat()));
     // Each move goes straight to where its lanes were made, so joining and splitting again leave nothing.
     let mut origins = Origins::default();
     let traced: Vec<_> = used_views(&moves).into_iter().map(|value| (value, origins.of(value))).collect();
     for (value, bytes) in traced {
         b.replace_uses(value, collect(b.after_value(value), &bytes, value.shape().element));
     }
-    Ok(())
 }
 
-struct Lowering<'a, 'c> {
-    b: &'a Builder<'c>,
+/// What the products of a function have made.
+#[derive(Default)]
+struct Tiles<'c> {
+    /// The columns of the device's dpas, if it has one.
+    lanes: Option<u32>,
     /// Row-major values, and the tiles in which dpas has them.
     sums: Vec<(Value<'c>, Tiling)>,
     factors: Vec<(Value<'c>, Tiling)>,
     moves: Vec<Value<'c>>,
 }
 
-impl<'c> Lowering<'_, 'c> {
-    fn systolic(&mut self, matmul: &genx::Matmul<'c>, shape: Shape, lanes: u32) -> Option<Value<'c>> {
-        let (b, Product { rows, inner, columns }) = (self.b, matmul.product);
+impl<'c> Tiles<'c> {
+    fn systolic(&mut self, matmul: &genx::Matmul<'c>, shape: Shape, b: &Builder<'c>) -> Option<Value<'c>> {
+        let (lanes, Product { rows, inner, columns }) = (self.lanes?, matmul.product);
         let [(left, a), (right, b_format)] = [narrow_factor(b, matmul.a)?, narrow_factor(b, matmul.b)?];
         let (element, wide) =
             (left.shape().element, if shape.element.is_float() { Element::F32 } else { Element::I32 });
         let packed = 4 / element.bytes();
-        let depth = DEPTH * packed;
+        let depth = DPAS_DEPTH * packed;
         let fits = inner.is_multiple_of(depth) && columns.is_multiple_of(lanes);
         if !fits || element != right.shape().element || shape.element.bytes() > 4 {
             return None;
@@ -69,13 +82,14 @@ impl<'c> Lowering<'_, 'c> {
         ];
         let [lefts, rights] = [(left, &tilings[0]), (right, &tilings[1])].map(|(factor, tiling)| {
             self.factors.extend(seed(factor, tiling));
-            self.split(factor, tiling)
+            self.split(factor, tiling, b)
         });
         let (down, steps) = (rows.div_ceil(MAX_ROWS) as usize, (inner / depth) as usize);
         let mut sums = vec![None; down * (columns / lanes) as usize];
         if let Some(accumulator) = matmul.accumulator {
             self.sums.extend(seed(accumulator, &tilings[2]));
-            sums = self.split(accumulator, &tilings[2]).into_iter().map(|tile| Some(b.convert(tile, held))).collect();
+            sums =
+                self.split(accumulator, &tilings[2], b).into_iter().map(|tile| Some(b.convert(tile, held))).collect();
         }
         // Neighbours share their tile of B, and none waits for the one before it.
         for step in 0..steps {
@@ -92,8 +106,8 @@ impl<'c> Lowering<'_, 'c> {
         Some(result)
     }
 
-    fn split(&mut self, whole: Value<'c>, tiling: &Tiling) -> Vec<Value<'c>> {
-        let tiles = tiling.split(self.b, whole);
+    fn split(&mut self, whole: Value<'c>, tiling: &Tiling, b: &Builder<'c>) -> Vec<Value<'c>> {
+        let tiles = tiling.split(b, whole);
         self.moves.extend(&tiles);
         tiles
     }

@@ -14,23 +14,28 @@ mod windows;
 
 use genx_dialects::{
     Function, View,
-    ir::{Builder, Op, Pass, PassContext, Result},
+    ir::{Op, Pass, PassContext},
 };
+use genx_visa::Device;
 
-use crate::{Target, pass};
+use crate::{
+    Target,
+    optimize::{combine, hoist},
+    pass::{self, CSE},
+};
 
 pub const MATMULS: Pass = Pass {
     name: "genx-lower-matmuls",
     summary: "Turn matrix products into dpas, and keep their operands as its tiles",
     options: Target::OPTIONS,
-    run: |context| lower(context, is_product, matmul::run, &["genx-combine", "cse"]),
+    run: |context| lower(context, is_product, matmul::run, &[combine::PASS, CSE]),
 };
 
 pub const WINDOWS: Pass = Pass {
     name: "genx-lower-windows",
     summary: "Turn windows of matrices into 2D block messages, or into an access for each row",
     options: Target::OPTIONS,
-    run: |context| lower(context, is_access, windows::run, &["genx-combine", "cse", "genx-hoist"]),
+    run: |context| lower(context, is_access, windows::run, &[combine::PASS, CSE, hoist::PASS]),
 };
 
 fn is_product(op: Op) -> bool {
@@ -46,18 +51,20 @@ pub fn lowers(op: Op) -> bool {
     is_product(op) || is_access(op)
 }
 
-/// If the module has an op that `is_lowered`, lets `change` edit it, and then runs the passes that `tidy` up.
+/// If the module has an op that `is_lowered`, lets `run` lower it, and then runs the passes that `tidy` up.
 fn lower(
     context: &mut PassContext,
     is_lowered: fn(Op) -> bool,
-    change: impl for<'c> Fn(Function<'c>, &Builder<'c>, &Target) -> Result<'c>,
-    tidy: &[&str],
+    run: fn(&mut PassContext, &'static Device) -> Option<()>,
+    tidy: &[Pass],
 ) -> Option<()> {
     let has_any =
         context.edit(|module, _| Ok(Function::all_in(module).into_iter().flat_map(Function::ops).any(is_lowered)))?;
     if has_any {
-        super::edit_for_target(context, change)?;
-        pass::sequence(context, tidy.iter().copied())?;
+        let device = Target::of(context)?.device;
+        pass::require_imported(context)?;
+        run(context, device)?;
+        pass::sequence(context, tidy)?;
     }
     Some(())
 }

@@ -1,24 +1,24 @@
 //! Chooses for each window between 2D block messages, an access for each row, and a choice at run time.
 
 use genx_dialects::{
-    Cache, CachePolicy, DataSize, Function, Message, Space, View, Window, genx,
-    ir::{Builder, Op, Result, Value},
-    lsc,
+    Cache, CachePolicy, DataSize, Function, Message, Space, Window, genx,
+    ir::{Builder, Op, PassContext, Value},
+    lowerings, lsc,
 };
 use genx_visa::Device;
 use rustc_hash::FxHashMap;
 
 use super::{
     blocks,
-    guards::{self, Plan},
+    guards::{self, Guard, Plan},
     lines, rows, rules, strips, versions,
 };
 use crate::{
-    Target,
     access::per_lane::Action,
     analysis::{alignment::Alignments, cfg::Cfg},
     memory::check::cache_fault,
     optimize::hoist::add_preheaders,
+    pass,
     planning::features,
 };
 
@@ -34,54 +34,94 @@ pub struct Located<'c> {
     pub column: Value<'c>,
 }
 
-pub fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
+lowerings! {
+    /// They leave their ops, which know where each window is, until the guards are built.
+    static PATTERNS(&mut Blocks<'c>) = {
+        "load-window": genx::LoadWindow => load,
+        "store-window": genx::StoreWindow => store,
+        "prefetch-window": genx::PrefetchWindow => prefetch,
+        "prefetch-lines": genx::Prefetch => prefetch_lines,
+    }
+}
+
+/// The windows of a function that become 2D block messages.
+struct Blocks<'c> {
+    device: &'static Device,
+    /// The row and the column of each.
+    corners: FxHashMap<Op<'c>, [Value<'c>; 2]>,
+    sent: FxHashMap<Op<'c>, blocks::Sent<'c>>,
+}
+
+impl<'c> Blocks<'c> {
+    /// Lets `send` make the messages of `window`, if it is one of these.
+    fn send(&mut self, window: Op<'c>, send: impl FnOnce(Located<'c>, &Device) -> blocks::Sent<'c>) -> Option<()> {
+        let &[row, column] = self.corners.get(&window)?;
+        self.sent.insert(window, send(Located { row, column, ..Located::of(window)? }, self.device));
+        Some(())
+    }
+}
+
+pub fn run(context: &mut PassContext, device: &'static Device) -> Option<()> {
+    pass::each_function_with(context, PATTERNS, |function, b, set| {
+        let Plan { guards, corners } = plan(function, b, device);
+        let mut blocks = Blocks { device, corners, sent: FxHashMap::default() };
+        set.apply_to_each(function.ops(), |rule, op| rule(op, b, &mut blocks))?;
+        guards.into_iter().for_each(|guard| test_at_run_time(guard, &blocks, b));
+        function.ops().into_iter().filter(|&op| super::is_access(op)).for_each(|op| b.erase(op));
+        Ok(())
+    })
+}
+
+/// Judges all windows at once, since lowering one makes values that the analyses don't know.
+fn plan<'c>(function: Function<'c>, b: &Builder<'c>, device: &Device) -> Plan<'c> {
     lines::lower(function, b);
     add_preheaders(&Cfg::of(function), b);
-    let (device, cfg) = (target.device, Cfg::of(function));
+    let cfg = Cfg::of(function);
     let alignments = Alignments::trusting(function, &cfg);
     let fits = |op: Op<'c>| {
         let Some(at) = Located::of(op).filter(|_| device.block_2d) else { return false };
         let remark = |rule: &_| op.location().remark(format_args!("2D block messages cannot make this access: {rule}"));
         rules::broken(op, at, &alignments).inspect(remark).is_none()
     };
-    // All are judged first, since lowering one makes values that the analyses don't know.
-    let ops: Vec<_> = function.ops().into_iter().filter(|&op| super::is_access(op)).collect();
-    let Plan { guards, corners } =
-        guards::plan(function, &cfg, ops.iter().copied().filter(|&op| fits(op)).collect(), b);
-    let mut sent = FxHashMap::default();
-    for &op in &ops {
-        b.before(op);
-        match (op.view(), Located::of(op), corners.get(&op)) {
-            (view, Some(at), Some(&[row, column])) => {
-                let at = Located { row, column, ..at };
-                let messages = match view {
-                    View::LoadWindow(_) => blocks::load(b, at, op.result(), device),
-                    View::StoreWindow(store) => blocks::store(b, at, store.value, device),
-                    _ => blocks::prefetch(b, at, device),
-                };
-                sent.insert(op, messages);
-            }
-            (View::LoadWindow(_), Some(at), _) => b.replace_uses(op.result(), rows::load(b, at, op.result().shape())),
-            (View::StoreWindow(store), Some(at), _) => rows::store(b, at, store.value),
-            (View::Prefetch(prefetch), ..) if !features::needs_legacy(device) => prefetch_lines(b, prefetch, device),
-            _ => {}
+    guards::plan(function, &cfg, function.ops().into_iter().filter(|&op| super::is_access(op) && fits(op)).collect(), b)
+}
+
+fn load<'c>(op: Op<'c>, _: genx::LoadWindow, b: &Builder<'c>, blocks: &mut Blocks<'c>) -> Option<()> {
+    let by_rows = || Located::of(op).map(|at| b.replace_uses(op.result(), rows::load(b, at, op.result().shape())));
+    blocks.send(op, |at, device| blocks::load(b, at, op.result(), device)).or_else(by_rows)
+}
+
+fn store<'c>(op: Op<'c>, store: genx::StoreWindow<'c>, b: &Builder<'c>, blocks: &mut Blocks<'c>) -> Option<()> {
+    let by_rows = || Located::of(op).map(|at| rows::store(b, at, store.value));
+    blocks.send(op, |at, device| blocks::store(b, at, store.value, device)).or_else(by_rows)
+}
+
+/// A window that is no block is not prefetched.
+fn prefetch<'c>(op: Op<'c>, _: genx::PrefetchWindow, b: &Builder<'c>, blocks: &mut Blocks<'c>) -> Option<()> {
+    blocks.send(op, |at, device| blocks::prefetch(b, at, device))
+}
+
+/// Only LSC has prefetches.
+fn prefetch_lines<'c>(_: Op, prefetch: genx::Prefetch<'c>, b: &Builder<'c>, blocks: &mut Blocks) -> Option<()> {
+    let genx::Prefetch { l1, l3, address } = Some(prefetch).filter(|_| !features::needs_legacy(blocks.device))?;
+    let (message, cache) =
+        (Message::new(Space::Global, DataSize::D8u32), cache(l1, l3, Action::Prefetch, blocks.device));
+    b.op(lsc::Prefetch { message, address, mask: None, cache, block: false });
+    Some(())
+}
+
+/// Copies the code that `guard` covers, with strips in place of its 2D block messages, for when its test fails.
+fn test_at_run_time<'c>(guard: Guard<'c>, blocks: &Blocks<'c>, b: &Builder<'c>) {
+    guard.windows[0]
+        .location()
+        .remark("the rules of 2D block messages are not proven here, and are tested at run time");
+    let copies = versions::branch(&guard.region, guard.holds, b);
+    for window in guard.windows.iter().rev() {
+        for (message, placed) in blocks.sent[window].iter().rev() {
+            let at = Located::of(copies[window]).expect("the copy of a window");
+            strips::replace_message(b, copies[message], at, *placed, blocks.device.grf_bytes);
         }
     }
-    // The ops stay until now because they know where each window is, also in a copy.
-    for guard in guards {
-        guard.windows[0]
-            .location()
-            .remark("the rules of 2D block messages are not proven here, and are tested at run time");
-        let copies = versions::branch(&guard.region, guard.holds, b);
-        for window in guard.windows.iter().rev() {
-            for (message, placed) in sent[window].iter().rev() {
-                let at = Located::of(copies[window]).expect("the copy of a window");
-                strips::replace_message(b, copies[message], at, *placed, device.grf_bytes);
-            }
-        }
-    }
-    function.ops().into_iter().filter(|&op| super::is_access(op)).for_each(|op| b.erase(op));
-    Ok(())
 }
 
 impl<'c> Located<'c> {
@@ -97,9 +137,4 @@ pub fn cache(l1: CachePolicy, l3: CachePolicy, action: Action, device: &Device) 
     let is_given = (l1, l3) != (CachePolicy::Default, CachePolicy::Default);
     let asked = Some(Cache { l1, l3 }).filter(|&cache| is_given && cache_fault(cache, action, device).is_none());
     asked.or((action == Action::Prefetch).then_some(Cache { l1: CachePolicy::Cached, l3: CachePolicy::Cached }))
-}
-
-fn prefetch_lines<'c>(b: &Builder<'c>, genx::Prefetch { l1, l3, address }: genx::Prefetch<'c>, device: &Device) {
-    let (message, cache) = (Message::new(Space::Global, DataSize::D8u32), cache(l1, l3, Action::Prefetch, device));
-    b.op(lsc::Prefetch { message, address, mask: None, cache, block: false });
 }

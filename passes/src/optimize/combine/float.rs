@@ -15,9 +15,7 @@ pub const ALLOW_FUSION: Pass = Pass {
     name: "genx-allow-fusion",
     summary: "Give every floating-point product and sum the contract flag",
     options: &[],
-    run: |context| {
-        pass::each_function_with(context, FUSION, |function, b, set| set.walk(function.0, b, |rule, op| rule(op, b)))
-    },
+    run: |context| pass::walk(context, FUSION),
 };
 
 optimizations! {

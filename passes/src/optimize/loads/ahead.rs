@@ -17,7 +17,7 @@ use super::{
 use crate::idioms::replay;
 
 /// With less work than this to hide them behind, early loads only cost copies.
-const FEWEST_OTHER_OPS: usize = 5;
+const MIN_OTHER_OPS: usize = 5;
 
 /// What the values of the loop are in some round.
 type Round<'c> = FxHashMap<Value<'c>, Value<'c>>;
@@ -60,7 +60,7 @@ pub fn plan<'c>(body: Block<'c>, reads: &Reads<'c>) -> Option<Plan<'c>> {
 
     let is_other = |op: &&Op<'c>| !addressing.contains(*op) && !counters.stepping.contains(*op) && !loads.contains(op);
     let is_worthwhile =
-        operands.is_empty() || !dependent.is_empty() || ops.iter().filter(is_other).count() >= FEWEST_OTHER_OPS;
+        operands.is_empty() || !dependent.is_empty() || ops.iter().filter(is_other).count() >= MIN_OTHER_OPS;
     is_worthwhile.then_some(Plan { body, before, loads, operands, addressing, counters })
 }
 

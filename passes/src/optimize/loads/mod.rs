@@ -6,7 +6,7 @@ mod reads;
 
 use genx_dialects::{
     Function,
-    ir::{Block, Builder, Op, Result, Value},
+    ir::{Block, Builder, Op, Pass, Result, Value},
 };
 use indexmap::IndexSet;
 
@@ -18,6 +18,7 @@ use crate::{
         liveness::{LiveRange, Liveness},
         pressure::Pressure,
     },
+    pass,
 };
 
 /// Of every 128 registers, how many the early loads of one block may take, and how many may then be in use.
@@ -26,7 +27,14 @@ const MAX_IN_USE: u64 = 80;
 /// An address that takes more ops than this is left where it is.
 const MAX_OPS: usize = 32;
 
-pub fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
+pub const PASS: Pass = Pass {
+    name: "genx-load-early",
+    summary: "Issue loads before the barriers of their block, or a round early in a loop",
+    options: Target::OPTIONS,
+    run: |context| pass::each_function_for_target(context, run),
+};
+
+fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
     let (cfg, reads) = (Cfg::of(function), Reads::of(function));
     let plan = |&block: &Block<'c>| {
         // What follows an op that may end the thread may have no valid address.

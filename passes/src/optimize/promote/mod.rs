@@ -27,14 +27,17 @@ use crate::{
         liveness::Liveness,
         pressure::{Pressure, register_bytes},
     },
-    memory,
+    pass,
 };
 
 pub const PASS: Pass = Pass {
     name: "genx-promote-private",
     summary: "Keep private arrays in registers where there is room",
     options: Target::OPTIONS,
-    run: |context| memory::edit_for_target(context, run),
+    run: |context| {
+        pass::require_imported(context)?;
+        pass::each_function_for_target(context, run)
+    },
 };
 
 fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
@@ -44,7 +47,7 @@ fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'
         let Some(alloca) = op.get::<genx::Alloca>() else { continue };
         match Array::trace(op, &alloca) {
             Ok(array) => candidates.push(array),
-            Err(reason) => op.location().remark(verdict(op, alloca.bytes, Err(reason))),
+            Err(reason) => op.location().remark(remark_on(op, alloca.bytes, Err(reason))),
         }
     }
     let (tables, fills): (Vec<_>, Vec<_>) = tables::candidates(function, &cfg, b, target).into_iter().unzip();
@@ -64,7 +67,7 @@ fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'
     Ok(())
 }
 
-fn verdict(array: Op, bytes: u32, outcome: std::result::Result<(), String>) -> String {
+fn remark_on(array: Op, bytes: u32, outcome: std::result::Result<(), String>) -> String {
     let what = if array.get::<genx::Alloca>().is_some() { "private array" } else { "constant table" };
     match outcome {
         Ok(()) => format!("{what} of {bytes} bytes is promoted to registers"),
@@ -92,7 +95,7 @@ fn choose<'c>(
         changes.push((lifetime.range.clone(), bytes.into()));
         changes.iter().for_each(|(range, bytes)| pressure.add(range, *bytes));
         let outcome = check_room(bytes.into(), pressure.peak(&lifetime.range), target);
-        array.alloca.location().remark(verdict(array.alloca, array.bytes, outcome.clone()));
+        array.alloca.location().remark(remark_on(array.alloca, array.bytes, outcome.clone()));
         if outcome.is_err() {
             changes.iter().for_each(|(range, bytes)| pressure.add(range, -bytes));
         }

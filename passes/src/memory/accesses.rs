@@ -3,9 +3,9 @@
 use std::cell::Cell;
 
 use genx_dialects::{
-    Cache, CachePolicy, DataSize, Element, Function, Literal, Message, genx,
-    ir::{Builder, Result, Value},
-    lsc,
+    Cache, CachePolicy, DataSize, Element, Literal, Message, genx,
+    ir::{Builder, Op, Pass, PassContext, Result, Value},
+    lowerings, lsc,
 };
 use genx_visa::{Device, Mark};
 
@@ -20,38 +20,72 @@ use crate::{
     },
     analysis::{alignment::Alignments, cfg::Cfg},
     marks::{mark, marked, take_assumption},
+    pass,
     planning::{
         chunks::{Chunk, Run, plan},
         features,
     },
 };
 
-pub fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
-    let alignments = Alignments::of(function, &Cfg::of(function));
-    for op in function.ops() {
-        let Some(mut transfer) = Transfer::of(op) else { continue };
-        let cache = owned_policy(&transfer, &alignments);
-        if let Some(fault) = cache.and_then(|cache| check::cache_fault(cache, Action::Store, target.device)) {
-            return Err(op.error(fault));
-        }
-        let (claimed, proven) = (transfer.access.align, alignments.multiple(transfer.address));
-        let claim = match take_assumption(b, op) {
-            Some(Mark::Aligned { multiple, remainder, .. }) if multiple > claimed => Some((multiple, remainder)),
-            _ => (claimed > proven).then_some((claimed, 0)),
-        };
-        transfer.access.align = claimed.max(proven);
-        let lowering = Lowering { b: b.before(op), device: target.device, transfer, cache, claim: Cell::new(claim) };
-        if transfer.access.is_volatile {
-            mark(b, Mark::Volatile);
-        }
-        supersede(b, op, lowering.messages());
+pub const PASS: Pass = Pass {
+    name: "genx-lower-accesses",
+    summary: "Turn loads, stores, gathers and scatters into messages",
+    options: Target::OPTIONS,
+    run,
+};
+
+lowerings! {
+    static PATTERNS(&Facts<'c>) = {
+        "transfer-by-messages": Transfer => lower,
     }
-    for op in function.ops() {
-        if let Some(genx::Own { address, .. }) = op.get() {
-            b.replace(op, address);
-        }
+
+    /// For when no access needs to know its region any more.
+    static REGIONS() = {
+        "drop-own": genx::Own => drop_own,
     }
+}
+
+struct Facts<'c> {
+    device: &'static Device,
+    alignments: Alignments<'c>,
+}
+
+fn run(context: &mut PassContext) -> Option<()> {
+    let device = Target::of(context)?.device;
+    pass::require_imported(context)?;
+    pass::each_function_with(context, PATTERNS, |function, b, set| {
+        let facts = Facts { device, alignments: Alignments::of(function, &Cfg::of(function)) };
+        set.walk(function.0, b, |rule, op| rule(op, b, &facts))
+    })?;
+    pass::walk(context, REGIONS)
+}
+
+fn lower<'c>(
+    op: Op<'c>,
+    mut transfer: Transfer<'c>,
+    b: &Builder<'c>,
+    Facts { device, alignments }: &Facts<'c>,
+) -> Result<'c> {
+    let cache = owned_policy(&transfer, alignments);
+    if let Some(fault) = cache.and_then(|cache| check::cache_fault(cache, Action::Store, device)) {
+        return Err(op.unsupported(fault));
+    }
+    let (claimed, proven) = (transfer.access.align, alignments.multiple(transfer.address));
+    let claim = match take_assumption(b, op) {
+        Some(Mark::Aligned { multiple, remainder, .. }) if multiple > claimed => Some((multiple, remainder)),
+        _ => (claimed > proven).then_some((claimed, 0)),
+    };
+    transfer.access.align = claimed.max(proven);
+    let lowering = Lowering { b: b.before(op), device, transfer, cache, claim: Cell::new(claim) };
+    if transfer.access.is_volatile {
+        mark(b, Mark::Volatile);
+    }
+    supersede(b, op, lowering.messages());
     Ok(())
+}
+
+fn drop_own<'c>(_: Op, own: genx::Own<'c>, _: &Builder) -> Value<'c> {
+    own.address
 }
 
 /// The cache policy of the thread-owned region that a store goes to.
