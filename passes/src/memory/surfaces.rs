@@ -1,7 +1,7 @@
 //! Fits the messages to a surface to the device: legacy or LSC, and to SLM where the index stands for that.
 
 use genx_dialects::{
-    Access, AluOp, AtomicOp, Element, Function, IntRelation, Message, Shape, Space, genx,
+    Access, AluOp, AtomicOp, Element, IntRelation, Message, Shape, Space, genx,
     ir::{Builder, Op, Pass, PassContext, Result, Value},
     lowerings,
 };

@@ -23,3 +23,11 @@ func.func @legacy(%a: i64) {
   %x = lsc.legacy_load_block global aligned %a : (i64) -> vector<4xi32>
   return
 }
+
+// -----
+
+func.func @leftover(%a: i64) {
+  // expected-error @+1 {{`genx.load` was not lowered to messages}}
+  %x = genx.load <global, align 4> %a : (i64) -> i32
+  return
+}

@@ -23,3 +23,29 @@ func.func @divides_by_constants(%x: f32) -> (f32, f32) {
   %inexact = genx.fdiv %x, %three : f32
   return %exact, %inexact : f32, f32
 }
+
+// CHECK-LABEL: @integers
+// CHECK-DAG: %[[FIVE:.*]] = genx.constant 5 : i32
+// CHECK-DAG: %[[MINUS_EIGHT:.*]] = genx.constant -8 : i32
+// CHECK: %[[A:.*]] = genx.shl %arg0, %[[FIVE]]
+// CHECK-NEXT: %[[B:.*]] = genx.add %[[A]], %[[MINUS_EIGHT]]
+// CHECK-NEXT: genx.umin %[[B]], %arg0
+func.func @integers(%x: i32) -> i32 {
+  %four = genx.constant 4 : i32
+  %eight = genx.constant 8 : i32
+  %0 = genx.mul %x, %four : i32
+  %1 = genx.mul %0, %eight : i32
+  %2 = genx.sub %1, %eight : i32
+  %less = genx.icmp ult %2, %x : i32
+  %3 = genx.select %less, %2, %x : i32
+  return %3 : i32
+}
+
+// CHECK-LABEL: @any_bit
+// CHECK-NEXT: genx.any %arg0
+func.func @any_bit(%m: vector<16xi1>) -> i1 {
+  %zero = genx.constant 0 : i16
+  %bits = genx.bitcast %m : vector<16xi1> to i16
+  %any = genx.icmp ne %bits, %zero : i16
+  return %any : i1
+}
