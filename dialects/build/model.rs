@@ -20,6 +20,10 @@ pub struct Enum {
     pub name: String,
     pub summary: String,
     pub keywords: Vec<String>,
+    /// Whether Rust has it from the vISA model.
+    pub is_of_visa: bool,
+    /// Whether its first keyword is `None`.
+    pub is_optional: bool,
 }
 
 pub struct Record {
@@ -115,7 +119,13 @@ fn read_dialect(def: Def) -> Dialect {
 
 fn read_enum(def: Def) -> Enum {
     let keywords = def.list("enumerants").map(|case| case.text("str")).collect();
-    Enum { name: def.text("className"), summary: def.text("summary"), keywords }
+    Enum {
+        name: def.text("className"),
+        summary: def.text("summary"),
+        keywords,
+        is_of_visa: def.is_a("VisaKeywords"),
+        is_optional: def.json["isOptional"] == 1,
+    }
 }
 
 fn read_record(def: Def) -> Record {

@@ -44,7 +44,7 @@ fn op_section(family: &[&Op]) -> String {
         let describe = |(name, argument, summary): &(String, Argument, String)| {
             format!(
                 "- `{name}`: {}\n",
-                argument.attribute_type().filter(|ty| !matches!(*ty, "u32" | "String")).unwrap_or(summary)
+                argument.attribute_type().filter(|ty| *ty != "u32" && summary != "string").unwrap_or(summary)
             )
         };
         section += &(op.arguments.iter().map(describe).collect::<String>() + "\n");

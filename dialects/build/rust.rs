@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use heck::ToUpperCamelCase;
 
-use crate::model::{Argument, Model, Op};
+use crate::model::{Argument, Field, Model, Op};
 
 fn join<T>(items: impl IntoIterator<Item = T>, text: impl FnMut(T) -> String) -> String {
     items.into_iter().map(text).collect()
@@ -12,12 +12,15 @@ fn join<T>(items: impl IntoIterator<Item = T>, text: impl FnMut(T) -> String) ->
 
 /// An enum per set of keywords, and a struct per record.
 pub fn attributes(model: &Model) -> String {
-    let enums = join(&model.enums, |r#enum| {
+    let enums = join(model.enums.iter().filter(|set| !set.is_of_visa), |r#enum| {
         let cases = join(&r#enum.keywords, |keyword| format!("{} = {keyword:?},", keyword.to_upper_camel_case()));
         format!("keywords! {{ #[doc = {:?}] {} {{ {cases} }} }}\n", r#enum.summary, r#enum.name)
     });
     let records = join(model.records.iter().enumerate(), |(number, record)| {
-        let fields = join(&record.fields, |field| format!("{}: {},", field.name, field.rust_type));
+        let fields = join(&record.fields, |Field { name, rust_type, .. }| {
+            let is_optional = model.enums.iter().any(|set| set.is_optional && set.name == *rust_type);
+            if is_optional { format!("{name}: Option<{rust_type}>,") } else { format!("{name}: {rust_type},") }
+        });
         format!("record! {{ #[doc = {:?}] {} = {number} {{ {fields} }} }}\n", record.summary, record.name)
     });
     enums + &records

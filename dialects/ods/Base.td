@@ -49,7 +49,11 @@ class Keyword<Keywords keywords, string default = "">
 
 def CountAttr : ConfinedAttr<I32Attr, [IntNonNegative]>, Rust<"u32">;
 def NumbersAttr : DenseArrayAttrBase<"DenseI32ArrayAttr", "int32_t", "i32">, Rust<"Vec<i32>">;
-def TextAttr : StringBasedAttr<CPred<"::llvm::isa<::mlir::StringAttr>($_self)">, "string">, Rust<"String">;
+// A string, which Rust sees as the value of `type` that it names.
+class NameAttr<string type> : StringBasedAttr<CPred<"::llvm::isa<::mlir::StringAttr>($_self)">, "string">, Rust<type>;
+def TextAttr : NameAttr<"String">;
+def PredefinedAttr : NameAttr<"genx_visa::Predefined">;
+def UnitOpcodeAttr : NameAttr<"&'static genx_visa::UnitOp">;
 
 class Lanes<list<Type> elements, string summary>
     : Type<And<[AnyTypeOf<!listconcat(elements, [FixedVectorOfRankAndType<[1], elements>])>.predicate,

@@ -33,14 +33,14 @@ def Genx_FlushCachesOp : Genx_SystemOp<"flush_caches"> {
 
 def Genx_ReadRegisterOp : Genx_SystemOp<"read_register"> {
   let summary = "Reads 1, 2, 4 or 8 elements of a predefined vISA variable, such as `%sr0`, from `offset` on";
-  let arguments = (ins TextAttr:$name, CountAttr:$offset);
+  let arguments = (ins PredefinedAttr:$name, CountAttr:$offset);
   let results = (outs IntLanes:$result);
   let assemblyFormat = "$name $offset attr-dict `:` type($result)";
 }
 
 def Genx_WriteRegisterOp : Genx_SystemOp<"write_register"> {
   let summary = "Writes element `offset` of `%sr0`, `%cr0`, `%dbg0`, `%tsc` or `%null`; not the float mode in `%cr0`";
-  let arguments = (ins TextAttr:$name, CountAttr:$offset, I32:$value);
+  let arguments = (ins PredefinedAttr:$name, CountAttr:$offset, I32:$value);
   let assemblyFormat = "$name $offset `,` $value attr-dict";
 }
 

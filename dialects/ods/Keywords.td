@@ -14,17 +14,13 @@ class Keywords<string name, string summary, list<string> cases>
   let cppNamespace = "::genx";
 }
 
+// The same, for an enum of the vISA model. If it is optional, its first keyword is Rust's `None`.
+class VisaKeywords<string name, string summary, list<string> cases, bit optional> : Keywords<name, summary, cases> {
+  bit isOptional = optional;
+}
+include "VisaKeywords.td"
+
 def Space : Keywords<"Space", "an address space", ["global", "constant", "slm", "private", "surface", "bindless"]>;
-def Scope : Keywords<"Scope", "the threads that must see a memory effect",
-                     ["group", "local", "tile", "gpu", "gpus", "system", "system_acquire"]>;
-def AtomicOp : Keywords<"AtomicOp", "an atomic update",
-    ["load", "exchange", "compare_exchange", "inc", "dec", "add", "sub", "smin", "smax", "umin", "umax", "and", "or",
-     "xor", "fadd", "fsub", "fmin", "fmax", "fcompare_exchange"]>;
-def CachePolicy : Keywords<"CachePolicy", "how one cache level treats an access",
-    ["default", "uncached", "cached", "write_back", "write_through", "streaming", "read_invalidate",
-     "constant_cached"]>;
-def Precision : Keywords<"Precision", "the element format of a dpas operand",
-    ["u2", "s2", "u4", "s4", "u8", "s8", "bf16", "f16", "tf32"]>;
 
 def MathFunction : Keywords<"MathFunction", "a function that is expanded into simpler ops",
     ["exp", "exp2", "expm1", "log", "log2", "log10", "log1p", "sin", "cos", "tan", "asin", "acos", "atan", "sinh",
@@ -40,8 +36,6 @@ def Rounding : Keywords<"Rounding", "how floating-point results are rounded", ["
 def OwnedKind : Keywords<"OwnedKind", "what a thread-owned region holds",
     ["other", "rt_async_stack", "rt_sync_stack", "rt_software_stack", "rt_hot_zone"]>;
 
-def GlobalKind : Keywords<"GlobalKind", "who uses a global", ["variable", "constant", "string", "numbered_string"]>;
-
 def ParameterRole : Keywords<"ParameterRole", "what a kernel argument carries",
     ["value", "pointer", "memref_allocated", "memref_aligned", "memref_offset", "memref_size", "memref_stride",
      "buffer", "image1d", "image1d_array", "image1d_buffer", "image2d", "image2d_array", "image2d_media_block",
@@ -52,20 +46,8 @@ def Coordinate : Keywords<"Coordinate", "a launch coordinate, in hardware thread
     ["local_id", "local_size", "group_id", "group_count"]>;
 def Axis : Keywords<"Axis", "a dimension of the launch", ["x", "y", "z"]>;
 
-def DataSize : Keywords<"DataSize", "an element's size in memory; `d8u32` and `d16u32` take a dword in registers",
-    ["d8u32", "d16u32", "d32", "d64"]>;
-def FenceUnit : Keywords<"FenceUnit", "the unit whose accesses a fence orders", ["ugm", "slm"]>;
-def FenceFlush : Keywords<"FenceFlush", "what a fence does to the caches",
-    ["none", "evict", "invalidate", "discard", "clean", "flush_l3"]>;
-
-def ElementType : Keywords<"ElementType", "a vISA type; `v` and `uv` are eight packed nibbles, `vf` four floats",
-    ["ub", "b", "uw", "w", "ud", "d", "uq", "q", "hf", "bf", "f", "df", "v", "uv", "bool", "vf"]>;
-def Modifier : Keywords<"Modifier", "what is done to a source first", ["none", "neg", "abs", "neg_abs", "not"]>;
-def Reduction : Keywords<"Reduction", "how a guard's lanes combine", ["none", "any", "all"]>;
 def VariableClass : Keywords<"VariableClass", "a register file", ["general", "predicate", "address", "surface", "sampler"]>;
 def StateKind : Keywords<"StateKind", "what an index, or the offset of a bindless state, selects",
     ["surface", "sampler", "bindless_surface", "bindless_sampler"]>;
-def Input : Keywords<"Input", "what a variable holds when the thread starts",
-    ["argument", "local_id", "local_size", "group_count", "private_base", "print_buffer"]>;
 
 #endif

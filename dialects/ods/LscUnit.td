@@ -13,7 +13,7 @@ def Lsc_UnitOp : Lsc_Op<"unit", !listconcat([AttrSizedOperandSegments], Updates)
     %block = lsc.unit "media_ld" (1) [0, 16, 4, 0] %image, %x, %y : (i32, i32, i32) -> vector<64xi8>
     ```
   }];
-  let arguments = (ins TextAttr:$opcode, CountAttr:$lanes, NumbersAttr:$fields, Variadic<DataLanes>:$inputs,
+  let arguments = (ins UnitOpcodeAttr:$opcode, CountAttr:$lanes, NumbersAttr:$fields, Variadic<DataLanes>:$inputs,
                        Optional<Mask>:$mask, Optional<DataLanes>:$passthru, UnitAttr:$bindless);
   let results = (outs Optional<DataLanes>:$result);
   let assemblyFormat = Typed<"(`bindless` $bindless^)? $opcode ` ` `(` $lanes `)` ` ` $fields ($inputs^)? " #

@@ -101,7 +101,7 @@ def Visa_VariableOp : Visa_Op<"variable"> {
 
 def Visa_PredefinedOp : Visa_Op<"predefined", [Pure]> {
   let summary = "A variable that every kernel has, such as `%r0`";
-  let arguments = (ins TextAttr:$name);
+  let arguments = (ins PredefinedAttr:$name);
   let results = (outs Visa_Variable:$result);
   let assemblyFormat = "$name attr-dict";
 }
@@ -121,7 +121,7 @@ class Visa_Instruction<string mnemonic, string text, dag own, string format>
 }
 
 def Visa_AluOp : Visa_Instruction<"alu", "An instruction of the ALU table, by its mnemonic",
-    (ins TextAttr:$opcode, UnitAttr:$saturate), "$opcode (`sat` $saturate^)?">;
+    (ins NameAttr<"genx_visa::Opcode">:$opcode, UnitAttr:$saturate), "$opcode (`sat` $saturate^)?">;
 def Visa_DpasOp : Visa_Instruction<"dpas", "Operands: destination, accumulator, B, A",
     (ins Genx_DpasShapeAttr:$shape), "$shape">;
 def Visa_LscOp : Visa_Instruction<"lsc",
@@ -139,7 +139,7 @@ def Visa_LegacyBlockOp : Visa_Instruction<"legacy_block", "A legacy block messag
     (ins Space:$space, CountAttr:$owords, UnitAttr:$aligned), "$space $owords (`aligned` $aligned^)?">;
 def Visa_LegacyFenceOp : Visa_Instruction<"legacy_fence", "A legacy fence", (ins Space:$space), "$space">;
 def Visa_UnitOp : Visa_Instruction<"unit", "The message of an `lsc.unit`. Operands: destination, inputs",
-    (ins TextAttr:$opcode, NumbersAttr:$fields, UnitAttr:$bindless), "(`bindless` $bindless^)? $opcode ` ` $fields">;
+    (ins UnitOpcodeAttr:$opcode, NumbersAttr:$fields, UnitAttr:$bindless), "(`bindless` $bindless^)? $opcode ` ` $fields">;
 def Visa_BarrierOp : Visa_Instruction<"barrier", "The group's barrier", (ins), "``">;
 include "VisaSystem.td"
 

@@ -1,8 +1,8 @@
 //! What all instructions of the `visa` dialect share: an execution size, and operands that each have a form.
 
 use crate::{
-    Address, Direct, Element, ElementType, FixedState, Flags, Guard, Immediate, Indirect, Modifier, Null, Region,
-    State, View, Whole,
+    Address, Direct, Element, ElementType, FixedState, Flags, Guard, Immediate, Indirect, Null, Region, State, View,
+    Whole,
     ir::{Attr, AttrValue, Ir, Op, OpState, Spec, Value},
 };
 
@@ -141,7 +141,7 @@ impl<'c> Spec<'c> for Instruction<'c> {
 
 impl Direct {
     pub const fn new(ty: ElementType, Region { offset, vstride, width, stride }: Region) -> Self {
-        Self { ty, offset, vstride, width, stride, modifier: Modifier::None }
+        Self { ty, offset, vstride, width, stride, modifier: None }
     }
 
     pub const fn region(self) -> Region {
@@ -162,43 +162,28 @@ impl Indirect {
     }
 }
 
-impl ElementType {
-    /// The type of `element`; `signed` matters only for integers.
-    pub const fn of(element: Element, signed: bool) -> Self {
-        let (if_unsigned, if_signed) = match element {
-            Element::I1 => (Self::Bool, Self::Bool),
-            Element::I8 => (Self::Ub, Self::B),
-            Element::I16 => (Self::Uw, Self::W),
-            Element::I32 => (Self::Ud, Self::D),
-            Element::I64 => (Self::Uq, Self::Q),
-            Element::F16 => (Self::Hf, Self::Hf),
-            Element::BF16 => (Self::Bf, Self::Bf),
-            Element::F32 => (Self::F, Self::F),
-            Element::F64 => (Self::Df, Self::Df),
-        };
-        if signed { if_signed } else { if_unsigned }
-    }
-
-    /// The type of one lane.
-    pub const fn element(self) -> Element {
+impl Element {
+    /// The type that vISA has for it; `signed` matters only for integers.
+    pub fn visa_type(self, signed: bool) -> ElementType {
         match self {
-            Self::Bool => Element::I1,
-            Self::Ub | Self::B => Element::I8,
-            Self::Uw | Self::W | Self::V | Self::Uv => Element::I16,
-            Self::Ud | Self::D => Element::I32,
-            Self::Uq | Self::Q => Element::I64,
-            Self::Hf => Element::F16,
-            Self::Bf => Element::BF16,
-            Self::F | Self::Vf => Element::F32,
-            Self::Df => Element::F64,
+            Self::I1 => ElementType::Bool,
+            Self::F16 => ElementType::HF,
+            Self::BF16 => ElementType::BF,
+            Self::F32 => ElementType::F,
+            Self::F64 => ElementType::DF,
+            _ => ElementType::integer(self.bytes(), signed).expect("vISA has each size of integer"),
         }
     }
 
-    pub const fn bytes(self) -> u32 {
-        self.element().bytes()
-    }
-
-    pub const fn is_signed(self) -> bool {
-        matches!(self, Self::B | Self::W | Self::D | Self::Q | Self::V)
+    /// The type of one lane of `ty`.
+    pub fn of(ty: ElementType) -> Self {
+        match ty.unpacked() {
+            ElementType::Bool => Self::I1,
+            ElementType::HF => Self::F16,
+            ElementType::BF => Self::BF16,
+            ElementType::F => Self::F32,
+            ElementType::DF => Self::F64,
+            integer => Self::integer(8 * integer.bytes()).expect("the IR has each size of integer"),
+        }
     }
 }

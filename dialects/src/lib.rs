@@ -17,6 +17,7 @@ pub mod assembly;
 mod control;
 mod fold;
 mod instruction;
+mod keywords;
 mod language;
 mod literal;
 mod messages;
@@ -32,6 +33,7 @@ mod verify;
 
 pub use control::{Edge, Function, Symbol, Terminator, switch_edges};
 pub use instruction::{Form, Instruction, Operand};
+pub use keywords::*;
 pub use language::Language;
 pub use literal::Literal;
 pub use melior;

@@ -1,6 +1,8 @@
 //! Sizes that follow from the attributes of memory ops.
 
-use crate::{AtomicOp, DataSize, Element, Message, Space};
+use genx_visa::{BlockShape, Caching};
+
+use crate::{Cache, DataSize, Element, Message, Space, Tile};
 
 impl Space {
     /// The type of an address.
@@ -9,24 +11,22 @@ impl Space {
     }
 }
 
-impl DataSize {
-    /// The size that moves elements of `bytes` bytes.
-    pub const fn of_bytes(bytes: u32) -> Option<Self> {
-        match bytes {
-            1 => Some(Self::D8u32),
-            2 => Some(Self::D16u32),
-            4 => Some(Self::D32),
-            8 => Some(Self::D64),
-            _ => None,
-        }
+impl Cache {
+    pub const fn caching(self) -> Caching {
+        Caching { l1: self.l1, l3: self.l3 }
     }
+}
 
-    pub const fn memory_bytes(self) -> u32 {
-        1 << self as u32
-    }
-
-    pub const fn register_bytes(self) -> u32 {
-        if matches!(self, Self::D64) { 8 } else { 4 }
+impl Tile {
+    pub const fn block_shape(self) -> BlockShape {
+        let Self { element_bytes, blocks, width, height, transpose, vnni } = self;
+        let size = match element_bytes {
+            1 => DataSize::D8,
+            2 => DataSize::D16,
+            4 => DataSize::D32,
+            _ => DataSize::D64,
+        };
+        BlockShape { size, blocks, width, height, transposed: transpose, vnni }
     }
 }
 
@@ -34,20 +34,5 @@ impl Message {
     /// One element at each address, as it is.
     pub const fn new(space: Space, data: DataSize) -> Self {
         Self { space, data, vector: 1, scale: 1, offset: 0, channels: 0 }
-    }
-}
-
-impl AtomicOp {
-    /// The number of data operands.
-    pub const fn inputs(self) -> usize {
-        match self {
-            Self::Load | Self::Inc | Self::Dec => 0,
-            Self::CompareExchange | Self::FcompareExchange => 2,
-            _ => 1,
-        }
-    }
-
-    pub const fn is_float(self) -> bool {
-        matches!(self, Self::Fadd | Self::Fsub | Self::Fmin | Self::Fmax | Self::FcompareExchange)
     }
 }

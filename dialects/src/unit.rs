@@ -1,36 +1,31 @@
 //! `lsc.unit` and `visa.unit`, as seen through their row of the table.
 
-use genx_visa::{UnitAction, UnitOp};
+use genx_visa::UnitAction;
 
 use crate::{ir::Value, lsc, visa};
 
 impl<'c> lsc::Unit<'c> {
-    /// The row of a verified op.
-    pub fn row(&self) -> &'static UnitOp {
-        UnitOp::by_name(&self.opcode).expect("the verifier checked the opcode")
-    }
-
     pub fn numbers(&self) -> Vec<u32> {
         unsigned(&self.fields)
     }
 
     pub fn field(&self, name: &str) -> u32 {
-        self.row().field(&self.numbers(), name)
+        self.opcode.field(&self.numbers(), name)
     }
 
     pub fn input(&self, name: &str) -> Option<Value<'c>> {
-        self.inputs.get(self.row().input_index(name)?).copied()
+        self.inputs.get(self.opcode.input_index(name)?).copied()
     }
 
     /// The coordinates, the parameters or the optional payload.
     pub fn list(&self) -> &[Value<'c>] {
-        &self.inputs[self.row().inputs.len()..]
+        &self.inputs[self.opcode.inputs.len()..]
     }
 
     /// Whether each lane has coordinates of its own.
     pub fn is_per_lane(&self) -> bool {
         use UnitAction::*;
-        matches!(self.row().action, Load | Store | Atomic(_) | Sample)
+        matches!(self.opcode.action, Load | Store | Atomic(_) | Sample)
     }
 }
 

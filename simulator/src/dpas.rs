@@ -88,9 +88,9 @@ fn factor(bytes: &[u8], index: usize, precision: Precision) -> f64 {
     let bit = index * precision.bits() as usize;
     let bits = little_endian(&bytes[bit / 8..], precision.bits().div_ceil(8)) >> (bit % 8);
     match precision {
-        Precision::BF => decode(bits, Type::BF),
-        Precision::HF => decode(bits, Type::HF),
-        Precision::TF32 => decode(bits & !0x1fff, Type::F),
+        Precision::Bf16 => decode(bits, Type::BF),
+        Precision::F16 => decode(bits, Type::HF),
+        Precision::Tf32 => decode(bits & !0x1fff, Type::F),
         Precision::S2 | Precision::S4 | Precision::S8 => extend(bits.into(), precision.bits(), true) as f64,
         Precision::U2 | Precision::U4 | Precision::U8 => extend(bits.into(), precision.bits(), false) as f64,
     }

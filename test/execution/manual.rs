@@ -24,6 +24,11 @@ fn the_dialect_pages_are_those_that_ods_gives() {
 }
 
 #[test]
+fn ods_has_the_keywords_of_the_visa_model() {
+    assert_generated("../dialects/ods/VisaKeywords.td", &genx_dialects::visa_keywords_in_ods());
+}
+
+#[test]
 fn the_page_of_intrinsics_is_that_which_the_import_tables_give() {
     assert_generated("intrinsics.md", &genx_passes::intrinsics_page());
 }

@@ -1,6 +1,6 @@
 //! Memory that is loaded with a program.
 
-use genx_device::keywords;
+use genx_device::stored_keywords;
 
 /// A variable, a constant or a string, whose address the loader puts into the code.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,7 +22,7 @@ pub struct GlobalPointer {
     pub target: String,
 }
 
-keywords! {
+stored_keywords! {
     /// Who uses a global.
     #[non_exhaustive]
     pub enum GlobalKind {

@@ -2,34 +2,46 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use crate::{Device, keywords};
+use crate::{Device, keywords, stored_keywords};
 
 /// The index of the binding table that stands for shared local memory.
 pub const SHARED_INDEX: u32 = 254;
 /// The indices of the binding table that stand for global memory by 32-bit addresses.
 pub const STATELESS_INDICES: [u32; 2] = [253, 255];
 
-keywords! {
+stored_keywords! {
     /// The size of an element in memory and in registers.
     pub enum DataSize {
+        /// A byte in memory, extended with zeros to a dword in registers.
+        D8u32 = "d8c32" | "d8u32",
+        /// A word in memory, extended with zeros to a dword in registers.
+        D16u32 = "d16c32" | "d16u32",
+        D32 = "d32",
+        D64 = "d64",
+    } else {
         /// Only in 2D blocks.
         D8 = "d8",
         /// Only in 2D blocks.
         D16 = "d16",
-        D32 = "d32",
-        D64 = "d64",
-        /// A byte in memory, extended with zeros to a dword in registers.
-        D8U32 = "d8c32",
-        /// A word in memory, extended with zeros to a dword in registers.
-        D16U32 = "d16c32",
     }
 }
 
 impl DataSize {
+    /// The size that moves an element of `bytes` bytes for each lane.
+    pub const fn of_bytes(bytes: u32) -> Option<Self> {
+        match bytes {
+            1 => Some(Self::D8u32),
+            2 => Some(Self::D16u32),
+            4 => Some(Self::D32),
+            8 => Some(Self::D64),
+            _ => None,
+        }
+    }
+
     pub const fn memory_bytes(self) -> u32 {
         match self {
-            Self::D8 | Self::D8U32 => 1,
-            Self::D16 | Self::D16U32 => 2,
+            Self::D8 | Self::D8u32 => 1,
+            Self::D16 | Self::D16u32 => 2,
             Self::D32 => 4,
             Self::D64 => 8,
         }
@@ -37,7 +49,7 @@ impl DataSize {
 
     pub const fn register_bytes(self) -> u32 {
         match self {
-            Self::D8U32 | Self::D16U32 => 4,
+            Self::D8u32 | Self::D16u32 => 4,
             _ => self.memory_bytes(),
         }
     }
@@ -57,44 +69,43 @@ impl Display for Caching {
     }
 }
 
-keywords! {
+stored_keywords! {
     #[derive(Default)]
     pub enum Cache {
         #[default]
-        Default = "df",
-        Uncached = "uc",
-        Cached = "ca",
-        WriteBack = "wb",
-        WriteThrough = "wt",
-        Streaming = "st",
-        ReadInvalidate = "ri",
-        ConstantCached = "cc",
+        Default = "df" | "default",
+        Uncached = "uc" | "uncached",
+        Cached = "ca" | "cached",
+        WriteBack = "wb" | "write_back",
+        WriteThrough = "wt" | "write_through",
+        Streaming = "st" | "streaming",
+        ReadInvalidate = "ri" | "read_invalidate",
+        ConstantCached = "cc" | "constant_cached",
     }
 }
 
-keywords! {
+stored_keywords! {
     /// What an atomic message does. Names are those after `lsc_atomic_`.
     pub enum AtomicOp {
-        Increment = "iinc",
-        Decrement = "idec",
         Load = "load",
-        /// An exchange.
-        Store = "store",
-        Add = "iadd",
-        Sub = "isub",
-        SignedMin = "smin",
-        SignedMax = "smax",
-        UnsignedMin = "umin",
-        UnsignedMax = "umax",
-        CompareSwap = "icas",
-        FloatAdd = "fadd",
-        FloatSub = "fsub",
-        FloatMin = "fmin",
-        FloatMax = "fmax",
-        FloatCompareSwap = "fcas",
+        Exchange = "store" | "exchange",
+        CompareExchange = "icas" | "compare_exchange",
+        Inc = "iinc" | "inc",
+        Dec = "idec" | "dec",
+        Add = "iadd" | "add",
+        Sub = "isub" | "sub",
+        Smin = "smin",
+        Smax = "smax",
+        Umin = "umin",
+        Umax = "umax",
         And = "and",
         Or = "or",
         Xor = "xor",
+        Fadd = "fadd",
+        Fsub = "fsub",
+        Fmin = "fmin",
+        Fmax = "fmax",
+        FcompareExchange = "fcas" | "fcompare_exchange",
     }
 }
 
@@ -102,33 +113,33 @@ impl AtomicOp {
     /// The spelling in legacy messages, if they can do this.
     pub const fn legacy_name(self) -> Option<&'static str> {
         Some(match self {
-            Self::Increment => "inc",
-            Self::Decrement => "dec",
-            Self::Store => "xchg",
+            Self::Inc => "inc",
+            Self::Dec => "dec",
+            Self::Exchange => "xchg",
             Self::Add => "add",
             Self::Sub => "sub",
-            Self::SignedMin => "minsint",
-            Self::SignedMax => "maxsint",
-            Self::UnsignedMin => "min",
-            Self::UnsignedMax => "max",
-            Self::CompareSwap => "cmpxchg",
-            Self::FloatCompareSwap => "fcmpwr",
-            Self::FloatMin | Self::FloatMax | Self::And | Self::Or | Self::Xor => self.name(),
-            Self::Load | Self::FloatAdd | Self::FloatSub => return None,
+            Self::Smin => "minsint",
+            Self::Smax => "maxsint",
+            Self::Umin => "min",
+            Self::Umax => "max",
+            Self::CompareExchange => "cmpxchg",
+            Self::FcompareExchange => "fcmpwr",
+            Self::Fmin | Self::Fmax | Self::And | Self::Or | Self::Xor => self.name(),
+            Self::Load | Self::Fadd | Self::Fsub => return None,
         })
     }
 
     /// The number of data operands.
-    pub const fn sources(self) -> usize {
+    pub const fn inputs(self) -> usize {
         match self {
-            Self::Increment | Self::Decrement | Self::Load => 0,
-            Self::CompareSwap | Self::FloatCompareSwap => 2,
+            Self::Inc | Self::Dec | Self::Load => 0,
+            Self::CompareExchange | Self::FcompareExchange => 2,
             _ => 1,
         }
     }
 
     pub const fn is_float(self) -> bool {
-        matches!(self, Self::FloatAdd | Self::FloatSub | Self::FloatMin | Self::FloatMax | Self::FloatCompareSwap)
+        matches!(self, Self::Fadd | Self::Fsub | Self::Fmin | Self::Fmax | Self::FcompareExchange)
     }
 }
 

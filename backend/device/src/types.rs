@@ -1,8 +1,8 @@
 //! The types that registers hold.
 
-use crate::keywords;
+use crate::stored_keywords;
 
-keywords! {
+stored_keywords! {
     /// The type of an element.
     pub enum Type {
         UB = "ub",
@@ -21,17 +21,24 @@ keywords! {
         V = "v",
         /// Only in immediates: eight unsigned nibbles that act as `uw`.
         UV = "uv",
+        /// Only in the IR: a lane of a predicate.
+        Bool = "bool",
         /// Only in immediates: four 8-bit floats (sign, 3 exponent bits with bias 3, 4 fraction bits) that act as `f`.
         VF = "vf",
     }
 }
 
 impl Type {
+    /// Whether a general variable can have elements of this type.
+    pub const fn suits_variables(self) -> bool {
+        !matches!(self, Self::V | Self::UV | Self::VF | Self::Bool)
+    }
+
     /// The size of an element, or of a whole packed immediate.
     #[inline]
     pub const fn bytes(self) -> u32 {
         match self {
-            Self::UB | Self::B => 1,
+            Self::UB | Self::B | Self::Bool => 1,
             Self::UW | Self::W | Self::HF | Self::BF => 2,
             Self::UD | Self::D | Self::F | Self::V | Self::UV | Self::VF => 4,
             Self::UQ | Self::Q | Self::DF => 8,

@@ -144,6 +144,7 @@ impl<'c> OpReader<'c> {
 /// A field of a record attribute, which crosses to C++ as an integer.
 pub(crate) trait Field: Sized {
     fn from_bits(bits: u64) -> Option<Self>;
+    fn to_bits(self) -> u64;
 }
 
 macro_rules! integer_fields {
@@ -151,6 +152,10 @@ macro_rules! integer_fields {
         impl Field for $ty {
             fn from_bits(bits: u64) -> Option<Self> {
                 Some(bits as Self)
+            }
+
+            fn to_bits(self) -> u64 {
+                self as u64
             }
         }
     )*};
@@ -160,6 +165,10 @@ integer_fields!(u32, i32, u64);
 impl Field for bool {
     fn from_bits(bits: u64) -> Option<Self> {
         Some(bits != 0)
+    }
+
+    fn to_bits(self) -> u64 {
+        self.into()
     }
 }
 
@@ -201,10 +210,20 @@ macro_rules! keyword_enum {
 macro_rules! keywords {
     ($(#[$doc:meta])* $name:ident $cases:tt) => {
         keyword_enum! { $(#[$doc])* $name $cases }
+        numbered!($name);
+    };
+}
 
+/// The IR holds a value of such an enum by its position.
+macro_rules! numbered {
+    ($name:ident) => {
         impl Field for $name {
             fn from_bits(bits: u64) -> Option<Self> {
                 Self::ALL.get(bits as usize).copied()
+            }
+
+            fn to_bits(self) -> u64 {
+                self as u64
             }
         }
 
@@ -235,7 +254,7 @@ macro_rules! record {
             }
 
             fn to_attr(&self, ir: Ir<'c>) -> Attr<'c> {
-                ir.record($number, &[$(self.$field as u64),*])
+                ir.record($number, &[$(self.$field.to_bits()),*])
             }
         }
     };

@@ -56,7 +56,7 @@ pub fn verify(op: Op) -> Checked {
         View::Atomic(genx::Atomic { update, space, address, inputs, mask }) => {
             let element = result().element;
             let moves_bits = matches!(update, AtomicOp::Load | AtomicOp::Exchange);
-            require!(moves_bits || update.is_float() == element.is_float(), "`{update}` does not apply to {element}");
+            require!(moves_bits || update.is_float() == element.is_float(), "`{update:#}` does not apply to {element}");
             check_atomic(update, &inputs, result())?;
             check_address(space, address)?;
             check_lane_addresses(address, result())?;

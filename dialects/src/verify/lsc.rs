@@ -139,9 +139,9 @@ fn check_scattered(message: Message, address: Value, mask: Option<Value>, data: 
     let most = match size {
         DataSize::D32 => 8,
         DataSize::D64 => 4,
-        DataSize::D8u32 | DataSize::D16u32 => 1,
+        DataSize::D8u32 | DataSize::D16u32 | DataSize::D8 | DataSize::D16 => 1,
     };
-    require!(matches!(vector, 1..=4 | 8) && vector <= most, "cannot move {vector} elements of {size} per address");
+    require!(matches!(vector, 1..=4 | 8) && vector <= most, "cannot move {vector} elements of {size:#} per address");
     check_addressing(message, address)?;
     check_shape("a mask", mask, address.shape().mask())?;
     let (bytes, lanes) = (size.register_bytes(), address.shape().lanes.saturating_mul(vector));
@@ -152,7 +152,7 @@ fn check_scattered(message: Message, address: Value, mask: Option<Value>, data: 
 
 fn check_block(message: Message, address: Value, data: Option<Shape>) -> Checked {
     let Message { data: size, vector, .. } = message;
-    require!(matches!(size, DataSize::D32 | DataSize::D64), "needs d32 or d64 data in a block, not {size}");
+    require!(matches!(size, DataSize::D32 | DataSize::D64), "needs d32 or d64 data in a block, not {size:#}");
     require!(matches!(vector, 1..=4 | 8 | 16 | 32 | 64), "cannot move a block of {vector} elements");
     require!(address.shape().lanes == 1, "takes one address for a block");
     let bytes = vector * size.memory_bytes();

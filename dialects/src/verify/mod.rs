@@ -1,6 +1,5 @@
 //! The rules of each op that ODS cannot state. They hold on every device; passes check what depends on one.
 
-/// Returns the formatted fault unless the condition holds.
 mod control;
 mod genx;
 mod lsc;
@@ -11,17 +10,38 @@ mod unit;
 mod visa;
 
 use genx_diagnostics::{Checked, require};
+use genx_visa::{Opcode, Predefined, UnitOp};
 
 use crate::{
     AtomicOp, Shape, Space,
-    ir::{Op, Value},
+    genx::SyncOp,
+    ir::{AttrValue, Op, Value},
 };
 
 pub fn verify(op: Op) -> Checked {
+    check_name(op)?;
     match op.name().split_once('.') {
         Some(("genx", _)) => genx::verify(op).and_then(|()| control::verify(op)).and_then(|()| matrices::verify(op)),
         Some(("lsc", _)) => lsc::verify(op),
         _ => visa::verify(op),
+    }
+}
+
+/// An op with a string that names nothing has no struct, so this comes first.
+fn check_name(op: Op) -> Checked {
+    fn known<'c, T: AttrValue<'c>>(op: Op<'c>, attribute: &str, fault: &str) -> Checked {
+        let text = || op.attribute::<String>(attribute).unwrap_or_default();
+        require!(op.attribute::<T>(attribute).is_some(), "{fault} `{}`", text());
+        Ok(())
+    }
+    match op.name() {
+        "visa.alu" => known::<Opcode>(op, "opcode", "has the unknown opcode"),
+        "lsc.unit" | "visa.unit" => known::<&UnitOp>(op, "opcode", "has the unknown opcode"),
+        "visa.sync" => known::<SyncOp>(op, "kind", "is of the unknown kind"),
+        "genx.read_register" | "genx.write_register" | "visa.predefined" | "visa.move_predefined" => {
+            known::<Predefined>(op, "name", "names no predefined variable:")
+        }
+        _ => Ok(()),
     }
 }
 
@@ -51,6 +71,6 @@ fn is_execution_size(lanes: u32) -> bool {
 }
 
 fn check_atomic(update: AtomicOp, inputs: &[Value], result: Shape) -> Checked {
-    require!(inputs.len() == update.inputs(), "`{update}` takes {} inputs, not {}", update.inputs(), inputs.len());
+    require!(inputs.len() == update.inputs(), "`{update:#}` takes {} inputs, not {}", update.inputs(), inputs.len());
     inputs.iter().try_for_each(|&input| check_shape("inputs", Some(input), result))
 }

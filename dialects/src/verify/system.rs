@@ -1,8 +1,7 @@
 //! The ops of `GenxSystem.td` and `GenxSpecial.td`.
 
-use genx_visa::{Predefined, SplitBarrier};
-
 use genx_diagnostics::{Checked, require};
+use genx_visa::{Predefined, SplitBarrier};
 
 use super::{
     check_shape,
@@ -19,8 +18,8 @@ pub fn verify(op: Op, view: View) -> Checked {
     match view {
         View::Sync(genx::Sync { kind, inputs }) => check_sync(kind, &inputs),
         View::FlushCaches(genx::FlushCaches { caches }) => check_below("a set of caches", Some(caches.into()), 32),
-        View::ReadRegister(genx::ReadRegister { name, offset }) => check_read(&name, offset, result()),
-        View::WriteRegister(genx::WriteRegister { name, offset, .. }) => check_write(&name, offset),
+        View::ReadRegister(genx::ReadRegister { name, offset }) => check_read(name, offset, result()),
+        View::WriteRegister(genx::WriteRegister { name, offset, .. }) => check_write(name, offset),
         View::Bfn(genx::Bfn { table, .. }) => check_below("a table", Some(table.into()), 256),
         View::Recode(genx::Recode { kind, inputs }) => check_recode(kind, &inputs, result()),
         View::Dpasw(dpasw) => check_dpas(dpasw.into(), result()),
@@ -41,9 +40,8 @@ fn check_sync(kind: SyncOp, inputs: &[Value]) -> Checked {
     check_below("a role", inputs.get(1).and_then(|role| role.splat_bits()), 3)
 }
 
-fn check_read(name: &str, offset: u32, result: Shape) -> Checked {
+fn check_read(variable: Predefined, offset: u32, result: Shape) -> Checked {
     use Predefined::*;
-    let variable = Predefined::from_name(name).ok_or_else(|| format!("names no predefined variable: `{name}`"))?;
     let is_ours = matches!(variable, Arguments | Results | StackPointer | FramePointer | ImplicitArguments | LocalIds);
     require!(!is_ours && variable != Null, "cannot read {variable}, which only the compiler uses");
     let (ty, elements) = variable.shape();
@@ -53,11 +51,9 @@ fn check_read(name: &str, offset: u32, result: Shape) -> Checked {
     Ok(())
 }
 
-fn check_write(name: &str, offset: u32) -> Checked {
+fn check_write(variable: Predefined, offset: u32) -> Checked {
     use Predefined::*;
-    let variable =
-        Predefined::from_name(name).filter(|variable| matches!(variable, Sr0 | Cr0 | Dbg0 | Timestamp | Null));
-    let variable = variable.ok_or_else(|| format!("cannot write {name}"))?;
+    require!(matches!(variable, Sr0 | Cr0 | Dbg0 | Timestamp | Null), "cannot write {variable}");
     require!((variable, offset) != (Cr0, 0), "cannot write the float mode in %cr0, which holds for a whole function");
     check_below(&format!("an element of {variable}"), Some(offset.into()), variable.shape().1.into())
 }

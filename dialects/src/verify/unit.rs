@@ -1,8 +1,7 @@
 //! The fields and operands of messages to images and fixed-function units.
 
-use genx_visa::{InputClass, Type, UnitAction, UnitOp};
-
 use genx_diagnostics::{Checked, require};
+use genx_visa::{InputClass, Type, UnitAction, UnitOp};
 
 use super::{check_shape, is_execution_size};
 use crate::{Element, Shape, ir::Value, lsc};
@@ -15,7 +14,8 @@ impl lsc::Unit<'_> {
 }
 
 fn verify(unit: &lsc::Unit, result: Option<Shape>) -> Checked {
-    let (lanes, row) = (unit.lanes, row(&unit.opcode, unit.inputs.len())?);
+    let (lanes, row) = (unit.lanes, unit.opcode);
+    row.count_fault(unit.inputs.len()).map_or(Ok(()), Err)?;
     row.field_fault(&row.known_fields(&unit.numbers())).map_or(Ok(()), Err)?;
     require!(row.has_lanes() || (lanes == 1 && unit.mask.is_none()), "{} has one lane and no mask", row.name);
     require!(is_execution_size(lanes) || (unit.is_per_lane() && lanes > 0), "cannot have an execution size of {lanes}");
@@ -40,12 +40,6 @@ fn verify(unit: &lsc::Unit, result: Option<Shape>) -> Checked {
     if unit.is_per_lane() { check_coordinates(row, unit.list(), lanes) } else { Ok(()) }
 }
 
-/// The row of `opcode`, if it takes that many inputs.
-pub fn row(opcode: &str, inputs: usize) -> Result<&'static UnitOp, String> {
-    let row = UnitOp::by_name(opcode).ok_or_else(|| format!("has the unknown opcode `{opcode}`"))?;
-    row.count_fault(inputs).map_or(Ok(row), Err)
-}
-
 fn scalar_element(class: InputClass) -> Element {
     match class {
         InputClass::Scalar(Type::F) => Element::F32,
@@ -57,7 +51,7 @@ fn scalar_element(class: InputClass) -> Element {
 
 fn check_data(unit: &lsc::Unit, name: &str, shape: Shape) -> Checked {
     use Element::*;
-    let (row, fields) = (unit.row(), unit.numbers());
+    let (row, fields) = (unit.opcode, unit.numbers());
     if matches!(row.action, UnitAction::LoadBlock | UnitAction::StoreBlock) {
         let bytes = row.block_bytes(&fields);
         require!(shape.bytes() == bytes, "has a block of {bytes} bytes in registers, which is not the size of {shape}");

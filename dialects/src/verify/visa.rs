@@ -1,14 +1,10 @@
 //! The structure of instructions. `genx_visa::verify` holds the rules of vISA itself.
 
-use genx_diagnostics::limits::LANES;
-use genx_visa::{Opcode, Predefined};
-
-use genx_diagnostics::{Checked, require};
+use genx_diagnostics::{Checked, limits::LANES, require};
 
 use super::is_execution_size;
 use crate::{
     Address, Direct, Flags, Form, Guard, Indirect, Instruction, View,
-    genx::SyncOp,
     ir::{Attr, Op},
     visa,
 };
@@ -24,9 +20,6 @@ pub fn verify(op: Op) -> Checked {
         }
         View::VisaAsm(asm) => require!(asm.types.len() == asm.variables.len(), "needs a type for each variable"),
         View::VisaVariable(variable) => require!(variable.elements > 0, "needs at least one element"),
-        View::VisaPredefined(visa::Predefined { name }) => {
-            require!(Predefined::from_name(&name).is_some(), "names no predefined variable");
-        }
         _ if op.attribute::<Attr>("forms").is_some() => {
             check_instruction(&op.get().ok_or("has values that do not match its operand forms")?)?;
         }
@@ -41,22 +34,16 @@ fn check_instruction(Instruction { operation, lanes, pieces, operands, .. }: &In
         _ => operands,
     };
     let expected = match operation {
-        View::VisaAlu(visa::Alu { opcode, .. }) => {
-            let info =
-                Opcode::from_mnemonic(opcode).ok_or_else(|| format!("has the unknown opcode `{opcode}`"))?.info();
-            info.destinations + info.sources
-        }
+        View::VisaAlu(visa::Alu { opcode, .. }) => opcode.info().destinations + opcode.info().sources,
         View::VisaLsc(visa::Lsc { update, message, .. }) | View::VisaLegacy(visa::Legacy { update, message }) => {
             3 + usize::from(update.is_some()) + usize::from(message.space.state().is_some())
         }
         View::VisaLegacyBlock(block) => 3 + usize::from(block.space.state().is_some()),
         View::VisaDpas(_) | View::VisaDpasw(_) => 4,
         View::VisaMovePredefined(_) => 2,
-        View::VisaSync(visa::Sync { kind }) => {
-            1 + SyncOp::from_keyword(kind).ok_or_else(|| format!("is of the unknown kind `{kind}`"))?.arity()
-        }
+        View::VisaSync(visa::Sync { kind }) => 1 + kind.arity(),
         View::VisaUnit(unit) => {
-            super::unit::row(&unit.opcode, unguarded.len().saturating_sub(1)).map(|_| unguarded.len().max(1))?
+            unit.opcode.count_fault(unguarded.len().saturating_sub(1)).map_or(Ok(unguarded.len().max(1)), Err)?
         }
         View::VisaLscTile(_) => 8,
         _ => 1,

@@ -5,10 +5,11 @@ use genx_dialects::{
     ir::{Builder, Value},
     lsc,
 };
-use genx_visa::Device;
+use genx_visa::{Device, UnitOp};
 
 pub fn image_fence<'c>(flush: FenceFlush, scope: Scope) -> lsc::Unit<'c> {
-    let (opcode, fields) = ("lsc_fence.tgm".to_owned(), vec![flush as i32, scope as i32]);
+    let opcode = UnitOp::by_name("lsc_fence.tgm").expect("the table has it");
+    let fields = vec![flush as i32, scope as i32];
     lsc::Unit { opcode, lanes: 1, fields, inputs: vec![], mask: None, passthru: None, bindless: false }
 }
 
@@ -26,5 +27,5 @@ pub fn build<'c>(unit: lsc::Unit<'c>, result: Option<Shape>, b: &Builder<'c>) ->
 /// The fewest and the most lanes that one instruction can have of a message with coordinates.
 pub fn lane_range(unit: &lsc::Unit, result: Option<Value>, device: &Device) -> (u32, u32) {
     let bytes = result.into_iter().chain([unit.list()[0]]).map(|value| value.shape().element.bytes());
-    unit.row().lane_range(bytes.fold(4, u32::min), device)
+    unit.opcode.lane_range(bytes.fold(4, u32::min), device)
 }

@@ -21,10 +21,14 @@ impl<'c> Writer<'_, 'c> {
         match vote.map(|vote| vote.kind) {
             _ if is_goto => self.end_with(visa::Goto { condition, lanes }, targets),
             Some(kind) => {
-                self.jump_if(condition, if kind == VoteOp::Any { Reduction::Any } else { Reduction::All }, targets);
+                self.jump_if(
+                    condition,
+                    Some(if kind == VoteOp::Any { Reduction::Any } else { Reduction::All }),
+                    targets,
+                );
                 self.votes.push((self.block.terminator(), lanes));
             }
-            None => self.jump_if(condition, Reduction::None, targets),
+            None => self.jump_if(condition, None, targets),
         }
     }
 
@@ -42,7 +46,7 @@ impl<'c> Writer<'_, 'c> {
 
     /// `targets` has a block for each case, then the default.
     pub fn switch(&mut self, flag: Value<'c>, cases: &[u32], targets: &[Block<'c>]) -> Result<'c> {
-        let ty = ElementType::Ud;
+        let ty = ElementType::UD;
         let flag = source(self.general(self.home(flag)?, Element::I32.scalar(), Extent::of(0)), ty, 0, 0);
         // Fused EUs cannot go different ways by a table.
         if let Some(entries) = jump_table::entries(cases).filter(|_| !self.target.device.fused_eus) {
@@ -59,14 +63,14 @@ impl<'c> Writer<'_, 'c> {
             let (matches, next) =
                 (self.declare(VariableClass::Predicate, ElementType::Bool, 1, None), self.block_after_this());
             self.alu(Opcode::Cmp(Relation::Eq), 1, vec![flags_of(matches), flag, Operand::immediate(ty, case.into())]);
-            self.jump_if(matches, Reduction::None, [target, next]);
+            self.jump_if(matches, None, [target, next]);
             self.enter(next);
         }
         self.end_with(visa::Jump {}, [targets[cases.len()]]);
         Ok(())
     }
 
-    fn jump_if(&self, condition: Value<'c>, reduction: Reduction, targets: [Block<'c>; 2]) {
+    fn jump_if(&self, condition: Value<'c>, reduction: Option<Reduction>, targets: [Block<'c>; 2]) {
         self.end_with(visa::Branch { condition, guard: Guard { offset: 0, invert: false, reduction } }, targets);
     }
 

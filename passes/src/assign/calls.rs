@@ -33,7 +33,7 @@ impl<'a, 'c> Links<'a, 'c> {
     pub fn declare_subroutines(&mut self, root: Function<'c>, entry: Block<'c>, b: &Builder<'c>) -> Vec<Function<'c>> {
         let reached = self.graph.reachable_through([root], |callee| !callee.is_stack_function());
         let declare = |shapes: Vec<Shape>| {
-            let (file, ty, elements) = (VariableClass::General, ElementType::Ud, shapes.first()?.bytes().div_ceil(4));
+            let (file, ty, elements) = (VariableClass::General, ElementType::UD, shapes.first()?.bytes().div_ceil(4));
             let variable = visa::Variable { file, ty, elements, register_aligned: true, input: None };
             Some(b.at_end(entry).create(variable.state(b.ir()), &[b.ir().variable_type()]).result())
         };
@@ -64,7 +64,7 @@ impl<'c> Writer<'_, 'c> {
         let address = match (call.address, callee) {
             (Some(address), _) => Some(self.general(self.home(address)?, ADDRESS, Extent::of(0))),
             (_, Some(callee)) if callee.is_stack_function() && self.is_called_by_address(callee) => {
-                let destination = self.declare(VariableClass::General, ElementType::Uq, 1, None);
+                let destination = self.declare(VariableClass::General, ElementType::UQ, 1, None);
                 self.b.op(visa::FunctionAddress { name: callee.name(), destination });
                 Some(destination)
             }
@@ -109,7 +109,7 @@ impl<'c> Writer<'_, 'c> {
     /// The variable that keeps what `%sp` was when the function began.
     pub fn saved_stack(&mut self) -> Value<'c> {
         let variable =
-            self.saved_stack.unwrap_or_else(|| self.declare(VariableClass::General, ElementType::Uq, 1, None));
+            self.saved_stack.unwrap_or_else(|| self.declare(VariableClass::General, ElementType::UQ, 1, None));
         *self.saved_stack.insert(variable)
     }
 

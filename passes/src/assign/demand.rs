@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use genx_dialects::{
-    Function, VariableClass,
+    Function, VariableClass, genx,
     ir::{Attr, AttrValue, Builder, Location, Op},
     visa,
 };
@@ -64,7 +64,7 @@ impl<'c> Writer<'_, 'c> {
             let [reading, writing] = [0, 1].map(|step| pressure.at(liveness.reads_at(op) + step));
             let most = demand.at.entry(op.location()).or_default();
             *most = reading.max(writing).max(*most);
-            if op.name() == "genx.call" {
+            if op.get::<genx::Call>().is_some() {
                 let result = op.optional_result().and_then(|result| self.classes.class(result));
                 demand.across.push((op, writing - result.map_or(0, |class| self.register_bytes(class))));
             }

@@ -35,19 +35,19 @@ impl<'c> Writer<'_, 'c> {
 
     pub fn launch(&mut self, result: Value<'c>, genx::Launch { coordinate, axis }: genx::Launch) -> Result<'c> {
         let (input, ty, element) = match coordinate {
-            Coordinate::LocalId => (Some(Input::LocalId), ElementType::Uw, axis as u32),
-            Coordinate::LocalSize => (Some(Input::LocalSize), ElementType::Ud, axis as u32),
-            Coordinate::GroupCount => (Some(Input::GroupCount), ElementType::Ud, axis as u32),
-            Coordinate::GroupId => (None, ElementType::Ud, GROUP_ID_DWORDS[axis as usize]),
+            Coordinate::LocalId => (Some(Input::LocalId), ElementType::UW, axis as u32),
+            Coordinate::LocalSize => (Some(Input::LocalSize), ElementType::UD, axis as u32),
+            Coordinate::GroupCount => (Some(Input::GroupCount), ElementType::UD, axis as u32),
+            Coordinate::GroupId => (None, ElementType::UD, GROUP_ID_DWORDS[axis as usize]),
         };
         let from = self.implicit(input, ty, 3);
         let to = self.general(self.home(result)?, result.shape(), Extent::of(0));
-        self.alu(Opcode::Mov, 1, vec![destination(to, ElementType::Ud, 0), source(from, ty, element, 0)]);
+        self.alu(Opcode::Mov, 1, vec![destination(to, ElementType::UD, 0), source(from, ty, element, 0)]);
         Ok(())
     }
 
     pub fn implicit_address(&mut self, result: Value<'c>, input: Input) -> Result<'c> {
-        let from = self.implicit(Some(input), ElementType::Uq, 1);
+        let from = self.implicit(Some(input), ElementType::UQ, 1);
         self.copy(self.home(result)?, Home::Variable(from), result.shape());
         Ok(())
     }
@@ -62,20 +62,20 @@ impl<'c> Writer<'_, 'c> {
     }
 
     pub fn predefined(&self, variable: Predefined) -> Value<'c> {
-        self.in_entry(visa::Predefined { name: variable.name().to_owned() })
+        self.in_entry(visa::Predefined { name: variable })
     }
 
     /// Sets a predicate from an input that has a byte per lane.
     fn unpack(&mut self, home: Home<'c>, input: Value<'c>, lanes: u32) {
         let size = lanes.next_power_of_two().min(self.target.max_lanes);
-        let padded = self.declare(VariableClass::General, ElementType::Ub, lanes.next_multiple_of(size), None);
+        let padded = self.declare(VariableClass::General, ElementType::UB, lanes.next_multiple_of(size), None);
         self.copy(Home::Variable(padded), Home::Variable(input), Element::I8.vector(lanes));
         for lane in (0..lanes).step_by(size as usize) {
             let (variable, mask_offset) = self.predicate(home, lane, size);
             let operands = vec![
                 flags_of(variable),
-                source(padded, ElementType::Ub, lane, 1),
-                Operand::immediate(ElementType::Uw, 0),
+                source(padded, ElementType::UB, lane, 1),
+                Operand::immediate(ElementType::UW, 0),
             ];
             self.b.op(Instruction { mask_offset, ..alu(Opcode::Cmp(Relation::Ne), size, operands) });
         }

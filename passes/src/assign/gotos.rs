@@ -3,6 +3,7 @@
 //! A `goto` also turns the other lanes off until the end of its span. All our instructions are `NoMask`, so that
 //! matters only to a `goto` inside the span, whose lanes must all be on.
 
+use genx_visa::Opcode;
 use std::{cmp::Reverse, ops::Range};
 
 use genx_dialects::{
@@ -114,10 +115,10 @@ fn is_within<'c>(lanes: Value<'c>, bound: Value<'c>, blocks: &[Block<'c>], searc
                 operand.form == Form::Flags(Flags { offset: 0 })
                     && operand.value.is_some_and(|value| is_within(value, bound, blocks, search))
             };
-            match (alu.opcode.as_str(), &operands[1..]) {
-                ("and", [x, y]) => within(x) || within(y),
-                ("or", [x, y]) => within(x) && within(y),
-                ("setp", [Operand { form: Form::Immediate(bits), .. }]) => bits.bits == 0,
+            match (alu.opcode, &operands[1..]) {
+                (Opcode::And, [x, y]) => within(x) || within(y),
+                (Opcode::Or, [x, y]) => within(x) && within(y),
+                (Opcode::Setp, [Operand { form: Form::Immediate(bits), .. }]) => bits.bits == 0,
                 _ => false,
             }
         }

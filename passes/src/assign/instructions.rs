@@ -32,7 +32,7 @@ impl<'c> Writer<'_, 'c> {
         for piece in pieces(&sizes) {
             let mut instruction = Instruction::new(bale.operation.clone(), piece.size, vec![]);
             for (position, &operand) in bale.operands.iter().enumerate() {
-                self.uses_floats |= region_of(operand.form, 1).is_some_and(|direct| direct.ty.element().is_float());
+                self.uses_floats |= region_of(operand.form, 1).is_some_and(|direct| direct.ty.is_float());
                 let placed = match (operand.form, operand.value) {
                     (Form::Guard(guard), Some(value)) => {
                         self.guard(value, guard, piece, &mut instruction.mask_offset)?
@@ -45,11 +45,11 @@ impl<'c> Writer<'_, 'c> {
                     }
                     (_, Some(value)) if is_alu => self.region(operand, value, bale.lanes, piece, position == 0)?,
                     (_, Some(value)) => self.payload(operand, value)?,
-                    (Form::Immediate(Immediate { ty: ty @ (ElementType::V | ElementType::Uv), bits }), None) => {
+                    (Form::Immediate(Immediate { ty: ty @ (ElementType::V | ElementType::UV), bits }), None) => {
                         Operand::immediate(ty, bits.unbounded_shr(4 * piece.start))
                     }
-                    (Form::Immediate(Immediate { ty: ElementType::Vf, bits }), None) => {
-                        Operand::immediate(ElementType::Vf, bits.unbounded_shr(8 * piece.start))
+                    (Form::Immediate(Immediate { ty: ElementType::VF, bits }), None) => {
+                        Operand::immediate(ElementType::VF, bits.unbounded_shr(8 * piece.start))
                     }
                     (_, None) => operand,
                 };
@@ -111,10 +111,10 @@ impl<'c> Writer<'_, 'c> {
         if is_mask_offset(offset, piece.size) {
             *mask_offset = offset;
         } else {
-            let bits = self.declare(VariableClass::General, ElementType::Ud, 1, None);
-            let (written, read) = (destination(bits, ElementType::Ud, 0), source(bits, ElementType::Ud, 0, 0));
+            let bits = self.declare(VariableClass::General, ElementType::UD, 1, None);
+            let (written, read) = (destination(bits, ElementType::UD, 0), source(bits, ElementType::UD, 0, 0));
             self.alu(Opcode::Mov, 1, vec![written, flags_of(variable)]);
-            self.alu(Opcode::Shr, 1, vec![written, read, Operand::immediate(ElementType::Uw, offset.into())]);
+            self.alu(Opcode::Shr, 1, vec![written, read, Operand::immediate(ElementType::UW, offset.into())]);
             variable = self.declare(VariableClass::Predicate, ElementType::Bool, piece.size, None);
             self.alu(Opcode::Setp, piece.size, vec![flags_of(variable), read]);
         }
@@ -169,19 +169,19 @@ impl<'c> Writer<'_, 'c> {
         count: u32,
     ) -> Result<'c, Value<'c>> {
         let origin = Operand::new(Form::Address(Address { offset }), variable);
-        let key = [origin, Operand::direct(index, ElementType::Uw, Region::run(first, count))];
+        let key = [origin, Operand::direct(index, ElementType::UW, Region::run(first, count))];
         if let Some(&(_, address)) =
             self.addresses.iter().rev().take(REMEMBERED_ADDRESSES).find(|(known, _)| *known == key)
         {
             return Ok(address);
         }
         let indices = self.general(self.home(index)?, without_bitcasts(index).shape(), Extent::of(0));
-        let address = self.declare(VariableClass::Address, ElementType::Uw, count, None);
+        let address = self.declare(VariableClass::Address, ElementType::UW, count, None);
         let written = Operand::new(Form::Address(Address { offset: 0 }), address);
         self.alu(
             Opcode::AddrAdd,
             count,
-            vec![written, origin, source(indices, ElementType::Uw, first, (count > 1).into())],
+            vec![written, origin, source(indices, ElementType::UW, first, (count > 1).into())],
         );
         self.addresses.push((key, address));
         Ok(address)
@@ -213,7 +213,7 @@ impl<'c> Writer<'_, 'c> {
             .into_iter()
             .find_map(|unit| shape.reinterpreted(unit))
             .expect("whole bytes");
-        let (ty, element_bytes) = (ElementType::of(units.element, false), units.element.bytes());
+        let (ty, element_bytes) = (units.element.visa_type(false), units.element.bytes());
         let demand = Demand::Region {
             region: Region::run(0, units.lanes),
             element_bytes,
@@ -240,7 +240,7 @@ impl<'c> Writer<'_, 'c> {
 }
 
 pub fn alu(opcode: Opcode, lanes: u32, operands: Vec<Operand<'_>>) -> Instruction<'_> {
-    Instruction::new(visa::Alu { opcode: opcode.to_string(), saturate: false }, lanes, operands)
+    Instruction::new(visa::Alu { opcode, saturate: false }, lanes, operands)
 }
 
 /// vISA writes a line of sources as rows of one element, which may cross a register.

@@ -1,6 +1,6 @@
 //! The floating-point mode in `%cr0`. A function that sets it gives its caller's back.
 
-use genx_dialects::{ElementType::Ud, FloatMode, Operand, VariableClass, ir::Value};
+use genx_dialects::{ElementType::UD, FloatMode, Operand, VariableClass, ir::Value};
 use genx_visa::{Opcode, Predefined};
 
 use super::{
@@ -15,7 +15,7 @@ impl<'c> Writer<'_, 'c> {
             self.alu(
                 opcode,
                 1,
-                vec![destination(control(), Ud, 0), source(control(), Ud, 0, 0), Operand::immediate(Ud, bits.into())],
+                vec![destination(control(), UD, 0), source(control(), UD, 0, 0), Operand::immediate(UD, bits.into())],
             );
         };
         let mode = if self.function.is_kernel() {
@@ -35,13 +35,13 @@ impl<'c> Writer<'_, 'c> {
 
     pub fn restore_float_mode(&mut self) {
         if !self.function.is_kernel() && self.function.float_mode().is_some() {
-            let saved = self.saved_mode.unwrap_or_else(|| self.declare(VariableClass::General, Ud, 1, None));
+            let saved = self.saved_mode.unwrap_or_else(|| self.declare(VariableClass::General, UD, 1, None));
             self.saved_mode = Some(saved);
             self.move_dword(self.predefined(Predefined::Cr0), saved);
         }
     }
 
     fn move_dword(&self, to: Value<'c>, from: Value<'c>) {
-        self.alu(Opcode::Mov, 1, vec![destination(to, Ud, 0), source(from, Ud, 0, 0)]);
+        self.alu(Opcode::Mov, 1, vec![destination(to, UD, 0), source(from, UD, 0, 0)]);
     }
 }

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::idioms::without_bitcasts;
 
-const INDEX: ElementType = ElementType::Ud;
+const INDEX: ElementType = ElementType::UD;
 
 impl<'c> Writer<'_, 'c> {
     /// What a [`Operand::state`] becomes, after any `movs` that it needs.

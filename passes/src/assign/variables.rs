@@ -200,12 +200,10 @@ impl<'a, 'c> Writer<'a, 'c> {
 
 /// A type of that size that every device can declare.
 pub fn storage_type(element: Element) -> ElementType {
-    ElementType::of(
-        match element {
-            Element::I1 => Element::I8,
-            Element::BF16 | Element::F64 => element.as_integer(),
-            _ => element,
-        },
-        false,
-    )
+    let stored = match element {
+        Element::I1 => Element::I8,
+        Element::BF16 | Element::F64 => element.as_integer(),
+        _ => element,
+    };
+    stored.visa_type(false)
 }

@@ -23,7 +23,7 @@ pub fn is_native(op: Op, device: &Device) -> bool {
         View::Math(_) | View::HardwareId(_) => false,
         View::Dp4a(_) => device.dp4a,
         View::Bfn(_) => device.bfn,
-        View::ReadRegister(read) => device.media_walker || super::special::walker_axis(&read.name).is_none(),
+        View::ReadRegister(read) => device.media_walker || super::special::walker_axis(read.name).is_none(),
         _ => true,
     }
 }

@@ -52,11 +52,11 @@ fn recode(op: Op, recode: genx::Recode, _: &Builder, device: &Device) -> Checked
 }
 
 fn read_register(op: Op, read: genx::ReadRegister, _: &Builder, device: &Device) -> Checked {
-    needs(op, device, device.media_walker || read.name != Predefined::Color.name(), "thread colour")
+    needs(op, device, device.media_walker || read.name != Predefined::Color, "thread colour")
 }
 
 fn write_register(op: Op, write: genx::WriteRegister, _: &Builder, device: &Device) -> Checked {
-    let pauses = write.name == Predefined::Timestamp.name() && write.offset == Predefined::PAUSE_COUNTER;
+    let pauses = write.name == Predefined::Timestamp && write.offset == Predefined::PAUSE_COUNTER;
     needs(op, device, device.pause_counter || !pauses, "pause counter")
 }
 

@@ -11,12 +11,12 @@ use super::expr::Expr;
 
 /// Without a media walker, a thread's origin is its group's id.
 pub fn thread_origin<'b, 'c>(_: Op, read: genx::ReadRegister, b: &'b Builder<'c>, _: &Device) -> Option<Expr<'b, 'c>> {
-    let launch = genx::Launch { coordinate: Coordinate::GroupId, axis: walker_axis(&read.name)? };
+    let launch = genx::Launch { coordinate: Coordinate::GroupId, axis: walker_axis(read.name)? };
     Some(Expr { b, value: b.value(launch, Element::I32.scalar()) }.resize(Element::I16))
 }
 
-pub fn walker_axis(register: &str) -> Option<Axis> {
-    match Predefined::from_name(register)? {
+pub fn walker_axis(register: Predefined) -> Option<Axis> {
+    match register {
         Predefined::ThreadX => Some(Axis::X),
         Predefined::ThreadY => Some(Axis::Y),
         _ => None,
@@ -54,7 +54,7 @@ pub fn boolean_function<'b, 'c>(_: Op, bfn: genx::Bfn<'c>, b: &'b Builder<'c>, _
 /// The fields of `%sr0` that say where the thread runs, without the gaps between them.
 pub fn hardware_id<'b, 'c>(_: Op, _: genx::HardwareId, b: &'b Builder<'c>, device: &Device) -> Expr<'b, 'c> {
     let read = |register: Predefined| {
-        let value = b.value(genx::ReadRegister { name: register.name().to_owned(), offset: 0 }, Element::I32.scalar());
+        let value = b.value(genx::ReadRegister { name: register, offset: 0 }, Element::I32.scalar());
         Expr { b, value }
     };
     if device.hardware_id_bits.is_empty() {

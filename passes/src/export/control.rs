@@ -1,7 +1,7 @@
 //! Branches, calls and returns.
 
 use genx_dialects::{
-    ElementType, Guard, Operand, Reduction, Region, View,
+    ElementType, Guard, Operand, Region, View,
     ir::{Block, Op, Value},
     visa,
 };
@@ -23,12 +23,12 @@ impl<'c> Writer<'c, '_> {
             View::VisaJump(_) => self.jump(op, op.successors()[0]),
             View::VisaBranch(visa::Branch { condition, guard }) => self.branch(op, condition, guard, None)?,
             View::VisaGoto(visa::Goto { condition, lanes }) => {
-                let guard = Guard { offset: 0, invert: false, reduction: Reduction::None };
+                let guard = Guard { offset: 0, invert: false, reduction: None };
                 self.branch(op, condition, guard, Some(lanes))?;
             }
             View::VisaSwitch(visa::Switch { index }) => {
                 let labels = op.successors().iter().map(|target| self.labels[target]).collect();
-                let index = Scalar::Element(self.first(index, ElementType::Ud)?);
+                let index = Scalar::Element(self.first(index, ElementType::UD)?);
                 self.push(op, None, Execution::SCALAR, Operation::Switch { index, labels });
             }
             View::VisaSubroutine(_) => {}
@@ -39,7 +39,7 @@ impl<'c> Writer<'c, '_> {
             View::VisaStackCall(visa::StackCall { name, address, argument_registers, result_registers }) => {
                 let callee = match address {
                     Some(address) => Callee::Address {
-                        address: Scalar::Element(self.first(address, ElementType::Uq)?),
+                        address: Scalar::Element(self.first(address, ElementType::UQ)?),
                         uniform: false,
                     },
                     None => Callee::Named(name.unwrap_or_default()),
@@ -48,7 +48,7 @@ impl<'c> Writer<'c, '_> {
                 self.push(op, None, STACK_CALL, Operation::StackCall(callee, registers));
             }
             View::VisaFunctionAddress(visa::FunctionAddress { name, destination }) => {
-                let destination = self.first(destination, ElementType::Uq)?;
+                let destination = self.first(destination, ElementType::UQ)?;
                 self.push(op, None, Execution::SCALAR, Operation::FunctionAddress { function: name, destination });
             }
             View::VisaRet(_) if op.block().parent().get::<visa::Function>().is_some() => {

@@ -1,7 +1,6 @@
 //! From `visa.kernel` ops to the model that `genx_visa` prints and verifies. Nothing is decided here.
 
 mod control;
-pub(crate) mod keywords;
 mod operands;
 mod operations;
 mod program;
@@ -133,7 +132,7 @@ impl<'c> Writer<'c, '_> {
                     self.variables.kernel.unwidened.insert(id);
                 }
             }
-            View::VisaPredefined(predefined) => self.variables.predefine(op.result(), &predefined.name),
+            View::VisaPredefined(predefined) => self.variables.predefine(op.result(), predefined.name),
             View::VisaLifetimeStart(start) => {
                 self.push(
                     op,

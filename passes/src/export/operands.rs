@@ -2,12 +2,12 @@
 
 use genx_dialects::{Direct, Form, Guard, Immediate, Operand, VariableClass, ir::Value, visa};
 use genx_visa::{
-    Align, Destination, Device, Element, InputKind, Kernel, Origin, Predefined, Predicate, Raw, Reduction, Region,
-    Scalar, Source, Space, Type, VarId, VariableKind,
+    Align, Destination, Device, Element, InputKind, Kernel, Origin, Predefined, Predicate, Raw, Region, Scalar, Source,
+    Space, Type, VarId, VariableKind,
 };
 use rustc_hash::FxHashMap;
 
-use super::{Outcome, keywords};
+use super::Outcome;
 
 const MISPLACED: &str = "has an operand of a form that it cannot take";
 
@@ -33,7 +33,7 @@ impl<'c, 'd> Variables<'c, 'd> {
     }
 
     pub fn declare(&mut self, value: Value<'c>, variable: visa::Variable) {
-        let (ty, elements) = (keywords::ty(variable.ty), variable.elements);
+        let (ty, elements) = (held(variable.ty), variable.elements);
         let align = if variable.register_aligned { Align::Grf } else { Align::natural(ty) };
         let id = self.kernel.declare(match variable.file {
             VariableClass::General => VariableKind::General { ty, elements, align },
@@ -43,11 +43,11 @@ impl<'c, 'd> Variables<'c, 'd> {
             VariableClass::Sampler => VariableKind::Sampler { elements },
         });
         self.ids.insert(value, id);
-        self.inputs.extend(variable.input.map(|input| (keywords::input(input), id)));
+        self.inputs.extend(variable.input.zip(Some(id)));
     }
 
-    pub fn predefine(&mut self, value: Value<'c>, name: &str) {
-        self.ids.extend(Predefined::from_name(name).map(|predefined| (value, VarId::Predefined(predefined))));
+    pub fn predefine(&mut self, value: Value<'c>, variable: Predefined) {
+        self.ids.insert(value, VarId::Predefined(variable));
     }
 
     pub fn id(&self, value: Option<Value<'c>>) -> Outcome<VarId> {
@@ -56,7 +56,7 @@ impl<'c, 'd> Variables<'c, 'd> {
 
     /// The variable as elements of `ty`.
     pub fn typed(&mut self, value: Option<Value<'c>>, ty: Type) -> Outcome<VarId> {
-        let base = self.id(value)?;
+        let (base, ty) = (self.id(value)?, held(ty));
         let (declared, elements) = self.kernel.shape(base).ok_or(MISPLACED)?;
         if declared == ty {
             return Ok(base);
@@ -73,15 +73,14 @@ impl<'c, 'd> Variables<'c, 'd> {
 
     pub fn element(&mut self, operand: Operand<'c>) -> Outcome<Element> {
         let Form::Direct(direct) = operand.form else { return Err(MISPLACED) };
-        let ty = keywords::ty(direct.ty);
-        Ok(Element::at(self.typed(operand.value, ty)?, direct.offset, ty, self.device))
+        Ok(Element::at(self.typed(operand.value, direct.ty)?, direct.offset, direct.ty, self.device))
     }
 
     fn origin(&mut self, operand: Operand<'c>) -> Outcome<(Origin, Direct)> {
         match operand.form {
             Form::Direct(direct) => Ok((Origin::Direct(self.element(operand)?), direct)),
             Form::Indirect(indirect) => {
-                let (ty, address) = (keywords::ty(indirect.ty), self.id(operand.index)?);
+                let (ty, address) = (held(indirect.ty), self.id(operand.index)?);
                 let offset = (indirect.offset * ty.bytes()) as i32;
                 Ok((Origin::Indirect { address, element: 0, offset, ty }, indirect.direct()))
             }
@@ -91,7 +90,7 @@ impl<'c, 'd> Variables<'c, 'd> {
 
     pub fn source(&mut self, operand: Operand<'c>) -> Outcome<Source> {
         Ok(match operand.form {
-            Form::Immediate(Immediate { ty, bits }) => Source::immediate(keywords::ty(ty), bits),
+            Form::Immediate(Immediate { ty, bits }) => Source::immediate(held(ty), bits),
             Form::State(_) => Source::direct(Element::first(self.state(operand)?), Region::CONTIGUOUS),
             Form::Flags(_) => Source::Predicate(self.id(operand.value)?),
             Form::Address(address) => {
@@ -102,7 +101,7 @@ impl<'c, 'd> Variables<'c, 'd> {
                 let per_row = matches!(form, Form::Indirect(indirect) if indirect.per_row);
                 let region =
                     if per_row { Region::multi_address(width, stride) } else { Region::new(vstride, width, stride) };
-                Source::Region { origin, region, modifier: keywords::modifier(modifier) }
+                Source::Region { origin, region, modifier }
             }
         })
     }
@@ -126,7 +125,7 @@ impl<'c, 'd> Variables<'c, 'd> {
         match operand.form {
             Form::Null(_) => Ok(Raw::NULL),
             Form::Direct(direct) => {
-                let variable = self.typed(operand.value, ty.unwrap_or(keywords::ty(direct.ty)))?;
+                let variable = self.typed(operand.value, ty.unwrap_or(direct.ty))?;
                 Ok(Raw { variable, offset: direct.offset * direct.ty.bytes() })
             }
             _ => Err(MISPLACED),
@@ -158,7 +157,11 @@ impl<'c, 'd> Variables<'c, 'd> {
     }
 
     pub fn predicate(&self, value: Value<'c>, guard: Guard) -> Outcome<Predicate> {
-        let reduction = Reduction::from_name(guard.reduction.keyword());
-        Ok(Predicate { variable: self.id(Some(value))?, invert: guard.invert, reduction })
+        Ok(Predicate { variable: self.id(Some(value))?, invert: guard.invert, reduction: guard.reduction })
     }
+}
+
+/// In a general register, a predicate has a byte for each lane.
+fn held(ty: Type) -> Type {
+    if ty == Type::Bool { Type::UB } else { ty }
 }

@@ -1,9 +1,9 @@
 //! What each instruction op does, in the terms of the vISA model.
 
-use genx_dialects::{AtomicOp, DpasShape, Instruction, Message, Operand, StateKind, Tile, View, visa};
+use genx_dialects::{Cache, DpasShape, Instruction, Message, Operand, StateKind, Tile, View, visa};
 use genx_visa::*;
 
-use super::{Outcome, keywords, operands::Variables, system};
+use super::{Outcome, operands::Variables, system};
 
 pub fn convert<'c>(instruction: &Instruction<'c>, variables: &mut Variables<'c, '_>) -> Outcome<Operation> {
     let operands = &instruction.operands[..];
@@ -21,13 +21,11 @@ pub fn convert<'c>(instruction: &Instruction<'c>, variables: &mut Variables<'c, 
             (lsc, channels) => Operation::LscQuad(lsc, Channels(channels as u8)),
         },
         View::VisaLscTile(visa::LscTile { tile, cache }) => {
-            Operation::Block2d(block_2d(tile, keywords::caching(cache), operands, variables)?)
+            Operation::Block2d(block_2d(tile, cache.map(Cache::caching).unwrap_or_default(), operands, variables)?)
         }
-        View::VisaLscFence(visa::LscFence { unit, flush, scope }) => Operation::LscFence(LscFence {
-            space: keywords::fence_unit(unit),
-            op: keywords::fence_flush(flush),
-            scope: keywords::scope(scope),
-        }),
+        View::VisaLscFence(visa::LscFence { unit, flush, scope }) => {
+            Operation::LscFence(LscFence { space: unit.space(), op: flush, scope })
+        }
         View::VisaLegacy(visa::Legacy { message, update: None }) if message.channels != 0 => {
             Operation::LegacyChannels(legacy_channels(message, operands, variables)?)
         }
@@ -44,7 +42,7 @@ pub fn convert<'c>(instruction: &Instruction<'c>, variables: &mut Variables<'c, 
             Operation::LegacyBlock(LegacyBlock { direction, space, owords, unaligned: !aligned, address, data })
         }
         View::VisaLegacyFence(ref fence) => {
-            Operation::LegacyFence(LegacyFence { space: keywords::space(fence.space), commit: true, flushes: 0 })
+            Operation::LegacyFence(LegacyFence { space: unnamed_space(fence.space), commit: true, flushes: 0 })
         }
         View::VisaUnit(ref unit) => Operation::Unit(super::units::convert(unit, operands, variables)?),
         View::VisaBarrier(_) => Operation::Barrier,
@@ -53,7 +51,7 @@ pub fn convert<'c>(instruction: &Instruction<'c>, variables: &mut Variables<'c, 
 }
 
 fn alu<'c>(alu: &visa::Alu, operands: &[Operand<'c>], variables: &mut Variables<'c, '_>) -> Outcome<Alu> {
-    let opcode = Opcode::from_mnemonic(&alu.opcode).ok_or("has an unknown opcode")?;
+    let opcode = alu.opcode;
     let (destinations, sources) = operands.split_at(opcode.info().destinations);
     Ok(Alu {
         opcode,
@@ -65,8 +63,8 @@ fn alu<'c>(alu: &visa::Alu, operands: &[Operand<'c>], variables: &mut Variables<
 
 fn dpas<'c>(shape: DpasShape, operands: &[Operand<'c>], variables: &mut Variables<'c, '_>) -> Outcome<Dpas> {
     Ok(Dpas {
-        a_precision: keywords::precision(shape.a),
-        b_precision: keywords::precision(shape.b),
+        a_precision: shape.a,
+        b_precision: shape.b,
         depth: 8,
         rows: shape.rows,
         destination: variables.raw(operands[0], None)?,
@@ -84,6 +82,11 @@ fn transfer<'c>(operands: &[Operand<'c>]) -> (Direction, Operand<'c>) {
     }
 }
 
+/// A surface is named by an operand instead.
+fn unnamed_space(space: genx_dialects::Space) -> Space {
+    if space == genx_dialects::Space::Slm { Space::Shared } else { Space::Global }
+}
+
 /// The memory that an LSC message addresses, and its operands other than a surface.
 fn lsc_space<'a, 'c>(
     space: genx_dialects::Space,
@@ -91,7 +94,7 @@ fn lsc_space<'a, 'c>(
     variables: &mut Variables<'c, '_>,
 ) -> Outcome<(Space, &'a [Operand<'c>])> {
     let Some((kind, (&surface, rest))) = space.state().zip(operands.split_last()) else {
-        return Ok((keywords::space(space), operands));
+        return Ok((unnamed_space(space), operands));
     };
     let space = match (kind, variables.scalar(surface)?) {
         (StateKind::BindlessSurface, offset) => Space::Bindless(offset),
@@ -111,7 +114,7 @@ fn legacy_space<'a, 'c>(
 ) -> Outcome<(Space, &'a [Operand<'c>])> {
     match space.state().and(operands.split_last()) {
         Some((&surface, rest)) => Ok((variables.surface(surface)?, rest)),
-        None => Ok((keywords::space(space), operands)),
+        None => Ok((unnamed_space(space), operands)),
     }
 }
 
@@ -121,7 +124,7 @@ fn lsc<'c>(lsc: &visa::Lsc, operands: &[Operand<'c>], variables: &mut Variables<
     let mut raw = |operand| variables.raw(operand, None);
     let access = match (lsc.update, transfer(operands)) {
         (Some(update), _) => LscAccess::Atomic {
-            op: keywords::atomic(update),
+            op: update,
             destination: raw(operands[0])?,
             sources: [raw(operands[2])?, raw(operands[3])?],
         },
@@ -132,9 +135,9 @@ fn lsc<'c>(lsc: &visa::Lsc, operands: &[Operand<'c>], variables: &mut Variables<
     Ok(Lsc {
         access,
         space,
-        caching: keywords::caching(lsc.cache),
+        caching: lsc.cache.map(Cache::caching).unwrap_or_default(),
         address: LscAddress { addresses: raw(operands[1])?, size, scale, offset },
-        shape: LscShape { size: keywords::data_size(data), vector, transposed: lsc.block },
+        shape: LscShape { size: data, vector, transposed: lsc.block },
     })
 }
 
@@ -148,7 +151,7 @@ fn block_2d<'c>(
     Ok(Block2d {
         direction,
         caching,
-        shape: keywords::block_shape(tile),
+        shape: tile.block_shape(),
         data: variables.raw(data, None)?,
         base: variables.element(operands[1])?,
         width: variables.scalar(operands[2])?,
@@ -207,7 +210,7 @@ fn legacy_atomic<'c>(
     let signed = matches!(update, AtomicOp::Smin | AtomicOp::Smax);
     let ty = if update.is_float() { Some(Type::F) } else { Type::integer(message.data.register_bytes(), signed) };
     Ok(LegacyAtomic {
-        op: keywords::atomic(update),
+        op: update,
         space,
         bytes: message.data.memory_bytes(),
         addresses: variables.raw(operands[1], None)?,

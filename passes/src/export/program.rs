@@ -12,7 +12,7 @@ use genx_visa::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Exported, Writer, keywords};
+use super::{Exported, Writer};
 use crate::{
     assign::ASSEMBLY_OUTPUTS,
     composite::{Composite, INPUT, OUTPUT},
@@ -49,7 +49,6 @@ pub fn export_globals<'c>(module: Op<'c>) -> Result<'c, Vec<Global>> {
 }
 
 fn convert(genx::Global { name, kind, bytes, align, data, places, targets }: genx::Global) -> Global {
-    let kind = genx_visa::GlobalKind::from_name(kind.keyword()).expect("both have the same kinds");
     let pointers =
         places.into_iter().zip(targets).map(|(place, target)| GlobalPointer { offset: place as u32, target });
     Global { name, kind, bytes, align, data, pointers: pointers.collect() }
@@ -57,9 +56,9 @@ fn convert(genx::Global { name, kind, bytes, align, data, places, targets }: gen
 
 impl<'c> Writer<'c, '_> {
     pub(super) fn assembly(&mut self, op: Op<'c>, asm: visa::Asm<'c>, device: &Device) -> Result<'c> {
-        let operand = |(variable, shape): (_, genx_dialects::Shape)| match ElementType::of(shape.element, true) {
+        let operand = |(variable, shape): (_, genx_dialects::Shape)| match shape.element.visa_type(true) {
             ElementType::Bool => self.variables.id(Some(variable)),
-            ty => self.variables.typed(Some(variable), keywords::ty(ty)),
+            ty => self.variables.typed(Some(variable), ty),
         };
         let operands = asm.variables.into_iter().zip(asm.types).map(operand).collect::<super::Outcome<Vec<_>>>();
         let operands = operands.map_err(|fault| op.error(format_args!("inline assembly {fault}")))?;

@@ -7,7 +7,7 @@ use super::{Outcome, operands::Variables};
 
 pub fn sync<'c>(sync: &visa::Sync, operands: &[Operand<'c>], variables: &mut Variables<'c, '_>) -> Outcome<Operation> {
     let mut input = |index: usize| variables.scalar(operands[1 + index]);
-    Ok(match SyncOp::from_keyword(&sync.kind).ok_or("is of an unknown kind")? {
+    Ok(match sync.kind {
         SyncOp::BarrierSignal => Operation::SplitBarrier(SplitBarrier::Signal),
         SyncOp::BarrierWait => Operation::SplitBarrier(SplitBarrier::Wait),
         SyncOp::NamedSignal => Operation::SplitBarrier(SplitBarrier::NamedSignal {
@@ -29,7 +29,7 @@ pub fn move_predefined<'c>(
     Instruction { operands, lanes, .. }: &Instruction<'c>,
     variables: &mut Variables<'c, '_>,
 ) -> Outcome<Operation> {
-    let variable = VarId::Predefined(Predefined::from_name(name).ok_or("names no predefined variable")?);
+    let variable = VarId::Predefined(*name);
     let element = Element { variable, row: 0, column: *offset };
     let (destination, source) = if operands[0] == Operand::NULL {
         (element, variables.source(operands[1])?)

@@ -1,7 +1,7 @@
 //! Messages to images and fixed-function units, in the terms of the vISA model.
 
 use genx_dialects::{Form, Operand, visa};
-use genx_visa::{Element, Immediate, InputClass, Scalar, Type, UnitInput, UnitMessage, UnitOp};
+use genx_visa::{Element, Immediate, InputClass, Scalar, Type, UnitInput, UnitMessage};
 
 use super::{Outcome, operands::Variables};
 
@@ -10,7 +10,7 @@ pub fn convert<'c>(
     operands: &[Operand<'c>],
     variables: &mut Variables<'c, '_>,
 ) -> Outcome<UnitMessage> {
-    let op = UnitOp::by_name(&unit.opcode).ok_or("has an unknown opcode")?;
+    let op = unit.opcode;
     let input = |(index, &operand)| {
         Ok(match op.inputs.get(index).map(|input: &(_, _)| input.1) {
             Some(InputClass::Surface | InputClass::Sampler) => UnitInput::State(variables.state(operand)?),

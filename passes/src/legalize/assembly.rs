@@ -2,7 +2,7 @@
 
 use genx_diagnostics::Checked;
 use genx_dialects::{
-    Element, ElementType,
+    Element,
     assembly::{Constraint, Constraints, substitute},
     genx,
     ir::{Builder, Op, Pass, Result, Value},
@@ -59,5 +59,5 @@ fn immediate(value: Value) -> Option<String> {
         (bits, Element::I8) => (u64::from(bits as i8 as u16), Element::I16),
         other => other,
     };
-    Some(format!("{bits:#x}:{}", ElementType::of(element, true)))
+    Some(format!("{bits:#x}:{}", element.visa_type(true)))
 }

@@ -54,7 +54,7 @@ fn split<'c>(op: Op<'c>, whole: PerLane<'c>, b: &Builder<'c>, target: &Target) -
 fn split_unit<'c>(op: Op<'c>, unit: lsc::Unit<'c>, b: &Builder<'c>, target: &Target) -> Option<()> {
     let whole = Some(unit).filter(lsc::Unit::is_per_lane)?;
     let (least, most) = units::lane_range(&whole, op.optional_result(), target.device);
-    let (lanes, row) = (whole.lanes, whole.row());
+    let (lanes, row) = (whole.lanes, whole.opcode);
     let pieces = plan(lanes, least, most.min(target.max_lanes).max(least));
     if whole.field("null_mask") != 0 || (pieces.len() == 1 && pieces[0].width == lanes) {
         return None;

@@ -161,7 +161,7 @@ fn updated<'c>(update: AtomicOp, old: Value<'c>, inputs: &[Value<'c>], b: &Build
         AtomicOp::FcompareExchange => return b.select(b.fcmp(FloatRelation::Oeq, old, inputs[0]), inputs[1], old),
         AtomicOp::Inc => return b.alu_by(AluOp::Add, old, 1),
         AtomicOp::Dec => return b.alu_by(AluOp::Add, old, -1),
-        _ => AluOp::from_keyword(&update.to_string()).expect("the other updates are named after their arithmetic"),
+        _ => AluOp::from_keyword(update.keyword()).expect("the other updates are named after their arithmetic"),
     };
     b.alu(kind, &[old, inputs[0]])
 }

@@ -5,7 +5,7 @@ use genx_diagnostics::{
     limits::{self, Limit},
 };
 use genx_dialects::{
-    Cache, Message, Space, View,
+    Cache, Message, Space, Tile, View,
     ir::{Op, Pass},
 };
 use genx_visa::{Caching, Device};
@@ -13,7 +13,6 @@ use genx_visa::{Caching, Device};
 use crate::{
     Target,
     access::per_lane::{Action, is_legacy},
-    export::keywords::{block_shape, caching},
     pass,
     planning::features,
 };
@@ -67,7 +66,7 @@ fn fault(op: Op, device: &Device) -> Option<Refusal> {
         LscAtomic(atomic) => Action::Atomic(atomic.update),
         _ => Action::Load { is_volatile: false },
     };
-    let cache = op.attribute::<Cache>("cache").filter(|&cache| caching(Some(cache)) != Caching::default());
+    let cache = op.attribute::<Cache>("cache").filter(|&cache| cache.caching() != Caching::default());
     if cache.is_some() && message.is_some_and(|message| message.space == Space::Slm) {
         return Some("shared local memory has no cache controls".into());
     }
@@ -89,7 +88,7 @@ fn missing_feature(op: Op, device: &Device) -> Option<String> {
     };
     let atomic = |update, Message { space, data, .. }| {
         let has = features::has_atomic(device, is_legacy, update, space, data.memory_bytes());
-        unless(has, &format!("atomic `{update}` on {data} in {space} memory"))
+        unless(has, &format!("atomic `{update:#}` on {data:#} in {space} memory"))
     };
     match op.view() {
         _ if is_legacy && !device.legacy_messages => unless(false, "legacy messages"),
@@ -105,7 +104,7 @@ fn missing_feature(op: Op, device: &Device) -> Option<String> {
         _ => {
             let Message { space, data, .. } = op.attribute("message")?;
             let has = data.memory_bytes() <= features::widest_element(is_legacy, space);
-            unless(has, &format!("legacy messages of {data} in {space} memory"))
+            unless(has, &format!("legacy messages of {data:#} in {space} memory"))
         }
     }
 }
@@ -117,8 +116,8 @@ pub fn cache_fault(cache: Cache, action: Action, device: &Device) -> Option<Stri
         Action::Atomic(_) => ("an atomic", device.cache_controls.atomic),
     };
     let Cache { l1, l3 } = cache;
-    (!allowed.contains(&caching(Some(cache))))
-        .then(|| format!("{} does not allow the cache controls <{l1}, {l3}> on {what}", device.name))
+    (!allowed.contains(&cache.caching()))
+        .then(|| format!("{} does not allow the cache controls <{l1:#}, {l3:#}> on {what}", device.name))
 }
 
 fn size_fault(op: Op, device: &Device) -> Option<String> {
@@ -126,8 +125,8 @@ fn size_fault(op: Op, device: &Device) -> Option<String> {
         let (bytes, most) = (vector * data.memory_bytes(), features::MAX_DATA_REGISTERS * device.grf_bytes);
         (bytes > most).then(|| format!("a block has at most {most} bytes on {}, not {bytes}", device.name))
     };
-    let tile = |tile, bytes| {
-        let least = block_shape(tile).payload_bytes(device);
+    let tile = |tile: Tile, bytes| {
+        let least = tile.block_shape().payload_bytes(device);
         let padded = least.next_multiple_of(device.grf_bytes);
         (!(least..=padded).contains(&bytes))
             .then(|| format!("this tile takes {padded} bytes of registers on {}, not {bytes}", device.name))

@@ -67,7 +67,7 @@ fn fence_images<'c>(fence: lsc::Unit<'c>, b: &Builder<'c>, device: &Device) {
 }
 
 fn lower<'c>(op: Op<'c>, mut unit: lsc::Unit<'c>, b: &Builder<'c>, &Facts { device, .. }: &Facts) -> Result<'c> {
-    let (row, result) = (unit.row(), op.optional_result().map(Value::shape));
+    let (row, result) = (unit.opcode, op.optional_result().map(Value::shape));
     if row.action == UnitAction::Fence {
         fence_images(unit, b, device);
         b.erase(op);
@@ -90,7 +90,7 @@ fn lower<'c>(op: Op<'c>, mut unit: lsc::Unit<'c>, b: &Builder<'c>, &Facts { devi
         }
         unit = as_typed_lsc(&unit);
     }
-    if let Some(fault) = unit.row().field_fault(&unit.numbers()) {
+    if let Some(fault) = unit.opcode.field_fault(&unit.numbers()) {
         return Err(op.unsupported(format_args!("{} cannot run this `{}`: {fault}", device.name, row.name)));
     }
     supersede(b, op, build(unit, result, b));
@@ -103,10 +103,10 @@ fn is_void(value: Value) -> bool {
 
 /// The typed LSC message that does the same, with the operands of the same names.
 fn as_typed_lsc<'c>(unit: &lsc::Unit<'c>) -> lsc::Unit<'c> {
-    let row = UnitOp::of(Unit::TypedLsc, unit.row().action).expect("LSC does all that the data port does");
+    let row = UnitOp::of(Unit::TypedLsc, unit.opcode.action).expect("LSC does all that the data port does");
     let inputs = row.inputs.iter().filter_map(|(name, _)| unit.input(name));
     lsc::Unit {
-        opcode: row.name.clone(),
+        opcode: row,
         fields: row.fields.iter().map(|(name, _)| unit.field(name) as i32).collect(),
         inputs: inputs.chain(unit.list().iter().copied()).collect(),
         ..unit.clone()
@@ -115,7 +115,7 @@ fn as_typed_lsc<'c>(unit: &lsc::Unit<'c>) -> lsc::Unit<'c> {
 
 /// Why the device cannot run the message `op`.
 pub fn fault(op: Op, unit: &lsc::Unit, device: &Device) -> Option<Refusal> {
-    let (row, fields) = (unit.row(), unit.numbers());
+    let (row, fields) = (unit.opcode, unit.numbers());
     let parameter_bytes = unit.list().first().map_or(4, |first| first.shape().element.bytes());
     if let Some(feature) = row.missing_feature(&fields, parameter_bytes, device) {
         return Some(Refusal::unsupported(format_args!(

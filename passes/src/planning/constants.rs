@@ -37,7 +37,7 @@ pub fn packed(literal: &Literal) -> Option<(ElementType, u64)> {
         return None;
     }
     let fits = |range: std::ops::Range<i64>| literal.lanes().all(|bits| range.contains(&shape.element.signed(bits)));
-    let ty = fits(-8..8).then_some(ElementType::V).or(fits(0..16).then_some(ElementType::Uv))?;
+    let ty = fits(-8..8).then_some(ElementType::V).or(fits(0..16).then_some(ElementType::UV))?;
     Some((ty, (0..).zip(literal.lanes()).map(|(lane, bits)| (bits & 15) << (4 * lane)).sum()))
 }
 
@@ -60,7 +60,7 @@ fn small_float(bits: u64) -> Option<u64> {
 pub fn packed_floats(literal: &Literal) -> Option<(ElementType, u64)> {
     let fits = literal.shape().element == Element::F32 && literal.shape().lanes <= PACKED_FLOATS;
     let bytes = (0..).zip(literal.lanes()).map(|(lane, bits)| Some(small_float(bits)? << (8 * lane)));
-    Some((ElementType::Vf, fits.then(|| bytes.sum::<Option<u64>>())??))
+    Some((ElementType::VF, fits.then(|| bytes.sum::<Option<u64>>())??))
 }
 
 /// A recipe for a device that has `vf` immediates, if they hold every lane and do better than a fill with patches.
@@ -179,7 +179,7 @@ mod tests {
     #[test]
     fn nibbles_are_packed_only_if_one_signedness_fits_all() {
         assert_eq!(packed(&literal(Element::I16, &[-1, 7])), Some((ElementType::V, 0x7f)));
-        assert_eq!(packed(&literal(Element::I16, &[1, 9])), Some((ElementType::Uv, 0x91)));
+        assert_eq!(packed(&literal(Element::I16, &[1, 9])), Some((ElementType::UV, 0x91)));
         assert_eq!(packed(&literal(Element::I16, &[-1, 9])), None);
     }
 

@@ -28,16 +28,16 @@ pub fn check(dpas: &Operands, is_paired: bool, device: &Device) -> Checked {
     if columns != lanes {
         return Err(Refusal::unsupported(format_args!("dpas on {name} has {lanes} columns, not {columns}")));
     }
-    require!(a == b || bits(a).max(bits(b)) <= 8, "dpas cannot multiply {a} by {b}");
+    require!(a == b || a.bits().max(b.bits()) <= 8, "dpas cannot multiply {a:#} by {b:#}");
     if a == Precision::Tf32 && lanes != WIDE_DPAS_LANES {
         return Err(Refusal::unsupported(format_args!("dpas on {name} does not take tf32")));
     }
     let mut sums = dpas.accumulator.into_iter().chain([dpas.result]).map(|sum| sum.element);
     if let Some(sum) = sums.find(|&sum| !can_hold_sums(sum, a, lanes)) {
-        return Err(Refusal::unsupported(format_args!("dpas on {name} cannot sum products of {a} in {sum}")));
+        return Err(Refusal::unsupported(format_args!("dpas on {name} cannot sum products of {a:#} in {sum}")));
     }
-    let inner = DPAS_DEPTH * (32 / bits(a).max(bits(b))).min(8);
-    let register_rows = 8 * device.grf_bytes / (inner * bits(a));
+    let inner = DPAS_DEPTH * (32 / a.bits().max(b.bits())).min(8);
+    let register_rows = 8 * device.grf_bytes / (inner * a.bits());
     let own_rows = if is_paired { rows.div_ceil(2).next_multiple_of(register_rows).min(rows) } else { rows };
     check_matrix(if is_paired { "its share of A" } else { "A" }, dpas.a, [own_rows, inner], a)?;
     check_matrix("B", dpas.b, [inner, lanes], b)
@@ -46,26 +46,15 @@ pub fn check(dpas: &Operands, is_paired: bool, device: &Device) -> Checked {
 pub fn can_hold_sums(sum: Element, factors: Precision, lanes: u32) -> bool {
     match (sum, factors) {
         (Element::BF16, Precision::Bf16) | (Element::F16, Precision::F16) => lanes == WIDE_DPAS_LANES,
-        _ => sum == if bits(factors) > 8 { Element::F32 } else { Element::I32 },
+        _ => sum == if factors.bits() > 8 { Element::F32 } else { Element::I32 },
     }
 }
 
 fn check_matrix(name: &str, given: Shape, [rows, columns]: [u32; 2], precision: Precision) -> Checked {
-    let (needed, given) = (rows * columns * bits(precision) / 8, given.bytes());
+    let (needed, given) = (rows * columns * precision.bits() / 8, given.bytes());
     require!(
         given == needed,
-        "dpas needs {needed} bytes for {name}, which is {rows} by {columns} of {precision}, not {given}"
+        "dpas needs {needed} bytes for {name}, which is {rows} by {columns} of {precision:#}, not {given}"
     );
     Ok(())
-}
-
-fn bits(precision: Precision) -> u32 {
-    use Precision::*;
-    match precision {
-        U2 | S2 => 2,
-        U4 | S4 => 4,
-        U8 | S8 => 8,
-        Bf16 | F16 => 16,
-        Tf32 => 32,
-    }
 }

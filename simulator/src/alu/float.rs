@@ -12,9 +12,9 @@ impl Values {
     fn float_bits(&self, lane: usize) -> u64 {
         let (bits, sign) = (self.bits[lane], 1 << (8 * self.ty.bytes() - 1));
         match self.modifier {
-            Some(Modifier::Negate) => bits ^ sign,
+            Some(Modifier::Neg) => bits ^ sign,
             Some(Modifier::Abs) => bits & !sign,
-            Some(Modifier::NegatedAbs) => bits | sign,
+            Some(Modifier::NegAbs) => bits | sign,
             _ => bits,
         }
     }

@@ -11,9 +11,9 @@ impl Values {
         let value = extend(self.bits[lane].into(), 8 * self.ty.bytes(), self.ty.is_signed());
         match self.modifier {
             None => value,
-            Some(Modifier::Negate) => -value,
+            Some(Modifier::Neg) => -value,
             Some(Modifier::Abs) => value.abs(),
-            Some(Modifier::NegatedAbs) => -value.abs(),
+            Some(Modifier::NegAbs) => -value.abs(),
             Some(Modifier::Not) => !value,
         }
     }

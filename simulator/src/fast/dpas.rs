@@ -50,8 +50,8 @@ impl Decoded {
     #[inline(always)]
     fn on_floats<const COLUMNS: usize, const PER_STAGE: usize>(&self, registers: &mut [u8]) -> bool {
         let ty = match self.a.1 {
-            Precision::HF => Type::HF,
-            Precision::BF => Type::BF,
+            Precision::F16 => Type::HF,
+            Precision::Bf16 => Type::BF,
             _ => Type::F,
         };
         let (mut a, mut b) = ([[[0.0; PER_STAGE]; STAGES]; MAX_ROWS], [[[0.0; PER_STAGE]; COLUMNS]; STAGES]);
@@ -112,9 +112,9 @@ impl Decoded {
 #[multiversion(targets("x86_64+avx2+fma"))]
 fn multiply(dpas: &Decoded, registers: &mut [u8]) -> bool {
     match (dpas.columns, dpas.a.1) {
-        (8, Precision::HF | Precision::BF) => dpas.on_floats::<8, 2>(registers),
-        (16, Precision::HF | Precision::BF) => dpas.on_floats::<16, 2>(registers),
-        (16, Precision::TF32) => dpas.on_floats::<16, 1>(registers),
+        (8, Precision::F16 | Precision::Bf16) => dpas.on_floats::<8, 2>(registers),
+        (16, Precision::F16 | Precision::Bf16) => dpas.on_floats::<16, 2>(registers),
+        (16, Precision::Tf32) => dpas.on_floats::<16, 1>(registers),
         (8, precision) if !precision.is_float() => dpas.on_integers::<8>(registers),
         (16, precision) if !precision.is_float() => dpas.on_integers::<16>(registers),
         _ => false,

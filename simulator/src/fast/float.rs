@@ -80,9 +80,9 @@ impl Input {
     fn floats<const N: usize>(&self, registers: &[u8], control: Control) -> [f64; N] {
         let (bits, sign) = (self.bits::<N>(registers), sign_bit(self.ty));
         let (kept, flipped) = match self.modifier {
-            Some(Modifier::Negate) => (!0, sign),
+            Some(Modifier::Neg) => (!0, sign),
             Some(Modifier::Abs) => (!sign, 0),
-            Some(Modifier::NegatedAbs) => (!sign, sign),
+            Some(Modifier::NegAbs) => (!sign, sign),
             _ => (!0, 0),
         };
         decode(lanes(|lane| bits[lane] & kept ^ flipped), self.ty, control)

@@ -18,9 +18,9 @@ impl Input {
         let values: [i64; N] = lanes(|lane| (bits[lane] as i64 ^ sign).wrapping_sub(sign));
         match self.modifier {
             None => values,
-            Some(Modifier::Negate) => lanes(|lane| values[lane].wrapping_neg()),
+            Some(Modifier::Neg) => lanes(|lane| values[lane].wrapping_neg()),
             Some(Modifier::Abs) => lanes(|lane| values[lane].wrapping_abs()),
-            Some(Modifier::NegatedAbs) => lanes(|lane| values[lane].wrapping_abs().wrapping_neg()),
+            Some(Modifier::NegAbs) => lanes(|lane| values[lane].wrapping_abs().wrapping_neg()),
             Some(Modifier::Not) => lanes(|lane| !values[lane]),
         }
     }
@@ -45,7 +45,7 @@ impl Decoded {
             }
             _ if self.saturate => false,
             Mov | Sel | Add | Add3 | Mul | Mulh | Mad | And | Or | Xor | Not | Shl | Shr => all(|source| {
-                source.ty != Type::UQ || !matches!(source.modifier, Some(Modifier::Abs | Modifier::NegatedAbs))
+                source.ty != Type::UQ || !matches!(source.modifier, Some(Modifier::Abs | Modifier::NegAbs))
             }),
             Avg | Min | Max | Asr | Cmp(_) => all(Input::is_exact),
             _ => false,

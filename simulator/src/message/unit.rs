@@ -137,7 +137,7 @@ impl Thread<'_> {
         let offsets = self.pixel_offsets(message, image, mask);
         let sources = ["value", "expected"].map(|name| message.payload(name));
         let [value, expected] = sources.map(|source| self.payload(source, 4, mask));
-        let first = if op.sources() == 2 { expected } else { value };
+        let first = if op.inputs() == 2 { expected } else { value };
         for lane in mask.lanes() {
             let (offset, bytes) = offsets[lane].map_or((0, 0), |offset| (offset, 4));
             let cells = self.memory.at(target, offset, bytes, 4)?;

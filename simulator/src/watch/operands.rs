@@ -125,7 +125,7 @@ pub(super) fn is_prefetch(operation: &Operation) -> bool {
 }
 
 pub(super) fn is_compare_swap(op: AtomicOp) -> bool {
-    matches!(op, AtomicOp::CompareSwap | AtomicOp::FloatCompareSwap)
+    matches!(op, AtomicOp::CompareExchange | AtomicOp::FcompareExchange)
 }
 
 /// The loads after which the next message that writes is a compare-and-swap. A loop around one starts with such a

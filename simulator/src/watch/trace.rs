@@ -197,9 +197,9 @@ fn sums(thread: &Thread<'_>, dpas: &Dpas, raw: Raw) -> Operand {
 fn factors(thread: &Thread<'_>, dpas: &Dpas, a_bytes: u32) -> impl Iterator<Item = Operand> + use<> {
     use genx_visa::Precision;
     let ty = match dpas.a_precision {
-        Precision::HF => Type::HF,
-        Precision::BF => Type::BF,
-        Precision::TF32 => Type::F,
+        Precision::F16 => Type::HF,
+        Precision::Bf16 => Type::BF,
+        Precision::Tf32 => Type::F,
         _ => Type::UD,
     };
     let b_bytes = dpas.b_bytes(thread.instruction().execution.size);

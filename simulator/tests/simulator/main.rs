@@ -64,7 +64,7 @@ fn kernel(lines: &str) -> String {
     let mut text = String::from(".kernel k\n");
     for name in ["x", "y", "r"] {
         text += &format!(".decl {name} v_type=G type=ud num_elts=256 align=GRF\n");
-        for ty in Type::ALL.iter().filter(|ty| ty.packed_lanes().is_none()) {
+        for ty in Type::ALL.iter().filter(|ty| ty.suits_variables()) {
             text += &format!(".decl {name}_{ty} v_type=G type={ty} num_elts={} alias=<{name}, 0>\n", 1024 / ty.bytes());
         }
     }

@@ -63,7 +63,7 @@ impl Predicate {
     }
 }
 
-keywords! {
+stored_keywords! {
     /// Gives all lanes one value, made from every declared bit of a predicate, whatever the execution size.
     pub enum Reduction {
         Any = "any",
@@ -182,7 +182,7 @@ impl Dpas {
     }
 }
 
-keywords! {
+stored_keywords! {
     /// The type of the elements that `dpas` multiplies.
     pub enum Precision {
         U2 = "u2",
@@ -191,9 +191,9 @@ keywords! {
         S4 = "s4",
         U8 = "u8",
         S8 = "s8",
-        BF = "bf",
-        HF = "hf",
-        TF32 = "tf32",
+        Bf16 = "bf" | "bf16",
+        F16 = "hf" | "f16",
+        Tf32 = "tf32",
     }
 }
 
@@ -204,8 +204,8 @@ impl Precision {
             Self::U2 | Self::S2 => 2,
             Self::U4 | Self::S4 => 4,
             Self::U8 | Self::S8 => 8,
-            Self::BF | Self::HF => 16,
-            Self::TF32 => 32,
+            Self::Bf16 | Self::F16 => 16,
+            Self::Tf32 => 32,
         }
     }
 

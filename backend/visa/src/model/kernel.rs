@@ -70,23 +70,24 @@ pub struct Input {
     pub bytes: u32,
 }
 
-keywords! {
+stored_keywords! {
     /// What an input holds.
     pub enum InputKind {
         /// The next explicit argument.
-        Argument = ".input",
+        Argument = ".input" | "argument",
         /// 3 x `uw`, or from the CM runtime 3 x `ud`: the thread's place in its group.
-        LocalId = ".implicit_LOCAL_ID",
+        LocalId = ".implicit_LOCAL_ID" | "local_id",
         /// 3 x `ud`: the threads in a group.
-        LocalSize = ".implicit_LOCAL_SIZE",
+        LocalSize = ".implicit_LOCAL_SIZE" | "local_size",
         /// 3 x `ud`: the number of groups.
-        GroupCount = ".implicit_GROUP_COUNT",
+        GroupCount = ".implicit_GROUP_COUNT" | "group_count",
         /// `uq`: the address of this thread's own [`Kernel::private_bytes`], aligned to 64 bytes.
-        PrivateBase = ".implicit_UNDEFINED_12",
+        PrivateBase = ".implicit_UNDEFINED_12" | "private_base",
+        /// `uq`: the address of the [print buffer](crate::printf).
+        PrintBuffer = ".implicit_UNDEFINED_11" | "print_buffer",
+    } else {
         /// `uq`: the address of the runtime's description of the launch, for stack calls on skl and tgllp.
         ImplicitArguments = ".implicit_UNDEFINED_15",
-        /// `uq`: the address of the [print buffer](crate::printf).
-        PrintBuffer = ".implicit_UNDEFINED_11",
         /// Whatever the registers at its offset hold: no part of the payload.
         Bound = ".implicit_UNDEFINED_16",
     }

@@ -121,7 +121,7 @@ pub struct LscFence {
     pub scope: FenceScope,
 }
 
-keywords! {
+stored_keywords! {
     /// What a fence does to the cache.
     pub enum FenceOp {
         None = "none",
@@ -129,18 +129,18 @@ keywords! {
         Invalidate = "invalidate",
         Discard = "discard",
         Clean = "clean",
-        FlushL3 = "flushl3",
+        FlushL3 = "flushl3" | "flush_l3",
     }
 }
 
-keywords! {
+stored_keywords! {
     pub enum FenceScope {
         Group = "group",
         Local = "local",
         Tile = "tile",
         Gpu = "gpu",
         Gpus = "gpus",
-        SystemRelease = "sysrel",
-        SystemAcquire = "sysacq",
+        System = "sysrel" | "system",
+        SystemAcquire = "sysacq" | "system_acquire",
     }
 }

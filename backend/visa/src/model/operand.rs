@@ -66,14 +66,14 @@ impl Region {
     }
 }
 
-keywords! {
+stored_keywords! {
     /// What is done to a source before the operation.
     pub enum Modifier {
-        Negate = "(-)",
-        Abs = "(abs)",
-        NegatedAbs = "(-abs)",
+        Neg = "(-)" | "neg",
+        Abs = "(abs)" | "abs",
+        NegAbs = "(-abs)" | "neg_abs",
         /// Only on `and`, `or`, `xor` and `not`.
-        Not = "(~)",
+        Not = "(~)" | "not",
     }
 }
 

@@ -33,8 +33,23 @@ impl Space {
     }
 
     /// The unit that serves LSC messages to this memory.
-    pub const fn unit(self) -> &'static str {
-        if matches!(self, Self::Shared) { "slm" } else { "ugm" }
+    pub const fn unit(self) -> LscUnit {
+        if matches!(self, Self::Shared) { LscUnit::Slm } else { LscUnit::Ugm }
+    }
+}
+
+stored_keywords! {
+    /// A unit that serves LSC messages to memory.
+    pub enum LscUnit {
+        Ugm = "ugm",
+        Slm = "slm",
+    }
+}
+
+impl LscUnit {
+    /// The memory that it serves, unless a message names a surface.
+    pub const fn space(self) -> Space {
+        if matches!(self, Self::Slm) { Space::Shared } else { Space::Global }
     }
 }
 

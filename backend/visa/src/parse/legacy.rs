@@ -89,7 +89,7 @@ impl Parser<'_> {
             Addressing::Svm => (first, [second, third]),
             Addressing::Surface => (third, [first, second]),
         };
-        if op == AtomicOp::CompareSwap {
+        if op == AtomicOp::CompareExchange {
             sources.reverse();
         }
         Ok(Operation::LegacyAtomic(LegacyAtomic { op, space, bytes, addresses, destination, sources }))

@@ -5,7 +5,8 @@ use super::cursor::Result;
 use super::instruction::Suffixes;
 use crate::{
     AddressSize, AtomicOp, Block2d, BlockShape, Cache, Caching, Channels, DataSize, Direction, Element, FenceOp,
-    FenceScope, Lsc, LscAccess, LscAddress, LscFence, LscShape, Operation, Raw, Scalar, Space, Type, VariableKind,
+    FenceScope, Lsc, LscAccess, LscAddress, LscFence, LscShape, LscUnit, Operation, Raw, Scalar, Space, Type,
+    VariableKind,
 };
 
 impl Parser<'_> {
@@ -92,7 +93,7 @@ impl Parser<'_> {
     }
 
     pub(super) fn block_2d(&mut self, direction: Direction, suffixes: &mut Suffixes<'_>) -> Result<Operation> {
-        suffixes.required(|space| (space == Space::Global.unit()).then_some(()))?;
+        suffixes.required(|space| (space == Space::Global.unit().name()).then_some(()))?;
         let loaded = (direction == Direction::Load).then(|| self.payload(block_shape)).transpose()?;
         self.cursor.expect("flat[")?;
         let first = self.element()?;
@@ -152,7 +153,7 @@ struct Address {
 
 fn lsc(access: LscAccess, address: &Address, shape: LscShape, suffixes: &mut Suffixes<'_>) -> Result<Lsc> {
     let space = match address.binding {
-        Some(surface) => suffixes.required(|text| (text == surface.unit()).then_some(surface))?,
+        Some(surface) => suffixes.required(|text| (text == surface.unit().name()).then_some(surface))?,
         None => match suffixes.required(unit)? {
             Space::Global if address.address.size == AddressSize::A32 => Space::Stateless,
             space => space,
@@ -162,7 +163,7 @@ fn lsc(access: LscAccess, address: &Address, shape: LscShape, suffixes: &mut Suf
 }
 
 fn unit(text: &str) -> Option<Space> {
-    [Space::Global, Space::Shared].into_iter().find(|space| space.unit() == text)
+    LscUnit::from_name(text).map(LscUnit::space)
 }
 
 fn caching(suffixes: &mut Suffixes<'_>) -> Caching {
@@ -172,8 +173,8 @@ fn caching(suffixes: &mut Suffixes<'_>) -> Caching {
 
 fn data_size(text: &str) -> Option<DataSize> {
     match text {
-        "d8u32" => Some(DataSize::D8U32),
-        "d16u32" => Some(DataSize::D16U32),
+        "d8u32" => Some(DataSize::D8u32),
+        "d16u32" => Some(DataSize::D16u32),
         _ => DataSize::from_name(text),
     }
 }

@@ -302,7 +302,7 @@ impl<'a> Parser<'a> {
     }
 
     fn ty(&mut self) -> Result<Type> {
-        self.cursor
-            .word("a type", b"", |word| Type::ALL.iter().copied().find(|ty| ty.name().eq_ignore_ascii_case(word)))
+        let mut types = Type::ALL.iter().copied().filter(|&ty| ty != Type::Bool);
+        self.cursor.word("a type", b"", |word| types.find(|ty| ty.name().eq_ignore_ascii_case(word)))
     }
 }

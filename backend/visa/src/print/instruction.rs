@@ -191,7 +191,7 @@ impl Printer<'_, '_> {
         let head = format_args!("{op}{width} {}{}", self.execution, In(self.kernel, atomic.space));
         let [addresses, destination] = [atomic.addresses, atomic.destination].map(|raw| In(self.kernel, raw));
         let mut sources = atomic.sources.map(|raw| In(self.kernel, raw));
-        if atomic.op == AtomicOp::CompareSwap {
+        if atomic.op == AtomicOp::CompareExchange {
             sources.reverse();
         }
         let [first, second] = sources;

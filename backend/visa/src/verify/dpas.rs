@@ -15,10 +15,10 @@ impl Verifier<'_> {
         require!(mixable || a_precision == b_precision, "precisions {b_precision} and {a_precision} do not mix");
         // Only the wide systolic array has tf32 and 16-bit accumulators.
         let wide = lanes == 16;
-        self.has(wide || a_precision != Precision::TF32, "dpas on tf32")?;
+        self.has(wide || a_precision != Precision::Tf32, "dpas on tf32")?;
         let sum_types: &[Type] = match a_precision {
-            Precision::BF if wide => &[Type::F, Type::BF],
-            Precision::HF if wide => &[Type::F, Type::HF],
+            Precision::Bf16 if wide => &[Type::F, Type::BF],
+            Precision::F16 if wide => &[Type::F, Type::HF],
             _ if a_precision.is_float() => &[Type::F],
             _ => &[Type::D, Type::UD],
         };

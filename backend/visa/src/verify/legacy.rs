@@ -78,9 +78,9 @@ impl Verifier<'_> {
         require!(op.legacy_name().is_some(), "legacy messages have no atomic {op}");
         one_of("the size", bytes, if space == Space::Global && !op.is_float() { &[2, 4, 8] } else { &[2, 4] })?;
         self.has(bytes != 2 || self.device.legacy_atomics_16, "16-bit atomics")?;
-        let signed = matches!(op, AtomicOp::SignedMin | AtomicOp::SignedMax);
+        let signed = matches!(op, AtomicOp::Smin | AtomicOp::Smax);
         // The hardware has these, but the checks in the finalizers take them for other operations.
-        let is_misread = signed || op.is_float() || op == AtomicOp::CompareSwap;
+        let is_misread = signed || op.is_float() || op == AtomicOp::CompareExchange;
         require!(space == Space::Global || bytes != 2 || !is_misread, "dword_atomic.16 cannot do {op}");
         let expected = if op.is_float() { Some(Type::F) } else { Type::integer(bytes.max(4), signed) };
         let types = self.atomic_operands(op, atomic.destination, atomic.sources, lanes * bytes.max(4))?;

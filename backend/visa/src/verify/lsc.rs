@@ -80,7 +80,7 @@ impl Verifier<'_> {
             one_of("the data size of a transposed message", shape.size, &[D32, D64])?;
             one_of("the vector size", shape.vector, &[1, 2, 3, 4, 8, 16, 32, 64])?;
         } else {
-            one_of("the data size", shape.size, &[D8U32, D16U32, D32, D64])?;
+            one_of("the data size", shape.size, &[D8u32, D16u32, D32, D64])?;
             one_of(
                 "the vector size",
                 shape.vector,
@@ -99,10 +99,10 @@ impl Verifier<'_> {
     fn lsc_atomic(self, op: AtomicOp, shape: LscShape, space: Space) -> Checked {
         use DataSize::*;
         require!(shape.vector == 1 && !shape.transposed, "an atomic has one element per lane, and is not transposed");
-        one_of("the data size of an atomic", shape.size, &[D16U32, D32, D64])?;
-        let adds_floats = matches!(op, AtomicOp::FloatAdd | AtomicOp::FloatSub);
+        one_of("the data size of an atomic", shape.size, &[D16u32, D32, D64])?;
+        let adds_floats = matches!(op, AtomicOp::Fadd | AtomicOp::Fsub);
         let exists = match (space == Space::Shared, shape.size) {
-            (true, D64) => op == AtomicOp::CompareSwap && self.device.slm_atomic_cas64,
+            (true, D64) => op == AtomicOp::CompareExchange && self.device.slm_atomic_cas64,
             (false, D64) => !op.is_float() || (adds_floats && self.device.atomic_add_f64),
             (false, D32) => true,
             _ => !adds_floats,
@@ -118,9 +118,9 @@ impl Verifier<'_> {
         sources: [Raw; 2],
         bytes: u32,
     ) -> Checked<Vec<Type>> {
-        let (used, unused) = sources.split_at(op.sources());
+        let (used, unused) = sources.split_at(op.inputs());
         let complete = used.iter().all(|source| !source.is_null()) && unused.iter().all(|&source| source == Raw::NULL);
-        require!(complete, "this atomic takes {} data operands", op.sources());
+        require!(complete, "this atomic takes {} data operands", op.inputs());
         let returned = self.optional_raw(destination, bytes)?;
         used.iter().map(|&source| self.raw(source, bytes)).chain(returned.map(Ok)).collect()
     }

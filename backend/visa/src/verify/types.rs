@@ -93,10 +93,10 @@ impl Verifier<'_> {
         };
         // A modifier of a float that is being converted is no integer operation.
         let modified = modifiers(alu).filter(|_| !sources[0].is_float()).map(|modifier| match modifier {
-            Modifier::Negate => Int64Op::Add,
+            Modifier::Neg => Int64Op::Add,
             // Intel's compiler widens the magnitude of a dword in one move.
             Modifier::Abs if sources.iter().all(|ty| ty.bytes() < 8) => Int64Op::Add,
-            Modifier::Abs | Modifier::NegatedAbs => Int64Op::Abs,
+            Modifier::Abs | Modifier::NegAbs => Int64Op::Abs,
             Modifier::Not => Int64Op::Logic,
         });
         let saturated = (alu.saturate && !has_float).then_some(Int64Op::Saturate);

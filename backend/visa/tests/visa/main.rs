@@ -8,7 +8,7 @@ use genx_visa::{Device, Program, parse, verify};
 /// Views of 1 KB as `ub`, `d` and so on, a second variable, predicates, addresses, surfaces and a sampler.
 fn declarations() -> String {
     let mut text = String::from(".decl bytes v_type=G type=ub num_elts=1024 align=GRF\n");
-    for ty in genx_visa::Type::ALL.iter().filter(|ty| ty.packed_lanes().is_none()) {
+    for ty in genx_visa::Type::ALL.iter().filter(|ty| ty.suits_variables()) {
         text += &format!(".decl v{ty} v_type=G type={ty} num_elts={} alias=<bytes, 0>\n", 1024 / ty.bytes());
     }
     text + ".decl small v_type=G type=ud num_elts=4 align=dword

@@ -88,7 +88,7 @@ fn read<'c>(s: &Site<'_, 'c>, register: Predefined) -> Result<'c, Value<'c>> {
     let whole = whole.ok_or_else(|| s.error(format_args!("{register} cannot be read as {result}")))?;
     let (mut value, mut offset) = (b.undef(whole), 0);
     while let Some(log) = (whole.lanes.min(elements) - offset).checked_ilog2() {
-        let read = genx::ReadRegister { name: register.name().to_owned(), offset };
+        let read = genx::ReadRegister { name: register, offset };
         value = b.insert(value, b.value(read, element.vector(1 << log)), offset);
         offset += 1 << log;
     }
@@ -96,7 +96,7 @@ fn read<'c>(s: &Site<'_, 'c>, register: Predefined) -> Result<'c, Value<'c>> {
 }
 
 fn write<'c>(s: &Site<'_, 'c>, register: Predefined, offset: u32, value: Value<'c>) {
-    s.b.op(genx::WriteRegister { name: register.name().to_owned(), offset, value });
+    s.b.op(genx::WriteRegister { name: register, offset, value });
 }
 
 fn write_operand<'c>(s: &Site<'_, 'c>, register: Predefined, offset: u32) -> Result<'c> {
@@ -117,7 +117,7 @@ fn write_numbered<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
 /// A debugger that is attached stops the thread here.
 fn raise_exception<'c>(s: &Site<'_, 'c>) -> Result<'c> {
     const SOFTWARE_EXCEPTION: i64 = 1 << 29;
-    let exceptions = s.b.value(genx::ReadRegister { name: Cr0.name().to_owned(), offset: 1 }, Element::I32.scalar());
+    let exceptions = s.b.value(genx::ReadRegister { name: Cr0, offset: 1 }, Element::I32.scalar());
     write(s, Cr0, 1, s.b.alu_by(AluOp::Or, exceptions, SOFTWARE_EXCEPTION));
     Ok(())
 }

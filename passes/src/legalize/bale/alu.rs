@@ -1,6 +1,6 @@
 //! An ALU bale while it is being put together, and what it costs.
 
-use genx_dialects::{ElementType, Form, Instruction, Modifier, Operand, Whole, visa};
+use genx_dialects::{ElementType, Form, Instruction, Operand, Whole, visa};
 use genx_visa::Opcode;
 
 use super::Baler;
@@ -34,15 +34,16 @@ impl<'c> Bale<'c> {
     /// Whether the bale copies bits as they are.
     pub fn is_plain_move(&self) -> bool {
         let copies = match self.sources[0].form {
-            Form::Immediate(immediate) => !matches!(immediate.ty, ElementType::V | ElementType::Uv | ElementType::Vf),
-            form => region_of(form, self.lanes)
-                .is_some_and(|source| source.ty == self.ty() && source.modifier == Modifier::None),
+            Form::Immediate(immediate) => immediate.ty.packed_lanes().is_none(),
+            form => {
+                region_of(form, self.lanes).is_some_and(|source| source.ty == self.ty() && source.modifier.is_none())
+            }
         };
         self.opcode == Opcode::Mov && !self.saturate && copies
     }
 
     pub fn converts_bf16(&self) -> bool {
-        self.operands().any(|operand| region_of(operand.form, 1).is_some_and(|direct| direct.ty == ElementType::Bf))
+        self.operands().any(|operand| region_of(operand.form, 1).is_some_and(|direct| direct.ty == ElementType::BF))
     }
 
     /// Whether the bale is a conversion that takes only direct regions, and no guard.
@@ -72,7 +73,7 @@ impl<'c> Bale<'c> {
     }
 
     pub fn into_instruction(self, split: Split) -> Instruction<'c> {
-        let operation = visa::Alu { opcode: self.opcode.to_string(), saturate: self.saturate };
+        let operation = visa::Alu { opcode: self.opcode, saturate: self.saturate };
         Instruction { pieces: split.sizes, ..Instruction::new(operation, self.lanes, self.operands().collect()) }
     }
 }

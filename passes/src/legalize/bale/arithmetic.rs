@@ -1,6 +1,6 @@
 //! The opcode for each arithmetic op, and what it lets its sources take in.
 
-use genx_dialects::{AluOp, CastOp, Element, ElementType, Literal, Modifier, Operand, Region, Shape, genx, ir::Value};
+use genx_dialects::{AluOp, CastOp, Element, Literal, Modifier, Operand, Region, Shape, genx, ir::Value};
 use genx_visa::{Device, Opcode};
 
 use super::selection::{absorbable, select};
@@ -70,7 +70,7 @@ pub fn integer<'c>(
         _ => return None,
     };
     let sources = match kind {
-        Abs => vec![first.modified(inputs[0], Modifier::Abs)],
+        Abs => vec![first.modified(inputs[0], Some(Modifier::Abs))],
         Sub if let Some(bits) = inputs[1].splat_bits() => {
             vec![first.source(inputs[0]), second.immediate(&Literal::splat(shape, bits.wrapping_neg()))?]
         }
@@ -78,7 +78,7 @@ pub fn integer<'c>(
         Sub | SsubSat | UsubSat => vec![first.source(inputs[0]), second.negated(inputs[1])],
         _ => [first, second].into_iter().zip(inputs).map(|(reading, input)| reading.source(input)).collect(),
     };
-    let bale = Bale::new(opcode, ElementType::of(shape.element, first.signed), shape.lanes, sources);
+    let bale = Bale::new(opcode, shape.element.visa_type(first.signed), shape.lanes, sources);
     Some(Bale { saturate: matches!(kind, SaddSat | UaddSat | SsubSat | UsubSat), ..bale })
 }
 
@@ -87,7 +87,7 @@ fn with_word_factor<'c>([x, y]: [Value<'c>; 2], reading: Reading) -> Option<Vec<
     let (shape, is_dword) =
         (x.shape(), |value: Value<'c>| reading.source(value).value == Some(without_bitcasts(value)));
     let low_words = |value| {
-        let ty = ElementType::of(Element::I16, word_extension(value)? == CastOp::Sext);
+        let ty = Element::I16.visa_type(word_extension(value)? == CastOp::Sext);
         Some(Operand::direct(without_bitcasts(value), ty, Region::strided(0, shape.lanes, 2)))
     };
     (shape.element == Element::I32 && shape.lanes > 1 && is_dword(x) && is_dword(y)).then_some(())?;
@@ -122,20 +122,17 @@ pub fn float<'c>(genx::Alu { kind, inputs, .. }: genx::Alu<'c>, shape: Shape, de
     let reading = if kind == Fma { Reading { immediates: Immediates::None, ..Reading::FLOAT } } else { Reading::FLOAT };
     let sources = match (kind, inputs.last()?.splat_bits()) {
         (Fneg, _) => vec![reading.negated(inputs[0])],
-        (Fabs, _) => vec![reading.modified(inputs[0], Modifier::Abs)],
+        (Fabs, _) => vec![reading.modified(inputs[0], Some(Modifier::Abs))],
         (Fsub, Some(bits)) => {
             vec![
                 reading.source(inputs[0]),
-                Operand::immediate(ElementType::of(shape.element, true), bits ^ shape.element.sign_bit()),
+                Operand::immediate(shape.element.visa_type(true), bits ^ shape.element.sign_bit()),
             ]
         }
         (Fsub, None) => vec![reading.source(inputs[0]), reading.negated(inputs[1])],
         _ => inputs.into_iter().map(|input| reading.source(input)).collect(),
     };
-    Some(Bale {
-        saturate: kind == Fsat,
-        ..Bale::new(opcode, ElementType::of(shape.element, true), shape.lanes, sources)
-    })
+    Some(Bale { saturate: kind == Fsat, ..Bale::new(opcode, shape.element.visa_type(true), shape.lanes, sources) })
 }
 
 fn saturated_float<'c>(input: Value<'c>, device: &Device) -> Option<Bale<'c>> {

@@ -1,6 +1,6 @@
 //! A cast is a move, or the narrower destination of the instruction before it.
 
-use genx_dialects::{CastOp, Element, ElementType, Form, Operand, Whole, genx, ir::Value};
+use genx_dialects::{CastOp, Element, Form, Operand, Whole, genx, ir::Value};
 use genx_visa::{Device, Opcode};
 
 use super::selection::{absorbable, copy_of_view, select};
@@ -15,14 +15,14 @@ pub fn cast<'c>(genx::Cast { kind, input }: genx::Cast<'c>, result: Value<'c>, d
     let (from, shape) = (input.shape().element, result.shape());
     let (from_signed, to_signed) =
         (matches!(kind, Sext | ClampSs | ClampSu | Sitofp), matches!(kind, Sext | ClampSs | ClampUs | Fptosi));
-    let ty = ElementType::of(shape.element, to_signed);
+    let ty = shape.element.visa_type(to_signed);
     let saturate = matches!(kind, ClampSs | ClampSu | ClampUs | ClampUu | Fptosi | Fptoui);
     if matches!(kind, Trunc | ClampSs | ClampSu)
         && from.bytes() <= 4
         && let Some(inner) = absorbable(input).and_then(|op| select(op, device))
         && if saturate { is_exact_sum(&inner) } else { may_truncate(&inner) }
     {
-        let ty = if saturate { ty } else { ElementType::of(shape.element, inner.ty().is_signed()) };
+        let ty = if saturate { ty } else { shape.element.visa_type(inner.ty().is_signed()) };
         return Some(Bale { saturate, destination: Operand::bare(Form::Whole(Whole { ty })), ..inner });
     }
     let reading = match (kind, shape.element) {
@@ -47,7 +47,7 @@ fn may_truncate(bale: &Bale) -> bool {
 /// Whether the bale adds numbers so small that its signed result cannot wrap.
 fn is_exact_sum(bale: &Bale) -> bool {
     let is_small = |source: &Operand| match source.form {
-        Form::Immediate(immediate) => immediate.ty.bytes() < bale.ty().bytes(),
+        Form::Immediate(immediate) => immediate.ty.unpacked().bytes() < bale.ty().bytes(),
         form => region_of(form, 1).is_some_and(|direct| direct.ty.bytes() < bale.ty().bytes()),
     };
     bale.opcode == Opcode::Add && !bale.saturate && bale.sources.iter().all(is_small)

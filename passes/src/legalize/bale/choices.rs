@@ -14,7 +14,7 @@ pub fn choose<'c>(genx::Select { condition, on_true, on_false }: genx::Select<'c
     let makes_mask = (on_true.splat_bits(), on_false.splat_bits()) == (Some(shape.element.all_ones()), Some(0));
     let compares_alike = |op: &Op| op.get::<genx::Icmp>().is_some_and(|compare| compare.lhs.shape() == shape);
     let as_compare = absorbable(condition).filter(|op| makes_mask && shape.element.bytes() <= 4 && compares_alike(op));
-    if let Some(bale) = as_compare.and_then(|op| compare(op, ElementType::of(shape.element, true))) {
+    if let Some(bale) = as_compare.and_then(|op| compare(op, shape.element.visa_type(true))) {
         return bale;
     }
     // Integers pass every bit unchanged, but not every device with doubles can select qwords.
@@ -24,7 +24,7 @@ pub fn choose<'c>(genx::Select { condition, on_true, on_false }: genx::Select<'c
     };
     Bale {
         guard: Some(guard(condition)),
-        ..Bale::new(Opcode::Sel, ElementType::of(element, false), shape.lanes, sources.into())
+        ..Bale::new(Opcode::Sel, element.visa_type(false), shape.lanes, sources.into())
     }
 }
 

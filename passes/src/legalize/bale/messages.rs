@@ -103,7 +103,7 @@ impl<'c> Baler<'c> {
             return false;
         }
         let Some(mut instruction) = self.message(maker, b.before(maker)) else { return false };
-        let ty = ElementType::of(made.shape().element, false);
+        let ty = made.shape().element.visa_type(false);
         let base = base.unwrap_or_else(|| b.undef(op.result().shape()));
         instruction.operands[0] = Operand::direct(base, ty, Region::run(start / ty.bytes(), made.shape().lanes));
         substitute(op, instruction, b);
@@ -166,7 +166,7 @@ impl<'c> Payloads<'_, 'c> {
             let shape = result.shape();
             let base = passthru.map_or_else(|| self.b.undef(shape), without_bitcasts);
             let region = Region::run(0, shape.lanes.max(room * message.vector));
-            Operand::direct(base, ElementType::of(shape.element, false), region)
+            Operand::direct(base, shape.element.visa_type(false), region)
         });
         let data = data.iter().map(|value| value.map_or(NULL, |value| with_room(value, message.vector)));
         let operands = [destination, with_room(address, 1)].into_iter().chain(data).chain(mask.map(guard));
@@ -195,7 +195,7 @@ impl<'c> Payloads<'_, 'c> {
         let mut place = self.scalar(address);
         if space == Space::Slm && aligned {
             // These messages count owords.
-            let shift = Bale::new(Opcode::Shr, ElementType::Ud, 1, vec![place, Operand::immediate(ElementType::Uw, 4)]);
+            let shift = Bale::new(Opcode::Shr, ElementType::UD, 1, vec![place, Operand::immediate(ElementType::UW, 4)]);
             place = self.computed(shift)?;
         }
         let owords = data.or(self.op.optional_result())?.shape().bytes() / 16;
@@ -204,7 +204,7 @@ impl<'c> Payloads<'_, 'c> {
 
     /// The scalar that `bale` gives, just before the message.
     pub fn computed(&self, bale: Bale<'c>) -> Option<Operand<'c>> {
-        let (shape, (bale, split)) = (bale.ty().element().scalar(), self.baler.split(&bale)?);
+        let (shape, (bale, split)) = (Element::of(bale.ty()).scalar(), self.baler.split(&bale)?);
         Some(self.scalar(self.b.value(bale.into_instruction(split), shape)))
     }
 
@@ -227,8 +227,7 @@ impl<'c> Payloads<'_, 'c> {
     }
 
     pub fn new_value(&self) -> Operand<'c> {
-        let whole =
-            |result: Value| Operand::bare(Form::Whole(Whole { ty: ElementType::of(result.shape().element, false) }));
+        let whole = |result: Value| Operand::bare(Form::Whole(Whole { ty: result.shape().element.visa_type(false) }));
         self.op.optional_result().map_or(NULL, whole)
     }
 
@@ -238,7 +237,7 @@ impl<'c> Payloads<'_, 'c> {
 
     /// `value` as `element`s, in place if it is a run of another value that starts on a register.
     pub fn payload(&self, value: Value<'c>, element: Element, room: u32) -> Operand<'c> {
-        let (ty, lanes) = (ElementType::of(element, false), value.shape().bytes() / element.bytes());
+        let (ty, lanes) = (element.visa_type(false), value.shape().bytes() / element.bytes());
         let starts_a_register = |region: Region| {
             region.is_contiguous(lanes) && (region.offset * ty.bytes()).is_multiple_of(self.baler.device.grf_bytes)
         };
@@ -252,7 +251,7 @@ impl<'c> Payloads<'_, 'c> {
 
     /// One integer from anywhere in a register, which a stride of 0 says.
     pub fn scalar(&self, value: Value<'c>) -> Operand<'c> {
-        let ty = ElementType::of(value.shape().element, false);
+        let ty = value.shape().element.visa_type(false);
         let (root, offset) =
             self.in_place(Operand::direct(without_bitcasts(value), ty, Region::run(0, 1)), 1, |_| true);
         Operand::direct(root.unwrap_or(value), ty, Region { offset, vstride: 0, width: 1, stride: 0 })

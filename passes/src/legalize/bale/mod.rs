@@ -20,7 +20,7 @@ use genx_dialects::{
     Function, Instruction, Operand, View, genx,
     ir::{Builder, Op, Result, Value},
 };
-use genx_visa::{Device, Mark};
+use genx_visa::{Device, Mark, Opcode};
 use rustc_hash::FxHashMap;
 
 use crate::{
@@ -88,7 +88,8 @@ impl<'c> Baler<'c> {
 
 /// The division that `instruction` does for a write or a select. A divisor of zero is reported at its line.
 fn absorbed_division<'c>(op: Op<'c>, instruction: &Instruction<'c>) -> Option<Op<'c>> {
-    let divides = matches!(&instruction.operation, View::VisaAlu(alu) if matches!(&*alu.opcode, "div" | "mod"));
+    let divides =
+        matches!(&instruction.operation, View::VisaAlu(alu) if matches!(alu.opcode, Opcode::Div | Opcode::Mod));
     (divides && op.get::<genx::Alu>().is_none()).then(|| without_bitcasts(op.operand(1)).definition())?
 }
 

@@ -1,6 +1,6 @@
 //! A move may use any element size that covers the same bytes.
 
-use genx_dialects::{Direct, Element, ElementType, Form, Literal, Operand, Region, Whole};
+use genx_dialects::{Direct, Element, Form, Literal, Operand, Region, Whole};
 use genx_visa::Device;
 
 use super::alu::Bale;
@@ -11,7 +11,7 @@ pub fn retyped<'c>(bale: &Bale<'c>, device: &Device) -> Option<Bale<'c>> {
     if !bale.is_plain_move() || bale.guard.is_some() {
         return None;
     }
-    let from = bale.ty().element();
+    let from = Element::of(bale.ty());
     let candidates: &[Element] = match from.bytes() {
         1 => &[Element::I32, Element::I16],
         2 | 8 => &[Element::I32],
@@ -53,7 +53,7 @@ impl Retyping {
     }
 
     fn operand<'c>(&self, operand: Operand<'c>) -> Option<Operand<'c>> {
-        let ty = ElementType::of(self.to, false);
+        let ty = self.to.visa_type(false);
         let form = match operand.form {
             Form::Whole(_) => Form::Whole(Whole { ty }),
             Form::Direct(direct) => Form::Direct(Direct::new(ty, self.region(direct.region())?)),

@@ -40,7 +40,7 @@ pub fn select<'c>(op: Op<'c>, device: &Device) -> Option<Bale<'c>> {
         View::Bitcast(genx::Bitcast { input })
             if input.shape().is_mask() && is_native_bitcast(input.shape(), shape) =>
         {
-            Some(Bale::new(Opcode::Mov, ElementType::Ud, 1, vec![flags(input)]))
+            Some(Bale::new(Opcode::Mov, ElementType::UD, 1, vec![flags(input)]))
         }
         view => super::special::select(view, shape),
     }
@@ -60,7 +60,7 @@ pub fn copy(value: Value<'_>) -> Bale<'_> {
     if shape.is_mask() {
         return Bale::new(Opcode::Or, ElementType::Bool, shape.lanes, vec![flags(value); 2]);
     }
-    Bale::new(Opcode::Mov, ElementType::of(shape.element.as_integer(), false), shape.lanes, vec![bits_of(value)])
+    Bale::new(Opcode::Mov, shape.element.as_integer().visa_type(false), shape.lanes, vec![bits_of(value)])
 }
 
 /// The move that does a read or a truncation.
@@ -75,7 +75,7 @@ fn constant<'c>(result: Value<'c>, literal: &Literal) -> Option<Bale<'c>> {
     }
     let (ty, bits) = packed(literal).or_else(|| packed_floats(literal))?;
     let shape = literal.shape();
-    Some(Bale::new(Opcode::Mov, ElementType::of(shape.element, true), shape.lanes, vec![Operand::immediate(ty, bits)]))
+    Some(Bale::new(Opcode::Mov, shape.element.visa_type(true), shape.lanes, vec![Operand::immediate(ty, bits)]))
 }
 
 fn on_predicates<'c>(view: View<'c>, result: Value<'c>) -> Option<Bale<'c>> {
@@ -85,12 +85,12 @@ fn on_predicates<'c>(view: View<'c>, result: Value<'c>) -> Option<Bale<'c>> {
         View::Alu(genx::Alu { kind, inputs, .. }) => (logic(kind)?, inputs.into_iter().map(flags).collect()),
         View::Read(_) => return Some(copy(result)).filter(|bale| bale.sources[0].value != Some(result)),
         View::Constant(genx::Constant { value }) if lanes <= PREDICATE_PART => {
-            let ty = if lanes <= 16 { ElementType::Uw } else { ElementType::Ud };
+            let ty = if lanes <= 16 { ElementType::UW } else { ElementType::UD };
             (Opcode::Setp, vec![Operand::immediate(ty, (0..).zip(value.lanes()).map(|(lane, bit)| bit << lane).sum())])
         }
         View::Bitcast(genx::Bitcast { input }) if is_native_bitcast(input.shape(), result.shape()) => (
             Opcode::Setp,
-            vec![Operand::direct(without_bitcasts(input), ElementType::Ud, Region::strided(0, lanes, 0))],
+            vec![Operand::direct(without_bitcasts(input), ElementType::UD, Region::strided(0, lanes, 0))],
         ),
         _ => return None,
     };

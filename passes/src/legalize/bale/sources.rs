@@ -48,17 +48,17 @@ impl Reading {
     }
 
     pub fn source<'c>(self, value: Value<'c>) -> Operand<'c> {
-        self.modified(value, Modifier::None)
+        self.modified(value, None)
     }
 
     pub fn negated<'c>(self, value: Value<'c>) -> Operand<'c> {
-        self.modified(value, Modifier::Neg)
+        self.modified(value, Some(Modifier::Neg))
     }
 
     /// `modifier` applies to `value`, whether or not this reading looks for more.
-    pub fn modified<'c>(self, value: Value<'c>, modifier: Modifier) -> Operand<'c> {
+    pub fn modified<'c>(self, value: Value<'c>, modifier: Option<Modifier>) -> Operand<'c> {
         if let Some(immediate) =
-            value.literal().filter(|_| modifier == Modifier::None).and_then(|literal| self.immediate(&literal))
+            value.literal().filter(|_| modifier.is_none()).and_then(|literal| self.immediate(&literal))
         {
             return immediate;
         }
@@ -67,7 +67,7 @@ impl Reading {
             return self.unextended().modified(inner, compose(modifier, step));
         }
         let (value, signed) = self.extension_of(value).unwrap_or((value, self.signed));
-        let direct = Direct::new(ElementType::of(value.shape().element, signed), Region::run(0, value.shape().lanes));
+        let direct = Direct::new(value.shape().element.visa_type(signed), Region::run(0, value.shape().lanes));
         Operand::new(Form::Direct(Direct { modifier, ..direct }), without_bitcasts(value))
     }
 
@@ -85,8 +85,8 @@ impl Reading {
         let narrows = element == Element::I8 || (self.immediates == Immediates::Narrow && element.is_integer());
         Some(match (i16::try_from(number), u16::try_from(number)) {
             (Ok(word), _) if narrows && self.signed => Operand::immediate(ElementType::W, (word as u16).into()),
-            (_, Ok(word)) if narrows => Operand::immediate(ElementType::Uw, word.into()),
-            _ => Operand::immediate(ElementType::of(element, self.signed), bits),
+            (_, Ok(word)) if narrows => Operand::immediate(ElementType::UW, word.into()),
+            _ => Operand::immediate(element.visa_type(self.signed), bits),
         })
     }
 }
@@ -97,7 +97,7 @@ pub fn bits_of(value: Value<'_>) -> Operand<'_> {
     let immediate = value.splat_bits().and_then(|bits| Reading::PLAIN.immediate(&Literal::splat(shape, bits)));
     immediate.unwrap_or(Operand::direct(
         without_bitcasts(value),
-        ElementType::of(shape.element, false),
+        shape.element.visa_type(false),
         Region::run(0, shape.lanes),
     ))
 }
@@ -114,11 +114,11 @@ fn modifier_of(value: Value<'_>) -> Option<(Value<'_>, Modifier)> {
 }
 
 /// The modifier that does `inner`, which negates or takes the magnitude, and then `outer`.
-fn compose(outer: Modifier, inner: Modifier) -> Modifier {
+fn compose(outer: Option<Modifier>, inner: Modifier) -> Option<Modifier> {
     match (outer, inner) {
-        (Modifier::None, _) => inner,
-        (Modifier::Neg, Modifier::Neg) => Modifier::None,
-        (Modifier::Neg, _) => Modifier::NegAbs,
+        (None, _) => Some(inner),
+        (Some(Modifier::Neg), Modifier::Neg) => None,
+        (Some(Modifier::Neg), _) => Some(Modifier::NegAbs),
         _ => outer,
     }
 }

@@ -17,8 +17,7 @@ use super::{
 /// The bale of an op from the ALU table.
 pub fn select<'c>(view: View<'c>, shape: Shape) -> Option<Bale<'c>> {
     let read = |value, signed| Reading { signed, immediates: Immediates::None, ..Reading::PLAIN }.source(value);
-    let bale =
-        |opcode, signed, sources| Bale::new(opcode, ElementType::of(shape.element, signed), shape.lanes, sources);
+    let bale = |opcode, signed, sources| Bale::new(opcode, shape.element.visa_type(signed), shape.lanes, sources);
     Some(match view {
         View::Dp4a(genx::Dp4a { accumulator, a, b, signed_inputs, signed_result, saturate }) => {
             let sources = [accumulator, a, b].map(|input| read(input, signed_inputs)).into();
@@ -50,7 +49,7 @@ impl<'c> Payloads<'_, 'c> {
                 Instruction::new(visa::MovePredefined { name, offset }, lanes, vec![self.new_value(), Operand::NULL])
             }
             View::WriteRegister(genx::WriteRegister { name, offset, value }) => {
-                let operands = vec![Operand::NULL, self.number(value, ElementType::Ud)];
+                let operands = vec![Operand::NULL, self.number(value, ElementType::UD)];
                 Instruction::new(visa::MovePredefined { name, offset }, 1, operands)
             }
             View::Dpasw(dpasw) => {
@@ -63,15 +62,15 @@ impl<'c> Payloads<'_, 'c> {
 
     fn sync(&self, genx::Sync { kind, inputs }: genx::Sync<'c>) -> Option<Instruction<'c>> {
         let mut operands = vec![Operand::NULL];
-        operands.extend(inputs.iter().map(|&input| self.number(input, ElementType::Ub)));
+        operands.extend(inputs.iter().map(|&input| self.number(input, ElementType::UB)));
         if kind == SyncOp::NamedSignal {
             // The role is a word.
             operands[2] = match inputs[1].splat_bits() {
-                Some(role) => Operand::immediate(ElementType::Uw, role),
-                None => self.computed(Bale::new(Opcode::Mov, ElementType::Uw, 1, vec![operands[2]]))?,
+                Some(role) => Operand::immediate(ElementType::UW, role),
+                None => self.computed(Bale::new(Opcode::Mov, ElementType::UW, 1, vec![operands[2]]))?,
             };
         }
-        Some(Instruction::new(visa::Sync { kind: kind.keyword().to_owned() }, 1, operands))
+        Some(Instruction::new(visa::Sync { kind }, 1, operands))
     }
 
     pub fn number(&self, value: Value<'c>, ty: ElementType) -> Operand<'c> {

@@ -27,11 +27,11 @@ impl<'c> Payloads<'_, 'c> {
             (true, true) => {
                 let owords = message.vector * message.data.memory_bytes() / 16;
                 let block = visa::LegacyBlock { space: message.space, owords, aligned: message.scale == 16 };
-                self.block(block.into(), vec![self.number(address, ElementType::Ud)], sent[0], None)
+                self.block(block.into(), vec![self.number(address, ElementType::UD)], sent[0], None)
             }
         };
         let state = message.space.state().filter(|_| form.is_legacy);
-        let surface = state.map_or_else(|| self.number(surface, ElementType::Ud), |kind| Operand::state(kind, surface));
+        let surface = state.map_or_else(|| self.number(surface, ElementType::UD), |kind| Operand::state(kind, surface));
         instruction.operands.insert(3 + usize::from(update.is_some()), surface);
         instruction
     }

@@ -27,7 +27,7 @@ pub fn select<'c>([x, y]: [Value<'c>; 2], subtracts: bool, shape: Shape, device:
     }
     let (x, y) = (Term { value: x, is_negated: false }, Term { value: y, is_negated: subtracts });
     let (opcode, sources) = mad(y, x).or_else(|| mad(x, y)).or_else(|| add3(x, y)).or_else(|| add3(y, x))?;
-    Some(Bale::new(opcode, ElementType::of(shape.element, true), shape.lanes, sources))
+    Some(Bale::new(opcode, shape.element.visa_type(true), shape.lanes, sources))
 }
 
 fn mad<'c>(product: Term<'c>, addend: Term<'c>) -> Option<(Opcode, Vec<Operand<'c>>)> {
@@ -65,7 +65,7 @@ impl<'c> Term<'c> {
     /// Not for a constant, nor for an extended byte, which is as cheap in an `add`.
     fn register(self) -> Option<Operand<'c>> {
         let extends_bytes = extension_input(self.value).is_some_and(|input| input.shape().element.bytes() == 1);
-        let modifier = if self.is_negated { Modifier::Neg } else { Modifier::None };
+        let modifier = self.is_negated.then_some(Modifier::Neg);
         let reading = if self.is_negated { SOURCE.unextended() } else { SOURCE };
         let fits = self.value.splat_bits().is_none() && !extends_bytes;
         fits.then(|| reading.modified(self.value, modifier))

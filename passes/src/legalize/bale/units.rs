@@ -1,6 +1,6 @@
 //! Messages to images and fixed-function units as instructions.
 
-use genx_dialects::{Element, ElementType, Instruction, Operand, Region, Shape, StateKind, ir::Value, lsc, visa};
+use genx_dialects::{Element, Instruction, Operand, Region, Shape, StateKind, ir::Value, lsc, visa};
 use genx_visa::{InputClass, UnitAction};
 
 use super::{messages::Payloads, sources::Reading, views::guard};
@@ -8,20 +8,19 @@ use crate::idioms::without_bitcasts;
 
 impl<'c> Payloads<'_, 'c> {
     pub(super) fn unit(&self, unit: &lsc::Unit<'c>) -> Instruction<'c> {
-        let row = unit.row();
+        let row = unit.opcode;
         let is_atomic = matches!(row.action, UnitAction::Atomic(_));
         let result = self.op.optional_result().filter(|result| result.is_used() || !is_atomic);
         let destination = result.map_or(Operand::NULL, |result| {
             let (element, room) = self.room(unit, "result", result.shape());
             let base = unit.passthru.map_or_else(|| self.b.undef(result.shape()), without_bitcasts);
-            Operand::direct(base, ElementType::of(element, false), Region::run(0, room))
+            Operand::direct(base, element.visa_type(false), Region::run(0, room))
         });
         let classes = row.inputs.iter().map(|(name, class)| (name.as_str(), *class));
         let classes = classes.chain(std::iter::repeat(("second", InputClass::Payload)));
         let inputs = classes.zip(&unit.inputs).map(|((name, class), &value)| self.unit_input(unit, name, class, value));
         let operands = [destination].into_iter().chain(inputs).chain(unit.mask.map(guard));
-        let operation =
-            visa::Unit { opcode: unit.opcode.clone(), fields: unit.fields.clone(), bindless: unit.bindless };
+        let operation = visa::Unit { opcode: unit.opcode, fields: unit.fields.clone(), bindless: unit.bindless };
         Instruction::new(operation, unit.lanes, operands.collect())
     }
 
@@ -43,7 +42,7 @@ impl<'c> Payloads<'_, 'c> {
     /// The elements that a message sees in its payload `name`, and how many of them it may touch.
     fn room(&self, unit: &lsc::Unit<'c>, name: &str, shape: Shape) -> (Element, u32) {
         let element = if unit.is_per_lane() { shape.element } else { shape.element.as_integer() };
-        let reach = unit.row().reach(name, &unit.numbers(), self.baler.device);
+        let reach = unit.opcode.reach(name, &unit.numbers(), self.baler.device);
         (element, shape.lanes.max(reach.div_ceil(element.bytes())))
     }
 }

@@ -1,7 +1,7 @@
 //! Operands that reach through reads and truncations to the value behind them.
 
 use genx_dialects::{
-    CastOp, Direct, Flags, Form, Guard, Operand, Reduction, Region, View, genx,
+    CastOp, Direct, Flags, Form, Guard, Operand, Region, View, genx,
     ir::{Op, Value},
 };
 
@@ -61,7 +61,7 @@ pub fn guard(predicate: Value<'_>) -> Operand<'_> {
         let Some(positive) = negation_of(root) else { break };
         (root, invert) = (positive, !invert);
     }
-    Operand::new(Form::Guard(Guard { offset, invert, reduction: Reduction::None }), root)
+    Operand::new(Form::Guard(Guard { offset, invert, reduction: None }), root)
 }
 
 /// The predicate that holds the lanes of this one, and at which multiple of `step` they start.

@@ -41,9 +41,9 @@ impl Partial {
         };
         match values.modifier {
             None => value,
-            Some(Modifier::Negate) => -value,
+            Some(Modifier::Neg) => -value,
             Some(Modifier::Abs) => magnitude(),
-            Some(Modifier::NegatedAbs) => -magnitude(),
+            Some(Modifier::NegAbs) => -magnitude(),
             Some(Modifier::Not) => !value,
         }
     }

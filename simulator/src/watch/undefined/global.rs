@@ -72,7 +72,7 @@ pub(super) fn follow(
                 registers.set(at, cells.len() as u32, old);
             }
             writes.filter(|_| op != AtomicOp::Load).into_iter().for_each(|writes| writes.see(bytes.clone()));
-            let left = if matches!(op, AtomicOp::Load | AtomicOp::Store) { given } else { old.and(given) };
+            let left = if matches!(op, AtomicOp::Load | AtomicOp::Exchange) { given } else { old.and(given) };
             left.exists().then(|| Leak(0, left.read_at(site).origin))
         }
     }

@@ -58,7 +58,7 @@ fn as_cell(doubt: Doubt, bytes: u32) -> Doubt {
 fn updated(op: AtomicOp, old: Doubt, given: Doubt) -> Doubt {
     let both = old.and(given);
     match op {
-        AtomicOp::Store => given,
+        AtomicOp::Exchange => given,
         AtomicOp::Load | AtomicOp::And | AtomicOp::Or | AtomicOp::Xor => both,
         _ => both.with(u64::MAX * u64::from(both.exists())),
     }

@@ -12,7 +12,7 @@ const FORMS: &str = include_str!("../../../../backend/visa/tests/visa/forms.txt"
 
 /// What the forms name.
 fn declarations() -> String {
-    let types = Type::ALL.iter().filter(|ty| ty.packed_lanes().is_none());
+    let types = Type::ALL.iter().filter(|ty| ty.suits_variables());
     let view = |ty: &Type| format!(".decl v{ty} v_type=G type={ty} num_elts={} alias=<bytes, 0>\n", 1024 / ty.bytes());
     ".decl bytes v_type=G type=ub num_elts=1024 align=GRF\n".to_owned()
         + &types.map(view).collect::<String>()

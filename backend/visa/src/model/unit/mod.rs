@@ -134,7 +134,7 @@ impl UnitOp {
     /// The type that the specification gives the data, if it gives one.
     pub fn data_type(&self) -> Option<Type> {
         let (Unit::DataPort, UnitAction::Atomic(op)) = (self.unit, self.action) else { return None };
-        Type::integer(4, matches!(op, AtomicOp::SignedMin | AtomicOp::SignedMax))
+        Type::integer(4, matches!(op, AtomicOp::Smin | AtomicOp::Smax))
     }
 }
 

@@ -95,13 +95,13 @@ fn expand(text: &str) -> String {
 /// The finalizers read the float operations too, but encode them as integer ones.
 fn legacy_atomic(op: AtomicOp) -> Option<UnitOp> {
     let name = op.legacy_name().filter(|_| !op.is_float())?;
-    let sources = ["%null.0 %null.0", "{value:payload} %null.0", "{value:payload} {expected:payload}"][op.sources()];
+    let sources = ["%null.0 %null.0", "{value:payload} %null.0", "{value:payload} {expected:payload}"][op.inputs()];
     let text = format!("typed_atomic.{name} {{lanes}} {{surface}} {{coordinates}} {sources} {{result}}");
     Some(UnitOp::new(DataPort, Atomic(op), &text))
 }
 
 fn lsc_atomic(op: AtomicOp) -> UnitOp {
-    let sources = ["%null %null", "{value:payload} %null", "{expected:payload} {value:payload}"][op.sources()];
+    let sources = ["%null %null", "{value:payload} %null", "{expected:payload} {value:payload}"][op.inputs()];
     let rest = "{l1:cache}{l3:cache} {lanes} {result}:d32 {binding}({surface:bare})[{lsc_coordinates}]:a32";
     UnitOp::new(TypedLsc, Atomic(op), &format!("lsc_atomic_{op}.tgm{rest} {sources}"))
 }

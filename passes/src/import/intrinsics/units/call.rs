@@ -103,7 +103,7 @@ impl<'a, 'c> Call<'a, 'c> {
         let mask = self.mask.filter(|mask| mask.splat_bits() != Some(1));
         let mask = mask.map(|mask| if mask.shape().lanes == 1 { s.b.splat(mask, lanes) } else { mask });
         let unit = lsc::Unit {
-            opcode: row.name.clone(),
+            opcode: row,
             lanes,
             fields: self.fields.iter().map(|&field| field as i32).collect(),
             inputs: self.inputs.into_iter().flatten().chain(self.list).collect(),
