@@ -1,5 +1,6 @@
 //! Arrays as images.
 
+use genx_diagnostics::Checked;
 use genx_dialects::ParameterRole;
 use genx_simulator::{Encoding, Image};
 
@@ -25,20 +26,20 @@ impl ImageFormat {
         bytes: usize,
         dimensions: &[u64],
         role: Option<ParameterRole>,
-    ) -> Result<Option<Image>, String> {
+    ) -> Checked<Option<Image>> {
         let is_wanted = self.rank.is_some() || role.is_some_and(ParameterRole::is_image);
         let image = self.image(bytes, dimensions, role);
         if is_wanted { image.map(Some) } else { Ok(image.ok()) }
     }
 
-    fn image(self, bytes: usize, dimensions: &[u64], role: Option<ParameterRole>) -> Result<Image, String> {
+    fn image(self, bytes: usize, dimensions: &[u64], role: Option<ParameterRole>) -> Checked<Image> {
         let guess = dimensions.len() - usize::from(matches!(dimensions, [_, _, .., 1..=4]));
         let rank = self.rank.or(role.and_then(declared_rank)).unwrap_or(guess);
         let sizes: Vec<_> = dimensions.iter().map(|&size| u32::try_from(size).unwrap_or(u32::MAX)).collect();
         let (extent, channels) = match sizes.split_at_checked(rank) {
             Some((extent, &[])) => (extent, 1),
             Some((extent, &[channels])) => (extent, channels),
-            _ => return Err(format!("an array of shape {dimensions:?} is no image of {rank} dimensions")),
+            _ => return Err(format!("an array of shape {dimensions:?} is no image of {rank} dimensions").into()),
         };
         let elements = dimensions.iter().fold(1, |count: u64, &size| count.saturating_mul(size));
         let channel_bytes = (bytes as u64).checked_div(elements).unwrap_or(2) as u32;

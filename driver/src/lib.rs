@@ -28,8 +28,9 @@ pub use genx_diagnostics::{Diagnostic, Diagnostics, ErrorKind, Position, Refusal
 pub use genx_dialects::{Element, Shape, ir::register_dialects, melior};
 pub use genx_ocloc::Ocloc;
 pub use genx_passes::{Conventions, Memrefs, OpLevel, Target};
-pub use genx_runtime::Profile;
-pub use genx_simulator::{Checks, Console, Encoding, Finding, FindingKind, Note, Observer, Site, Step, Traced};
+pub use genx_simulator::{
+    Checks, Console, Encoding, Finding, FindingKind, Note, Observer, Profile, Site, Step, Traced,
+};
 pub use genx_visa::Device;
 pub use genx_zebin::Zebin;
 pub use host::{HostProgram, ObjectFormat, compile_program, passes, register_passes};

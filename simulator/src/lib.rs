@@ -2,40 +2,32 @@
 //!
 //! Put the buffers in a [`Memory`], describe the [`Launch`], [`run`] it, and read the buffers back.
 //! [`run_observed`] also tells what the launch's [`Checks`] find.
+//!
+//! ```
+//! use genx_simulator::{Argument, Launch, Memory};
+//!
+//! let program = genx_visa::parse(
+//!     ".kernel store
+//!     .decl to v_type=G type=uq num_elts=1 align=GRF
+//!     .decl value v_type=G type=ud num_elts=1 align=GRF
+//!     .input to offset=128 size=8
+//!     mov (M1_NM, 1) value(0,0)<1> 7:ud
+//!     lsc_store.ugm (M1_NM, 1) flat[to]:a64 value:d32
+//!     ret (M1, 1)",
+//! )?;
+//! let mut memory = Memory::new();
+//! let buffer = memory.add(&[0; 4]);
+//! let launch = Launch::new("store", [1; 3], [1; 3], vec![Argument::Buffer(buffer)]);
+//! let statistics = genx_simulator::run(&program, genx_visa::Device::by_name("pvc")?, &launch, &mut memory)?;
+//! assert_eq!((memory.read(buffer), statistics.instructions), (vec![7, 0, 0, 0], 3));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
-mod alu;
-mod argument;
-mod barrier;
-mod call;
-mod console;
-mod dpas;
-mod error;
-mod fast;
-mod fence;
-mod float;
-mod flow;
-mod garbage;
-mod group;
-mod image;
-mod launch;
-mod layout;
-mod limits;
-mod load;
-mod log;
-mod memory;
-mod message;
-mod observer;
-mod operand;
-mod printed;
-mod schedule;
-mod thread;
-mod watch;
+mod core;
+mod visa;
 
-pub use console::Console;
-pub use error::{Error, Fault, FaultKind};
-pub use image::{Encoding, Image};
-pub use launch::{Argument, Launch, Statistics, run, run_observed};
-pub use load::load;
-pub use memory::{Buffer, Memory};
-pub use observer::{Finding, FindingKind, Note, Observer, Site, Step};
-pub use watch::{Checks, Traced};
+pub use self::core::{
+    Argument, Buffer, Checks, Console, Encoding, Error, FastPath, Fault, FaultKind, Finding, FindingKind, IllegalCode,
+    Image, Launch, Memory, Note, Observer, Site, Statistics, Step, Traced,
+};
+pub use self::visa::{LoadedProgram, Profile, run, run_observed};

@@ -2,7 +2,8 @@
 
 use std::{collections::BTreeMap, path::Path};
 
-use genx_runtime::{LaunchProfile, Profile};
+use genx_driver::Profile;
+use genx_runtime::LaunchProfile;
 use serde::Serialize;
 
 use crate::{Result, files};

@@ -4,7 +4,7 @@ use genx_dialects::{
     Function, ParameterRole,
     ir::{Op, Type, TypeKind},
 };
-use genx_runtime::{Argument, Kernel};
+use genx_runtime::{HostArgument, KernelInterface};
 
 use super::symbol;
 use crate::{
@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// The kernels of `module` that a host can launch.
-pub fn describe(module: Op, compiled: &Compiled) -> Result<Vec<Kernel>, Diagnostics> {
+pub fn describe(module: Op, compiled: &Compiled) -> Result<Vec<KernelInterface>, Diagnostics> {
     let lanes_per_thread = compiled.target.conventions.op_level.lanes_per_thread();
     let sources =
         compiled.kernels().filter_map(|(kernel, signature)| Some((kernel, signature, symbol(module, &kernel.name)?)));
@@ -32,33 +32,27 @@ pub fn describe(module: Op, compiled: &Compiled) -> Result<Vec<Kernel>, Diagnost
             })
         });
         let arguments = arguments.collect::<Result<_, _>>()?;
-        Ok(Kernel {
-            name: kernel.name.clone(),
-            lanes_per_thread,
-            arguments,
-            takes_shared_memory,
-            slm_bytes: kernel.slm_bytes,
-        })
+        Ok(KernelInterface { name: kernel.name.clone(), lanes_per_thread, arguments, takes_shared_memory })
     });
     kernels.collect()
 }
 
-fn argument(ty: Type, fields: &[Field]) -> Option<Argument> {
+fn argument(ty: Type, fields: &[Field]) -> Option<HostArgument> {
     let (shape, parameter) = fields[0];
     let bits =
         |lane: Type| (if let TypeKind::Integer(bits) = lane.kind() { bits } else { shape.element.bits() }) as usize;
     match ty.kind() {
         TypeKind::MemRef(memref) => {
-            Some(Argument::Memref { rank: memref.sizes.len(), takes_descriptor: fields.len() > 1 })
+            Some(HostArgument::Memref { rank: memref.sizes.len(), takes_descriptor: fields.len() > 1 })
         }
         _ if signature::is_shared_address(parameter) => None,
         _ if !matches!(parameter.role, ParameterRole::Value | ParameterRole::Pointer) => None,
         TypeKind::Vector(_, lane) if bits(lane) > 64 => None,
         TypeKind::Vector(sizes, lane) => {
             let lanes = sizes.last().map_or(1, |&lanes| lanes as usize);
-            Some(Argument::Value { rows: shape.lanes as usize / lanes, lanes, bits: bits(lane) })
+            Some(HostArgument::Value { rows: shape.lanes as usize / lanes, lanes, bits: bits(lane) })
         }
         // A complex number has two lanes, and a wide integer one for each 64 bits.
-        _ => Some(Argument::Value { rows: 1, lanes: shape.lanes as usize, bits: bits(ty).min(64) }),
+        _ => Some(HostArgument::Value { rows: 1, lanes: shape.lanes as usize, bits: bits(ty).min(64) }),
     }
 }

@@ -1,10 +1,8 @@
 //! Turns source-level arguments into a kernel's inputs.
 
-use std::{collections::BTreeMap, ops::Range};
-
+use genx_diagnostics::{Checked, Refusal};
 use genx_dialects::{Element, ParameterRole};
 use genx_simulator::{self as simulator, Buffer, Memory};
-use genx_visa::Kernel;
 
 use super::Argument;
 use crate::{
@@ -13,17 +11,11 @@ use crate::{
     signature::{self, Field, Signature},
 };
 
-/// Where an [`Argument::Shared`] starts, at least: as a buffer in global memory does.
-const SHARED_ALIGNMENT: u32 = 64;
-
-pub(super) struct Binder {
-    /// Its shared local memory grows with each [`Argument::Shared`].
-    pub kernel: Kernel,
+pub(super) struct Binder<'a> {
+    kernel: &'a str,
     pub memory: Memory,
     pub inputs: Vec<simulator::Argument>,
     pub buffers: Vec<Option<Bound>>,
-    /// As in [`simulator::Launch`].
-    pub shared_arrays: BTreeMap<usize, Range<u32>>,
 }
 
 /// An array in the simulator's memory.
@@ -40,17 +32,19 @@ impl Bound {
     }
 }
 
-impl Binder {
-    pub fn new(kernel: Kernel) -> Self {
-        Self { kernel, memory: Memory::new(), inputs: vec![], buffers: vec![], shared_arrays: BTreeMap::new() }
+impl<'a> Binder<'a> {
+    pub fn new(kernel: &'a str) -> Self {
+        Self { kernel, memory: Memory::new(), inputs: vec![], buffers: vec![] }
     }
 
-    pub fn bind_all(&mut self, arguments: &[Argument], signature: &Signature) -> Result<(), String> {
-        let name = self.kernel.name.clone();
+    pub fn bind_all(&mut self, arguments: &[Argument], signature: &Signature) -> Checked {
+        let name = self.kernel;
         let declared: Vec<_> = signature.arguments().collect();
         if declared.len() != arguments.len() {
             let list: String = declared.iter().map(|fields| format!("\n  {}", signature::describe(fields))).collect();
-            return Err(format!("kernel '{name}' takes {} arguments, not {}{list}", declared.len(), arguments.len()));
+            return Err(
+                format!("kernel '{name}' takes {} arguments, not {}{list}", declared.len(), arguments.len()).into()
+            );
         }
         for (index, (argument, fields)) in arguments.iter().zip(declared).enumerate() {
             let placement = place(argument, fields, signature.memref(index))
@@ -60,7 +54,7 @@ impl Binder {
         Ok(())
     }
 
-    fn bind(&mut self, argument: &Argument, placement: Placement, fields: &[Field]) -> Result<(), String> {
+    fn bind(&mut self, argument: &Argument, placement: Placement, fields: &[Field]) -> Checked {
         let align = fields.iter().map(|field| field.1.align).fold(1, u32::max);
         let StridedLayout { offset, axes } = placement.descriptor.clone();
         let first = self.allocate(argument, placement, align, Some(fields[0].1.role))?;
@@ -78,7 +72,7 @@ impl Binder {
         Ok(())
     }
 
-    pub fn bind_untyped(&mut self, argument: &Argument) -> Result<(), String> {
+    pub fn bind_untyped(&mut self, argument: &Argument) -> Checked {
         self.allocate(argument, as_it_is(argument), 1, None).map(|input| self.inputs.push(input))
     }
 
@@ -89,7 +83,7 @@ impl Binder {
         Placement { memory, scattered, .. }: Placement,
         align: u32,
         role: Option<ParameterRole>,
-    ) -> Result<simulator::Argument, String> {
+    ) -> Checked<simulator::Argument> {
         // Other arguments get an empty one, so that the number of a buffer in a fault is that of its argument.
         let buffer = self.memory.add_aligned(&memory, align);
         self.buffers.push(argument.array().map(|_| Bound { buffer, scattered }));
@@ -97,18 +91,14 @@ impl Binder {
             Argument::Buffer { .. } => simulator::Argument::Buffer(buffer),
             Argument::Array { array: Array { bytes, dimensions, .. }, format }
             | Argument::Image { bytes, dimensions, format } => {
-                let explain =
-                    |why| format!("argument {} of kernel '{}': {why}", self.buffers.len() - 1, self.kernel.name);
+                let explain = |why: Refusal| {
+                    why.about(format_args!("argument {} of kernel '{}'", self.buffers.len() - 1, self.kernel))
+                };
                 let image = format.image_if_any(bytes.len(), dimensions, role).map_err(explain)?;
                 simulator::Argument::Buffer(image.map_or(buffer, |image| buffer.as_image(image)))
             }
             Argument::Value { bytes, .. } => simulator::Argument::Value(bytes.clone()),
-            Argument::Shared { bytes } => {
-                let start = self.kernel.slm_bytes.checked_next_multiple_of(SHARED_ALIGNMENT).unwrap_or(u32::MAX);
-                self.kernel.slm_bytes = start.saturating_add(*bytes);
-                self.shared_arrays.insert(self.inputs.len(), start..self.kernel.slm_bytes);
-                simulator::Argument::Value(start.to_le_bytes().into())
-            }
+            &Argument::Shared { bytes } => simulator::Argument::Shared { bytes },
         })
     }
 }

@@ -3,10 +3,10 @@
 mod argument;
 mod binder;
 
-use std::num::NonZeroUsize;
+use std::{borrow::Cow, num::NonZeroUsize};
 
-use genx_dialects::ir::Position;
-use genx_simulator::{self as simulator, Checks, Finding, Launch, Observer, Statistics, Traced};
+use genx_diagnostics::{Checked, Position};
+use genx_simulator::{Checks, Error, Finding, Launch, LoadedProgram, Observer, Statistics, Traced};
 use genx_visa::{Device, Program};
 
 pub use self::argument::Argument;
@@ -47,14 +47,15 @@ pub struct Outcome {
     /// What the [checks](Grid::checks) found, and any loss of printed text, unless an observer was told.
     pub findings: Vec<Finding>,
     /// The kernel that ran, and its functions.
-    program: Program,
+    loaded: LoadedProgram<'static>,
     statistics: Statistics,
 }
 
 impl Outcome {
     /// What the threads executed.
     pub fn profile(&self) -> Profile {
-        Profile::of_launch(&self.program.kernels[0], &self.program.functions, &self.statistics)
+        let Program { kernels, functions, .. } = self.loaded.program();
+        Profile::of_launch(&kernels[0], functions, &self.statistics)
     }
 }
 
@@ -128,66 +129,41 @@ impl Simulation {
         arguments: &[Argument],
         observer: &mut dyn Observer,
     ) -> Result<Outcome, Diagnostics> {
-        let index = self.find(kernel).map_err(Diagnostics::error)?;
-        self.device.check_group(grid.threads, self.registers).map_err(Diagnostics::error)?;
-        let mut binder = Binder::new(self.program.kernels[index].clone());
+        let (index, Program { kernels, functions, globals }) = (self.find(kernel)?, &self.program);
+        self.device.check_group(grid.threads, self.registers)?;
+        let kernel = &kernels[index];
+        let mut binder = Binder::new(&kernel.name);
         match &self.origin {
-            Origin::Source(signatures) => binder.bind_all(arguments, &signatures[index]).map_err(Diagnostics::error)?,
-            Origin::Assembly(_) => {
-                arguments.iter().try_for_each(|argument| binder.bind_untyped(argument)).map_err(Diagnostics::error)?
-            }
+            Origin::Source(signatures) => binder.bind_all(arguments, &signatures[index])?,
+            Origin::Assembly(_) => arguments.iter().try_for_each(|argument| binder.bind_untyped(argument))?,
         }
-        let Binder { kernel, mut memory, inputs, buffers, shared_arrays } = binder;
+        let Binder { mut memory, inputs, buffers, .. } = binder;
         let mut launch = Launch::new(&kernel.name, grid.groups, grid.threads, inputs);
-        (launch.step_limit, launch.jobs, launch.shared_arrays) = (grid.step_limit, grid.jobs, shared_arrays);
-        (launch.checks, launch.trace) = (grid.checks, grid.trace);
+        (launch.step_limit, launch.jobs, launch.checks, launch.trace) =
+            (grid.step_limit, grid.jobs, grid.checks, grid.trace);
 
         tracing::info!(kernel = kernel.name, ?grid, "simulating");
-        launch.print_buffer = memory.empty_print_buffer(&kernel);
-        let Program { functions, globals, .. } = &self.program;
-        let mut program = Program { kernels: vec![kernel], functions: functions.clone(), globals: globals.clone() };
-        let globals = simulator::load(&mut program, self.device, &mut memory).map_err(|error| self.explain(&error))?;
-        let ran = simulator::run_observed(&program, self.device, &launch, &mut memory, observer);
-        let (printed, decoded) = memory.printed(&launch, &globals);
+        let explain = |error: Error| error.diagnostics(self.visa_file());
+        let program = Program { kernels: vec![kernel.clone()], functions: functions.clone(), globals: globals.clone() };
+        let loaded = LoadedProgram::new(Cow::Owned(program), self.device, &mut memory).map_err(explain)?;
+        let (ran, printed) = (loaded.run(&launch, &mut memory, observer), memory.take_printed());
         let statistics = ran.map_err(|error| match String::from_utf8_lossy(&printed).trim_end() {
-            "" => self.explain(&error),
-            text => self.explain(&error).note(None, format_args!("the kernel had printed:\n{text}")),
+            "" => explain(error),
+            text => explain(error).note(None, format_args!("the kernel had printed:\n{text}")),
         })?;
-        decoded.map_err(Diagnostics::error)?;
         let buffers = buffers.into_iter().map(|buffer| Some(buffer?.read(&memory))).collect();
-        Ok(Outcome { buffers, printed, findings: vec![], program, statistics })
+        Ok(Outcome { buffers, printed, findings: vec![], loaded, statistics })
     }
 
-    fn find(&self, wanted: Option<&str>) -> Result<usize, String> {
+    fn find(&self, wanted: Option<&str>) -> Checked<usize> {
         let names: Vec<_> = self.program.kernels.iter().map(|kernel| kernel.name.as_str()).collect();
         let found = match wanted {
-            _ if names.is_empty() => return Err("there is no kernel to run".to_owned()),
+            _ if names.is_empty() => return Err("there is no kernel to run".into()),
             Some(wanted) => {
                 names.iter().position(|&name| name == wanted).ok_or(format!("there is no kernel '{wanted}'"))
             }
             None => (names.len() == 1).then_some(0).ok_or("name the kernel to run".to_owned()),
         };
-        found.map_err(|fault| format!("{fault}; the kernels are: {}", names.join(", ")))
+        found.map_err(|fault| format!("{fault}; the kernels are: {}", names.join(", ")).into())
     }
-
-    fn explain(&self, error: &simulator::Error) -> Diagnostics {
-        let position = |line: Option<u32>, location| match self.visa_file() {
-            Some(name) => line.map(|line| line_position(name, line)),
-            None => source_position(location),
-        };
-        let mut diagnostics = Diagnostics::error_at(position(error.line(), error.location()), error.to_string());
-        if self.visa_file().is_some() && error.location().is_some() {
-            diagnostics = diagnostics.note(source_position(error.location()), "the instruction comes from here");
-        }
-        let notes = error.notes().iter();
-        notes.fold(diagnostics, |all, note| all.note(position(note.site.line, note.site.location.as_ref()), note))
-    }
-}
-
-fn line_position(file: &str, line: u32) -> Position {
-    Position { file: file.to_owned(), line, column: 1 }
-}
-
-fn source_position(location: Option<&genx_visa::SourceLocation>) -> Option<Position> {
-    location.map(genx_visa::SourceLocation::position)
 }

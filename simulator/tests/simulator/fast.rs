@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
-use genx_simulator::{Argument, Error, Launch, Memory, run};
+use genx_simulator::{Argument, Error, FastPath, Finding, Launch, Memory, Observer, run_observed};
 use genx_visa::{Device, Opcode, Type, parse};
 
 use crate::kernel;
@@ -52,9 +52,38 @@ fn elements(rng: &mut Rng, ty: Type) -> Vec<u8> {
         .collect()
 }
 
+/// The kinds of fast path that have run. Without them, the general path would only agree with itself.
+#[derive(Default)]
+struct Taken(BTreeSet<FastPath>);
+
+impl Observer for Taken {
+    fn finding(&mut self, finding: Finding) {
+        panic!("nothing is checked, and yet: {finding}");
+    }
+
+    fn fast_path(&mut self, path: FastPath) {
+        self.0.insert(path);
+    }
+}
+
+impl Taken {
+    /// Each kind belongs to one test, and a new one to that of arithmetic until it is given another.
+    #[track_caller]
+    fn has_all_of(&self, test: &str) {
+        let test_of = |path| match path {
+            FastPath::FloatDpas | FastPath::IntegerDpas => "dpas",
+            FastPath::Block2d => "blocks",
+            FastPath::TransposedMessage => "transposed",
+            _ => "arithmetic",
+        };
+        let expected: BTreeSet<_> = FastPath::ALL.iter().copied().filter(|&path| test_of(path) == test).collect();
+        assert_eq!(self.0, expected, "the fast paths that ran");
+    }
+}
+
 /// Runs the lines both ways, with `x`, `y` and `r` as given and `p` random, and tells whether they are legal.
 #[track_caller]
-fn agree(rng: &mut Rng, device: &str, lines: &str, [x, y, r]: [Vec<u8>; 3]) -> bool {
+fn agree(rng: &mut Rng, taken: &mut Taken, device: &str, lines: &str, [x, y, r]: [Vec<u8>; 3]) -> bool {
     let stores: String = (0..8).map(|part| format!("oword_st (8) t {}:ud r.{}\n", 8 * part, 128 * part)).collect();
     let text = kernel(&format!(
         ".input r offset=2240 size=1024
@@ -76,7 +105,10 @@ fn agree(rng: &mut Rng, device: &str, lines: &str, [x, y, r]: [Vec<u8>; 3]) -> b
             buffers.map(Argument::Buffer).into_iter().chain([&x, &y, &r].map(|v| Argument::Value(v.clone())));
         let mut launch = Launch::new("k", [1; 3], [1; 3], arguments.chain([Argument::Buffer(buffers[1])]).collect());
         launch.fast_paths = fast_paths;
-        let result = run(&program, Device::by_name(device).unwrap(), &launch, &mut memory);
+        let mut now = Taken::default();
+        let result = run_observed(&program, Device::by_name(device).unwrap(), &launch, &mut memory, &mut now);
+        assert!(fast_paths || now.0.is_empty(), "{lines} takes {:?}, though fast paths are off", now.0);
+        taken.0.extend(now.0);
         (result, buffers.map(|buffer| memory.read(buffer)).concat())
     });
     assert_eq!(general.0, fast.0, "{lines}");
@@ -142,7 +174,7 @@ fn arithmetic() {
     let mnemonics = "mov mov mov mov mov mov mov mov sel sel cmp.eq cmp.ne cmp.lt cmp.le cmp.gt cmp.ge min max add add add3 \
         avg mul mul mulh mad mad mad div divm and or xor not shl shr asr frc rndd rndu rnde rndz inv sqrt sqrtm rsqrt \
         log exp sin cos";
-    let (rng, mut legal) = (&mut Rng::with_seed(1), BTreeSet::new());
+    let (rng, taken, mut legal) = (&mut Rng::with_seed(1), &mut Taken::default(), BTreeSet::new());
     for mnemonic in (0..80 * rounds()).flat_map(|_| mnemonics.split(' ')) {
         let (text, types) = instruction(rng, mnemonic);
         // Now and then some lanes are off.
@@ -150,16 +182,17 @@ fn arithmetic() {
         let (lines, data) = (format!("{}\n{goto}\n{text}\nend:", control(rng)), types.map(|ty| elements(rng, ty)));
         // Only skl has every operation on 64 bits.
         let device = pick(rng, &["pvc", "pvc", "skl"]);
-        if agree(rng, device, &lines, data) {
+        if agree(rng, taken, device, &lines, data) {
             legal.insert(mnemonic);
         }
     }
     assert_eq!(legal, mnemonics.split(' ').collect());
+    taken.has_all_of("arithmetic");
 }
 
 #[test]
 fn dpas() {
-    let rng = &mut Rng::with_seed(2);
+    let (rng, taken) = (&mut Rng::with_seed(2), &mut Taken::default());
     let integers = ["u2", "s2", "u4", "s4", "u8", "s8"];
     for _ in 0..400 * rounds() {
         let (device, lanes) = pick(rng, &[("pvc", 16), ("pvc", 16), ("dg2", 8)]);
@@ -185,13 +218,14 @@ fn dpas() {
         // Among so many products, infinities of both signs would nearly always make a NaN.
         let (size, kept) = (factors.bytes() as usize, pick(rng, &[0xff, 0xbf, 0xbf, 0xbf, 0x83]));
         data[..2].iter_mut().flat_map(|bytes| bytes.chunks_mut(size)).for_each(|factor| factor[size - 1] &= kept);
-        assert!(agree(rng, device, &lines, data), "{lines}");
+        assert!(agree(rng, taken, device, &lines, data), "{lines}");
     }
+    taken.has_all_of("dpas");
 }
 
 #[test]
 fn blocks() {
-    let (rng, mut legal) = (&mut Rng::with_seed(3), BTreeSet::new());
+    let (rng, taken, mut legal) = (&mut Rng::with_seed(3), &mut Taken::default(), BTreeSet::new());
     for _ in 0..1500 * rounds() {
         let (form, bits) = (pick(rng, &["store", "nn", "tn", "nt"]), pick(rng, &[8, 16, 32, 64]));
         let (blocks, most) = (if form == "store" { 1 } else { pick(rng, &[1, 1, 2, 4]) }, 512 / bits);
@@ -207,9 +241,29 @@ fn blocks() {
             _ => format!("lsc_load_block2d.ugm (1) r:d{bits}.{blocks}x{width}x{height}{form} {address}"),
         };
         let data = [(); 3].map(|()| elements(rng, Type::UQ));
-        if agree(rng, "pvc", &lines, data) {
+        if agree(rng, taken, "pvc", &lines, data) {
             legal.insert((form, bits));
         }
     }
     assert_eq!(legal.len(), 12, "{legal:?}");
+    taken.has_all_of("blocks");
+}
+
+#[test]
+fn transposed() {
+    let (rng, taken) = (&mut Rng::with_seed(4), &mut Taken::default());
+    for _ in 0..200 * rounds() {
+        let data =
+            format!("r.{}:d{}x{}t", pick(rng, &[0, 128]), pick(rng, &[32, 64]), pick(rng, &[2, 3, 4, 8, 16, 32, 64]));
+        // Some are misaligned, and some reach past the end of the buffer.
+        let address = format!("flat[buffer+{:#x}]:a64", pick(rng, &[0, 4, 8, 64, 7936, 8184]));
+        let predicate = pick(rng, &["", "(p) "]);
+        let lines = match rng.bool() {
+            true => format!("{predicate}lsc_load.ugm (M1_NM, 1) {data} {address}"),
+            false => format!("{predicate}lsc_store.ugm (M1_NM, 1) {address} {data}"),
+        };
+        let data = [(); 3].map(|()| elements(rng, Type::UQ));
+        assert!(agree(rng, taken, "pvc", &lines, data), "{lines}");
+    }
+    taken.has_all_of("transposed");
 }

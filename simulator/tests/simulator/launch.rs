@@ -1,5 +1,6 @@
 //! Threads, groups, control flow and arguments.
 
+use genx_diagnostics::{ErrorKind, Refusal};
 use genx_simulator::{Argument, Error, FaultKind, Launch, Memory, run};
 use genx_visa::{Device, parse};
 
@@ -111,10 +112,11 @@ fn a_launch_must_fit_its_kernel() {
         ("k", [13, 5, 1], vec![value], "a group on pvc has at most 64 threads, not 65"),
     ];
     for (kernel, threads, arguments, message) in cases {
+        let kind = if message.contains("at most") { ErrorKind::Limit } else { ErrorKind::BadInput };
         let launch = Launch::new(kernel, [1; 3], threads, arguments);
         assert_eq!(
             run(&program, Device::by_name("pvc").unwrap(), &launch, &mut memory),
-            Err(Error::Launch(message.into()))
+            Err(Error::Launch(Refusal { kind, message: message.into() }))
         );
     }
 }

@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod barriers;
+mod boundary;
 mod calls;
 mod divergence;
 mod fast;

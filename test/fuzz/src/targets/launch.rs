@@ -8,7 +8,7 @@ use genx::{
     npy,
 };
 use genx_driver::{Argument, Device, Grid, OpLevel, Simulation, Target};
-use genx_runtime::{Kernel, Object};
+use genx_runtime::{KernelInterface, Object};
 
 use super::{check_clear, short_launch};
 use crate::{Outcome, pick};
@@ -79,7 +79,7 @@ pub fn array(input: &[u8], rng: &mut Rng) -> Outcome {
 }
 
 pub fn object_samples() -> Vec<Vec<u8>> {
-    use genx_runtime::Argument::{Memref, Value};
+    use genx_runtime::HostArgument::{Memref, Value};
     let lists = [
         vec![Memref { rank: 2, takes_descriptor: true }, Memref { rank: 1, takes_descriptor: false }],
         vec![Value { rows: 1, lanes: 1, bits: 32 }, Memref { rank: 0, takes_descriptor: true }],
@@ -87,7 +87,7 @@ pub fn object_samples() -> Vec<Vec<u8>> {
     ];
     let object = |arguments| {
         let kernels =
-            vec![Kernel { name: "k".into(), lanes_per_thread: 1, arguments, takes_shared_memory: false, slm_bytes: 0 }];
+            vec![KernelInterface { name: "k".into(), lanes_per_thread: 1, arguments, takes_shared_memory: false }];
         Object { device: "pvc".into(), registers: 128, kernels, visa: String::new(), zebin: vec![] }.to_bytes()
     };
     lists.map(object).into()
@@ -96,7 +96,7 @@ pub fn object_samples() -> Vec<Vec<u8>> {
 /// Unpacks the host's parameters for each kernel, in every number that a host could pass.
 pub fn object(input: &[u8], _: &mut Rng) -> Outcome {
     let Some(object) = Object::from_bytes(input) else { return Ok("refused") };
-    let unpack = |(kernel, count): (&Kernel, usize)| {
+    let unpack = |(kernel, count): (&KernelInterface, usize)| {
         let read = |index, bytes| {
             assert!(index < count, "the runtime reads parameter {index} of {count}");
             vec![0xa5; bytes]

@@ -1,0 +1,64 @@
+//! What a client hands to a session.
+
+use genx_visa::{Device, Program};
+use genx_zebin::Zebin;
+
+/// An address that the host or the device can use.
+pub type Address = usize;
+
+/// A module that a session has loaded. The session never gives the same one again.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ModuleId(pub(crate) u64);
+
+/// Kernels that were compiled together.
+#[derive(Clone, Debug)]
+pub struct ModuleImage {
+    pub device: &'static Device,
+    /// The registers of each thread.
+    pub registers: u32,
+    pub code: ModuleCode,
+}
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum ModuleCode {
+    /// For the simulator.
+    Visa(Program),
+    /// For Level Zero.
+    Binary(Zebin),
+}
+
+impl ModuleCode {
+    /// The name of each kernel, and the shared local memory that it declares.
+    pub(crate) fn kernels(&self) -> Vec<(String, u32)> {
+        match self {
+            Self::Visa(program) => {
+                program.kernels.iter().map(|kernel| (kernel.name.clone(), kernel.slm_bytes)).collect()
+            }
+            Self::Binary(zebin) => {
+                let kernels = zebin.module().info.kernels.iter();
+                kernels.map(|kernel| (kernel.name.clone(), kernel.execution_env.slm_size)).collect()
+            }
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct KernelLaunch<'a> {
+    pub module: ModuleId,
+    pub kernel: &'a str,
+    pub groups: [u32; 3],
+    /// Hardware threads in each group.
+    pub threads: [u32; 3],
+    /// One for each of the kernel's explicit inputs.
+    pub arguments: Vec<KernelArgument>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum KernelArgument {
+    /// Little-endian bytes, as many as the input has. An [`Address`] is passed in this way.
+    Value(Vec<u8>),
+    /// The address of so many more bytes of each group's shared local memory.
+    Shared { bytes: u32 },
+}

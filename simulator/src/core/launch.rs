@@ -1,0 +1,108 @@
+//! What a caller asks for, and what it is told.
+
+use std::num::NonZeroUsize;
+
+use crate::core::{Buffer, Checks, Traced};
+
+/// Which kernel to run, on how many threads, with what.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Launch {
+    pub kernel: String,
+    pub groups: [u32; 3],
+    /// Hardware threads in each group.
+    pub threads: [u32; 3],
+    /// One for each input of the kernel, in order.
+    pub arguments: Vec<Argument>,
+    /// The most instructions that the threads of one group may execute between them.
+    pub step_limit: u64,
+    /// The most host threads that run groups; by default, one for each core. No result depends on it.
+    pub jobs: Option<NonZeroUsize>,
+    /// Whether common instructions take their fast paths, as by default. No result depends on it.
+    pub fast_paths: bool,
+    /// What the [`Observer`](crate::Observer) is to be told of; by default nothing. No result depends on it.
+    pub checks: Checks,
+    /// The threads whose every instruction it is told of.
+    pub trace: Option<Traced>,
+}
+
+impl Launch {
+    pub const DEFAULT_STEP_LIMIT: u64 = 100_000_000;
+    /// The most calls that a thread can be in at once.
+    pub const MAX_CALL_DEPTH: usize = 1024;
+
+    pub fn new(kernel: impl Into<String>, groups: [u32; 3], threads: [u32; 3], arguments: Vec<Argument>) -> Self {
+        Self {
+            kernel: kernel.into(),
+            groups,
+            threads,
+            arguments,
+            step_limit: Self::DEFAULT_STEP_LIMIT,
+            jobs: None,
+            fast_paths: true,
+            checks: Checks::NONE,
+            trace: None,
+        }
+    }
+}
+
+/// The value of one input.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Argument {
+    /// The buffer's address, or for a surface its index in the binding table. Several arguments may name one buffer.
+    Buffer(Buffer),
+    /// Little-endian bytes, as many as the input has.
+    Value(Vec<u8>),
+    /// The 32-bit address of so many more bytes of each group's shared local memory.
+    Shared { bytes: u32 },
+}
+
+/// What a launch executed, summed over its threads. Labels and lifetime marks do not count.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Statistics {
+    pub instructions: u64,
+    /// A count for each of the kernel's instructions, then for those of each of the program's functions.
+    pub per_instruction: Vec<u64>,
+}
+
+genx_device::keywords! {
+    /// A kind of instruction that has a faster way than the general one.
+    #[non_exhaustive]
+    pub enum FastPath {
+        Copy = "copy",
+        Integer = "integer arithmetic",
+        Float = "float arithmetic",
+        FloatComparison = "float comparison",
+        FloatToFloat = "float to float",
+        FloatToInteger = "float to integer",
+        IntegerToFloat = "integer to float",
+        FloatDpas = "float dpas",
+        IntegerDpas = "integer dpas",
+        Block2d = "2D block",
+        TransposedMessage = "transposed message",
+    }
+}
+
+impl FastPath {
+    pub(crate) fn bit(self) -> u16 {
+        1 << self as u16
+    }
+}
+
+/// Every id within `sizes`, with x changing fastest.
+pub(crate) fn grid([xs, ys, zs]: [u32; 3]) -> impl Iterator<Item = [u32; 3]> {
+    (0..zs).flat_map(move |z| (0..ys).flat_map(move |y| (0..xs).map(move |x| [x, y, z])))
+}
+
+/// The id of the one with that number in [`grid`].
+pub(crate) fn id_in(sizes: [u32; 3], number: u64) -> [u32; 3] {
+    let [xs, ys, _] = sizes.map(u64::from);
+    [number % xs, number / xs % ys, number / xs / ys].map(|id| id as u32)
+}
+
+/// How many ids there are within `sizes`.
+pub(crate) fn volume(sizes: [u32; 3]) -> u64 {
+    sizes.into_iter().map(u64::from).fold(1, u64::saturating_mul)
+}
