@@ -16,6 +16,7 @@ mod import;
 mod independence;
 mod intrinsics;
 mod launch;
+mod layers;
 mod legalize;
 mod limits;
 mod manual;
