@@ -29,38 +29,38 @@ pub fn tests_all() -> bool {
 
 /// Compiles MLIR or LLVM IR, as a file named `source`.
 #[track_caller]
-pub fn compile(source: &str, device: &'static Device) -> Kernel {
+pub fn compile(source: &str, device: &'static Device) -> TestKernel {
     compile_for(source, Target::new(device))
 }
 
 #[track_caller]
-pub fn compile_for(source: &str, target: Target) -> Kernel {
+pub fn compile_for(source: &str, target: Target) -> TestKernel {
     match try_compile(source, target) {
         Ok(kernel) => kernel,
         Err(diagnostics) => panic!("on {}:\n{diagnostics}\n{}", target.device.name, numbered(source)),
     }
 }
 
-pub fn try_compile(source: &str, target: Target) -> Result<Kernel, Diagnostics> {
+pub fn try_compile(source: &str, target: Target) -> Result<TestKernel, Diagnostics> {
     let compiled = genx_driver::compile(source.as_bytes(), "source", target)?;
     crate::fuzz::offer_to_corpus(source);
     let simulation = Simulation::of(&compiled)?;
-    Ok(Kernel::of(Program { visa: compiled.visa(), compiled: Some(compiled), simulation, device: target.device }))
+    Ok(TestKernel::of(Program { visa: compiled.visa(), compiled: Some(compiled), simulation, device: target.device }))
 }
 
 /// Reads vISA text that our compiler did not write.
 #[track_caller]
-pub fn assemble(visa: &str, device: &'static Device) -> Kernel {
+pub fn assemble(visa: &str, device: &'static Device) -> TestKernel {
     assemble_with_globals(visa, None, device)
 }
 
 /// As [`assemble`], with the globals of a device binary.
 #[track_caller]
-pub fn assemble_with_globals(visa: &str, zebin: Option<&[u8]>, device: &'static Device) -> Kernel {
+pub fn assemble_with_globals(visa: &str, zebin: Option<&[u8]>, device: &'static Device) -> TestKernel {
     let link =
         |mut simulation: Simulation| zebin.map_or(Ok(()), |zebin| simulation.take_globals(zebin)).map(|()| simulation);
     match Simulation::of_visa(visa, "visa", device).and_then(link) {
-        Ok(simulation) => Kernel::of(Program { visa: visa.to_owned(), compiled: None, simulation, device }),
+        Ok(simulation) => TestKernel::of(Program { visa: visa.to_owned(), compiled: None, simulation, device }),
         Err(diagnostics) => panic!("on {}:\n{diagnostics}\n{}", device.name, numbered(visa)),
     }
 }
@@ -114,13 +114,13 @@ impl Drop for Program {
 
 /// A compiled kernel, which runs on one thread unless told otherwise.
 #[derive(Clone)]
-pub struct Kernel {
+pub struct TestKernel {
     program: Rc<Program>,
     name: Option<String>,
     grid: Grid,
 }
 
-impl Kernel {
+impl TestKernel {
     fn of(program: Program) -> Self {
         Self { program: Rc::new(program), name: None, grid: Grid::default() }
     }

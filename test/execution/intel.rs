@@ -13,7 +13,7 @@ use std::{collections::BTreeMap, fs, process::Command, sync::LazyLock};
 
 use tempfile::TempDir;
 
-use crate::harness::{self, Device, Kernel, assemble_with_globals, numbered};
+use crate::harness::{self, Device, TestKernel, assemble_with_globals, numbered};
 
 /// A release of `ocloc`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,7 +56,7 @@ impl Release {
 
     /// What reaches the finalizer when this release builds our SPIR-V: our code, and the wrapper's around it.
     #[track_caller]
-    pub fn wrapped(self, source: &str, device: &'static Device) -> Kernel {
+    pub fn wrapped(self, source: &str, device: &'static Device) -> TestKernel {
         let (folder, ours) = (TempDir::with_prefix("genx-").unwrap(), harness::compile(source, device));
         fs::write(folder.path().join("in.spv"), ours.compiled().spirv().unwrap()).unwrap();
         let options = ours.compiled().build_options();
@@ -90,7 +90,7 @@ impl Release {
 
     /// That vISA, ready for the simulator. Arguments are checked only for their sizes.
     #[track_caller]
-    pub fn compile(self, source: &str, device: &'static Device) -> Kernel {
+    pub fn compile(self, source: &str, device: &'static Device) -> TestKernel {
         match self.build(source, device) {
             Ok((visa, zebin)) => assemble_with_globals(&visa, zebin.as_deref(), device),
             Err(log) => panic!("Intel's compiler ({self:?}) on {}:\n{log}\n{}", device.name, numbered(source)),
@@ -100,13 +100,13 @@ impl Release {
 
 /// The kernel as Intel compiles it.
 #[track_caller]
-pub fn compile(source: &str, device: &'static Device) -> Kernel {
+pub fn compile(source: &str, device: &'static Device) -> TestKernel {
     Release::of(device).compile(source, device)
 }
 
 /// The kernel as Intel compiles it, and as we do.
 #[track_caller]
-pub fn both(source: &str, device: &'static Device) -> [Kernel; 2] {
+pub fn both(source: &str, device: &'static Device) -> [TestKernel; 2] {
     [compile(source, device), harness::compile(source, device)]
 }
 

@@ -2,7 +2,7 @@
 
 use crate::{harness::*, intel};
 
-fn on_both(source: &str) -> impl Iterator<Item = Kernel> {
+fn on_both(source: &str) -> impl Iterator<Item = TestKernel> {
     ["skl", "tgllp", "dg2", "pvc", "bmg"].into_iter().flat_map(|name| intel::both(source, device(name)))
 }
 

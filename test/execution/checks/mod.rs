@@ -54,7 +54,7 @@ fn line_of(source: &str, ending: &str) -> Option<u32> {
 /// A kernel of MLIR or LLVM IR that takes a buffer of 1 KB and the `i32` `%n`, on devices with each kind of message.
 struct Subject {
     source: String,
-    kernels: Vec<Kernel>,
+    kernels: Vec<TestKernel>,
 }
 
 impl Subject {

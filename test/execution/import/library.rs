@@ -12,7 +12,7 @@ const DECLARED: &str = "
     declare P @strcpy(P, P)  declare P @stpcpy(P, P)  declare P @strcat(P, P)  declare P @memset(P, i32, i64)";
 
 /// Each buffer ends with its last byte that may be read.
-fn with_strings(body: &str, device: &'static Device) -> Kernel {
+fn with_strings(body: &str, device: &'static Device) -> TestKernel {
     let source = format!("define spir_kernel void @k(P %x, P %y, i64 %n, P %out) {{\n{body}\nret void\n}}{DECLARED}");
     compile(&source.replace('P', "ptr addrspace(1)"), device).checked()
 }

@@ -18,12 +18,12 @@ fn counting(dimensions: &[u64]) -> Argument {
     typed(Signed, 4, dimensions, bytes_of(0..dimensions.iter().product(), 4))
 }
 
-fn taking(memref: &str) -> Kernel {
+fn taking(memref: &str) -> TestKernel {
     compile(&format!("func.func @k(%x: memref<{memref}>) attributes {{genx.kernel}} {{ return }}"), device("pvc"))
 }
 
 /// Adds 1000 × (row + 1) + 100 × column to each element.
-fn marking(memref: &str, memrefs: Memrefs) -> Kernel {
+fn marking(memref: &str, memrefs: Memrefs) -> TestKernel {
     let source = format!(
         "!M = memref<{memref}>
          func.func @k(%x: !M) attributes {{genx.kernel}} {{

@@ -41,7 +41,7 @@ fn kernel(arguments: &[&str], body: &str) -> String {
 }
 
 /// How many lines of the vISA contain `text`.
-fn count(kernel: &Kernel, text: &str) -> usize {
+fn count(kernel: &TestKernel, text: &str) -> usize {
     kernel.visa().lines().filter(|line| line.contains(text)).count()
 }
 

@@ -3,7 +3,7 @@
 use super::{script::*, *};
 
 #[track_caller]
-fn assert_promoted(kernel: &Kernel) {
+fn assert_promoted(kernel: &TestKernel) {
     assert_contains(&kernel.remarks(), "is promoted to registers");
     assert!(!kernel.remarks().contains("stays in memory"), "{}", kernel.remarks());
 }

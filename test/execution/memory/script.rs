@@ -199,7 +199,7 @@ impl Script {
 
     /// Runs the kernel, and compares every result and every byte of the arena.
     #[track_caller]
-    pub fn check(&self, target: Target) -> Kernel {
+    pub fn check(&self, target: Target) -> TestKernel {
         let source = self.source();
         let kernel = compile_for(&source, target);
         let results = kernel.run(&[buffer(&self.initial), buffer(&self.inputs), zeros::<u8>(self.outputs.len())]);

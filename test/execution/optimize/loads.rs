@@ -28,7 +28,7 @@ fn mix(sum: u32, row: u32) -> u32 {
     ((sum >> 3 ^ row).wrapping_pow(2) ^ sum).wrapping_add(row)
 }
 
-fn loads(kernel: &Kernel) -> usize {
+fn loads(kernel: &TestKernel) -> usize {
     kernel.visa().matches("lsc_load").count()
 }
 

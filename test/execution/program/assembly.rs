@@ -16,7 +16,7 @@ fn kernel(body: &str) -> String {
 const X: [i32; 8] = [3, -1, 4, -1, 5, -9, 2, 6];
 
 #[track_caller]
-fn check(kernel: &Kernel, expected: impl Fn(i32) -> i32) {
+fn check(kernel: &TestKernel, expected: impl Fn(i32) -> i32) {
     assert_eq!(kernel.run(&[buffer(&X), value(3)]).get::<i32>(0), X.map(expected));
 }
 

@@ -72,7 +72,7 @@ fn kernel_of(calls: &[Call]) -> String {
 }
 
 /// The results of a kernel from [`kernel_of`]: for each group of samples, the lanes of each call.
-fn run(kernel: Kernel, calls: &[Call], samples: &[[u64; 3]]) -> Results {
+fn run(kernel: TestKernel, calls: &[Call], samples: &[[u64; 3]]) -> Results {
     let groups = samples.as_chunks::<LANES>().0;
     let column = |group: &[[u64; 3]; LANES], index: usize| group.map(|sample| sample[index]);
     let input: Vec<_> = groups.iter().flat_map(|group| (0..3).flat_map(|index| column(group, index))).collect();
@@ -81,7 +81,7 @@ fn run(kernel: Kernel, calls: &[Call], samples: &[[u64; 3]]) -> Results {
 
 /// Checks each call on each sample. `expected` gets the arguments cut to size, and its result is cut too.
 #[track_caller]
-fn check(kernel: Kernel, calls: &[Call], samples: &[[u64; 3]], expected: impl Fn(&Call, [u64; 3]) -> u64) {
+fn check(kernel: TestKernel, calls: &[Call], samples: &[[u64; 3]], expected: impl Fn(&Call, [u64; 3]) -> u64) {
     let (groups, results) = (samples.as_chunks::<LANES>().0, run(kernel, calls, samples));
     let found = results.get::<u64>(1);
     let cut = |value: u64, element: &str| value & u64::MAX >> (64 - bits(element));

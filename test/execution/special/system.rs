@@ -49,7 +49,7 @@ fn exchange(meeting: &str) -> String {
 }
 
 #[track_caller]
-fn check_exchange(kernel: Kernel) {
+fn check_exchange(kernel: TestKernel) {
     let results = kernel.threads([4, 1, 1]).run(&[buffer(&[1, 2, 3, 4, 0, 0, 0, 0])]);
     assert_eq!(results.get::<i32>(0), [2, 4, 6, 8, 4, 2, 8, 6]);
 }

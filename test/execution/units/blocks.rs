@@ -22,7 +22,7 @@ fn arguments(x: i32, y: i32, bytes: usize) -> [Argument; 5] {
 
 /// Checks a kernel that loads a block, writes it to a buffer in rows of `pitch`, and stores it to a second image.
 /// `rows` are those of the image that it sees.
-fn check(kernel: &Kernel, [width, height, pitch]: [i32; 3], rows: &[i32]) {
+fn check(kernel: &TestKernel, [width, height, pitch]: [i32; 3], rows: &[i32]) {
     for (x, y) in PLACES {
         let results = kernel.run(&arguments(x, y, (pitch * height) as usize));
         let (picture, block) = (picture(), results.get::<u8>(4));

@@ -22,7 +22,7 @@ func.func @k(%image: i32 {genx.parameter = #genx.parameter<role = image1d>}, %lo
 #[test]
 fn loads_widen_and_stores_round_and_clamp() {
     fn check<P: Pod + PartialEq + std::fmt::Debug, D: Pod + PartialEq + std::fmt::Debug + From<u8>>(
-        kernel: &Kernel,
+        kernel: &TestKernel,
         encoding: Encoding,
         [before, after]: [[P; 4]; 2],
         [loaded, stored]: [[D; 4]; 2],

@@ -39,7 +39,7 @@ fn copy(is_lsc: bool, count: usize, channels: u32) -> String {
     s.source()
 }
 
-fn check_copy(kernel: &Kernel, count: usize, channels: u32, is_masked: bool) {
+fn check_copy(kernel: &TestKernel, count: usize, channels: u32, is_masked: bool) {
     let pixels: Vec<u32> = (1000..).take(SHAPE.iter().product::<u64>() as usize).collect();
     let chosen: Vec<usize> = (0..4).filter(|channel| channels >> channel & 1 != 0).collect();
     let [u, v, r, on] = coordinates(count);
@@ -126,7 +126,7 @@ fn atomics<T>(updates: &[Update<T>], element: &str, count: usize) -> String {
 }
 
 fn check_atomics<T: bytemuck::Pod + From<i8> + PartialEq + std::fmt::Debug>(
-    kernel: &Kernel,
+    kernel: &TestKernel,
     updates: &[Update<T>],
     count: usize,
 ) {

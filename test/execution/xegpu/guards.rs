@@ -54,7 +54,7 @@ impl Matrix {
         places.flat_map(bytes).copied().collect()
     }
 
-    fn run(self, kernel: &Kernel, data: &[u8]) -> Results {
+    fn run(self, kernel: &TestKernel, data: &[u8]) -> Results {
         let numbers = [self.start, self.height, self.width, self.pitch, self.row, self.column].map(value);
         let arguments = [&[buffer(&memory())], &numbers[..], &[buffer(data)]].concat();
         kernel.try_run(&arguments).unwrap_or_else(|fault| panic!("{self:?}: {fault}"))
@@ -84,7 +84,7 @@ fn source(size: usize, block: &str, count: usize, lanes: usize, body: &str) -> S
 
 /// `source` must leave the elements at `places` in `%out`, for every matrix.
 #[track_caller]
-fn check_loads(source: &str, size: usize, places: &[[usize; 2]]) -> Kernel {
+fn check_loads(source: &str, size: usize, places: &[[usize; 2]]) -> TestKernel {
     let kernel = compile(source, device("pvc")).checked();
     assert_contains(&kernel.visa(), "lsc_load_block2d");
     for matrix in Matrix::all() {
