@@ -3,7 +3,6 @@
 #include "measure.h"
 #include "plain_floats.h"
 #include "pointees.h"
-#include "survive.h"
 
 #include "mlir/CAPI/IR.h"
 #include "mlir/CAPI/Support.h"
@@ -124,8 +123,6 @@ std::unique_ptr<Module> parse(Source &source, StringRef bytes, LLVMContext &cont
 }
 
 bool verify(const Source &source, Module &module) {
-  if (!genx::isWithinLimits(module, [&](const Value *value) { return source.placeOf(value); }))
-    return false;
   std::string report;
   raw_string_ostream stream(report);
   bool brokenDebugInfo = false;
@@ -255,29 +252,41 @@ void allowLongNames() {
   }();
 }
 
+// A module that has been parsed, with what must outlive it.
+struct Parsed {
+  Source source;
+  LLVMContext context;
+  std::unique_ptr<Module> module;
+};
+
 } // namespace
 
-// Only reads and verifies, which is where damaged bitcode shows.
-extern "C" bool genxTryLlvm(MlirContext context, MlirStringRef bytes, MlirStringRef name) {
-  Source source{unwrap(context), unwrap(name)};
-  LLVMContext llvmContext;
-  auto module = parse(source, unwrap(bytes), llvmContext);
-  return module && verify(source, *module);
+// `bytes` and `name` must outlive the result.
+extern "C" Parsed *genxParseLlvm(MlirContext context, MlirStringRef bytes, MlirStringRef name) {
+  allowLongNames();
+  std::unique_ptr<Parsed> parsed(new Parsed{{unwrap(context), unwrap(name)}});
+  if (!isBitcode(unwrap(bytes).bytes_begin(), unwrap(bytes).bytes_end()))
+    unwrap(bytes).split(parsed->source.lines, '\n');
+  parsed->source.findGlobals();
+  parsed->module = parse(parsed->source, unwrap(bytes), parsed->context);
+  return parsed->module ? parsed.release() : nullptr;
 }
 
-static MlirModule import(mlir::MLIRContext *context, MlirStringRef bytes, MlirStringRef name) {
-  allowLongNames();
+extern "C" void genxDestroyLlvm(Parsed *parsed) { delete parsed; }
+
+extern "C" genx::Peaks genxMeasureLlvm(Parsed *parsed) {
+  return genx::measure(*parsed->module, [&](const Value *value) { return parsed->source.placeOf(value); });
+}
+
+extern "C" bool genxVerifyLlvm(Parsed *parsed) { return verify(parsed->source, *parsed->module); }
+
+// Uses the module up.
+extern "C" MlirModule genxImportLlvm(Parsed *parsed) {
+  const Source &source = parsed->source;
+  mlir::MLIRContext *context = source.context;
+  std::unique_ptr<Module> module = std::move(parsed->module);
   mlir::registerLLVMDialectImport(*context);
   context->loadDialect<mlir::LLVM::LLVMDialect, mlir::DLTIDialect>();
-
-  Source source{context, unwrap(name)};
-  if (!isBitcode(unwrap(bytes).bytes_begin(), unwrap(bytes).bytes_end()))
-    unwrap(bytes).split(source.lines, '\n');
-  source.findGlobals();
-  LLVMContext llvmContext;
-  auto module = parse(source, unwrap(bytes), llvmContext);
-  if (!module || !verify(source, *module))
-    return {};
   locate(source, *module);
   for (Function &function : *module)
     if (!function.isDeclaration()) {
@@ -312,11 +321,4 @@ static MlirModule import(mlir::MLIRContext *context, MlirStringRef bytes, MlirSt
       if (!list.empty())
         function.setArgAttr(index, "genx.attributes", list.getDictionary(context));
   return mlir::succeeded(mlir::verify(*imported)) ? wrap(imported.release()) : MlirModule{};
-}
-
-extern "C" MlirModule genxImportLlvm(MlirContext context, MlirStringRef bytes, MlirStringRef name) {
-  MlirModule module = {};
-  if (auto crash = genx::crashOf([&] { module = import(unwrap(context), bytes, name); }))
-    Source{unwrap(context), unwrap(name)}.error() << "the file is malformed: the reader of LLVM IR " << *crash << " on it";
-  return module;
 }

@@ -9,31 +9,25 @@
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Operator.h"
 
+using namespace genx;
 using namespace llvm;
 
 namespace {
 
-// The largest amounts within one thing. The fields are in the order of `PEAKS` in ir/admit.rs.
-enum Measure {
-  Statements, Regions, Functions, FunctionStatements, Nesting, MetadataNesting, ExpandedParts, IntegerBits, Lanes,
-  Zeros, MeasureCount
-};
+// The largest amounts within one thing.
 using Amounts = std::array<uint64_t, MeasureCount>;
 
-struct Peak {
-  uint64_t amount = 0;
-  MlirLocation location = {};
-};
+Peaks noPeaks(mlir::Location location) {
+  Peaks peaks;
+  peaks.fill({0, wrap(location)});
+  return peaks;
+}
 
-extern "C" bool genxArePeaksWithinLimits(const Peak *peaks);
-
-struct Peaks : std::array<Peak, MeasureCount> {
-  void raise(const Amounts &amounts, function_ref<mlir::Location()> locate) {
-    for (unsigned measure = 0; measure < MeasureCount; ++measure)
-      if (amounts[measure] > (*this)[measure].amount)
-        (*this)[measure] = {amounts[measure], wrap(locate())};
-  }
-};
+void raise(Peaks &peaks, const Amounts &amounts, function_ref<mlir::Location()> locate) {
+  for (unsigned measure = 0; measure < MeasureCount; ++measure)
+    if (amounts[measure] > peaks[measure].amount)
+      peaks[measure] = {amounts[measure], wrap(locate())};
+}
 
 // What a type, attribute, constant or metadata node is by itself.
 template <typename Node> struct Own {
@@ -187,9 +181,9 @@ SmallVector<LlvmNode> nodesOf(const User &user) {
 
 } // namespace
 
-extern "C" bool genxIsWithinLimits(MlirOperation module) {
+extern "C" Peaks genxMeasure(MlirOperation module) {
   Graph<MlirNode> graph;
-  Peaks peaks = {};
+  Peaks peaks = noPeaks(unwrap(module)->getLoc());
   uint64_t count = 0, functions = 0, functionDepth = UINT64_MAX, inFunction = 0;
   std::vector<std::pair<mlir::Operation *, uint64_t>> pending = {{unwrap(module), 0}};
   while (!pending.empty()) {
@@ -208,30 +202,30 @@ extern "C" bool genxIsWithinLimits(MlirOperation module) {
     if (isa<mlir::FunctionOpInterface>(op))
       ++functions, functionDepth = depth, inFunction = 0;
     inFunction += depth > functionDepth;
-    peaks.raise({++count, depth, functions, inFunction}, locate);
+    raise(peaks, {++count, depth, functions, inFunction}, locate);
     for (MlirNode node : nodes)
-      peaks.raise(graph.measure(node), locate);
+      raise(peaks, graph.measure(node), locate);
   }
-  return genxArePeaksWithinLimits(peaks.data());
+  return peaks;
 }
 
-bool genx::isWithinLimits(const Module &module, function_ref<mlir::Location(const Value *)> locate) {
+Peaks genx::measure(const Module &module, function_ref<mlir::Location(const Value *)> locate) {
   Graph<LlvmNode> graph;
-  Peaks peaks = {};
+  Peaks peaks = noPeaks(locate(nullptr));
   uint64_t count = 0;
   auto measure = [&](const User &user) {
     for (LlvmNode node : nodesOf(user))
-      peaks.raise(graph.measure(node), [&] { return locate(&user); });
+      raise(peaks, graph.measure(node), [&] { return locate(&user); });
     ++count;
   };
   for_each(module.global_values(), measure);
   for (const Function &function : module) {
     for_each(instructions(function), measure);
-    peaks.raise({0, 0, 0, function.getInstructionCount()}, [&] { return locate(&function); });
+    raise(peaks, {0, 0, 0, function.getInstructionCount()}, [&] { return locate(&function); });
   }
   for (const NamedMDNode &list : module.named_metadata())
     for (const MDNode *node : list.operands())
-      peaks.raise(graph.measure(node), [&] { return locate(nullptr); });
-  peaks.raise({count, 0, module.size()}, [&] { return locate(nullptr); });
-  return genxArePeaksWithinLimits(peaks.data());
+      raise(peaks, graph.measure(node), [&] { return locate(nullptr); });
+  raise(peaks, {count, 0, module.size()}, [&] { return locate(nullptr); });
+  return peaks;
 }

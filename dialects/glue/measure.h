@@ -1,5 +1,4 @@
-// Measures IR that has been read and not yet verified, without recursion. Each of these emits an error if the module
-// passes one of the limits in visa/src/limits.rs.
+// Measures IR that has been read and not yet verified, without recursion.
 #pragma once
 
 #include "mlir/CAPI/IR.h"
@@ -9,11 +8,21 @@ class Module;
 class Value;
 } // namespace llvm
 
-extern "C" bool genxIsWithinLimits(MlirOperation module);
-
 namespace genx {
 
+// In the order of the fields of `Peaks` in ir/source.rs.
+enum Measure {
+  Statements, Regions, Functions, FunctionStatements, Nesting, MetadataNesting, ExpandedParts, IntegerBits, Lanes,
+  Zeros, MeasureCount
+};
+
+struct Peak {
+  uint64_t amount;
+  MlirLocation location;
+};
+using Peaks = std::array<Peak, MeasureCount>;
+
 // `locate` gives the place of a global or an instruction, or for null that of the file.
-bool isWithinLimits(const llvm::Module &module, llvm::function_ref<mlir::Location(const llvm::Value *)> locate);
+Peaks measure(const llvm::Module &module, llvm::function_ref<mlir::Location(const llvm::Value *)> locate);
 
 } // namespace genx

@@ -1,6 +1,5 @@
 // MLIR passes whose work is done by Rust, and the editing calls that the C API lacks.
 #include "attributes.h"
-#include "survive.h"
 
 #include "mlir/CAPI/IR.h"
 #include "mlir/CAPI/Rewrite.h"
@@ -105,17 +104,14 @@ bool genxRunPipeline(void *running, MlirStringRef text) {
 
 bool genxRunUpstream(void *running, MlirOperation module, MlirStringRef text) {
   Operation *op = unwrap(module);
-  bool isDone = false, hasError = false;
+  bool hasError = false;
   ScopedDiagnosticHandler listener(op->getContext(), [&](Diagnostic &diagnostic) {
     hasError |= diagnostic.getSeverity() == DiagnosticSeverity::Error;
     return failure();
   });
-  auto crash = genx::crashOf([&] { isDone = genxRunPipeline(running, text); });
-  // What the pass was changing cannot even be freed.
-  if (crash)
-    (new Region)->takeBody(op->getRegion(0)), op->getRegion(0).emplaceBlock();
-  if (crash || (!isDone && !hasError))
-    emitError(op->getLoc()) << "MLIR's `" << unwrap(text) << "` " << crash.value_or("fails") << " on this module";
+  bool isDone = genxRunPipeline(running, text);
+  if (!isDone && !hasError)
+    emitError(op->getLoc()) << "MLIR's `" << unwrap(text) << "` fails on this module";
   return isDone;
 }
 
@@ -133,6 +129,18 @@ void genxRetire(MlirRewriterBase rewriter, MlirOperation op) {
   if (builder.getInsertionBlock() && builder.getInsertionPoint() == unwrap(op)->getIterator())
     builder.setInsertionPointAfter(unwrap(op));
   unwrap(op)->remove();
+}
+
+// Likewise for an argument, if its block still has it. A block frees the argument that it erases, so this one first
+// changes places with that of `grave`.
+bool genxRetireArgument(MlirValue value, MlirBlock grave) {
+  auto argument = dyn_cast<BlockArgument>(unwrap(value));
+  Block *block = argument ? argument.getOwner() : nullptr;
+  if (!block || argument.getArgNumber() >= block->getNumArguments() || block->getArgument(argument.getArgNumber()) != argument)
+    return false;
+  std::swap(block->getArguments()[argument.getArgNumber()], unwrap(grave)->getArguments()[0]);
+  block->eraseArgument(argument.getArgNumber());
+  return true;
 }
 
 bool genxIsPure(MlirOperation op) { return isPure(unwrap(op)); }

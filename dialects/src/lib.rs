@@ -3,11 +3,20 @@
 //! The ops and attributes are defined once, in `ods/`. Each op appears here as a plain struct of its operands and
 //! attributes, which serves both to read an op and to build one:
 //!
-//! ```ignore
-//! if let Some(genx::Select { condition, on_true, on_false }) = op.get() {
-//!     let swapped = genx::Select { condition: b.not(condition), on_true: on_false, on_false: on_true };
-//!     b.replace(op, b.value(swapped, on_true.shape()));
+//! ```
+//! use genx_dialects::{genx, ir::{Builder, Context, Op}};
+//!
+//! fn swap_sides<'c>(op: Op<'c>, b: &Builder<'c>) {
+//!     if let Some(genx::Select { condition, on_true, on_false }) = op.get() {
+//!         let swapped = genx::Select { condition: b.before(op).not(condition), on_true: on_false, on_false: on_true };
+//!         b.replace(op, b.value(swapped, on_true.shape()));
+//!     }
 //! }
+//!
+//! let context = Context::default();
+//! let module = context.parse(b"%size = genx.launch local_size y", "size.mlir").unwrap();
+//! let launch = module.inspect(|module| Ok(module.children()[0].get::<genx::Launch>())).flatten().unwrap();
+//! assert_eq!(launch.axis.keyword(), "y");
 //! ```
 
 #[macro_use]
@@ -23,7 +32,6 @@ mod literal;
 mod messages;
 mod region;
 mod relations;
-mod scan;
 mod shape;
 mod special;
 mod state;
@@ -33,7 +41,6 @@ mod verify;
 
 pub use control::{Edge, Function, Symbol, Terminator, switch_edges};
 pub use instruction::{Form, Instruction, Operand};
-pub use keywords::*;
 pub use language::Language;
 pub use literal::Literal;
 pub use melior;
@@ -44,7 +51,15 @@ use ir::{
     generated::{Field, OpReader},
 };
 
-include!(concat!(env!("OUT_DIR"), "/attributes.rs"));
+/// The keywords and records that our attributes hold.
+pub mod values {
+    use super::*;
+    pub use crate::keywords::*;
+
+    include!(concat!(env!("OUT_DIR"), "/attributes.rs"));
+}
+pub use values::*;
+
 include!(concat!(env!("OUT_DIR"), "/ops.rs"));
 
 pub use genx::{AluOp, CastOp, VoteOp};

@@ -1,4 +1,5 @@
-//! A tiny front end. It turns an expression in postfix notation into a kernel, with melior, and prints its vISA:
+//! A tiny front end. It turns an expression in postfix notation into a kernel, with melior and the `genx` dialect, and
+//! prints its vISA:
 //!
 //! ```sh
 //! cargo run -p genx-driver --example elementwise -- 'x x * y 0.5 * +'
@@ -8,15 +9,19 @@
 
 use std::{env, error::Error};
 
-use genx_driver::{Compiled, Device, Target, melior};
+use genx_driver::{
+    Compiled, Device, Target,
+    dialects::{Access, Axis, Coordinate, Space, attribute, genx, with_segments},
+    melior,
+};
 use melior::{
     Context,
     dialect::{DialectRegistry, arith, func},
     ir::{
         Attribute, Block, BlockLike, Identifier, Location, Module, Operation, Region, RegionLike, Type, Value,
-        attribute::{IntegerAttribute, StringAttribute, TypeAttribute},
+        attribute::{DenseElementsAttribute, IntegerAttribute, StringAttribute, TypeAttribute},
         operation::OperationBuilder,
-        r#type::{FunctionType, MemRefType},
+        r#type::{FunctionType, IntegerType, MemRefType},
     },
 };
 
@@ -24,6 +29,7 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const ELEMENTS: i64 = 1024;
 const LANES: i64 = 64;
+const FLOATS: Access = Access { space: Space::Global, align: 4, is_volatile: false };
 
 fn main() -> Result<()> {
     let expression = env::args().nth(1).ok_or("give an expression, such as 'x y + 2 *'")?;
@@ -65,19 +71,19 @@ struct Body<'c, 'b> {
     context: &'c Context,
     block: &'b Block<'c>,
     vector: Type<'c>,
-    /// The index of this thread's first element.
-    first: Value<'c, 'b>,
+    /// Where this thread's elements start in each array, in bytes.
+    offset: Value<'c, 'b>,
 }
 
 impl<'c, 'b> Body<'c, 'b> {
     fn new(context: &'c Context, block: &'b Block<'c>) -> Result<Self> {
-        let (start, index) = (place(context, 1), Type::index(context));
-        let x =
-            (Identifier::new(context, "dimension"), Attribute::parse(context, "#gpu<dim x>").ok_or("no gpu dialect")?);
-        let thread = OperationBuilder::new("gpu.global_id", start).add_attributes(&[x]).add_results(&[index]);
-        let lanes = value(block, arith::constant(context, IntegerAttribute::new(index, LANES).into(), start))?;
-        let first = value(block, arith::muli(value(block, thread.build()?)?, lanes, start))?;
-        Ok(Self { context, block, vector: Type::vector(&[LANES as u64], Type::float32(context)), first })
+        let (at, [i32, i64]) = (place(context, 1), [32, 64].map(|bits| Type::from(IntegerType::new(context, bits))));
+        let [id, x] = [attribute(context, Coordinate::LocalId), attribute(context, Axis::X)];
+        let thread = value(block, genx::launch(context, i32, id.try_into()?, x.try_into()?, at))?;
+        let thread = value(block, genx::zext(context, i64, thread, at))?;
+        let bytes = value(block, genx::constant(context, i64, IntegerAttribute::new(i64, 4 * LANES).into(), at))?;
+        let offset = value(block, genx::mul(context, &[thread, bytes], at))?;
+        Ok(Self { context, block, vector: Type::vector(&[LANES as u64], Type::float32(context)), offset })
     }
 
     fn compute(&self, expression: &str) -> Result<()> {
@@ -88,32 +94,45 @@ impl<'c, 'b> Body<'c, 'b> {
             column += word.len() + 1;
         }
         let [result] = stack[..] else { return Err("the expression must leave one value".into()) };
-        let store = OperationBuilder::new("vector.store", place(self.context, column));
-        self.block.append_operation(store.add_operands(&[result, self.block.argument(2)?.into(), self.first]).build()?);
+        let (context, at) = (self.context, place(self.context, column));
+        let store = genx::store(context, self.address(2, at)?, result, attribute(context, FLOATS), at);
+        self.block.append_operation(store.into());
         Ok(())
     }
 
     fn translate(&self, word: &str, at: Location<'c>, stack: &mut Vec<Value<'c, 'b>>) -> Result<Operation<'c>> {
-        let (name, operands) = match word {
-            "x" | "y" => ("vector.load", vec![self.block.argument(usize::from(word == "y"))?.into(), self.first]),
-            "+" => ("arith.addf", pop(stack, 2)?),
-            "-" => ("arith.subf", pop(stack, 2)?),
-            "*" => ("arith.mulf", pop(stack, 2)?),
-            "/" => ("arith.divf", pop(stack, 2)?),
-            "sqrt" => ("math.sqrt", pop(stack, 1)?),
-            _ => {
-                let number: f32 = word.parse().map_err(|_| format!("'{word}' is no operator, array or number"))?;
-                let splat =
-                    Attribute::parse(self.context, &format!("dense<{:#x}> : {}", number.to_bits(), self.vector));
-                return Ok(arith::constant(self.context, splat.ok_or("no such constant")?, at));
+        let Self { context, vector, .. } = *self;
+        Ok(match word {
+            "x" | "y" => {
+                let address = self.address(usize::from(word == "y"), at)?;
+                // It has an address, and neither a mask nor a value for the lanes that one would leave out.
+                with_segments(context, genx::load(context, vector, address, attribute(context, FLOATS), at), &[1, 0, 0])
             }
-        };
-        Ok(OperationBuilder::new(name, at).add_operands(&operands).add_results(&[self.vector]).build()?)
+            "+" => genx::fadd(context, &pop(stack, 2)?, at).into(),
+            "-" => genx::fsub(context, &pop(stack, 2)?, at).into(),
+            "*" => genx::fmul(context, &pop(stack, 2)?, at).into(),
+            "/" => genx::fdiv(context, &pop(stack, 2)?, at).into(),
+            "sqrt" => genx::sqrt(context, &pop(stack, 1)?, at).into(),
+            _ => {
+                let number = word.parse().map_err(|_| format!("'{word}' is no operator, array or number"))?;
+                genx::constant(context, vector, DenseElementsAttribute::f32_splat(vector, number).into(), at).into()
+            }
+        })
+    }
+
+    /// That of this thread's elements in an array. Upstream's ops mix freely with ours.
+    fn address(&self, array: usize, at: Location<'c>) -> Result<Value<'c, 'b>> {
+        let pointer = OperationBuilder::new("memref.extract_aligned_pointer_as_index", at)
+            .add_operands(&[self.block.argument(array)?.into()])
+            .add_results(&[Type::index(self.context)]);
+        let start =
+            arith::index_cast(value(self.block, pointer.build()?)?, IntegerType::new(self.context, 64).into(), at);
+        value(self.block, genx::add(self.context, &[value(self.block, start)?, self.offset], at))
     }
 }
 
-fn value<'c, 'b>(block: &'b Block<'c>, op: Operation<'c>) -> Result<Value<'c, 'b>> {
-    Ok(block.append_operation(op).result(0)?.into())
+fn value<'c, 'b>(block: &'b Block<'c>, op: impl Into<Operation<'c>>) -> Result<Value<'c, 'b>> {
+    Ok(block.append_operation(op.into()).result(0)?.into())
 }
 
 fn pop<T>(stack: &mut Vec<T>, count: usize) -> Result<Vec<T>> {

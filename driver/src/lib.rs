@@ -1,17 +1,22 @@
 //! The library that front ends call: source in; vISA, SPIR-V, a device binary and a report out.
 //!
-//! ```ignore
-//! let compiled = genx_driver::compile(&source, "saxpy.mlir", Target::new(Device::by_name("pvc")?))?;
-//! let visa = compiled.visa();
-//! let zebin = Ocloc::find(None).zebin(&compiled)?;
+//! ```
+//! use genx_driver::{Device, Target};
+//!
+//! let source = "func.func @nothing() attributes {genx.kernel} { return }";
+//! let compiled = genx_driver::compile(source.as_bytes(), "nothing.mlir", Target::new(Device::by_name("pvc")?))?;
+//! assert!(compiled.visa().contains(".kernel \"nothing\""));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! [`compile_module`] takes a module that a front end has built with [`melior`]. Any number of threads may compile at
+//! [`compile_module`] takes a module that a front end has built with [`melior`] and our [`dialects`]. Any number of threads may compile at
 //! once.
 
 mod arrays;
 mod attributes;
 mod compile;
+#[doc(hidden)]
+pub mod confine;
 mod declared;
 mod finalizer;
 mod host;
@@ -23,7 +28,7 @@ mod source_map;
 mod spills;
 
 pub use arrays::{Array, Dtype, DtypeKind};
-pub use compile::{Compiled, STACK_BYTES, check_limits, compile, compile_module, declared_target, on_large_stack};
+pub use compile::{Compiled, compile, compile_module, declared_target};
 pub use genx_diagnostics::{Diagnostic, Diagnostics, ErrorKind, Position, Refusal, Severity, limits};
 pub use genx_dialects::{Element, Shape, ir::register_dialects, melior};
 pub use genx_ocloc::Ocloc;
@@ -39,3 +44,13 @@ pub use report::{KernelReport, NativeReport, Report};
 pub use simulate::{Argument, Grid, Outcome, Simulation};
 pub use source_map::SourceLine;
 pub use spills::{LineReport, PressureReport};
+
+/// Our ops, and the values of their attributes, for a front end that builds them with [`melior`].
+pub mod dialects {
+    pub use genx_builders::{genx, lsc, visa, with_segments};
+    pub use genx_dialects::{FastMath, ir::attribute, values::*};
+}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/embedding.md")]
+struct EmbeddingPage;

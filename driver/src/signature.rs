@@ -4,13 +4,14 @@ use genx_dialects::{
     Function, Parameter, ParameterRole, Shape, Space,
     ir::{Op, Type},
 };
+use serde::{Deserialize, Serialize};
 
 use crate::arrays::MemrefType;
 
 /// One `.input` of a kernel.
 pub(crate) type Field = (Shape, Parameter);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Signature {
     /// The kernel's explicit inputs, in order.
     pub fields: Vec<Field>,

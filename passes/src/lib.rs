@@ -43,8 +43,3 @@ pub fn passes() -> impl Iterator<Item = &'static Pass> {
     let mut seen = std::collections::HashSet::from([pass::CSE.name]);
     [&PIPELINE].into_iter().chain(STAGES.into_iter().flatten()).filter(move |pass| seen.insert(pass.name))
 }
-
-/// Makes the passes known by name to every MLIR pass manager in the process.
-pub fn register() {
-    genx_dialects::ir::register_passes(passes());
-}

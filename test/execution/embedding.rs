@@ -4,18 +4,18 @@
 #[expect(dead_code, reason = "its `main` is not called")]
 mod elementwise;
 
-use std::{
-    env, fs,
-    process::{self, Command},
-    thread,
-};
+use std::thread;
 
 use genx_driver::{
     Ocloc, Simulation,
+    dialects::{self, Access, DataSize, Message, Space, attribute, genx, lsc, with_segments},
     melior::{
         Context,
         dialect::DialectRegistry,
-        ir::{BlockLike, Location, Module, operation::OperationBuilder},
+        ir::{
+            BlockLike, Location, Module, RegionLike, Type, Value,
+            operation::{OperationBuilder, OperationLike},
+        },
     },
 };
 
@@ -49,6 +49,49 @@ fn a_fault_points_into_the_front_ends_source() {
     let compiled = elementwise::compile("x", pvc()).unwrap();
     let fault = Simulation::of(&compiled).unwrap().run(None, <_>::default(), &[1, 64, 64].map(zeros::<f32>));
     assert_contains(&fault.unwrap_err().to_string(), "expression:1:");
+}
+
+#[test]
+fn ops_with_optional_operands_are_built_with_the_dialect_modules() {
+    let context = &front_end_context();
+    let shell = "func.func @k(%data: !llvm.ptr<1>, %other: vector<4xi32>) attributes {genx.kernel} {
+        %address = llvm.ptrtoint %data : !llvm.ptr<1> to i64
+        %mask = arith.constant dense<[true, false, true, false]> : vector<4xi1>
+        return }";
+    let module = Module::parse(context, shell).unwrap();
+    let body = module.body().first_operation().unwrap().region(0).unwrap().first_block().unwrap();
+    let first = body.first_operation().unwrap();
+    let [address, mask] = [first, first.next_in_block().unwrap()].map(|op| Value::from(op.result(0).unwrap()));
+    let (at, ints) = (Location::new(context, "program.toy", 1, 1), Type::parse(context, "vector<4xi32>").unwrap());
+    let add = |op| body.insert_operation_before(body.terminator().unwrap(), op);
+    let access = attribute(context, Access { space: Space::Global, align: 16, is_volatile: false });
+
+    let load = genx::LoadOperation::builder(context, at).result(ints).address(address).mask(mask);
+    let load = load.passthru(body.argument(1).unwrap().into()).access(access).build();
+    let mixed = add(with_segments(context, load, &[1, 1, 1])).result(0).unwrap().into();
+    let message = Message { space: Space::Global, data: DataSize::D32, vector: 4, scale: 1, offset: 16, channels: 0 };
+    let block = lsc::load(context, ints, address, attribute(context, message), at);
+    let block = add(with_segments(context, block, &[1, 0, 0])).result(0).unwrap().into();
+    let sum = add(genx::add(context, &[mixed, block], at).into()).result(0).unwrap().into();
+    add(genx::store(context, address, sum, access, at).into());
+
+    let visa = genx_driver::compile_module(&module, pvc()).unwrap().visa();
+    let results = assemble(&visa, device("pvc")).run(&[buffer(&[1, 2, 3, 4, 10, 20, 30, 40]), vector(&[5, 6, 7, 8])]);
+    assert_eq!(results.get::<i32>(0)[..4], [11, 26, 33, 48]);
+}
+
+#[test]
+fn an_op_without_its_segments_is_refused_at_its_place() {
+    let context = &front_end_context();
+    let (at, i64) = (Location::new(context, "program.toy", 7, 3), Type::parse(context, "i64").unwrap());
+    let module = Module::new(at);
+    let body = module.body();
+    let address = body.append_operation(genx::undef(context, i64, at).into()).result(0).unwrap().into();
+    let access = attribute(context, Access { space: Space::Global, align: 8, is_volatile: false });
+    body.append_operation(genx::load(context, i64, address, access, at).into());
+    let error = genx_driver::compile_module(&module, pvc()).unwrap_err().to_string();
+    assert_contains(&error, "program.toy:7:3: error: 'genx.load' op operand count (1) does not match");
+    assert_eq!(dialects::visa::KernelOperation::name(), "visa.kernel");
 }
 
 #[test]
@@ -93,24 +136,4 @@ fn a_target_is_read_from_its_options() {
     assert_eq!((target.device.name, target.registers), ("pvc", 256));
     assert_eq!(target.to_string().parse(), Ok(target));
     assert_contains(&"device=pvc register=256".parse::<Target>().unwrap_err(), "`register=256` is not NAME=VALUE");
-}
-
-/// LLVM keeps a command line in globals, so this starts the tests' program again to run it.
-#[test]
-fn a_front_end_can_have_an_opt_of_its_own() {
-    const COMMAND_LINE: &str = "GENX_TEST_OPT";
-    if let Ok(words) = env::var(COMMAND_LINE) {
-        genx_driver::register_passes();
-        process::exit(genx_dialects::ir::opt_main(words.split(' ').map(Into::into)).into());
-    }
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("k.mlir"), SAXPY).unwrap();
-    let status = |words| {
-        let mut again = Command::new(env::current_exe().unwrap());
-        again.arg("a_front_end_can_have_an_opt_of_its_own").env(COMMAND_LINE, words).current_dir(&folder);
-        again.output().unwrap().status.code()
-    };
-    assert_eq!(status("opt k.mlir --genx-import -o imported.mlir"), Some(0));
-    assert_contains(&fs::read_to_string(folder.path().join("imported.mlir")).unwrap(), "genx.constant");
-    assert_eq!(status("opt missing.mlir"), Some(1));
 }

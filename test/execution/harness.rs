@@ -1,11 +1,7 @@
 //! What execution tests are written with. A test that fails prints the device and the vISA of its live kernels.
 //!
-//! ```ignore
-//! for device in devices() {
-//!     let results = compile(SOURCE, device).threads([4, 1, 1]).run(&[buffer(&x), zeros::<f32>(64), value(2.5_f32)]);
-//!     assert_eq!(results.get::<f32>(1), expected);
-//! }
-//! ```
+//! A test [compiles](compile) a source for each of the [`devices`], [runs](Kernel::run) the kernel on its arguments, and
+//! [gets](Results::get) what it left in a buffer.
 
 use std::{env, fmt::Debug, rc::Rc, thread};
 

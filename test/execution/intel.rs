@@ -1,13 +1,7 @@
 //! Intel's own vector compiler, as an independent source of vISA: it shows what an intrinsic or an instruction means.
 //!
 //! It reads the LLVM IR of version 14, with typed pointers and fully mangled intrinsic names. So do we.
-//!
-//! ```ignore
-//! let source = intel::kernel("<8 x i32> addrspace(1)* %data", BODY, DECLARATIONS);
-//! for kernel in intel::both(&source, device("pvc")) {
-//!     assert_eq!(kernel.run(&[buffer(&x)]).get::<i32>(0), expected);
-//! }
-//! ```
+//! A test writes a [`kernel`] once, and runs what [`both`] compilers make of it.
 
 use std::{collections::BTreeMap, fs, process::Command, sync::LazyLock};
 

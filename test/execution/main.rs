@@ -12,6 +12,7 @@ mod embedding;
 mod examples;
 mod formats;
 mod fuzz;
+mod guest;
 mod import;
 mod independence;
 mod intrinsics;

@@ -1,9 +1,10 @@
 //! Memory that is loaded with a program.
 
 use genx_device::stored_keywords;
+use serde::{Deserialize, Serialize};
 
 /// A variable, a constant or a string, whose address the loader puts into the code.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Global {
     pub name: String,
     pub kind: GlobalKind,
@@ -16,7 +17,7 @@ pub struct Global {
 }
 
 /// The loader adds the address of the global `target` to the 64-bit integer at `offset`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct GlobalPointer {
     pub offset: u32,
     pub target: String,

@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Device, keywords, stored_keywords};
 
 /// The index of the binding table that stands for shared local memory.
@@ -56,7 +58,7 @@ impl DataSize {
 }
 
 /// Cache controls. [`Device::cache_controls`] lists the legal pairs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Caching {
     pub l1: Cache,
     pub l3: Cache,
@@ -144,14 +146,14 @@ impl AtomicOp {
 }
 
 /// Which way a message moves its data.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Direction {
     Load,
     Store,
 }
 
 /// Written like `d16.2x16x32nt`: `blocks` rectangles side by side, each `width` elements by `height` rows in memory.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct BlockShape {
     pub size: DataSize,
     pub blocks: u32,

@@ -2,10 +2,12 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use crate::{ErrorKind, Refusal};
 
 /// A place in a file. Lines and columns count from 1; 0 is unknown.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Position {
     pub file: String,
     pub line: u32,
@@ -18,7 +20,7 @@ impl fmt::Display for Position {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Severity {
     Error,
     Warning,
@@ -27,7 +29,7 @@ pub enum Severity {
 }
 
 /// A message for the user. It prints as `file:line:col: error: ...`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Diagnostic {
     pub severity: Severity,
@@ -60,7 +62,7 @@ impl fmt::Display for Diagnostic {
 }
 
 /// Why a step failed: at least one error, with its notes and whatever was said before it. It prints a line for each.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, Serialize, Deserialize)]
 pub struct Diagnostics(pub Vec<Diagnostic>);
 
 impl Diagnostics {

@@ -40,6 +40,7 @@ impl From<&Diagnostic> for GenxDiagnostic {
 
 impl Drop for GenxDiagnostic {
     fn drop(&mut self) {
+        // SAFETY: both come from `into_raw`, and C only reads them.
         drop([self.file, self.message].map(|text| unsafe { CString::from_raw(text) }));
     }
 }
@@ -94,14 +95,18 @@ unsafe extern "C" fn genxCompile(
     options: *const c_char,
     format: c_int,
 ) -> Box<GenxResult> {
+    // SAFETY: the header asks for `size` bytes.
     let source = if size == 0 { &[] } else { unsafe { slice::from_raw_parts(source, size) } };
+    // SAFETY: the header asks for C strings.
     let [name, options] = [name, options].map(|text| unsafe { CStr::from_ptr(text) });
     result_of(options, format, |target| genx_driver::compile(source, &name.to_string_lossy(), target))
 }
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn genxCompileModule(module: MlirModule, options: *const c_char, format: c_int) -> Box<GenxResult> {
+    // SAFETY: the caller lends a module, and this does not free it.
     let module = ManuallyDrop::new(unsafe { Module::from_raw(module) });
+    // SAFETY: the header asks for a C string.
     result_of(unsafe { CStr::from_ptr(options) }, format, |target| genx_driver::compile_module(&module, target))
 }
 

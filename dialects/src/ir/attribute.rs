@@ -1,15 +1,24 @@
 //! Attributes, as Rust values.
 
-use mlir_sys::*;
+use melior::{
+    Context,
+    ir::{
+        Attribute, AttributeLike, Identifier, Location,
+        attribute::{
+            ArrayAttribute, DenseElementsAttribute, DenseI32ArrayAttribute, DictionaryAttribute,
+            FlatSymbolRefAttribute, IntegerAttribute, StringAttribute, TypeAttribute,
+        },
+    },
+};
+use mlir_sys::{MlirAttribute, mlirFlatSymbolRefAttrGetValue, mlirStringAttrGet, mlirStringAttrGetValue};
 
-use super::{Ir, Type, glue, text};
-use crate::{FastMath, Shape};
+use super::{Ir, Type, glue, narrow, text};
+use crate::{Element, FastMath, Shape};
 
 handle! {
     /// Any MLIR attribute.
-    Attr(MlirAttribute)
+    Attr(Attribute<'c>, MlirAttribute)
 }
-printed_by!(Attr, mlirAttributePrint);
 
 /// A Rust value that an attribute can hold.
 pub trait AttrValue<'c>: Sized {
@@ -24,50 +33,66 @@ impl<'c> Attr<'c> {
 
     /// An entry of a dictionary.
     pub fn entry<T: AttrValue<'c>>(self, name: &str) -> Option<T> {
-        let is_dictionary = unsafe { mlirAttributeIsADictionary(self.raw) };
-        let entry = is_dictionary.then(|| unsafe { mlirDictionaryAttrGetElementByName(self.raw, text::to_ref(name)) });
-        Self::wrap_optional(entry?)?.get()
+        let dictionary: DictionaryAttribute = narrow(self.0, AttributeLike::is_dictionary)?;
+        Self(dictionary.element_by_name(name)?).get()
     }
 
-    pub(super) fn named(self, name: &str) -> MlirNamedAttribute {
-        unsafe {
-            mlirNamedAttributeGet(mlirIdentifierGet(mlirAttributeGetContext(self.raw), text::to_ref(name)), self.raw)
-        }
+    /// The bytes of a string. melior would panic if they are none, or no UTF-8.
+    fn string_bytes(self) -> Option<&'c [u8]> {
+        // SAFETY: it is a string, which the context owns.
+        self.0.is_string().then(|| unsafe { text::bytes_of(mlirStringAttrGetValue(self.raw())) })
     }
 
     pub(crate) fn record_fields<const N: usize>(self, number: u32) -> Option<[u64; N]> {
         let mut fields = [0; MAX_FIELDS];
-        unsafe { glue::genxRecordRead(self.raw, number, fields.as_mut_ptr()) }
-            .then(|| std::array::from_fn(|i| fields[i]))
+        glue::genxRecordRead(self, number, &mut fields).then(|| std::array::from_fn(|i| fields[i]))
     }
 }
 
 /// No record in the ODS files has more fields.
-const MAX_FIELDS: usize = 16;
+pub(super) const MAX_FIELDS: usize = 16;
+
+/// A keyword, a record or another [`AttrValue`] as an attribute in a front end's own context.
+pub fn attribute<'c>(context: &'c Context, value: impl AttrValue<'c>) -> Attribute<'c> {
+    let ir = Ir(Location::unknown(context).context());
+    assert!(context.is_registered_operation("visa.kernel"), "the context has not loaded our dialects");
+    value.to_attr(ir).0
+}
 
 impl<'c> Ir<'c> {
+    fn attr<A: Into<Attribute<'c>>>(self, constructor: impl FnOnce(&'c Context) -> A) -> Attr<'c> {
+        Attr(self.make(constructor).into())
+    }
+
+    fn integer(self, element: Element, number: i64) -> Attr<'c> {
+        Attr(IntegerAttribute::new(self.scalar_type(element).0, number).into())
+    }
+
+    pub fn parse_attribute(self, source: &str) -> Option<Attr<'c>> {
+        self.make(|context| Attribute::parse(context, source)).map(Attr)
+    }
+
     pub fn dictionary(self, entries: &[(&str, Attr<'c>)]) -> Attr<'c> {
-        let entries: Vec<_> = entries.iter().map(|(name, attr)| attr.named(name)).collect();
-        Attr::wrap(unsafe { mlirDictionaryAttrGet(self.raw, entries.len() as isize, entries.as_ptr()) })
+        self.attr(|context| {
+            let entries: Vec<_> = entries.iter().map(|(name, attr)| (Identifier::new(context, name), attr.0)).collect();
+            DictionaryAttribute::new(context, &entries)
+        })
     }
 
     pub fn symbol(self, name: &str) -> Attr<'c> {
-        Attr::wrap(unsafe { mlirFlatSymbolRefAttrGet(self.raw, text::to_ref(name)) })
+        self.attr(|context| FlatSymbolRefAttribute::new(context, name))
     }
 
     /// `dense<[...]> : vector<Nxi32>`, of one or more numbers.
     pub(crate) fn dense(self, numbers: &[u32]) -> Attr<'c> {
-        let count = numbers.len() as isize;
-        unsafe {
-            let ty = mlirVectorTypeGet(1, &(count as i64), mlirIntegerTypeGet(self.raw, 32));
-            Attr::wrap(mlirDenseElementsAttrUInt32Get(ty, count, numbers.as_ptr()))
-        }
+        let ty = self.vector_type(Element::I32.vector(numbers.len() as u32));
+        Attr(DenseElementsAttribute::u32_values(ty.0, numbers).into())
     }
 
     pub(crate) fn record(self, number: u32, fields: &[u64]) -> Attr<'c> {
         let mut padded = [0; MAX_FIELDS];
         padded[..fields.len()].copy_from_slice(fields);
-        Attr::wrap(unsafe { glue::genxRecordGet(self.raw, number, padded.as_ptr()) })
+        glue::genxRecordGet(self, number, &padded)
     }
 }
 
@@ -84,22 +109,22 @@ impl<'c> AttrValue<'c> for Attr<'c> {
 /// A unit attribute.
 impl<'c> AttrValue<'c> for () {
     fn from_attr(attr: Attr<'c>) -> Option<Self> {
-        unsafe { mlirAttributeIsAUnit(attr.raw) }.then_some(())
+        attr.0.is_unit().then_some(())
     }
 
     fn to_attr(&self, ir: Ir<'c>) -> Attr<'c> {
-        Attr::wrap(unsafe { mlirUnitAttrGet(ir.raw) })
+        ir.attr(Attribute::unit)
     }
 }
 
 /// Any integer of up to 64 bits, extended with its sign.
 impl<'c> AttrValue<'c> for i64 {
     fn from_attr(attr: Attr<'c>) -> Option<Self> {
-        unsafe { mlirAttributeIsAInteger(attr.raw).then(|| mlirIntegerAttrGetValueInt(attr.raw)) }
+        narrow(attr.0, AttributeLike::is_integer).map(|integer: IntegerAttribute| integer.value())
     }
 
     fn to_attr(&self, ir: Ir<'c>) -> Attr<'c> {
-        Attr::wrap(unsafe { mlirIntegerAttrGet(mlirIntegerTypeGet(ir.raw, 64), *self) })
+        ir.integer(Element::I64, *self)
     }
 }
 
@@ -110,44 +135,43 @@ impl<'c> AttrValue<'c> for u32 {
     }
 
     fn to_attr(&self, ir: Ir<'c>) -> Attr<'c> {
-        Attr::wrap(unsafe { mlirIntegerAttrGet(mlirIntegerTypeGet(ir.raw, 32), i64::from(*self as i32)) })
+        ir.integer(Element::I32, (*self as i32).into())
     }
 }
 
 /// Reads a string or a flat symbol reference, and writes a string.
 impl<'c> AttrValue<'c> for String {
     fn from_attr(attr: Attr<'c>) -> Option<Self> {
-        let raw = match attr.raw {
-            raw if unsafe { mlirAttributeIsAString(raw) } => unsafe { mlirStringAttrGetValue(raw) },
-            raw if unsafe { mlirAttributeIsAFlatSymbolRef(raw) } => unsafe { mlirFlatSymbolRefAttrGetValue(raw) },
-            _ => return None,
-        };
-        Some(unsafe { text::from_ref(raw) }.into())
+        // SAFETY: it is a symbol, which the context owns.
+        let symbol = || unsafe { text::bytes_of(mlirFlatSymbolRefAttrGetValue(attr.raw())) };
+        let bytes = attr.string_bytes().or_else(|| attr.0.is_flat_symbol_ref().then(symbol))?;
+        Some(String::from_utf8_lossy(bytes).into())
     }
 
     fn to_attr(&self, ir: Ir<'c>) -> Attr<'c> {
-        Attr::wrap(unsafe { mlirStringAttrGet(ir.raw, text::to_ref(self)) })
+        ir.attr(|context| StringAttribute::new(context, self))
     }
 }
 
 /// A string that need not be text.
 impl<'c> AttrValue<'c> for Vec<u8> {
     fn from_attr(attr: Attr<'c>) -> Option<Self> {
-        unsafe { mlirAttributeIsAString(attr.raw).then(|| text::bytes_of(mlirStringAttrGetValue(attr.raw)).to_vec()) }
+        attr.string_bytes().map(Vec::from)
     }
 
     fn to_attr(&self, ir: Ir<'c>) -> Attr<'c> {
-        Attr::wrap(unsafe { mlirStringAttrGet(ir.raw, text::to_ref(self)) })
+        // SAFETY: the context copies the bytes.
+        unsafe { Attr::from_raw(mlirStringAttrGet(ir.raw(), text::to_ref(self))) }
     }
 }
 
 impl<'c> AttrValue<'c> for Type<'c> {
     fn from_attr(attr: Attr<'c>) -> Option<Self> {
-        unsafe { mlirAttributeIsAType(attr.raw).then(|| Type::wrap(mlirTypeAttrGetValue(attr.raw))) }
+        narrow(attr.0, AttributeLike::is_type).map(|attr: TypeAttribute| Type(attr.value()))
     }
 
     fn to_attr(&self, _: Ir<'c>) -> Attr<'c> {
-        Attr::wrap(unsafe { mlirTypeAttrGet(self.raw) })
+        Attr(TypeAttribute::new(self.0).into())
     }
 }
 
@@ -165,11 +189,11 @@ impl<'c> AttrValue<'c> for Shape {
 impl<'c> AttrValue<'c> for FastMath {
     fn from_attr(attr: Attr<'c>) -> Option<Self> {
         let mut flags = 0;
-        unsafe { glue::genxFastMathRead(attr.raw, &mut flags) }.then(|| Self::from_bits_truncate(flags))
+        glue::genxFastMathRead(attr, &mut flags).then(|| Self::from_bits_truncate(flags))
     }
 
     fn to_attr(&self, ir: Ir<'c>) -> Attr<'c> {
-        Attr::wrap(unsafe { glue::genxFastMathGet(ir.raw, self.bits()) })
+        glue::genxFastMathGet(ir, self.bits())
     }
 }
 
@@ -177,24 +201,25 @@ impl<'c> AttrValue<'c> for FastMath {
 impl<'c> AttrValue<'c> for Vec<i32> {
     fn from_attr(attr: Attr<'c>) -> Option<Self> {
         let mut count = 0;
-        let first = unsafe { glue::genxI32Array(attr.raw, &mut count) };
+        let first = glue::genxI32Array(attr, &mut count);
+        // SAFETY: the context owns so many. melior would take two calls for each, and every segmented op has these.
         (!first.is_null()).then(|| unsafe { std::slice::from_raw_parts(first, count) }.to_vec())
     }
 
     fn to_attr(&self, ir: Ir<'c>) -> Attr<'c> {
-        Attr::wrap(unsafe { mlirDenseI32ArrayGet(ir.raw, self.len() as isize, self.as_ptr()) })
+        ir.attr(|context| DenseI32ArrayAttribute::new(context, self))
     }
 }
 
 /// An array of attributes.
 impl<'c, T: AttrValue<'c>> AttrValue<'c> for Vec<T> {
     fn from_attr(attr: Attr<'c>) -> Option<Self> {
-        let count = unsafe { mlirAttributeIsAArray(attr.raw).then(|| mlirArrayAttrGetNumElements(attr.raw)) }?;
-        (0..count).map(|index| Attr::wrap(unsafe { mlirArrayAttrGetElement(attr.raw, index) }).get()).collect()
+        let array: ArrayAttribute = narrow(attr.0, AttributeLike::is_array)?;
+        (0..array.len()).map(|index| Attr(array.element(index).ok()?).get()).collect()
     }
 
     fn to_attr(&self, ir: Ir<'c>) -> Attr<'c> {
-        let elements: Vec<_> = self.iter().map(|element| element.to_attr(ir).raw).collect();
-        Attr::wrap(unsafe { mlirArrayAttrGet(ir.raw, elements.len() as isize, elements.as_ptr()) })
+        let elements: Vec<_> = self.iter().map(|element| element.to_attr(ir).0).collect();
+        ir.attr(|context| ArrayAttribute::new(context, &elements))
     }
 }

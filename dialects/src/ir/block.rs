@@ -1,14 +1,14 @@
 use std::iter::successors;
 
-use mlir_sys::*;
+use melior::ir::{BlockLike, BlockRef};
+use mlir_sys::MlirBlock;
 
-use super::{Op, Value};
+use super::{Op, Value, listed};
 
 handle! {
     /// A basic block.
-    Block(MlirBlock)
+    Block(BlockRef<'c, 'c>, MlirBlock)
 }
-printed_by!(Block, mlirBlockPrint);
 
 impl<'c> Block<'c> {
     /// The ops as they are now, in order.
@@ -17,20 +17,17 @@ impl<'c> Block<'c> {
     }
 
     pub fn first_op(self) -> Option<Op<'c>> {
-        Op::wrap_optional(unsafe { mlirBlockGetFirstOperation(self.raw) })
+        self.0.first_operation().map(Op)
     }
 
     /// The last op of a block that ends in a terminator.
     pub fn terminator(self) -> Op<'c> {
         // The LLVM dialect admits unknown ops, and the verifier lets those end a block.
-        let known = Op::wrap_optional(unsafe { mlirBlockGetTerminator(self.raw) });
-        known.or_else(|| self.ops().pop()).expect("a verified block is not empty")
+        self.0.terminator().map(Op).or_else(|| self.ops().pop()).expect("a verified block is not empty")
     }
 
     pub fn arguments(self) -> Vec<Value<'c>> {
-        unsafe {
-            (0..mlirBlockGetNumArguments(self.raw)).map(|i| Value::wrap(mlirBlockGetArgument(self.raw, i))).collect()
-        }
+        listed(self.0.argument_count(), |index| self.0.argument(index), |argument| Value(argument.into()))
     }
 
     pub fn successors(self) -> Vec<Block<'c>> {
@@ -39,17 +36,16 @@ impl<'c> Block<'c> {
 
     /// A block for each edge that leads here.
     pub fn predecessors(self) -> Vec<Block<'c>> {
-        let count = unsafe { mlirBlockGetNumPredecessors(self.raw) };
-        (0..count).map(|index| Self::wrap(unsafe { mlirBlockGetPredecessor(self.raw, index) })).collect()
+        listed(self.0.predecessor_count(), |index| self.0.predecessor(index), Self)
     }
 
-    /// The op whose region holds this block.
+    /// The op whose region holds this block, which has not been erased.
     pub fn parent(self) -> Op<'c> {
-        Op::wrap(unsafe { mlirBlockGetParentOperation(self.raw) })
+        Op(self.0.parent_operation().expect("an erased block has no parent"))
     }
 
     /// The block after this one in its region.
     pub fn next(self) -> Option<Self> {
-        Self::wrap_optional(unsafe { mlirBlockGetNextInRegion(self.raw) })
+        self.0.next_in_region().map(Self)
     }
 }

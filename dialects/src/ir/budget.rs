@@ -27,19 +27,20 @@ thread_local! {
 /// What a pass is unwound with.
 pub struct Overspent(Limit, Budget);
 
-// It is caught on the thread that throws it.
+// SAFETY: it is caught on the thread that throws it.
 unsafe impl Send for Overspent {}
 
 impl Overspent {
-    pub fn error<'c>(&self) -> super::Error<'c> {
-        Location::wrap(self.1.location).error(self.0)
+    pub(super) fn error<'c>(&self) -> super::Error<'c> {
+        // SAFETY: it is caught within its pass, whose context owns the location.
+        unsafe { Location::from_raw(self.1.location) }.error(self.0)
     }
 }
 
 /// Runs a pass on the module at `location`, and says whether it succeeded within its budget.
 pub fn within(location: Location, pass: impl FnOnce() -> bool) -> bool {
     let outer =
-        BUDGET.replace(Some(Budget { location: location.raw, ops: 0, ops_here: 0, lanes: 0, is_overspent: false }));
+        BUDGET.replace(Some(Budget { location: location.raw(), ops: 0, ops_here: 0, lanes: 0, is_overspent: false }));
     let succeeded = pass() && !is_overspent();
     BUDGET.set(outer);
     succeeded
@@ -51,7 +52,7 @@ pub fn is_overspent() -> bool {
 
 /// Says that what is made from now on stands for the op at `location`.
 pub fn move_to(location: Location) {
-    BUDGET.set(BUDGET.get().map(|budget| Budget { location: location.raw, ops_here: 0, ..budget }));
+    BUDGET.set(BUDGET.get().map(|budget| Budget { location: location.raw(), ops_here: 0, ..budget }));
 }
 
 pub fn spend_op() {

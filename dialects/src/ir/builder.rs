@@ -1,8 +1,19 @@
 //! Every change to the IR.
 
-use std::cell::{Cell, RefCell};
+use std::{
+    cell::{Cell, OnceCell, RefCell},
+    iter::successors,
+    mem,
+};
 
-use mlir_sys::*;
+use melior::{
+    RewriterBase,
+    ir::{
+        self, BlockLike, Operation, Region, RegionLike, ValueLike,
+        operation::{OperationLike, OperationMutLike, OperationRefMut},
+    },
+};
+use mlir_sys::{MlirRewriterBase, mlirRewriterBaseInsert};
 
 use super::{Attr, AttrValue, Block, Ir, Location, Op, OpState, Spec, Type, Use, Value, budget, glue, text};
 use crate::Shape;
@@ -12,6 +23,8 @@ pub struct Builder<'c> {
     raw: MlirRewriterBase,
     location: Cell<Location<'c>>,
     erased: RefCell<Vec<Op<'c>>>,
+    /// Holds the erased blocks, and a block for each erased argument.
+    graveyard: OnceCell<Region<'c>>,
     /// The ops that MLIR's walk driver holds iterators to.
     pinned: RefCell<Vec<Op<'c>>>,
     has_edited: Cell<bool>,
@@ -25,9 +38,15 @@ impl<'c> Builder<'c> {
             raw,
             location: Cell::new(location),
             erased: RefCell::default(),
+            graveyard: OnceCell::new(),
             pinned: RefCell::default(),
             has_edited: Cell::new(false),
         }
+    }
+
+    fn rewriter(&self) -> RewriterBase<'c, '_> {
+        // SAFETY: it outlives the builder.
+        unsafe { RewriterBase::from_raw(self.raw) }
     }
 
     pub(super) fn has_edited(&self) -> bool {
@@ -52,6 +71,11 @@ impl<'c> Builder<'c> {
         assert!(!self.pinned.borrow().contains(&op), "moving or erasing {}, which a walk is at", op.name());
     }
 
+    fn note_edit_of_blocks(&self) {
+        assert!(self.pinned.borrow().is_empty(), "changing the blocks that a walk is in");
+        self.note_edit();
+    }
+
     pub fn ir(&self) -> Ir<'c> {
         self.location.get().ir()
     }
@@ -70,14 +94,14 @@ impl<'c> Builder<'c> {
     /// Inserts before `op` from now on, with its location.
     pub fn before(&self, op: Op<'c>) -> &Self {
         assert!(!op.is_detached(), "inserting before an erased op");
-        unsafe { mlirRewriterBaseSetInsertionPointBefore(self.raw, op.raw) };
+        self.rewriter().set_insertion_point_before(op.0);
         self.locate(op.location())
     }
 
     /// Inserts after `op` from now on, with its location.
     pub fn after(&self, op: Op<'c>) -> &Self {
         assert!(!op.is_detached(), "inserting after an erased op");
-        unsafe { mlirRewriterBaseSetInsertionPointAfter(self.raw, op.raw) };
+        self.rewriter().set_insertion_point_after(op.0);
         self.locate(op.location())
     }
 
@@ -87,12 +111,12 @@ impl<'c> Builder<'c> {
     }
 
     pub fn at_start(&self, block: Block<'c>) -> &Self {
-        unsafe { mlirRewriterBaseSetInsertionPointToStart(self.raw, block.raw) };
+        self.rewriter().set_insertion_point_to_start(block.0);
         self
     }
 
     pub fn at_end(&self, block: Block<'c>) -> &Self {
-        unsafe { mlirRewriterBaseSetInsertionPointToEnd(self.raw, block.raw) };
+        self.rewriter().set_insertion_point_to_end(block.0);
         self
     }
 
@@ -109,7 +133,7 @@ impl<'c> Builder<'c> {
     pub fn create(&self, state: OpState<'c>, results: &[Type<'c>]) -> Op<'c> {
         budget::spend_op();
         self.note_edit();
-        let entry = |&(name, attr): &(&str, Attr)| glue::Attribute { name: text::to_ref(name), value: attr.raw };
+        let entry = |&(name, attr): &(&str, Attr)| glue::Attribute { name: text::to_ref(name), value: attr.raw() };
         let attributes: Vec<_> = state.attributes.iter().map(entry).collect();
         let raw = glue::OpState {
             name: text::to_ref(state.name),
@@ -123,14 +147,16 @@ impl<'c> Builder<'c> {
             attribute_count: attributes.len(),
             region_count: state.has_region.into(),
         };
-        Op::wrap(unsafe { mlirRewriterBaseInsert(self.raw, glue::genxCreate(self.location().raw, &raw)) })
+        // SAFETY: the arrays are as long as their counts, and a handle is laid out as the C API's struct. melior's
+        // builder would drop an attribute of the wrong kind, and leave a dictionary in the context for each op.
+        unsafe { Op::from_raw(mlirRewriterBaseInsert(self.raw, glue::genxCreate(self.location(), &raw))) }
     }
 
     /// Inserts a copy of `op`, with the same operands and location.
     pub fn copy(&self, op: Op<'c>) -> Op<'c> {
         budget::spend_op();
         self.note_edit();
-        Op::wrap(unsafe { mlirRewriterBaseClone(self.raw, op.raw) })
+        Op(self.rewriter().clone_op(op.0))
     }
 
     /// Inserts a copy of `op` with as many other operands, and returns its one result, which has `shape`.
@@ -145,43 +171,33 @@ impl<'c> Builder<'c> {
 
     /// Adds an empty block to the end of the first region of `parent`.
     pub fn append_block(&self, parent: Op<'c>) -> Block<'c> {
-        self.note_edit();
-        assert!(self.pinned.borrow().is_empty(), "changing the blocks that a walk is in");
-        unsafe {
-            assert!(mlirOperationGetNumRegions(parent.raw) > 0, "{} has no region", parent.name());
-            let block = mlirBlockCreate(0, std::ptr::null(), std::ptr::null());
-            mlirRegionAppendOwnedBlock(mlirOperationGetRegion(parent.raw, 0), block);
-            Block::wrap(block)
-        }
+        self.note_edit_of_blocks();
+        let region = parent.0.first_region().unwrap_or_else(|| panic!("{} has no region", parent.name()));
+        Block(region.append_block(ir::Block::new(&[])))
     }
 
     /// Moves `block` so that it is printed right after `previous`.
     pub fn move_block_after(&self, block: Block<'c>, previous: Block<'c>) {
-        self.note_edit();
-        assert!(self.pinned.borrow().is_empty(), "changing the blocks that a walk is in");
         assert!(block != previous);
-        unsafe {
-            mlirBlockDetach(block.raw);
-            mlirRegionInsertOwnedBlockAfter(mlirBlockGetParentRegion(previous.raw), previous.raw, block.raw);
-        }
+        previous.0.parent_region().expect("a block is in a region").insert_block_after(previous.0, self.detach(block));
+    }
+
+    /// The caller puts the block into a region again.
+    fn detach(&self, block: Block<'c>) -> ir::Block<'c> {
+        self.note_edit_of_blocks();
+        // SAFETY: its next region keeps it allocated for its handles.
+        unsafe { block.0.detach() }.expect("a block is in a region")
     }
 
     pub fn add_argument(&self, block: Block<'c>, shape: Shape) -> Value<'c> {
         self.note_edit();
-        Value::wrap(unsafe { mlirBlockAddArgument(block.raw, self.ir().ty(shape).raw, self.location().raw) })
-    }
-
-    /// Removes the first `count` arguments of `block`, which are unused. No handle to them may be used again.
-    pub fn remove_arguments(&self, block: Block<'c>, count: usize) {
-        self.note_edit();
-        assert!(!block.arguments()[..count].iter().any(|argument| argument.is_used()), "removing a used argument");
-        (0..count).for_each(|_| unsafe { mlirBlockEraseArgument(block.raw, 0) });
+        Value(block.0.add_argument(self.ir().ty(shape).0, self.location().0))
     }
 
     /// Changes a value's type in place. The caller mends its definition and its uses.
     pub fn set_shape(&self, value: Value<'c>, shape: Shape) {
         self.note_edit();
-        unsafe { mlirValueSetType(value.raw, self.ir().ty(shape).raw) }
+        value.0.set_type(self.ir().ty(shape).0);
     }
 
     pub fn move_before(&self, op: Op<'c>, anchor: Op<'c>) {
@@ -189,36 +205,42 @@ impl<'c> Builder<'c> {
         if op != anchor {
             self.assert_unpinned(op);
             self.note_edit();
-            unsafe { mlirRewriterBaseMoveOpBefore(self.raw, op.raw, anchor.raw) }
+            self.rewriter().move_op_before(op.0, anchor.0);
         }
     }
 
     pub fn set_operand(&self, Use { user, index }: Use<'c>, value: Value<'c>) {
         assert!(index < user.operand_count());
-        self.modify(user, || unsafe { mlirOperationSetOperand(user.raw, index as isize, value.raw) });
+        self.modify(user, |op| op.set_operand(index, value.0));
     }
 
     pub fn set_attribute(&self, op: Op<'c>, name: &str, value: impl AttrValue<'c>) {
         let attr = value.to_attr(self.ir());
-        self.modify(op, || unsafe { mlirOperationSetAttributeByName(op.raw, text::to_ref(name), attr.raw) });
+        self.modify(op, |op| op.set_attribute(name, attr.0));
+    }
+
+    /// Removes an attribute that is no part of the op's definition, if it is there.
+    pub fn remove_attribute(&self, op: Op<'c>, name: &str) {
+        self.modify(op, |op| _ = op.remove_discardable_attribute(name));
     }
 
     pub fn set_location(&self, op: Op<'c>, location: Location<'c>) {
-        self.modify(op, || unsafe { mlirOperationSetLocation(op.raw, location.raw) });
+        self.modify(op, |op| op.set_location(location.0));
     }
 
-    fn modify(&self, op: Op<'c>, change: impl FnOnce()) {
+    fn modify(&self, op: Op<'c>, change: impl FnOnce(&mut OperationRefMut<'c, 'c>)) {
         self.note_edit();
-        unsafe { mlirRewriterBaseStartOpModification(self.raw, op.raw) };
-        change();
-        unsafe { mlirRewriterBaseFinalizeOpModification(self.raw, op.raw) };
+        self.rewriter().start_op_modification(op.0);
+        // SAFETY: the op is allocated, and no Rust reference points into it.
+        change(&mut unsafe { OperationRefMut::from_raw(op.raw()) });
+        self.rewriter().finalize_op_modification(op.0);
     }
 
     pub fn replace_uses(&self, old: Value<'c>, new: Value<'c>) {
         assert!(old.ty() == new.ty(), "replacing a {} with a {}", old.ty(), new.ty());
         if old != new {
             self.note_edit();
-            unsafe { mlirRewriterBaseReplaceAllUsesWith(self.raw, old.raw, new.raw) }
+            self.rewriter().replace_all_uses_with(old.0, new.0);
         }
     }
 
@@ -239,20 +261,60 @@ impl<'c> Builder<'c> {
             assert!(!op.is_detached(), "erasing {} twice", op.name());
             self.assert_unpinned(*op);
             self.note_edit();
-            unsafe { glue::genxRetire(self.raw, op.raw) };
+            // SAFETY: the op is in a block. melior would free it under its handles.
+            unsafe { glue::genxRetire(self.raw, *op) };
         }
         for op in ops {
             assert!(!op.results().into_iter().any(Value::is_used), "erasing {}, which is in use", op.name());
         }
         self.erased.borrow_mut().extend(ops);
     }
+
+    /// Erases an unused argument from its block. The caller mends the branches. Handles to it stay valid.
+    pub fn erase_argument(&self, argument: Value<'c>) {
+        assert!(!argument.is_used(), "erasing an argument that is in use");
+        self.note_edit();
+        let grave = self.bury(ir::Block::new(&[(argument.ty().0, argument.location().0)]));
+        // SAFETY: nothing else has a handle to the grave's one argument.
+        assert!(unsafe { glue::genxRetireArgument(argument, grave) }, "erasing what is no argument of a block");
+    }
+
+    /// Erases blocks that only reach and use each other, with their ops. Handles to them stay valid.
+    pub fn erase_blocks(&self, blocks: &[Block<'c>]) {
+        self.erase_all(&blocks.iter().flat_map(|block| block.ops()).collect::<Vec<_>>());
+        for &block in blocks {
+            assert!(!is_block_needed(block), "erasing a block that is in use");
+            self.bury(self.detach(block));
+        }
+    }
+
+    fn bury(&self, block: ir::Block<'c>) -> Block<'c> {
+        let raw = self.graveyard.get_or_init(Region::new).append_block(block).to_raw();
+        // SAFETY: the graveyard is freed with the builder, after which no handle is used.
+        unsafe { Block::from_raw(raw) }
+    }
 }
 
+/// Whether an op refers to an erased one, or to anything within it.
+fn is_needed(op: Op) -> bool {
+    op.0.results().any(|result| Value(result.into()).is_used()) || op.blocks().into_iter().any(is_block_needed)
+}
+
+fn is_block_needed(block: Block) -> bool {
+    let is_referred_to = block.0.predecessor_count() > 0 || block.arguments().into_iter().any(Value::is_used);
+    is_referred_to || block.ops().into_iter().any(is_needed)
+}
+
+/// What has gained a use since it was erased is leaked, so that the use does not dangle.
 impl Drop for Builder<'_> {
     fn drop(&mut self) {
-        // An op that gained a use after it was erased is leaked, so that the use does not dangle.
-        for op in self.erased.take().into_iter().filter(|op| !op.results().into_iter().any(Value::is_used)) {
-            unsafe { mlirOperationDestroy(op.raw) };
+        let graves = self.graveyard.get().and_then(Region::first_block).map(Block);
+        if successors(graves, |grave| grave.next()).any(is_block_needed) {
+            mem::forget(self.graveyard.take());
+        }
+        for op in self.erased.take().into_iter().filter(|&op| !is_needed(op)) {
+            // SAFETY: it is in no block, nothing refers to it, and no handle is used from now on.
+            drop(unsafe { Operation::from_raw(op.raw()) });
         }
     }
 }

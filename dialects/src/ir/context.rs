@@ -2,11 +2,9 @@
 
 use std::fmt;
 
-use melior::{dialect::DialectRegistry, pass::PassManager};
-use mlir_sys::*;
+use melior::{dialect::DialectRegistry, ir::operation::OperationLike, pass::PassManager};
 
-use super::{Diagnostic, Op, Result, diagnostic::Collector, glue, hooks::guarded, text};
-use crate::Language;
+use super::{Diagnostic, Op, Result, diagnostic::Collector, hooks::guarded};
 
 /// An MLIR context that knows our dialects and collects diagnostics. A step that fails returns `None` and leaves its
 /// reasons in [`Context::take_diagnostics`].
@@ -21,30 +19,14 @@ impl Default for Context {
         let registry = DialectRegistry::new();
         super::register_dialects(&registry);
         let inner = melior::Context::new_with_registry(&registry, false);
+        // SAFETY: the collector is dropped first.
         Self { diagnostics: unsafe { Collector::attach(inner.to_raw()) }, inner }
     }
 }
 
 impl Context {
-    /// Reads and verifies MLIR text or bytecode. `name` is the file name in locations.
-    pub fn parse(&self, source: &[u8], name: &str) -> Option<Module<'_>> {
-        self.admit(source, name, Language::Mlir)?;
-        self.parse_trusted(source, name)
-    }
-
-    /// As [`Self::parse`], for bytecode that this process has written.
-    pub fn parse_trusted(&self, source: &[u8], name: &str) -> Option<Module<'_>> {
-        self.adopt(unsafe { glue::genxParse(self.inner.to_raw(), text::to_ref(source), text::to_ref(name)) })
-    }
-
-    /// Reads and verifies LLVM IR, as text or bitcode, into the LLVM dialect. `name` is the file name in locations.
-    pub fn import_llvm(&self, source: &[u8], name: &str) -> Option<Module<'_>> {
-        self.admit(source, name, Language::Llvm)?;
-        self.adopt(unsafe { glue::genxImportLlvm(self.inner.to_raw(), text::to_ref(source), text::to_ref(name)) })
-    }
-
-    fn adopt(&self, raw: MlirModule) -> Option<Module<'_>> {
-        Some(Module { context: self, inner: unsafe { melior::ir::Module::from_option_raw(raw) }? })
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.has_errors()
     }
 
     pub fn take_diagnostics(&self) -> Vec<Diagnostic> {
@@ -54,11 +36,15 @@ impl Context {
 
 /// A module that this program owns.
 pub struct Module<'x> {
-    context: &'x Context,
-    inner: melior::ir::Module<'x>,
+    pub(super) context: &'x Context,
+    pub(super) inner: melior::ir::Module<'x>,
 }
 
 impl Module<'_> {
+    pub fn verify(&self) -> bool {
+        self.inner.as_operation().verify()
+    }
+
     /// Runs registered passes, given as for [`PassContext::pipeline`](super::PassContext::pipeline).
     pub fn run(&mut self, passes: &str) -> Option<()> {
         self.run_passes(passes, true)
@@ -80,7 +66,7 @@ impl Module<'_> {
 
     /// Lets `read` look at the module.
     pub fn inspect<T>(&self, read: impl for<'c> FnOnce(Op<'c>) -> Result<'c, T>) -> Option<T> {
-        let module = Op::wrap(unsafe { mlirModuleGetOperation(self.inner.to_raw()) });
+        let module = Op(self.inner.as_operation());
         guarded(module.location(), || read(module))
     }
 }

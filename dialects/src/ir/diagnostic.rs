@@ -3,7 +3,7 @@
 use std::{cell::RefCell, ffi::c_void, rc::Rc};
 
 use genx_diagnostics::{ErrorKind, Refusal};
-use melior::diagnostic::DiagnosticSeverity;
+use melior::{diagnostic::DiagnosticSeverity, ir};
 use mlir_sys::*;
 
 use super::{Diagnostic, Location, Severity, text};
@@ -23,8 +23,10 @@ impl Location<'_> {
     /// Emits diagnostics, such as those that another context has collected. One without a position is put here.
     pub fn relay(self, diagnostics: &[Diagnostic]) {
         let message = |diagnostic: &Diagnostic| Message {
-            location: diagnostic.position.as_ref().map_or(self.raw, |at| unsafe {
-                mlirLocationFileLineColGet(self.ir().raw, text::to_ref(&at.file), at.line, at.column)
+            location: diagnostic.position.as_ref().map_or(self.raw(), |at| {
+                self.ir()
+                    .make(|context| ir::Location::new(context, &at.file, at.line as usize, at.column as usize))
+                    .to_raw()
             }),
             text: text::to_ref(&diagnostic.message),
         };
@@ -36,6 +38,7 @@ impl Location<'_> {
             };
             let kind = with_notes[0].kind.map_or(0, |kind| kind as u32);
             let messages: Vec<_> = with_notes.iter().map(message).collect();
+            // SAFETY: there are so many messages, and their texts outlive the call.
             unsafe { genxEmit(severity, kind, messages.as_ptr(), messages.len()) };
         }
     }
@@ -43,8 +46,8 @@ impl Location<'_> {
 
 type Sink = RefCell<Vec<Diagnostic>>;
 
-/// Keeps every diagnostic of a context, until it is dropped. melior's handler would panic on a message that quotes bytes
-/// which are no UTF-8.
+/// Keeps every diagnostic of a context, until it is dropped. melior's handler could read neither the kind, nor a message
+/// that quotes bytes which are no UTF-8.
 pub(super) struct Collector {
     context: MlirContext,
     handler: MlirDiagnosticHandlerID,
@@ -57,36 +60,48 @@ impl Collector {
     pub unsafe fn attach(context: MlirContext) -> Self {
         let sink = Rc::<Sink>::default();
         let data = Rc::as_ptr(&sink).cast_mut().cast();
+        // SAFETY: the handler is detached before the sink is freed.
         Self { context, handler: unsafe { mlirContextAttachDiagnosticHandler(context, Some(keep), data, None) }, sink }
     }
 
     pub fn take(&self) -> Vec<Diagnostic> {
         self.sink.take()
     }
+
+    pub fn has_errors(&self) -> bool {
+        self.sink.borrow().iter().any(|diagnostic| diagnostic.severity == Severity::Error)
+    }
 }
 
 impl Drop for Collector {
     fn drop(&mut self) {
+        // SAFETY: the context outlives the collector.
         unsafe { mlirContextDetachDiagnosticHandler(self.context, self.handler) }
     }
 }
 
 unsafe extern "C" fn keep(raw: MlirDiagnostic, sink: *mut c_void) -> MlirLogicalResult {
-    let notes =
-        (0..unsafe { mlirDiagnosticGetNumNotes(raw) }).map(|index| unsafe { mlirDiagnosticGetNote(raw, index) });
-    // MLIR's verifier appends the whole op in generic form, which means little to the author of the source.
-    let notes = notes.map(convert).filter(|note| !note.message.starts_with("see current operation"));
-    unsafe { &*sink.cast::<Sink>() }.borrow_mut().extend([convert(raw)].into_iter().chain(notes));
+    // SAFETY: MLIR lends the diagnostic and its notes for this call, and `sink` is the collector's.
+    unsafe {
+        let notes = (0..mlirDiagnosticGetNumNotes(raw)).map(|index| convert(mlirDiagnosticGetNote(raw, index)));
+        // MLIR's verifier appends the whole op in generic form, which means little to the author of the source.
+        let notes = notes.filter(|note| !note.message.starts_with("see current operation"));
+        (*sink.cast::<Sink>()).borrow_mut().extend([convert(raw)].into_iter().chain(notes));
+    }
     MlirLogicalResult { value: 1 }
 }
 
-fn convert(raw: MlirDiagnostic) -> Diagnostic {
-    let position = Location::wrap(unsafe { mlirDiagnosticGetLocation(raw) }).position();
-    let message = text::printed(|write, sink| unsafe { mlirDiagnosticPrint(raw, write, sink) });
-    match unsafe { melior::diagnostic::Diagnostic::from_raw(raw) }.severity() {
-        DiagnosticSeverity::Error => {
-            Diagnostic::error(position, Refusal { kind: ErrorKind::ALL[unsafe { genxKindOf(raw) } as usize], message })
-        }
+/// # Safety
+/// The diagnostic is alive.
+unsafe fn convert(raw: MlirDiagnostic) -> Diagnostic {
+    // SAFETY: the caller vouches for it.
+    let (diagnostic, kind, message) = unsafe {
+        let message = text::written(|write, sink| mlirDiagnosticPrint(raw, write, sink));
+        (melior::diagnostic::Diagnostic::from_raw(raw), ErrorKind::ALL[genxKindOf(raw) as usize], message)
+    };
+    let (position, message) = (Location(diagnostic.location()).position(), String::from_utf8_lossy(&message).into());
+    match diagnostic.severity() {
+        DiagnosticSeverity::Error => Diagnostic::error(position, Refusal { kind, message }),
         DiagnosticSeverity::Warning => Diagnostic::new(Severity::Warning, position, message),
         DiagnosticSeverity::Note => Diagnostic::new(Severity::Note, position, message),
         DiagnosticSeverity::Remark => Diagnostic::new(Severity::Remark, position, message),

@@ -175,7 +175,7 @@ impl Field for bool {
 macro_rules! keyword_enum {
     ($(#[$doc:meta])* $name:ident { $($(#[$case_doc:meta])* $case:ident = $keyword:literal,)* }) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
         pub enum $name {
             $($(#[$case_doc])* $case,)*
         }
@@ -242,7 +242,7 @@ macro_rules! numbered {
 macro_rules! record {
     ($(#[$doc:meta])* $name:ident = $number:literal { $($field:ident: $ty:ty,)* }) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
         pub struct $name {
             $(pub $field: $ty,)*
         }

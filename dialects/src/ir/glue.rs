@@ -1,8 +1,10 @@
-//! The functions of `glue/*.cpp`.
+//! The functions of `glue/*.cpp`. One is `safe` if it takes only handles and references, and checks what they are.
 
 use std::ffi::{c_char, c_int, c_void};
 
 use mlir_sys::*;
+
+use super::{Attr, Block, Ir, Location, Op, Type, Value, attribute::MAX_FIELDS};
 
 #[repr(C)]
 pub struct OptionInfo {
@@ -70,30 +72,25 @@ pub struct PatternCallback {
 pub type NumberSink = unsafe extern "C" fn(numbers: *mut c_void, bits: u64);
 
 unsafe extern "C" {
-    pub fn genxRecordGet(context: MlirContext, number: u32, fields: *const u64) -> MlirAttribute;
-    pub fn genxRecordRead(attribute: MlirAttribute, number: u32, fields: *mut u64) -> bool;
-    pub fn genxFastMathGet(context: MlirContext, flags: u32) -> MlirAttribute;
-    pub fn genxFastMathRead(attribute: MlirAttribute, flags: *mut u32) -> bool;
+    pub safe fn genxRecordGet<'c>(ir: Ir<'c>, number: u32, fields: &[u64; MAX_FIELDS]) -> Attr<'c>;
+    pub safe fn genxRecordRead(attribute: Attr, number: u32, fields: &mut [u64; MAX_FIELDS]) -> bool;
+    pub safe fn genxFastMathGet(ir: Ir<'_>, flags: u32) -> Attr<'_>;
+    pub safe fn genxFastMathRead(attribute: Attr, flags: &mut u32) -> bool;
 
-    pub fn genxOpName(op: MlirOperation) -> MlirStringRef;
-    pub fn genxPrevious(op: MlirOperation) -> MlirOperation;
-    pub fn genxShapeOf(ty: MlirType) -> Shape;
-    pub fn genxI32Array(attribute: MlirAttribute, count: *mut usize) -> *const i32;
-    pub fn genxNumberBits(attribute: MlirAttribute) -> u64;
-    pub fn genxCreate(location: MlirLocation, state: *const OpState) -> MlirOperation;
+    pub safe fn genxOpName(op: Op) -> MlirStringRef;
+    pub fn genxPrevious(op: Op) -> MlirOperation;
+    pub safe fn genxShapeOf(ty: Type) -> Shape;
+    pub safe fn genxI32Array(attribute: Attr, count: &mut usize) -> *const i32;
+    pub fn genxNumberBits(attribute: Attr) -> u64;
+    pub fn genxCreate(location: Location, state: &OpState) -> MlirOperation;
 
     pub fn genxRegisterDialects(registry: MlirDialectRegistry);
     pub fn genxRegisterUpstreamPasses();
 
     pub fn genxLlvmVersion() -> MlirStringRef;
     pub fn genxOptParse(argc: c_int, argv: *mut *mut c_char, help: MlirStringRef, version: MlirStringRef) -> OptFiles;
-    pub fn genxOptRun(
-        source: MlirStringRef,
-        name: MlirStringRef,
-        is_llvm: bool,
-        write: MlirStringCallback,
-        sink: *mut c_void,
-    ) -> bool;
+    pub fn genxOptRun(source: MlirStringRef, name: MlirStringRef, write: MlirStringCallback, sink: *mut c_void)
+    -> bool;
 
     pub fn genxRegisterPass(info: PassInfo);
     pub fn genxRunUpstream(running: *mut c_void, module: MlirOperation, text: MlirStringRef) -> bool;
@@ -110,16 +107,12 @@ unsafe extern "C" {
     pub fn genxApplyPatterns(set: *mut c_void, op: MlirOperation, callback: PatternCallback) -> bool;
     pub fn genxWalkPatterns(set: *mut c_void, parent: MlirOperation, callback: PatternCallback) -> bool;
     pub fn genxApplyGreedily(set: *mut c_void, module: MlirOperation, callback: PatternCallback);
-    pub fn genxRetire(rewriter: MlirRewriterBase, op: MlirOperation);
-    pub fn genxIsPure(op: MlirOperation) -> bool;
-    pub fn genxIsDead(op: MlirOperation) -> bool;
+    pub fn genxRetire(rewriter: MlirRewriterBase, op: Op);
+    pub fn genxRetireArgument(argument: Value, grave: Block) -> bool;
+    pub safe fn genxIsPure(op: Op) -> bool;
+    pub safe fn genxIsDead(op: Op) -> bool;
 
-    pub fn genxReadNumbers(attribute: MlirAttribute, sink: NumberSink, numbers: *mut c_void) -> bool;
-    pub fn genxLlvmArrayLength(ty: MlirType, length: *mut u64) -> bool;
-    pub fn genxLlvmLayout(ty: MlirType, data_layout: MlirStringRef, sink: NumberSink, numbers: *mut c_void) -> bool;
-
-    pub fn genxParse(context: MlirContext, source: MlirStringRef, name: MlirStringRef) -> MlirModule;
-    pub fn genxIsWithinLimits(module: MlirOperation) -> bool;
-    pub fn genxTryLlvm(context: MlirContext, source: MlirStringRef, name: MlirStringRef) -> bool;
-    pub fn genxImportLlvm(context: MlirContext, source: MlirStringRef, name: MlirStringRef) -> MlirModule;
+    pub fn genxReadNumbers(attribute: Attr, sink: NumberSink, numbers: *mut c_void) -> bool;
+    pub safe fn genxLlvmArrayLength(ty: Type, length: &mut u64) -> bool;
+    pub fn genxLlvmLayout(ty: Type, data_layout: MlirStringRef, sink: NumberSink, numbers: *mut c_void) -> bool;
 }

@@ -1,9 +1,12 @@
 //! Where MLIR calls Rust to verify and fold our ops.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::{
+    any::Any,
+    panic::{AssertUnwindSafe, catch_unwind},
+};
 
 use genx_diagnostics::Refusal;
-use mlir_sys::*;
+use mlir_sys::{MlirAttribute, MlirValue};
 
 use super::{
     AttrValue, Location, Op, Result,
@@ -21,24 +24,26 @@ pub(super) fn guarded<'c, T>(location: Location<'c>, work: impl FnOnce() -> Resu
         if let Some(BadAttribute(name)) = panic.downcast_ref() {
             return Err(location.error(format_args!("the attribute `{name}` has a value that this op cannot take")));
         }
-        let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-        Err(location.error(Refusal::bug(cause.unwrap_or("unknown cause"))))
+        Err(location.error(Refusal::bug(cause_of(&*panic))))
     });
     outcome.inspect_err(|error| error.emit()).ok()
 }
 
+/// The message of a caught panic.
+pub fn cause_of(panic: &dyn Any) -> &str {
+    panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied()).unwrap_or("unknown cause")
+}
+
 #[unsafe(no_mangle)]
-extern "C" fn genxVerify(raw: MlirOperation) -> bool {
-    let op = Op::wrap(raw);
+extern "C" fn genxVerify(op: Op) -> bool {
     let explain = |fault: Refusal| op.error(Refusal { message: format!("'{}' op {fault}", op.name()), ..fault });
     guarded(op.location(), || crate::verify::verify(op).map_err(explain)).is_some()
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn genxFold(raw: MlirOperation, value: &mut MlirValue, constant: &mut MlirAttribute) {
-    let op = Op::wrap(raw);
+extern "C" fn genxFold(op: Op, value: &mut MlirValue, constant: &mut MlirAttribute) {
     if op.name() == "genx.constant" {
-        *constant = op.attribute::<super::Attr>("value").map_or(*constant, |attr| attr.raw);
+        *constant = op.attribute::<super::Attr>("value").map_or(*constant, super::Attr::raw);
         return;
     }
     if budget::is_overspent() {
@@ -47,8 +52,8 @@ extern "C" fn genxFold(raw: MlirOperation, value: &mut MlirValue, constant: &mut
     budget::move_to(op.location());
     guarded(op.location(), || {
         match fold(op) {
-            Some(Folded::Value(folded)) => *value = folded.raw,
-            Some(Folded::Literal(literal)) => *constant = literal.to_attr(op.ir()).raw,
+            Some(Folded::Value(folded)) => *value = folded.raw(),
+            Some(Folded::Literal(literal)) => *constant = literal.to_attr(op.ir()).raw(),
             None => {}
         }
         Ok(())

@@ -3,15 +3,15 @@
 use std::{collections::HashSet, fmt};
 
 use genx_diagnostics::{Diagnostic, Position, Refusal, Severity};
-use mlir_sys::*;
+use melior::ir;
+use mlir_sys::{MlirLocation, mlirLocationFusedGetLocations};
 
 use super::{Ir, text};
 
 handle! {
     /// Where in the user's source an op comes from.
-    Location(MlirLocation)
+    Location(ir::Location<'c>, MlirLocation)
 }
-printed_by!(Location, mlirLocationPrint);
 
 /// Why the input cannot be compiled.
 #[derive(Debug)]
@@ -42,51 +42,45 @@ impl<'c> Location<'c> {
     pub fn position(self) -> Option<Position> {
         // Locations can nest deeply, and share their parts.
         let (mut next, mut pending, mut seen) = (self, vec![], HashSet::new());
-        while !unsafe { mlirLocationIsAFileLineColRange(next.raw) } {
+        while !next.0.is_file_line_col_range() {
             if seen.insert(next) {
                 pending.extend(next.parts().into_iter().rev());
             }
-            next = Self::wrap(pending.pop()?);
+            next = pending.pop()?;
         }
-        Some(unsafe {
-            Position {
-                file: text::from_ref(mlirIdentifierStr(mlirLocationFileLineColRangeGetFilename(next.raw))).into(),
-                line: mlirLocationFileLineColRangeGetStartLine(next.raw) as u32,
-                column: mlirLocationFileLineColRangeGetStartColumn(next.raw) as u32,
-            }
+        Some(Position {
+            file: text::lossy(next.0.file_line_col_range_filename()),
+            line: next.0.file_line_col_range_start_line() as u32,
+            column: next.0.file_line_col_range_start_column() as u32,
         })
     }
 
     /// The locations within this one, innermost first.
-    fn parts(self) -> Vec<MlirLocation> {
-        unsafe {
-            match self.raw {
-                raw if mlirLocationIsACallSite(raw) => {
-                    vec![mlirLocationCallSiteGetCallee(raw), mlirLocationCallSiteGetCaller(raw)]
-                }
-                raw if mlirLocationIsAName(raw) => vec![mlirLocationNameGetChildLoc(raw)],
-                raw if mlirLocationIsAFused(raw) => {
-                    let mut parts = vec![raw; mlirLocationFusedGetNumLocations(raw) as usize];
-                    mlirLocationFusedGetLocations(raw, parts.as_mut_ptr());
-                    parts
-                }
-                _ => vec![],
+    fn parts(self) -> Vec<Self> {
+        match self.0 {
+            call if call.is_call_site() => vec![Self(call.call_site_callee()), Self(call.call_site_caller())],
+            named if named.is_name() => vec![Self(named.name_child_location())],
+            fused if fused.is_fused() => {
+                let mut parts = vec![self; fused.fused_num_locations()];
+                // SAFETY: there is room for all. melior would copy them all to give each one.
+                unsafe { mlirLocationFusedGetLocations(self.raw(), parts.as_mut_ptr().cast()) };
+                parts
             }
+            _ => vec![],
         }
     }
 
     /// The same place, under a name.
     pub fn named(self, name: &str) -> Self {
-        Self::wrap(unsafe { mlirLocationNameGet(self.ir().raw, text::to_ref(name), self.raw) })
+        Self(self.ir().make(|context| ir::Location::name(context, name, self.0)))
     }
 
     /// The name of a named location, and the place under it.
     pub fn name(self) -> Option<(String, Self)> {
-        let name = || unsafe { text::from_ref(mlirIdentifierStr(mlirLocationNameGetName(self.raw))).into() };
-        unsafe { mlirLocationIsAName(self.raw) }.then(|| (name(), Self::wrap(self.parts()[0])))
+        self.0.is_name().then(|| (text::lossy(self.0.name_value()), Self(self.0.name_child_location())))
     }
 
     pub fn ir(self) -> Ir<'c> {
-        Ir::wrap(unsafe { mlirLocationGetContext(self.raw) })
+        Ir(self.0.context())
     }
 }

@@ -1,21 +1,22 @@
 use std::{fmt, iter::successors};
 
 use genx_diagnostics::Refusal;
-use mlir_sys::*;
+use melior::ir::{self, OperationRef, RegionLike, operation::OperationLike};
+use mlir_sys::{MlirOperation, mlirOperationGetAttributeByName};
 
 use super::{Attr, AttrValue, Block, Error, Ir, Location, Spec, Value, glue, text};
 use crate::View;
 
 handle! {
     /// An op of any dialect. [`Op::get`] and [`Op::view`] give ours by name.
-    Op(MlirOperation)
+    Op(OperationRef<'c, 'c>, MlirOperation)
 }
-printed_by!(Op, mlirOperationPrint);
 
 impl<'c> Op<'c> {
     #[inline]
     pub fn name(self) -> &'c str {
-        unsafe { str::from_utf8_unchecked(text::bytes_of(glue::genxOpName(self.raw))) }
+        // SAFETY: the context owns the name, and the glue gives only UTF-8.
+        unsafe { str::from_utf8_unchecked(text::bytes_of(glue::genxOpName(self))) }
     }
 
     /// The operands and attributes, if this is an `S`.
@@ -29,14 +30,13 @@ impl<'c> Op<'c> {
     }
 
     pub fn location(self) -> Location<'c> {
-        Location::wrap(unsafe { mlirOperationGetLocation(self.raw) })
+        Location(self.0.location())
     }
 
     /// MLIR's folder takes the location from a constant that it moves, so the error may be at an op around this one.
     pub fn error(self, refusal: impl Into<Refusal>) -> Error<'c> {
-        let unknown = Location::wrap(unsafe { mlirLocationUnknownGet(self.ir().raw) });
-        let outward =
-            successors(Some(self), |op| Op::wrap_optional(unsafe { mlirOperationGetParentOperation(op.raw) }));
+        let unknown = Location(self.ir().make(ir::Location::unknown));
+        let outward = successors(Some(self), |op| op.0.parent_operation().map(Op));
         outward.map(Op::location).find(|&location| location != unknown).unwrap_or(unknown).error(refusal)
     }
 
@@ -45,25 +45,24 @@ impl<'c> Op<'c> {
     }
 
     pub fn ir(self) -> Ir<'c> {
-        Ir::wrap(unsafe { mlirOperationGetContext(self.raw) })
+        Ir(self.0.context())
     }
 
     pub fn operand_count(self) -> usize {
-        unsafe { mlirOperationGetNumOperands(self.raw) as usize }
+        self.0.operand_count()
     }
 
     pub fn operand(self, index: usize) -> Value<'c> {
-        assert!(index < self.operand_count(), "{} has no operand {index}", self.name());
-        Value::wrap(unsafe { mlirOperationGetOperand(self.raw, index as isize) })
+        Value(self.0.operand(index).unwrap_or_else(|_| panic!("{} has no operand {index}", self.name())))
     }
 
     pub fn operands(self) -> Vec<Value<'c>> {
-        (0..self.operand_count()).map(|index| self.operand(index)).collect()
+        self.0.operands().map(Value).collect()
     }
 
     /// The first result, if there is one.
     pub fn optional_result(self) -> Option<Value<'c>> {
-        unsafe { (mlirOperationGetNumResults(self.raw) > 0).then(|| Value::wrap(mlirOperationGetResult(self.raw, 0))) }
+        self.0.results().next().map(|result| Value(result.into()))
     }
 
     /// The first result of an op that has one.
@@ -72,18 +71,17 @@ impl<'c> Op<'c> {
     }
 
     pub fn results(self) -> Vec<Value<'c>> {
-        let count = unsafe { mlirOperationGetNumResults(self.raw) };
-        (0..count).map(|index| Value::wrap(unsafe { mlirOperationGetResult(self.raw, index) })).collect()
+        self.0.results().map(|result| Value(result.into())).collect()
     }
 
     pub fn successors(self) -> Vec<Block<'c>> {
-        let count = unsafe { mlirOperationGetNumSuccessors(self.raw) };
-        (0..count).map(|index| Block::wrap(unsafe { mlirOperationGetSuccessor(self.raw, index) })).collect()
+        self.0.successors().map(Block).collect()
     }
 
     /// The attribute `name`, if it is present and is a `T`.
     pub fn attribute<T: AttrValue<'c>>(self, name: &str) -> Option<T> {
-        Attr::wrap_optional(unsafe { mlirOperationGetAttributeByName(self.raw, text::to_ref(name)) })?.get()
+        // SAFETY: it is null or belongs to the op's context. melior would allocate an error for each that is absent.
+        unsafe { Attr::from_nullable(mlirOperationGetAttributeByName(self.raw(), text::to_ref(name))) }?.get()
     }
 
     /// The blocks of all regions, in order.
@@ -93,8 +91,7 @@ impl<'c> Op<'c> {
 
     /// The first block of each region; `None` for an empty one.
     pub fn entries(self) -> Vec<Option<Block<'c>>> {
-        let first = |index| unsafe { mlirRegionGetFirstBlock(mlirOperationGetRegion(self.raw, index)) };
-        (0..unsafe { mlirOperationGetNumRegions(self.raw) }).map(|index| Block::wrap_optional(first(index))).collect()
+        self.0.regions().map(|region| region.first_block().map(Block)).collect()
     }
 
     /// The ops directly inside this one, as they are now.
@@ -104,34 +101,35 @@ impl<'c> Op<'c> {
 
     /// The block of an op that has not been erased.
     pub fn block(self) -> Block<'c> {
-        Block::wrap(unsafe { mlirOperationGetBlock(self.raw) })
+        Block(self.0.block().expect("an erased op has no block"))
     }
 
     /// Whether the op is in no block: erased, or a top-level module.
     pub fn is_detached(self) -> bool {
-        unsafe { mlirOperationGetBlock(self.raw).ptr.is_null() }
+        self.0.block().is_none()
     }
 
     pub fn next(self) -> Option<Op<'c>> {
-        if self.is_detached() { None } else { Self::wrap_optional(unsafe { mlirOperationGetNextInBlock(self.raw) }) }
+        self.0.block().and_then(|_| self.0.next_in_block()).map(Self)
     }
 
     pub fn previous(self) -> Option<Op<'c>> {
-        if self.is_detached() { None } else { Self::wrap_optional(unsafe { glue::genxPrevious(self.raw) }) }
+        // SAFETY: it is null, or in the op's block. melior's accessor is a `todo!()`.
+        self.0.block().and_then(|_| unsafe { Self::from_nullable(glue::genxPrevious(self)) })
     }
 
     /// Whether both ops are in one block, and this one is first. After a move, MLIR numbers the whole block anew.
     pub fn is_before(self, other: Op<'c>) -> bool {
-        self.block() == other.block() && unsafe { mlirOperationIsBeforeInBlock(self.raw, other.raw) }
+        self.block() == other.block() && self.0.is_before_in_block(other.0)
     }
 
     /// Whether the op has no side effects and may run where it did not before.
     pub fn is_pure(self) -> bool {
-        unsafe { glue::genxIsPure(self.raw) }
+        glue::genxIsPure(self)
     }
 
     /// Whether erasing the op would change nothing.
     pub fn is_dead(self) -> bool {
-        unsafe { glue::genxIsDead(self.raw) }
+        glue::genxIsDead(self)
     }
 }

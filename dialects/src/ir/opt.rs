@@ -2,17 +2,15 @@
 
 use std::{
     ffi::{CString, OsStr, OsString},
-    fs,
-    io::{self, Read, Write},
     os::unix::ffi::{OsStrExt, OsStringExt},
-    path::{Path, PathBuf},
+    path::PathBuf,
 };
 
 use super::{glue, text};
-use crate::Language;
 
 /// The version of LLVM and MLIR that is linked in.
 pub fn llvm_version() -> String {
+    // SAFETY: it is a literal.
     unsafe { text::from_ref(glue::genxLlvmVersion()) }.into_owned()
 }
 
@@ -31,44 +29,20 @@ impl Opt {
         // LLVM keeps pointers into the arguments.
         let arguments = arguments.into_iter().map(to_c).collect::<Vec<_>>().leak();
         let [help, version] = [help, version].map(text::to_ref);
+        // SAFETY: the arguments and the version are static, and the help is not kept.
         let files = unsafe { glue::genxOptParse(arguments.len() as i32, arguments.as_mut_ptr(), help, version) };
+        // SAFETY: the glue keeps the names for good.
         let path = |name| PathBuf::from(OsStr::from_bytes(unsafe { text::bytes_of(name) }));
         Self { input: files.reads_input.then(|| path(files.input)), output: path(files.output) }
     }
 
-    /// Gives the output, and whether all went well. Diagnostics go to standard error.
+    /// Gives the output for MLIR text or bytecode, and whether all went well. Diagnostics go to standard error.
     pub fn run(&self, source: &[u8], name: &str) -> (Vec<u8>, bool) {
-        let (mut succeeded, is_llvm) = (false, Language::of(source, name) == Language::Llvm);
+        let mut succeeded = false;
         let output = text::written(|write, sink| {
-            succeeded = unsafe { glue::genxOptRun(text::to_ref(source), text::to_ref(name), is_llvm, write, sink) };
+            // SAFETY: the driver copies the source, and writes only during this call.
+            succeeded = unsafe { glue::genxOptRun(text::to_ref(source), text::to_ref(name), write, sink) };
         });
         (output, succeeded)
     }
-}
-
-/// Runs a whole command line, and returns the exit status. Unlike `genx-opt`, it does not check the input's limits.
-pub fn opt_main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let opt = Opt::parse(arguments, "The genx optimizer", env!("CARGO_PKG_VERSION"));
-    let run = || {
-        let Some(input) = &opt.input else { return Ok(opt.run(&[], "").1) };
-        let name = if is_standard(input) { "<stdin>".into() } else { input.to_string_lossy() };
-        let (output, succeeded) = opt.run(&read(input).map_err(|error| (input, error))?, &name);
-        match &opt.output {
-            path if is_standard(path) => io::stdout().write_all(&output).and_then(|()| io::stdout().flush()),
-            path if succeeded => fs::write(path, output),
-            _ => Ok(()),
-        }
-        .map_or_else(|error| Err((&opt.output, error)), |()| Ok(succeeded))
-    };
-    let succeeded = run().inspect_err(|(path, error)| eprintln!("error: '{}': {error}", path.display()));
-    u8::from(!succeeded.unwrap_or(false))
-}
-
-fn is_standard(path: &Path) -> bool {
-    path == Path::new("-")
-}
-
-fn read(path: &Path) -> io::Result<Vec<u8>> {
-    let mut bytes = vec![];
-    if is_standard(path) { io::stdin().read_to_end(&mut bytes).map(|_| bytes) } else { fs::read(path) }
 }

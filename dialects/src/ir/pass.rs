@@ -1,7 +1,13 @@
 //! Passes written in Rust, as MLIR's pass manager and `genx-opt` see them.
 
-use std::{collections::BTreeSet, ffi::c_void, sync::Mutex};
+use std::{
+    collections::BTreeSet,
+    ffi::c_void,
+    sync::{Mutex, OnceLock},
+};
 
+use genx_diagnostics::Checked;
+use melior::ir::operation::OperationLike;
 use mlir_sys::*;
 
 use super::{Builder, Op, Pattern, Result, budget, glue, hooks::guarded, pattern, text};
@@ -29,7 +35,23 @@ pub struct PassContext {
     options: Vec<(&'static str, String)>,
 }
 
+/// Lets `run` apply upstream's `passes` to `module`, unless they would crash.
+pub type UpstreamGuard = fn(module: Op, passes: &str, run: &dyn Fn() -> Option<()>) -> Checked<Option<()>>;
+
+static UPSTREAM_GUARD: OnceLock<UpstreamGuard> = OnceLock::new();
+
+/// Sets the guard of every [`PassContext::upstream`], if there is none yet.
+pub fn guard_upstream_passes(guard: UpstreamGuard) {
+    UPSTREAM_GUARD.get_or_init(|| guard);
+}
+
 impl PassContext {
+    /// Upstream's code frees only what is within the module.
+    fn module(&self) -> Op<'_> {
+        // SAFETY: the module is alive while its pass runs.
+        unsafe { Op::from_raw(self.module) }
+    }
+
     /// The options that were given, by name.
     pub fn options(&self) -> &[(&'static str, String)] {
         &self.options
@@ -37,22 +59,23 @@ impl PassContext {
 
     /// Emits an error at the module.
     pub fn fail<T>(&self, refusal: impl Into<genx_diagnostics::Refusal>) -> Option<T> {
-        Op::wrap(self.module).error(refusal).emit();
+        self.module().error(refusal).emit();
         None
     }
 
     /// Lets `edit` read and change the module.
     pub fn edit<T>(&mut self, edit: impl for<'c> FnOnce(Op<'c>, &Builder<'c>) -> Result<'c, T>) -> Option<T> {
-        let module = Op::wrap(self.module);
+        let module = self.module();
         // SAFETY: the module is alive while its pass runs.
-        let rewriter = unsafe { mlirIRRewriterCreate(module.ir().raw) };
+        let rewriter = unsafe { mlirIRRewriterCreate(module.ir().raw()) };
         // SAFETY: the rewriter outlives the builder, and `edit` can keep no handle, since it is generic in `'c`.
         let builder = unsafe { Builder::new(rewriter, module.location()) };
         let outcome = guarded(module.location(), || edit(module, &builder));
-        if builder.has_edited() {
+        let has_edited = builder.has_edited();
+        drop(builder);
+        if has_edited {
             self.set_simplified(false);
         }
-        drop(builder);
         // SAFETY: its only user is gone.
         unsafe { mlirIRRewriterDestroy(rewriter) };
         outcome
@@ -67,7 +90,7 @@ impl PassContext {
     ) -> Option<()> {
         self.set_simplified(false);
         // SAFETY: handles exist only within a step, and each step borrows `self` mutably.
-        unsafe { pattern::apply_greedily(Op::wrap(self.module), patterns, run) }
+        unsafe { pattern::apply_greedily(self.module(), patterns, run) }
     }
 
     /// Whether no pass has changed the module since [`Self::set_simplified`]. MLIR's analysis manager keeps this.
@@ -84,17 +107,21 @@ impl PassContext {
 
     /// Verifies the module now. A pass calls this if bad input can make what it builds invalid.
     pub fn verify(&mut self) -> Option<()> {
-        unsafe { mlirOperationVerify(self.module) }.then_some(())
+        self.module().0.verify().then_some(())
     }
 
     /// Runs other passes, given as for `--pass-pipeline` but without the outer `builtin.module(...)`.
     pub fn pipeline(&mut self, passes: &str) -> Option<()> {
+        // SAFETY: the pass is running, and `self` is borrowed mutably, so there are no handles.
         unsafe { glue::genxRunPipeline(self.pass, text::to_ref(passes)) }.then_some(())
     }
 
     /// As [`Self::pipeline`], for upstream's passes on a user's IR. Their crash becomes an error.
     pub fn upstream(&mut self, passes: &str) -> Option<()> {
-        unsafe { glue::genxRunUpstream(self.pass, self.module, text::to_ref(passes)) }.then_some(())
+        // SAFETY: the pass is running, and the guard keeps no handle to anything within the module.
+        let run = || unsafe { glue::genxRunUpstream(self.pass, self.module, text::to_ref(passes)) }.then_some(());
+        let guarded = UPSTREAM_GUARD.get().map_or_else(|| Ok(run()), |guard| guard(self.module(), passes, &run));
+        guarded.unwrap_or_else(|refusal| self.fail(refusal))
     }
 }
 
@@ -106,11 +133,13 @@ unsafe extern "C" fn genxRunPass(
     values: *const MlirStringRef,
 ) -> bool {
     let options = pass.options.iter().enumerate();
+    // SAFETY: the glue passes a value for each option.
     let options =
         options.map(|(index, option)| (option.name, unsafe { text::from_ref(*values.add(index)) }.into_owned()));
     let mut context =
         PassContext { pass: context, module, options: options.filter(|(_, value)| !value.is_empty()).collect() };
-    let location = Op::wrap(module).location();
+    // SAFETY: the module is alive while its pass runs.
+    let location = unsafe { Op::from_raw(module) }.location();
     budget::within(location, || guarded(location, || Ok((pass.run)(&mut context))).flatten().is_some())
 }
 
@@ -119,6 +148,7 @@ pub fn register_passes(passes: impl IntoIterator<Item = &'static Pass>) {
     static NAMES: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
     let mut names = NAMES.lock().expect("registering does not panic");
     if names.is_empty() {
+        // SAFETY: the lock keeps our threads from changing the registry at once.
         unsafe { glue::genxRegisterUpstreamPasses() };
     }
     for pass in passes.into_iter().filter(|pass| names.insert(pass.name)) {
@@ -132,6 +162,7 @@ pub fn register_passes(passes: impl IntoIterator<Item = &'static Pass>) {
             options: options.as_ptr(),
             option_count: options.len(),
         };
+        // SAFETY: all that `info` points to is static.
         unsafe { glue::genxRegisterPass(info) };
     }
 }

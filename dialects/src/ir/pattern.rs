@@ -85,14 +85,14 @@ impl<'c, R> PatternSet<'c, R> {
             infos.extend(roots.iter().map(|root| glue::PatternInfo { name, root: text::to_ref(root), rule }));
         }
         // SAFETY: the names are static, and nothing else of `infos` is kept.
-        let raw = unsafe { glue::genxFreezePatterns(module.ir().raw, infos.as_ptr(), infos.len(), is_greedy) };
+        let raw = unsafe { glue::genxFreezePatterns(module.ir().raw(), infos.as_ptr(), infos.len(), is_greedy) };
         Ok(Self { raw, rules: patterns.into_iter().map(|pattern| pattern.rule).collect(), scope: PhantomData })
     }
 
     /// Offers `op` to its patterns, and says whether one applied. A rule may change the IR in any way.
     pub fn apply(&self, op: Op<'c>, run: impl FnMut(&R, Op<'c>) -> Result<'c, bool>) -> Result<'c, bool> {
         // SAFETY: MLIR's applicator frees nothing, and does not look at the op once a rule has applied.
-        self.until_failure(run, |callback| unsafe { glue::genxApplyPatterns(self.raw, op.raw, callback) })
+        self.until_failure(run, |callback| unsafe { glue::genxApplyPatterns(self.raw, op.raw(), callback) })
     }
 
     /// Offers each of `ops` to its patterns, in their order, until there is an error.
@@ -119,7 +119,7 @@ impl<'c, R> PatternSet<'c, R> {
             b.pinning(around.chain(op.next()), || run(rule, op))
         };
         // SAFETY: the driver frees nothing, and the ops that its iterators are at stay where they are.
-        let walk = |callback| unsafe { glue::genxWalkPatterns(self.raw, parent.raw, callback) };
+        let walk = |callback| unsafe { glue::genxWalkPatterns(self.raw, parent.raw(), callback) };
         assert!(self.until_failure(run, walk)?, "walking an empty block");
         Ok(())
     }
@@ -133,7 +133,7 @@ impl<'c, R> PatternSet<'c, R> {
         let mut outcome = Ok(Ok(false));
         let offer = |rule: usize, op, _| {
             if let Ok(Ok(_)) = outcome {
-                outcome = catch_unwind(AssertUnwindSafe(|| run(&self.rules[rule], Op::wrap(op))));
+                outcome = catch_unwind(AssertUnwindSafe(|| run(&self.rules[rule], op)));
             }
             !matches!(outcome, Ok(Ok(false)))
         };
@@ -160,11 +160,10 @@ pub(super) unsafe fn apply_greedily<R>(
 ) -> Option<()> {
     let set = guarded(module.location(), || PatternSet::freeze(module, patterns, true))?;
     let mut has_failed = false;
-    let offer = |rule: usize, op, rewriter| {
+    let offer = |rule: usize, op: Op, rewriter| {
         if has_failed || budget::is_overspent() {
             return false;
         }
-        let op = Op::wrap(op);
         // SAFETY: the driver's rewriter outlives this call, and `run` can keep no handle, since it is generic in `'c`.
         let builder = unsafe { Builder::new(rewriter, op.location()) };
         let applied = guarded(op.location(), || run(&set.rules[rule], op, &builder));
@@ -172,23 +171,23 @@ pub(super) unsafe fn apply_greedily<R>(
         applied.unwrap_or(false)
     };
     // SAFETY: the caller gives up its handles.
-    with_callback(offer, |callback| unsafe { glue::genxApplyGreedily(set.raw, module.raw, callback) });
+    with_callback(offer, |callback| unsafe { glue::genxApplyGreedily(set.raw, module.raw(), callback) });
     (!has_failed).then_some(())
 }
 
 /// Lets C++ call `offer`, with a rule's number and an op, for as long as `driver` runs.
-fn with_callback<F: FnMut(usize, MlirOperation, MlirRewriterBase) -> bool, T>(
+fn with_callback<'c, F: FnMut(usize, Op<'c>, MlirRewriterBase) -> bool, T>(
     mut offer: F,
     driver: impl FnOnce(glue::PatternCallback) -> T,
 ) -> T {
-    unsafe extern "C" fn call<F: FnMut(usize, MlirOperation, MlirRewriterBase) -> bool>(
+    unsafe extern "C" fn call<'c, F: FnMut(usize, Op<'c>, MlirRewriterBase) -> bool>(
         offer: *mut c_void,
         rule: usize,
         op: MlirOperation,
         rewriter: MlirRewriterBase,
     ) -> bool {
         // SAFETY: it is the `F` below. A nested application has a callback of its own, so this is the only borrow.
-        unsafe { (*offer.cast::<F>())(rule, op, rewriter) }
+        unsafe { (*offer.cast::<F>())(rule, Op::from_raw(op), rewriter) }
     }
     driver(glue::PatternCallback { call: call::<F>, state: (&raw mut offer).cast() })
 }

@@ -1,20 +1,42 @@
-use mlir_sys::*;
+use melior::{
+    Context, ContextRef,
+    ir::{
+        self, TypeLike,
+        r#type::{FunctionType, IntegerType},
+    },
+};
+use mlir_sys::{MlirContext, MlirType};
 
-use super::{glue, text};
+use super::glue;
 use crate::{Element, Shape};
 
-handle! {
-    /// The context that owns types and attributes.
-    Ir(MlirContext)
-}
+/// The context that owns types and attributes.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct Ir<'c>(pub(super) ContextRef<'c>);
 
 handle! {
     /// Any MLIR type. Code that handles only `genx` values uses [`Shape`].
-    Type(MlirType)
+    Type(ir::Type<'c>, MlirType)
 }
-printed_by!(Type, mlirTypePrint);
 
 impl<'c> Ir<'c> {
+    /// Calls one of melior's constructors, which keep the context's pointer and never the reference.
+    #[inline]
+    pub(super) fn make<T>(self, constructor: impl FnOnce(&'c Context) -> T) -> T {
+        // SAFETY: the reference really points to `self`, and is not used after this call.
+        constructor(unsafe { self.0.to_ref() })
+    }
+
+    pub(super) fn raw(self) -> MlirContext {
+        self.make(Context::to_raw)
+    }
+
+    /// Makes the ops of a registered dialect available, even if the input has none.
+    pub fn load_dialect(self, name: &str) {
+        self.make(|context| context.get_or_load_dialect(name));
+    }
+
     pub fn ty(self, shape: Shape) -> Type<'c> {
         if shape.lanes == 1 { self.scalar_type(shape.element) } else { self.vector_type(shape) }
     }
@@ -22,38 +44,37 @@ impl<'c> Ir<'c> {
     /// Unlike [`Self::ty`], a vector even of one lane.
     pub(super) fn vector_type(self, shape: Shape) -> Type<'c> {
         assert!(shape.lanes > 0, "a vector of no lanes");
-        Type::wrap(unsafe { mlirVectorTypeGet(1, &i64::from(shape.lanes), self.scalar_type(shape.element).raw) })
+        Type(ir::Type::vector(&[shape.lanes.into()], self.scalar_type(shape.element).0))
     }
 
-    fn scalar_type(self, element: Element) -> Type<'c> {
-        Type::wrap(unsafe {
-            match element {
-                Element::F16 => mlirF16TypeGet(self.raw),
-                Element::BF16 => mlirBF16TypeGet(self.raw),
-                Element::F32 => mlirF32TypeGet(self.raw),
-                Element::F64 => mlirF64TypeGet(self.raw),
-                integer => mlirIntegerTypeGet(self.raw, integer.bits()),
-            }
-        })
+    pub(super) fn scalar_type(self, element: Element) -> Type<'c> {
+        Type(self.make(|context| match element {
+            Element::F16 => ir::Type::float16(context),
+            Element::BF16 => ir::Type::bfloat16(context),
+            Element::F32 => ir::Type::float32(context),
+            Element::F64 => ir::Type::float64(context),
+            integer => IntegerType::new(context, integer.bits()).into(),
+        }))
     }
 
     pub fn function_type(self, inputs: &[Shape], results: &[Shape]) -> Type<'c> {
-        let [inputs, results] = [inputs, results].map(|list| list.iter().map(|&s| self.ty(s).raw).collect::<Vec<_>>());
-        let (input_count, result_count) = (inputs.len() as isize, results.len() as isize);
-        Type::wrap(unsafe {
-            mlirFunctionTypeGet(self.raw, input_count, inputs.as_ptr(), result_count, results.as_ptr())
-        })
+        let [inputs, results] = [inputs, results].map(|list| list.iter().map(|&s| self.ty(s).0).collect::<Vec<_>>());
+        Type(self.make(|context| FunctionType::new(context, &inputs, &results)).into())
     }
 
     pub fn variable_type(self) -> Type<'c> {
-        Type::wrap(unsafe { mlirTypeParseGet(self.raw, text::to_ref("!visa.variable")) })
+        self.parse_type("!visa.variable").expect("every pass loads the visa dialect")
+    }
+
+    pub fn parse_type(self, source: &str) -> Option<Type<'c>> {
+        self.make(|context| ir::Type::parse(context, source)).map(Type)
     }
 }
 
 impl Type<'_> {
     /// The shape, if this is a type that `genx` values may have.
     pub fn shape(self) -> Option<Shape> {
-        let shape = unsafe { glue::genxShapeOf(self.raw) };
+        let shape = glue::genxShapeOf(self);
         let element = match shape.float_bits {
             16 => Element::F16,
             32 => Element::F32,

@@ -2,9 +2,13 @@
 
 use std::ffi::c_void;
 
+use melior::ir::{
+    AffineMap, AttributeLike, ShapedTypeLike, TypeLike,
+    r#type::{DimSize, FunctionType, IntegerType, MemRefType},
+};
 use mlir_sys::*;
 
-use super::{Attr, Builder, Op, Type, Value, glue, text};
+use super::{Attr, Op, Type, Value, glue, listed, narrow, text};
 use crate::Element;
 
 /// What a type is made of.
@@ -50,28 +54,54 @@ pub struct TypeLayout {
     pub offsets: Vec<u64>,
 }
 
+/// A type with a rank. melior has these accessors only for memrefs and tensors.
+pub(super) struct Shaped<'c>(Type<'c>);
+
+impl<'c> TypeLike<'c> for Shaped<'c> {
+    fn to_raw(&self) -> MlirType {
+        self.0.raw()
+    }
+}
+
+impl<'c> ShapedTypeLike<'c> for Shaped<'c> {}
+
+impl Shaped<'_> {
+    pub(super) fn sizes(&self) -> Vec<i64> {
+        let number = |size| if let DimSize::Static(size) = size { size as i64 } else { DYNAMIC };
+        listed(self.rank(), |index| self.dim_size(index), number)
+    }
+}
+
+/// MLIR's mark for a size, stride or offset that is known only at run time.
+const DYNAMIC: i64 = i64::MIN;
+
 impl<'c> Type<'c> {
     pub fn kind(self) -> TypeKind<'c> {
-        let (raw, mut length) = (self.raw, 0);
+        if let Some(integer) = self.integer() {
+            TypeKind::Integer(integer.width())
+        } else if let Some(float) = self.element() {
+            TypeKind::Float(float)
+        } else if self.0.is_index() {
+            TypeKind::Index
+        } else if let Some(vector) = self.shaped().filter(|_| self.0.is_vector() && !self.0.is_scalable_vector()) {
+            TypeKind::Vector(vector.sizes(), Type(vector.element()))
+        } else {
+            self.memref().map(TypeKind::MemRef).unwrap_or_else(|| self.kind_beyond_melior())
+        }
+    }
+
+    fn kind_beyond_melior(self) -> TypeKind<'c> {
+        let (raw, mut length) = (self.raw(), 0);
+        // SAFETY: each accessor follows the test for its type, and the context owns the types within.
         unsafe {
-            if mlirTypeIsAInteger(raw) {
-                TypeKind::Integer(mlirIntegerTypeGetWidth(raw))
-            } else if let Some(float) = self.element() {
-                TypeKind::Float(float)
-            } else if mlirTypeIsAIndex(raw) {
-                TypeKind::Index
-            } else if mlirTypeIsAComplex(raw) {
-                TypeKind::Complex(Type::wrap(mlirComplexTypeGetElementType(raw)))
-            } else if mlirTypeIsAVector(raw) && !mlirVectorTypeIsScalable(raw) {
-                TypeKind::Vector(self.sizes(), Type::wrap(mlirShapedTypeGetElementType(raw)))
-            } else if mlirTypeIsAMemRef(raw) {
-                self.memref().map_or(TypeKind::Other, TypeKind::MemRef)
-            } else if mlirTypeIsALLVMPointerType(raw) {
+            if self.0.is_complex() {
+                TypeKind::Complex(Type::from_raw(mlirComplexTypeGetElementType(raw)))
+            } else if self.0.is_llvm_pointer_type() {
                 TypeKind::Pointer(mlirLLVMPointerTypeGetAddressSpace(raw))
-            } else if glue::genxLlvmArrayLength(raw, &mut length) {
-                TypeKind::Array(length, Type::wrap(mlirLLVMArrayTypeGetElementType(raw)))
-            } else if mlirTypeIsALLVMStructType(raw) && !mlirLLVMStructTypeIsOpaque(raw) {
-                let field = |index| Type::wrap(mlirLLVMStructTypeGetElementType(raw, index));
+            } else if glue::genxLlvmArrayLength(self, &mut length) {
+                TypeKind::Array(length, Type::from_raw(mlirLLVMArrayTypeGetElementType(raw)))
+            } else if self.0.is_llvm_struct_type() && !mlirLLVMStructTypeIsOpaque(raw) {
+                let field = |index| Type::from_raw(mlirLLVMStructTypeGetElementType(raw, index));
                 TypeKind::Struct((0..mlirLLVMStructTypeGetNumElementTypes(raw)).map(field).collect())
             } else {
                 TypeKind::Other
@@ -79,66 +109,60 @@ impl<'c> Type<'c> {
         }
     }
 
+    fn integer(self) -> Option<IntegerType<'c>> {
+        narrow(self.0, TypeLike::is_integer)
+    }
+
+    pub(super) fn shaped(self) -> Option<Shaped<'c>> {
+        self.0.is_shaped().then_some(Shaped(self)).filter(Shaped::has_rank)
+    }
+
     pub fn is_unsigned(self) -> bool {
-        unsafe { mlirTypeIsAInteger(self.raw) && mlirIntegerTypeIsUnsigned(self.raw) }
+        self.integer().is_some_and(|integer| integer.is_unsigned())
     }
 
     /// The number of inputs, if this is a builtin function type.
     pub fn input_count(self) -> Option<usize> {
-        unsafe { mlirTypeIsAFunction(self.raw).then(|| mlirFunctionTypeGetNumInputs(self.raw) as usize) }
+        self.signature().map(|[inputs, _]| inputs.len())
     }
 
     /// The inputs and the results, if this is a builtin function type.
     pub fn signature(self) -> Option<[Vec<Self>; 2]> {
-        let inputs = 0..self.input_count()? as isize;
-        unsafe {
-            let results = 0..mlirFunctionTypeGetNumResults(self.raw);
-            Some([
-                inputs.map(|index| Type::wrap(mlirFunctionTypeGetInput(self.raw, index))).collect(),
-                results.map(|index| Type::wrap(mlirFunctionTypeGetResult(self.raw, index))).collect(),
-            ])
-        }
+        let function: FunctionType = narrow(self.0, TypeLike::is_function)?;
+        let inputs = listed(function.input_count(), |index| function.input(index), Type);
+        Some([inputs, listed(function.result_count(), |index| function.result(index), Type)])
     }
 
     /// The result of an LLVM function type, which may be `!llvm.void`.
     pub fn llvm_result(self) -> Option<Self> {
         let is_function = self.to_string().starts_with("!llvm.func<");
-        is_function.then(|| Type::wrap(unsafe { mlirLLVMFunctionTypeGetReturnType(self.raw) }))
+        // SAFETY: no other type prints so.
+        is_function.then(|| unsafe { Type::from_raw(mlirLLVMFunctionTypeGetReturnType(self.raw())) })
     }
 
     /// The layout of a sized LLVM type, under a valid little-endian `data_layout`.
     pub fn layout(self, data_layout: &str) -> Option<TypeLayout> {
+        // SAFETY: the text and the list outlive the call.
         let numbers =
-            collect(|sink, list| unsafe { glue::genxLlvmLayout(self.raw, text::to_ref(data_layout), sink, list) })?;
+            collect(|sink, list| unsafe { glue::genxLlvmLayout(self, text::to_ref(data_layout), sink, list) })?;
         let (&[bytes, stride, align], offsets) = numbers.split_first_chunk()?;
         Some(TypeLayout { bytes, stride, align, offsets: offsets.to_vec() })
     }
 
-    /// # Safety
-    /// The type is shaped and ranked.
-    pub(super) unsafe fn sizes(self) -> Vec<i64> {
-        unsafe {
-            (0..mlirShapedTypeGetRank(self.raw)).map(|at| mlirShapedTypeGetDimSize(self.raw, at as isize)).collect()
-        }
-    }
-
-    /// # Safety
-    /// The type is a ranked memref.
-    unsafe fn memref(self) -> Option<MemRef<'c>> {
-        let known = |number: i64| (number != i64::MIN).then_some(number);
-        unsafe {
-            let sizes = self.sizes();
-            let (mut strides, mut offset) = (vec![0; sizes.len()], 0);
-            let is_strided = mlirMemRefTypeGetStridesAndOffset(self.raw, strides.as_mut_ptr(), &mut offset).value != 0;
-            is_strided.then(|| MemRef {
-                element: Type::wrap(mlirShapedTypeGetElementType(self.raw)),
-                sizes: sizes.into_iter().map(known).collect(),
-                strides: strides.into_iter().map(known).collect(),
-                offset: known(offset),
-                has_identity_layout: mlirAffineMapIsIdentity(mlirMemRefTypeGetAffineMap(self.raw)),
-                space: Attr::wrap_optional(mlirMemRefTypeGetMemorySpace(self.raw)),
-            })
-        }
+    fn memref(self) -> Option<MemRef<'c>> {
+        let memref: MemRefType = narrow(self.0, TypeLike::is_mem_ref)?;
+        let (known, sizes) = (|number| (number != DYNAMIC).then_some(number), Shaped(self).sizes());
+        let (mut strides, mut offset) = (vec![0; sizes.len()], 0);
+        // SAFETY: there is room for each stride. melior would not tell that a layout has none.
+        let found = unsafe { mlirMemRefTypeGetStridesAndOffset(self.raw(), strides.as_mut_ptr(), &mut offset) };
+        (found.value != 0).then(|| MemRef {
+            element: Type(memref.element()),
+            sizes: sizes.into_iter().map(known).collect(),
+            strides: strides.into_iter().map(known).collect(),
+            offset: known(offset),
+            has_identity_layout: memref.affine_map().is_identity(),
+            space: memref.memory_space().map(Attr),
+        })
     }
 }
 
@@ -146,23 +170,26 @@ impl Attr<'_> {
     /// The bits, extended with zeros, of a number, of a string's bytes or of an array's numbers. A splat gives one.
     /// A number of more than 64 bits takes several entries, lowest first, and a complex one takes two.
     pub fn numbers(self) -> Option<Vec<u64>> {
-        collect(|sink, list| unsafe { glue::genxReadNumbers(self.raw, sink, list) })
+        // SAFETY: the list outlives the call.
+        collect(|sink, list| unsafe { glue::genxReadNumbers(self, sink, list) })
     }
 
     /// For each result of an affine map, the dimension that it is, if it is one.
     pub fn picked_dimensions(self) -> Option<Vec<Option<usize>>> {
-        unsafe {
-            let map = mlirAttributeIsAAffineMap(self.raw).then(|| mlirAffineMapAttrGetValue(self.raw))?;
-            let results = (0..mlirAffineMapGetNumResults(map)).map(|index| mlirAffineMapGetResult(map, index));
-            let dimension =
-                |result| mlirAffineExprIsADim(result).then(|| mlirAffineDimExprGetPosition(result) as usize);
-            Some(results.map(dimension).collect())
-        }
+        // SAFETY: it holds a map, which the context owns.
+        let map =
+            self.0.is_affine_map().then(|| unsafe { AffineMap::from_raw(mlirAffineMapAttrGetValue(self.raw())) })?;
+        Some(listed(
+            map.result_count(),
+            |index| map.result(index),
+            |result| result.is_dim().then(|| result.dim_position()),
+        ))
     }
 }
 
 fn collect(read: impl FnOnce(glue::NumberSink, *mut c_void) -> bool) -> Option<Vec<u64>> {
     unsafe extern "C" fn push(list: *mut c_void, bits: u64) {
+        // SAFETY: it is the list below.
         unsafe { (*list.cast::<Vec<u64>>()).push(bits) }
     }
     let mut list = vec![];
@@ -175,12 +202,5 @@ impl<'c> Op<'c> {
         let sizes: Vec<i32> = self.attribute("operandSegmentSizes").unwrap_or_default();
         let first = sizes[..index].iter().sum::<i32>();
         (first..first + sizes[index]).map(|index| self.operand(index as usize)).collect()
-    }
-}
-
-impl<'c> Builder<'c> {
-    /// Removes an attribute that is no part of the op's definition.
-    pub fn remove_attribute(&self, op: Op<'c>, name: &str) {
-        unsafe { mlirOperationRemoveDiscardableAttributeByName(op.raw, text::to_ref(name)) };
     }
 }

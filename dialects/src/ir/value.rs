@@ -1,15 +1,15 @@
 use std::iter::successors;
 
+use melior::ir::{self, ValueLike, operation::OperationResult};
 use mlir_sys::*;
 
-use super::{Block, Location, Op, Spec, Type};
+use super::{Block, Location, Op, Spec, Type, narrow};
 use crate::Shape;
 
 handle! {
     /// An op's result or a block's argument.
-    Value(MlirValue)
+    Value(ir::Value<'c, 'c>, MlirValue)
 }
-printed_by!(Value, mlirValuePrint);
 
 /// Operand number `index` of `user`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,7 +20,7 @@ pub struct Use<'c> {
 
 impl<'c> Value<'c> {
     pub fn ty(self) -> Type<'c> {
-        Type::wrap(unsafe { mlirValueGetType(self.raw) })
+        Type(self.0.r#type())
     }
 
     /// The shape of a value that is known to have a `genx` type, as those of verified `genx` and `lsc` ops do.
@@ -29,12 +29,12 @@ impl<'c> Value<'c> {
     }
 
     pub fn location(self) -> Location<'c> {
-        Location::wrap(unsafe { mlirValueGetLocation(self.raw) })
+        Location(self.0.location())
     }
 
     /// The op of which this is a result.
     pub fn definition(self) -> Option<Op<'c>> {
-        unsafe { mlirValueIsAOpResult(self.raw).then(|| Op::wrap(mlirOpResultGetOwner(self.raw))) }
+        narrow(self.0, ValueLike::is_operation_result).map(|result: OperationResult| Op(result.owner()))
     }
 
     /// The defining op, if it is an `S`.
@@ -44,38 +44,40 @@ impl<'c> Value<'c> {
 
     /// The block that this is an argument of, or that holds its definition.
     pub fn block(self) -> Block<'c> {
-        self.definition().map_or_else(|| Block::wrap(unsafe { mlirBlockArgumentGetOwner(self.raw) }), Op::block)
+        // SAFETY: what is no result is an argument. melior's owner would not outlive this call.
+        self.definition().map_or_else(|| unsafe { Block::from_raw(mlirBlockArgumentGetOwner(self.raw())) }, Op::block)
     }
 
     /// The uses as they are now, in no useful order.
     pub fn uses(self) -> Vec<Use<'c>> {
-        self.raw_uses().map(Self::to_use).collect()
+        self.each_use().collect()
     }
 
-    /// Whether some use passes `test`. Unlike [`Self::uses`], it looks no further than the first that does.
+    /// Whether some use passes `test`, which must not change the uses. It looks no further than the first that does.
     pub fn has_use(self, test: impl FnMut(Use<'c>) -> bool) -> bool {
-        self.raw_uses().map(Self::to_use).any(test)
+        self.each_use().any(test)
     }
 
     /// The only use, if there is exactly one.
     pub fn sole_use(self) -> Option<Use<'c>> {
-        let mut uses = self.raw_uses();
-        uses.next().filter(|_| uses.next().is_none()).map(Self::to_use)
+        let mut uses = self.each_use();
+        uses.next().filter(|_| uses.next().is_none())
     }
 
     pub fn is_used(self) -> bool {
-        self.raw_uses().next().is_some()
+        // SAFETY: the value is allocated.
+        unsafe { !mlirValueGetFirstUse(self.raw()).ptr.is_null() }
     }
 
-    fn raw_uses(self) -> impl Iterator<Item = MlirOpOperand> {
+    fn each_use(self) -> impl Iterator<Item = Use<'c>> {
         let present = |operand: MlirOpOperand| (!operand.ptr.is_null()).then_some(operand);
-        let first = present(unsafe { mlirValueGetFirstUse(self.raw) });
-        successors(first, move |&operand| present(unsafe { mlirOpOperandGetNextUse(operand) }))
-    }
-
-    fn to_use(raw: MlirOpOperand) -> Use<'c> {
+        // SAFETY: an operand is stored in its op, which stays allocated for `'c` even if it is erased meanwhile.
         unsafe {
-            Use { user: Op::wrap(mlirOpOperandGetOwner(raw)), index: mlirOpOperandGetOperandNumber(raw) as usize }
+            let first = present(mlirValueGetFirstUse(self.raw()));
+            successors(first, move |&operand| present(mlirOpOperandGetNextUse(operand))).map(|operand| Use {
+                user: Op::from_raw(mlirOpOperandGetOwner(operand)),
+                index: mlirOpOperandGetOperandNumber(operand) as usize,
+            })
         }
     }
 }

@@ -2,7 +2,8 @@
 
 use std::{ops::Range, ptr::null};
 
-use mlir_sys::*;
+use melior::ir::ShapedTypeLike;
+use mlir_sys::{MlirAttribute, MlirStringRef};
 
 use super::{Attr, Op, Type, text};
 
@@ -51,58 +52,58 @@ struct TensorDescFacts {
     is_in_slm: bool,
 }
 
+const NULL: MlirAttribute = MlirAttribute { ptr: null() };
+
 unsafe extern "C" {
-    fn genxTensorDesc(ty: MlirType, facts: *mut TensorDescFacts) -> bool;
-    fn genxMemDesc(ty: MlirType, strides: *mut MlirAttribute, block: *mut MlirAttribute) -> bool;
-    fn genxSubgroupLayout(attribute: MlirAttribute, lists: *mut [MlirAttribute; 4]) -> bool;
-    fn genxSubgroupRange(attribute: MlirAttribute, start: *mut i64, end: *mut i64) -> bool;
-    fn genxMentionsSubgroupLayout(op: MlirOperation) -> bool;
-    fn genxXevmChip(target: MlirAttribute, chip: *mut MlirStringRef) -> bool;
+    safe fn genxTensorDesc(ty: Type, facts: &mut TensorDescFacts) -> bool;
+    safe fn genxMemDesc(ty: Type, strides: &mut MlirAttribute, block: &mut MlirAttribute) -> bool;
+    safe fn genxSubgroupLayout(attribute: Attr, lists: &mut [MlirAttribute; 4]) -> bool;
+    safe fn genxSubgroupRange(attribute: Attr, start: &mut i64, end: &mut i64) -> bool;
+    safe fn genxMentionsSubgroupLayout(op: Op) -> bool;
+    safe fn genxXevmChip(target: Attr, chip: &mut MlirStringRef) -> bool;
 }
 
 impl<'c> Type<'c> {
     pub fn tensor_desc(self) -> Option<TensorDesc<'c>> {
-        unsafe {
-            let mut facts: TensorDescFacts = std::mem::zeroed();
-            genxTensorDesc(self.raw, &mut facts).then(|| TensorDesc {
-                sizes: self.sizes(),
-                element: Type::wrap(mlirShapedTypeGetElementType(self.raw)),
-                array_length: facts.array_length,
-                chunk_size: facts.chunk_size.max(1),
-                is_scattered: facts.is_scattered,
-                is_checked: facts.is_checked,
-                is_in_slm: facts.is_in_slm,
-                layout: Attr::wrap_optional(facts.layout),
-            })
-        }
+        // SAFETY: zeros are valid for each field.
+        let mut facts: TensorDescFacts = unsafe { std::mem::zeroed() };
+        let shaped = genxTensorDesc(self, &mut facts).then(|| self.shaped())??;
+        Some(TensorDesc {
+            sizes: shaped.sizes(),
+            element: Type(shaped.element()),
+            array_length: facts.array_length,
+            chunk_size: facts.chunk_size.max(1),
+            is_scattered: facts.is_scattered,
+            is_checked: facts.is_checked,
+            is_in_slm: facts.is_in_slm,
+            // SAFETY: it is part of the type.
+            layout: unsafe { Attr::from_nullable(facts.layout) },
+        })
     }
 
     pub fn mem_desc(self) -> Option<MemDesc<'c>> {
-        let [mut strides, mut block] = [MlirAttribute { ptr: null() }; 2];
-        unsafe {
-            genxMemDesc(self.raw, &mut strides, &mut block).then(|| MemDesc {
-                sizes: self.sizes(),
-                element: Type::wrap(mlirShapedTypeGetElementType(self.raw)),
-                strides: Attr::wrap_optional(strides),
-                block: Attr::wrap_optional(block),
-            })
-        }
+        let [mut strides, mut block] = [NULL; 2];
+        let shaped = genxMemDesc(self, &mut strides, &mut block).then(|| self.shaped())??;
+        // SAFETY: they are parts of the type.
+        let [strides, block] = [strides, block].map(|raw| unsafe { Attr::from_nullable(raw) });
+        Some(MemDesc { sizes: shaped.sizes(), element: Type(shaped.element()), strides, block })
     }
 }
 
 impl Op<'_> {
     /// Whether there is an `sg_layout` at any depth in its attributes, or in the type of an operand or a result.
     pub fn mentions_subgroup_layout(self) -> bool {
-        unsafe { genxMentionsSubgroupLayout(self.raw) }
+        genxMentionsSubgroupLayout(self)
     }
 }
 
 impl Attr<'_> {
     pub fn subgroup_layout(self) -> Option<SubgroupLayout> {
-        let mut lists = [MlirAttribute { ptr: null() }; 4];
-        unsafe { genxSubgroupLayout(self.raw, &mut lists) }.then(|| {
+        let mut lists = [NULL; 4];
+        genxSubgroupLayout(self, &mut lists).then(|| {
             let [sg_layout, sg_data, order, sliced] = lists.map(|list| {
-                let list = Attr::wrap_optional(list);
+                // SAFETY: it is part of this attribute.
+                let list = unsafe { Attr::from_nullable(list) };
                 let narrow = list.and_then(Attr::get::<Vec<i32>>).map(|list| list.into_iter().map(i64::from).collect());
                 narrow
                     .or_else(|| Some(list?.numbers()?.into_iter().map(|bits| bits as i64).collect()))
@@ -115,12 +116,13 @@ impl Attr<'_> {
     /// The subgroups of an `#xegpu.range`.
     pub fn subgroup_range(self) -> Option<Range<i64>> {
         let mut range = 0..0;
-        unsafe { genxSubgroupRange(self.raw, &mut range.start, &mut range.end) }.then_some(range)
+        genxSubgroupRange(self, &mut range.start, &mut range.end).then_some(range)
     }
 
     /// The chip, if this is an `#xevm.target`.
     pub fn xevm_chip(self) -> Option<String> {
         let mut chip = text::to_ref("");
-        unsafe { genxXevmChip(self.raw, &mut chip).then(|| text::from_ref(chip).into_owned()) }
+        // SAFETY: it is part of this attribute.
+        genxXevmChip(self, &mut chip).then(|| unsafe { text::from_ref(chip) }.into_owned())
     }
 }

@@ -7,11 +7,12 @@ use genx_dialects::{
     Element,
     ir::{Type, TypeKind},
 };
+use serde::{Deserialize, Serialize};
 
 use super::{Array, Dtype, DtypeKind, StridedLayout, layout::Axis};
 
 /// The type of a kernel's argument in the source. `None` is a number known only at run time.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct MemrefType {
     text: String,
     /// The ways for an array to hold one element, the plainest first.
@@ -22,7 +23,7 @@ pub(crate) struct MemrefType {
 }
 
 /// An element as one of an array's, or as a row along one more axis.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Form {
     dtype: Dtype,
     lanes: Option<u64>,

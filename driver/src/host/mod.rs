@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 use genx_dialects::ir::{self, Diagnostic, Op, Pass, PassOption, Result};
 use genx_passes::Target;
 
-use crate::{Diagnostics, compile::with_module};
+use crate::{Diagnostics, confine};
 
 const OBJECT_OPTIONS: &[PassOption] = &[
     Target::CM_RUNTIME,
@@ -48,6 +48,7 @@ pub fn passes() -> impl Iterator<Item = &'static Pass> {
 
 /// Makes all our passes known by name to every MLIR pass manager in the process.
 pub fn register_passes() {
+    ir::guard_upstream_passes(confine::guard_upstream);
     ir::register_passes(passes());
 }
 
@@ -81,15 +82,20 @@ pub fn compile_program(
     format: ObjectFormat,
 ) -> std::result::Result<HostProgram, Diagnostics> {
     let format = format!("{format:?}").to_lowercase();
-    let ((bytecode, result), diagnostics) = with_module(source, name, |mut module| {
-        let result = module.inspect(|module| result_of(module, entry))?;
-        register_passes();
-        module.run(&format!(
-            "gpu-launch-sink-index-computations, gpu-kernel-outlining, \
-             genx-gpu-module-to-binary{{{target} format={format}}}, genx-assign-streams, genx-lower-indices"
-        ))?;
-        module.inspect(|module| Ok((module.bytecode(), result)))
+    let (outlined, mut diagnostics) = confine::with_module(source, name, |module| {
+        module.inspect(|module| result_of(module, entry))?;
+        module.run("gpu-launch-sink-index-computations, gpu-kernel-outlining")?;
+        module.inspect(|module| Ok(module.bytecode()))
     })?;
+    let passes =
+        format!("genx-gpu-module-to-binary{{{target} format={format}}}, genx-assign-streams, genx-lower-indices");
+    let lowered = confine::with_bytecode_here(&outlined, name, |module| {
+        module.run(&passes)?;
+        module.inspect(|module| Ok((module.bytecode(), result_of(module, entry)?)))
+    });
+    let ((bytecode, result), later) =
+        lowered.map_err(|Diagnostics(later)| Diagnostics([&diagnostics[..], &later].concat()))?;
+    diagnostics.extend(later);
     Ok(HostProgram { bytecode, result, diagnostics })
 }
 

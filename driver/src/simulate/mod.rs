@@ -11,7 +11,7 @@ use genx_visa::{Device, Program};
 
 pub use self::argument::Argument;
 use self::binder::Binder;
-use crate::{Compiled, Diagnostics, Profile, Zebin, compile::BYTE_ORDER_MARK, signature::Signature};
+use crate::{Compiled, Diagnostics, Profile, Zebin, confine::BYTE_ORDER_MARK, signature::Signature};
 
 /// How many threads to run, for how long, and what to watch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -9,6 +9,7 @@ use genx_dialects::{
 };
 use genx_visa::SourceLocation;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use super::{
     coalesce::Class,
@@ -23,7 +24,7 @@ use crate::{
 const PRESSURE: &str = "genx.pressure";
 
 /// The most registers that a kernel's variables take while one line runs.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct LinePressure {
     /// `None` stands for all code without a location.

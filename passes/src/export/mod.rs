@@ -19,11 +19,12 @@ use genx_visa::{
 use operands::Variables;
 pub use program::export_globals;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use crate::{LinePressure, marks::marks_of};
 
 /// A compiled kernel.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Exported {
     pub kernel: Kernel,

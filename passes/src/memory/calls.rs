@@ -140,7 +140,7 @@ impl<'c> Stack<'_, 'c> {
         for (&argument, &place) in arguments.iter().zip(&incoming.places) {
             b.replace_uses(argument, take(argument.shape(), place, packed, Some(stack), b));
         }
-        b.remove_arguments(entry, arguments.len());
+        arguments.into_iter().rev().for_each(|argument| b.erase_argument(argument));
         let mut base = advance(b, stack, self.frames[&function].1);
         if function.private_bytes() > 0 {
             let latest = advance(b, base, PRIVATE_ALIGN - 1);

@@ -60,10 +60,8 @@ impl Target {
 
     /// Runs `input` in this process. A seed always chooses the same device and options.
     pub fn run(&self, seed: u64, input: &[u8]) -> Outcome {
-        catch_unwind(AssertUnwindSafe(|| (self.run)(input, &mut Rng::with_seed(!seed)))).unwrap_or_else(|panic| {
-            let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-            Err(Finding::new("panic", message.unwrap_or_default()))
-        })
+        catch_unwind(AssertUnwindSafe(|| (self.run)(input, &mut Rng::with_seed(!seed))))
+            .unwrap_or_else(|panic| Err(Finding::new("panic", genx_dialects::ir::cause_of(&*panic))))
     }
 }
 

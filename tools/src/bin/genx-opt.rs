@@ -1,10 +1,14 @@
 //! mlir-opt with our dialects and passes.
 
-use std::{env, process::ExitCode};
+use std::{env, path::Path, process::ExitCode};
 
 use clap::{Arg, ArgAction, Command, ValueHint};
 use genx::{Result, files, help, interrupt};
-use genx_dialects::ir::Opt;
+use genx_dialects::{
+    Language,
+    ir::{Opt, is_binary},
+};
+use genx_driver::{Diagnostics, Refusal, confine};
 
 /// The flags of mlir-opt that the shell completes.
 const COMMON_FLAGS: &str = "canonicalize cse emit-bytecode list-passes mlir-print-debuginfo mlir-print-ir-after-all \
@@ -13,29 +17,55 @@ const COMMON_FLAGS: &str = "canonicalize cse emit-bytecode list-passes mlir-prin
 
 fn main() -> ExitCode {
     help::answer_queries(outline());
-    let outcome = interrupt::guard(|| genx_driver::on_large_stack(optimize)?);
-    outcome.unwrap_or_else(|diagnostics| {
-        files::say(diagnostics);
-        ExitCode::FAILURE
-    })
-}
-
-fn optimize() -> Result<ExitCode> {
     genx_driver::register_passes();
     let opt = Opt::parse(env::args_os(), help::OPT, format!("genx-opt {}", help::version()).leak());
-    let (output, succeeded) = match &opt.input {
-        Some(input) => {
-            let (source, name) = (files::read_source(input)?, files::name(input));
-            genx_driver::check_limits(&source, &name)?;
-            opt.run(&source, &name)
+    match opt.input.as_deref().map_or_else(|| Ok(opt.run(&[], "").1), |input| optimize_file(&opt, input)) {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        Err(diagnostics) => {
+            files::say(diagnostics);
+            ExitCode::FAILURE
         }
-        None => opt.run(&[], ""),
-    };
-    // With `--split-input-file`, the parts that have no fault are still shown.
-    if opt.input.is_some() && (succeeded || files::is_standard(&opt.output)) {
-        files::write_all([(opt.output.as_path(), output)])?;
     }
-    Ok(if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// Says whether all went well.
+fn optimize_file(opt: &Opt, input: &Path) -> Result<bool> {
+    let name = files::name(input);
+    let (output, succeeded) = optimize(opt, &admit(files::read_source(input)?, &name)?, &name)?;
+    // With `--split-input-file`, the parts that have no fault are still shown.
+    if succeeded || files::is_standard(&opt.output) {
+        interrupt::guard(|| files::write_all([(opt.output.as_path(), output)]))?;
+    }
+    Ok(succeeded)
+}
+
+/// MLIR within the limits. Other faults of a text are left to mlir-opt's driver, since the text may expect them.
+fn admit(source: Vec<u8>, name: &str) -> Result<Vec<u8>> {
+    match Language::of(&source, name) {
+        Language::Mlir if is_binary(&source) => confine::with_module(&source, name, |_| Some(())).map(|_| source),
+        Language::Mlir => confine::check_text(&source, name).map(|()| source),
+        Language::Llvm => {
+            let (bytecode, warnings) =
+                confine::with_module(&source, name, |module| module.inspect(|op| Ok(op.bytecode())))?;
+            warnings.iter().for_each(files::say);
+            Ok(bytecode)
+        }
+    }
+}
+
+fn optimize(opt: &Opt, source: &[u8], name: &str) -> Result<(Vec<u8>, bool)> {
+    // A pass may run ocloc, so the child has files and children of its own to clean up.
+    let run = || {
+        confine::allow_waiting();
+        interrupt::guard(|| Ok(confine::survive(|| Some(opt.run(source, name)))))
+    };
+    let fault = |refusal| Diagnostics::error_at(Some(confine::nowhere_in(name)), refusal);
+    confine::in_child(run).map_err(fault)??.map(Option::unwrap_or_default).or_else(|crash| {
+        // Our own reader can tell where upstream's crashes.
+        confine::with_module(source, name, |_| Some(()))?;
+        Err(fault(Refusal::unsupported(format_args!("a pass {crash} on this file"))))
+    })
 }
 
 /// The command line as completions know it. LLVM parses the real one.

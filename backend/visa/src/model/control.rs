@@ -2,10 +2,12 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Instruction, Kernel, Operation, Program, Scalar};
 
 /// A `.global_function`. Each call of it has its own variables, and shares only the predefined ones with its caller.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Function {
     /// Its name, variables and instructions. It has no inputs and no memory of its own. A function of another module
     /// has only a name.
@@ -73,13 +75,13 @@ impl Program {
 }
 
 /// How many registers of `%arg` and of `%retval` a call passes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct CallRegisters {
     pub arguments: u32,
     pub results: u32,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Callee {
     /// `fcall`.
     Named(String),
@@ -88,7 +90,7 @@ pub enum Callee {
 }
 
 /// Half of a barrier. The barrier of the whole group is the named barrier 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum SplitBarrier {
     Signal,
     Wait,

@@ -1,4 +1,5 @@
 use genx_diagnostics::{Diagnostics, Refusal};
+use serde::{Deserialize, Serialize};
 
 use crate::{
     Block2d, CallRegisters, Callee, Channels, Destination, Device, Element, Hint, Label, LegacyAtomic, LegacyBlock,
@@ -6,7 +7,7 @@ use crate::{
     SplitBarrier, VarId,
 };
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Instruction {
     pub predicate: Option<Predicate>,
     /// Ignored where the text has none: labels, lifetimes, barriers, fences and legacy block messages.
@@ -30,7 +31,7 @@ impl Instruction {
 }
 
 /// The lanes that an instruction runs, written like `(M5_NM, 16)`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Execution {
     /// 1, 2, 4, 8, 16 or 32.
     pub size: u32,
@@ -49,7 +50,7 @@ impl Execution {
 }
 
 /// Enables lanes; in `sel`, picks the first source.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Predicate {
     pub variable: VarId,
     /// Applied after `reduction`.
@@ -71,7 +72,7 @@ stored_keywords! {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Operation {
     Alu(Alu),
     Dpas(Dpas),
@@ -133,7 +134,7 @@ pub enum Operation {
 }
 
 /// An instruction from the table of [`Opcode`]s.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Alu {
     pub opcode: Opcode,
     pub saturate: bool,
@@ -143,7 +144,7 @@ pub struct Alu {
 }
 
 /// `destination = accumulator + a * b`, on matrices with `rows` rows and a column per lane.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Dpas {
     pub b_precision: Precision,
     pub a_precision: Precision,

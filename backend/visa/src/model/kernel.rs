@@ -1,13 +1,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use genx_diagnostics::{Diagnostics, Refusal};
+use serde::{Deserialize, Serialize};
 
 use crate::{
     Attributes, Device, Function, Global, Instruction, Mark, SourceLocation, Type, VarId, Variable, VariableKind,
 };
 
 /// One vISA file.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Program {
     pub kernels: Vec<Kernel>,
     /// What the kernels can reach by stack calls.
@@ -27,7 +28,7 @@ impl Program {
 }
 
 /// What one hardware thread runs, from its first instruction to a `ret`.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Kernel {
     /// Any text.
@@ -56,11 +57,11 @@ pub struct Kernel {
 }
 
 /// An index into [`Kernel::labels`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Label(pub u32);
 
 /// A variable that holds a value when the thread starts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Input {
     pub kind: InputKind,
     /// A general variable that is not an alias, a surface or a sampler.

@@ -1,12 +1,14 @@
 //! The messages from before LSC. Global memory takes 64-bit addresses (`svm_*`); any other space is a surface,
 //! and takes 32-bit offsets.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{AtomicOp, Channels, Device, Direction, Raw, Scalar, Space};
 
 /// Moves 1, 2, 4 or 8 owords of 16 bytes, whatever the masks say.
 ///
 /// Global: `svm_block_ld` and `svm_block_st`. Else: `oword_ld`, `oword_ld_unaligned` and `oword_st`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LegacyBlock {
     pub direction: Direction,
     pub space: Space,
@@ -26,7 +28,7 @@ pub struct LegacyBlock {
 ///
 /// Blocks of one byte travel in a dword per lane, whose other bytes a load leaves undefined. Of larger blocks, block
 /// `j` of lane `i` is element `j * lanes + i` of the data.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LegacyScattered {
     pub direction: Direction,
     pub space: Space,
@@ -45,7 +47,7 @@ pub struct LegacyScattered {
 /// Moves some of the four dwords at each lane's address.
 ///
 /// Global: `svm_gather4scaled` and `svm_scatter4scaled`. Else: `gather4_scaled` and `scatter4_scaled`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LegacyChannels {
     pub direction: Direction,
     pub space: Space,
@@ -66,7 +68,7 @@ impl LegacyChannels {
 }
 
 /// `svm_atomic` or `dword_atomic`, which return the old values.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LegacyAtomic {
     /// One that has a [`legacy_name`](AtomicOp::legacy_name).
     pub op: AtomicOp,
@@ -81,7 +83,7 @@ pub struct LegacyAtomic {
 }
 
 /// `fence_global` or `fence_local`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LegacyFence {
     pub space: Space,
     /// Waits until the accesses are visible to others.

@@ -1,9 +1,11 @@
 //! Messages to the load/store cache, from dg2 on.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{AtomicOp, BlockShape, Caching, DataSize, Device, Direction, Element, Raw, Scalar, Space};
 
 /// A load, store or atomic: lane `i` accesses `addresses[i] * scale + offset`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Lsc {
     pub access: LscAccess,
     pub space: Space,
@@ -12,7 +14,7 @@ pub struct Lsc {
     pub shape: LscShape,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum LscAccess {
     /// A prefetch, if the destination is [`Raw::NULL`].
     Load {
@@ -29,7 +31,7 @@ pub enum LscAccess {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LscAddress {
     pub addresses: Raw,
     pub size: AddressSize,
@@ -55,7 +57,7 @@ impl AddressSize {
 }
 
 /// The data at each address, written like `d32x4` or `d64x16t`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LscShape {
     pub size: DataSize,
     /// Consecutive elements per address: 1, 2, 3, 4 or 8; if transposed, also 16, 32 or 64.
@@ -83,7 +85,7 @@ impl LscShape {
 /// A load, prefetch or store of rectangles of a matrix in global memory. Its execution size is 1.
 ///
 /// Outside the surface, a load gives zeros and a store does nothing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Block2d {
     pub direction: Direction,
     pub caching: Caching,
@@ -114,7 +116,7 @@ impl Block2d {
 }
 
 /// Waits until the thread's earlier accesses to `space` are visible in `scope`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LscFence {
     pub space: Space,
     pub op: FenceOp,

@@ -66,7 +66,7 @@ macro_rules! opcodes {
         $types:expr, $saturation:ident, $modifiers:ident $(, if $feature:ident)?;)*) => {
         /// An ALU instruction. Integer sources are extended by their own type, and the exact result is cut, or with
         /// `.sat` clamped, to the type of the destination.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
         pub enum Opcode {
             $($(#[$doc])* $name $(($suffix))?,)*
         }

@@ -1,7 +1,9 @@
+use serde::{Deserialize, Serialize};
+
 use crate::{Device, Type, VarId};
 
 /// An element of a general variable, written `v(row,column)`. A row is one register's worth of elements.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Element {
     pub variable: VarId,
     pub row: u32,
@@ -26,7 +28,7 @@ impl Element {
 }
 
 /// Where a region starts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Origin {
     Direct(Element),
     /// `r[address(element),offset]`: `offset` bytes (-512 to 511) past an address that `addr_add` made.
@@ -39,7 +41,7 @@ pub enum Origin {
 }
 
 /// `<vertical_stride;width,stride>`: lane `i` is element `i / width * vertical_stride + i % width * stride`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Region {
     /// `None` in a multi-address region, where each row starts at the next element of the address variable.
     pub vertical_stride: Option<u32>,
@@ -78,7 +80,7 @@ stored_keywords! {
 }
 
 /// A constant, as the bits of its type.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Immediate {
     ty: Type,
     bits: u64,
@@ -101,7 +103,7 @@ impl Immediate {
 }
 
 /// What an ALU instruction reads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Source {
     Region {
         origin: Origin,
@@ -145,7 +147,7 @@ impl Source {
 }
 
 /// What an ALU instruction writes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Destination {
     /// Lane `i` is element `i * stride`.
     Region { origin: Origin, stride: u32 },
@@ -162,7 +164,7 @@ impl Destination {
 }
 
 /// The payload of a message: the bytes of a general variable from `offset` on, which must start a register.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Raw {
     pub variable: VarId,
     pub offset: u32,
@@ -182,7 +184,7 @@ impl Raw {
 }
 
 /// A single integer that a message reads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Scalar {
     Element(Element),
     Immediate(Immediate),

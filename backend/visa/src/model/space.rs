@@ -1,9 +1,11 @@
 //! What messages address.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Scalar, VarId};
 
 /// The memory that a message addresses. Only [`Space::Global`] has 64-bit addresses.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Space {
     /// Global and private memory.
     Global,
@@ -54,7 +56,7 @@ impl LscUnit {
 }
 
 /// Some of the four consecutive elements at an address: bit 0 is the first, `R` or `x`. A payload has only these.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Channels(pub u8);
 
 impl Channels {

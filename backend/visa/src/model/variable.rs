@@ -1,7 +1,9 @@
+use serde::{Deserialize, Serialize};
+
 use crate::{Device, Type};
 
 /// Names a variable of a kernel.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum VarId {
     /// An index into [`Kernel::variables`](crate::Kernel::variables).
     Declared(u32),
@@ -80,14 +82,14 @@ impl Predefined {
 }
 
 /// A `.decl` line.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Variable {
     /// An identifier, unique in its kernel.
     pub name: String,
     pub kind: VariableKind,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum VariableKind {
     /// Elements in general registers. One of a register or more starts on a register; a smaller one stays within one.
     General { ty: Type, elements: u32, align: Align },

@@ -26,7 +26,7 @@ type Answer = (Result<String, (String, String)>, bool);
 static PANICKED_AT: Mutex<Option<String>> = Mutex::new(None);
 
 pub fn serve(target: &Target, seconds: u32) -> io::Result<()> {
-    crash::watch();
+    crash::watch(seconds);
     panic::set_hook(Box::new(|panic| {
         let mut place = PANICKED_AT.lock().expect("nothing panics with the lock");
         *place = place.take().or(panic.location().map(ToString::to_string));

@@ -112,6 +112,9 @@ fn check_clear(diagnostics: &Diagnostics) -> Result<(), Finding> {
     if errors.peek().is_none() {
         return Err(Finding::new("a failure without an error", &diagnostics.to_string()));
     }
+    if let Some(late) = errors.clone().find(|error| error.message.contains("runs out of time")) {
+        return Err(Finding::new("hang", &late.message));
+    }
     let internal = errors.find_map(|error| error.message.split_once("internal compiler error"));
     internal.map_or(Ok(()), |(_, why)| Err(Finding::new("internal compiler error", why.trim_start_matches(": "))))
 }

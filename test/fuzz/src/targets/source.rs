@@ -3,8 +3,8 @@
 use std::{fs::File, io::Write, path::Path, process::Command};
 
 use fastrand::Rng;
-use genx_dialects::ir::{Context, Module, is_binary};
-use genx_driver::{Device, Diagnostics, Memrefs, OpLevel, Simulation, Target};
+use genx_dialects::ir::is_binary;
+use genx_driver::{Device, Diagnostics, Memrefs, OpLevel, Simulation, Target, confine::with_module};
 
 use super::{any_device, check_clear, check_located};
 use crate::{Finding, Outcome, corpus::Corpus, pick};
@@ -23,14 +23,13 @@ pub fn mlir_samples(corpus: &Corpus) -> Vec<Vec<u8>> {
 /// Without the files that test the verifiers, since mutants of those get no further.
 pub fn valid(corpus: &Corpus, extension: &str) -> Vec<Vec<u8>> {
     let mut files = corpus.with_extension(extension);
-    in_context(|context| files.retain(|text| read(context, text, &format!("input.{extension}")).is_some()));
+    files.retain(|text| is_valid(text, &format!("input.{extension}")));
     files
 }
 
 pub fn bytecode_samples(corpus: &Corpus) -> Vec<Vec<u8>> {
-    let write =
-        |text: &Vec<u8>| in_context(|context| read(context, text, "input.mlir")?.inspect(|op| Ok(op.bytecode())));
-    corpus.with_extension("mlir").iter().filter_map(write).collect()
+    let write = |text: &Vec<u8>| with_module(text, "input.mlir", |module| module.inspect(|op| Ok(op.bytecode())));
+    corpus.with_extension("mlir").iter().flat_map(write).map(|(bytecode, _)| bytecode).collect()
 }
 
 pub fn bitcode_samples(corpus: &Corpus) -> Vec<Vec<u8>> {
@@ -51,11 +50,8 @@ pub fn lowered_samples(corpus: &Corpus) -> Vec<Vec<u8>> {
         let device = any_device(rng).name;
         let stages = STAGES[1..rng.usize(1..=STAGES.len())].iter().map(|stage| format!(",{stage}{{device={device}}}"));
         let passes = STAGES[0].to_owned() + &stages.collect::<String>();
-        let lowered = in_context(|context| {
-            let mut module = read(context, &text, "input.mlir")?;
-            module.run(&passes).map(|()| module.to_string())
-        });
-        lowered.map_or(text, String::into_bytes)
+        let lowered = with_module(&text, "input.mlir", |module| module.run(&passes).map(|()| module.to_string()));
+        lowered.map_or(text, |(lowered, _)| lowered.into_bytes())
     };
     valid(corpus, "mlir").into_iter().map(lower).filter(|text| text.len() < 16 << 10).collect()
 }
@@ -91,12 +87,12 @@ pub fn compile(input: &[u8], name: &str, rng: &mut Rng) -> Outcome {
 
 fn judge(input: &[u8], name: &str, target: Target, diagnostics: &Diagnostics) -> Outcome {
     check_located(diagnostics, has_lines(input) && !name.ends_with("bc"))?;
-    let stage = in_context(|context| match read(context, input, name) {
-        Some(mut module) => {
-            module.run(&format!("genx-import{{{}}}", target.conventions)).map_or("verified", |()| "imported")
-        }
-        None => "refused",
-    });
+    let import = format!("genx-import{{{}}}", target.conventions);
+    let stage = match with_module(input, name, |module| Some(module.run(&import).is_some())) {
+        Ok((true, _)) => "imported",
+        Ok((false, _)) => "verified",
+        Err(_) => "refused",
+    };
     // A debug build verifies the IR after each pass. A release build would go on with it.
     match diagnostics.0.iter().find(|each| stage == "imported" && each.message.contains("' op ")) {
         Some(invalid) => Err(Finding::new("a pass made invalid IR", &invalid.message)),
@@ -116,23 +112,15 @@ pub fn run_pass(input: &[u8], rng: &mut Rng) -> Outcome {
     let takes_device = pass.options.iter().any(|option| option.name == "device");
     let pass =
         if takes_device { format!("{}{{device={}}}", pass.name, any_device(rng).name) } else { pass.name.into() };
-    let outcome = in_context(|context| {
-        let stage = match read(context, input, "input.mlir").map(|mut module| module.run(&pass)) {
-            Some(Some(())) => return Ok("passed"),
-            Some(None) => "verified",
-            None => "refused",
-        };
-        let diagnostics = Diagnostics(context.take_diagnostics());
-        if has_lines(input) { check_located(&diagnostics, true) } else { check_clear(&diagnostics) }.map(|()| stage)
-    });
+    let check = |errors| if has_lines(input) { check_located(&errors, true) } else { check_clear(&errors) };
+    let outcome = match with_module(input, "input.mlir", |module| Some(module.run(&pass).is_some())) {
+        Ok((true, _)) => Ok("passed"),
+        Ok((false, diagnostics)) => check(Diagnostics(diagnostics)).map(|()| "verified"),
+        Err(diagnostics) => check(diagnostics).map(|()| "refused"),
+    };
     outcome.map_err(|finding| Finding { details: format!("{}\nin {pass}", finding.details), ..finding })
 }
 
-fn read<'x>(context: &'x Context, input: &[u8], name: &str) -> Option<Module<'x>> {
-    if name.contains(".mlir") { context.parse(input, name) } else { context.import_llvm(input, name) }
-}
-
-fn in_context<T: Send>(work: impl FnOnce(&Context) -> T + Send) -> T {
-    genx_driver::register_passes();
-    genx_driver::on_large_stack(|| work(&Context::default())).expect("a thread can be started")
+fn is_valid(input: &[u8], name: &str) -> bool {
+    with_module(input, name, |_| Some(())).is_ok()
 }

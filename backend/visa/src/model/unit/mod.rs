@@ -6,10 +6,12 @@ mod template;
 
 pub use rules::{FROM_OPERAND, block_pitch};
 
+use serde::{Deserialize, Serialize};
+
 use crate::{AtomicOp, Cache, Caching, Channels, Raw, Scalar, Type, Unit, VarId};
 
 /// An instruction from the table of [`UnitOp`]s.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct UnitMessage {
     pub op: &'static UnitOp,
     /// A number for each of the op's fields.
@@ -25,7 +27,7 @@ pub struct UnitMessage {
 }
 
 /// What a message reads from the thread.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum UnitInput {
     /// A surface or sampler variable.
     State(VarId),
@@ -78,6 +80,19 @@ pub struct UnitOp {
     /// The payloads that follow the inputs, if their number varies.
     pub list: Option<PayloadList>,
     pub(crate) text: Vec<Token>,
+}
+
+/// A row is stored as its name.
+impl Serialize for UnitOp {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.name.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for &'static UnitOp {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        UnitOp::by_name(&String::deserialize(deserializer)?).ok_or_else(|| serde::de::Error::custom("no such message"))
+    }
 }
 
 impl UnitOp {

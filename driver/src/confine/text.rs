@@ -1,26 +1,46 @@
-//! Checks MLIR or LLVM text against the limits before upstream's parsers see it. They have none: they recurse for each
-//! level of nesting, and allocate for each lane of a constant.
+//! Counts the tokens of a text against the limits, before upstream's parser gets it.
 //!
-//! This knows only the tokens that the two languages share, and leaves every other fault to the parser.
+//! The parsers have no limits, and the IR would show them too late or never: a parser recurses for each level of
+//! nesting, allocates for each lane of a constant, and folds expressions away. Every other fault is left to it.
 
-mod tokens;
+use std::{borrow::Cow, collections::HashMap};
 
-use std::collections::HashMap;
+use genx_diagnostics::{
+    Diagnostic, Position,
+    limits::{self, Limit},
+};
+use genx_dialects::{Language, ir::Context};
 
-use genx_diagnostics::limits::{self, Limit};
-use tokens::{Tokens, integer_bits};
+/// Refuses `text` at the token where it first passes a limit.
+pub fn check(context: &Context, text: &[u8], name: &str, language: Language) -> Result<(), Diagnostic> {
+    let text = with_numbers_cut_short(text);
+    let mut count = Count { is_llvm: language == Language::Llvm, ..Count::default() };
+    let (mut end, mut outcome) = (0, Ok(()));
+    context.lex(&text, language, |range| {
+        let starts_line = end == 0 || text[end..range.start].iter().any(|byte| matches!(byte, b'\n' | b'\r'));
+        let token = &text[range.clone()];
+        outcome = count.take(token, range.start, starts_line);
+        (count.previous, end) = (token, range.end);
+        // Of a file that is no IR, the parser has better to say.
+        outcome.is_ok() && (starts_line || !token.is_empty())
+    });
+    outcome.map_err(|limit| {
+        let lines = text[..count.start].split(|&byte| byte == b'\n');
+        let (line, column) = lines.fold((0, 0), |(line, _), text| (line + 1, text.len() as u32 + 1));
+        Diagnostic::error(Some(Position { file: name.to_owned(), line, column }), limit)
+    })
+}
 
-use crate::Language;
-
-/// The first limit that `text` passes, and the offset at which it does.
-pub fn scan(text: &[u8], language: Language) -> Result<(), (Limit, usize)> {
-    let mut tokens = Tokens { rest: text, language, starts_line: true };
-    let mut state = State::default();
-    while let Some(token) = tokens.next() {
-        state.take(token, &tokens).map_err(|limit| (limit, text.len() - tokens.rest.len() - token.len()))?;
-        (state.previous, tokens.starts_line) = (token, false);
+/// LLVM's lexer takes time in the square of a number's digits, so those beyond the first too many become blanks.
+fn with_numbers_cut_short(text: &[u8]) -> Cow<'_, [u8]> {
+    let (mut short, mut digits) = (Cow::from(text), 0);
+    for (at, byte) in text.iter().enumerate() {
+        digits = if byte.is_ascii_hexdigit() { digits + 1 } else { 0 };
+        if digits > limits::WORD_BYTES.most + 1 {
+            short.to_mut()[at] = b' ';
+        }
     }
-    Ok(())
+    short
 }
 
 /// What an alias or a named type stands for, with the names within it written out.
@@ -34,7 +54,10 @@ struct Extent {
 }
 
 #[derive(Default)]
-struct State<'a> {
+struct Count<'a> {
+    is_llvm: bool,
+    /// Where the token starts, or the vector type that it is a size of.
+    start: usize,
     previous: &'a [u8],
     /// The open brackets, each with the depth outside it.
     open: Vec<(u8, u64)>,
@@ -45,6 +68,7 @@ struct State<'a> {
     regions: u64,
     /// Those of the last vector type.
     lanes: u64,
+    is_in_sizes: bool,
     constant_lanes: u64,
     is_in_shuffle: bool,
     statements: u64,
@@ -56,30 +80,36 @@ struct State<'a> {
     defining: Option<(&'a [u8], Extent)>,
 }
 
-impl<'a> State<'a> {
-    fn take(&mut self, token: &'a [u8], after: &Tokens<'a>) -> Result<(), Limit> {
+impl<'a> Count<'a> {
+    fn take(&mut self, token: &'a [u8], start: usize, starts_line: bool) -> Result<(), Limit> {
+        self.is_in_sizes &= matches!(token, [b'0'..=b'9' | b'x' | b'[' | b']', ..] | b"vscale");
+        if self.is_in_sizes {
+            self.lanes = token.split(|&byte| byte == b'x').filter_map(number).fold(self.lanes, u64::saturating_mul);
+            limits::LANES.check(self.lanes)?;
+        } else {
+            self.start = start;
+        }
         let innermost = self.open.last().map(|open| open.0);
         if matches!(innermost, None | Some(b'{')) {
-            self.count_statement(token, after.starts_line)?;
+            self.count_statement(token, starts_line)?;
         }
-        if innermost.is_none() && self.starts_alias(token, after) {
-            return Ok(());
+        if innermost.is_none() {
+            self.follow_aliases(token, starts_line);
         }
         if matches!(token, b"," | b"=" | b"{" | b"}" | b":") {
             self.operators = 0;
         }
         match token {
-            b"<" if self.previous == b"vector" || after.language == Language::Llvm => {
-                self.lanes = after.lanes();
-                limits::LANES.check(self.lanes)?;
+            b"<" if self.previous == b"vector" || self.is_llvm => {
+                (self.lanes, self.is_in_sizes) = (1, true);
                 self.enter(b'<')
             }
-            b"{" if after.language == Language::Mlir => {
+            b"{" if !self.is_llvm => {
                 self.regions += 1;
                 limits::REGION_NESTING.check(self.regions).and(self.enter(b'{'))
             }
             &[bracket @ (b'(' | b'[' | b'{' | b'<')] => self.enter(bracket),
-            b")" | b"]" | b"}" | b">" | b">=" => {
+            b")" | b"]" | b"}" | b">" => {
                 self.regions = self.regions.saturating_sub((token == b"}").into());
                 // In an integer set, `>` compares.
                 let closed = self.open.pop_if(|open| token[0] != b'>' || open.0 == b'<');
@@ -87,11 +117,13 @@ impl<'a> State<'a> {
                 Ok(())
             }
             b"," | b"=" => {
+                // In an integer set, so does `<=`.
+                self.open.pop_if(|_| self.previous == b"<");
                 self.is_in_shuffle &= token == b",";
                 self.depth = self.open.last().map_or(0, |open| open.1 + 1);
                 Ok(())
             }
-            b"+" | b"-" | b"*" | b"mod" | b"floordiv" | b"ceildiv" if after.language == Language::Mlir => {
+            b"+" | b"-" | b"*" | b"mod" | b"floordiv" | b"ceildiv" if !self.is_llvm => {
                 self.operators += 1;
                 limits::AFFINE_OPERATORS.check(self.operators)
             }
@@ -133,15 +165,15 @@ impl<'a> State<'a> {
         limits::STATEMENTS.check(self.statements)
     }
 
-    /// Also ends the one before, if `token` cannot belong to it.
-    fn starts_alias(&mut self, token: &'a [u8], after: &Tokens<'a>) -> bool {
-        let sigils: &[u8] = if after.language == Language::Mlir { b"#!" } else { b"%" };
-        let starts = sigils.contains(&token[0]) && after.clone().next() == Some(b"=");
-        if starts || (after.starts_line && !matches!(self.previous, b"=" | b"type")) {
-            self.aliases.extend(self.defining.take());
-            self.defining = starts.then_some((token, Extent { parts: 1, ..Extent::default() }));
+    /// Starts the definition of an alias at its `=`, and ends it at a token that cannot belong to it.
+    fn follow_aliases(&mut self, token: &[u8], starts_line: bool) {
+        let sigils: &[u8] = if self.is_llvm { b"%" } else { b"#!" };
+        let starts = token == b"=" && self.previous.first().is_some_and(|sigil| sigils.contains(sigil));
+        if starts || (starts_line && !matches!(self.previous, b"=" | b"type")) {
+            let ended = self.defining.take().map(|(name, whole)| (name, Extent { lanes: self.lanes, ..whole }));
+            self.aliases.extend(ended);
+            self.defining = starts.then_some((self.previous, Extent { parts: 1, ..Extent::default() }));
         }
-        starts
     }
 
     fn enter(&mut self, bracket: u8) -> Result<(), Limit> {
@@ -167,10 +199,23 @@ impl<'a> State<'a> {
     fn reach(&mut self, part: Extent) -> Result<(), Limit> {
         let depth = self.depth + part.depth;
         if let Some((_, whole)) = &mut self.defining {
-            (whole.depth, whole.lanes) = (whole.depth.max(depth), self.lanes);
+            whole.depth = whole.depth.max(depth);
             whole.parts += if part.is_shared { 1 } else { part.parts };
             limits::EXPANDED_PARTS.check(whole.parts)?;
         }
         limits::NESTING.check(depth)
+    }
+}
+
+fn number(digits: &[u8]) -> Option<u64> {
+    let add = |sum: u64, digit: &u8| sum.saturating_mul(10).saturating_add((digit - b'0').into());
+    (!digits.is_empty() && digits.iter().all(u8::is_ascii_digit)).then(|| digits.iter().fold(0, add))
+}
+
+/// The width of the integer type that `word` is, or ends with as in `x4xi32`.
+fn integer_bits(word: &[u8]) -> Option<u64> {
+    match word.rsplit(|&byte| byte == b'x').next()? {
+        [b'i', digits @ ..] | [b's' | b'u', b'i', digits @ ..] => number(digits),
+        _ => None,
     }
 }

@@ -1,0 +1,130 @@
+//! Reading a source in a child, step by step, so that each crash has its explanation.
+
+use std::mem;
+
+use genx_diagnostics::{Diagnostic, Position, Refusal, limits};
+use genx_dialects::{
+    Language,
+    ir::{self, Context, Module, Op, Peaks, is_binary},
+};
+use serde::{Deserialize, Serialize};
+
+use super::{
+    child::{Crash, bounded, in_child, survive},
+    text,
+};
+
+/// A binary file gets one more second for each of these.
+const BYTES_PER_SECOND: usize = 2 << 20;
+
+/// Why there is no module.
+#[derive(Serialize, Deserialize)]
+pub enum Unread {
+    /// The context has the errors.
+    Diagnosed,
+    Refused(Diagnostic),
+    /// It takes other children to [find the line](locate_crash_of_parser).
+    ParserCrashes(Crash),
+}
+
+fn refused(position: Option<Position>, refusal: impl Into<Refusal>) -> Unread {
+    Unread::Refused(Diagnostic::error(position, refusal))
+}
+
+/// A verified module within the limits.
+pub fn read<'x>(context: &'x Context, source: &[u8], name: &str) -> Result<Module<'x>, Unread> {
+    limits::SOURCE_BYTES.check(source.len()).map_err(|limit| refused(None, limit))?;
+    let (language, is_binary) = (Language::of(source, name), is_binary(source));
+    if !is_binary {
+        text::check(context, source, name, language).map_err(Unread::Refused)?;
+    }
+    let read_llvm = || context.parse_llvm(source, name).filter(|module| module.verify(check));
+    let llvm = match (language, is_binary) {
+        (Language::Mlir, false) => return read_mlir_text(context, source, name),
+        (Language::Mlir, true) => return read_binary(context, source, || read_bytecode(context, source, name)),
+        (Language::Llvm, false) => in_llvms_reader(read_llvm)?,
+        (Language::Llvm, true) => read_binary(context, source, read_llvm)?,
+    };
+    in_llvms_reader(|| llvm.import())
+}
+
+/// Refuses IR that is past a limit. This must come before the verifiers, which recurse into it.
+pub fn check(peaks: Peaks<'_>) -> ir::Result<'_> {
+    let rows = [
+        (peaks.statements, limits::STATEMENTS),
+        (peaks.region_nesting, limits::REGION_NESTING),
+        (peaks.functions, limits::FUNCTIONS),
+        (peaks.function_statements, limits::FUNCTION_STATEMENTS),
+        (peaks.nesting, limits::NESTING),
+        (peaks.metadata_nesting, limits::METADATA_NESTING),
+        (peaks.expanded_parts, limits::EXPANDED_PARTS),
+        (peaks.integer_bits, limits::INTEGER_BITS),
+        (peaks.lanes, limits::LANES),
+        (peaks.zeroed_elements, limits::ZEROED_ELEMENTS),
+    ];
+    rows.into_iter().try_for_each(|(peak, limit)| limit.check(peak.amount).map_err(|limit| peak.location.error(limit)))
+}
+
+/// No check short of reading a binary file can tell that it is damaged.
+fn read_binary<T>(context: &Context, source: &[u8], read: impl FnOnce() -> Option<T>) -> Result<T, Unread> {
+    let seconds = limits::READING_SECONDS.most + (source.len() / BYTES_PER_SECOND) as u64;
+    let bytes = limits::READING_BYTES.most;
+    match survive(|| bounded(seconds, bytes, read)) {
+        Ok(Some(module)) => Ok(module),
+        Ok(None) if context.has_errors() => Err(Unread::Diagnosed),
+        // MLIR's reader gives no reason for some faults.
+        Ok(None) => Err(refused(None, "the file is damaged")),
+        Err(Crash::OutOfTime) => Err(refused(None, limits::READING_SECONDS)),
+        Err(_) => {
+            Err(refused(None, format_args!("the file is damaged, or takes more than {bytes} bytes of memory to read")))
+        }
+    }
+}
+
+fn read_bytecode<'x>(context: &'x Context, source: &[u8], name: &str) -> Option<Module<'x>> {
+    let module = context.parse_unverified(source, name)?;
+    if module.inspect(|module| check(module.peaks())).is_none() {
+        // Freeing regions takes time in the square of their depth.
+        mem::forget(module);
+        return None;
+    }
+    (module.has_valid_types() && module.verify()).then_some(module)
+}
+
+fn in_llvms_reader<T>(step: impl FnOnce() -> Option<T>) -> Result<T, Unread> {
+    let explain = |crash| refused(None, format_args!("the file is malformed: the reader of LLVM IR {crash} on it"));
+    survive(step).map_err(explain)?.ok_or(Unread::Diagnosed)
+}
+
+fn read_mlir_text<'x>(context: &'x Context, text: &[u8], name: &str) -> Result<Module<'x>, Unread> {
+    let module = survive(|| context.parse_unverified(text, name)).map_err(Unread::ParserCrashes)?;
+    let module = module.ok_or(Unread::Diagnosed)?;
+    let crash = match survive(|| module.verify().then_some(())) {
+        Ok(verified) => return verified.map(|()| module).ok_or(Unread::Diagnosed),
+        Err(crash) => crash,
+    };
+    let error = module.inspect(|module| {
+        let op = first_to_crash_its_verifier(module).unwrap_or(module);
+        let message = format_args!("'{}' op is malformed: MLIR's verifier {crash} on it", op.name());
+        Ok(refused(op.location().position(), message))
+    });
+    // The search has also verified ops that are merely wrong.
+    context.take_diagnostics();
+    Err(error.unwrap_or(Unread::Diagnosed))
+}
+
+fn first_to_crash_its_verifier(op: Op<'_>) -> Option<Op<'_>> {
+    let within = op.children().into_iter().find_map(first_to_crash_its_verifier);
+    within.or_else(|| survive(|| Some(op.verify_alone())).is_err().then_some(op))
+}
+
+/// The parser goes through the text in order, so the line is the last of the shortest start that it crashes on.
+pub fn locate_crash_of_parser(text: &[u8], name: &str, crash: &Crash) -> Diagnostic {
+    let line_ends: Vec<_> = (0..text.len()).filter(|&at| text[at] == b'\n').collect();
+    let survives = |&end: &usize| {
+        let parse = || Context::default().parse_unverified(&text[..end], name).map(drop);
+        in_child(|| survive(parse).is_ok()).unwrap_or(false)
+    };
+    let position = Position { file: name.to_owned(), line: line_ends.partition_point(survives) as u32 + 1, column: 1 };
+    Diagnostic::error(Some(position), format_args!("this line is malformed: MLIR's parser {crash} on it"))
+}
