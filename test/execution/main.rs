@@ -23,6 +23,7 @@ mod limits;
 mod manual;
 mod memory;
 mod optimize;
+mod passes;
 mod peer;
 mod program;
 mod special;

@@ -294,6 +294,12 @@ macro_rules! views {
             Other,
         }
 
+        impl View<'_> {
+            pub(crate) fn has_op(name: &str) -> bool {
+                matches!(name, $($($name)|+)|*)
+            }
+        }
+
         impl<'c> Spec<'c> for View<'c> {
             fn of(op: Op<'c>) -> Option<Self> {
                 match op.name() {

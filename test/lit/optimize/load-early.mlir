@@ -14,10 +14,10 @@ func.func @above_a_store(%in: i64 {genx.parameter = #genx.parameter<role = point
 
 // The first round's load is before the loop, and each round follows the address that the one before it loaded.
 // CHECK-LABEL: @a_round_ahead
-// CHECK: genx.load <global, align 8>
-// CHECK: ^bb{{[0-9]}}({{.*}}%[[LOADED:[0-9]+]]: i64{{.*}}): // 2 preds
-// CHECK: genx.load <global, align 8>
-// CHECK: genx.load <global, align 4> %{{[0-9]+}}
+// CHECK: genx.load <global, align 8> %arg0
+// CHECK: ^bb2({{.*}}, %[[AHEAD:[0-9]+]]: i64, %[[LOADED:[0-9]+]]: i64):
+// CHECK-NEXT: genx.load <global, align 8> %[[AHEAD]]
+// CHECK: genx.load <global, align 4> %[[LOADED]]
 func.func @a_round_ahead(%first: i64, %end: i64, %step: i64) {
   cf.br ^loop(%first : i64)
 ^loop(%p: i64):
