@@ -52,9 +52,9 @@ pub fn each_function_with<R: Copy>(
 }
 
 /// The rule of a pattern whose table has no context.
-pub type Rule = for<'c> fn(Op<'c>, &Builder<'c>) -> Result<'c, bool>;
+type Rule = for<'c> fn(Op<'c>, &Builder<'c>) -> Result<'c, bool>;
 /// The rule of a pattern whose table has the context `&Target`.
-pub type TargetRule = for<'c> fn(Op<'c>, &Builder<'c>, &Target) -> Result<'c, bool>;
+type TargetRule = for<'c> fn(Op<'c>, &Builder<'c>, &Target) -> Result<'c, bool>;
 
 /// Offers each op to the patterns of `table` once, with the walk driver.
 pub fn walk(context: &mut PassContext, table: &[Pattern<Rule>]) -> Option<()> {

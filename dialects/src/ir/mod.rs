@@ -110,7 +110,7 @@ pub use location::{Error, Location, Result};
 pub use op::Op;
 pub use opt::{Opt, llvm_version};
 pub use pass::{Pass, PassContext, PassOption, UpstreamGuard, guard_upstream_passes, register_passes};
-pub use pattern::{Outcome, Pattern, PatternKind, PatternSet, Root};
+pub use pattern::{Pattern, PatternKind, PatternOutcome, PatternSet, Root};
 pub use source::{LlvmModule, Peak, Peaks};
 pub use types::{Ir, Type};
 pub use upstream::{MemRef, TypeKind, TypeLayout};

@@ -40,7 +40,7 @@ impl<R> Pattern<R> {
         Pattern { name: self.name, roots: self.roots, kind: self.kind, rule: convert(self.rule) }
     }
 
-    /// Refuses patterns that cannot form a set: two of one name, one without a root, or two lowerings of one op.
+    /// Refuses patterns that cannot form a set: two of one name, a missing or misspelt root, or two lowerings of one op.
     pub fn check_all(patterns: &[Self]) -> Checked {
         let (mut names, mut lowerings) = (HashSet::new(), HashMap::new());
         for Self { name, roots, kind, .. } in patterns {
@@ -49,6 +49,10 @@ impl<R> Pattern<R> {
             }
             if roots.is_empty() {
                 return Err(Refusal::bug(format_args!("the pattern `{name}` has no root")));
+            }
+            let is_ours = |root: &str| matches!(root.split_once('.'), Some(("genx" | "lsc" | "visa", _)));
+            if let Some(root) = roots.iter().find(|root| !crate::View::has_op(root) && is_ours(root)) {
+                return Err(Refusal::bug(format_args!("the root `{root}` of `{name}` is no op")));
             }
             for root in roots.iter().filter(|_| *kind == PatternKind::Lowering) {
                 if let Some(other) = lowerings.insert(root, name) {
@@ -202,27 +206,27 @@ pub trait Root<'c>: Sized {
 }
 
 /// What a pattern's function may return.
-pub trait Outcome<'c> {
+pub trait PatternOutcome<'c> {
     /// Finishes the rewrite of `op`, and says whether there was one.
     fn finish(self, op: Op<'c>, b: &Builder<'c>) -> Result<'c, bool>;
 }
 
 /// The function has rewritten the op.
-impl<'c> Outcome<'c> for () {
+impl<'c> PatternOutcome<'c> for () {
     fn finish(self, _: Op<'c>, _: &Builder<'c>) -> Result<'c, bool> {
         Ok(true)
     }
 }
 
 /// Whether the function has changed the IR.
-impl<'c> Outcome<'c> for bool {
+impl<'c> PatternOutcome<'c> for bool {
     fn finish(self, _: Op<'c>, _: &Builder<'c>) -> Result<'c, bool> {
         Ok(self)
     }
 }
 
 /// The value replaces the op.
-impl<'c> Outcome<'c> for Value<'c> {
+impl<'c> PatternOutcome<'c> for Value<'c> {
     fn finish(self, op: Op<'c>, b: &Builder<'c>) -> Result<'c, bool> {
         b.replace(op, self);
         Ok(true)
@@ -230,21 +234,21 @@ impl<'c> Outcome<'c> for Value<'c> {
 }
 
 /// `None` says that the pattern does not apply.
-impl<'c, T: Outcome<'c>> Outcome<'c> for Option<T> {
+impl<'c, T: PatternOutcome<'c>> PatternOutcome<'c> for Option<T> {
     fn finish(self, op: Op<'c>, b: &Builder<'c>) -> Result<'c, bool> {
         self.map_or(Ok(false), |outcome| outcome.finish(op, b))
     }
 }
 
 /// An error stops the pass.
-impl<'c, T: Outcome<'c>> Outcome<'c> for Result<'c, T> {
+impl<'c, T: PatternOutcome<'c>> PatternOutcome<'c> for Result<'c, T> {
     fn finish(self, op: Op<'c>, b: &Builder<'c>) -> Result<'c, bool> {
         self?.finish(op, b)
     }
 }
 
 /// The function has only checked the op, which is where a refusal is reported.
-impl<'c> Outcome<'c> for Checked {
+impl<'c> PatternOutcome<'c> for Checked {
     fn finish(self, op: Op<'c>, _: &Builder<'c>) -> Result<'c, bool> {
         self.map(|()| false).map_err(|refusal| op.error(refusal))
     }
@@ -254,7 +258,7 @@ impl<'c> Outcome<'c> for Checked {
 ///
 /// A row has a name, a [`Root`] and a function. Brackets after the root narrow it to some ops, by kind or by name. The
 /// function gets the op, the root, a builder that stands before the op, and the context if the table names a type for
-/// one. That type may borrow handles of lifetime `'c`. The function returns an [`Outcome`].
+/// one. That type may borrow handles of lifetime `'c`. The function returns an [`PatternOutcome`].
 ///
 /// ```
 /// use genx_dialects::{AluOp::Sub, genx, ir::{Builder, Op, Value}, lowerings};
@@ -316,7 +320,7 @@ macro_rules! pattern_tables {
     (@rule ($context:ty) $root:ty, $function:path) => { $crate::pattern_tables!(@closure $root, $function, context) };
     (@closure $root:ty, $function:path, $($context:ident)?) => {
         |op, b $(, $context)?| match <$root as $crate::ir::Root>::read(op) {
-            Some(root) => $crate::ir::Outcome::finish($function(op, root, b.before(op) $(, $context)?), op, b),
+            Some(root) => $crate::ir::PatternOutcome::finish($function(op, root, b.before(op) $(, $context)?), op, b),
             None => Ok(false),
         }
     };

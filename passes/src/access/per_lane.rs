@@ -11,7 +11,7 @@ use super::request::Request;
 use crate::planning::features::MAX_DATA_REGISTERS;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Action {
+pub enum MessageAction {
     Load { is_volatile: bool },
     Store,
     Atomic(AtomicOp),
@@ -20,13 +20,13 @@ pub enum Action {
 
 /// What decides how many lanes a message can have.
 #[derive(Clone, Copy, Debug)]
-pub struct Form {
-    pub action: Action,
+pub struct MessageForm {
+    pub action: MessageAction,
     pub message: Message,
     pub is_legacy: bool,
 }
 
-impl Form {
+impl MessageForm {
     /// The most lanes in one instruction, a power of two.
     pub fn most_lanes(self, device: &Device) -> u32 {
         let Message { space, data, vector, .. } = self.message;
@@ -35,7 +35,7 @@ impl Form {
                 let fitting = MAX_DATA_REGISTERS * device.grf_bytes / (vector * data.register_bytes());
                 lanes.min(1 << fitting.ilog2())
             }
-            None if matches!(self.action, Action::Atomic(_)) && space.address() == Element::I64 => 8,
+            None if matches!(self.action, MessageAction::Atomic(_)) && space.address() == Element::I64 => 8,
             None => 16,
         }
     }
@@ -43,13 +43,13 @@ impl Form {
     /// The fewest lanes for which the channels of the data lie as the hardware wants them.
     pub fn least_lanes(self, device: &Device) -> u32 {
         let has_channels = self.message.vector > 1 || (self.is_legacy && self.message.channels != 0);
-        if has_channels && self.action != Action::Prefetch { device.grf_bytes / 4 } else { 1 }
+        if has_channels && self.action != MessageAction::Prefetch { device.grf_bytes / 4 } else { 1 }
     }
 }
 
 #[derive(Clone)]
 pub struct PerLane<'c> {
-    pub form: Form,
+    pub form: MessageForm,
     pub address: Value<'c>,
     pub mask: Option<Value<'c>>,
     /// A load's passthru, a store's value or an atomic's inputs.
@@ -64,22 +64,22 @@ impl<'c> PerLane<'c> {
         let (action, message, address, mask, data) = match op.view() {
             View::LscLoad(lsc::Load { message, address, mask, passthru, is_volatile, .. })
             | View::LscLegacyLoad(lsc::LegacyLoad { message, address, mask, passthru, is_volatile }) => {
-                (Action::Load { is_volatile }, message, address, mask, Vec::from_iter(passthru))
+                (MessageAction::Load { is_volatile }, message, address, mask, Vec::from_iter(passthru))
             }
             View::LscStore(lsc::Store { message, address, value, mask, .. })
             | View::LscLegacyStore(lsc::LegacyStore { message, address, value, mask }) => {
-                (Action::Store, message, address, mask, vec![value])
+                (MessageAction::Store, message, address, mask, vec![value])
             }
             View::LscAtomic(lsc::Atomic { update, message, address, inputs, mask, .. })
             | View::LscLegacyAtomic(lsc::LegacyAtomic { update, message, address, inputs, mask }) => {
-                (Action::Atomic(update), message, address, mask, inputs)
+                (MessageAction::Atomic(update), message, address, mask, inputs)
             }
             View::LscPrefetch(lsc::Prefetch { message, address, mask, block: false, .. }) => {
-                (Action::Prefetch, message, address, mask, vec![])
+                (MessageAction::Prefetch, message, address, mask, vec![])
             }
             _ => return Request::of_surface(op).filter(|request| !request.is_block).map(|request| request.fields),
         };
-        let form = Form { action, message, is_legacy: is_legacy(op) };
+        let form = MessageForm { action, message, is_legacy: is_legacy(op) };
         Some(Self { form, address, mask, data, cache: op.attribute("cache"), surface: None })
     }
 
@@ -89,28 +89,28 @@ impl<'c> PerLane<'c> {
         if self.surface.is_some() {
             return Request { fields: self, is_block: false }.build(b, shape);
         }
-        let Self { form: Form { action, message, is_legacy }, address, mask, data, cache, .. } = self;
+        let Self { form: MessageForm { action, message, is_legacy }, address, mask, data, cache, .. } = self;
         let passthru = data.first().copied();
         match (action, is_legacy) {
-            (Action::Load { is_volatile }, false) => {
+            (MessageAction::Load { is_volatile }, false) => {
                 Some(b.value(lsc::Load { message, address, mask, passthru, cache, is_volatile }, shape))
             }
-            (Action::Load { is_volatile }, true) => {
+            (MessageAction::Load { is_volatile }, true) => {
                 Some(b.value(lsc::LegacyLoad { message, address, mask, passthru, is_volatile }, shape))
             }
-            (Action::Atomic(update), false) => {
+            (MessageAction::Atomic(update), false) => {
                 Some(b.value(lsc::Atomic { update, message, address, inputs: data, mask, cache }, shape))
             }
-            (Action::Atomic(update), true) => {
+            (MessageAction::Atomic(update), true) => {
                 Some(b.value(lsc::LegacyAtomic { update, message, address, inputs: data, mask }, shape))
             }
-            (Action::Store, false) => {
+            (MessageAction::Store, false) => {
                 b.op(lsc::Store { message, address, value: data[0], mask, cache }).optional_result()
             }
-            (Action::Store, true) => {
+            (MessageAction::Store, true) => {
                 b.op(lsc::LegacyStore { message, address, value: data[0], mask }).optional_result()
             }
-            (Action::Prefetch, _) => {
+            (MessageAction::Prefetch, _) => {
                 b.op(lsc::Prefetch { message, address, mask, cache, block: false }).optional_result()
             }
         }

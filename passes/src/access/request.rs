@@ -6,7 +6,7 @@ use genx_dialects::{
     lsc,
 };
 
-use super::per_lane::{Action, Form, PerLane, is_legacy};
+use super::per_lane::{MessageAction, MessageForm, PerLane, is_legacy};
 
 #[derive(Clone)]
 pub struct Request<'c> {
@@ -20,14 +20,14 @@ impl<'c> Request<'c> {
     pub fn of_surface(op: Op<'c>) -> Option<Self> {
         let (action, mask, data) = match op.view() {
             View::LscSurfaceLoad(load) => {
-                (Action::Load { is_volatile: false }, load.mask, Vec::from_iter(load.passthru))
+                (MessageAction::Load { is_volatile: false }, load.mask, Vec::from_iter(load.passthru))
             }
-            View::LscSurfaceStore(store) => (Action::Store, store.mask, vec![store.value]),
-            View::LscSurfaceAtomic(atomic) => (Action::Atomic(atomic.update), atomic.mask, atomic.inputs),
-            View::LscSurfacePrefetch(prefetch) => (Action::Prefetch, prefetch.mask, vec![]),
+            View::LscSurfaceStore(store) => (MessageAction::Store, store.mask, vec![store.value]),
+            View::LscSurfaceAtomic(atomic) => (MessageAction::Atomic(atomic.update), atomic.mask, atomic.inputs),
+            View::LscSurfacePrefetch(prefetch) => (MessageAction::Prefetch, prefetch.mask, vec![]),
             _ => return None,
         };
-        let form = Form { action, message: op.attribute("message")?, is_legacy: is_legacy(op) };
+        let form = MessageForm { action, message: op.attribute("message")?, is_legacy: is_legacy(op) };
         let (address, surface, cache) = (op.operand(0), Some(op.operand(1)), op.attribute("cache"));
         let fields = PerLane { form, address, mask, data, cache, surface };
         Some(Self { fields, is_block: op.attribute::<()>("block").is_some() })
@@ -36,30 +36,32 @@ impl<'c> Request<'c> {
     /// Builds the message. A load or an atomic returns a `shape`. A block without a surface is not legacy.
     pub fn build(self, b: &Builder<'c>, shape: Shape) -> Option<Value<'c>> {
         let Self { fields, is_block: block } = self;
-        let PerLane { form: Form { action, message, is_legacy: legacy }, address, mask, cache, .. } = fields;
+        let PerLane { form: MessageForm { action, message, is_legacy: legacy }, address, mask, cache, .. } = fields;
         let first = fields.data.first().copied();
         let stored = || first.expect("a store has a value");
         let op = match (action, fields.surface) {
-            (Action::Load { .. }, Some(surface)) => {
+            (MessageAction::Load { .. }, Some(surface)) => {
                 let load = lsc::SurfaceLoad { block, message, address, surface, passthru: first, mask, cache, legacy };
                 return Some(b.value(load, shape));
             }
-            (Action::Atomic(update), Some(surface)) => {
+            (MessageAction::Atomic(update), Some(surface)) => {
                 let inputs = fields.data;
                 let atomic = lsc::SurfaceAtomic { update, message, address, surface, inputs, mask, cache, legacy };
                 return Some(b.value(atomic, shape));
             }
-            (Action::Store, Some(surface)) => {
+            (MessageAction::Store, Some(surface)) => {
                 b.op(lsc::SurfaceStore { block, message, address, surface, value: stored(), mask, cache, legacy })
             }
-            (Action::Prefetch, Some(surface)) => {
+            (MessageAction::Prefetch, Some(surface)) => {
                 b.op(lsc::SurfacePrefetch { block, message, address, surface, mask, cache, legacy })
             }
-            (Action::Load { is_volatile }, None) if block => {
+            (MessageAction::Load { is_volatile }, None) if block => {
                 return Some(b.value(lsc::LoadBlock { message, address, mask, cache, is_volatile }, shape));
             }
-            (Action::Store, None) if block => b.op(lsc::StoreBlock { message, address, value: stored(), mask, cache }),
-            (Action::Prefetch, None) if block => b.op(lsc::Prefetch { message, address, mask, cache, block }),
+            (MessageAction::Store, None) if block => {
+                b.op(lsc::StoreBlock { message, address, value: stored(), mask, cache })
+            }
+            (MessageAction::Prefetch, None) if block => b.op(lsc::Prefetch { message, address, mask, cache, block }),
             (_, None) => return fields.build(b, shape.element),
         };
         op.optional_result()

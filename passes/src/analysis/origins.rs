@@ -9,11 +9,11 @@ use genx_dialects::{
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A byte of a value, or `None` for one that is unspecified. A lane of a predicate counts as a byte.
-pub type Origin<'c> = Option<(Value<'c>, u32)>;
+pub type ByteOrigin<'c> = Option<(Value<'c>, u32)>;
 
 /// Remembers its answers, which go out of date when a value that they name is replaced.
 #[derive(Default)]
-pub struct Origins<'c>(FxHashMap<Value<'c>, Rc<[Origin<'c>]>>);
+pub struct Origins<'c>(FxHashMap<Value<'c>, Rc<[ByteOrigin<'c>]>>);
 
 /// Whether `op` only moves the bytes of its operands, in a way that is known now.
 fn only_moves(op: Op) -> bool {
@@ -38,7 +38,7 @@ pub fn used_views<'c>(values: &[Value<'c>]) -> Vec<Value<'c>> {
 }
 
 impl<'c> Origins<'c> {
-    pub fn of(&mut self, value: Value<'c>) -> Rc<[Origin<'c>]> {
+    pub fn of(&mut self, value: Value<'c>) -> Rc<[ByteOrigin<'c>]> {
         if let Some(known) = self.0.get(&value) {
             return Rc::clone(known);
         }
@@ -49,7 +49,7 @@ impl<'c> Origins<'c> {
         Rc::clone(self.0.entry(value).or_insert(origins))
     }
 
-    fn through(&mut self, op: Op<'c>) -> Vec<Origin<'c>> {
+    fn through(&mut self, op: Op<'c>) -> Vec<ByteOrigin<'c>> {
         let available = op.operands().into_iter().map(|operand| self.of(operand)).collect::<Vec<_>>().concat();
         let shape = op.result().shape();
         let lanes: Vec<_> = match op.view() {
@@ -64,7 +64,7 @@ impl<'c> Origins<'c> {
 }
 
 /// Lanes of `element` that hold these bytes: a region if they are one, or else a shuffle of the widest lanes that serve.
-pub fn collect<'c>(b: &Builder<'c>, bytes: &[Origin<'c>], element: Element) -> Value<'c> {
+pub fn collect<'c>(b: &Builder<'c>, bytes: &[ByteOrigin<'c>], element: Element) -> Value<'c> {
     let mut sources = vec![];
     for &(source, _) in bytes.iter().flatten() {
         if !sources.contains(&source) {
@@ -91,13 +91,13 @@ pub fn collect<'c>(b: &Builder<'c>, bytes: &[Origin<'c>], element: Element) -> V
 }
 
 /// The picks of a shuffle of `sources`, if the bytes stay together in lanes of `size`.
-pub fn picks<'c>(bytes: &[Origin<'c>], sources: &[Value<'c>], size: u32) -> Option<Vec<i32>> {
+pub fn picks<'c>(bytes: &[ByteOrigin<'c>], sources: &[Value<'c>], size: u32) -> Option<Vec<i32>> {
     let (mut starts, mut end) = (FxHashMap::default(), 0);
     for &source in sources {
         starts.insert(source, end);
         end += Some(source.shape().bytes()).filter(|bytes| bytes.is_multiple_of(size))?;
     }
-    let pick = |lane: &[Origin<'c>]| {
+    let pick = |lane: &[ByteOrigin<'c>]| {
         let is_whole = lane.len() == size as usize
             && lane[0].is_none_or(|(_, first)| first.is_multiple_of(size))
             && (0..).zip(lane).all(|(byte, &origin)| origin == lane[0].map(|(source, first)| (source, first + byte)));

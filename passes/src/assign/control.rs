@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     analysis::cfg::Cfg,
-    planning::parallel_copy::{Step, sequence},
+    planning::parallel_copy::{CopyStep, sequence},
 };
 
 /// What has to happen on the way along an edge.
@@ -194,9 +194,9 @@ impl<'c> Writer<'_, 'c> {
         let mut spare = None;
         for step in sequence(&passage.copies) {
             match step {
-                Step::Copy { to, from } => self.copy(Home::Class(to), Home::Class(from), shape(to)),
-                Step::Save(from) => self.copy(*spare.insert(Home::Spare(from)), Home::Class(from), shape(from)),
-                Step::Restore(to) => self.copy(Home::Class(to), spare.expect("a saved value"), shape(to)),
+                CopyStep::Copy { to, from } => self.copy(Home::Class(to), Home::Class(from), shape(to)),
+                CopyStep::Save(from) => self.copy(*spare.insert(Home::Spare(from)), Home::Class(from), shape(from)),
+                CopyStep::Restore(to) => self.copy(Home::Class(to), spare.expect("a saved value"), shape(to)),
             }
         }
         for &class in &passage.undefined {

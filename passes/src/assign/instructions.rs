@@ -13,7 +13,9 @@ use crate::{
     bales::{flags_offset, region_of},
     idioms::without_bitcasts,
     marks::marked,
-    planning::pieces::{Addressing, Demand, Demands, PREDICATE_PART, Piece, is_mask_offset, part_of, pieces, rows_in},
+    planning::pieces::{
+        BaleDemands, OperandDemand, PREDICATE_PART, Piece, RegionAddressing, is_mask_offset, part_of, pieces, rows_in,
+    },
 };
 
 /// An indirect operand adds less than this many bytes to its address.
@@ -214,14 +216,14 @@ impl<'c> Writer<'_, 'c> {
             .find_map(|unit| shape.reinterpreted(unit))
             .expect("whole bytes");
         let (ty, element_bytes) = (units.element.visa_type(false), units.element.bytes());
-        let demand = Demand::Region {
+        let demand = OperandDemand::Region {
             region: Region::run(0, units.lanes),
             element_bytes,
-            addressing: Addressing::Direct,
+            addressing: RegionAddressing::Direct,
             is_written: true,
         };
         // A variable that exists already cannot grow.
-        let demands = Demands {
+        let demands = BaleDemands {
             lanes: units.lanes,
             most_lanes: self.target.max_lanes,
             may_pad: ![to, from].iter().any(|home| matches!(home, Home::Variable(_))),

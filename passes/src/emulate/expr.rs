@@ -4,7 +4,7 @@ use std::ops;
 
 use genx_dialects::{
     AluOp, CastOp, Element, FloatRelation, IntRelation, genx,
-    ir::{Builder, Op, Outcome, Result, Value},
+    ir::{Builder, Op, PatternOutcome, Result, Value},
 };
 
 /// A value, with the builder that its operators use. `>>` fills with zeros, and `/` is for floats.
@@ -14,18 +14,18 @@ pub struct Expr<'b, 'c> {
     pub value: Value<'c>,
 }
 
-impl<'c> Outcome<'c> for Expr<'_, 'c> {
+impl<'c> PatternOutcome<'c> for Expr<'_, 'c> {
     fn finish(self, op: Op<'c>, b: &Builder<'c>) -> Result<'c, bool> {
         self.value.finish(op, b)
     }
 }
 
 /// An [`Expr`], or a number that stands for a constant with the shape of the other input.
-pub trait Operand<E>: Copy {
+pub trait ExprInput<E>: Copy {
     fn beside(self, other: E) -> E;
 }
 
-impl Operand<Self> for Expr<'_, '_> {
+impl ExprInput<Self> for Expr<'_, '_> {
     fn beside(self, _: Self) -> Self {
         self
     }
@@ -33,7 +33,7 @@ impl Operand<Self> for Expr<'_, '_> {
 
 macro_rules! numbers {
     ($($number:ty => $verb:ident),*) => {$(
-        impl<'b, 'c> Operand<Expr<'b, 'c>> for $number {
+        impl<'b, 'c> ExprInput<Expr<'b, 'c>> for $number {
             fn beside(self, other: Expr<'b, 'c>) -> Expr<'b, 'c> {
                 other.with(other.b.$verb(other.value.shape(), self as _))
             }
@@ -44,7 +44,7 @@ numbers!(i32 => int, u32 => int, u64 => int, f64 => float);
 
 macro_rules! operators {
     ($($operator:ident $method:ident: $integer:ident $float:ident;)*) => {$(
-        impl<T: Operand<Self>> ops::$operator<T> for Expr<'_, '_> {
+        impl<T: ExprInput<Self>> ops::$operator<T> for Expr<'_, '_> {
             type Output = Self;
 
             fn $method(self, other: T) -> Self {
@@ -84,7 +84,7 @@ impl ops::Neg for Expr<'_, '_> {
 /// Integers are signed unless the name starts with `u`.
 macro_rules! binary_methods {
     ($($method:ident: $integer:ident $float:ident;)*) => {$(
-        pub fn $method(self, other: impl Operand<Self>) -> Self {
+        pub fn $method(self, other: impl ExprInput<Self>) -> Self {
             self.binary(self.by_type(AluOp::$integer, AluOp::$float), other)
         }
     )*};
@@ -92,7 +92,7 @@ macro_rules! binary_methods {
 
 macro_rules! comparisons {
     ($($method:ident: $integer:ident $float:ident;)*) => {$(
-        pub fn $method(self, other: impl Operand<Self>) -> Self {
+        pub fn $method(self, other: impl ExprInput<Self>) -> Self {
             if self.element().is_float() {
                 self.fcmp(FloatRelation::$float, other)
             } else {
@@ -126,7 +126,7 @@ impl<'b, 'c> Expr<'b, 'c> {
     }
 
     /// `number` in the shape of this value.
-    pub fn constant(self, number: impl Operand<Self>) -> Self {
+    pub fn constant(self, number: impl ExprInput<Self>) -> Self {
         number.beside(self)
     }
 
@@ -162,7 +162,7 @@ impl<'b, 'c> Expr<'b, 'c> {
         self.with(self.b.alu(kind, &[self.value]))
     }
 
-    pub fn binary(self, kind: AluOp, other: impl Operand<Self>) -> Self {
+    pub fn binary(self, kind: AluOp, other: impl ExprInput<Self>) -> Self {
         self.with(self.b.alu(kind, &[self.value, other.beside(self).value]))
     }
 
@@ -179,7 +179,7 @@ impl<'b, 'c> Expr<'b, 'c> {
     }
 
     /// `self * factor + addend`, rounded once.
-    pub fn fma(self, factor: impl Operand<Self>, addend: impl Operand<Self>) -> Self {
+    pub fn fma(self, factor: impl ExprInput<Self>, addend: impl ExprInput<Self>) -> Self {
         self.with(self.b.fma(self.value, factor.beside(self).value, addend.beside(self).value))
     }
 
@@ -193,11 +193,11 @@ impl<'b, 'c> Expr<'b, 'c> {
         (self ^ fill) - fill
     }
 
-    pub fn icmp(self, relation: IntRelation, other: impl Operand<Self>) -> Self {
+    pub fn icmp(self, relation: IntRelation, other: impl ExprInput<Self>) -> Self {
         self.with(self.b.icmp(relation, self.value, other.beside(self).value))
     }
 
-    pub fn fcmp(self, relation: FloatRelation, other: impl Operand<Self>) -> Self {
+    pub fn fcmp(self, relation: FloatRelation, other: impl ExprInput<Self>) -> Self {
         self.with(self.b.fcmp(relation, self.value, other.beside(self).value))
     }
 
@@ -213,12 +213,12 @@ impl<'b, 'c> Expr<'b, 'c> {
     }
 
     /// Chooses by this mask.
-    pub fn select(self, on_true: Self, on_false: impl Operand<Self>) -> Self {
+    pub fn select(self, on_true: Self, on_false: impl ExprInput<Self>) -> Self {
         self.with(self.b.select(self.value, on_true.value, on_false.beside(on_true).value))
     }
 
     /// This value, but `exception` in the lanes of `mask`.
-    pub fn unless(self, mask: Self, exception: impl Operand<Self>) -> Self {
+    pub fn unless(self, mask: Self, exception: impl ExprInput<Self>) -> Self {
         mask.select(exception.beside(self), self)
     }
 

@@ -6,7 +6,7 @@ use genx_dialects::{
 };
 
 use super::{
-    expr::{Expr, Operand},
+    expr::{Expr, ExprInput},
     halves::Halves,
 };
 
@@ -109,7 +109,7 @@ impl Expr<'_, '_> {
     }
 
     /// The integer nearest to `self * factor`, as a float, for a product below a quarter of `2^precision`.
-    pub fn rounded_product(self, factor: impl Operand<Self>) -> Self {
+    pub fn rounded_product(self, factor: impl ExprInput<Self>) -> Self {
         let shifter = 1.5 * self.format().integer_limit();
         self.fma(factor, shifter) - shifter
     }

@@ -108,6 +108,7 @@ fn expand(context: &mut PassContext) -> Option<()> {
     pass::rewrite_with(context, &[refuse::PATTERNS, SHORTCUTS, EXPANSIONS], |pattern, op, b| {
         let is_offered = match pattern.kind {
             PatternKind::Check => true,
+            // A shortcut is offered native ops too, but may assume the same rounding as an expansion.
             PatternKind::Optimization => is_due(op, device).map(|_| true)?,
             PatternKind::Lowering => is_due(op, device)?,
         };

@@ -69,9 +69,9 @@ fn dpasw<'c>(op: Op<'c>, dpasw: genx::Dpasw<'c>, _: &Builder, device: &Device) -
     dpas::check(&operands(&dpasw.into(), op), true, device)
 }
 
-fn operands(&genx::Dpas { shape, a, b, accumulator }: &genx::Dpas, op: Op) -> dpas::Operands {
+fn operands(&genx::Dpas { shape, a, b, accumulator }: &genx::Dpas, op: Op) -> dpas::DpasOperands {
     let accumulator = accumulator.map(Value::shape);
-    dpas::Operands { shape, a: a.shape(), b: b.shape(), accumulator, result: op.result().shape() }
+    dpas::DpasOperands { shape, a: a.shape(), b: b.shape(), accumulator, result: op.result().shape() }
 }
 
 /// Refuses `op` unless the device `has` what it needs of `feature`.

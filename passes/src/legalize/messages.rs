@@ -10,7 +10,7 @@ use crate::{
     Target,
     access::{per_lane::PerLane, transfer::supersede, units},
     pass,
-    planning::splits::{Split, plan},
+    planning::splits::{MessageSplit, plan},
 };
 
 pub const PASS: Pass = Pass {
@@ -31,7 +31,7 @@ fn split<'c>(op: Op<'c>, whole: PerLane<'c>, b: &Builder<'c>, target: &Target) -
     let lanes = whole.address.shape().lanes;
     let pieces =
         plan(lanes, whole.form.least_lanes(target.device), whole.form.most_lanes(target.device).min(target.max_lanes));
-    if pieces == [Split { start: 0, used: lanes, width: lanes }] {
+    if pieces == [MessageSplit { start: 0, used: lanes, width: lanes }] {
         return None;
     }
     let channels = whole.form.message.vector;
@@ -78,7 +78,7 @@ fn split_unit<'c>(op: Op<'c>, unit: lsc::Unit<'c>, b: &Builder<'c>, target: &Tar
     Some(())
 }
 
-impl Split {
+impl MessageSplit {
     /// The used lanes of each channel, in data that has `pitch` lanes per channel.
     fn rows(self, offset: u32, pitch: u32) -> Region {
         Region { offset, vstride: pitch, width: self.used, stride: 1 }

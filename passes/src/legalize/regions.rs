@@ -13,7 +13,7 @@ use crate::{
     Target,
     analysis::{alignment::Alignments, cfg::Cfg},
     pass,
-    planning::pieces::{Addressing, Demand, Demands},
+    planning::pieces::{BaleDemands, OperandDemand, RegionAddressing},
 };
 
 pub const PASS: Pass = Pass {
@@ -59,9 +59,9 @@ fn address_each_lane<'c>(op: Op<'c>, read: genx::Read<'c>, b: &Builder<'c>, fact
     let (lanes, element_bytes) = (shape.lanes, shape.element.bytes());
     let cost = |region, per_row| {
         let addressing =
-            Addressing::Indexed { multiple: alignments.multiple(index), extent: source.shape().bytes(), per_row };
-        let operands = vec![Demand::Region { region, element_bytes, addressing, is_written: false }];
-        Some(Demands { lanes, most_lanes: 32, may_pad: false, operands }.split(device)?.cost)
+            RegionAddressing::Indexed { multiple: alignments.multiple(index), extent: source.shape().bytes(), per_row };
+        let operands = vec![OperandDemand::Region { region, element_bytes, addressing, is_written: false }];
+        Some(BaleDemands { lanes, most_lanes: 32, may_pad: false, operands }.split(device)?.cost)
     };
     let each_lane = Region::run(0, 1);
     if cost(region, false)? < lanes || cost(each_lane, true)? == lanes {

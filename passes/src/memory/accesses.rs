@@ -15,7 +15,7 @@ use crate::{
     access::{
         address::{Sum, advance},
         data,
-        per_lane::{Action, Form, PerLane},
+        per_lane::{MessageAction, MessageForm, PerLane},
         transfer::{Transfer, supersede},
     },
     analysis::{alignment::Alignments, cfg::Cfg},
@@ -67,7 +67,7 @@ fn lower<'c>(
     Facts { device, alignments }: &Facts<'c>,
 ) -> Result<'c> {
     let cache = owned_policy(&transfer, alignments);
-    if let Some(fault) = cache.and_then(|cache| check::cache_fault(cache, Action::Store, device)) {
+    if let Some(fault) = cache.and_then(|cache| check::cache_fault(cache, MessageAction::Store, device)) {
         return Err(op.unsupported(fault));
     }
     let (claimed, proven) = (transfer.access.align, alignments.multiple(transfer.address));
@@ -228,10 +228,11 @@ impl<'c> Lowering<'_, 'c> {
         message.build(self.b, data::payload_element(unit)).map(|payload| data::from_payload(self.b, payload, unit))
     }
 
-    fn form(&self, unit: Element) -> Form {
+    fn form(&self, unit: Element) -> MessageForm {
         let Transfer { access, is_store, .. } = self.transfer;
-        let action = if is_store { Action::Store } else { Action::Load { is_volatile: access.is_volatile } };
-        Form { action, message: self.message(unit.bytes()), is_legacy: features::needs_legacy(self.device) }
+        let action =
+            if is_store { MessageAction::Store } else { MessageAction::Load { is_volatile: access.is_volatile } };
+        MessageForm { action, message: self.message(unit.bytes()), is_legacy: features::needs_legacy(self.device) }
     }
 
     fn message(&self, unit: u32) -> Message {

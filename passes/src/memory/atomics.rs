@@ -12,7 +12,7 @@ use crate::{
     Target,
     access::{
         data,
-        per_lane::{Action, Form, PerLane},
+        per_lane::{MessageAction, MessageForm, PerLane},
     },
     idioms::split_block,
     marks::marked,
@@ -70,7 +70,8 @@ fn lower<'c>(op: Op<'c>, atomic: genx::Atomic<'c>, b: &Builder<'c>, device: &Dev
 fn message<'c>(atomic: genx::Atomic<'c>, element: Element, b: &Builder<'c>, device: &Device) -> Value<'c> {
     let genx::Atomic { update, space, address, inputs, mask } = atomic;
     let message = Message::new(space, DataSize::of_bytes(element.bytes()).expect("the size of an element"));
-    let form = Form { action: Action::Atomic(update), message, is_legacy: features::needs_legacy(device) };
+    let form =
+        MessageForm { action: MessageAction::Atomic(update), message, is_legacy: features::needs_legacy(device) };
     let data = inputs.into_iter().map(|input| data::to_payload(b, input)).collect();
     let payload =
         PerLane { form, address, mask, data, cache: None, surface: None }.build(b, data::payload_element(element));

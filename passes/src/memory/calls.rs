@@ -18,7 +18,7 @@ use crate::{
     analysis::calls::CallGraph,
     marks::marked,
     pass,
-    planning::convention::{Packing, Place, STACK_ALIGN, as_passed},
+    planning::convention::{ArgumentPlace, Packing, STACK_ALIGN, as_passed},
 };
 
 const ADDRESS: Shape = Element::I64.scalar();
@@ -182,11 +182,11 @@ fn give<'c>(values: &[Value<'c>], packing: &Packing, stack: Option<Value<'c>>, b
         let shape = as_passed(value.shape());
         let value = if shape == value.shape() { value } else { b.select(value, b.int(shape, 1), b.int(shape, 0)) };
         match place {
-            Place::Registers(offset) => {
+            ArgumentPlace::Registers(offset) => {
                 let whole = b.bitcast(packed.expect("registers"), shape.element);
                 packed = Some(b.bitcast(b.insert(whole, value, offset / shape.element.bytes()), Element::I32));
             }
-            Place::Stack(offset) => {
+            ArgumentPlace::Stack(offset) => {
                 let address = advance(b, stack.expect("a stack"), offset);
                 b.op(genx::Store { access: ON_STACK, address, value, mask: None });
             }
@@ -197,17 +197,17 @@ fn give<'c>(values: &[Value<'c>], packing: &Packing, stack: Option<Value<'c>>, b
 
 fn take<'c>(
     wanted: Shape,
-    place: Place,
+    place: ArgumentPlace,
     packed: Option<Value<'c>>,
     stack: Option<Value<'c>>,
     b: &Builder<'c>,
 ) -> Value<'c> {
     let shape = as_passed(wanted);
     let value = match place {
-        Place::Registers(offset) => {
+        ArgumentPlace::Registers(offset) => {
             b.slice(b.bitcast(packed.expect("registers"), shape.element), offset / shape.element.bytes(), shape.lanes)
         }
-        Place::Stack(offset) => {
+        ArgumentPlace::Stack(offset) => {
             let address = advance(b, stack.expect("a stack"), offset);
             b.value(genx::Load { access: ON_STACK, address, mask: None, passthru: None }, shape)
         }

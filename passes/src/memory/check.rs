@@ -12,7 +12,7 @@ use genx_visa::{Caching, Device};
 
 use crate::{
     Target,
-    access::per_lane::{Action, is_legacy},
+    access::per_lane::{MessageAction, is_legacy},
     pass,
     planning::features,
 };
@@ -61,10 +61,10 @@ fn fault(op: Op, device: &Device) -> Option<Refusal> {
     }
     let message = op.attribute::<Message>("message");
     let action = match view {
-        LscStore(_) | LscStoreBlock(_) | LscStoreTile(_) | LscSurfaceStore(_) => Action::Store,
-        LscSurfaceAtomic(atomic) => Action::Atomic(atomic.update),
-        LscAtomic(atomic) => Action::Atomic(atomic.update),
-        _ => Action::Load { is_volatile: false },
+        LscStore(_) | LscStoreBlock(_) | LscStoreTile(_) | LscSurfaceStore(_) => MessageAction::Store,
+        LscSurfaceAtomic(atomic) => MessageAction::Atomic(atomic.update),
+        LscAtomic(atomic) => MessageAction::Atomic(atomic.update),
+        _ => MessageAction::Load { is_volatile: false },
     };
     let cache = op.attribute::<Cache>("cache").filter(|&cache| cache.caching() != Caching::default());
     if cache.is_some() && message.is_some_and(|message| message.space == Space::Slm) {
@@ -109,11 +109,11 @@ fn missing_feature(op: Op, device: &Device) -> Option<String> {
     }
 }
 
-pub fn cache_fault(cache: Cache, action: Action, device: &Device) -> Option<String> {
+pub fn cache_fault(cache: Cache, action: MessageAction, device: &Device) -> Option<String> {
     let (what, allowed) = match action {
-        Action::Load { .. } | Action::Prefetch => ("a load", device.cache_controls.load),
-        Action::Store => ("a store", device.cache_controls.store),
-        Action::Atomic(_) => ("an atomic", device.cache_controls.atomic),
+        MessageAction::Load { .. } | MessageAction::Prefetch => ("a load", device.cache_controls.load),
+        MessageAction::Store => ("a store", device.cache_controls.store),
+        MessageAction::Atomic(_) => ("an atomic", device.cache_controls.atomic),
     };
     let Cache { l1, l3 } = cache;
     (!allowed.contains(&cache.caching()))

@@ -13,7 +13,7 @@ use crate::{
     Target,
     access::address::advance,
     pass,
-    planning::extents::{Extent, USEFUL_ALIGN, place},
+    planning::footprints::{Footprint, USEFUL_ALIGN, place},
 };
 
 /// The alignment of `genx.private_base`.
@@ -55,21 +55,21 @@ fn run<'c>(module: Op<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
 
 /// The blocks follow the bytes that the kernel has reserved already. Gives each `genx.slm` with its bytes.
 fn lay_out_slm<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c, Vec<(Op<'c>, Range<u64>)>> {
-    let (mut names, mut extents, mut uses) = (vec![], vec![], vec![]);
+    let (mut names, mut footprints, mut uses) = (vec![], vec![], vec![]);
     for op in function.ops() {
         let Some(genx::Slm { name, bytes, align }) = op.get() else { continue };
         let index = names.iter().position(|known| *known == name).unwrap_or(names.len());
         if index == names.len() {
             names.push(name);
-            extents.push(Extent { bytes: 0, align });
+            footprints.push(Footprint { bytes: 0, align });
         }
-        extents[index] =
-            Extent { bytes: extents[index].bytes.max(bytes.into()), align: extents[index].align.max(align) };
+        footprints[index] =
+            Footprint { bytes: footprints[index].bytes.max(bytes.into()), align: footprints[index].align.max(align) };
         uses.push((op, index));
     }
-    let ((offsets, end), device) = (place(&extents, function.slm_bytes()), target.device);
+    let ((offsets, end), device) = (place(&footprints, function.slm_bytes()), target.device);
     if end > device.slm_bytes.into() {
-        let largest = uses.iter().max_by_key(|(_, index)| extents[*index].bytes).map_or(function.0, |(op, _)| *op);
+        let largest = uses.iter().max_by_key(|(_, index)| footprints[*index].bytes).map_or(function.0, |(op, _)| *op);
         return Err(largest.error(Refusal::limit(format_args!(
             "`{}` needs {end} bytes of shared local memory, and {} has {}",
             function.name(),
@@ -78,19 +78,19 @@ fn lay_out_slm<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> 
         ))));
     }
     b.set_attribute(function.0, Function::SLM_BYTES, end as u32);
-    Ok(uses.into_iter().map(|(op, index)| (op, offsets[index]..offsets[index] + extents[index].bytes)).collect())
+    Ok(uses.into_iter().map(|(op, index)| (op, offsets[index]..offsets[index] + footprints[index].bytes)).collect())
 }
 
 fn lay_out_private<'c>(function: Function<'c>, b: &Builder<'c>) -> Result<'c> {
     let arrays: Vec<(Op, genx::Alloca)> = function.ops().into_iter().filter_map(|op| Some((op, op.get()?))).collect();
     // An array that is more aligned than the base finds its place at run time, within some slack.
     let slack = |array: &genx::Alloca| array.align.saturating_sub(PRIVATE_ALIGN);
-    let extent = |array: &genx::Alloca| Extent {
+    let footprint = |array: &genx::Alloca| Footprint {
         bytes: u64::from(array.bytes) + u64::from(slack(array)),
         align: array.align.min(PRIVATE_ALIGN),
     };
-    let extents: Vec<_> = arrays.iter().map(|(_, array)| extent(array)).collect();
-    let (offsets, end) = place(&extents, function.private_bytes());
+    let footprints: Vec<_> = arrays.iter().map(|(_, array)| footprint(array)).collect();
+    let (offsets, end) = place(&footprints, function.private_bytes());
     if end > MAX_PRIVATE_BYTES.into() {
         let name = function.name();
         return Err(function.0.error(Refusal::limit(format_args!(

@@ -12,7 +12,7 @@ use crate::{
     access::{
         address::advance,
         data,
-        per_lane::{Action, Form, PerLane},
+        per_lane::{MessageAction, MessageForm, PerLane},
         request::Request,
         transfer::{Transfer, supersede},
     },
@@ -93,10 +93,10 @@ fn lower<'c>(op: Op<'c>, mut request: Request<'c>, b: &Builder<'c>, Facts { devi
     Ok(())
 }
 
-fn has_legacy(Form { action, message, .. }: Form, device: &Device) -> bool {
+fn has_legacy(MessageForm { action, message, .. }: MessageForm, device: &Device) -> bool {
     let bytes = message.data.memory_bytes();
     let has_action = match action {
-        Action::Atomic(update) => features::has_atomic(device, true, update, message.space, bytes),
+        MessageAction::Atomic(update) => features::has_atomic(device, true, update, message.space, bytes),
         _ => bytes <= features::widest_element(true, message.space),
     };
     device.legacy_messages && has_action
@@ -128,20 +128,24 @@ fn dispatch<'c>(
 
 /// The same access as every other one to SLM makes it.
 fn in_slm<'c>(request: Request<'c>, shape: Shape, b: &Builder<'c>, device: &Device) -> Option<Value<'c>> {
-    let Request { fields: PerLane { form: Form { action, message, .. }, address, mask, data, .. }, is_block } = request;
+    let Request { fields: PerLane { form: MessageForm { action, message, .. }, address, mask, data, .. }, is_block } =
+        request;
     let address = advance(b, b.alu_by(AluOp::Shl, address, message.scale.ilog2().into()), message.offset);
     let is_legacy = features::needs_legacy(device);
     match action {
-        Action::Prefetch => None,
-        Action::Atomic(update) => Some(atomic_in_slm(update, message, address, mask, &data, shape, b)),
+        MessageAction::Prefetch => None,
+        MessageAction::Atomic(update) => Some(atomic_in_slm(update, message, address, mask, &data, shape, b)),
         _ if is_block && is_legacy => {
             let access = Access { space: Space::Slm, align: message.scale.max(4), is_volatile: false };
-            let (data, is_store) = (data.first().copied(), action == Action::Store);
+            let (data, is_store) = (data.first().copied(), action == MessageAction::Store);
             Transfer { access, address, mask, shape: data.map_or(shape, Value::shape), is_store, data }.build(b)
         }
         _ => {
-            let form =
-                Form { action, message: Message { space: Space::Slm, scale: 1, offset: 0, ..message }, is_legacy };
+            let form = MessageForm {
+                action,
+                message: Message { space: Space::Slm, scale: 1, offset: 0, ..message },
+                is_legacy,
+            };
             let fields = PerLane { form, address, mask, data, cache: None, surface: None };
             Request { fields, is_block }.build(b, shape)
         }

@@ -9,7 +9,7 @@ pub const STACK_ALIGN: u32 = 16;
 
 /// A byte offset in the packed registers, or from the call's stack address.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Place {
+pub enum ArgumentPlace {
     Registers(u32),
     Stack(u32),
 }
@@ -17,7 +17,7 @@ pub enum Place {
 /// The places of the values that go one way.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Packing {
-    pub places: Vec<Place>,
+    pub places: Vec<ArgumentPlace>,
     /// A whole number of registers.
     pub register_bytes: u32,
     pub stack_bytes: u32,
@@ -41,10 +41,10 @@ impl Packing {
             let offset = register_bytes.next_multiple_of(bytes.next_power_of_two().clamp(least_align, grf));
             if offset.checked_add(bytes).is_some_and(|end| end <= room) {
                 register_bytes = offset + bytes;
-                return Place::Registers(offset);
+                return ArgumentPlace::Registers(offset);
             }
             let end = stack_bytes.saturating_add(bytes.next_multiple_of(STACK_ALIGN));
-            Place::Stack(std::mem::replace(&mut stack_bytes, end))
+            ArgumentPlace::Stack(std::mem::replace(&mut stack_bytes, end))
         };
         let places = shapes.iter().map(&mut place).collect();
         Self { places, register_bytes: register_bytes.next_multiple_of(grf), stack_bytes }
@@ -63,7 +63,7 @@ pub fn as_passed(shape: Shape) -> Shape {
 
 #[cfg(test)]
 mod tests {
-    use super::{Place::*, *};
+    use super::{ArgumentPlace::*, *};
 
     #[test]
     fn what_does_not_fit_the_registers_goes_on_the_stack_and_later_values_may_still_fit() {

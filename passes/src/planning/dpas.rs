@@ -11,7 +11,7 @@ pub const DPAS_DEPTH: u32 = 8;
 const WIDE_DPAS_LANES: u32 = 16;
 
 /// The types that a `dpas` is asked for.
-pub struct Operands {
+pub struct DpasOperands {
     pub shape: DpasShape,
     pub a: Shape,
     pub b: Shape,
@@ -20,7 +20,7 @@ pub struct Operands {
 }
 
 /// Refuses what the device's array cannot do. A pair of threads shares the rows of A in a `dpasw`.
-pub fn check(dpas: &Operands, is_paired: bool, device: &Device) -> Checked {
+pub fn check(dpas: &DpasOperands, is_paired: bool, device: &Device) -> Checked {
     let (DpasShape { a, b, rows }, name) = (dpas.shape, device.name);
     let lanes =
         device.dpas_lanes.ok_or_else(|| Refusal::unsupported(format_args!("{name} has no dpas instruction")))?;

@@ -2,7 +2,7 @@
 
 /// A step of a sequence of copies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Step<T> {
+pub enum CopyStep<T> {
     Copy {
         to: T,
         from: T,
@@ -14,18 +14,18 @@ pub enum Step<T> {
 }
 
 /// Orders `(to, from)` pairs, of which no two have one `to` and none copies to itself.
-pub fn sequence<T: Copy + PartialEq>(copies: &[(T, T)]) -> Vec<Step<T>> {
+pub fn sequence<T: Copy + PartialEq>(copies: &[(T, T)]) -> Vec<CopyStep<T>> {
     let mut pending: Vec<_> = copies.iter().map(|&(to, from)| (to, Some(from))).collect();
     let mut steps = vec![];
     while let Some(&(first, _)) = pending.first() {
         match pending.iter().position(|&(to, _)| pending.iter().all(|&(_, from)| from != Some(to))) {
             Some(ready) => steps.push(match pending.remove(ready) {
-                (to, Some(from)) => Step::Copy { to, from },
-                (to, None) => Step::Restore(to),
+                (to, Some(from)) => CopyStep::Copy { to, from },
+                (to, None) => CopyStep::Restore(to),
             }),
             // Only cycles are left, and this one unwinds completely before another is broken.
             None => {
-                steps.push(Step::Save(first));
+                steps.push(CopyStep::Save(first));
                 pending.iter_mut().for_each(|(_, from)| *from = from.filter(|&from| from != first));
             }
         }
@@ -45,9 +45,9 @@ mod tests {
             let (mut places, mut saved) = ([0, 1, 2, 3, 4], usize::MAX);
             for step in sequence(&copies) {
                 match step {
-                    Step::Copy { to, from } => places[to] = places[from],
-                    Step::Save(from) => saved = places[from],
-                    Step::Restore(to) => places[to] = saved,
+                    CopyStep::Copy { to, from } => places[to] = places[from],
+                    CopyStep::Save(from) => saved = places[from],
+                    CopyStep::Restore(to) => places[to] = saved,
                 }
             }
             assert_eq!(places[..], wanted);

@@ -25,7 +25,7 @@ pub fn pieces(sizes: &[u32]) -> impl Iterator<Item = Piece> + Clone {
 
 /// How an operand is addressed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Addressing {
+pub enum RegionAddressing {
     Direct,
     /// By one index, or one `per_row`, that is a `multiple` of some bytes, within a value of `extent` bytes.
     Indexed {
@@ -37,11 +37,11 @@ pub enum Addressing {
 
 /// What one operand asks of each piece.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Demand {
+pub enum OperandDemand {
     Region {
         region: Region,
         element_bytes: u32,
-        addressing: Addressing,
+        addressing: RegionAddressing,
         is_written: bool,
     },
     /// Predicate lanes from this offset on, which a piece can reach only through its mask offset.
@@ -52,12 +52,12 @@ pub enum Demand {
 
 /// A bale, as far as splitting is concerned.
 #[derive(Clone, Debug)]
-pub struct Demands {
+pub struct BaleDemands {
     pub lanes: u32,
     pub most_lanes: u32,
     /// Whether writing lanes past the last does no harm.
     pub may_pad: bool,
-    pub operands: Vec<Demand>,
+    pub operands: Vec<OperandDemand>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -67,7 +67,7 @@ pub struct Split {
     pub cost: u32,
 }
 
-impl Demands {
+impl BaleDemands {
     /// Takes the widest legal piece each time. Fails only if the operands rule out every piece that `Flags` allow.
     pub fn split(&self, device: &Device) -> Option<Split> {
         let (mut split, mut start) = (Split { sizes: vec![], cost: 0 }, 0);
@@ -88,25 +88,25 @@ impl Demands {
     fn guards_are_aligned(&self, piece: Piece) -> bool {
         self.operands
             .iter()
-            .all(|demand| !matches!(demand, Demand::Guard(offset) if !is_mask_offset(offset + piece.start, piece.size)))
+            .all(|demand| !matches!(demand, OperandDemand::Guard(offset) if !is_mask_offset(offset + piece.start, piece.size)))
     }
 
     fn allow(&self, piece: Piece, device: &Device) -> bool {
         let pads = piece.start + piece.size > self.lanes;
-        let allows = |demand: &Demand| match *demand {
-            Demand::Flags(offset) => is_mask_offset(offset + piece.start, piece.size),
-            Demand::Guard(offset) => (offset + piece.start) % PREDICATE_PART + piece.size <= PREDICATE_PART,
-            Demand::Region { region, element_bytes, addressing, is_written } => {
+        let allows = |demand: &OperandDemand| match *demand {
+            OperandDemand::Flags(offset) => is_mask_offset(offset + piece.start, piece.size),
+            OperandDemand::Guard(offset) => (offset + piece.start) % PREDICATE_PART + piece.size <= PREDICATE_PART,
+            OperandDemand::Region { region, element_bytes, addressing, is_written } => {
                 let operand = Operand { element_bytes, is_written, device };
                 match addressing {
-                    Addressing::Direct => {
+                    RegionAddressing::Direct => {
                         part_of(region, self.lanes, piece).is_some_and(|part| operand.fits(part, piece.size, None))
                     }
-                    Addressing::Indexed { .. } if pads => false,
-                    Addressing::Indexed { per_row: true, .. } if rows_in(region, piece) > 1 => {
+                    RegionAddressing::Indexed { .. } if pads => false,
+                    RegionAddressing::Indexed { per_row: true, .. } if rows_in(region, piece) > 1 => {
                         operand.fits_addresses(region, piece)
                     }
-                    Addressing::Indexed { multiple, extent, .. } => part_of(region, self.lanes, piece)
+                    RegionAddressing::Indexed { multiple, extent, .. } => part_of(region, self.lanes, piece)
                         .is_some_and(|part| operand.fits(part, piece.size, Some((multiple, extent)))),
                 }
             }
@@ -143,7 +143,7 @@ struct Operand<'d> {
 }
 
 impl Operand<'_> {
-    /// `index` is the multiple and extent of [`Addressing::Indexed`].
+    /// `index` is the multiple and extent of [`RegionAddressing::Indexed`].
     fn fits(&self, region: Region, size: u32, index: Option<(u32, u32)>) -> bool {
         let (bytes, grf) = (self.element_bytes, self.device.grf_bytes);
         // On such devices the finalizer moves qwords in halves, unless it can align source and destination alike.
@@ -207,12 +207,12 @@ fn is_stride(stride: u32, most: u32) -> bool {
 mod tests {
     use super::*;
 
-    fn direct(region: Region, element_bytes: u32, is_written: bool) -> Demand {
-        Demand::Region { region, element_bytes, addressing: Addressing::Direct, is_written }
+    fn direct(region: Region, element_bytes: u32, is_written: bool) -> OperandDemand {
+        OperandDemand::Region { region, element_bytes, addressing: RegionAddressing::Direct, is_written }
     }
 
-    fn sizes(device: &str, lanes: u32, may_pad: bool, operands: &[Demand]) -> Option<Vec<u32>> {
-        let demands = Demands { lanes, most_lanes: 32, may_pad, operands: operands.to_vec() };
+    fn sizes(device: &str, lanes: u32, may_pad: bool, operands: &[OperandDemand]) -> Option<Vec<u32>> {
+        let demands = BaleDemands { lanes, most_lanes: 32, may_pad, operands: operands.to_vec() };
         demands.split(Device::by_name(device).unwrap()).map(|split| split.sizes)
     }
 
@@ -242,8 +242,8 @@ mod tests {
     #[test]
     fn flags_are_reached_only_at_multiples_of_eight() {
         let every_third = direct(Region::strided(0, 16, 3), 4, false);
-        assert_eq!(sizes("pvc", 16, true, &[Demand::Flags(0), every_third]), None);
-        assert_eq!(sizes("pvc", 24, false, &[Demand::Guard(8)]).unwrap(), [8, 16]);
+        assert_eq!(sizes("pvc", 16, true, &[OperandDemand::Flags(0), every_third]), None);
+        assert_eq!(sizes("pvc", 24, false, &[OperandDemand::Guard(8)]).unwrap(), [8, 16]);
     }
 
     #[test]

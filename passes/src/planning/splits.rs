@@ -2,17 +2,17 @@
 
 /// A message of `width` lanes, of which the first `used` are the original's lanes from `start`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Split {
+pub struct MessageSplit {
     pub start: u32,
     pub used: u32,
     pub width: u32,
 }
 
 /// The fewest splits, lowest lanes first, so that the highest lane of a store still wins.
-pub fn plan(lanes: u32, least: u32, most: u32) -> Vec<Split> {
+pub fn plan(lanes: u32, least: u32, most: u32) -> Vec<MessageSplit> {
     let split = |start: u32| {
         let used = most.min(lanes - start);
-        Split { start, used, width: used.next_power_of_two().max(least) }
+        MessageSplit { start, used, width: used.next_power_of_two().max(least) }
     };
     (0..lanes).step_by(most as usize).map(split).collect()
 }
@@ -28,7 +28,7 @@ mod tests {
                 let splits = plan(lanes, least, most);
                 assert_eq!(splits.len() as u32, lanes.div_ceil(most));
                 assert!(splits.iter().flat_map(|split| split.start..split.start + split.used).eq(0..lanes));
-                for Split { start, used, width } in splits {
+                for MessageSplit { start, used, width } in splits {
                     assert!(width.is_power_of_two() && (least.max(used)..=most).contains(&width) && start % width == 0);
                 }
             }

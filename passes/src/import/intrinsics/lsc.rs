@@ -15,7 +15,7 @@ use super::{
 use crate::{
     access::{
         data::{from_payload, to_payload},
-        per_lane::{Action, Form, PerLane},
+        per_lane::{MessageAction, MessageForm, PerLane},
         request::Request,
     },
     import::{
@@ -32,17 +32,23 @@ pub const ROWS: &[Row] = &[
     ),
     (
         "llvm.genx.lsc.store{,.quad}.{stateless,slm,bti,bindless}",
-        Effect(|s| store(s, public(s, Action::Store, 10, 12)?, 11)),
+        Effect(|s| store(s, public(s, MessageAction::Store, 10, 12)?, 11)),
     ),
     (
         "llvm.genx.lsc.prefetch.{stateless,slm,bti,bindless}",
-        Effect(|s| prefetch(s, public(s, Action::Prefetch, 10, 11)?)),
+        Effect(|s| prefetch(s, public(s, MessageAction::Prefetch, 10, 11)?)),
     ),
     ("llvm.genx.lsc.xatomic.{stateless,slm,bti,bindless}", One(|s| atomic(s, public(s, update(s)?, 10, 13)?, 11, 14))),
     ("llvm.genx.lsc.atomic.{stateless,slm,bti,bindless}", One(|s| atomic(s, public(s, update(s)?, 11, 10)?, 12, 14))),
     ("llvm.vc.internal.lsc.load{,.quad}.{ugm,slm,bti,bss}", One(|s| load(s, internal(s, LOAD)?, Some(s.operand(9)?)))),
-    ("llvm.vc.internal.lsc.store{,.quad}.{ugm,slm,bti,bss}", Effect(|s| store(s, internal(s, Action::Store)?, 9))),
-    ("llvm.vc.internal.lsc.prefetch{,.quad}.{ugm,bti,bss}", Effect(|s| prefetch(s, internal(s, Action::Prefetch)?))),
+    (
+        "llvm.vc.internal.lsc.store{,.quad}.{ugm,slm,bti,bss}",
+        Effect(|s| store(s, internal(s, MessageAction::Store)?, 9)),
+    ),
+    (
+        "llvm.vc.internal.lsc.prefetch{,.quad}.{ugm,bti,bss}",
+        Effect(|s| prefetch(s, internal(s, MessageAction::Prefetch)?)),
+    ),
     ("llvm.vc.internal.lsc.atomic.{ugm,slm,bti,bss}", One(|s| atomic(s, internal(s, update(s)?)?, 9, 11))),
     ("llvm.genx.lsc.fence", Effect(fence)),
 ];
@@ -78,7 +84,7 @@ impl Place {
 type Placed<'c> = (Request<'c>, Option<Place>);
 
 /// The address and the surface are the operands of these numbers.
-fn public<'c>(s: &Site<'_, 'c>, action: Action, address: usize, surface: usize) -> Result<'c, Placed<'c>> {
+fn public<'c>(s: &Site<'_, 'c>, action: MessageAction, address: usize, surface: usize) -> Result<'c, Placed<'c>> {
     let message = message(s, 6, 4)?;
     let message = if is_quad(s) { quad(s, message, 9)? } else { Message { vector: vector(s, 7)?, ..message } };
     let fields = fields(s, action, message, address, surface, cache(s, 2)?)?;
@@ -87,8 +93,8 @@ fn public<'c>(s: &Site<'_, 'c>, action: Action, address: usize, surface: usize) 
     Ok((Request { fields, is_block }, Place::of(s, 6)?))
 }
 
-fn internal<'c>(s: &Site<'_, 'c>, action: Action) -> Result<'c, Placed<'c>> {
-    let is_atomic = matches!(action, Action::Atomic(_));
+fn internal<'c>(s: &Site<'_, 'c>, action: MessageAction) -> Result<'c, Placed<'c>> {
+    let is_atomic = matches!(action, MessageAction::Atomic(_));
     let size = if is_atomic { 3 } else { 2 };
     s.choice(size - 1, "address size", 1, &[(); 3])?;
     let message = match message(s, size, 7)? {
@@ -127,7 +133,7 @@ fn vector<'c>(s: &Site<'_, 'c>, index: usize) -> Result<'c, u32> {
 
 fn fields<'c>(
     s: &Site<'_, 'c>,
-    action: Action,
+    action: MessageAction,
     message: Message,
     address: usize,
     surface: usize,
@@ -135,7 +141,7 @@ fn fields<'c>(
 ) -> Result<'c, PerLane<'c>> {
     let address = s.b.resize(CastOp::Zext, s.operand(address)?, message.space.address());
     let surface = message.space.state().map(|_| dword(s, surface)).transpose()?;
-    let (form, mask) = (Form { action, message, is_legacy: false }, s.mask(0, address.shape().lanes)?);
+    let (form, mask) = (MessageForm { action, message, is_legacy: false }, s.mask(0, address.shape().lanes)?);
     Ok(PerLane { form, address, mask, data: vec![], cache, surface })
 }
 
@@ -191,21 +197,21 @@ fn prefetch<'c>(s: &Site<'_, 'c>, (request, _): Placed<'c>) -> Result<'c> {
     Ok(())
 }
 
-fn update<'c>(s: &Site<'_, 'c>) -> Result<'c, Action> {
+fn update<'c>(s: &Site<'_, 'c>) -> Result<'c, MessageAction> {
     use AtomicOp::*;
     #[rustfmt::skip]
     const UPDATES: [AtomicOp; 19] = [
         Inc, Dec, Load, Exchange, Add, Sub, Smin, Smax, Umin, Umax, CompareExchange, Fadd, Fsub, Fmin, Fmax,
         FcompareExchange, And, Or, Xor,
     ];
-    s.choice(1, "atomic operation", 8, &UPDATES).map(Action::Atomic)
+    s.choice(1, "atomic operation", 8, &UPDATES).map(MessageAction::Atomic)
 }
 
 /// The inputs start at operand number `first`.
 fn atomic<'c>(s: &Site<'_, 'c>, (mut request, place): Placed<'c>, first: usize, old: usize) -> Result<'c, Value<'c>> {
     s.require(!request.is_block, "an atomic message cannot be transposed")?;
     s.require(place.is_none(), "an atomic message takes d16u32, d32 or d64 data")?;
-    let (Action::Atomic(update), old) = (request.fields.form.action, s.operand(old)?) else { unreachable!() };
+    let (MessageAction::Atomic(update), old) = (request.fields.form.action, s.operand(old)?) else { unreachable!() };
     request.fields.data = (0..update.inputs()).map(|index| s.operand(first + index)).collect::<Result<_>>()?;
     if atomic_loops::may_need_one(update, &request.fields) {
         return atomic_loops::portable(s, update, &request, old);

@@ -7,13 +7,13 @@ use genx_dialects::{
 
 use crate::{
     access::{
-        per_lane::{Action, Form, PerLane},
+        per_lane::{MessageAction, MessageForm, PerLane},
         request::Request,
     },
     import::site::Site,
 };
 
-pub const LOAD: Action = Action::Load { is_volatile: false };
+pub const LOAD: MessageAction = MessageAction::Load { is_volatile: false };
 
 /// `message` as a quad message for the channels in operand number `index`.
 pub fn quad<'c>(s: &Site<'_, 'c>, message: Message, index: usize) -> Result<'c, Message> {
@@ -65,7 +65,7 @@ pub fn store<'c>(s: &Site<'_, 'c>, request: Request<'c>, value: Value<'c>) -> Re
     let value = payload(s, &request, value)?;
     let Request { fields, is_block } = request;
     let send = |message, value: Value<'c>| {
-        let fields = PerLane { form: Form { message, ..fields.form }, data: vec![value], ..fields.clone() };
+        let fields = PerLane { form: MessageForm { message, ..fields.form }, data: vec![value], ..fields.clone() };
         Request { fields, is_block }.build(s.b, value.shape());
     };
     let (whole, lanes) = (fields.form.message, fields.address.shape().lanes);

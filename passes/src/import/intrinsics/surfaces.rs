@@ -13,7 +13,7 @@ use crate::{
     access::{
         address::advance,
         data::{from_payload, to_payload},
-        per_lane::{Action, Form, PerLane},
+        per_lane::{MessageAction, MessageForm, PerLane},
         request::Request,
     },
     import::{
@@ -100,8 +100,8 @@ fn summed_offsets<'c>(s: &Site<'_, 'c>, index: usize) -> Result<'c, Value<'c>> {
     Ok(s.b.add(each, s.b.splat(dword(s, index)?, each.shape().lanes)))
 }
 
-fn request<'c>(action: Action, message: Message, surface: Value<'c>, address: Value<'c>) -> Request<'c> {
-    let form = Form { action, message, is_legacy: true };
+fn request<'c>(action: MessageAction, message: Message, surface: Value<'c>, address: Value<'c>) -> Request<'c> {
+    let form = MessageForm { action, message, is_legacy: true };
     let fields = PerLane { form, address, mask: None, data: vec![], cache: None, surface: Some(surface) };
     Request { fields, is_block: false }
 }
@@ -110,7 +110,7 @@ fn request<'c>(action: Action, message: Message, surface: Value<'c>, address: Va
 /// the next is the address, in units of `scale` bytes.
 fn blocks<'c>(
     s: &Site<'_, 'c>,
-    action: Action,
+    action: MessageAction,
     index: usize,
     scale: u32,
     data: Shape,
@@ -137,12 +137,12 @@ fn load_owords<'c>(s: &Site<'_, 'c>, scale: u32) -> Result<'c, Value<'c>> {
 
 fn store_owords<'c>(s: &Site<'_, 'c>) -> Result<'c> {
     let value = s.operand(2)?;
-    let mut parts = blocks(s, Action::Store, 0, OWORD, value.shape())?.into_iter();
+    let mut parts = blocks(s, MessageAction::Store, 0, OWORD, value.shape())?.into_iter();
     parts.try_for_each(|(block, start, shape)| requests::store(s, block, s.b.slice(value, start, shape.lanes)))
 }
 
 /// From operand number `first` on: the size or the channels, a scale that the hardware lacks, the surface and the offsets.
-fn scaled<'c>(s: &Site<'_, 'c>, action: Action, first: usize, mask: Option<usize>) -> Result<'c, Request<'c>> {
+fn scaled<'c>(s: &Site<'_, 'c>, action: MessageAction, first: usize, mask: Option<usize>) -> Result<'c, Request<'c>> {
     use DataSize::*;
     let ((space, surface), address) = (surface(s, first + 2)?, summed_offsets(s, first + 3)?);
     let message = if s.name.contains("4.") {
@@ -184,7 +184,7 @@ fn gather<'c>(s: &Site<'_, 'c>, first: usize, mask: Option<usize>, old: Option<V
 }
 
 fn scatter<'c>(s: &Site<'_, 'c>) -> Result<'c> {
-    let request = scaled(s, Action::Store, 1, Some(0))?;
+    let request = scaled(s, MessageAction::Store, 1, Some(0))?;
     let value = moved(s, &request, s.operand(6)?);
     requests::store(s, request, value)
 }
@@ -197,7 +197,7 @@ fn atomic<'c>(s: &Site<'_, 'c>, address: Value<'c>, first: usize, has_old: bool)
     let size = DataSize::of_bytes(element.bytes()).filter(|_| element.bytes() > 1 && element != Element::BF16);
     let size = size.ok_or_else(|| s.error(format_args!("there is no such message for {element}")))?;
     let old = has_old.then(|| s.operand(first + inputs.len())).transpose()?;
-    let mut request = request(Action::Atomic(update), Message::new(space, size), surface, address);
+    let mut request = request(MessageAction::Atomic(update), Message::new(space, size), surface, address);
     (request.fields.mask, request.fields.data) = (s.mask(0, address.shape().lanes)?, inputs);
     fetch_moved(s, request, old)
 }

@@ -6,7 +6,7 @@ use genx_visa::Opcode;
 use super::Baler;
 use crate::{
     bales::region_of,
-    planning::pieces::{Addressing, Demand, Demands, PREDICATE_PART, Split},
+    planning::pieces::{BaleDemands, OperandDemand, PREDICATE_PART, RegionAddressing, Split},
 };
 
 #[derive(Clone, Debug)]
@@ -91,7 +91,7 @@ impl<'c> Baler<'c> {
         self.split(bale).map(|(_, split)| split.cost)
     }
 
-    fn demands(&self, bale: &Bale<'c>) -> Demands {
+    fn demands(&self, bale: &Bale<'c>) -> BaleDemands {
         let most_lanes = match bale.opcode {
             // It takes all its lanes from one word.
             Opcode::Setp => PREDICATE_PART,
@@ -102,22 +102,27 @@ impl<'c> Baler<'c> {
         };
         let demand = |(position, operand)| self.demand(operand, bale.lanes, position == 0);
         let operands = bale.operands().enumerate().filter_map(demand).collect();
-        Demands { lanes: bale.lanes, most_lanes, may_pad: bale.may_pad(), operands }
+        BaleDemands { lanes: bale.lanes, most_lanes, may_pad: bale.may_pad(), operands }
     }
 
-    fn demand(&self, operand: Operand<'c>, lanes: u32, is_written: bool) -> Option<Demand> {
+    fn demand(&self, operand: Operand<'c>, lanes: u32, is_written: bool) -> Option<OperandDemand> {
         let addressing = match operand.form {
-            Form::Guard(guard) => return Some(Demand::Guard(guard.offset)),
-            Form::Flags(flags) => return Some(Demand::Flags(flags.offset)),
-            Form::Whole(Whole { ty: ElementType::Bool }) => return Some(Demand::Flags(0)),
-            Form::Indirect(indirect) => Addressing::Indexed {
+            Form::Guard(guard) => return Some(OperandDemand::Guard(guard.offset)),
+            Form::Flags(flags) => return Some(OperandDemand::Flags(flags.offset)),
+            Form::Whole(Whole { ty: ElementType::Bool }) => return Some(OperandDemand::Flags(0)),
+            Form::Indirect(indirect) => RegionAddressing::Indexed {
                 multiple: self.alignments.multiple(operand.index?),
                 extent: operand.value?.shape().bytes(),
                 per_row: indirect.per_row,
             },
-            _ => Addressing::Direct,
+            _ => RegionAddressing::Direct,
         };
         let direct = region_of(operand.form, lanes)?;
-        Some(Demand::Region { region: direct.region(), element_bytes: direct.ty.bytes(), addressing, is_written })
+        Some(OperandDemand::Region {
+            region: direct.region(),
+            element_bytes: direct.ty.bytes(),
+            addressing,
+            is_written,
+        })
     }
 }

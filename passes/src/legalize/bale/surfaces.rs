@@ -4,7 +4,7 @@ use genx_dialects::{ElementType, Instruction, Operand, visa};
 
 use super::messages::{Payloads, pair};
 use crate::access::{
-    per_lane::{Action, PerLane},
+    per_lane::{MessageAction, PerLane},
     request::Request,
 };
 
@@ -13,9 +13,9 @@ impl<'c> Payloads<'_, 'c> {
         let PerLane { form, address, mask, data, cache, surface } = fields;
         let (message, surface) = (form.message, surface.expect("the message has a surface"));
         let (update, passthru, sent) = match form.action {
-            Action::Atomic(update) => (Some(update), None, pair(&data).to_vec()),
-            Action::Store => (None, None, vec![Some(data[0])]),
-            Action::Load { .. } | Action::Prefetch => (None, data.first().copied(), vec![None]),
+            MessageAction::Atomic(update) => (Some(update), None, pair(&data).to_vec()),
+            MessageAction::Store => (None, None, vec![Some(data[0])]),
+            MessageAction::Load { .. } | MessageAction::Prefetch => (None, data.first().copied(), vec![None]),
         };
         let lsc = visa::Lsc { message, block: is_block, update, cache }.into();
         let mut instruction = match (form.is_legacy, is_block) {

@@ -9,8 +9,8 @@ use genx_visa::Device;
 
 use super::windows::{Located, cache};
 use crate::{
-    access::{address::advance, per_lane::Action},
-    analysis::origins::{Origin, Origins, collect, used_views},
+    access::{address::advance, per_lane::MessageAction},
+    analysis::origins::{ByteOrigin, Origins, collect, used_views},
     planning::tiles::{self, Placed},
 };
 
@@ -25,7 +25,7 @@ pub fn load<'c>(b: &Builder<'c>, at: Located<'c>, loaded: Value<'c>, device: &De
     let views: Vec<_> = used_views(&[loaded]).into_iter().map(|view| (view, origins.of(view))).collect();
     let cost = |tiles: &Vec<Placed>| {
         let places = places(tiles, window, grf);
-        let of_view = |(_, bytes): &(_, std::rc::Rc<[Origin]>)| {
+        let of_view = |(_, bytes): &(_, std::rc::Rc<[ByteOrigin]>)| {
             let ours = bytes.iter().flatten().filter(|origin| origin.0 == loaded);
             moves(&ours.map(|&(_, byte)| places[byte as usize]).collect::<Vec<_>>(), |tile| {
                 tiles[tile].loaded_bytes(grf)
@@ -36,7 +36,7 @@ pub fn load<'c>(b: &Builder<'c>, at: Located<'c>, loaded: Value<'c>, device: &De
     let tiles = tiles::loads(window).into_iter().min_by_key(cost).expect("any window can be loaded");
 
     let (element, cache) =
-        (loaded.shape().element, cache(window.l1, window.l3, Action::Load { is_volatile: false }, device));
+        (loaded.shape().element, cache(window.l1, window.l3, MessageAction::Load { is_volatile: false }, device));
     let send = |&placed: &Placed| {
         let ([last_byte, last_row, last_pitch, x, y], tile) = (parameters(b, at, placed), placed.tile);
         let load = lsc::LoadTile { tile, base: at.base, last_byte, last_row, last_pitch, x, y, mask: None, cache };
@@ -65,7 +65,7 @@ pub fn store<'c>(b: &Builder<'c>, at: Located<'c>, value: Value<'c>, device: &De
             + moves(&payload(placed).into_iter().flatten().collect::<Vec<_>>(), |source| source.shape().bytes())
     };
     let tiles = tiles::stores(window).into_iter().min_by_key(|tiles| tiles.iter().map(cost_of_tile).sum::<usize>());
-    let cache = cache(window.l1, window.l3, Action::Store, device);
+    let cache = cache(window.l1, window.l3, MessageAction::Store, device);
     let send = |placed| {
         let ([last_byte, last_row, last_pitch, x, y], tile) = (parameters(b, at, placed), placed.tile);
         let value = collect(b, &payload(placed), value.shape().element);
@@ -75,7 +75,7 @@ pub fn store<'c>(b: &Builder<'c>, at: Located<'c>, value: Value<'c>, device: &De
 }
 
 pub fn prefetch<'c>(b: &Builder<'c>, at: Located<'c>, device: &Device) -> Sent<'c> {
-    let cache = cache(at.window.l1, at.window.l3, Action::Prefetch, device);
+    let cache = cache(at.window.l1, at.window.l3, MessageAction::Prefetch, device);
     let send = |placed| {
         let ([last_byte, last_row, last_pitch, x, y], tile) = (parameters(b, at, placed), placed.tile);
         b.op(lsc::PrefetchTile { tile, base: at.base, last_byte, last_row, last_pitch, x, y, mask: None, cache })

@@ -12,13 +12,13 @@ const FAR: i64 = 1 << 30;
 pub const NEAR: i128 = 1 << 29;
 
 /// A row or a column as a sum, so that what a loop adds to it in each round need not be clamped.
-pub struct Sum<'c> {
+pub struct CornerSum<'c> {
     /// The term that may not fit.
     pub wide: Option<Value<'c>>,
     narrow: Vec<Value<'c>>,
 }
 
-impl<'c> Sum<'c> {
+impl<'c> CornerSum<'c> {
     /// `may_part` says whether a term is aligned well enough to be added to a clamped number.
     pub fn of(mut rest: Value<'c>, bounds: impl Fn(Value<'c>) -> Bounds, may_part: impl Fn(Value<'c>) -> bool) -> Self {
         const MAX_TERMS: usize = 4;

@@ -11,9 +11,9 @@ use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    corners::{NEAR, Sum, magnitude},
-    rules::{self, LARGEST, Rule},
-    versions::Region,
+    corners::{CornerSum, NEAR, magnitude},
+    rules::{self, BlockRule, LARGEST},
+    versions::Guarded,
     windows::Located,
 };
 use crate::{
@@ -30,13 +30,13 @@ use crate::{
 const LONGEST_GAP: usize = 48;
 
 pub struct Guard<'c> {
-    pub region: Region<'c>,
+    pub region: Guarded<'c>,
     pub holds: Value<'c>,
     /// Those in the region that cannot be messages unless it holds, in order.
     pub windows: Vec<Op<'c>>,
 }
 
-pub struct Plan<'c> {
+pub struct GuardPlan<'c> {
     /// Each comes before those within its region.
     pub guards: Vec<Guard<'c>>,
     /// The row and the column of each window, in 32 bits.
@@ -44,7 +44,7 @@ pub struct Plan<'c> {
 }
 
 /// Also builds the tests and the corners of the `windows`, which may all be messages. Loops must have their preheaders.
-pub fn plan<'c>(function: Function<'c>, cfg: &Cfg<'c>, windows: FxHashSet<Op<'c>>, b: &Builder<'c>) -> Plan<'c> {
+pub fn plan<'c>(function: Function<'c>, cfg: &Cfg<'c>, windows: FxHashSet<Op<'c>>, b: &Builder<'c>) -> GuardPlan<'c> {
     let windows: Vec<_> = cfg.ops().into_iter().filter(|op| windows.contains(op)).collect();
     let mut planner = Planner {
         cfg,
@@ -65,13 +65,13 @@ pub fn plan<'c>(function: Function<'c>, cfg: &Cfg<'c>, windows: FxHashSet<Op<'c>
     };
     let guards = tests.into_iter().map(guard).collect();
     let corner = |op| Some((op, sums.remove(&op)?.map(|sum| sum.build(op, b))));
-    Plan { guards, corners: windows.into_iter().filter_map(corner).collect() }
+    GuardPlan { guards, corners: windows.into_iter().filter_map(corner).collect() }
 }
 
 struct Test<'c> {
-    region: Region<'c>,
+    region: Guarded<'c>,
     before: Op<'c>,
-    rules: IndexSet<Rule<'c>>,
+    rules: IndexSet<BlockRule<'c>>,
     windows: Vec<Op<'c>>,
 }
 
@@ -98,8 +98,8 @@ struct Planner<'a, 'c> {
     cfg: &'a Cfg<'c>,
     alignments: Alignments<'c>,
     /// The windows that still need a test, each with the rules that are not proven.
-    doubts: FxHashMap<Op<'c>, Vec<Rule<'c>>>,
-    sums: FxHashMap<Op<'c>, [Sum<'c>; 2]>,
+    doubts: FxHashMap<Op<'c>, Vec<BlockRule<'c>>>,
+    sums: FxHashMap<Op<'c>, [CornerSum<'c>; 2]>,
     tests: Vec<Test<'c>>,
 }
 
@@ -114,20 +114,20 @@ impl<'c> Planner<'_, 'c> {
         self.sums.insert(window, sums);
     }
 
-    fn sum(&self, at: Located<'c>, is_column: bool, bounds: impl Fn(Value<'c>) -> Bounds) -> Sum<'c> {
+    fn sum(&self, at: Located<'c>, is_column: bool, bounds: impl Fn(Value<'c>) -> Bounds) -> CornerSum<'c> {
         let may_part = |term| !is_column || self.alignments.multiple(term) * at.window.element_bytes >= 4;
         let value = if is_column { at.column } else { at.row };
-        if at.window.is_inside { Sum::fitting(value) } else { Sum::of(value, bounds, may_part) }
+        if at.window.is_inside { CornerSum::fitting(value) } else { CornerSum::of(value, bounds, may_part) }
     }
 
-    fn is_proven(&self, rule: Rule<'c>) -> bool {
+    fn is_proven(&self, rule: BlockRule<'c>) -> bool {
         let range = |value| range(value, self.cfg);
         match rule {
-            Rule::Multiple(value, of) => self.alignments.multiple(value) >= of,
-            Rule::Between(value, least, greatest) => {
+            BlockRule::Multiple(value, of) => self.alignments.multiple(value) >= of,
+            BlockRule::Between(value, least, greatest) => {
                 i128::from(least) <= range(value).0 && range(value).1 <= greatest.into()
             }
-            Rule::Ordered(x, y) => x == y || range(x).1 <= range(y).0,
+            BlockRule::Ordered(x, y) => x == y || range(x).1 <= range(y).0,
         }
     }
 
@@ -156,7 +156,7 @@ impl<'c> Planner<'_, 'c> {
             if !rules.is_empty() {
                 let entry = cfg.blocks[entry];
                 self.tests.push(Test {
-                    region: Region::Loop { entry, body },
+                    region: Guarded::Loop { entry, body },
                     before: entry.terminator(),
                     rules,
                     windows,
@@ -184,7 +184,7 @@ impl<'c> Planner<'_, 'c> {
                 }
             }
             if let Some(&last) = windows.last() {
-                stretches.push(Test { region: Region::Stretch { last }, before: first, rules, windows });
+                stretches.push(Test { region: Guarded::Stretch { last }, before: first, rules, windows });
             }
         }
         // From the end, so that splitting a block moves each op once.
@@ -192,15 +192,17 @@ impl<'c> Planner<'_, 'c> {
     }
 
     /// Rules on values that can be tested at `spot`, from which those of `window` follow. It is then no longer in doubt.
-    fn settle(&mut self, window: Op<'c>, spot: Spot<'_, 'c>) -> Option<Vec<Rule<'c>>> {
+    fn settle(&mut self, window: Op<'c>, spot: Spot<'_, 'c>) -> Option<Vec<BlockRule<'c>>> {
         let (mut pending, mut seen, mut enough) = (self.doubts[&window].clone(), FxHashSet::default(), vec![]);
         while let Some(rule) = pending.pop() {
             match rule {
                 // What a loop carries is as aligned as its first value, if each round keeps it so.
                 _ if !seen.insert(rule) || self.is_proven(rule) => {}
-                Rule::Multiple(value, _) | Rule::Between(value, ..) if spot.can_test(value) => enough.push(rule),
-                Rule::Ordered(x, y) if spot.can_test(x) && spot.can_test(y) => enough.push(rule),
-                Rule::Multiple(value, of) => pending.extend(self.factors(value, of, spot)?),
+                BlockRule::Multiple(value, _) | BlockRule::Between(value, ..) if spot.can_test(value) => {
+                    enough.push(rule)
+                }
+                BlockRule::Ordered(x, y) if spot.can_test(x) && spot.can_test(y) => enough.push(rule),
+                BlockRule::Multiple(value, of) => pending.extend(self.factors(value, of, spot)?),
                 _ => return None,
             }
         }
@@ -209,9 +211,9 @@ impl<'c> Planner<'_, 'c> {
     }
 
     /// Rules on the inputs of `value` that make it a multiple `of` this.
-    fn factors(&self, value: Value<'c>, of: u32, spot: Spot<'_, 'c>) -> Option<Vec<Rule<'c>>> {
+    fn factors(&self, value: Value<'c>, of: u32, spot: Spot<'_, 'c>) -> Option<Vec<BlockRule<'c>>> {
         use AluOp::*;
-        let each = |inputs: Vec<_>| Some(inputs.into_iter().map(|input| Rule::Multiple(input, of)).collect());
+        let each = |inputs: Vec<_>| Some(inputs.into_iter().map(|input| BlockRule::Multiple(input, of)).collect());
         let Some(op) = value.definition() else {
             return if spot.hides_inputs(value) { None } else { each(incoming(value)) };
         };
@@ -219,10 +221,10 @@ impl<'c> Planner<'_, 'c> {
             View::Alu(genx::Alu { kind: Add | Sub | Or | Smin | Smax | Umin | Umax, inputs, .. }) => each(inputs),
             View::Alu(genx::Alu { kind: Mul, mut inputs, .. }) => {
                 inputs.sort_by_key(|&input| (input.splat_bits().is_some(), !spot.can_test(input)));
-                Some(vec![Rule::Multiple(inputs[0], of.div_ceil(self.alignments.multiple(inputs[1])))])
+                Some(vec![BlockRule::Multiple(inputs[0], of.div_ceil(self.alignments.multiple(inputs[1])))])
             }
             View::Alu(genx::Alu { kind: Shl, inputs, .. }) => {
-                Some(vec![Rule::Multiple(inputs[0], of.div_ceil(1 << inputs[1].splat_bits()?.min(31)))])
+                Some(vec![BlockRule::Multiple(inputs[0], of.div_ceil(1 << inputs[1].splat_bits()?.min(31)))])
             }
             View::Cast(genx::Cast { kind: CastOp::Zext | CastOp::Sext | CastOp::Trunc, input }) => {
                 each(vec![Some(input).filter(|input| !input.shape().is_mask())?])
@@ -233,16 +235,16 @@ impl<'c> Planner<'_, 'c> {
     }
 
     /// Rules that keep the corner of `window` so small that its loop need not clamp it, if there are such.
-    fn spare_clamps(&mut self, window: Op<'c>, spot: Spot<'_, 'c>) -> Vec<Rule<'c>> {
+    fn spare_clamps(&mut self, window: Op<'c>, spot: Spot<'_, 'c>) -> Vec<BlockRule<'c>> {
         let (cfg, mut rules) = (self.cfg, vec![]);
-        let clamps_in_loop = |sum: &Sum<'c>| sum.wide.is_some_and(|wide| !(spot.is_known)(wide));
+        let clamps_in_loop = |sum: &CornerSum<'c>| sum.wide.is_some_and(|wide| !(spot.is_known)(wide));
         for is_column in [false, true] {
             let attempt = |limit: i64| {
                 let assumed = RefCell::new(vec![]);
                 let given = |value: Value<'c>| match range(value, cfg) {
                     known if magnitude(known) <= NEAR || value.splat_bits().is_some() => Some(known),
                     _ if spot.can_test(value) => {
-                        assumed.borrow_mut().push(Rule::Between(value, -limit, limit));
+                        assumed.borrow_mut().push(BlockRule::Between(value, -limit, limit));
                         Some(((-limit).into(), limit.into()))
                     }
                     known => spot.hides_inputs(value).then_some(known),

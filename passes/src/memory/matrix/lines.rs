@@ -25,7 +25,7 @@ pub fn lower<'c>(function: Function<'c>, b: &Builder<'c>) {
             let (b, last) = (b.before(op), i64::from(at.window.columns - 1));
             let starts = b.alu_by(AluOp::Add, b.alu_by(AluOp::Smax, at.width, last), -last);
             let is_inside = b.icmp(IntRelation::Ult, at.column, starts);
-            strips::replace_line(b, versions::branch(&versions::Region::Stretch { last: op }, is_inside, b)[&op], at);
+            strips::replace_line(b, versions::branch(&versions::Guarded::Stretch { last: op }, is_inside, b)[&op], at);
         }
         at_once(b.before(op), op, at);
     }

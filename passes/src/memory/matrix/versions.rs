@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::idioms::{replay, split_block};
 
-pub enum Region<'c> {
+pub enum Guarded<'c> {
     /// The header is first, and each block follows those that dominate it. One edge from `entry` leads in.
     Loop { entry: Block<'c>, body: Vec<Block<'c>> },
     /// The ops after the condition's, up to this one in the same block.
@@ -19,10 +19,10 @@ pub enum Region<'c> {
 }
 
 /// Leaves `region` for when `condition` holds, and runs a copy otherwise. Gives the copy of each op.
-pub fn branch<'c>(region: &Region<'c>, condition: Value<'c>, b: &Builder<'c>) -> FxHashMap<Op<'c>, Op<'c>> {
+pub fn branch<'c>(region: &Guarded<'c>, condition: Value<'c>, b: &Builder<'c>) -> FxHashMap<Op<'c>, Op<'c>> {
     let next = |op: Op<'c>| op.next().expect("a terminator follows");
     let (fork, blocks, arguments) = match *region {
-        Region::Loop { entry, ref body } => {
+        Guarded::Loop { entry, ref body } => {
             let (fork, mut arguments) = (b.append_block(entry.parent()), vec![]);
             b.move_block_after(fork, entry);
             b.change_terminator(entry, |terminator| {
@@ -31,7 +31,7 @@ pub fn branch<'c>(region: &Region<'c>, condition: Value<'c>, b: &Builder<'c>) ->
             });
             (fork, body.clone(), arguments)
         }
-        Region::Stretch { last } => {
+        Guarded::Stretch { last } => {
             let (fork, rest) = (last.block(), split_block(next(last), b));
             b.at_end(fork).op(Terminator::Jump(Edge { target: rest, arguments: vec![] }));
             (fork, vec![split_block(next(condition.definition().expect("a test")), b)], vec![])

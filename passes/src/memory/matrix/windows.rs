@@ -10,11 +10,11 @@ use rustc_hash::FxHashMap;
 
 use super::{
     blocks,
-    guards::{self, Guard, Plan},
+    guards::{self, Guard, GuardPlan},
     lines, rows, rules, strips, versions,
 };
 use crate::{
-    access::per_lane::Action,
+    access::per_lane::MessageAction,
     analysis::{alignment::Alignments, cfg::Cfg},
     memory::check::cache_fault,
     optimize::hoist::add_preheaders,
@@ -63,7 +63,7 @@ impl<'c> Blocks<'c> {
 
 pub fn run(context: &mut PassContext, device: &'static Device) -> Option<()> {
     pass::each_function_with(context, PATTERNS, |function, b, set| {
-        let Plan { guards, corners } = plan(function, b, device);
+        let GuardPlan { guards, corners } = plan(function, b, device);
         let mut blocks = Blocks { device, corners, sent: FxHashMap::default() };
         set.apply_to_each(function.ops(), |rule, op| rule(op, b, &mut blocks))?;
         guards.into_iter().for_each(|guard| test_at_run_time(guard, &blocks, b));
@@ -73,7 +73,7 @@ pub fn run(context: &mut PassContext, device: &'static Device) -> Option<()> {
 }
 
 /// Judges all windows at once, since lowering one makes values that the analyses don't know.
-fn plan<'c>(function: Function<'c>, b: &Builder<'c>, device: &Device) -> Plan<'c> {
+fn plan<'c>(function: Function<'c>, b: &Builder<'c>, device: &Device) -> GuardPlan<'c> {
     lines::lower(function, b);
     add_preheaders(&Cfg::of(function), b);
     let cfg = Cfg::of(function);
@@ -105,7 +105,7 @@ fn prefetch<'c>(op: Op<'c>, _: genx::PrefetchWindow, b: &Builder<'c>, blocks: &m
 fn prefetch_lines<'c>(_: Op, prefetch: genx::Prefetch<'c>, b: &Builder<'c>, blocks: &mut Blocks) -> Option<()> {
     let genx::Prefetch { l1, l3, address } = Some(prefetch).filter(|_| !features::needs_legacy(blocks.device))?;
     let (message, cache) =
-        (Message::new(Space::Global, DataSize::D8u32), cache(l1, l3, Action::Prefetch, blocks.device));
+        (Message::new(Space::Global, DataSize::D8u32), cache(l1, l3, MessageAction::Prefetch, blocks.device));
     b.op(lsc::Prefetch { message, address, mask: None, cache, block: false });
     Some(())
 }
@@ -133,8 +133,8 @@ impl<'c> Located<'c> {
 }
 
 /// The hints, if the device allows them together. A prefetch that asks for no cache would do nothing.
-pub fn cache(l1: CachePolicy, l3: CachePolicy, action: Action, device: &Device) -> Option<Cache> {
+pub fn cache(l1: CachePolicy, l3: CachePolicy, action: MessageAction, device: &Device) -> Option<Cache> {
     let is_given = (l1, l3) != (CachePolicy::Default, CachePolicy::Default);
     let asked = Some(Cache { l1, l3 }).filter(|&cache| is_given && cache_fault(cache, action, device).is_none());
-    asked.or((action == Action::Prefetch).then_some(Cache { l1: CachePolicy::Cached, l3: CachePolicy::Cached }))
+    asked.or((action == MessageAction::Prefetch).then_some(Cache { l1: CachePolicy::Cached, l3: CachePolicy::Cached }))
 }

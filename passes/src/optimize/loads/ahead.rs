@@ -22,7 +22,7 @@ const MIN_OTHER_OPS: usize = 5;
 /// What the values of the loop are in some round.
 type Round<'c> = FxHashMap<Value<'c>, Value<'c>>;
 
-pub struct Plan<'c> {
+pub struct LoopPlan<'c> {
     body: Block<'c>,
     /// The only other block that leads there.
     before: Block<'c>,
@@ -42,7 +42,7 @@ struct Counters<'c> {
     stepping: IndexSet<Op<'c>>,
 }
 
-pub fn plan<'c>(body: Block<'c>, reads: &Reads<'c>) -> Option<Plan<'c>> {
+pub fn plan<'c>(body: Block<'c>, reads: &Reads<'c>) -> Option<LoopPlan<'c>> {
     let others =
         body.successors().contains(&body).then(|| body.predecessors())?.into_iter().filter(|&from| from != body);
     let [before] = <[_; 1]>::try_from(Vec::from_iter(others)).ok()?;
@@ -61,7 +61,7 @@ pub fn plan<'c>(body: Block<'c>, reads: &Reads<'c>) -> Option<Plan<'c>> {
     let is_other = |op: &&Op<'c>| !addressing.contains(*op) && !counters.stepping.contains(*op) && !loads.contains(op);
     let is_worthwhile =
         operands.is_empty() || !dependent.is_empty() || ops.iter().filter(is_other).count() >= MIN_OTHER_OPS;
-    is_worthwhile.then_some(Plan { body, before, loads, operands, addressing, counters })
+    is_worthwhile.then_some(LoopPlan { body, before, loads, operands, addressing, counters })
 }
 
 impl<'c> Counters<'c> {
@@ -96,7 +96,7 @@ impl<'c> Counters<'c> {
     }
 }
 
-impl<'c> Plan<'c> {
+impl<'c> LoopPlan<'c> {
     /// The registers that hold the next round's data and addresses.
     pub fn bytes(&self) -> u64 {
         let values = self.loads.iter().map(|load| load.result()).chain(self.operands.iter().copied());

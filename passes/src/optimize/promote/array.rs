@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// An array whose address is used only to load from it and store to it.
-pub struct Array<'c> {
+pub struct PrivateArray<'c> {
     pub alloca: Op<'c>,
     pub bytes: u32,
     /// The vector that stands for it: a whole number of every element that is accessed.
@@ -23,7 +23,7 @@ pub struct Array<'c> {
     pub accesses: Vec<Op<'c>>,
 }
 
-impl<'c> Array<'c> {
+impl<'c> PrivateArray<'c> {
     /// Fails with the reason why the array must stay in memory.
     pub fn trace(op: Op<'c>, alloca: &genx::Alloca) -> Result<Self, String> {
         let mut addresses = vec![op.result()];

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use genx_dialects::ir::Op;
 
-use super::array::Array;
+use super::array::PrivateArray;
 use crate::{
     access::transfer::Transfer,
     analysis::{
@@ -55,7 +55,7 @@ struct Event {
 }
 
 impl Lifetime {
-    pub fn of<'c>(array: &Array<'c>, cfg: &Cfg<'c>, liveness: &Liveness<'c>, stretches: &Stretches) -> Self {
+    pub fn of<'c>(array: &PrivateArray<'c>, cfg: &Cfg<'c>, liveness: &Liveness<'c>, stretches: &Stretches) -> Self {
         let blocks = stretches.around(array.accesses.iter().filter_map(|op| cfg.number(op.block())));
         let mut events = vec![vec![]; blocks.len()];
         for &op in array.accesses.iter().chain([&array.alloca]) {
@@ -99,7 +99,7 @@ impl Lifetime {
     }
 }
 
-fn event(op: Op, array: &Array, point: Point) -> Event {
+fn event(op: Op, array: &PrivateArray, point: Point) -> Event {
     let (fills, needs) = match Transfer::of(op) {
         None => (Some(false), Some(false)),
         Some(Transfer { is_store: false, .. }) => (None, Some(true)),

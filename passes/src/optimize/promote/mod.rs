@@ -15,7 +15,7 @@ use genx_dialects::{
 };
 
 use self::{
-    array::Array,
+    array::PrivateArray,
     lifetime::{Lifetime, Stretches},
     rename::Renamer,
 };
@@ -45,7 +45,7 @@ fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'
     let mut candidates = vec![];
     for op in cfg.ops() {
         let Some(alloca) = op.get::<genx::Alloca>() else { continue };
-        match Array::trace(op, &alloca) {
+        match PrivateArray::trace(op, &alloca) {
             Ok(array) => candidates.push(array),
             Err(reason) => op.location().remark(remark_on(op, alloca.bytes, Err(reason))),
         }
@@ -77,15 +77,15 @@ fn remark_on(array: Op, bytes: u32, outcome: std::result::Result<(), String>) ->
 
 /// Takes the arrays that fit, those with the most use per byte first.
 fn choose<'c>(
-    mut arrays: Vec<Array<'c>>,
+    mut arrays: Vec<PrivateArray<'c>>,
     cfg: &Cfg<'c>,
     liveness: &Liveness<'c>,
     target: &Target,
-) -> Vec<(Array<'c>, Lifetime)> {
+) -> Vec<(PrivateArray<'c>, Lifetime)> {
     let mut pressure = Pressure::of(cfg, liveness);
     let stretches = Stretches::of(cfg);
     arrays.sort_by_cached_key(|array| Reverse((array.weight(cfg) << 16) / u64::from(array.shape.bytes())));
-    let consider = |array: Array<'c>| {
+    let consider = |array: PrivateArray<'c>| {
         let (lifetime, bytes) = (Lifetime::of(&array, cfg, liveness, &stretches), array.shape.bytes());
         let addresses = array.addresses.iter().map(|&address| (address, i64::from(register_bytes(address))));
         let mut changes: Vec<_> = addresses

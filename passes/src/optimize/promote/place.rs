@@ -17,7 +17,7 @@ pub const BASE: i64 = 1 << 20;
 /// How many ops of an address are redone in 32 bits.
 const NARROWING_DEPTH: u32 = 8;
 
-pub struct Place<'c> {
+pub struct ArrayAccess<'c> {
     transfer: Transfer<'c>,
     /// The region counts in these: the access's elements, or parts of them if it may be misaligned.
     unit: Element,
@@ -25,7 +25,7 @@ pub struct Place<'c> {
     index: Option<Value<'c>>,
 }
 
-impl<'c> Place<'c> {
+impl<'c> ArrayAccess<'c> {
     pub fn of(transfer: Transfer<'c>, vector: Shape, alignments: &Alignments<'c>, b: &Builder<'c>) -> Self {
         let element = data::stored_element(transfer.shape.element);
         let unit = data::grain(element, [alignments.multiple(transfer.address).max(transfer.access.align)]);

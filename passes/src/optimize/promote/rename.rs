@@ -6,7 +6,7 @@ use genx_dialects::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{array::Array, faults, lifetime::Lifetime, place::Place};
+use super::{array::PrivateArray, faults, lifetime::Lifetime, place::ArrayAccess};
 use crate::{
     access::transfer::Transfer,
     analysis::{alignment::Alignments, cfg::Cfg},
@@ -26,7 +26,7 @@ impl<'a, 'c> Renamer<'a, 'c> {
         Self { cfg, alignments, unreachable, places: function.ops().into_iter().zip(0..).collect() }
     }
 
-    pub fn run(&self, array: &Array<'c>, lifetime: &Lifetime, b: &Builder<'c>) {
+    pub fn run(&self, array: &PrivateArray<'c>, lifetime: &Lifetime, b: &Builder<'c>) {
         let (cfg, joins) = (self.cfg, joins(lifetime, self.cfg));
         let mut ops = self.ops_by_block(array);
         let takes_vector = |target: Block<'c>| cfg.number(target).is_some_and(|number| joins.contains(&number));
@@ -49,7 +49,7 @@ impl<'a, 'c> Renamer<'a, 'c> {
                     continue;
                 };
                 let transfer = faults::mark(transfer, array.bytes, self.alignments, b.before(op));
-                let place = Place::of(transfer, array.shape, self.alignments, b);
+                let place = ArrayAccess::of(transfer, array.shape, self.alignments, b);
                 if transfer.is_store {
                     vector = Some(place.store(or_undef(vector), b));
                     b.erase(op);
@@ -68,7 +68,7 @@ impl<'a, 'c> Renamer<'a, 'c> {
     }
 
     /// The array's `alloca` and accesses, in order.
-    fn ops_by_block(&self, array: &Array<'c>) -> FxHashMap<Block<'c>, Vec<Op<'c>>> {
+    fn ops_by_block(&self, array: &PrivateArray<'c>) -> FxHashMap<Block<'c>, Vec<Op<'c>>> {
         let mut ops = [&[array.alloca], &array.accesses[..]].concat();
         ops.sort_by_key(|op| self.places[op]);
         ops.dedup();
@@ -78,7 +78,12 @@ impl<'a, 'c> Renamer<'a, 'c> {
     }
 
     /// Every block that may need a change, after its dominators.
-    fn blocks_to_visit(&self, array: &Array<'c>, lifetime: &Lifetime, joins: &FxHashSet<usize>) -> Vec<Block<'c>> {
+    fn blocks_to_visit(
+        &self,
+        array: &PrivateArray<'c>,
+        lifetime: &Lifetime,
+        joins: &FxHashSet<usize>,
+    ) -> Vec<Block<'c>> {
         let entries = joins.iter().flat_map(|&join| self.cfg.predecessors[join].iter().copied());
         let mut numbers: Vec<_> =
             lifetime.blocks.clone().chain(entries).chain(self.cfg.number(array.alloca.block())).collect();

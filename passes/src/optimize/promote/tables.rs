@@ -5,7 +5,7 @@ use genx_dialects::{
     ir::{Builder, Op},
 };
 
-use super::array::Array;
+use super::array::PrivateArray;
 use crate::{Target, analysis::cfg::Cfg};
 
 /// A candidate for each address of a table that could fit, and its store. The caller erases the store of one that stays.
@@ -14,7 +14,7 @@ pub fn candidates<'c>(
     cfg: &Cfg<'c>,
     b: &Builder<'c>,
     target: &Target,
-) -> Vec<(Array<'c>, Op<'c>)> {
+) -> Vec<(PrivateArray<'c>, Op<'c>)> {
     let members = function.0.block().ops();
     let table = |op: Op<'c>| {
         let name = op.get::<genx::AddressOf>()?.name;
@@ -23,7 +23,7 @@ pub fn candidates<'c>(
         if global.kind != GlobalKind::Constant || !global.places.is_empty() || !fits {
             return None;
         }
-        let mut array = Array::trace(op, &genx::Alloca { bytes: global.bytes, align: global.align }).ok()?;
+        let mut array = PrivateArray::trace(op, &genx::Alloca { bytes: global.bytes, align: global.align }).ok()?;
         let byte = |lane| global.data.get(lane as usize).map_or(0, |&byte| byte.into());
         let contents = Literal::from_fn(Element::I8.vector(array.shape.bytes()), byte).bitcast(array.shape);
         let (access, value) =
