@@ -264,13 +264,69 @@ impl<'c> Builder<'c> {
 
     /// Makes `function` a public kernel, with a parameter for each argument.
     pub fn make_kernel(&self, function: Function<'c>, parameters: &[Parameter]) {
-        let describe =
-            |parameter: &Parameter| self.ir().dictionary(&[(Function::PARAMETER, parameter.to_attr(self.ir()))]);
         self.set_attribute(function.0, "sym_visibility", "public".to_owned());
         self.set_attribute(function.0, Function::KERNEL, ());
+        self.set_parameters(function, parameters);
+    }
+
+    pub fn set_parameters(&self, function: Function<'c>, parameters: &[Parameter]) {
+        let describe =
+            |parameter: &Parameter| self.ir().dictionary(&[(Function::PARAMETER, parameter.to_attr(self.ir()))]);
         if !parameters.is_empty() {
             self.set_attribute(function.0, "arg_attrs", parameters.iter().map(describe).collect::<Vec<_>>());
         }
+    }
+
+    /// Gives `function` the type that the arguments of its entry and these `results` make.
+    pub fn update_signature(&self, function: Function<'c>, results: &[Shape]) {
+        let inputs: Vec<_> = function.entry().arguments().into_iter().map(Value::shape).collect();
+        self.set_attribute(function.0, "function_type", self.ir().function_type(&inputs, results));
+    }
+
+    /// Says that `function` needs at least so much of `resource`, an attribute such as [`Function::SLM_BYTES`].
+    pub fn reserve(&self, function: Function<'c>, resource: &str, amount: u32) {
+        if amount > function.0.attribute(resource).unwrap_or(0) {
+            self.set_attribute(function.0, resource, amount);
+        }
+    }
+
+    /// Gives `function` the SLM and the barriers that `callee` uses.
+    pub fn reserve_as(&self, function: Function<'c>, callee: Function<'c>) {
+        for resource in [Function::SLM_BYTES, Function::NAMED_BARRIERS] {
+            self.reserve(function, resource, callee.0.attribute(resource).unwrap_or(0));
+        }
+    }
+
+    pub fn block_after(&self, previous: Block<'c>) -> Block<'c> {
+        let block = self.append_block(previous.parent());
+        self.move_block_after(block, previous);
+        block
+    }
+
+    /// Empty blocks that follow the current one, in order.
+    pub fn new_blocks<const N: usize>(&self) -> [Block<'c>; N] {
+        let mut last = self.block();
+        std::array::from_fn(|_| {
+            last = self.block_after(last);
+            last
+        })
+    }
+
+    /// Ends the current block with a loop, and goes on after it. `step` gives the next state, and whether to go round
+    /// again; the last state is returned.
+    pub fn repeat<const N: usize>(
+        &self,
+        initial: [Value<'c>; N],
+        step: impl FnOnce([Value<'c>; N]) -> ([Value<'c>; N], Value<'c>),
+    ) -> [Value<'c>; N] {
+        let [body, exit] = self.new_blocks();
+        self.op(Terminator::Jump(Edge { target: body, arguments: initial.to_vec() }));
+        self.at_end(body);
+        let (next, again) = step(initial.map(|value| self.add_argument(body, value.shape())));
+        let edges = [Edge { target: body, arguments: next.to_vec() }, Edge { target: exit, arguments: vec![] }];
+        self.op(Terminator::Branch(again, edges));
+        self.at_end(exit);
+        next
     }
 
     pub fn call(&self, callee: &str, arguments: &[Value<'c>], results: &[Shape]) -> Vec<Value<'c>> {
@@ -280,9 +336,13 @@ impl<'c> Builder<'c> {
     }
 
     /// Builds an op with any number of results.
-    pub fn values(&self, spec: impl Spec<'c>, shapes: &[Shape]) -> Vec<Value<'c>> {
+    pub fn op_with(&self, spec: impl Spec<'c>, shapes: &[Shape]) -> Op<'c> {
         let types: Vec<_> = shapes.iter().map(|&shape| self.ir().ty(shape)).collect();
-        self.create(spec.state(self.ir()), &types).results()
+        self.create(spec.state(self.ir()), &types)
+    }
+
+    pub fn values(&self, spec: impl Spec<'c>, shapes: &[Shape]) -> Vec<Value<'c>> {
+        self.op_with(spec, shapes).results()
     }
 
     /// Builds an op before `op` with the same results, and erases `op`.

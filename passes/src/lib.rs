@@ -14,6 +14,7 @@ mod import;
 mod legalize;
 mod marks;
 mod memory;
+mod normalize;
 mod optimize;
 mod pass;
 mod planning;
@@ -41,5 +42,9 @@ static PIPELINE: Pass = Pass {
 /// All our passes, each once.
 pub fn passes() -> impl Iterator<Item = &'static Pass> {
     let mut seen = std::collections::HashSet::from([pass::CSE.name]);
-    [&PIPELINE].into_iter().chain(STAGES.into_iter().flatten()).filter(move |pass| seen.insert(pass.name))
+    [&PIPELINE]
+        .into_iter()
+        .chain(STAGES.into_iter().flatten())
+        .chain(import::TRANSLATION)
+        .filter(move |pass| seen.insert(pass.name))
 }

@@ -116,9 +116,15 @@ pub fn postcondition<F: Into<Refusal>>(context: &mut PassContext, fault: impl Fn
     })
 }
 
+pub fn is_ours(op: Op) -> bool {
+    op.name().starts_with("genx.") || op.name().starts_with("lsc.")
+}
+
 /// Whether `op` may be in a function between stage 1 and baling.
 pub fn is_imported(op: Op) -> bool {
-    op.name().starts_with("genx.") || op.name().starts_with("lsc.") || op.get::<Terminator>().is_some()
+    let within_stage = ["simd_if", "simd_loop", "diverge", "active_lanes", "unmask", "trap", "implicit"];
+    let is_left = op.name().strip_prefix("genx.").is_some_and(|name| within_stage.contains(&name));
+    is_ours(op) && !is_left || op.get::<Terminator>().is_some()
 }
 
 /// The precondition of a pass that must see every access, which other dialects' ops would hide.

@@ -120,6 +120,11 @@ impl<'c> Builder<'c> {
         self
     }
 
+    /// The block that new ops go into.
+    pub fn block(&self) -> Block<'c> {
+        Block::wrap(unsafe { mlirRewriterBaseGetInsertionBlock(self.raw) })
+    }
+
     /// Builds an op with one result.
     pub fn value(&self, spec: impl Spec<'c>, shape: Shape) -> Value<'c> {
         self.create(spec.state(self.ir()), &[self.ir().ty(shape)]).result()

@@ -1,43 +1,37 @@
 //! Stage 1: from upstream MLIR or the LLVM dialect to kernels of `genx` and `lsc` ops.
 //!
-//! Each kernel is translated into a new function, with most callees in place of their calls. [`walk`] follows the control
-//! flow, and [`rules`] has a row for every other op and intrinsic.
+//! This half translates each function op for op, and [`normalize`](crate::normalize) does the rest. Each module uses
+//! only those before it:
+//!
+//! | Modules | Hold |
+//! |---|---|
+//! | [`types`] | the values that stand for each source type |
+//! | [`core`] | the walk through a function, the table of rules, and the module's symbols |
+//! | [`common`] | the ops that several languages have |
+//! | [`llvm`], [`libc`], [`vc`], [`spirv`] | LLVM IR, and the functions and intrinsics that it calls |
+//! | [`mlir`], [`xegpu`], [`simd`] | upstream's dialects, and our own structured ops |
+//! | [`calls`], [`kernels`], [`translate`], [`catalog`] | what joins the languages |
 
-mod arithmetic;
-mod assumptions;
-mod atomics;
 mod calls;
 mod catalog;
-mod composite;
-mod divergence;
-mod floats;
-mod globals;
-mod indices;
-mod integers;
-mod intrinsics;
-mod kernel;
-mod lanes;
-mod library;
+mod common;
+mod core;
+mod kernels;
+mod libc;
 mod llvm;
 mod mlir;
-mod printf;
-mod program;
-mod reach;
-mod reductions;
-mod rules;
-mod site;
-mod structured;
-mod switch;
-mod traps;
+mod simd;
+mod spirv;
+mod translate;
 mod types;
-mod walk;
+mod vc;
 mod xegpu;
 
-use genx_dialects::ir::{Op, Pass, PassContext};
+use genx_dialects::ir::{Pass, PassContext};
 
-pub use self::{catalog::intrinsics_page, indices::lower_indices};
+pub use self::{catalog::intrinsics_page, mlir::indices::lower_indices};
 use crate::{
-    Conventions,
+    Conventions, normalize,
     pass::{self, is_imported},
 };
 
@@ -52,7 +46,7 @@ pub const PASSES: &[Pass] = &[
         name: "genx-drop-host",
         summary: "Remove the host code around GPU modules",
         options: &[],
-        run: |context| context.edit(program::drop_host),
+        run: |context| context.edit(mlir::drop_host),
     },
     Pass {
         name: "genx-distribute-workgroups",
@@ -64,7 +58,7 @@ pub const PASSES: &[Pass] = &[
         name: "genx-flatten-control",
         summary: "Turn the affine and scf dialects into branches",
         options: &[],
-        run: structured::flatten,
+        run: mlir::structured::flatten,
     },
     Pass {
         name: "genx-expand-complex",
@@ -76,18 +70,9 @@ pub const PASSES: &[Pass] = &[
         name: "genx-translate-kernels",
         summary: "Replace a module that has no structured control flow with its kernels in the genx dialect",
         options: Conventions::OPTIONS,
-        run: |context| {
-            let conventions = Conventions::of(context)?;
-            context.edit(|module, b| kernel::translate_all(module, b, conventions))?;
-            context.verify()
-        },
+        run: |context| pass::sequence(context, TRANSLATION),
     },
-    Pass {
-        name: "genx-check-lane-ids",
-        summary: "Refuse a subgroup's kernel in which a lane's own id has an effect",
-        options: &[],
-        run: |context| context.edit(xegpu::lane_ids::check),
-    },
+    normalize::lane_ids::PASS,
     Pass {
         name: "genx-check-imported",
         summary: "Check that only kernels of genx and lsc ops are left",
@@ -96,9 +81,15 @@ pub const PASSES: &[Pass] = &[
     },
 ];
 
-fn is_ours(op: Op) -> bool {
-    op.name().starts_with("genx.") || op.name().starts_with("lsc.")
-}
+/// The steps of `genx-translate-kernels`.
+pub const TRANSLATION: &[Pass] = &[
+    translate::PASS,
+    normalize::inline::PASS,
+    normalize::implicit::PASS,
+    normalize::assumptions::PASS,
+    normalize::linearize::PASS,
+    normalize::traps::PASS,
+];
 
 fn check(context: &mut PassContext) -> Option<()> {
     context.edit(|module, _| {

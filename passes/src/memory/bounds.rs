@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use crate::{
     analysis::calls::CallGraph,
     idioms::{incoming, parameter_for},
-    marks::{edit_marks, marked, marks_of},
+    marks::{edit_marks, marks_of},
 };
 
 /// An address that may be in more arrays than this is not followed.
@@ -95,23 +95,6 @@ pub fn marked_bytes(op: Op) -> Option<Range<i64>> {
 
 fn bytes_of(mark: &Mark) -> Option<Range<i64>> {
     if let &Mark::Part { start, end } = mark { Some(start..end) } else { None }
-}
-
-/// The address of a view that has a constant place and size in a whole `array`, for [`mark_views`] to find.
-pub fn view<'c>(b: &Builder<'c>, array: Value<'c>, shift: u64, bytes: u64) -> Option<Value<'c>> {
-    let small = |number: u64| i32::try_from(number).ok().map(i64::from);
-    let (start, end) = (small(shift)?, small(shift.checked_add(bytes)?)?);
-    Some(marked(b, [Mark::Part { start, end }], || b.alu_by(AluOp::Add, array, start)))
-}
-
-/// Hands the bounds of each [`view`] to its accesses, before its address is folded away.
-pub fn mark_views<'c>(function: Function<'c>, b: &Builder<'c>) {
-    let view = |op: Op<'c>| {
-        let bytes = op.get::<genx::Alu>().and_then(|_| marked_bytes(op))?;
-        edit_marks(b, op, Vec::clear);
-        Some((op.result(), Place::Part(bytes)))
-    };
-    mark_accesses(&function.ops().into_iter().filter_map(view).collect::<Vec<_>>(), &Calls::default(), b);
 }
 
 fn is_accessed(Use { user, index }: Use) -> bool {

@@ -7,6 +7,7 @@ pub mod convention;
 pub mod dpas;
 pub mod features;
 pub mod footprints;
+pub mod graph;
 pub mod jump_table;
 pub mod overlap;
 pub mod padding;

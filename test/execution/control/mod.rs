@@ -2,6 +2,7 @@
 
 mod calls;
 mod divergence;
+mod inlining;
 mod modes;
 mod random;
 mod switches;

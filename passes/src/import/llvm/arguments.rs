@@ -1,5 +1,6 @@
 //! The attributes of LLVM functions and their arguments.
 
+use genx_diagnostics::{Checked, Refusal};
 use genx_dialects::{
     Access, CachePolicy, Element, Owned, OwnedKind, Parameter, ParameterRole, Space, genx,
     ir::{Op, Result, Type, Value},
@@ -10,11 +11,12 @@ use super::{
     pointers::pointee,
 };
 use crate::import::{
-    atomics::Place,
-    kernel::Kernel,
-    program::{argument_attribute, function_text, pointer_access},
-    site::Site,
-    types::{Checked, llvm_space},
+    common::{
+        atomics::Place,
+        launch::{Signature, allocate},
+    },
+    core::{Site, argument_attribute, function_text, pointer_access},
+    types::llvm_space,
 };
 
 /// One of the string attributes that the LLVM IR reader keeps.
@@ -25,56 +27,58 @@ pub fn argument_text(function: Op, index: usize, key: &str) -> Option<String> {
 pub fn reserved_slm(function: Op) -> Checked<u32> {
     let Some(text) = function_text(function, "VCSLMSize") else { return Ok(0) };
     let bytes = text.parse::<i32>().ok().and_then(|bytes| bytes.try_into().ok());
-    bytes.ok_or_else(|| format!("\"VCSLMSize\" must be a number of bytes, not `{text}`"))
+    Ok(bytes.ok_or_else(|| format!("\"VCSLMSize\" must be a number of bytes, not `{text}`"))?)
 }
 
 pub fn named_barriers(function: Op) -> Checked<u32> {
     let Some(text) = function_text(function, "VCNamedBarrierCount") else { return Ok(0) };
-    text.parse().map_err(|_| format!("\"VCNamedBarrierCount\" must be a number, not `{text}`"))
+    Ok(text.parse().map_err(|_| format!("\"VCNamedBarrierCount\" must be a number, not `{text}`"))?)
 }
 
-pub fn receive_pointer<'c>(kernel: &Kernel<'_, 'c>, function: Op<'c>, index: usize, space: u32) -> Checked<Value<'c>> {
+pub fn receive_pointer<'c>(signature: &mut Signature<'_, 'c>, index: usize, space: u32) -> Checked<Value<'c>> {
+    let function = signature.s.op;
     // The host has no private memory to point to.
     let space = Some(llvm_space(space)?).filter(|&space| space != Space::Private).unwrap_or(Space::Global);
     let align = argument_attribute(function, index, "llvm.align").and_then(|align| align.get()).unwrap_or(1);
     if let Some(ty) = argument_attribute(function, index, "llvm.byval").and_then(|ty| ty.get()) {
-        return receive_copy(kernel, ty, space, align);
+        return receive_copy(signature, ty, space, align);
     }
     let shape = space.address().scalar();
     let access = pointer_access(function, index);
-    let address = kernel.add_parameter(shape, Parameter { role: ParameterRole::Pointer, space, align, access })?;
+    let address = signature.add(shape, Parameter { role: ParameterRole::Pointer, space, align, access })?;
     let Some(text) = argument_text(function, index, "genx.owned") else { return Ok(address) };
     let owned = parse_owned(&text).ok_or_else(|| {
         format!("cannot read \"genx.owned\"=\"{text}\": expected `bytes=N`, and perhaps `kind`, `align`, `l1` and `l3`")
     })?;
-    Ok(kernel.b.value(genx::Own { address, owned }, shape))
+    Ok(signature.s.b.value(genx::Own { address, owned }, shape))
 }
 
 /// The host passes the bytes of a struct or an array, laid out as in memory.
-pub fn receive_aggregate<'c>(kernel: &Kernel<'_, 'c>, function: Op<'c>, ty: Type<'c>) -> Checked<Vec<Value<'c>>> {
-    let bytes = receive_bytes(kernel, ty)?;
-    let values = Default::default();
-    unpack(&Site::new(kernel, function, &values), ty, bytes).map_err(|_| format!("{ty} cannot be passed"))
+pub fn receive_aggregate<'c>(signature: &mut Signature<'_, 'c>, ty: Type<'c>) -> Checked<Vec<Value<'c>>> {
+    let bytes = receive_bytes(signature, ty)?;
+    unpack(signature.s, ty, bytes).map_err(|_| Refusal::unsupported(format_args!("{ty} cannot be passed")))
 }
 
-fn receive_bytes<'c>(kernel: &Kernel<'_, 'c>, ty: Type<'c>) -> Checked<Value<'c>> {
+fn receive_bytes<'c>(signature: &mut Signature<'_, 'c>, ty: Type<'c>) -> Checked<Value<'c>> {
     const MAX_BYTES: u64 = 2048;
-    match kernel.program.layout(ty)?.stride {
-        bytes if bytes > MAX_BYTES => Err(format!("an argument has at most {MAX_BYTES} bytes, not {bytes}").into()),
-        bytes => kernel.add_parameter(Element::I8.vector(bytes.max(1) as u32), Parameter::VALUE),
+    match signature.s.translator.source.layout(ty)?.stride {
+        bytes if bytes > MAX_BYTES => {
+            Err(Refusal::limit(format_args!("an argument has at most {MAX_BYTES} bytes, not {bytes}")))
+        }
+        bytes => signature.add(Element::I8.vector(bytes.max(1) as u32), Parameter::VALUE),
     }
 }
 
 /// The host passes the bytes of a `byval` argument, and the kernel gets the address of its own copy.
-fn receive_copy<'c>(kernel: &Kernel<'_, 'c>, ty: Type<'c>, space: Space, align: u32) -> Checked<Value<'c>> {
+fn receive_copy<'c>(signature: &mut Signature<'_, 'c>, ty: Type<'c>, space: Space, align: u32) -> Checked<Value<'c>> {
     if space == Space::Slm {
-        return Err("`byval` is not supported in shared local memory".into());
+        return Err(Refusal::unsupported("`byval` is not supported in shared local memory"));
     }
-    let (layout, value) = (kernel.program.layout(ty)?, receive_bytes(kernel, ty)?);
+    let (layout, value) = (signature.s.translator.source.layout(ty)?, receive_bytes(signature, ty)?);
     let align = align.max(layout.align as u32);
-    let address = kernel.allocate(None, layout.stride, align.into())?;
+    let address = allocate(signature.s.b, None, layout.stride, align.into())?;
     let access = Access { space: Space::Private, align, is_volatile: false };
-    kernel.b.op(genx::Store { access, address, value, mask: None });
+    signature.s.b.op(genx::Store { access, address, value, mask: None });
     Ok(address)
 }
 
@@ -102,10 +106,10 @@ pub fn pass_argument<'c>(s: &Site<'_, 'c>, callee: Op<'c>, number: usize, index:
     let Some(ty) = attribute("llvm.byval").and_then(|ty| ty.get::<Type>()) else {
         return Ok(s.parts_of(s.source(index)?).to_vec());
     };
-    let (layout, original) = (s.check(s.kernel.program.layout(ty))?, pointee(s, index)?);
-    s.require(original.space != Space::Slm, "`byval` is not supported in shared local memory")?;
+    let (layout, original) = (s.layout(ty)?, pointee(s, index)?);
+    s.support(original.space != Space::Slm, "`byval` is not supported in shared local memory")?;
     let align = attribute("llvm.align").and_then(|align| align.get::<u32>());
-    let address = s.check(s.kernel.allocate(None, layout.stride, layout.align.max(align.unwrap_or(1).into())))?;
+    let address = s.check(allocate(s.b, None, layout.stride, layout.align.max(align.unwrap_or(1).into())))?;
     let align = align.unwrap_or(1);
     copy(s, (Place { space: Space::Private, address }, align), (original, align), layout.bytes)?;
     Ok(vec![address])

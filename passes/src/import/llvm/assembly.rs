@@ -7,10 +7,7 @@ use genx_dialects::{
     ir::{Result, Spec, Value},
 };
 
-use crate::import::{
-    rules::{Row, Rule::*},
-    site::Site,
-};
+use crate::import::core::{Row, Rule::*, Site};
 
 pub const ROWS: &[Row] = &[("llvm.inline_asm", Many(assembly))];
 

@@ -7,9 +7,8 @@ use genx_dialects::{
 };
 
 use crate::import::{
-    floats::math,
-    rules::{Row, Rule::*},
-    site::Site,
+    common::floats::{format_of, math},
+    core::{Row, Rule::*, Site},
 };
 
 pub const ROWS: &[Row] = &[
@@ -22,11 +21,6 @@ pub const ROWS: &[Row] = &[
     ("llvm.intr.maximumnum", One(|s| extreme_number(s, MathFunction::Maximum))),
 ];
 
-/// The fraction bits and the exponent bias of `f32` or `f64`.
-fn layout(element: Element) -> (i64, i64) {
-    if element == Element::F64 { (52, 1023) } else { (23, 127) }
-}
-
 /// The first operand, as at least an `f32`.
 fn widened<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     let x = s.operand(0)?;
@@ -36,7 +30,7 @@ fn widened<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
 /// Multiplies in three steps. Only the last can reach the denormals, unless the result is zero, so it rounds once.
 pub fn scale<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     let (b, x, exponent) = (s.b, widened(s)?, s.extended(1, true)?);
-    let (element, (fraction, bias)) = (x.shape().element, layout(x.shape().element));
+    let (element, (fraction, bias)) = (x.shape().element, format_of(x.shape().element));
     let clamp = |n, least, most| b.alu_by(Smin, b.alu_by(Smax, n, least), most);
     let times = |x, n| {
         let field = b.resize(CastOp::Zext, b.alu_by(Add, n, bias), element.as_integer());
@@ -59,7 +53,7 @@ pub fn scale<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
 
 fn split_exponent<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
     let (b, x, parts) = (s.b, widened(s)?, s.result_parts()?);
-    let (element, (fraction, bias)) = (x.shape().element, layout(x.shape().element));
+    let (element, (fraction, bias)) = (x.shape().element, format_of(x.shape().element));
     let compare = |relation, bound| b.fcmp(relation, b.fabs(x), b.float(x.shape(), bound));
     let power = |exponent: i64| (exponent as f64).exp2();
     let is_denormal = compare(FloatRelation::Olt, power(1 - bias));

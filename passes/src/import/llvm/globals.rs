@@ -1,5 +1,6 @@
 //! Where each global lives: in the binary's data, in shared local memory, or in every thread.
 
+use genx_diagnostics::{Checked, Refusal};
 use genx_dialects::{
     Access, Space, genx,
     ir::{Attr, Op, Result, Type, TypeKind, Value},
@@ -7,53 +8,64 @@ use genx_dialects::{
 use rustc_hash::FxHashSet;
 
 use super::{
+    composite,
     initializer::Image,
     memory::{leaves, store_leaves},
     pointers::type_attribute,
 };
 use crate::import::{
-    arithmetic::constants,
-    composite,
-    program::{Program, name_of},
-    site::Site,
-    types::{Checked, Lanes, MAX_LANES, llvm_space, parts},
+    common::{arithmetic::constants, launch::allocate},
+    core::{Frame, Row, Rule::*, Site, Translator, is_function, name_of},
+    types::{Lanes, MAX_LANES, llvm_space, parts},
 };
 
-/// The address of `global`.
-pub fn address<'c>(s: &Site<'_, 'c>, global: Op<'c>) -> Result<'c, Value<'c>> {
-    s.kernel.global(global, || place(s, global))
+pub const ROWS: &[Row] = &[("llvm.mlir.addressof", One(address_of))];
+
+fn address_of<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
+    match s.symbol()? {
+        function if is_function(function) => s.translator.function_address(s.op, function),
+        global if global.name() == "llvm.mlir.global" => address(s, global),
+        alias => {
+            let message = format!("cannot take the address of `{}`, which is an alias", name_of(alias));
+            Err(s.b.location().error(Refusal::unsupported(message)))
+        }
+    }
 }
 
-fn place<'c>(s: &Site<'_, 'c>, global: Op<'c>) -> Result<'c, Value<'c>> {
-    let (name, ty, program) = (name_of(global), type_attribute(s, global, "global_type")?, s.kernel.program);
-    let refuse = |fault: &str| s.b.location().error(format_args!("the global `{name}` {fault}"));
-    let ((bytes, align), initializer) = (s.check(extent(global, program))?, global.children());
-    // Intel's compiler declares these to hold the bindless surface and sampler.
-    if name.starts_with("llvm.vc.predef.var.") {
-        return s.check(s.kernel.allocate(None, bytes, align));
-    }
-    if global.attribute::<Attr>("value").is_none() && initializer.is_empty() {
-        return Err(refuse("is not defined in this module"));
-    }
-    let is_undef = matches!(initializer[..], [op, _] if matches!(op.name(), "llvm.mlir.undef" | "llvm.mlir.poison"));
+pub fn address<'c>(s: &Site<'_, 'c>, global: Op<'c>) -> Result<'c, Value<'c>> {
+    let (name, translator, location) = (name_of(global), s.translator, s.b.location());
+    let refuse =
+        |refusal: Refusal| location.error(Refusal { message: format!("the global `{name}` {refusal}"), ..refusal });
+    let ((bytes, align), initializer) = (s.check(extent(global, translator))?, global.children());
+    let is_undef = match initializer[..] {
+        // Intel's compiler declares these to hold the bindless surface and sampler.
+        _ if name.starts_with("llvm.vc.predef.var.") => true,
+        [] if global.attribute::<Attr>("value").is_none() => {
+            return Err(refuse("is not defined in this module".into()));
+        }
+        [op, _] => matches!(op.name(), "llvm.mlir.undef" | "llvm.mlir.poison"),
+        _ => false,
+    };
     match s.check(space(global))? {
-        Space::Slm if is_undef => return s.check(s.kernel.allocate(Some(name), bytes, align)),
-        Space::Slm => return Err(refuse("is in shared local memory, so its initializer must be `undef`")),
-        _ if load_with_module(global, program).map_err(|fault| refuse(&fault))? => {
-            return Ok(program.globals.address(global, s.b));
+        _ if name.starts_with("llvm.vc.predef.var.") => {}
+        Space::Slm if is_undef => return s.check(allocate(s.b, Some(name), bytes, align)),
+        Space::Slm => return Err(refuse("is in shared local memory, so its initializer must be `undef`".into())),
+        _ if load_with_module(global, translator).map_err(refuse)? => {
+            return Ok(translator.symbols().address(global, s.b));
         }
         Space::Private => {}
         _ if is_constant(global) => {}
-        _ => return Err(refuse("must start with numbers and the addresses of globals in global or constant memory")),
+        _ => {
+            let message = "must start with numbers and the addresses of globals in global or constant memory";
+            return Err(refuse(Refusal::unsupported(message)));
+        }
     }
-    let address = s.check(s.kernel.allocate(None, bytes, align))?;
-    let access = Access { space: Space::Private, align: align as u32, is_volatile: false };
-    if let Some(value) = composite::bind(s.kernel, global, ty, is_undef).map_err(|fault| refuse(&fault))? {
-        s.b.op(genx::Store { access, address, value, mask: None });
-    } else if !is_undef {
-        initialize(s, global, ty, access, address)?;
-    }
-    Ok(address)
+    translator.implicit(global, Space::Private.address().scalar(), |frame| {
+        let (ty, address) = (type_attribute(s, global, "global_type")?, s.check(allocate(s.b, None, bytes, align))?);
+        composite::bind(frame.unit.function, global, ty, s.b).map_err(refuse)?;
+        let access = Access { space: Space::Private, align: align as u32, is_volatile: false };
+        if is_undef { Ok(address) } else { initialize(s, frame, global, access, address).map(|()| address) }
+    })
 }
 
 fn space(global: Op) -> Checked<Space> {
@@ -65,19 +77,19 @@ fn is_constant(global: Op) -> bool {
 }
 
 /// Its size and alignment.
-fn extent<'c>(global: Op<'c>, program: &Program<'c>) -> Checked<(u64, u64)> {
-    let layout = program.layout(global.attribute("global_type").ok_or("it has no type")?)?;
+fn extent<'c>(global: Op<'c>, translator: &Translator<'_, 'c>) -> Checked<(u64, u64)> {
+    let layout = translator.source.layout(global.attribute("global_type").ok_or("it has no type")?)?;
     Ok((layout.stride, global.attribute::<i64>("alignment").map_or(layout.align, |align| align as u64)))
 }
 
 /// Defines `global` and all that it points to as data of the binary, if all of them can be.
-pub fn load_with_module<'c>(global: Op<'c>, program: &Program<'c>) -> Checked<bool> {
+fn load_with_module<'c>(global: Op<'c>, translator: &Translator<'_, 'c>) -> Checked<bool> {
     let (mut pending, mut seen, mut images) = (vec![global], FxHashSet::default(), vec![]);
     while let Some(next) = pending.pop() {
         if next.name() != "llvm.mlir.global" {
             return Ok(false);
         }
-        if program.globals.is_defined(next) || !seen.insert(next) {
+        if translator.symbols().is_defined(next) || !seen.insert(next) {
             continue;
         }
         let is_shared = match space(next)? {
@@ -87,23 +99,33 @@ pub fn load_with_module<'c>(global: Op<'c>, program: &Program<'c>) -> Checked<bo
         if !is_shared {
             return Ok(false);
         }
-        let extent = extent(next, program)?;
+        let extent = extent(next, translator)?;
         if extent.0 > genx_visa::Global::MAX_BYTES.into() {
-            return Err(format!("needs {} bytes, and the limit is {}", extent.0, genx_visa::Global::MAX_BYTES));
+            return Err(Refusal::limit(format_args!(
+                "needs {} bytes, and the limit is {}",
+                extent.0,
+                genx_visa::Global::MAX_BYTES
+            )));
         }
-        let Some(image) = Image::of(next, program)? else { return Ok(false) };
+        let Some(image) = Image::of(next, translator)? else { return Ok(false) };
         pending.extend(image.pointers.values());
         images.push((next, extent, image));
     }
     for (source, (bytes, align), image) in images {
-        program.globals.define(source, bytes, align, image.data, image.pointers)?;
+        translator.symbols().define(source, bytes, align, image.data, image.pointers)?;
     }
     Ok(true)
 }
 
 /// Fills a thread's own copy.
-fn initialize<'c>(s: &Site<'_, 'c>, global: Op<'c>, ty: Type<'c>, access: Access, address: Value<'c>) -> Result<'c> {
-    let value = global.attribute::<Attr>("value");
+fn initialize<'c>(
+    s: &Site<'_, 'c>,
+    frame: &mut Frame<'_, 'c>,
+    global: Op<'c>,
+    access: Access,
+    address: Value<'c>,
+) -> Result<'c> {
+    let (ty, value) = (type_attribute(s, global, "global_type")?, global.attribute::<Attr>("value"));
     if let Some(table) = value.and_then(|_| as_vector(ty)) {
         let value = s.check(constants(s.b, value, &[table]))?[0];
         s.b.op(genx::Store { access, address, value, mask: None });
@@ -112,8 +134,7 @@ fn initialize<'c>(s: &Site<'_, 'c>, global: Op<'c>, ty: Type<'c>, access: Access
     let values = if value.is_some() {
         s.check(parts(ty).and_then(|parts| constants(s.b, value, &parts)))?
     } else {
-        s.kernel.check_nesting(s.op, global)?;
-        s.kernel.inline(global, vec![])?
+        frame.translate_body(global, vec![])?
     };
     store_leaves(s, access, address, &leaves(s, ty)?, &values)
 }

@@ -2,40 +2,37 @@
 
 use std::collections::BTreeMap;
 
+use genx_diagnostics::{Checked, Refusal};
 use genx_dialects::ir::{Attr, Op, Type, TypeKind, Value};
 
-use crate::import::{
-    arithmetic::limbs_in,
-    program::Program,
-    types::{Checked, Lanes},
-};
+use crate::import::{common::arithmetic::limbs_in, core::Translator, types::Lanes};
 
 const POINTER_BYTES: u64 = 8;
 
 pub struct Image<'a, 'c> {
-    program: &'a Program<'c>,
+    translator: &'a Translator<'a, 'c>,
     /// Zeros follow.
     pub data: Vec<u8>,
     /// The global whose address is added at each offset.
     pub pointers: BTreeMap<u64, Op<'c>>,
     /// The limit that it has passed.
-    fault: Option<String>,
+    fault: Option<Refusal>,
 }
 
 impl<'a, 'c> Image<'a, 'c> {
     /// `None` if a loader cannot make it: it holds more than numbers and the addresses of globals.
-    pub fn of(global: Op<'c>, program: &'a Program<'c>) -> Checked<Option<Self>> {
-        let mut image = Self { program, data: vec![], pointers: BTreeMap::new(), fault: None };
+    pub fn of(global: Op<'c>, translator: &'a Translator<'a, 'c>) -> Checked<Option<Self>> {
+        let mut image = Self { translator, data: vec![], pointers: BTreeMap::new(), fault: None };
         let filled = match global.attribute("value") {
             Some(value) => global.attribute("global_type").and_then(|ty| image.literal(value, ty, 0)),
             None => global.children().last().and_then(|exit| image.fill(*exit.operands().first()?, 0)),
         };
-        image.fault.take().map_or(Ok(filled.map(|()| image)), |fault| Err(format!("has {fault}")))
+        image.fault.take().map_or(Ok(filled.map(|()| image)), |fault| Err(Refusal::limit(format_args!("has {fault}"))))
     }
 
     /// Makes the data reach to `end`.
     fn grow(&mut self, end: u64) -> Option<()> {
-        self.fault = self.program.globals.reserve(end.saturating_sub(self.data.len() as u64)).err();
+        self.fault = self.translator.symbols().reserve(end.saturating_sub(self.data.len() as u64)).err();
         self.fault.is_none().then(|| self.data.resize(self.data.len().max(end as usize), 0))
     }
 
@@ -58,7 +55,7 @@ impl<'a, 'c> Image<'a, 'c> {
 
     /// For a value that is not put together from members.
     fn fill_whole(&mut self, value: Value<'c>, offset: u64) -> Option<()> {
-        let (op, bytes) = (value.definition()?, self.program.layout(value.ty()).ok()?.bytes);
+        let (op, bytes) = (value.definition()?, self.translator.source.layout(value.ty()).ok()?.bytes);
         self.clear(offset, bytes)?;
         match op.name() {
             "llvm.mlir.zero" | "llvm.mlir.undef" | "llvm.mlir.poison" => Some(()),
@@ -85,7 +82,7 @@ impl<'a, 'c> Image<'a, 'c> {
         if numbers.iter().all(|&bits| bits == 0) {
             return Some(());
         }
-        self.grow(offset.checked_add(self.program.layout(ty).ok()?.bytes)?)?;
+        self.grow(offset.checked_add(self.translator.source.layout(ty).ok()?.bytes)?)?;
         self.lanes(ty, offset, &mut numbers.into_iter().cycle())
     }
 
@@ -105,7 +102,7 @@ impl<'a, 'c> Image<'a, 'c> {
             }
         };
         // Nothing bounds the length of an array whose elements are empty.
-        let count = if self.program.layout(ty).is_ok_and(|layout| layout.bytes == 0) { 0 } else { count };
+        let count = if self.translator.source.layout(ty).is_ok_and(|layout| layout.bytes == 0) { 0 } else { count };
         (0..count).try_for_each(|index| {
             let (member, start) = self.member(ty, index)?;
             self.lanes(member, offset + start, numbers)
@@ -116,14 +113,17 @@ impl<'a, 'c> Image<'a, 'c> {
     fn member(&self, ty: Type<'c>, index: u64) -> Option<(Type<'c>, u64)> {
         let element = match ty.kind() {
             TypeKind::Struct(fields) => {
-                return Some((*fields.get(index as usize)?, self.program.layout(ty).ok()?.offsets[index as usize]));
+                return Some((
+                    *fields.get(index as usize)?,
+                    self.translator.source.layout(ty).ok()?.offsets[index as usize],
+                ));
             }
             TypeKind::Array(_, element) => element,
             // Other lanes are packed bits.
             TypeKind::Vector(_, lane) if matches!(Lanes::of_any_width(lane).ok()?.bits, 8 | 16 | 32 | 64 | 128) => lane,
             _ => return None,
         };
-        Some((element, self.program.layout(element).ok()?.stride.wrapping_mul(index)))
+        Some((element, self.translator.source.layout(element).ok()?.stride.wrapping_mul(index)))
     }
 
     fn offset_of(&self, ty: Type<'c>, position: &[u64]) -> Option<u64> {
@@ -141,7 +141,7 @@ impl<'a, 'c> Image<'a, 'c> {
             _ if lanes.shape.lanes > 1 => None,
             "llvm.mlir.zero" => Some((None, 0)),
             "llvm.mlir.constant" => Some((None, op.attribute::<i64>("value")? as u64)),
-            "llvm.mlir.addressof" => Some((Some(self.program.symbol(op, "global_name")?), 0)),
+            "llvm.mlir.addressof" => Some((Some(self.translator.source.symbol(op)?), 0)),
             "llvm.addrspacecast" | "llvm.bitcast" | "llvm.ptrtoint" | "llvm.inttoptr" => {
                 plus(0).filter(|_| Lanes::of(op.operand(0).ty()).is_ok_and(|from| from.bits == lanes.bits))
             }
@@ -163,6 +163,14 @@ impl<'a, 'c> Image<'a, 'c> {
         let indices = gep.attribute::<Vec<i32>>("rawConstantIndices")?.into_iter().map(index);
         let (indices, ty) = (indices.collect::<Option<Vec<_>>>()?, gep.attribute("elem_type")?);
         let Some((first, position)) = indices.split_first() else { return Some(0) };
-        Some(self.program.layout(ty).ok()?.stride.wrapping_mul(*first).wrapping_add(self.offset_of(ty, position)?))
+        Some(
+            self.translator
+                .source
+                .layout(ty)
+                .ok()?
+                .stride
+                .wrapping_mul(*first)
+                .wrapping_add(self.offset_of(ty, position)?),
+        )
     }
 }

@@ -1,17 +1,18 @@
 //! The kernel arguments that are no plain values: handles, and what the runtime fills in.
 
+use genx_diagnostics::{Checked, Refusal};
 use genx_dialects::{
     Axis, CastOp, Coordinate, Element, Parameter, ParameterRole, SurfaceAccess, genx,
-    ir::{Op, TypeKind, Value},
+    ir::{Builder, Op, TypeKind, Value},
 };
 
-use super::{
-    arguments::argument_text,
-    handles::{self, Handle},
-};
+use super::arguments::argument_text;
 use crate::import::{
-    kernel::Kernel,
-    types::{Checked, Lanes},
+    common::launch::Signature,
+    types::{
+        Lanes,
+        handles::{self, Handle},
+    },
 };
 
 /// A `VCArgumentKind` has a category in these low bits, and above them the number of an implicit argument.
@@ -43,26 +44,26 @@ const IMPLICIT: &[(u32, &str, Option<Coordinate>)] = &[
 
 /// The value of argument number `index` of `function`, if it is a handle or implicit.
 pub fn receive_by_kind<'c>(
-    kernel: &Kernel<'_, 'c>,
-    function: Op<'c>,
+    signature: &mut Signature<'_, 'c>,
     index: usize,
     argument: Value<'c>,
 ) -> Checked<Option<Value<'c>>> {
+    let (b, function) = (signature.s.b, signature.s.op);
     let text = argument_text(function, index, "VCArgumentKind");
     let parse = |text: String| text.parse().map_err(|_| format!("\"VCArgumentKind\" must be a number, not `{text}`"));
     let kind: u32 = text.map_or(Ok(0), parse)?;
     if kind >> CATEGORY_BITS != 0 {
-        return implicit(kernel, kind >> CATEGORY_BITS, argument).map(Some);
+        return implicit(b, kind >> CATEGORY_BITS, argument).map(Some);
     }
     let Some((role, access)) = handle(function, index, argument, kind)? else { return Ok(None) };
     let shape = Lanes::of(argument.ty())?.shape;
     if shape != Element::I32.scalar() && !matches!(argument.ty().kind(), TypeKind::Pointer(_)) {
         // A general argument that cannot be a handle is a plain value, whatever its description says.
         let fault = format!("`{role}` must be an i32 or a pointer, not {}", argument.ty());
-        return if kind == 0 { Ok(None) } else { Err(fault) };
+        return if kind == 0 { Ok(None) } else { Err(fault.into()) };
     }
-    let index = kernel.add_parameter(Element::I32.scalar(), Parameter { role, access, ..Parameter::VALUE })?;
-    Ok(Some(kernel.b.resize(CastOp::Zext, index, shape.element)))
+    let index = signature.add(Element::I32.scalar(), Parameter { role, access, ..Parameter::VALUE })?;
+    Ok(Some(b.resize(CastOp::Zext, index, shape.element)))
 }
 
 fn handle(function: Op, index: usize, argument: Value, kind: u32) -> Checked<Option<Handle>> {
@@ -75,13 +76,13 @@ fn handle(function: Op, index: usize, argument: Value, kind: u32) -> Checked<Opt
         (SURFACE, None | Some((Sampler, _))) => Some((Buffer, SurfaceAccess::ReadWrite)),
         (0 | SURFACE, Some((Image2d, access))) if text("VCMediaBlockIO").is_some() => Some((Image2dMediaBlock, access)),
         (0 | SURFACE, handle) => handle,
-        _ => return Err(format!("the argument kind {kind} is not supported")),
+        _ => return Err(Refusal::unsupported(format_args!("the argument kind {kind} is not supported"))),
     })
 }
 
 /// The host passes nothing for an implicit argument. One that nothing reads costs nothing, whatever it is.
-fn implicit<'c>(kernel: &Kernel<'_, 'c>, number: u32, argument: Value<'c>) -> Checked<Value<'c>> {
-    let (b, lanes) = (kernel.b, Lanes::of(argument.ty())?);
+fn implicit<'c>(b: &Builder<'c>, number: u32, argument: Value<'c>) -> Checked<Value<'c>> {
+    let lanes = Lanes::of(argument.ty())?;
     match IMPLICIT.iter().find(|row| row.0 == number) {
         _ if !argument.is_used() => Ok(lanes.undef(b)),
         Some(&(PRINT_BUFFER, ..)) if lanes.shape == Element::I64.scalar() => {
@@ -89,13 +90,15 @@ fn implicit<'c>(kernel: &Kernel<'_, 'c>, number: u32, argument: Value<'c>) -> Ch
         }
         Some(&(_, name, Some(coordinate))) => {
             if lanes.shape.lanes > 3 || lanes.shape.element.is_float() {
-                return Err(format!("{name} must be up to three integers, not {}", argument.ty()));
+                return Err(format!("{name} must be up to three integers, not {}", argument.ty()).into());
             }
             let axes = Axis::ALL.iter().take(lanes.shape.lanes as usize);
             let each = axes.map(|&axis| b.value(genx::Launch { coordinate, axis }, Element::I32.scalar()));
             Ok(lanes.wrap(b, b.resize(CastOp::Zext, b.concat(&each.collect::<Vec<_>>()), lanes.shape.element)))
         }
-        Some((_, name, None)) => Err(format!("a kernel cannot be given {name} as an implicit argument")),
-        None => Err(format!("there is no implicit argument number {number}")),
+        Some((_, name, None)) => {
+            Err(Refusal::unsupported(format_args!("a kernel cannot be given {name} as an implicit argument")))
+        }
+        None => Err(format!("there is no implicit argument number {number}").into()),
     }
 }

@@ -6,7 +6,10 @@ use genx_dialects::{
 };
 
 use super::memory::{Aligned, aligned, fill_byte};
-use crate::import::{atomics::Place, lanes::first_lanes, site::Site};
+use crate::import::{
+    common::{atomics::Place, lanes::first_lanes},
+    core::Site,
+};
 
 /// What one round of the loop moves. Only the last, short piece needs a mask.
 const PIECE_BYTES: u32 = 64;
@@ -23,20 +26,19 @@ pub fn copy_or_fill<'c>(s: &Site<'_, 'c>) -> Result<'c> {
     let mask = Some(first_lanes(b, b.sub(length, whole), PIECE_BYTES));
     let last = mover.read(whole, mask)?;
 
-    let body = s.kernel.block_after(s.kernel.block());
-    let exit = s.kernel.block_after(body);
+    let [body, exit] = b.new_blocks();
     let go_on = |left| {
         let edges = [Edge { target: body, arguments: vec![left] }, Edge { target: exit, arguments: vec![] }];
         b.op(Terminator::Branch(b.icmp_to(IntRelation::Ne, left, 0), edges));
     };
     go_on(whole);
-    s.kernel.enter(body);
+    b.at_end(body);
     let left = b.add_argument(body, whole.shape());
     let next = b.alu_by(AluOp::Sub, left, PIECE_BYTES.into());
     let offset = mover.runs_backward().map_or_else(|| b.sub(whole, left), |it| b.select(it, next, b.sub(whole, left)));
     mover.write(offset, mover.read(offset, None)?, None);
     go_on(next);
-    s.kernel.enter(exit);
+    b.at_end(exit);
     mover.write(whole, last, mask);
     Ok(())
 }

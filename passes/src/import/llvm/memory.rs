@@ -1,7 +1,7 @@
 //! Loads and stores of every type, masked accesses, and copies.
 
 use genx_dialects::{
-    Access, AtomicOp, CastOp, Element, Shape, genx,
+    Access, AtomicOp, CastOp, Element, Scope, Shape, genx,
     ir::{Result, Type, TypeKind, Value},
 };
 
@@ -10,19 +10,17 @@ use super::{
     pointers::{displaced, pointee},
 };
 use crate::import::{
-    atomics::{Place, ordered},
-    program::argument_attribute,
-    rules::{Row, Rule::*},
-    site::{ESCAPING_SLM, Site},
+    common::{atomics::Place, masks::assignment},
+    core::{ESCAPING_SLM, Row, Rule::*, Site, argument_attribute},
     types::{Lanes, lane_type, parts},
 };
 
 pub const ROWS: &[Row] = &[
     ("llvm.load", Many(load)),
-    ("llvm.store", Effect(store)),
+    ("llvm.store", Effect(|s| assignment(s, store))),
     // These keep a variable in registers, which is for the promotion of private memory to decide.
     ("llvm.genx.vload", Many(load)),
-    ("llvm.genx.vstore", Effect(store)),
+    ("llvm.genx.vstore", Effect(|s| assignment(s, store))),
     ("llvm.intr.masked.{load,gather}", One(masked_load)),
     ("llvm.intr.masked.{store,scatter}", Effect(masked_store)),
     ("llvm.intr.{memcpy,memmove,memset} llvm.intr.{memcpy,memset}.inline", Effect(copy_or_fill)),
@@ -43,11 +41,11 @@ pub struct Leaf {
 
 impl Leaf {
     fn of<'c>(s: &Site<'_, 'c>, ty: Type<'c>, offset: u64) -> Result<'c, Self> {
-        let (lanes, bytes) = (s.check(Lanes::of_any_width(ty))?, s.check(s.kernel.program.layout(ty))?.bytes as u32);
+        let (lanes, bytes) = (s.check(Lanes::of_any_width(ty))?, s.layout(ty)?.bytes as u32);
         let is_pointer = matches!(lane_type(ty).kind(), TypeKind::Pointer(_));
         let stored = if is_pointer {
             let element = Element::integer(8 * bytes / lanes.shape.lanes).filter(|it| it.bits() >= lanes.bits);
-            lanes.shape.with_element(element.ok_or_else(|| s.error("the data layout must have 64-bit pointers"))?)
+            lanes.shape.with_element(element.ok_or_else(|| s.unsupported("the data layout must have 64-bit pointers"))?)
         } else if lanes.spare_bits() > 0 || (lanes.shape.is_mask() && lanes.shape.lanes > 1) {
             Element::I8.vector(bytes)
         } else {
@@ -57,7 +55,7 @@ impl Leaf {
     }
 
     pub fn encode<'c>(&self, s: &Site<'_, 'c>, value: Value<'c>) -> Result<'c, Value<'c>> {
-        s.require(value.shape() == self.lanes.shape, ESCAPING_SLM)?;
+        s.support(value.shape() == self.lanes.shape, ESCAPING_SLM)?;
         Ok(self.convert(s, value, self.lanes, self.stored.into()))
     }
 
@@ -86,7 +84,7 @@ pub fn unpack<'c>(s: &Site<'_, 'c>, ty: Type<'c>, bytes: Value<'c>) -> Result<'c
 /// One for each part of `ty`.
 pub fn leaves<'c>(s: &Site<'_, 'c>, ty: Type<'c>) -> Result<'c, Vec<Leaf>> {
     fn collect<'c>(s: &Site<'_, 'c>, ty: Type<'c>, offset: u64, leaves: &mut Vec<Leaf>) -> Result<'c> {
-        let layout = |ty| s.check(s.kernel.program.layout(ty));
+        let layout = |ty| s.layout(ty);
         let members: Vec<_> = match ty.kind() {
             _ if s.check(parts(ty))?.is_empty() => vec![],
             TypeKind::Struct(fields) => fields.into_iter().zip(layout(ty)?.offsets.clone()).collect(),
@@ -111,7 +109,7 @@ fn advanced<'c>(s: &Site<'_, 'c>, access: Access, address: Value<'c>, offset: u6
 /// The access to a `ty` through operand number `index`, and its address.
 fn access<'c>(s: &Site<'_, 'c>, index: usize, ty: Type<'c>) -> Result<'c, (Access, Value<'c>)> {
     let Place { space, address } = pointee(s, index)?;
-    let natural = || s.check(s.kernel.program.layout(ty)).map(|layout| layout.align as i64);
+    let natural = || s.layout(ty).map(|layout| layout.align as i64);
     let align = s.number("alignment").map_or_else(natural, Ok)?.clamp(1, 1 << 30) as u32;
     Ok((Access { space, align, is_volatile: s.op.attribute::<()>("volatile_").is_some() }, address))
 }
@@ -119,9 +117,35 @@ fn access<'c>(s: &Site<'_, 'c>, index: usize, ty: Type<'c>) -> Result<'c, (Acces
 /// Where an atomic access to a `ty` through operand number `index` goes.
 pub fn atomic_place<'c>(s: &Site<'_, 'c>, index: usize, ty: Type<'c>) -> Result<'c, Place<'c>> {
     let ((Access { space, align, .. }, address), leaf) = (access(s, index, ty)?, Leaf::of(s, ty, 0)?);
-    s.require(leaf.lanes == leaf.stored.into(), format_args!("an atomic access to {ty} is not supported"))?;
-    s.require(align >= leaf.stored.bytes(), "an atomic access must be aligned to its size")?;
+    s.support(leaf.lanes == leaf.stored.into(), format_args!("an atomic access to {ty} is not supported"))?;
+    s.support(align >= leaf.stored.bytes(), "an atomic access must be aligned to its size")?;
     Ok(Place { space, address })
+}
+
+/// Builds `access` between the fences that the op's ordering asks for.
+pub fn ordered<'c, T>(s: &Site<'_, 'c>, access: impl FnOnce() -> Result<'c, T>) -> Result<'c, T> {
+    const ACQUIRE: i64 = 4;
+    const RELEASE: i64 = 5;
+    let orderings = ["ordering", "success_ordering", "failure_ordering"].map(|name| s.number(name).unwrap_or(0));
+    let includes = |half| orderings.iter().any(|&ordering| ordering == half || ordering > RELEASE);
+    if includes(RELEASE) {
+        fence(s)?;
+    }
+    let result = access()?;
+    if includes(ACQUIRE) {
+        fence(s)?;
+    }
+    Ok(result)
+}
+
+pub fn fence<'c>(s: &Site<'_, 'c>) -> Result<'c> {
+    let scope = match s.op.attribute::<String>("syncscope").as_deref() {
+        Some("singlethread" | "subgroup" | "workgroup") => Scope::Group,
+        Some("device") => Scope::Gpu,
+        _ => Scope::System,
+    };
+    s.b.op(genx::Fence { scope });
+    Ok(())
 }
 
 fn is_atomic(s: &Site) -> bool {
@@ -169,7 +193,7 @@ pub fn store_leaves<'c>(
 pub fn masked_leaf<'c>(s: &Site<'_, 'c>, ty: Type<'c>, is_scattered: bool) -> Result<'c, Leaf> {
     let lane = Leaf::of(s, lane_type(ty), 0)?;
     let is_packed = lane.lanes.spare_bits() > 0 || (lane.stored.is_mask() && !is_scattered);
-    s.require(!is_packed, format_args!("{ty} is not supported here"))?;
+    s.support(!is_packed, format_args!("{ty} is not supported here"))?;
     let lanes = s.check(Lanes::of(ty))?;
     Ok(Leaf { lanes, stored: lane.stored.with_lanes(lanes.shape.lanes), ..lane })
 }
@@ -224,7 +248,7 @@ fn pieces<'c>(
     bytes: u64,
     as_dwords: bool,
 ) -> Result<'c, Vec<(Access, Value<'c>, Shape)>> {
-    s.require(bytes <= MAX_COPIED_BYTES, format_args!("more than {MAX_COPIED_BYTES} bytes need a loop"))?;
+    s.support(bytes <= MAX_COPIED_BYTES, format_args!("more than {MAX_COPIED_BYTES} bytes need a loop"))?;
     let element = if as_dwords && bytes.is_multiple_of(4) { Element::I32 } else { Element::I8 };
     let piece = |offset: u64| {
         let access = Access { space, align, is_volatile: s.number("isVolatile") == Some(1) };

@@ -1,27 +1,60 @@
-//! What only LLVM IR has: pointers, aggregates, and memory laid out by a data layout.
+//! What only LLVM IR has: pointers, aggregates, memory laid out by a data layout, and LLVM's own intrinsics.
 
 mod arguments;
 mod assembly;
+mod atomics;
+pub mod composite;
 mod exponents;
 mod globals;
-mod handles;
 mod initializer;
 mod kinds;
 mod long_copies;
 mod memory;
 mod packing;
 mod pointers;
+mod reductions;
+pub mod strings;
 mod values;
 
-pub use arguments::{argument_text, named_barriers, pass_argument, receive_aggregate, receive_pointer, reserved_slm};
-pub use exponents::scale;
-pub use globals::{address as global_address, load_with_module};
-pub use handles::is_handle;
-pub use kinds::receive_by_kind;
-pub use memory::{atomic_place, copy_or_fill};
-pub use pointers::pointee;
+use genx_diagnostics::limits;
+use genx_dialects::ir::{Op, Result, Value};
 
-use super::rules::Row;
+pub use self::{
+    arguments::{named_barriers, pass_argument, receive_aggregate, receive_pointer, reserved_slm},
+    exponents::scale,
+    kinds::receive_by_kind,
+    memory::copy_or_fill,
+    pointers::pointee,
+};
+use super::core::{Frame, Row, Rule::*, Site, operation_name};
 
-pub const TABLES: &[&[Row]] =
-    &[assembly::ROWS, exponents::ROWS, handles::ROWS, memory::ROWS, packing::ROWS, pointers::ROWS, values::ROWS];
+pub const TABLES: &[&[Row]] = &[
+    ROWS,
+    assembly::ROWS,
+    atomics::ROWS,
+    composite::ROWS,
+    exponents::ROWS,
+    globals::ROWS,
+    memory::ROWS,
+    packing::ROWS,
+    pointers::ROWS,
+    reductions::ROWS,
+    values::ROWS,
+];
+
+const ROWS: &[Row] = &[
+    ("llvm.call_intrinsic", Control(intrinsic)),
+    ("llvm.intr.{s,u}{mul,div}.fix{,.sat}", Refused("fixed-point arithmetic must be expanded first")),
+];
+
+/// Each intrinsic has a row under its own name.
+fn intrinsic<'c>(frame: &mut Frame<'_, 'c>, op: Op<'c>) -> Result<'c, Vec<Value<'c>>> {
+    let s = Site { name: operation_name(op), ..frame.site(op) };
+    // Some of these are unrolled here and now.
+    if s.name.starts_with("llvm.genx.") {
+        let operands = op.operands().into_iter().filter_map(|operand| operand.ty().shape());
+        let bytes = operands.chain(s.result_parts()?.iter().map(|part| part.shape)).map(|shape| shape.bytes()).max();
+        s.check(limits::VALUE_BYTES.check(bytes.unwrap_or(0)))?;
+    }
+    s.apply_by_name()
+}

@@ -7,10 +7,11 @@ use genx_dialects::{
 
 use super::memory::{Leaf, aligned, masked_leaf};
 use crate::import::{
-    integers::Integer,
-    lanes::{count_clear_lanes, extract, insert, pick, ranks},
-    rules::{Row, Rule::*},
-    site::Site,
+    common::{
+        integers::Integer,
+        lanes::{count_clear_lanes, extract, insert, pick, ranks},
+    },
+    core::{Row, Rule::*, Site},
 };
 
 pub const ROWS: &[Row] = &[
@@ -73,7 +74,7 @@ fn splice<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
 /// The number of the first lane that is not zero.
 fn first_set<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     let count = count_clear_lanes(s.b, Integer::operand(s, 0)?.compare_to(IntRelation::Ne, 0));
-    Ok(Integer::new(s.kernel, count, count.shape().into()).resize(s.result_lanes()?.bits, false).value())
+    Ok(Integer::plain(s.b, count).resize(s.result_lanes()?.bits, false).value())
 }
 
 fn last_active<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {

@@ -6,17 +6,15 @@ use genx_dialects::{
 };
 
 use crate::import::{
-    atomics::Place,
-    integers::Integer,
-    rules::{Row, Rule::*},
-    site::Site,
+    common::{atomics::Place, integers::Integer, launch::allocate},
+    core::{Row, Rule::*, Site},
     types::{GENERIC_SPACE, lane_type, llvm_space},
 };
 
 pub const ROWS: &[Row] = &[
     ("llvm.alloca", One(alloca)),
-    ("llvm.mlir.addressof", One(address_of)),
     ("llvm.genx.gaddr", One(|s| Ok(s.b.resize(CastOp::Zext, s.operand(0)?, s.result()?.element)))),
+    ("llvm.genx.address.convert", One(convert)),
     ("llvm.getelementptr", One(element_address)),
     ("llvm.addrspacecast", One(change_space)),
     ("llvm.intr.ptrmask", One(mask_address)),
@@ -34,11 +32,11 @@ pub fn pointee<'c>(s: &Site<'_, 'c>, index: usize) -> Result<'c, Place<'c>> {
     let space = match s.check(llvm_space(number))? {
         _ if address.shape().element == Space::Slm.address() => Space::Slm,
         // Such a table may be written when the kernel starts.
-        Space::Constant if s.kernel.setting.has_constant_tables => Space::Global,
+        Space::Constant if s.frame.unit.setting.has_constant_tables => Space::Global,
         space => space,
     };
-    let is_wide_enough = s.check(s.kernel.program.layout(ty))?.bytes >= space.address().bytes().into();
-    s.require(is_wide_enough, "the data layout must have 64-bit pointers")?;
+    let is_wide_enough = s.layout(ty)?.bytes >= space.address().bytes().into();
+    s.support(is_wide_enough, "the data layout must have 64-bit pointers")?;
     Ok(Place { space, address })
 }
 
@@ -47,26 +45,20 @@ pub fn type_attribute<'c>(s: &Site<'_, 'c>, op: Op<'c>, name: &str) -> Result<'c
 }
 
 fn alloca<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
-    let layout = s.check(s.kernel.program.layout(type_attribute(s, s.op, "elem_type")?))?;
-    let count = s.carried(0)?.splat_bits().ok_or_else(|| s.error("the size must be a constant"))?;
-    s.require(s.result()?.element == Space::Private.address(), "cannot allocate shared local memory; use a global")?;
+    if s.frame.is_in_loop {
+        return Err(s.op.unsupported("an `alloca` in a loop is not supported; move it to the entry block"));
+    }
+    let layout = s.layout(type_attribute(s, s.op, "elem_type")?)?;
+    let count = s.carried(0)?.splat_bits().ok_or_else(|| s.unsupported("the size must be a constant"))?;
+    s.support(s.result()?.element == Space::Private.address(), "cannot allocate shared local memory; use a global")?;
     let align = s.number("alignment").map_or(layout.align, |align| align as u64);
-    s.check(s.kernel.allocate(None, layout.stride.saturating_mul(count), align))
-}
-
-fn address_of<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
-    let global = s.kernel.program.symbol(s.op, "global_name").filter(|symbol| symbol.name() == "llvm.mlir.global");
-    let global = global.ok_or_else(|| {
-        let name: String = s.op.attribute("global_name").unwrap_or_default();
-        s.b.location().error(format_args!("cannot take the address of `{name}`, which is an alias"))
-    })?;
-    super::global_address(s, global)
+    s.check(allocate(s.b, None, layout.stride.saturating_mul(count), align))
 }
 
 fn element_address<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     let (b, mut address) = (s.b, s.carried(0)?);
     let (mut ty, mut offset, mut operand) = (type_attribute(s, s.op, "elem_type")?, 0_i64, 0);
-    let layout = |ty| s.check(s.kernel.program.layout(ty));
+    let layout = |ty| s.layout(ty);
     for (depth, index) in s.op.attribute::<Vec<i32>>("rawConstantIndices").unwrap_or_default().into_iter().enumerate() {
         match ty.kind() {
             _ if depth == 0 => {}
@@ -99,7 +91,7 @@ pub fn displaced<'c>(s: &Site<'_, 'c>, address: Value<'c>, bytes: i64) -> Value<
 fn change_space<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     let address = s.carried(0)?;
     let is_generic = matches!(lane_type(s.result_type()?).kind(), TypeKind::Pointer(GENERIC_SPACE));
-    s.require(
+    s.support(
         is_generic || address.shape() == s.result()?,
         "cannot cast between shared local memory and other memory",
     )?;
@@ -109,4 +101,11 @@ fn change_space<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
 fn mask_address<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     let address = s.carried(0)?;
     Ok(s.b.and(address, s.b.resize(CastOp::Sext, s.operand(1)?, address.shape().element)))
+}
+
+/// A handle of any type is carried as its index, and a pointer as its address.
+fn convert<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
+    let (value, result) = (s.operand(0)?, s.result()?);
+    s.require(!value.shape().element.is_float() && !result.element.is_float(), "expected a pointer or a handle")?;
+    Ok(s.b.resize(CastOp::Zext, value, result.element))
 }

@@ -7,11 +7,13 @@ use genx_dialects::{
     ir::{Result, TypeKind, Value},
 };
 
-use crate::import::{
-    lanes::{extract, insert, pick_for_result},
-    rules::{Row, Rule::*},
-    site::{ESCAPING_SLM, Site},
-    types::{Lanes, parts},
+use crate::{
+    import::{
+        common::lanes::{extract, insert, pick_for_result},
+        core::{ESCAPING_SLM, Row, Rule::*, Site},
+        types::{Lanes, parts},
+    },
+    normalize::assumptions,
 };
 
 pub const ROWS: &[Row] = &[
@@ -31,6 +33,7 @@ pub const ROWS: &[Row] = &[
     ("llvm.intr.stepvector", One(|s| Ok(s.b.steps(s.result()?, 1)))),
     ("llvm.extractvalue", Many(|s| Ok(s.parts_of(s.source(0)?)[field(s)?].to_vec()))),
     ("llvm.insertvalue", Many(insert_field)),
+    ("llvm.intr.assume", Effect(assume)),
     ("llvm.freeze", Many(freeze)),
     (
         "llvm.intr.{expect,expect.with.probability,ssa.copy,annotation,ptr.annotation,arithmetic.fence,threadlocal.address} \
@@ -54,7 +57,7 @@ pub const ROWS: &[Row] = &[
 /// The first two operands, which have one element type.
 fn alike<'c>(s: &Site<'_, 'c>) -> Result<'c, [Value<'c>; 2]> {
     let (first, second) = (s.of_any_width(0)?.0, s.of_any_width(1)?.0);
-    s.require(first.shape().element == second.shape().element, ESCAPING_SLM)?;
+    s.support(first.shape().element == second.shape().element, ESCAPING_SLM)?;
     Ok([first, second])
 }
 
@@ -69,7 +72,7 @@ fn shuffle<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
 
 fn interleave<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     let parts = (0..s.op.operand_count()).map(|index| s.carried(index)).collect::<Result<Vec<_>>>()?;
-    s.require(parts.iter().all(|part| part.ty() == parts[0].ty()), ESCAPING_SLM)?;
+    s.support(parts.iter().all(|part| part.ty() == parts[0].ty()), ESCAPING_SLM)?;
     Ok(s.b.interleave(&parts))
 }
 
@@ -104,4 +107,19 @@ fn freeze<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
     let settle =
         |(&input, lanes): (&Value<'c>, Lanes)| lanes.wrap(s.b, s.b.value(genx::Freeze { input }, input.shape()));
     Ok(s.parts_of(s.source(0)?).iter().zip(s.result_parts()?).map(settle).collect())
+}
+
+/// Of all that LLVM can assume, only a bundle `"align"(address, multiple)` is noted.
+fn assume<'c>(s: &Site<'_, 'c>) -> Result<'c> {
+    let (tags, mut first) = (s.op.attribute::<Vec<String>>("op_bundle_tags").unwrap_or_default(), 1);
+    for (tag, size) in tags.iter().zip(s.op.attribute::<Vec<i32>>("op_bundle_sizes").unwrap_or_default()) {
+        if (&**tag, size) == ("align", 2)
+            && let Some(multiple) = s.constant(first + 1).ok().and_then(|multiple| u32::try_from(multiple).ok())
+            && multiple.is_power_of_two()
+        {
+            assumptions::note(s.b, s.carried(first)?, multiple);
+        }
+        first += size as usize;
+    }
+    Ok(())
 }

@@ -7,26 +7,28 @@ use genx_dialects::{
 
 use super::{
     descriptor::{Descriptor, index},
+    masked::enclosing_mask,
     positions,
-    regions::enclosing_mask,
 };
 use crate::import::{
-    atomics::Place,
-    lanes::{first_lanes, pick, ranks},
-    rules::{Row, Rule::*},
-    site::Site,
+    common::{
+        atomics::Place,
+        lanes::{first_lanes, pick, ranks},
+        masks::per_lane,
+    },
+    core::{Row, Rule::*, Site},
     types::{Lanes, dimensions},
 };
 
 pub const ROWS: &[Row] = &[
-    ("{memref,vector}.load", One(|s| Ok(Transfer::plain(s, 0, s.result_type()?)?.load(None, None)))),
-    ("{memref,vector}.store", Effect(store)),
-    ("vector.{maskedload,expandload}", One(masked_load)),
-    ("vector.{maskedstore,compressstore}", Effect(masked_store)),
+    ("{memref,vector}.load", One(|s| per_lane(s, load))),
+    ("{memref,vector}.store", Effect(|s| per_lane(s, store))),
+    ("vector.{maskedload,expandload}", One(|s| per_lane(s, masked_load))),
+    ("vector.{maskedstore,compressstore}", Effect(|s| per_lane(s, masked_store))),
     ("vector.gather", One(gather)),
     ("vector.scatter", Effect(scatter)),
-    ("vector.transfer_read", One(transfer_read)),
-    ("vector.transfer_write", Effect(transfer_write)),
+    ("vector.transfer_read", One(|s| per_lane(s, transfer_read))),
+    ("vector.transfer_write", Effect(|s| per_lane(s, transfer_write))),
 ];
 
 const OTHER_ELEMENTS: &str = "the vector and the memref must have the same element type";
@@ -95,7 +97,7 @@ impl<'s, 'a, 'c> Transfer<'s, 'a, 'c> {
     fn plain(s: &'s Site<'a, 'c>, operand: usize, ty: Type<'c>) -> Result<'c, Self> {
         let ((memref, indices), shape) = (indexed(s, operand)?, s.check(Lanes::of_any_width(ty))?.shape);
         let is_element = memref.element == shape;
-        s.require(
+        s.support(
             is_element || memref.element.lanes == 1,
             "a memref of vectors or wide integers moves only single elements",
         )?;
@@ -215,6 +217,10 @@ fn strided<'c>(b: &Builder<'c>, offsets: Value<'c>, stride: Value<'c>) -> Value<
         return offsets;
     }
     b.mul(b.resize(CastOp::Sext, offsets, Element::I64), b.splat(stride, offsets.shape().lanes))
+}
+
+fn load<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
+    Ok(Transfer::plain(s, 0, s.result_type()?)?.load(None, None))
 }
 
 fn store<'c>(s: &Site<'_, 'c>) -> Result<'c> {

@@ -2,10 +2,7 @@
 
 use genx_dialects::ir::PassContext;
 
-use crate::import::{
-    program::all_within,
-    rules::{Row, Rule::*},
-};
+use crate::import::core::{Row, Rule::*, all_within};
 
 pub const ROWS: &[Row] = &[
     ("complex.create", One(|s| Ok(s.b.concat(&[s.carried(0)?, s.carried(1)?])))),

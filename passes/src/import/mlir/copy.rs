@@ -9,7 +9,7 @@ use super::{
     accesses::{Axis, Transfer},
     descriptor::{Descriptor, index},
 };
-use crate::import::site::Site;
+use crate::import::core::Site;
 
 const MAX_LANES: u32 = 32;
 
@@ -38,7 +38,7 @@ fn copy_from<'c>(s: &Site<'_, 'c>, memrefs: &[Descriptor<'c>; 2], axes: &[Axis],
     if memrefs[0].sizes[at].splat_bits() == Some(axis.size.into()) {
         return step(index(b, 0));
     }
-    s.kernel.repeat([index(b, 0)], |[position]| {
+    b.repeat([index(b, 0)], |[position]| {
         step(position);
         let next = b.alu_by(AluOp::Add, position, axis.size.into());
         ([next], b.icmp(IntRelation::Slt, next, memrefs[0].sizes[at]))

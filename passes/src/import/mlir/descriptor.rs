@@ -1,13 +1,14 @@
 //! A memref as the values that locate its elements.
 
+use genx_diagnostics::{Checked, Refusal};
 use genx_dialects::{
     AluOp, CastOp, Element, Shape, Space, genx,
     ir::{Builder, MemRef, Result, Type, TypeKind, Value},
 };
 
 use crate::import::{
-    site::Site,
-    types::{Checked, Lanes, dimensions, memref_space},
+    core::Site,
+    types::{Lanes, dimensions, memref_space},
 };
 
 /// A number that is known only at run time, in upstream's lists of static ones.
@@ -83,7 +84,7 @@ pub fn index<'c>(b: &Builder<'c>, number: i64) -> Value<'c> {
 pub fn memref_type<'c>(s: &Site<'_, 'c>, ty: Type<'c>) -> Result<'c, MemRef<'c>> {
     match ty.kind() {
         TypeKind::MemRef(memref) => Ok(memref),
-        _ => Err(s.error(format_args!("the type {ty} is not supported"))),
+        _ => Err(s.unsupported(format_args!("the type {ty} is not supported"))),
     }
 }
 
@@ -92,7 +93,7 @@ pub fn element_of(memref: &MemRef) -> Checked<Shape> {
     let lanes = Lanes::of_any_width(memref.element)?;
     let is_packed = lanes.spare_bits() > 0 || (lanes.shape.is_mask() && lanes.shape.lanes > 1);
     if is_packed || dimensions(memref.element).len() > 1 {
-        return Err(format!("a memref of {} is not supported", memref.element));
+        return Err(Refusal::unsupported(format_args!("a memref of {} is not supported", memref.element)));
     }
     Ok(lanes.shape)
 }

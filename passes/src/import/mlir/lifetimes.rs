@@ -3,14 +3,15 @@
 use std::iter::successors;
 
 use genx_dialects::{
-    Function, Terminator,
+    Function,
     ir::{Op, TypeKind, Value},
 };
 use indexmap::IndexSet;
 
 use crate::{
     analysis::{cfg::Cfg, liveness::Liveness},
-    import::program::is_function,
+    idioms::parameter_for,
+    import::core::is_function,
 };
 
 /// Whether a loop brings the memref that `allocation` gives, or a view of it, back to `allocation` and on to a use.
@@ -33,13 +34,9 @@ pub fn outlives_its_round(allocation: Op) -> bool {
 fn aliases(memref: Value<'_>) -> IndexSet<Value<'_>> {
     let (mut aliases, mut next) = (IndexSet::from([memref]), 0);
     while let Some(&alias) = aliases.get_index(next) {
-        for user in alias.uses().into_iter().map(|usage| usage.user) {
-            aliases
-                .extend(user.results().into_iter().filter(|result| matches!(result.ty().kind(), TypeKind::MemRef(_))));
-            for edge in user.get::<Terminator>().iter().flat_map(Terminator::edges) {
-                let passed = edge.target.arguments().into_iter().zip(&edge.arguments);
-                aliases.extend(passed.filter(|&(_, &given)| given == alias).map(|(argument, _)| argument));
-            }
+        for usage in alias.uses() {
+            let is_memref = |result: &Value| matches!(result.ty().kind(), TypeKind::MemRef(_));
+            aliases.extend(usage.user.results().into_iter().filter(is_memref).chain(parameter_for(usage)));
         }
         next += 1;
     }

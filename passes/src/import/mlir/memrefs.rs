@@ -1,38 +1,30 @@
-//! Where memrefs come from, and the views of them.
-
-use std::iter::repeat;
+//! The views of a memref, and what it tells of itself.
 
 use genx_dialects::{
-    AluOp, CastOp, Element, IntRelation, Parameter, ParameterRole, Space, genx,
-    ir::{Attr, MemRef, Op, Result, Type, Value},
+    AluOp, CastOp, Element, IntRelation, Space,
+    ir::{Attr, MemRef, Op, Result, Value},
 };
 
 use super::{
     accesses::Transfer,
     descriptor::{Descriptor, element_of, filled, index, memref_type, mixed},
+    storage::element_count,
 };
-use crate::import::{
-    arithmetic::limbs_in,
-    assumptions,
-    kernel::Kernel,
-    program::{argument_attribute, name_of, pointer_access},
-    rules::{Row, Rule::*},
-    site::Site,
-    types::{Checked, memref_space},
+use crate::{
+    import::{
+        core::{Frame, Row, Rule::*, Site},
+        types::memref_space,
+    },
+    normalize::assumptions,
 };
-use crate::{Memrefs, memory::bounds};
 
 pub const ROWS: &[Row] = &[
-    ("memref.alloca", Many(alloca)),
-    ("memref.alloc", Many(|s| in_workgroup_memory(s, s.result_type()?).and_then(|()| alloca(s)))),
-    ("memref.dealloc", Effect(|s| in_workgroup_memory(s, s.source(0)?.ty()))),
     ("memref.copy", Effect(super::copy::copy)),
-    ("memref.get_global", Many(global)),
     ("memref.dim", One(dimension)),
     ("memref.rank", One(|s| Ok(index(s.b, Descriptor::of(s, 0)?.sizes.len() as i64)))),
     ("memref.cast", Many(|s| Ok(Descriptor::of(s, 0)?.into_parts()))),
     ("memref.memory_space_cast", Many(change_space)),
-    ("memref.assume_alignment", Many(assume_alignment)),
+    ("memref.assume_alignment", Control(assume_alignment)),
     ("memref.subview", Many(subview)),
     ("memref.reinterpret_cast", Many(reinterpret)),
     ("memref.reshape", Many(reshape)),
@@ -49,128 +41,6 @@ pub const ROWS: &[Row] = &[
     ("memref.prefetch", Effect(|_| Ok(()))),
 ];
 
-/// Arrays that we place start on a register, so that vectors move in blocks.
-const ALLOCATION_ALIGN: u32 = 64;
-
-/// The parts of argument number `index` of a kernel, which the host passes unless it is an attribution.
-pub fn receive_memref<'c>(
-    kernel: &Kernel<'_, 'c>,
-    function: Op<'c>,
-    index: usize,
-    memref: &MemRef<'c>,
-) -> Checked<Vec<Value<'c>>> {
-    let inputs = function.attribute("function_type").and_then(Type::input_count).unwrap_or(usize::MAX);
-    if index >= inputs {
-        let base = allocate(kernel, memref, format!("attribution {index}"), None)?;
-        return whole(kernel, memref, base);
-    }
-    let (b, space, element) = (kernel.b, memref_space(memref)?, element_of(memref)?);
-    let attribute = |name| argument_attribute(function, index, name);
-    let align = attribute("llvm.align").and_then(Attr::get).unwrap_or(1).max(element.element.bytes());
-    let parameter = |role, align| {
-        kernel.add_parameter(
-            Element::I64.scalar(),
-            Parameter { role, space, align, access: pointer_access(function, index) },
-        )
-    };
-    let is_bare = match kernel.program.conventions.memrefs {
-        Memrefs::Auto => memref.has_identity_layout && memref.sizes.iter().all(Option::is_some),
-        Memrefs::Bare => true,
-        Memrefs::Descriptor => false,
-    };
-    let field = |role, known: Option<i64>| {
-        let passed = (!is_bare).then(|| parameter(role, 1)).transpose()?;
-        let field = known.map(|number| super::descriptor::index(b, number)).or(passed);
-        field.ok_or("a memref that is passed as a bare pointer needs static sizes, strides and offset".to_owned())
-    };
-    let fields = |role, known: &[_]| known.iter().map(|&known| field(role, known)).collect::<Checked<_>>();
-    field(ParameterRole::MemrefAllocated, Some(0))?;
-    let base = parameter(if is_bare { ParameterRole::Pointer } else { ParameterRole::MemrefAligned }, align)?;
-    let offset = field(ParameterRole::MemrefOffset, memref.offset)?;
-    let sizes = fields(ParameterRole::MemrefSize, &memref.sizes)?;
-    let strides = fields(ParameterRole::MemrefStride, &memref.strides)?;
-    let mut descriptor = Descriptor { base, start: base, sizes, strides, element, space };
-    descriptor.start = descriptor.advance(b, base, offset);
-    if let Some(owned) = attribute("genx.owned") {
-        let owned = owned.get().ok_or("`genx.owned` must be a `#genx.owned<bytes = ...>`")?;
-        descriptor.start = b.value(genx::Own { address: descriptor.start, owned }, space.address().scalar());
-    }
-    Ok(descriptor.into_parts())
-}
-
-fn element_count(memref: &MemRef) -> Checked<u64> {
-    let count = memref.sizes.iter().try_fold(1_u64, |count, size| Some(count.saturating_mul((*size)? as u64)));
-    count.filter(|_| memref.has_identity_layout).ok_or("needs static sizes and the identity layout".into())
-}
-
-/// The address of new private memory, or of the SLM called `name`.
-fn allocate<'c>(kernel: &Kernel<'_, 'c>, memref: &MemRef, name: String, align: Option<u32>) -> Checked<Value<'c>> {
-    let bytes = element_count(memref)?.saturating_mul(element_of(memref)?.bytes().next_power_of_two().into());
-    let natural = 1 << bytes.clamp(8, ALLOCATION_ALIGN.into()).ilog2();
-    let slm_name = (memref_space(memref)? == Space::Slm).then_some(name);
-    kernel.allocate(slm_name, bytes, align.unwrap_or(1).max(natural).into())
-}
-
-fn whole<'c>(kernel: &Kernel<'_, 'c>, memref: &MemRef<'c>, base: Value<'c>) -> Checked<Vec<Value<'c>>> {
-    Ok(Descriptor::dense(kernel.b, memref, base, filled(kernel.b, memref.sizes.clone(), vec![]))?.into_parts())
-}
-
-fn alloca<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
-    let memref = memref_type(s, s.result_type()?)?;
-    let fault = "a loop still uses the memory of its last round here; allocate one array for each before the loop";
-    s.require(!super::lifetimes::outlives_its_round(s.op), fault)?;
-    // Blocks of SLM with one name are one block, and each function counts its own ops.
-    let name = format!("alloca {} in {}", s.kernel.translated_ops.get(), s.kernel.function.name());
-    s.check(
-        allocate(s.kernel, &memref, name, s.op.attribute("alignment")).and_then(|base| whole(s.kernel, &memref, base)),
-    )
-}
-
-/// There is no heap. What a kernel allocates in workgroup memory is one block for its group.
-fn in_workgroup_memory<'c>(s: &Site<'_, 'c>, ty: Type<'c>) -> Result<'c> {
-    let is_shared = memref_space(&memref_type(s, ty)?) == Ok(Space::Slm);
-    s.require(is_shared, "is supported only in workgroup memory; use `memref.alloca`")
-}
-
-/// A global is a block of SLM, or data of the binary.
-fn global<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
-    let global = s.kernel.program.symbol(s.op, "name").ok_or_else(|| s.error("the global is missing"))?;
-    let memref = memref_type(s, s.result_type()?)?;
-    let base = s.kernel.global(global, || s.check(place_global(s, global, &memref)))?;
-    s.check(whole(s.kernel, &memref, base))
-}
-
-fn place_global<'c>(s: &Site<'_, 'c>, global: Op<'c>, memref: &MemRef<'c>) -> Checked<Value<'c>> {
-    let (name, initial) = (name_of(global), global.attribute::<Attr>("initial_value"));
-    let values = initial.filter(|value| value.get::<()>().is_none());
-    match memref_space(memref)? {
-        Space::Slm if values.is_none() => return allocate(s.kernel, memref, name, global.attribute("alignment")),
-        Space::Slm => return Err(format!("`{name}` is in workgroup memory, so it must be uninitialized")),
-        Space::Private if global.attribute::<()>("constant").is_none() => {
-            return Err(format!("`{name}` is in private memory, so it must be a constant"));
-        }
-        _ if initial.is_none() => return Err(format!("`{name}` is not defined in this module")),
-        _ => {}
-    }
-    let globals = &s.kernel.program.globals;
-    if !globals.is_defined(global) {
-        let element = element_of(memref)?;
-        let (lane, stride) = (element.element.bytes() as usize, element.bytes().next_power_of_two() as usize);
-        let bytes = element_count(memref)?.saturating_mul(stride as u64);
-        let numbers = values.map_or(Ok(vec![]), |values| limbs_in(values, 1))?;
-        let filled = if numbers.iter().any(|&bits| bits != 0) { bytes } else { 0 };
-        globals.reserve(filled)?;
-        // A splat has one element.
-        let data = numbers.chunks(element.lanes as usize).cycle().flat_map(|lanes| {
-            lanes.iter().flat_map(|bits| bits.to_le_bytes().into_iter().take(lane)).chain(repeat(0)).take(stride)
-        });
-        let data = data.take(filled as usize).collect();
-        let align = global.attribute::<i64>("alignment").unwrap_or(1) as u64;
-        globals.define(global, bytes, align, data, []).map_err(|fault| format!("`{name}` {fault}"))?;
-    }
-    Ok(globals.address(global, s.b))
-}
-
 fn dimension<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     let (b, sizes, which) = (s.b, Descriptor::of(s, 0)?.sizes, s.operand(1)?);
     if let Some(&size) = which.splat_bits().and_then(|which| sizes.get(which as usize)) {
@@ -182,18 +52,20 @@ fn dimension<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
 
 fn change_space<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
     let (source, to) = (Descriptor::of(s, 0)?, s.check(memref_space(&memref_type(s, s.result_type()?)?))?);
-    s.require(source.space.address() == to.address(), "cannot cast between workgroup memory and other memory")?;
+    s.support(source.space.address() == to.address(), "cannot cast between workgroup memory and other memory")?;
     Ok(source.into_parts())
 }
 
-fn assume_alignment<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
-    let (mut memref, align) = (Descriptor::of(s, 0)?, s.op.attribute("alignment").unwrap_or(1));
-    // With an offset, it isn't clear which address is meant. Those that we place must stay recognizable.
-    let is_plain = memref.start == memref.base && memref.space == Space::Global;
-    if !is_plain {
-        assumptions::note(s.b, memref.start, align);
-    } else if !s.kernel.assume_aligned(memref.base, align) {
-        memref.start = assumptions::rely_on(s.b, memref.start, align);
+fn assume_alignment<'c>(frame: &mut Frame<'_, 'c>, op: Op<'c>) -> Result<'c, Vec<Value<'c>>> {
+    let (b, mut memref, align) = (frame.b, Descriptor::of(&frame.site(op), 0)?, op.attribute("alignment").unwrap_or(1));
+    // What every launch gets to holds for a kernel's parameter itself.
+    let entry = Some(frame.unit.function.entry()).filter(|&entry| entry == b.block() && !frame.has_calls);
+    let number = entry.and_then(|entry| entry.arguments().into_iter().position(|argument| argument == memref.base));
+    match number.and_then(|number| frame.unit.parameters.get_mut(number)) {
+        // With an offset, it isn't clear which address is meant. Those that we place must stay recognizable.
+        _ if memref.start != memref.base || memref.space != Space::Global => assumptions::note(b, memref.start, align),
+        Some(parameter) => parameter.align = parameter.align.max(align),
+        None => memref.start = assumptions::rely_on(b, memref.start, align),
     }
     Ok(memref.into_parts())
 }
@@ -236,12 +108,10 @@ fn view<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
     Ok(s.check(Descriptor::dense(s.b, &memref, base, sizes))?.into_parts())
 }
 
-/// The address of a view that carves an array of its own out of a block of SLM.
+/// The address of a view that carves an array of its own out of SLM.
 fn shared_array<'c>(s: &Site<'_, 'c>, source: &Descriptor<'c>, shift: Value<'c>, view: &MemRef) -> Option<Value<'c>> {
-    let is_passed = s.kernel.is_entry_point && s.kernel.function.entry().arguments().contains(&source.start);
-    let is_block = source.space == Space::Slm && (is_passed || source.start.defined_by::<genx::Slm>().is_some());
     let bytes = element_count(view).ok()?.checked_mul(element_of(view).ok()?.bytes().next_power_of_two().into())?;
-    is_block.then(|| bounds::view(s.b, source.start, shift.splat_bits()?, bytes))?
+    (source.space == Space::Slm).then(|| assumptions::view(s.b, source.start, shift.splat_bits()?, bytes))?
 }
 
 fn transpose<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {

@@ -1,30 +1,41 @@
 //! What only upstream MLIR has: memrefs, and vectors of any rank, which become flat in row-major order.
 
 mod accesses;
+mod arguments;
+mod atomics;
 pub mod complex;
 mod copy;
 pub mod descriptor;
-pub mod ids;
+mod gpu;
+pub mod indices;
 mod lifetimes;
+mod masked;
 mod memrefs;
 pub mod positions;
 mod print;
 mod products;
-pub mod regions;
+mod reductions;
+mod storage;
+pub mod structured;
 mod vectors;
 
-pub use accesses::element_place;
-pub use memrefs::receive_memref;
-
-use super::rules::Row;
+pub use self::{
+    arguments::receive_memref,
+    atomics::update_of_kind,
+    gpu::{LANE_LEVEL, drop_host},
+};
+use super::core::Row;
 
 pub const TABLES: &[&[Row]] = &[
     accesses::ROWS,
+    atomics::ROWS,
     complex::ROWS,
-    ids::ROWS,
+    gpu::ROWS,
+    masked::ROWS,
     memrefs::ROWS,
     print::ROWS,
     products::ROWS,
-    regions::ROWS,
+    reductions::ROWS,
+    storage::ROWS,
     vectors::ROWS,
 ];

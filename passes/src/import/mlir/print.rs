@@ -1,4 +1,4 @@
-//! `vector.print`, which gives the text that upstream's runner gives.
+//! `gpu.printf`, and `vector.print`, which gives the text that upstream's runner gives.
 
 use genx_dialects::{
     Element,
@@ -6,14 +6,21 @@ use genx_dialects::{
 };
 
 use crate::import::{
-    arithmetic::extension,
-    printf::print_numbers,
-    rules::{Row, Rule::*},
-    site::Site,
+    common::{
+        arithmetic::extension,
+        printf::{self, print_numbers},
+    },
+    core::{Row, Rule::*, Site},
     types::{dimensions, lane_type},
 };
 
-pub const ROWS: &[Row] = &[("vector.print", Effect(print))];
+pub const ROWS: &[Row] = &[
+    ("vector.print", Effect(print)),
+    (
+        "gpu.printf",
+        Effect(|s| printf::print(s, &s.op.attribute::<Vec<u8>>("format").unwrap_or_default(), 0, Ok).map(drop)),
+    ),
+];
 
 /// Keeps each format and each record short.
 const LANES_IN_A_RECORD: usize = 128;

@@ -7,13 +7,10 @@ use genx_dialects::{
     ir::{Attr, Result, Value},
 };
 
-use super::{positions, regions::enclosing_mask};
+use super::{masked::enclosing_mask, positions};
 use crate::import::{
-    arithmetic::extension,
-    lanes::pick,
-    reductions::Combiner,
-    rules::{Row, Rule::*},
-    site::Site,
+    common::{arithmetic::extension, lanes::pick, reductions::Combiner},
+    core::{Row, Rule::*, Site},
     types::{dimensions, lane_type},
 };
 
@@ -58,7 +55,7 @@ impl Loops {
 fn contract<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     let maps = s.op.attribute::<Vec<Attr>>("indexing_maps").unwrap_or_default().into_iter();
     let mut maps: Vec<Vec<usize>> = maps.filter_map(|map| map.picked_dimensions()?.into_iter().collect()).collect();
-    s.require(maps.len() == 3, "each indexing map must be a list of dimensions")?;
+    s.support(maps.len() == 3, "each indexing map must be a list of dimensions")?;
     let sizes = [0, 1, 2].map(|operand| dimensions(s.op.operand(operand).ty()));
     let extents: BTreeMap<usize, u32> = maps.concat().into_iter().zip(sizes.concat()).collect();
     maps.push(extents.keys().copied().collect());

@@ -7,10 +7,11 @@ use genx_dialects::{
 
 use super::{descriptor::mixed, positions};
 use crate::import::{
-    arithmetic::alu,
-    lanes::{extract, first_lanes, insert, pick, pick_for_result, place},
-    rules::{Row, Rule::*},
-    site::Site,
+    common::{
+        arithmetic::alu,
+        lanes::{extract, first_lanes, insert, pick, pick_for_result, place},
+    },
+    core::{Row, Rule::*, Site},
     types::dimensions,
 };
 
@@ -40,7 +41,7 @@ pub const ROWS: &[Row] = &[
 /// Front ends change the signedness of an integer in this way.
 fn same_bits<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     let is_single = s.op.operand_count() == 1 && s.op.results().len() == 1;
-    s.require(
+    s.support(
         is_single && s.operand_lanes(0)? == s.result_lanes()?,
         "is supported only between types with the same lanes",
     )?;

@@ -6,11 +6,9 @@ use genx_dialects::{
 };
 
 use crate::import::{
-    rules::{Row, Rule::*},
-    site::Site,
+    common::launch::reserve_barriers,
+    core::{Row, Rule::*, Site},
 };
-
-pub const TYPE: &str = "!xegpu.nbarrier";
 
 pub const ROWS: &[Row] = &[
     ("xegpu.alloc_nbarrier", Effect(allocate)),
@@ -24,7 +22,7 @@ pub const ROWS: &[Row] = &[
 
 fn allocate<'c>(s: &Site<'_, 'c>) -> Result<'c> {
     let count = s.op.attribute("nbarrier_num").ok_or_else(|| s.error("the number is out of range"))?;
-    s.check(s.kernel.reserve_barriers(count))
+    s.check(reserve_barriers(s.frame.unit.function, count, s.b))
 }
 
 fn sync<'c>(s: &Site<'_, 'c>, kind: SyncOp, inputs: impl Fn(Value<'c>, Value<'c>) -> Vec<Value<'c>>) -> Result<'c> {

@@ -5,26 +5,29 @@ use genx_dialects::{
     ir::{Builder, Result, TensorDesc, Value},
 };
 
-use super::{cache_hints, element_of, levels::LANE_LEVEL, memory, scattered::prefetch_lines, space_of};
+use super::{cache_hints, memory, scattered::prefetch_lines};
 use crate::{
     access::transfer::Transfer,
     import::{
-        lanes::pick,
+        common::{lanes::pick, masks::per_lane},
+        core::{Row, Rule::*, Site},
         mlir::{
+            LANE_LEVEL,
             descriptor::{Descriptor, index, mixed},
             positions,
         },
-        rules::{Row, Rule::*},
-        site::Site,
-        types::dimensions,
+        types::{
+            descriptors::{element_of, space_of},
+            dimensions,
+        },
     },
 };
 
 pub const ROWS: &[Row] = &[
     ("xegpu.create_nd_tdesc", Many(create)),
     ("xegpu.update_nd_offset", Many(|s| Ok(Block::moved(s, 0)?.parts))),
-    ("xegpu.load_nd", One(load)),
-    ("xegpu.store_nd", Effect(store)),
+    ("xegpu.load_nd", One(|s| per_lane(s, load))),
+    ("xegpu.store_nd", Effect(|s| per_lane(s, store))),
     ("xegpu.prefetch_nd", Effect(prefetch)),
 ];
 
@@ -41,7 +44,7 @@ fn create<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
     let rank = sizes.len();
     let agree = rank >= ty.sizes.len() && strides.len() == rank && offsets.len() == rank;
     s.require(agree, "needs a size, a stride and an offset for each dimension of the source")?;
-    s.require(strides[rank - 1].splat_bits().is_none_or(|stride| stride == 1), "the innermost stride must be 1")?;
+    s.support(strides[rank - 1].splat_bits().is_none_or(|stride| stride == 1), "the innermost stride must be 1")?;
     strides[rank - 1] = index(b, 1);
     let source = Descriptor { sizes, strides, ..source };
     let (Descriptor { sizes, strides, .. }, (outer, place)) = (&source, offsets.split_at(rank - ty.sizes.len()));
@@ -104,25 +107,27 @@ impl<'c> Block<'c> {
         Some(b.add(base, b.alu_by(AluOp::Mul, elements, self.element.bytes().into())))
     }
 
-    /// A line as a plain load, if it needs no check, or if a branch that only some lanes take may have to mask it.
-    fn plain_line(&self, s: &Site<'_, 'c>) -> Option<Transfer<'c>> {
-        let (b, shape) = (s.b, self.element.vector(self.lanes()));
-        let address = (!self.ty.is_checked || s.kernel.diverges).then(|| self.line_start(b))??;
-        let mask = self.ty.is_checked.then(|| {
-            let columns = b.add(b.splat(self.parts[2], shape.lanes), b.steps(shape.with_element(Element::I64), 1));
-            b.icmp(IntRelation::Ult, columns, b.splat(self.parts[1], shape.lanes))
-        });
+    /// A line as a plain load, if it needs no check.
+    fn plain_line(&self, b: &Builder<'c>) -> Option<Transfer<'c>> {
+        let address = (!self.ty.is_checked).then(|| self.line_start(b))??;
         let access = Access { space: space_of(&self.ty), align: self.element.bytes(), is_volatile: false };
-        Some(Transfer { access, address, mask, shape, is_store: false, data: mask.map(|_| b.int(shape, 0)) })
+        Some(Transfer {
+            access,
+            address,
+            mask: None,
+            shape: self.element.vector(self.lanes()),
+            is_store: false,
+            data: None,
+        })
     }
 }
 
 fn load<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     let (b, block, shape) = (s.b, Block::moved(s, 0)?, s.result()?);
-    s.require(shape.lanes == block.lanes(), LANE_LEVEL)?;
+    s.support(shape.lanes == block.lanes(), LANE_LEVEL)?;
     let load = block.window(s);
     if block.ty.sizes.len() == 1 {
-        return Ok(block.plain_line(s).and_then(|line| line.build(b)).unwrap_or_else(|| b.value(load, shape)));
+        return Ok(block.plain_line(s.b).and_then(|line| line.build(b)).unwrap_or_else(|| b.value(load, shape)));
     }
     let (count, rows) = (block.ty.array_length as u32, load.window.rows);
     let (mut sizes, mut steps) = ([rows, load.window.columns / count], [load.window.columns.into(), 1]);
@@ -139,9 +144,9 @@ fn load<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
 
 fn store<'c>(s: &Site<'_, 'c>) -> Result<'c> {
     let (block, value) = (Block::moved(s, 1)?, s.operand(0)?);
-    s.require(block.ty.array_length == 1, "cannot store an array of blocks")?;
-    s.require(value.shape().lanes == block.lanes(), LANE_LEVEL)?;
-    if let Some(line) = block.plain_line(s) {
+    s.support(block.ty.array_length == 1, "cannot store an array of blocks")?;
+    s.support(value.shape().lanes == block.lanes(), LANE_LEVEL)?;
+    if let Some(line) = block.plain_line(s.b) {
         Transfer { is_store: true, data: Some(value), ..line }.build(s.b);
     } else {
         let genx::LoadWindow { window, base, height, width, pitch, row, column } = block.window(s);

@@ -6,22 +6,15 @@ use super::workgroups;
 use crate::{
     Conventions, OpLevel,
     import::{
-        program::{Program, all_within},
-        rules::{Row, Rule::*},
+        core::{Source, all_within},
+        mlir::LANE_LEVEL,
     },
 };
 
-pub const LANE_LEVEL: &str = "lane-level code is not supported; a kernel must describe a whole subgroup, with vectors";
-
-pub const ROWS: &[Row] = &[(
-    "gpu.{shuffle,rotate,all_reduce,subgroup_reduce,subgroup_broadcast,warp_execute_on_lane_0}",
-    Many(|s| Err(s.error(LANE_LEVEL))),
-)];
-
 pub fn distribute(context: &mut PassContext) -> Option<()> {
     let conventions = Conventions::of(context)?;
-    context.edit(|module, _| match Program::of(module, conventions).kernels.first() {
-        Some(kernel) if conventions.op_level == OpLevel::Lane => Err(kernel.error(LANE_LEVEL)),
+    context.edit(|module, _| match Source::of(module).kernels.first() {
+        Some(kernel) if conventions.op_level == OpLevel::Lane => Err(kernel.unsupported(LANE_LEVEL)),
         _ => all_within(module).into_iter().try_for_each(check_places),
     })?;
     workgroups::distribute(context, conventions.op_level)

@@ -2,7 +2,6 @@
 
 mod barriers;
 mod blocks;
-pub mod lane_ids;
 mod levels;
 mod scattered;
 mod shared;
@@ -10,21 +9,20 @@ mod workgroups;
 
 use genx_dialects::{
     CachePolicy, CastOp, Element, Product, Scope, Space, genx,
-    ir::{Result, TensorDesc, Type, TypeKind, Value},
+    ir::{Result, TypeKind, Value},
 };
 use genx_visa::{Mark, Reach};
 
-pub use levels::{LANE_LEVEL, distribute};
-
 use super::{
-    lanes::pick,
-    mlir::{descriptor::Descriptor, positions},
-    rules::{Row, Rule::*},
-    site::Site,
-    types::{Checked, Lanes, MAX_LANES, dimensions, lane_type},
+    common::lanes::pick,
+    core::{Row, Rule::*, Site},
+    mlir::{LANE_LEVEL, descriptor::Descriptor, positions},
+    types::{dimensions, lane_type},
 };
 
-pub const TABLES: &[&[Row]] = &[ROWS, barriers::ROWS, blocks::ROWS, levels::ROWS, scattered::ROWS, shared::ROWS];
+pub use levels::distribute;
+
+pub const TABLES: &[&[Row]] = &[ROWS, barriers::ROWS, blocks::ROWS, scattered::ROWS, shared::ROWS];
 
 const ROWS: &[Row] = &[
     ("xegpu.dpas", One(dpas)),
@@ -32,43 +30,6 @@ const ROWS: &[Row] = &[
     // A thread holds all of a vector, so how it is dealt out to lanes means nothing.
     ("xegpu.convert_layout", One(|s| s.carried(0))),
 ];
-
-/// The values that stand for a descriptor or a barrier, if `ty` is one.
-pub fn parts(ty: Type) -> Option<Checked<Vec<Lanes>>> {
-    if let Some(matrix) = ty.mem_desc() {
-        return Some(element_of(&matrix.sizes, matrix.element).map(|_| vec![Space::Slm.address().scalar().into()]));
-    }
-    let Some(descriptor) = ty.tensor_desc() else {
-        let is_barrier = matches!(ty.kind(), TypeKind::Other) && ty.to_string() == barriers::TYPE;
-        return is_barrier.then(|| Ok(vec![Element::I8.scalar().into(); 2]));
-    };
-    let address = space_of(&descriptor).address();
-    let sizes = [&descriptor.sizes[..], &[descriptor.array_length]].concat();
-    Some(element_of(&sizes, descriptor.element).and_then(|_| match descriptor.sizes[..] {
-        _ if descriptor.is_scattered => Ok(vec![address.vector(scattered::address_count(&descriptor)).into()]),
-        [_] => Ok([vec![address.scalar().into()], vec![Element::I64.scalar().into(); 2]].concat()),
-        [_, _] => Ok([vec![address.scalar().into()], vec![Element::I64.scalar().into(); 5]].concat()),
-        _ => Err(format!("{ty} must have one or two dimensions")),
-    }))
-}
-
-/// The elements of a descriptor that has these sizes.
-fn element_of(sizes: &[i64], element: Type) -> Checked<Element> {
-    if sizes.is_empty() {
-        return Err("a descriptor needs at least one dimension".into());
-    }
-    let count = sizes.iter().try_fold(1_i64, |count, &size| count.checked_mul(size).filter(|_| size > 0));
-    if count.is_none_or(|count| count > MAX_LANES.into()) {
-        return Err(format!("a descriptor needs static sizes, and at most {MAX_LANES} elements").into());
-    }
-    let lanes = Lanes::of(element)?;
-    let is_plain = lanes.spare_bits() == 0 && !lanes.shape.is_mask() && lanes.shape.lanes == 1;
-    if is_plain { Ok(lanes.shape.element) } else { Err(format!("xegpu ops on {element} are not supported")) }
-}
-
-fn space_of(descriptor: &TensorDesc) -> Space {
-    if descriptor.is_in_slm { Space::Slm } else { Space::Global }
-}
 
 /// The memref or the integer address that is operand number `operand`, as memory that holds `element`s.
 fn memory<'c>(s: &Site<'_, 'c>, operand: usize, element: Element, space: Space) -> Result<'c, Descriptor<'c>> {
@@ -89,10 +50,10 @@ fn cache_hints(s: &Site) -> [CachePolicy; 2] {
 fn dpas<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     let (b, shape, sizes) = (s.b, s.result()?, dimensions(s.source(1)?.ty()));
     let (&[rows, inner], Some(&columns)) = (&dimensions(s.source(0)?.ty())[..], sizes.get(1)) else {
-        return Err(s.error(LANE_LEVEL));
+        return Err(s.unsupported(LANE_LEVEL));
     };
     let [left, mut right] = [s.operand(0)?, s.operand(1)?];
-    s.require(!left.shape().is_mask() && !shape.is_mask(), "i1 is not supported")?;
+    s.support(!left.shape().is_mask() && !shape.is_mask(), "i1 is not supported")?;
     s.require(left.shape().element.is_float() == shape.element.is_float(), "mixes integers and floats")?;
     s.require(right.shape().lanes == inner * columns && shape.lanes == rows * columns, "the sizes do not agree")?;
     if sizes.len() == 3 {

@@ -5,15 +5,17 @@ use genx_dialects::{
     ir::{Builder, Result, TensorDesc, TypeKind, Value},
 };
 
-use super::{cache_hints, element_of, memory, space_of};
+use super::{cache_hints, memory};
 use crate::{
     access::data::repeat_lanes,
     import::{
-        atomics::{Place, update_of_kind},
-        mlir::descriptor::Descriptor,
-        rules::{Row, Rule::*},
-        site::Site,
-        types::Lanes,
+        common::atomics::Place,
+        core::{Row, Rule::*, Site},
+        mlir::{descriptor::Descriptor, update_of_kind},
+        types::{
+            Lanes,
+            descriptors::{address_count, element_of, space_of},
+        },
     },
 };
 
@@ -27,10 +29,6 @@ pub const ROWS: &[Row] = &[
 ];
 
 const CACHE_LINE_BYTES: u32 = 64;
-
-pub fn address_count(ty: &TensorDesc) -> u32 {
-    (ty.sizes.iter().product::<i64>() / ty.chunk_size) as u32
-}
 
 fn descriptor<'c>(s: &Site<'_, 'c>, value: Value<'c>) -> Result<'c, (TensorDesc<'c>, Element)> {
     let ty =
@@ -78,7 +76,7 @@ fn spread<'c>(b: &Builder<'c>, starts: Value<'c>, count: u32, step: u32) -> Valu
 /// The address of each lane of `data`, and the mask that is operand number `mask` for each.
 fn elements<'c>(s: &Site<'_, 'c>, operand: usize, mask: usize, data: Value<'c>) -> Result<'c, (Place<'c>, Value<'c>)> {
     let (shape, mask) = (s.check(Lanes::of(data.ty()))?, s.operand(mask)?);
-    s.require(shape.spare_bits() == 0 && !shape.shape.is_mask(), "the elements must be whole bytes")?;
+    s.support(shape.spare_bits() == 0 && !shape.shape.is_mask(), "the elements must be whole bytes")?;
     let (b, shape) = (s.b, shape.shape);
     let Place { space, address } = chunks(s, operand, shape.element, Space::Global)?;
     let share = |value: Value| {

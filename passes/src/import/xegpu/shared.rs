@@ -1,30 +1,29 @@
 //! Matrices in shared local memory, which may be strided, column-major or stored block by block.
 
+use genx_diagnostics::Checked;
 use genx_dialects::{
     Access, AluOp, CastOp, Element, Space,
     ir::{Attr, Builder, MemDesc, Result, Value},
 };
 
-use super::element_of;
 use crate::{
     access::{address::advance, transfer::Transfer},
     analysis::alignment::Alignments,
     import::{
-        lanes::pick,
+        common::{lanes::pick, masks::per_lane},
+        core::{Row, Rule::*, Site},
         mlir::{
             descriptor::{Descriptor, mixed},
             positions,
         },
-        rules::{Row, Rule::*},
-        site::Site,
-        types::{Checked, Lanes, dimensions},
+        types::{Lanes, descriptors::element_of, dimensions},
     },
 };
 
 pub const ROWS: &[Row] = &[
     ("xegpu.create_mem_desc", Many(|s| Ok(vec![Descriptor::of(s, 0)?.start]))),
-    ("xegpu.load_matrix", One(load)),
-    ("xegpu.store_matrix", Effect(store)),
+    ("xegpu.load_matrix", One(|s| per_lane(s, load))),
+    ("xegpu.store_matrix", Effect(|s| per_lane(s, store))),
 ];
 
 /// Shorter runs are gathered rather than moved as blocks.

@@ -1,8 +1,7 @@
 //! Which tiles of a vector or a block each subgroup has under a layout.
 
+use genx_diagnostics::Checked;
 use genx_dialects::ir::SubgroupLayout;
-
-use crate::import::types::Checked;
 
 /// Along a dimension, subgroup `s` starts at tile `(s - shift) / stride % parts`, and takes one more in each round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,14 +53,15 @@ impl Deal {
         let kept: Vec<_> = (0..rank).filter(|at| !sliced.contains(at)).collect();
         subgroups(layout)?;
         if kept.len() != sizes.len() || order.len() as i64 != rank || !(0..rank).all(|at| order.contains(&at)) {
-            return Err(format!("the layout does not fit the {} dimensions of the data", sizes.len()));
+            return Err(format!("the layout does not fit the {} dimensions of the data", sizes.len()).into());
         }
         let cut = |(at, &size): (i64, &i64)| {
             let parts = sg_layout[at as usize];
             let tile = sg_data.get(at as usize).copied().or((size % parts == 0).then_some(size / parts));
             let stride = order.iter().take_while(|&&faster| faster != at).map(|&at| sg_layout[at as usize]).product();
-            tile.and_then(|tile| Cut::new(size, tile, parts, stride, first_subgroup))
-                .ok_or_else(|| format!("the layout does not divide {size} elements evenly among {parts} subgroups"))
+            tile.and_then(|tile| Cut::new(size, tile, parts, stride, first_subgroup)).ok_or_else(|| {
+                format!("the layout does not divide {size} elements evenly among {parts} subgroups").into()
+            })
         };
         kept.into_iter().zip(sizes).map(cut).collect::<Checked<_>>().map(Self)
     }
@@ -104,5 +104,5 @@ pub fn subgroups(layout: &SubgroupLayout) -> Checked<i64> {
         .sg_layout
         .iter()
         .try_fold(1, times)
-        .ok_or_else(|| format!("no group has {:?} subgroups for this layout", layout.sg_layout))
+        .ok_or_else(|| format!("no group has {:?} subgroups for this layout", layout.sg_layout).into())
 }

@@ -4,6 +4,7 @@ mod deal;
 mod rules;
 mod walk;
 
+use genx_diagnostics::Refusal;
 use genx_dialects::{
     Element, IntRelation,
     ir::{Builder, Op, OpState, PassContext, Result},
@@ -12,7 +13,7 @@ use genx_dialects::{
 use self::walk::Needs;
 use crate::{
     OpLevel,
-    import::program::{all_within, is_function},
+    import::core::{all_within, is_function},
 };
 
 pub fn distribute(context: &mut PassContext, level: OpLevel) -> Option<()> {
@@ -33,7 +34,10 @@ pub fn distribute(context: &mut PassContext, level: OpLevel) -> Option<()> {
         return Some(());
     }
     let dealt = context.upstream("xegpu-wg-to-sg-distribute");
-    dealt.or_else(|| context.fail("MLIR's `xegpu-wg-to-sg-distribute` cannot deal these layouts out to subgroups"))?;
+    dealt.or_else(|| {
+        context
+            .fail(Refusal::unsupported("MLIR's `xegpu-wg-to-sg-distribute` cannot deal these layouts out to subgroups"))
+    })?;
     context.edit(|module, _| all_within(module).into_iter().try_for_each(|op| check_dealt(op, &needs)))
 }
 
@@ -51,7 +55,7 @@ fn check_dealt<'c>(op: Op<'c>, needs: &[Needs]) -> Result<'c> {
     };
     if is_left {
         return Err(
-            op.error(format_args!("`{}`: MLIR's pass has not dealt its `sg_layout` out to subgroups", op.name()))
+            op.unsupported(format_args!("`{}`: MLIR's pass has not dealt its `sg_layout` out to subgroups", op.name()))
         );
     }
     Ok(())

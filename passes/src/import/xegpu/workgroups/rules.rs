@@ -1,10 +1,11 @@
 //! The ops on vectors that upstream deals out rightly, and on what terms. Its patterns pair the tiles of the operands
 //! off in order, and never ask where they lie.
 
+use genx_diagnostics::{Checked, Refusal};
 use genx_dialects::ir::{Attr, Op, TypeKind, Use};
 
 use super::deal::{Cut, Deal};
-use crate::import::types::{Checked, lane_type};
+use crate::import::types::lane_type;
 
 /// How a vector is dealt out.
 #[derive(Clone, Debug)]
@@ -15,7 +16,7 @@ pub struct Dealt {
 }
 
 impl Dealt {
-    pub fn require(&self, deal: &Deal, what: &str) -> Checked<()> {
+    pub fn require(&self, deal: &Deal, what: &str) -> Checked {
         let fits = self.deal == *deal || self.is_splat && self.deal.is_like(deal);
         require(
             fits,
@@ -27,8 +28,8 @@ impl Dealt {
     }
 }
 
-pub fn require(holds: bool, fault: &str) -> Checked<()> {
-    if holds { Ok(()) } else { Err(fault.into()) }
+pub fn require(holds: bool, fault: &str) -> Checked {
+    if holds { Ok(()) } else { Err(Refusal::unsupported(fault)) }
 }
 
 /// Checks an op that has one vector result, whose layout says `result`. Says whether that is a splat.
@@ -114,7 +115,7 @@ pub fn check(op: Op, operands: &[Dealt], result: &Deal) -> Checked<bool> {
             operands.iter().try_for_each(|operand| operand.require(result, "an operand"))?;
             return Ok(operands.iter().all(|operand| operand.is_splat));
         }
-        _ => return Err(UNKNOWN.into()),
+        _ => return Err(Refusal::unsupported(UNKNOWN)),
     }
     Ok(false)
 }

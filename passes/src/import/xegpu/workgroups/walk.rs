@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use genx_diagnostics::{Checked, Refusal};
 use genx_dialects::ir::{Attr, Block, Op, Position, Result, TypeKind, Value};
 use rustc_hash::FxHashMap;
 
@@ -9,7 +10,7 @@ use super::{
     deal::{self, Deal},
     rules::{self, Dealt, UNKNOWN, require},
 };
-use crate::import::types::{Checked, dimensions};
+use crate::import::types::dimensions;
 
 /// What the layouts of a function ask of a launch, and of upstream.
 pub struct Needs {
@@ -27,7 +28,7 @@ pub fn check(function: Op<'_>) -> Result<'_, Needs> {
     if let Some(update) = walk.updates.iter().find(is_repeated) {
         let fault =
             "its layout lets several subgroups write a tile of memory that they have read; put a `gpu.barrier` between";
-        return Err(update.op.error(format_args!("`{}`: {fault}", update.op.name())));
+        return Err(update.op.unsupported(format_args!("`{}`: {fault}", update.op.name())));
     }
     Ok(Needs {
         subgroups: walk.subgroups,
@@ -68,7 +69,7 @@ struct Update<'c> {
 
 impl<'c> Walk<'c> {
     fn visit(&mut self, op: Op<'c>) -> Result<'c> {
-        let explain = |fault| op.error(format_args!("`{}`: {fault}", op.name()));
+        let explain = |refusal: Refusal| op.error(refusal.about(format_args!("`{}`", op.name())));
         let (operands, results, regions) = (op.operands(), op.results(), op.entries());
         let carried = |from: usize| operands[from..].to_vec();
         match (op.name(), &regions[..]) {
@@ -123,7 +124,7 @@ impl<'c> Walk<'c> {
         }
     }
 
-    fn agree(&self, from: &[Value<'c>], to: &[Value<'c>]) -> Checked<()> {
+    fn agree(&self, from: &[Value<'c>], to: &[Value<'c>]) -> Checked {
         from.iter().zip(to).try_for_each(|(&from, &to)| {
             let [x, y] = [from, to].map(|value| self.blocks.get(&value).map(|block| &block.placed));
             require(x == y, "of two descriptors with a layout that meet here, only one has offsets")?;
@@ -159,15 +160,17 @@ impl<'c> Walk<'c> {
         require(deals.len() < 2, "its layouts disagree").map(|()| deals.pop())
     }
 
-    fn check(&mut self, op: Op<'c>) -> Checked<()> {
+    fn check(&mut self, op: Op<'c>) -> Checked {
         let is_store = op.name().starts_with("xegpu.store");
         let operands: Vec<_> = op.operands().into_iter().map(|operand| self.dealt(operand)).collect();
         let data = if is_store { Some(op.operand(0)) } else { op.optional_result() };
         let place = || op.operand(is_store.into());
         let declared = |walk: &mut Self| {
-            let data = data.filter(|data| is_vector(*data) && op.results().len() < 2).ok_or(UNKNOWN)?;
+            let data = data
+                .filter(|data| is_vector(*data) && op.results().len() < 2)
+                .ok_or_else(|| Refusal::unsupported(UNKNOWN))?;
             walk.declared(op, &sizes(data))?
-                .ok_or_else(|| "it needs a layout of its own, since an operand has one".to_owned())
+                .ok_or_else(|| Refusal::unsupported("it needs a layout of its own, since an operand has one"))
         };
         let (deal, memory) = match op.name() {
             "xegpu.create_nd_tdesc" => {
@@ -204,7 +207,8 @@ impl<'c> Walk<'c> {
                 (deal, self.memory(place()))
             }
             "xegpu.load_matrix" | "xegpu.store_matrix" => {
-                let (deal, matrix) = (declared(self)?, place().ty().mem_desc().ok_or(UNKNOWN)?);
+                let (deal, matrix) =
+                    (declared(self)?, place().ty().mem_desc().ok_or_else(|| Refusal::unsupported(UNKNOWN))?);
                 require(matrix.sizes.len() == deal.0.len(), "with a layout, the vector must have the matrix's rank")?;
                 (deal, self.memory(place()))
             }
@@ -234,7 +238,7 @@ impl<'c> Walk<'c> {
     }
 
     fn of_block(&mut self, descriptor: Value<'c>) -> Checked<Deal> {
-        let ty = descriptor.ty().tensor_desc().ok_or(UNKNOWN)?;
+        let ty = descriptor.ty().tensor_desc().ok_or_else(|| Refusal::unsupported(UNKNOWN))?;
         self.deal(ty.layout, &ty.sizes)?.ok_or_else(|| "the type of its descriptor must have the layout too".into())
     }
 
@@ -274,7 +278,7 @@ impl<'c> Walk<'c> {
     }
 
     /// Upstream adds no barrier where one subgroup's access must follow another's.
-    fn note_access(&mut self, op: Op<'c>, memory: Value<'c>, deal: Deal, is_store: bool) -> Checked<()> {
+    fn note_access(&mut self, op: Op<'c>, memory: Value<'c>, deal: Deal, is_store: bool) -> Checked {
         let earlier = self.accesses.entry(memory).or_default();
         let clashes =
             |(other, stored): &(Deal, bool)| (is_store || *stored) && other.sizes() == deal.sizes() && *other != deal;

@@ -1,0 +1,100 @@
+//! The gpu dialect: a thread's place in the launch, barriers and dynamic workgroup memory. A subgroup is a hardware thread.
+
+use genx_dialects::{
+    AluOp, Axis, Coordinate, Parameter, ParameterRole, Scope, Space, genx,
+    ir::{Builder, Op, Result, Value},
+};
+
+use super::descriptor::index;
+use crate::{
+    import::{
+        common::launch::coordinate,
+        core::{Row, Rule::*, Site, is_kernel, is_module},
+    },
+    normalize::FIRST_LANE,
+};
+
+pub const LANE_LEVEL: &str = "lane-level code is not supported; a kernel must describe a whole subgroup, with vectors";
+
+pub const ROWS: &[Row] = &[
+    ("gpu.{block,cluster}_id", One(|s| as_launched(s, Coordinate::GroupId))),
+    ("gpu.thread_id", One(|s| as_launched(s, Coordinate::LocalId))),
+    ("gpu.block_dim", One(|s| as_launched(s, Coordinate::LocalSize))),
+    ("gpu.{grid,cluster}_dim", One(|s| as_launched(s, Coordinate::GroupCount))),
+    ("gpu.global_id", One(global_id)),
+    ("gpu.subgroup_id", One(subgroup_id)),
+    ("gpu.num_subgroups", One(subgroup_count)),
+    ("gpu.subgroup_size", One(|s| Ok(index(s.b, lanes_per_thread(s).into())))),
+    ("gpu.lane_id", One(|s| s.support(lanes_per_thread(s) == 1, LANE_LEVEL).map(|()| index(s.b, 0)))),
+    (
+        "gpu.{shuffle,rotate,all_reduce,subgroup_reduce,subgroup_broadcast,warp_execute_on_lane_0}",
+        Many(|s| Err(s.unsupported(LANE_LEVEL))),
+    ),
+    // Each group is a cluster of its own.
+    ("gpu.cluster_block_id", One(|s| Ok(index(s.b, 0)))),
+    ("gpu.cluster_dim_blocks", One(|s| Ok(index(s.b, 1)))),
+    ("gpu.barrier", Effect(barrier)),
+    ("gpu.dynamic_shared_memory", Many(dynamic_memory)),
+];
+
+/// Erases what surrounds the GPU modules, unless a kernel there may need it.
+pub fn drop_host<'c>(module: Op<'c>, b: &Builder<'c>) -> Result<'c> {
+    let children = module.children();
+    if !children.iter().any(|&op| is_kernel(op)) {
+        b.erase_all(&Vec::from_iter(children.into_iter().filter(|&op| !is_module(op))));
+    }
+    Ok(())
+}
+
+fn lanes_per_thread(s: &Site) -> u32 {
+    s.translator.conventions.op_level.lanes_per_thread()
+}
+
+/// A coordinate along the op's dimension, in what launches count. A thread's id is that of its first lane.
+fn as_launched<'c>(s: &Site<'_, 'c>, which: Coordinate) -> Result<'c, Value<'c>> {
+    let axis = Axis::from_keyword(&s.keyword("dimension")).ok_or_else(|| s.error("unknown dimension"))?;
+    let (threads, lanes) = (coordinate(s, which, axis)?, lanes_per_thread(s));
+    if lanes == 1 || axis != Axis::X || !matches!(which, Coordinate::LocalId | Coordinate::LocalSize) {
+        return Ok(threads);
+    }
+    let in_lanes = s.b.alu_by(AluOp::Mul, threads, lanes.into());
+    if let Some(id) = in_lanes.definition().filter(|_| which == Coordinate::LocalId) {
+        s.b.set_attribute(id, FIRST_LANE, ());
+    }
+    Ok(in_lanes)
+}
+
+fn global_id<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
+    let first = s.b.mul(as_launched(s, Coordinate::GroupId)?, as_launched(s, Coordinate::LocalSize)?);
+    Ok(s.b.add(first, as_launched(s, Coordinate::LocalId)?))
+}
+
+fn subgroup_id<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
+    [Axis::Y, Axis::X].into_iter().try_fold(coordinate(s, Coordinate::LocalId, Axis::Z)?, |outer, axis| {
+        let first = s.b.mul(outer, coordinate(s, Coordinate::LocalSize, axis)?);
+        Ok(s.b.add(first, coordinate(s, Coordinate::LocalId, axis)?))
+    })
+}
+
+fn subgroup_count<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
+    let size = |axis| coordinate(s, Coordinate::LocalSize, axis);
+    Ok(s.b.mul(s.b.mul(size(Axis::X)?, size(Axis::Y)?), size(Axis::Z)?))
+}
+
+fn barrier<'c>(s: &Site<'_, 'c>) -> Result<'c> {
+    s.b.op(genx::Fence { scope: Scope::Group });
+    s.b.op(genx::Barrier {});
+    Ok(())
+}
+
+/// The host chooses the size, so the memory is one more argument. As upstream has it, the memref's own size is 0.
+fn dynamic_memory<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
+    let (b, shape) = (s.b, Space::Slm.address().scalar());
+    // It has no symbol of its own, so the module stands for it.
+    let base = s.translator.implicit(s.translator.source.module, shape, |frame| {
+        let parameter = Parameter { role: ParameterRole::Pointer, space: Space::Slm, align: 8, ..Parameter::VALUE };
+        b.set_parameters(frame.unit.function, &[parameter]);
+        Ok(b.add_argument(b.block(), shape))
+    })?;
+    Ok(vec![base, base, index(b, 0), index(b, 1)])
+}

@@ -1,0 +1,120 @@
+//! Only a kernel has launch coordinates, implicit arguments, SLM and its own copies of globals. A function that uses
+//! some gets them as further arguments. All functions whose address is taken get the same ones.
+
+mod prologue;
+
+use genx_dialects::{
+    Function, GlobalKind, View, genx,
+    ir::{Builder, Op, Pass, Result, Value},
+};
+use indexmap::IndexMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::require_translated;
+use crate::analysis::calls::CallGraph;
+
+/// Ops without operands, by their descriptions.
+type Inputs<'c> = IndexMap<String, Op<'c>>;
+
+pub const PASS: Pass = Pass {
+    name: "genx-pass-implicit-arguments",
+    summary: "Hand callees what only a kernel has, and set up the globals that each thread has its own of",
+    options: &[],
+    run: |context| require_translated(context).and_then(|()| context.edit(run)),
+};
+
+fn run<'c>(module: Op<'c>, b: &Builder<'c>) -> Result<'c> {
+    let (graph, functions) = (CallGraph::of(module), Function::all_in(module));
+    let own_implicits = |function: Function<'c>| -> FxHashSet<_> {
+        function.ops().into_iter().filter_map(|op| Some(op.get::<genx::Implicit>()?.function.0)).collect()
+    };
+    let named: Vec<_> = functions.iter().map(|&function| own_implicits(function)).collect();
+    let all_named: FxHashSet<_> = named.iter().flatten().collect();
+    let (initializers, others): (Vec<Function>, Vec<Function>) =
+        functions.iter().partition(|it| all_named.contains(&it.name()));
+    for &kernel in others.iter().filter(|function| function.is_kernel()) {
+        graph.reachable([kernel]).into_iter().for_each(|callee| b.reserve_as(kernel, callee));
+    }
+    hand_down(&graph, &others, b);
+
+    let initializers = initializers.into_iter().map(|function: Function| (function.name(), function)).collect();
+    for (&kernel, own) in
+        functions.iter().zip(&named).filter(|(function, _)| !all_named.is_empty() && function.is_kernel())
+    {
+        prologue::build(kernel, &initializers, own, b)?;
+    }
+    let is_string = |global: &genx::Global| matches!(global.kind, GlobalKind::String | GlobalKind::NumberedString);
+    let strings =
+        module.children().into_iter().filter_map(Op::get).filter(is_string).map(|global| global.name).collect();
+    others.into_iter().for_each(|function| share_addresses(function, &strings, b));
+    b.erase_all(&initializers.into_values().map(|function| function.0).collect::<Vec<_>>());
+    Ok(())
+}
+
+fn hand_down<'c>(graph: &CallGraph<'c>, functions: &[Function<'c>], b: &Builder<'c>) {
+    let callees = functions.iter().copied().filter(|function| !function.is_kernel());
+    let wants: FxHashMap<_, _> = callees.map(|function| (function, kernel_inputs(function))).collect();
+    let needs_of = |function: Function<'c>| -> Inputs<'c> {
+        let peers = if graph.address_taken.contains(&function) { graph.address_taken.clone() } else { vec![function] };
+        graph.reachable(peers).into_iter().filter_map(|function| wants.get(&function)).flatten().cloned().collect()
+    };
+    if wants.values().all(Vec::is_empty) {
+        return;
+    }
+    let needs: FxHashMap<_, _> = functions.iter().chain(&graph.address_taken).map(|&it| (it, needs_of(it))).collect();
+
+    for &function in functions {
+        let provide = |(name, &op): (&String, &Op<'c>)| (name.clone(), provide(function, op, b));
+        let provided: FxHashMap<_, _> = needs[&function].iter().map(provide).collect();
+        wants.get(&function).into_iter().flatten().for_each(|(name, op)| b.replace_uses(op.result(), provided[name]));
+        for &op in graph.calls_in(function) {
+            let mut call: genx::Call = op.get().expect("a call");
+            let needs = graph.targets(op).first().and_then(|callee| needs.get(callee)).into_iter().flatten();
+            call.arguments.extend(needs.map(|(name, _)| provided[name]));
+            b.rebuild(op, call);
+        }
+        b.update_signature(function, &function.signature()[1]);
+    }
+    b.erase_all(&wants.into_values().flatten().map(|(_, op)| op).collect::<Vec<_>>());
+}
+
+/// Gives `function` the result of `input`.
+fn provide<'c>(function: Function<'c>, input: Op<'c>, b: &Builder<'c>) -> Value<'c> {
+    if !function.is_kernel() {
+        return b.add_argument(function.entry(), input.result().shape());
+    }
+    let is_call = |op: &Op| op.get::<genx::Call>().is_some();
+    b.before(function.entry().ops().into_iter().find(is_call).unwrap_or(function.entry().terminator()))
+        .copy(input)
+        .result()
+}
+
+/// Takes the address of each global once, so that a table goes into registers at most once. Only the host reads `strings`.
+fn share_addresses<'c>(function: Function<'c>, strings: &FxHashSet<String>, b: &Builder<'c>) {
+    let (mut addresses, entry) = (FxHashMap::default(), function.entry());
+    for op in function.ops() {
+        let Some(genx::AddressOf { name, .. }) = op.get().filter(|it: &genx::AddressOf| !strings.contains(&it.name))
+        else {
+            continue;
+        };
+        match *addresses.entry(name).or_insert(op) {
+            first if first != op => b.replace(op, first.result()),
+            _ if op.block() != entry => b.move_before(op, entry.terminator()),
+            _ => {}
+        }
+    }
+}
+
+fn kernel_inputs(function: Function<'_>) -> Vec<(String, Op<'_>)> {
+    let is_anywhere = |op: Op| {
+        use View::*;
+        matches!(op.view(), Constant(_) | Undef(_) | FunctionAddress(_) | AddressOf(_) | Stack(_) | PrivateBase(_))
+    };
+    let is_input = |&op: &Op| op.operand_count() == 0 && op.results().len() == 1 && op.is_pure() && !is_anywhere(op);
+    function
+        .ops()
+        .into_iter()
+        .filter(is_input)
+        .map(|op| (format!("{:?} {}", op.view(), op.result().ty()), op))
+        .collect()
+}
