@@ -122,7 +122,9 @@ impl<'c> Builder<'c> {
 
     /// The block that new ops go into.
     pub fn block(&self) -> Block<'c> {
-        Block::wrap(unsafe { mlirRewriterBaseGetInsertionBlock(self.raw) })
+        // SAFETY: blocks live as long as the callback does.
+        let block = unsafe { ir::BlockRef::from_option_raw(self.rewriter().insertion_block().to_raw()) };
+        Block(block.expect("the builder stands nowhere"))
     }
 
     /// Builds an op with one result.

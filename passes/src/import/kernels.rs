@@ -7,7 +7,7 @@ use genx_dialects::{
 };
 
 use super::{
-    common::launch::{Signature, reserve_barriers},
+    common::launch::{KernelSignature, reserve_barriers},
     core::{Frame, Translator, argument_attribute, name_of, result_types},
     llvm, mlir,
     types::Lanes,
@@ -24,7 +24,7 @@ pub fn translate<'c>(translator: &Translator<'_, 'c>, source: Op<'c>) -> Result<
         let (mut frame, mut parameters, mut arguments) = (Frame::new(translator, &mut unit, 0), vec![], vec![]);
         for (index, argument) in sources.into_iter().enumerate() {
             let explain = |refusal: Refusal| refusal.about(format_args!("argument {index} of `{}`", name_of(source)));
-            let mut signature = Signature { s: &frame.site(source), parameters: &mut parameters };
+            let mut signature = KernelSignature { s: &frame.site(source), parameters: &mut parameters };
             arguments.push(receive(&mut signature, index, argument).map_err(|refusal| source.error(explain(refusal)))?);
         }
         if !result_types(source).is_empty() {
@@ -54,7 +54,7 @@ fn copy_resources<'c>(source: Op<'c>, kernel: Function<'c>, b: &Builder<'c>) -> 
 }
 
 /// Adds the parameters that carry argument number `index`, and gives its parts.
-fn receive<'c>(signature: &mut Signature<'_, 'c>, index: usize, argument: Value<'c>) -> Checked<Vec<Value<'c>>> {
+fn receive<'c>(signature: &mut KernelSignature<'_, 'c>, index: usize, argument: Value<'c>) -> Checked<Vec<Value<'c>>> {
     if let Some(value) = llvm::receive_by_kind(signature, index, argument)? {
         return Ok(vec![value]);
     }

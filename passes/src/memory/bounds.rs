@@ -20,7 +20,7 @@ const MAX_ARRAYS: usize = 8;
 
 /// Where an array is.
 #[derive(Clone, PartialEq, Eq)]
-pub enum Place {
+pub enum ArrayPlace {
     /// The array has these `bytes`, counted from `offset` or from up to `slack` later.
     Fixed { offset: u64, slack: u32, bytes: Range<i64> },
     /// The launch places it, and passes its address as the argument with this index. Only the launch knows its end.
@@ -29,7 +29,7 @@ pub enum Place {
     Part(Range<i64>),
 }
 
-impl Place {
+impl ArrayPlace {
     /// The mark for an access to a `part` of the array, or else to any of it.
     fn mark(&self, part: Option<&Range<i64>>) -> Mark {
         match self {
@@ -47,7 +47,7 @@ impl Place {
 }
 
 /// Takes the address and the place of each array. Addresses are followed into the callees of the `calls`.
-pub fn mark_accesses<'c>(arrays: &[(Value<'c>, Place)], calls: &Calls<'c>, b: &Builder<'c>) {
+pub fn mark_accesses<'c>(arrays: &[(Value<'c>, ArrayPlace)], calls: &Calls<'c>, b: &Builder<'c>) {
     for (address, places) in provenance(arrays, calls) {
         for Use { user, .. } in address.uses().into_iter().filter(|&usage| is_accessed(usage)) {
             edit_marks(b, user, |marks| {
@@ -104,7 +104,10 @@ fn is_accessed(Use { user, index }: Use) -> bool {
 }
 
 /// The values that surely point into some of the `arrays`, with the places of those.
-fn provenance<'a, 'c>(arrays: &'a [(Value<'c>, Place)], calls: &Calls<'c>) -> FxHashMap<Value<'c>, Vec<&'a Place>> {
+fn provenance<'a, 'c>(
+    arrays: &'a [(Value<'c>, ArrayPlace)],
+    calls: &Calls<'c>,
+) -> FxHashMap<Value<'c>, Vec<&'a ArrayPlace>> {
     let onward = |address: Value<'c>| {
         let passed = |usage: Use<'c>| calls.parameters.get(&usage.user)?.get(usage.index).copied();
         address.uses().into_iter().filter_map(move |usage| passed(usage).or_else(|| derived(usage)))

@@ -8,7 +8,7 @@ use genx_dialects::{
     ir::{Builder, Op, Pass, Result},
 };
 
-use super::bounds::{Calls, Place, mark_accesses, marked_bytes};
+use super::bounds::{ArrayPlace, Calls, mark_accesses, marked_bytes};
 use crate::{
     Target,
     access::address::advance,
@@ -38,11 +38,11 @@ fn run<'c>(module: Op<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
         lay_out_private(function, b)?;
         let parameters = (0..).zip(function.entry().arguments().into_iter().zip(function.parameters()));
         let in_slm = parameters.filter(|(_, (_, parameter))| parameter.space == Space::Slm);
-        arrays.extend(in_slm.map(|(index, (address, _))| (address, Place::Argument(index))));
+        arrays.extend(in_slm.map(|(index, (address, _))| (address, ArrayPlace::Argument(index))));
     }
     for (op, span) in &blocks {
         let bytes = 0..(span.end - span.start) as i64;
-        arrays.push((op.result(), Place::Fixed { offset: span.start, slack: 0, bytes }));
+        arrays.push((op.result(), ArrayPlace::Fixed { offset: span.start, slack: 0, bytes }));
     }
     if !arrays.is_empty() {
         mark_accesses(&arrays, &Calls::among(&functions), b);
@@ -99,7 +99,7 @@ fn lay_out_private<'c>(function: Function<'c>, b: &Builder<'c>) -> Result<'c> {
     }
     let placed = arrays.iter().zip(&offsets).map(|((op, array), &offset)| {
         let bytes = marked_bytes(*op).unwrap_or(0..array.bytes.into());
-        (op.result(), Place::Fixed { offset, slack: slack(array), bytes })
+        (op.result(), ArrayPlace::Fixed { offset, slack: slack(array), bytes })
     });
     // A callee counts from its own private memory.
     mark_accesses(&placed.collect::<Vec<_>>(), &Calls::default(), b);

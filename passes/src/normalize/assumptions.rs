@@ -14,7 +14,7 @@ use crate::{
     analysis::{alignment::Alignments, cfg::Cfg},
     idioms::inputs_of,
     marks::{edit_marks, marked, marks_of},
-    memory::bounds::{self, Calls, Place},
+    memory::bounds::{self, ArrayPlace, Calls},
     pass,
 };
 
@@ -55,7 +55,7 @@ fn mark_views<'c>(function: Function<'c>, b: &Builder<'c>) {
         let (array, bytes) = (op.get::<genx::Alu>()?.inputs[0], bounds::marked_bytes(op)?);
         edit_marks(b, op, Vec::clear);
         let is_passed = function.is_kernel() && array.definition().is_none() && array.block() == function.entry();
-        (is_passed || array.defined_by::<genx::Slm>().is_some()).then(|| (op.result(), Place::Part(bytes)))
+        (is_passed || array.defined_by::<genx::Slm>().is_some()).then(|| (op.result(), ArrayPlace::Part(bytes)))
     };
     bounds::mark_accesses(&function.ops().into_iter().filter_map(view).collect::<Vec<_>>(), &Calls::default(), b);
 }

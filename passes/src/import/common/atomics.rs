@@ -10,12 +10,12 @@ use crate::import::core::Site;
 
 /// Where one value is, or each lane of one.
 #[derive(Clone, Copy)]
-pub struct Place<'c> {
+pub struct Pointee<'c> {
     pub space: Space,
     pub address: Value<'c>,
 }
 
-impl<'c> Place<'c> {
+impl<'c> Pointee<'c> {
     /// Refuses what no atomic access can move.
     pub fn holding(self, s: &Site<'_, 'c>, shape: Shape) -> Result<'c, Self> {
         let fits = shape.lanes == self.address.shape().lanes && !shape.is_mask();
@@ -48,7 +48,7 @@ impl<'c> Place<'c> {
 pub fn update<'c>(
     s: &Site<'_, 'c>,
     name: Option<&str>,
-    place: Place<'c>,
+    place: Pointee<'c>,
     input: Value<'c>,
     mask: Option<Value<'c>>,
 ) -> Result<'c, Value<'c>> {
@@ -74,7 +74,7 @@ pub fn update<'c>(
 /// What the hardware can't do in one step is tried again until no other thread or lane has come between.
 pub fn retry<'c>(
     b: &Builder<'c>,
-    place: Place<'c>,
+    place: Pointee<'c>,
     shape: Shape,
     mask: Option<Value<'c>>,
     updated: impl FnOnce(Value<'c>) -> Result<'c, Value<'c>>,

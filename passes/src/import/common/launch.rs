@@ -10,12 +10,12 @@ use genx_visa::SplitBarrier;
 use crate::import::core::Site;
 
 /// The parameters of a kernel, while they are being laid out. The site's op is the kernel of the source.
-pub struct Signature<'a, 'c> {
+pub struct KernelSignature<'a, 'c> {
     pub s: &'a Site<'a, 'c>,
     pub parameters: &'a mut Vec<Parameter>,
 }
 
-impl<'c> Signature<'_, 'c> {
+impl<'c> KernelSignature<'_, 'c> {
     pub fn add(&mut self, shape: Shape, mut parameter: Parameter) -> Checked<Value<'c>> {
         let Parameter { role, space, .. } = parameter;
         require!(role.state().is_none() || shape == Element::I32.scalar(), "`{role}` must be an i32, not {shape}");

@@ -17,7 +17,7 @@ use super::{
 use crate::{analysis::cfg::Cfg, import::types::parts};
 
 /// A kernel or a function that may stay one, and the callees that are translated just for it.
-pub struct Unit<'c> {
+pub struct TranslationUnit<'c> {
     pub function: Function<'c>,
     pub setting: Setting<'c>,
     /// How the host passes each argument, if it is a kernel.
@@ -27,7 +27,7 @@ pub struct Unit<'c> {
     pub(super) instances: FxHashMap<Call<'c>, Instance>,
 }
 
-impl<'c> Unit<'c> {
+impl<'c> TranslationUnit<'c> {
     pub fn new(function: Function<'c>, setting: Setting<'c>) -> Self {
         Self { function, setting, parameters: vec![], ops: 0, instances: FxHashMap::default() }
     }
@@ -40,7 +40,7 @@ type Exits<'c> = Vec<(Block<'c>, Vec<Value<'c>>)>;
 pub struct Frame<'a, 'c> {
     pub translator: &'a Translator<'a, 'c>,
     pub b: &'a Builder<'c>,
-    pub unit: &'a mut Unit<'c>,
+    pub unit: &'a mut TranslationUnit<'c>,
     /// How many calls lead here from the unit's own function.
     pub depth: usize,
     pub is_in_loop: bool,
@@ -56,7 +56,7 @@ pub struct Frame<'a, 'c> {
 }
 
 impl<'a, 'c> Frame<'a, 'c> {
-    pub fn new(translator: &'a Translator<'a, 'c>, unit: &'a mut Unit<'c>, depth: usize) -> Self {
+    pub fn new(translator: &'a Translator<'a, 'c>, unit: &'a mut TranslationUnit<'c>, depth: usize) -> Self {
         let (values, blocks, reached, exits) = Default::default();
         Self {
             translator,

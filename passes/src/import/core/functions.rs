@@ -10,7 +10,7 @@ use genx_dialects::{
     ir::{Attr, Block, Builder, Op, Result, Type, TypeKind, Value},
 };
 
-use super::{ESCAPING_SLM, Frame, Translator, Unit, function_text, name_of, reach::Setting};
+use super::{ESCAPING_SLM, Frame, TranslationUnit, Translator, function_text, name_of, reach::Setting};
 use crate::{
     idioms::inputs_of,
     import::types::{GENERIC_SPACE, Lanes, lane_type, parts},
@@ -155,8 +155,8 @@ impl<'c> Translator<'_, 'c> {
     }
 
     /// The unit of the kernel `source`, whose translation is `function`.
-    pub fn kernel_unit(&self, source: Op<'c>, function: Function<'c>) -> Result<'c, Unit<'c>> {
-        Ok(Unit::new(function, self.reach.setting_of(source)?))
+    pub fn kernel_unit(&self, source: Op<'c>, function: Function<'c>) -> Result<'c, TranslationUnit<'c>> {
+        Ok(TranslationUnit::new(function, self.reach.setting_of(source)?))
     }
 
     /// The address of `function`, which is good in every kernel.
@@ -185,7 +185,8 @@ impl<'c> Translator<'_, 'c> {
                 self.symbols().implicit.insert(source, None);
                 self.define(source, &name, |function| {
                     self.b.locate(location);
-                    let address = build(&mut Frame::new(self, &mut Unit::new(function, Setting::default()), 0))?;
+                    let address =
+                        build(&mut Frame::new(self, &mut TranslationUnit::new(function, Setting::default()), 0))?;
                     Ok(self.b.op(Terminator::Return(vec![address])))
                 })?;
                 self.symbols().implicit.insert(source, Some(name.clone()));
@@ -218,7 +219,9 @@ impl<'c> Translator<'_, 'c> {
                 // Only its calls say what it takes and gives.
                 b.locate(source.location()).declaration(&name, &[], &[])
             } else {
-                self.define(source, &name, |function| self.translate_function(source, Unit::new(function, setting)))?
+                self.define(source, &name, |function| {
+                    self.translate_function(source, TranslationUnit::new(function, setting))
+                })?
             };
             let flags =
                 [(Function::STACK_FUNCTION, is_marked_for_stack_calls(source)), (NO_INLINE, asks_to_stay(source))];
@@ -227,7 +230,7 @@ impl<'c> Translator<'_, 'c> {
         Ok(())
     }
 
-    fn translate_function(&self, source: Op<'c>, mut unit: Unit<'c>) -> Result<'c, Function<'c>> {
+    fn translate_function(&self, source: Op<'c>, mut unit: TranslationUnit<'c>) -> Result<'c, Function<'c>> {
         let types: Vec<_> = Function(source).entry().arguments().into_iter().map(Value::ty).collect();
         let parts =
             all_parts(&types).map_err(|refusal| source.error(refusal.about(format!("`{}`", name_of(source)))))?;

@@ -18,14 +18,14 @@ use genx_dialects::ir::{Builder, Op, PatternSet, Result};
 
 use self::reach::Reach;
 pub use self::{
-    frame::{Frame, Unit},
+    frame::{Frame, TranslationUnit},
     functions::{displacement, is_marked_for_stack_calls, result_types},
     origin::operation_name,
     rules::{Row, Rule, Rules},
     site::{ESCAPING_SLM, Site},
     source::{
-        DATA_LAYOUT, Source, all_within, argument_attribute, function_text, is_function, is_kernel, is_module, name_of,
-        pointer_access,
+        DATA_LAYOUT, SourceModule, all_within, argument_attribute, function_text, is_function, is_kernel, is_module,
+        name_of, pointer_access,
     },
     symbols::Symbols,
 };
@@ -35,7 +35,7 @@ use crate::Conventions;
 pub struct Translator<'a, 'c> {
     pub b: &'a Builder<'c>,
     pub conventions: Conventions,
-    pub source: Source<'c>,
+    pub source: SourceModule<'c>,
     pub rules: &'static Rules,
     patterns: PatternSet<'c, Rule>,
     reach: Reach<'c>,
@@ -50,7 +50,7 @@ impl<'a, 'c> Translator<'a, 'c> {
         conventions: Conventions,
         rules: &'static Rules,
     ) -> Result<'c, Self> {
-        let source = Source::of(module);
+        let source = SourceModule::of(module);
         let (reach, symbols) = (Reach::of(&source), RefCell::new(Symbols::of(&source)?));
         let patterns = PatternSet::new(module, reach.op_names.iter().filter_map(|name| rules.pattern(name)))?;
         Ok(Self { b, conventions, source, rules, patterns, reach, symbols })

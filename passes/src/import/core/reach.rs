@@ -4,7 +4,7 @@ use genx_diagnostics::limits;
 use genx_dialects::ir::{Op, Result, TypeKind, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Source, all_within, is_function, name_of};
+use super::{SourceModule, all_within, is_function, name_of};
 use crate::{
     import::types::{CONSTANT_SPACE, GENERIC_SPACE, GLOBAL_SPACE, lane_type},
     planning::graph::Graph,
@@ -54,7 +54,7 @@ pub struct Reach<'c> {
 }
 
 impl<'c> Reach<'c> {
-    pub fn of(source: &Source<'c>) -> Self {
+    pub fn of(source: &SourceModule<'c>) -> Self {
         let (mut facts, mut op_names) = (FxHashMap::<_, Facts>::default(), FxHashSet::default());
         let has_constant_tables = source.members.iter().any(|&member| is_constant_table(member));
         let symbols = Graph::explore(source.kernels.iter().copied(), |symbol| {
@@ -112,7 +112,7 @@ impl<'c> Reach<'c> {
 
 impl<'c> Facts<'c> {
     /// Takes in `op`, and gives the symbol that it names.
-    fn note(&mut self, source: &Source<'c>, op: Op<'c>) -> Option<Op<'c>> {
+    fn note(&mut self, source: &SourceModule<'c>, op: Op<'c>) -> Option<Op<'c>> {
         self.receives_pointers |= op.name() == "llvm.inttoptr" || loads_pointer(op);
         let symbol = source.symbol(op);
         if op.name().ends_with(".call") || op.name() == "func.call_indirect" {

@@ -15,7 +15,7 @@ use crate::import::types::check_nesting;
 const DEFAULT_DATA_LAYOUT: &str = "e-p:64:64-p3:32:32-i64:64-n8:16:32:64";
 pub const DATA_LAYOUT: &str = "llvm.data_layout";
 
-pub struct Source<'c> {
+pub struct SourceModule<'c> {
     pub module: Op<'c>,
     /// What stands in it, or in a module within it.
     pub members: Vec<Op<'c>>,
@@ -29,7 +29,7 @@ pub struct Source<'c> {
     layouts: RefCell<FxHashMap<Type<'c>, Option<Rc<TypeLayout>>>>,
 }
 
-impl<'c> Source<'c> {
+impl<'c> SourceModule<'c> {
     pub fn of(module: Op<'c>) -> Self {
         let members = members(module);
         let data_layout = module.attribute(DATA_LAYOUT).filter(|text: &String| !text.is_empty());

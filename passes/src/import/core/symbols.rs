@@ -8,7 +8,7 @@ use genx_dialects::{
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Source, is_function, name_of, reach::Setting};
+use super::{SourceModule, is_function, name_of, reach::Setting};
 use crate::normalize::{INSTANCE_SEPARATOR, identifier};
 
 /// A table that starts on a register moves in blocks.
@@ -32,7 +32,7 @@ pub struct Symbols<'c> {
 
 impl<'c> Symbols<'c> {
     /// Starts with the kernels, and the globals that are ours already.
-    pub fn of(source: &Source<'c>) -> Result<'c, Self> {
+    pub fn of(source: &SourceModule<'c>) -> Result<'c, Self> {
         let mut taken = FxHashSet::default();
         if let Some(&kernel) = source.kernels.iter().find(|&&kernel| !taken.insert(source.kernel_name(kernel))) {
             return Err(kernel.error(format_args!("two kernels are named `{}`", source.kernel_name(kernel))));

@@ -6,7 +6,7 @@ use genx_dialects::{
 };
 
 use crate::import::{
-    common::{atomics::Place, floats::math, lanes::pick},
+    common::{atomics::Pointee, floats::math, lanes::pick},
     core::{Row, Rule::*, Site},
     llvm::pointee,
 };
@@ -25,7 +25,7 @@ fn call<'c>(s: &Site<'_, 'c>, operation: Operation) -> Result<'c, Vec<Value<'c>>
     s.require(is_fit, "its declaration is not that of C's runtime")?;
     let value = operation(b, b.concat(&parts[..2]), b.concat(&parts[2..]));
     if first == 1 {
-        let Place { space, address } = pointee(s, 0)?;
+        let Pointee { space, address } = pointee(s, 0)?;
         b.op(genx::Store {
             access: Access { space, align: part.bytes(), is_volatile: false },
             address,

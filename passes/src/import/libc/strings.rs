@@ -8,7 +8,7 @@ use genx_dialects::{
 use super::declared;
 use crate::import::{
     common::{
-        atomics::Place,
+        atomics::Pointee,
         lanes::{count_clear_lanes, extract, first_lanes},
     },
     core::{Row, Rule::*, Site},
@@ -38,12 +38,17 @@ fn size<'c>(s: &Site<'_, 'c>, index: usize) -> Result<'c, Value<'c>> {
     Ok(s.b.resize(CastOp::Zext, s.operand(index)?, Element::I64))
 }
 
-fn advanced<'c>(s: &Site<'_, 'c>, place: Place<'c>, bytes: Value<'c>) -> Place<'c> {
-    Place { address: s.b.add(place.address, s.b.resize(CastOp::Zext, bytes, place.space.address())), ..place }
+fn advanced<'c>(s: &Site<'_, 'c>, place: Pointee<'c>, bytes: Value<'c>) -> Pointee<'c> {
+    Pointee { address: s.b.add(place.address, s.b.resize(CastOp::Zext, bytes, place.space.address())), ..place }
 }
 
 /// Lanes that are masked off are zeros.
-fn load<'c>(s: &Site<'_, 'c>, Place { space, address }: Place<'c>, shape: Shape, mask: Option<Value<'c>>) -> Value<'c> {
+fn load<'c>(
+    s: &Site<'_, 'c>,
+    Pointee { space, address }: Pointee<'c>,
+    shape: Shape,
+    mask: Option<Value<'c>>,
+) -> Value<'c> {
     let access = Access { space, align: shape.element.bytes(), is_volatile: false };
     s.b.value(genx::Load { access, address, mask, passthru: mask.map(|_| s.b.int(shape, 0)) }, shape)
 }
@@ -52,7 +57,7 @@ fn load<'c>(s: &Site<'_, 'c>, Place { space, address }: Place<'c>, shape: Shape,
 /// offset. Gives the last offset, in bytes, and the characters there.
 fn scan<'c, const N: usize>(
     s: &Site<'_, 'c>,
-    strings: [Place<'c>; N],
+    strings: [Pointee<'c>; N],
     character: Element,
     limit: Option<Value<'c>>,
     goes_on: impl FnOnce([Value<'c>; N], Value<'c>) -> Value<'c>,
@@ -119,7 +124,7 @@ fn copy_string<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
         to = advanced(s, to, scan(s, [to], Element::I8, None, |[x], _| is_set(s, x)).0);
     }
     let (length, _) = scan(s, [from], Element::I8, None, |[value], offset| {
-        let Place { space, address } = advanced(s, to, offset);
+        let Pointee { space, address } = advanced(s, to, offset);
         s.b.op(genx::Store { access: Access { space, align: 1, is_volatile: false }, address, value, mask: None });
         is_set(s, value)
     });

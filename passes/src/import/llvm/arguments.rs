@@ -12,8 +12,8 @@ use super::{
 };
 use crate::import::{
     common::{
-        atomics::Place,
-        launch::{Signature, allocate},
+        atomics::Pointee,
+        launch::{KernelSignature, allocate},
     },
     core::{Site, argument_attribute, function_text, pointer_access},
     types::llvm_space,
@@ -35,7 +35,7 @@ pub fn named_barriers(function: Op) -> Checked<u32> {
     Ok(text.parse().map_err(|_| format!("\"VCNamedBarrierCount\" must be a number, not `{text}`"))?)
 }
 
-pub fn receive_pointer<'c>(signature: &mut Signature<'_, 'c>, index: usize, space: u32) -> Checked<Value<'c>> {
+pub fn receive_pointer<'c>(signature: &mut KernelSignature<'_, 'c>, index: usize, space: u32) -> Checked<Value<'c>> {
     let function = signature.s.op;
     // The host has no private memory to point to.
     let space = Some(llvm_space(space)?).filter(|&space| space != Space::Private).unwrap_or(Space::Global);
@@ -54,12 +54,12 @@ pub fn receive_pointer<'c>(signature: &mut Signature<'_, 'c>, index: usize, spac
 }
 
 /// The host passes the bytes of a struct or an array, laid out as in memory.
-pub fn receive_aggregate<'c>(signature: &mut Signature<'_, 'c>, ty: Type<'c>) -> Checked<Vec<Value<'c>>> {
+pub fn receive_aggregate<'c>(signature: &mut KernelSignature<'_, 'c>, ty: Type<'c>) -> Checked<Vec<Value<'c>>> {
     let bytes = receive_bytes(signature, ty)?;
     unpack(signature.s, ty, bytes).map_err(|_| Refusal::unsupported(format_args!("{ty} cannot be passed")))
 }
 
-fn receive_bytes<'c>(signature: &mut Signature<'_, 'c>, ty: Type<'c>) -> Checked<Value<'c>> {
+fn receive_bytes<'c>(signature: &mut KernelSignature<'_, 'c>, ty: Type<'c>) -> Checked<Value<'c>> {
     const MAX_BYTES: u64 = 2048;
     match signature.s.translator.source.layout(ty)?.stride {
         bytes if bytes > MAX_BYTES => {
@@ -70,7 +70,12 @@ fn receive_bytes<'c>(signature: &mut Signature<'_, 'c>, ty: Type<'c>) -> Checked
 }
 
 /// The host passes the bytes of a `byval` argument, and the kernel gets the address of its own copy.
-fn receive_copy<'c>(signature: &mut Signature<'_, 'c>, ty: Type<'c>, space: Space, align: u32) -> Checked<Value<'c>> {
+fn receive_copy<'c>(
+    signature: &mut KernelSignature<'_, 'c>,
+    ty: Type<'c>,
+    space: Space,
+    align: u32,
+) -> Checked<Value<'c>> {
     if space == Space::Slm {
         return Err(Refusal::unsupported("`byval` is not supported in shared local memory"));
     }
@@ -111,6 +116,6 @@ pub fn pass_argument<'c>(s: &Site<'_, 'c>, callee: Op<'c>, number: usize, index:
     let align = attribute("llvm.align").and_then(|align| align.get::<u32>());
     let address = s.check(allocate(s.b, None, layout.stride, layout.align.max(align.unwrap_or(1).into())))?;
     let align = align.unwrap_or(1);
-    copy(s, (Place { space: Space::Private, address }, align), (original, align), layout.bytes)?;
+    copy(s, (Pointee { space: Space::Private, address }, align), (original, align), layout.bytes)?;
     Ok(vec![address])
 }

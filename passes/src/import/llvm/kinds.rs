@@ -8,7 +8,7 @@ use genx_dialects::{
 
 use super::arguments::argument_text;
 use crate::import::{
-    common::launch::Signature,
+    common::launch::KernelSignature,
     types::{
         Lanes,
         handles::{self, Handle},
@@ -44,7 +44,7 @@ const IMPLICIT: &[(u32, &str, Option<Coordinate>)] = &[
 
 /// The value of argument number `index` of `function`, if it is a handle or implicit.
 pub fn receive_by_kind<'c>(
-    signature: &mut Signature<'_, 'c>,
+    signature: &mut KernelSignature<'_, 'c>,
     index: usize,
     argument: Value<'c>,
 ) -> Checked<Option<Value<'c>>> {

@@ -7,7 +7,7 @@ use genx_dialects::{
 
 use super::memory::{Aligned, aligned, fill_byte};
 use crate::import::{
-    common::{atomics::Place, lanes::first_lanes},
+    common::{atomics::Pointee, lanes::first_lanes},
     core::Site,
 };
 
@@ -57,7 +57,7 @@ impl<'c> Mover<'_, 'c> {
         (self.s.suffix() == "memmove" && to.ty() == from.ty()).then(|| self.s.b.icmp(IntRelation::Ugt, to, from))
     }
 
-    fn at(&self, (Place { space, address }, align): Aligned<'c>, offset: Value<'c>) -> (Access, Value<'c>) {
+    fn at(&self, (Pointee { space, address }, align): Aligned<'c>, offset: Value<'c>) -> (Access, Value<'c>) {
         let (b, is_volatile) = (self.s.b, self.s.number("isVolatile") == Some(1));
         let access = Access { space, align: align.min(PIECE_BYTES), is_volatile };
         (access, b.add(address, b.resize(CastOp::Zext, offset, space.address())))

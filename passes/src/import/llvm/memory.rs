@@ -10,7 +10,7 @@ use super::{
     pointers::{displaced, pointee},
 };
 use crate::import::{
-    common::{atomics::Place, masks::assignment},
+    common::{atomics::Pointee, masks::assignment},
     core::{ESCAPING_SLM, Row, Rule::*, Site, argument_attribute},
     types::{Lanes, lane_type, parts},
 };
@@ -108,18 +108,18 @@ fn advanced<'c>(s: &Site<'_, 'c>, access: Access, address: Value<'c>, offset: u6
 
 /// The access to a `ty` through operand number `index`, and its address.
 fn access<'c>(s: &Site<'_, 'c>, index: usize, ty: Type<'c>) -> Result<'c, (Access, Value<'c>)> {
-    let Place { space, address } = pointee(s, index)?;
+    let Pointee { space, address } = pointee(s, index)?;
     let natural = || s.layout(ty).map(|layout| layout.align as i64);
     let align = s.number("alignment").map_or_else(natural, Ok)?.clamp(1, 1 << 30) as u32;
     Ok((Access { space, align, is_volatile: s.op.attribute::<()>("volatile_").is_some() }, address))
 }
 
 /// Where an atomic access to a `ty` through operand number `index` goes.
-pub fn atomic_place<'c>(s: &Site<'_, 'c>, index: usize, ty: Type<'c>) -> Result<'c, Place<'c>> {
+pub fn atomic_place<'c>(s: &Site<'_, 'c>, index: usize, ty: Type<'c>) -> Result<'c, Pointee<'c>> {
     let ((Access { space, align, .. }, address), leaf) = (access(s, index, ty)?, Leaf::of(s, ty, 0)?);
     s.support(leaf.lanes == leaf.stored.into(), format_args!("an atomic access to {ty} is not supported"))?;
     s.support(align >= leaf.stored.bytes(), "an atomic access must be aligned to its size")?;
-    Ok(Place { space, address })
+    Ok(Pointee { space, address })
 }
 
 /// Builds `access` between the fences that the op's ordering asks for.
@@ -225,7 +225,7 @@ fn masked_store<'c>(s: &Site<'_, 'c>) -> Result<'c> {
 }
 
 /// A place, and a number that divides its address.
-pub type Aligned<'c> = (Place<'c>, u32);
+pub type Aligned<'c> = (Pointee<'c>, u32);
 
 pub fn aligned<'c>(s: &Site<'_, 'c>, index: usize) -> Result<'c, Aligned<'c>> {
     let align = argument_attribute(s.op, index, "llvm.align").and_then(|align| align.get());
@@ -244,7 +244,7 @@ pub fn copy_or_fill<'c>(s: &Site<'_, 'c>) -> Result<'c> {
 /// The accesses that cover `bytes` bytes, as dwords if `as_dwords`.
 fn pieces<'c>(
     s: &Site<'_, 'c>,
-    (Place { space, address }, align): Aligned<'c>,
+    (Pointee { space, address }, align): Aligned<'c>,
     bytes: u64,
     as_dwords: bool,
 ) -> Result<'c, Vec<(Access, Value<'c>, Shape)>> {

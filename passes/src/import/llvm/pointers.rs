@@ -6,7 +6,7 @@ use genx_dialects::{
 };
 
 use crate::import::{
-    common::{atomics::Place, integers::Integer, launch::allocate},
+    common::{atomics::Pointee, integers::Integer, launch::allocate},
     core::{Row, Rule::*, Site},
     types::{GENERIC_SPACE, lane_type, llvm_space},
 };
@@ -24,7 +24,7 @@ pub const ROWS: &[Row] = &[
 pub const DYNAMIC: i32 = i32::MIN;
 
 /// Where operand number `index`, a pointer or a vector of them, points.
-pub fn pointee<'c>(s: &Site<'_, 'c>, index: usize) -> Result<'c, Place<'c>> {
+pub fn pointee<'c>(s: &Site<'_, 'c>, index: usize) -> Result<'c, Pointee<'c>> {
     let (ty, address) = (lane_type(s.source(index)?.ty()), s.carried(index)?);
     let TypeKind::Pointer(number) = ty.kind() else {
         return Err(s.error(format_args!("argument {index} must be a pointer")));
@@ -37,7 +37,7 @@ pub fn pointee<'c>(s: &Site<'_, 'c>, index: usize) -> Result<'c, Place<'c>> {
     };
     let is_wide_enough = s.layout(ty)?.bytes >= space.address().bytes().into();
     s.support(is_wide_enough, "the data layout must have 64-bit pointers")?;
-    Ok(Place { space, address })
+    Ok(Pointee { space, address })
 }
 
 pub fn type_attribute<'c>(s: &Site<'_, 'c>, op: Op<'c>, name: &str) -> Result<'c, Type<'c>> {

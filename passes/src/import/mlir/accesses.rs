@@ -12,7 +12,7 @@ use super::{
 };
 use crate::import::{
     common::{
-        atomics::Place,
+        atomics::Pointee,
         lanes::{first_lanes, pick, ranks},
         masks::per_lane,
     },
@@ -40,9 +40,9 @@ fn indexed<'c>(s: &Site<'_, 'c>, operand: usize) -> Result<'c, (Descriptor<'c>, 
     Ok((memref, indices))
 }
 
-pub fn element_place<'c>(s: &Site<'_, 'c>, operand: usize) -> Result<'c, Place<'c>> {
+pub fn element_place<'c>(s: &Site<'_, 'c>, operand: usize) -> Result<'c, Pointee<'c>> {
     let (memref, indices) = indexed(s, operand)?;
-    Ok(Place { space: memref.space, address: memref.address(s.b, &indices) })
+    Ok(Pointee { space: memref.space, address: memref.address(s.b, &indices) })
 }
 
 /// The op's own `alignment` holds only for the address that its indices name.
@@ -59,7 +59,7 @@ fn trailing<'c, const N: usize>(s: &Site<'_, 'c>) -> [Value<'c>; N] {
 
 /// One dimension of a vector in memory.
 #[derive(Clone, Copy)]
-pub struct Axis {
+pub struct Dimension {
     pub size: u32,
     /// The memref's dimension that it runs along; none if it repeats one element.
     pub along: Option<usize>,
@@ -67,28 +67,33 @@ pub struct Axis {
 }
 
 /// A vector in memory, which moves row by row.
-pub struct Transfer<'s, 'a, 'c> {
+pub struct VectorAccess<'s, 'a, 'c> {
     s: &'s Site<'a, 'c>,
     memref: Descriptor<'c>,
     indices: Vec<Value<'c>>,
-    outer: Vec<Axis>,
-    inner: Axis,
+    outer: Vec<Dimension>,
+    inner: Dimension,
     row: Shape,
     /// Whether the enabled lanes of a row lie side by side in memory.
     is_packed: bool,
 }
 
 /// Where one row is: at consecutive addresses from a single one, or at one for each lane.
-struct Span<'c> {
+struct RowAccess<'c> {
     access: Access,
     address: Value<'c>,
     mask: Option<Value<'c>>,
 }
 
-impl<'s, 'a, 'c> Transfer<'s, 'a, 'c> {
+impl<'s, 'a, 'c> VectorAccess<'s, 'a, 'c> {
     /// A vector with these axes; with none, one element.
-    pub fn along(s: &'s Site<'a, 'c>, memref: Descriptor<'c>, indices: Vec<Value<'c>>, mut outer: Vec<Axis>) -> Self {
-        let inner = outer.pop().unwrap_or(Axis { size: 1, along: None, is_in_bounds: true });
+    pub fn along(
+        s: &'s Site<'a, 'c>,
+        memref: Descriptor<'c>,
+        indices: Vec<Value<'c>>,
+        mut outer: Vec<Dimension>,
+    ) -> Self {
+        let inner = outer.pop().unwrap_or(Dimension { size: 1, along: None, is_in_bounds: true });
         let row = memref.element.with_lanes(memref.element.lanes * inner.size);
         Self { s, memref, indices, outer, inner, row, is_packed: false }
     }
@@ -102,7 +107,7 @@ impl<'s, 'a, 'c> Transfer<'s, 'a, 'c> {
             "a memref of vectors or wide integers moves only single elements",
         )?;
         let sizes = if is_element { vec![] } else { dimensions(ty) };
-        let axis = |(at, &size): (usize, &u32)| Axis {
+        let axis = |(at, &size): (usize, &u32)| Dimension {
             size,
             along: (indices.len() + at).checked_sub(sizes.len()),
             is_in_bounds: true,
@@ -123,7 +128,7 @@ impl<'s, 'a, 'c> Transfer<'s, 'a, 'c> {
         let map = s.op.attribute("permutation_map").and_then(Attr::picked_dimensions).unwrap_or_default();
         let axes = dimensions(ty).into_iter().zip(map).zip(s.numbers("in_bounds"));
         let mut outer: Vec<_> =
-            axes.map(|((size, along), flag)| Axis { size, along, is_in_bounds: flag != 0 }).collect();
+            axes.map(|((size, along), flag)| Dimension { size, along, is_in_bounds: flag != 0 }).collect();
         Ok(Self { inner: outer.pop().unwrap_or(plain.inner), outer, ..plain })
     }
 
@@ -131,7 +136,7 @@ impl<'s, 'a, 'c> Transfer<'s, 'a, 'c> {
     fn mask(&self) -> Option<Value<'c>> {
         let mask = self.s.values_of(&self.s.op.operand_group(3)).pop().or_else(|| enclosing_mask(self.s))?;
         let axes = [&self.outer[..], &[self.inner]].concat();
-        let step = |axis: &Axis| {
+        let step = |axis: &Dimension| {
             let inside = axes.iter().filter(|other| other.along > axis.along).map(|other| i64::from(other.size));
             axis.along.map_or(0, |_| inside.product())
         };
@@ -139,7 +144,7 @@ impl<'s, 'a, 'c> Transfer<'s, 'a, 'c> {
         Some(pick(self.s.b, &[mask], &positions::walk(0, &sizes, &steps)))
     }
 
-    fn rows(&self, mask: Option<Value<'c>>) -> Vec<Span<'c>> {
+    fn rows(&self, mask: Option<Value<'c>>) -> Vec<RowAccess<'c>> {
         let sizes: Vec<_> = self.outer.iter().map(|axis| axis.size).collect();
         let steps: Vec<_> = (0..sizes.len()).map(|dimension| positions::coordinates(&sizes, dimension)).collect();
         let row = |number: u32| {
@@ -154,7 +159,7 @@ impl<'s, 'a, 'c> Transfer<'s, 'a, 'c> {
     }
 
     /// The row that lies `steps` along the outer axes.
-    fn span(&self, steps: &[i64], mask: Option<Value<'c>>) -> Span<'c> {
+    fn span(&self, steps: &[i64], mask: Option<Value<'c>>) -> RowAccess<'c> {
         let (b, memref, lanes) = (self.s.b, &self.memref, self.row.lanes);
         let (mut indices, mut masks) = (self.indices.clone(), Vec::from_iter(mask));
         for (axis, &step) in self.outer.iter().zip(steps) {
@@ -164,7 +169,7 @@ impl<'s, 'a, 'c> Transfer<'s, 'a, 'c> {
                 masks.push(b.splat(b.icmp(IntRelation::Slt, indices[at], memref.sizes[at]), lanes));
             }
         }
-        if let Axis { along: Some(at), is_in_bounds: false, .. } = self.inner {
+        if let Dimension { along: Some(at), is_in_bounds: false, .. } = self.inner {
             // An element that is a vector is inside or outside as a whole.
             masks.push(b.splat(first_lanes(b, b.sub(memref.sizes[at], indices[at]), self.inner.size), lanes));
         }
@@ -180,12 +185,12 @@ impl<'s, 'a, 'c> Transfer<'s, 'a, 'c> {
             None => b.splat(first, lanes),
         };
         let access = access(self.s, memref, is_run && steps.iter().all(|&step| step == 0));
-        Span { access, address, mask: masks.into_iter().reduce(|x, y| b.and(x, y)) }
+        RowAccess { access, address, mask: masks.into_iter().reduce(|x, y| b.and(x, y)) }
     }
 
     pub fn load(&self, mask: Option<Value<'c>>, passthru: Option<Value<'c>>) -> Value<'c> {
         let b = self.s.b;
-        let load_row = |(number, Span { access, address, mask })| {
+        let load_row = |(number, RowAccess { access, address, mask })| {
             let passthru = passthru.filter(|value| mask.is_some() && !value.is_undef());
             let passthru = passthru.map(|value| {
                 if value.shape().lanes == 1 { b.splat(value, self.row.lanes) } else { self.piece(value, number) }
@@ -200,7 +205,7 @@ impl<'s, 'a, 'c> Transfer<'s, 'a, 'c> {
     }
 
     pub fn store(&self, vector: Value<'c>, mask: Option<Value<'c>>) {
-        for (number, Span { access, address, mask }) in (0..).zip(self.rows(mask)) {
+        for (number, RowAccess { access, address, mask }) in (0..).zip(self.rows(mask)) {
             let value = self.piece(vector, number);
             if address.shape().lanes == 1 {
                 self.s.b.op(genx::Store { access, address, value, mask });
@@ -220,34 +225,34 @@ fn strided<'c>(b: &Builder<'c>, offsets: Value<'c>, stride: Value<'c>) -> Value<
 }
 
 fn load<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
-    Ok(Transfer::plain(s, 0, s.result_type()?)?.load(None, None))
+    Ok(VectorAccess::plain(s, 0, s.result_type()?)?.load(None, None))
 }
 
 fn store<'c>(s: &Site<'_, 'c>) -> Result<'c> {
-    Transfer::plain(s, 1, s.source(0)?.ty())?.store(s.of_any_width(0)?.0, None);
+    VectorAccess::plain(s, 1, s.source(0)?.ty())?.store(s.of_any_width(0)?.0, None);
     Ok(())
 }
 
 fn masked_load<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     let [mask, passthru] = trailing(s);
-    Ok(Transfer::masked(s)?.load(Some(mask), Some(passthru)))
+    Ok(VectorAccess::masked(s)?.load(Some(mask), Some(passthru)))
 }
 
 fn masked_store<'c>(s: &Site<'_, 'c>) -> Result<'c> {
     let [mask, value] = trailing(s);
-    Transfer::masked(s)?.store(value, Some(mask));
+    VectorAccess::masked(s)?.store(value, Some(mask));
     Ok(())
 }
 
 fn transfer_read<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
-    let transfer = Transfer::mapped(s, 0, s.result_type()?)?;
+    let transfer = VectorAccess::mapped(s, 0, s.result_type()?)?;
     let lanes = s.check(Lanes::of(s.result_type()?))?;
     s.require(lanes.spare_bits() == 0 && lanes.shape.element == transfer.row.element, OTHER_ELEMENTS)?;
     Ok(transfer.load(transfer.mask(), s.values_of(&s.op.operand_group(2)).pop()))
 }
 
 fn transfer_write<'c>(s: &Site<'_, 'c>) -> Result<'c> {
-    let transfer = Transfer::mapped(s, 1, s.source(0)?.ty())?;
+    let transfer = VectorAccess::mapped(s, 1, s.source(0)?.ty())?;
     let (lanes, inner) = (s.check(Lanes::of(s.source(0)?.ty()))?, transfer.inner);
     // Elements of another size are written as their bytes, which only a run that is in bounds gives a meaning.
     let is_run = inner.size == 1 || inner.along.and_then(|at| transfer.memref.strides[at].splat_bits()) == Some(1);
@@ -259,22 +264,22 @@ fn transfer_write<'c>(s: &Site<'_, 'c>) -> Result<'c> {
 }
 
 /// The lanes of a gather or scatter, whose last operands are the offsets, the mask and the data.
-fn scattered<'c>(s: &Site<'_, 'c>) -> Result<'c, Span<'c>> {
+fn scattered<'c>(s: &Site<'_, 'c>) -> Result<'c, RowAccess<'c>> {
     let ((memref, indices), offsets) = (indexed(s, 0)?, s.op.operand_count() - 3);
     s.operand_lanes(offsets + 2)?;
     let stride = memref.strides.last().copied().unwrap_or_else(|| index(s.b, 1));
     let address = memref.advance(s.b, memref.address(s.b, &indices), strided(s.b, s.extended(offsets, true)?, stride));
     let masks = s.mask(offsets + 1, address.shape().lanes)?.into_iter().chain(enclosing_mask(s));
-    Ok(Span { access: access(s, &memref, true), address, mask: masks.reduce(|x, y| s.b.and(x, y)) })
+    Ok(RowAccess { access: access(s, &memref, true), address, mask: masks.reduce(|x, y| s.b.and(x, y)) })
 }
 
 fn gather<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
-    let (Span { access, address, mask }, [passthru]) = (scattered(s)?, trailing(s));
+    let (RowAccess { access, address, mask }, [passthru]) = (scattered(s)?, trailing(s));
     Ok(s.b.value(genx::Gather { access, address, mask, passthru: mask.map(|_| passthru) }, s.result()?))
 }
 
 fn scatter<'c>(s: &Site<'_, 'c>) -> Result<'c> {
-    let (Span { access, address, mask }, [value]) = (scattered(s)?, trailing(s));
+    let (RowAccess { access, address, mask }, [value]) = (scattered(s)?, trailing(s));
     s.b.op(genx::Scatter { access, address, value, mask });
     Ok(())
 }

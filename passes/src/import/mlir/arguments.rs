@@ -13,7 +13,7 @@ use super::{
 use crate::{
     Memrefs,
     import::{
-        common::launch::Signature,
+        common::launch::KernelSignature,
         core::{argument_attribute, pointer_access},
         types::memref_space,
     },
@@ -21,7 +21,7 @@ use crate::{
 
 /// The parts of argument number `index`, which the host passes unless it is an attribution.
 pub fn receive_memref<'c>(
-    signature: &mut Signature<'_, 'c>,
+    signature: &mut KernelSignature<'_, 'c>,
     index: usize,
     memref: &MemRef<'c>,
 ) -> Checked<Vec<Value<'c>>> {
@@ -37,10 +37,10 @@ pub fn receive_memref<'c>(
         Memrefs::Bare => true,
         Memrefs::Descriptor => false,
     };
-    let add = |signature: &mut Signature<'_, 'c>, role, align| {
+    let add = |signature: &mut KernelSignature<'_, 'c>, role, align| {
         signature.add(Element::I64.scalar(), Parameter { role, space, align, access })
     };
-    let fields = |signature: &mut Signature<'_, 'c>, role, known: &[Option<i64>]| {
+    let fields = |signature: &mut KernelSignature<'_, 'c>, role, known: &[Option<i64>]| {
         let mut field = |known: &Option<i64>| {
             let passed = (!is_bare).then(|| add(signature, role, 1)).transpose()?;
             let field = known.map(|number| descriptor::index(b, number)).or(passed);

@@ -4,7 +4,7 @@ use genx_dialects::ir::{Op, Result, Value};
 
 use super::accesses::element_place;
 use crate::import::{
-    common::atomics::{Place, retry, update},
+    common::atomics::{Pointee, retry, update},
     core::{Frame, Row, Rule::*, Site},
 };
 
@@ -19,7 +19,7 @@ const UPDATES: &str = "fadd add and exchange maximumf fmax smax umax minimumf fm
 /// The update that the op's `kind` names, as `memref.atomic_rmw` numbers them.
 pub fn update_of_kind<'c>(
     s: &Site<'_, 'c>,
-    place: Place<'c>,
+    place: Pointee<'c>,
     input: Value<'c>,
     mask: Option<Value<'c>>,
 ) -> Result<'c, Value<'c>> {

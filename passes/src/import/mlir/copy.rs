@@ -6,7 +6,7 @@ use genx_dialects::{
 };
 
 use super::{
-    accesses::{Axis, Transfer},
+    accesses::{Dimension, VectorAccess},
     descriptor::{Descriptor, index},
 };
 use crate::import::core::Site;
@@ -21,17 +21,17 @@ pub fn copy<'c>(s: &Site<'_, 'c>) -> Result<'c> {
         let known = memrefs[0].sizes[at].splat_bits().filter(|&size| size > 0);
         let most = if at + 1 == rank && memrefs[0].element.lanes == 1 { MAX_LANES } else { 1 };
         let size = known.map_or(most, |known| known.min(most.into()) as u32);
-        Axis { size, along: Some(at), is_in_bounds: known.is_some_and(|known| known.is_multiple_of(size.into())) }
+        Dimension { size, along: Some(at), is_in_bounds: known.is_some_and(|known| known.is_multiple_of(size.into())) }
     };
     copy_from(s, &memrefs, &(0..rank).map(axis).collect::<Vec<_>>(), vec![]);
     Ok(())
 }
 
 /// Copies the elements whose first indices are these.
-fn copy_from<'c>(s: &Site<'_, 'c>, memrefs: &[Descriptor<'c>; 2], axes: &[Axis], indices: Vec<Value<'c>>) {
+fn copy_from<'c>(s: &Site<'_, 'c>, memrefs: &[Descriptor<'c>; 2], axes: &[Dimension], indices: Vec<Value<'c>>) {
     let (b, at) = (s.b, indices.len());
     let Some(axis) = axes.get(at) else {
-        let [from, to] = memrefs.clone().map(|memref| Transfer::along(s, memref, indices.clone(), axes.to_vec()));
+        let [from, to] = memrefs.clone().map(|memref| VectorAccess::along(s, memref, indices.clone(), axes.to_vec()));
         return to.store(from.load(None, None), None);
     };
     let step = |position| copy_from(s, memrefs, axes, [indices, vec![position]].concat());

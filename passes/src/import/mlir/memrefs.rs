@@ -6,7 +6,7 @@ use genx_dialects::{
 };
 
 use super::{
-    accesses::Transfer,
+    accesses::VectorAccess,
     descriptor::{Descriptor, element_of, filled, index, memref_type, mixed},
     storage::element_count,
 };
@@ -95,7 +95,7 @@ fn reinterpret<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
 /// The sizes that the result's type leaves open are in the second memref.
 fn reshape<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
     let (source, shape, memref) = (Descriptor::of(s, 0)?, Descriptor::of(s, 1)?, memref_type(s, s.result_type()?)?);
-    let load = |at| Transfer::along(s, shape.clone(), vec![index(s.b, at)], vec![]).load(None, None);
+    let load = |at| VectorAccess::along(s, shape.clone(), vec![index(s.b, at)], vec![]).load(None, None);
     let open = (0..).zip(&memref.sizes).filter(|(_, size)| size.is_none());
     let sizes = filled(s.b, memref.sizes.clone(), open.map(|(at, _)| as_index(s, load(at))).collect());
     Ok(s.check(Descriptor::dense(s.b, &memref, source.start, sizes))?.into_parts())

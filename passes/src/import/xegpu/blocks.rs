@@ -25,7 +25,7 @@ use crate::{
 
 pub const ROWS: &[Row] = &[
     ("xegpu.create_nd_tdesc", Many(create)),
-    ("xegpu.update_nd_offset", Many(|s| Ok(Block::moved(s, 0)?.parts))),
+    ("xegpu.update_nd_offset", Many(|s| Ok(BlockDescriptor::moved(s, 0)?.parts))),
     ("xegpu.load_nd", One(|s| per_lane(s, load))),
     ("xegpu.store_nd", Effect(|s| per_lane(s, store))),
     ("xegpu.prefetch_nd", Effect(prefetch)),
@@ -57,13 +57,13 @@ fn create<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
     Ok(vec![base, outer.iter().zip(sizes).fold(width, keep), place[0]])
 }
 
-struct Block<'c> {
+struct BlockDescriptor<'c> {
     ty: TensorDesc<'c>,
     element: Element,
     parts: Vec<Value<'c>>,
 }
 
-impl<'c> Block<'c> {
+impl<'c> BlockDescriptor<'c> {
     /// Operand number `operand`, moved by the offsets that follow it.
     fn moved(s: &Site<'_, 'c>, operand: usize) -> Result<'c, Self> {
         let (b, source) = (s.b, s.source(operand)?);
@@ -123,7 +123,7 @@ impl<'c> Block<'c> {
 }
 
 fn load<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
-    let (b, block, shape) = (s.b, Block::moved(s, 0)?, s.result()?);
+    let (b, block, shape) = (s.b, BlockDescriptor::moved(s, 0)?, s.result()?);
     s.support(shape.lanes == block.lanes(), LANE_LEVEL)?;
     let load = block.window(s);
     if block.ty.sizes.len() == 1 {
@@ -143,7 +143,7 @@ fn load<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
 }
 
 fn store<'c>(s: &Site<'_, 'c>) -> Result<'c> {
-    let (block, value) = (Block::moved(s, 1)?, s.operand(0)?);
+    let (block, value) = (BlockDescriptor::moved(s, 1)?, s.operand(0)?);
     s.support(block.ty.array_length == 1, "cannot store an array of blocks")?;
     s.support(value.shape().lanes == block.lanes(), LANE_LEVEL)?;
     if let Some(line) = block.plain_line(s.b) {
@@ -156,7 +156,7 @@ fn store<'c>(s: &Site<'_, 'c>) -> Result<'c> {
 }
 
 fn prefetch<'c>(s: &Site<'_, 'c>) -> Result<'c> {
-    let (b, block) = (s.b, Block::moved(s, 0)?);
+    let (b, block) = (s.b, BlockDescriptor::moved(s, 0)?);
     let genx::LoadWindow { window, base, height, width, pitch, row, column } = block.window(s);
     if let Some(start) = block.line_start(b) {
         prefetch_lines(s, window.space, start, window.columns * window.element_bytes);

@@ -6,14 +6,14 @@ use super::workgroups;
 use crate::{
     Conventions, OpLevel,
     import::{
-        core::{Source, all_within},
+        core::{SourceModule, all_within},
         mlir::LANE_LEVEL,
     },
 };
 
 pub fn distribute(context: &mut PassContext) -> Option<()> {
     let conventions = Conventions::of(context)?;
-    context.edit(|module, _| match Source::of(module).kernels.first() {
+    context.edit(|module, _| match SourceModule::of(module).kernels.first() {
         Some(kernel) if conventions.op_level == OpLevel::Lane => Err(kernel.unsupported(LANE_LEVEL)),
         _ => all_within(module).into_iter().try_for_each(check_places),
     })?;

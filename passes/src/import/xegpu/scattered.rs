@@ -9,7 +9,7 @@ use super::{cache_hints, memory};
 use crate::{
     access::data::repeat_lanes,
     import::{
-        common::atomics::Place,
+        common::atomics::Pointee,
         core::{Row, Rule::*, Site},
         mlir::{descriptor::Descriptor, update_of_kind},
         types::{
@@ -38,10 +38,10 @@ fn descriptor<'c>(s: &Site<'_, 'c>, value: Value<'c>) -> Result<'c, (TensorDesc<
 }
 
 /// Where the chunks start: in the descriptor that is operand number `operand`, or at the offsets that follow it.
-fn chunks<'c>(s: &Site<'_, 'c>, operand: usize, element: Element, space: Space) -> Result<'c, Place<'c>> {
+fn chunks<'c>(s: &Site<'_, 'c>, operand: usize, element: Element, space: Space) -> Result<'c, Pointee<'c>> {
     let source = s.source(operand)?;
     if source.ty().tensor_desc().is_some() {
-        return Ok(Place { space: space_of(&descriptor(s, source)?.0), address: s.parts_of(source)[0] });
+        return Ok(Pointee { space: space_of(&descriptor(s, source)?.0), address: s.parts_of(source)[0] });
     }
     let (memory, offsets) = (memory(s, operand, element, space)?, s.operand(operand + 1)?);
     s.require(offsets.shape().element == Element::I64, "needs offsets")?;
@@ -49,7 +49,7 @@ fn chunks<'c>(s: &Site<'_, 'c>, operand: usize, element: Element, space: Space) 
         memory.strides.iter().all(|stride| stride.splat_bits().is_none_or(|bits| bits == 1)),
         "the stride must be 1",
     )?;
-    Ok(Place { space: memory.space, address: memory.advance(s.b, memory.start, offsets) })
+    Ok(Pointee { space: memory.space, address: memory.advance(s.b, memory.start, offsets) })
 }
 
 fn create<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
@@ -74,27 +74,32 @@ fn spread<'c>(b: &Builder<'c>, starts: Value<'c>, count: u32, step: u32) -> Valu
 }
 
 /// The address of each lane of `data`, and the mask that is operand number `mask` for each.
-fn elements<'c>(s: &Site<'_, 'c>, operand: usize, mask: usize, data: Value<'c>) -> Result<'c, (Place<'c>, Value<'c>)> {
+fn elements<'c>(
+    s: &Site<'_, 'c>,
+    operand: usize,
+    mask: usize,
+    data: Value<'c>,
+) -> Result<'c, (Pointee<'c>, Value<'c>)> {
     let (shape, mask) = (s.check(Lanes::of(data.ty()))?, s.operand(mask)?);
     s.support(shape.spare_bits() == 0 && !shape.shape.is_mask(), "the elements must be whole bytes")?;
     let (b, shape) = (s.b, shape.shape);
-    let Place { space, address } = chunks(s, operand, shape.element, Space::Global)?;
+    let Pointee { space, address } = chunks(s, operand, shape.element, Space::Global)?;
     let share = |value: Value| {
         Some(value.shape().lanes).filter(|&lanes| shape.lanes.is_multiple_of(lanes)).map(|lanes| shape.lanes / lanes)
     };
     let (chunk, masked) = share(address).zip(share(mask)).ok_or_else(|| s.error("the sizes do not agree"))?;
-    Ok((Place { space, address: spread(b, address, chunk, shape.element.bytes()) }, repeat_lanes(b, mask, masked)))
+    Ok((Pointee { space, address: spread(b, address, chunk, shape.element.bytes()) }, repeat_lanes(b, mask, masked)))
 }
 
 fn load<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
-    let ((Place { space, address }, mask), shape) =
+    let ((Pointee { space, address }, mask), shape) =
         (elements(s, 0, s.op.operand_count() - 1, s.op.result())?, s.result()?);
     let access = Access { space, align: shape.element.bytes(), is_volatile: false };
     Ok(s.b.value(genx::Gather { access, address, mask: Some(mask), passthru: Some(s.b.int(shape, 0)) }, shape))
 }
 
 fn store<'c>(s: &Site<'_, 'c>) -> Result<'c> {
-    let ((Place { space, address }, mask), value) =
+    let ((Pointee { space, address }, mask), value) =
         (elements(s, 1, s.op.operand_count() - 1, s.source(0)?)?, s.operand(0)?);
     let access = Access { space, align: value.shape().element.bytes(), is_volatile: false };
     s.b.op(genx::Scatter { access, address, value, mask: Some(mask) });
@@ -117,7 +122,7 @@ fn prefetch<'c>(s: &Site<'_, 'c>) -> Result<'c> {
         }
         _ => descriptor(s, source).map(|(ty, element)| (element, ty.chunk_size as u32))?,
     };
-    let Place { space, address } = chunks(s, 0, element, Space::Global)?;
+    let Pointee { space, address } = chunks(s, 0, element, Space::Global)?;
     prefetch_lines(s, space, address, chunk * element.bytes());
     Ok(())
 }

@@ -8,11 +8,18 @@ mod names;
 mod splice;
 
 use genx_diagnostics::limits;
-use genx_dialects::{FloatMode, Function, Symbol, Terminator, genx, ir::{Block, Builder, Op, Pass, Result, Value}};
+use genx_dialects::{
+    FloatMode, Function, Symbol, Terminator, genx,
+    ir::{Block, Builder, Op, Pass, Result, Value},
+};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
-use self::{linkage::{Linkage, Version}, names::Names, splice::splice};
+use self::{
+    linkage::{Linkage, Version},
+    names::Names,
+    splice::splice,
+};
 use super::{NO_INLINE, require_translated, traps::is_exit};
 
 struct Inliner<'a, 'c> {
