@@ -102,17 +102,13 @@ bool genxRunPipeline(void *running, MlirStringRef text) {
   return static_cast<RustPass *>(running)->runPipelineText(unwrap(text));
 }
 
-bool genxRunUpstream(void *running, MlirOperation module, MlirStringRef text) {
-  Operation *op = unwrap(module);
-  bool hasError = false;
-  ScopedDiagnosticHandler listener(op->getContext(), [&](Diagnostic &diagnostic) {
-    hasError |= diagnostic.getSeverity() == DiagnosticSeverity::Error;
+// As that, and tells whether a failure has been explained.
+bool genxRunUpstream(void *running, MlirOperation module, MlirStringRef text, bool *hasError) {
+  ScopedDiagnosticHandler listener(unwrap(module)->getContext(), [&](Diagnostic &diagnostic) {
+    *hasError |= diagnostic.getSeverity() == DiagnosticSeverity::Error;
     return failure();
   });
-  bool isDone = genxRunPipeline(running, text);
-  if (!isDone && !hasError)
-    emitError(op->getLoc()) << "MLIR's `" << unwrap(text) << "` fails on this module";
-  return isDone;
+  return genxRunPipeline(running, text);
 }
 
 // Takes `op` out of the IR as erasing would, but leaves it allocated, so that handles to it stay valid.

@@ -41,7 +41,7 @@ mod verify;
 
 pub use control::{Edge, Function, Symbol, Terminator, switch_edges};
 pub use instruction::{Form, Instruction, Operand};
-pub use language::Language;
+pub use language::{Language, is_binary};
 pub use literal::Literal;
 pub use melior;
 pub use shape::{Element, Shape};

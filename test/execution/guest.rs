@@ -26,12 +26,15 @@ use crate::harness::{Target, assert_contains, device};
 
 const SAXPY: &str = include_str!("../../examples/saxpy.mlir");
 const CRASHES_THE_PARSER: &str = "\n!tile = !xegpu.tensor_desc<8x16xindex, #xegpu.block_tdesc_attr<array_length = 2>>";
+const ROUNDS_UP: &str = r#"define void @k(half %x) strictfp {
+    %y = call half @llvm.experimental.constrained.sqrt.f16(half %x, metadata !"round.upward", metadata !"fpexcept.ignore")
+    ret void }"#;
 const IS_FATAL_TO_LLVM: &str = "define void @k(ptr %p) {
     call void @llvm.masked.store(<1 x i8> poison, ptr %p, i32 48, <1 x i1> poison)
     ret void }";
 
 /// Whether this is a process that runs only the calling test, in a group of its own. Otherwise one has just passed it.
-fn is_alone() -> bool {
+pub fn is_alone() -> bool {
     const ALONE: &str = "GENX_TEST_ALONE";
     if env::var_os(ALONE).is_some() {
         return true;
@@ -58,6 +61,7 @@ fn compile_what_does_not_crash() {
     assert_contains(&compile(SAXPY, "k.mlir").unwrap(), ".kernel \"saxpy\"");
     assert_refused("no.such_op", "k.mlir", ErrorKind::BadInput, "k.mlir:1:");
     assert_refused("!wide = i100000", "k.mlir", ErrorKind::Limit, &limits::INTEGER_BITS.to_string());
+    assert_refused(ROUNDS_UP, "k.ll", ErrorKind::Unsupported, "k.ll:2:5: error: a constrained intrinsic can round");
     assert_refused(b"ML\xefR\x0d", "k.mlirbc", ErrorKind::BadInput, "k.mlirbc:0:0: error:");
 }
 

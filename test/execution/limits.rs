@@ -94,7 +94,7 @@ fn too_long_a_function_is_refused() {
     let fences = llvm("", &"fence seq_cst\n".repeat(most));
     assert_past(limit, &fences, "k.ll");
     assert_past(limit, bitcode(&fences), "k.bc");
-    // The parser stops at the first dot, so only the scan reads on.
+    // The parser stops at the first dot, so only the count reads on.
     let halves = mlir("", &".\n".repeat(most / 2 + 1)).repeat(2);
     assert_contains(&refusal(halves, "k.mlir").to_string(), "k.mlir:3:2: error: expected three consecutive dots");
 }
@@ -302,6 +302,20 @@ fn text_that_crashes_upstreams_readers_gets_an_error() {
     assert_contains(&refusal(mlir("", matrix), "k.mlir").to_string(), "k.mlir:4:24: error: 'xegpu.create_mem_desc' op");
     let store = "call void @llvm.masked.store(<1 x i8> poison, ptr addrspace(1) %p, i32 48, <1 x i1> poison)";
     assert_contains(&refusal(llvm("", store), "k.ll").to_string(), "Invalid alignment argument");
+}
+
+#[test]
+fn text_that_ends_within_a_token_gets_the_parsers_error() {
+    for end in ["\"open", "\"\\", "@", "@\"open", "%", "/* open"] {
+        for name in ["k.mlir", "k.ll"] {
+            assert_contains(&refusal(format!("\n{end}"), name).to_string(), &format!("{name}:2:"));
+        }
+    }
+}
+
+#[test]
+fn a_number_of_millions_of_digits_is_refused() {
+    assert_past(limits::WORD_BYTES, format!("@g = global i32 {}", "9".repeat(20 * DEEP)), "k.ll");
 }
 
 #[test]

@@ -13,6 +13,7 @@ mod examples;
 mod formats;
 mod fuzz;
 mod guest;
+mod handles;
 mod import;
 mod independence;
 mod intrinsics;

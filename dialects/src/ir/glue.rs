@@ -93,7 +93,12 @@ unsafe extern "C" {
     -> bool;
 
     pub fn genxRegisterPass(info: PassInfo);
-    pub fn genxRunUpstream(running: *mut c_void, module: MlirOperation, text: MlirStringRef) -> bool;
+    pub fn genxRunUpstream(
+        running: *mut c_void,
+        module: MlirOperation,
+        text: MlirStringRef,
+        has_error: &mut bool,
+    ) -> bool;
     pub fn genxRunPipeline(running: *mut c_void, text: MlirStringRef) -> bool;
     pub fn genxIsSimplified(pass: *mut c_void) -> bool;
     pub fn genxSetSimplified(pass: *mut c_void, is_simplified: bool);

@@ -117,8 +117,6 @@ pub use upstream::{MemRef, TypeKind, TypeLayout};
 pub use value::{Use, Value};
 pub use xegpu::{MemDesc, SubgroupLayout, TensorDesc};
 
-pub use crate::language::is_binary;
-
 /// Collects what one of melior's indexed accessors gives below `count`.
 #[inline]
 fn listed<T, U>(

@@ -6,7 +6,7 @@ use std::{
     sync::{Mutex, OnceLock},
 };
 
-use genx_diagnostics::Checked;
+use genx_diagnostics::{Checked, Refusal};
 use melior::ir::operation::OperationLike;
 use mlir_sys::*;
 
@@ -58,7 +58,7 @@ impl PassContext {
     }
 
     /// Emits an error at the module.
-    pub fn fail<T>(&self, refusal: impl Into<genx_diagnostics::Refusal>) -> Option<T> {
+    pub fn fail<T>(&self, refusal: impl Into<Refusal>) -> Option<T> {
         self.module().error(refusal).emit();
         None
     }
@@ -118,8 +118,16 @@ impl PassContext {
 
     /// As [`Self::pipeline`], for upstream's passes on a user's IR. Their crash becomes an error.
     pub fn upstream(&mut self, passes: &str) -> Option<()> {
-        // SAFETY: the pass is running, and the guard keeps no handle to anything within the module.
-        let run = || unsafe { glue::genxRunUpstream(self.pass, self.module, text::to_ref(passes)) }.then_some(());
+        let run = || {
+            let mut has_error = false;
+            // SAFETY: the pass is running, and the guard keeps no handle to anything within the module.
+            match unsafe { glue::genxRunUpstream(self.pass, self.module, text::to_ref(passes), &mut has_error) } {
+                false if !has_error => {
+                    self.fail(Refusal::unsupported(format_args!("MLIR's `{passes}` fails on this module")))
+                }
+                is_done => is_done.then_some(()),
+            }
+        };
         let guarded = UPSTREAM_GUARD.get().map_or_else(|| Ok(run()), |guard| guard(self.module(), passes, &run));
         guarded.unwrap_or_else(|refusal| self.fail(refusal))
     }

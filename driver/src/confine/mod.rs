@@ -1,8 +1,8 @@
 //! Keeps untrusted input from harming the process that has called us, as `docs/limits.md` promises.
 //!
 //! Upstream's readers, verifiers and passes trust their input: they crash, loop or allocate without bound on some. So a
-//! source is read, verified and lowered in a [child] process, once, and only the result and the diagnostics come back.
-//! The child also counts the source against the limits: [text] by its tokens, and a binary file once it is [read].
+//! source is read, verified and lowered in a child process, once, and only the result and the diagnostics come back.
+//! The child also counts the source against the limits: a text by its tokens, and a binary file once it is read.
 
 mod child;
 mod read;
@@ -10,11 +10,12 @@ mod text;
 
 use std::mem;
 
-pub use child::{Crash, allow_waiting, in_child, on_large_stack, survive};
-use genx_diagnostics::{Checked, Diagnostic, Diagnostics, Position, Refusal, Severity};
+pub use child::{Crash, allow_waiting, in_child, survive};
+use genx_diagnostics::{Checked, Diagnostic, Diagnostics, ErrorKind, Position, Refusal, Severity};
 use genx_dialects::{
     Language,
-    ir::{Context, Module, Op},
+    ir::{self, Context, Module, Op},
+    melior,
 };
 use read::Unread;
 use serde::{Serialize, de::DeserializeOwned};
@@ -36,6 +37,9 @@ pub fn with_module<T: Serialize + DeserializeOwned + Send>(
     let (made, mut diagnostics) = in_context(name, |context| read::read(context, source, name), work)?;
     match &made {
         Err(Unread::Refused(error)) => diagnostics.push(error.clone()),
+        Err(Unread::Untranslated) => {
+            diagnostics.iter_mut().flat_map(|each| &mut each.kind).for_each(|kind| *kind = ErrorKind::Unsupported);
+        }
         Err(Unread::ParserCrashes(crash)) => diagnostics.push(read::locate_crash_of_parser(source, name, crash)),
         Err(Unread::Diagnosed) | Ok(_) => {}
     }
@@ -58,13 +62,14 @@ pub(crate) fn with_bytecode_here<T: Send>(
     name: &str,
     work: impl FnOnce(&mut Module) -> Option<T> + Send,
 ) -> Diagnosed<T> {
-    on_large_stack(|| {
+    child::on_large_stack(|| {
         let context = Context::default();
         let made = context.parse(bytecode, name).and_then(|mut module| work(&mut module));
         conclude(name, made, context.take_diagnostics())
     })?
 }
 
+/// What `work` has made, if there was a module for it, and all that the context has collected.
 type Attempt<T> = (Result<Option<T>, Unread>, Vec<Diagnostic>);
 
 fn in_context<T: Serialize + DeserializeOwned + Send>(
@@ -75,8 +80,14 @@ fn in_context<T: Serialize + DeserializeOwned + Send>(
     crate::register_passes();
     let attempt = in_child(|| {
         let context = Context::default();
-        let made = read(&context).map(|mut module| (work(&mut module), discard(module)).0);
-        (made, (context.take_diagnostics(), discard(context)).0)
+        let made = read(&context).map(|mut module| {
+            let made = work(&mut module);
+            discard(module);
+            made
+        });
+        let diagnostics = context.take_diagnostics();
+        discard(context);
+        (made, diagnostics)
     });
     attempt.map_err(|refusal| Diagnostics::error_at(Some(nowhere_in(name)), refusal))
 }
@@ -109,8 +120,8 @@ pub fn check_text(text: &[u8], name: &str) -> Result<(), Diagnostics> {
 }
 
 /// The bytecode of a module in a front end's own context, if it is within the limits and verifies.
-pub(crate) fn bytecode_of(module: &genx_dialects::melior::ir::Module) -> Result<Vec<u8>, Diagnostics> {
-    genx_dialects::ir::bytecode_of(module, |module| read::check(module.peaks())).map_err(Diagnostics)
+pub(crate) fn bytecode_of(module: &melior::ir::Module) -> Result<Vec<u8>, Diagnostics> {
+    ir::bytecode_of(module, |module| read::check(module.peaks())).map_err(Diagnostics)
 }
 
 /// Lets `run` apply upstream's `passes` to `module`, unless they crash.

@@ -5,7 +5,8 @@ use std::mem;
 use genx_diagnostics::{Diagnostic, Position, Refusal, limits};
 use genx_dialects::{
     Language,
-    ir::{self, Context, Module, Op, Peaks, is_binary},
+    ir::{self, Context, Module, Op, Peaks},
+    is_binary,
 };
 use serde::{Deserialize, Serialize};
 
@@ -22,6 +23,8 @@ const BYTES_PER_SECOND: usize = 2 << 20;
 pub enum Unread {
     /// The context has the errors.
     Diagnosed,
+    /// Likewise, but the source is valid LLVM IR.
+    Untranslated,
     Refused(Diagnostic),
     /// It takes other children to [find the line](locate_crash_of_parser).
     ParserCrashes(Crash),
@@ -42,10 +45,10 @@ pub fn read<'x>(context: &'x Context, source: &[u8], name: &str) -> Result<Modul
     let llvm = match (language, is_binary) {
         (Language::Mlir, false) => return read_mlir_text(context, source, name),
         (Language::Mlir, true) => return read_binary(context, source, || read_bytecode(context, source, name)),
-        (Language::Llvm, false) => in_llvms_reader(read_llvm)?,
+        (Language::Llvm, false) => in_llvms_reader(read_llvm)?.ok_or(Unread::Diagnosed)?,
         (Language::Llvm, true) => read_binary(context, source, read_llvm)?,
     };
-    in_llvms_reader(|| llvm.import())
+    in_llvms_reader(|| llvm.import())?.ok_or(Unread::Untranslated)
 }
 
 /// Refuses IR that is past a limit. This must come before the verifiers, which recurse into it.
@@ -91,9 +94,9 @@ fn read_bytecode<'x>(context: &'x Context, source: &[u8], name: &str) -> Option<
     (module.has_valid_types() && module.verify()).then_some(module)
 }
 
-fn in_llvms_reader<T>(step: impl FnOnce() -> Option<T>) -> Result<T, Unread> {
+fn in_llvms_reader<T>(step: impl FnOnce() -> Option<T>) -> Result<Option<T>, Unread> {
     let explain = |crash| refused(None, format_args!("the file is malformed: the reader of LLVM IR {crash} on it"));
-    survive(step).map_err(explain)?.ok_or(Unread::Diagnosed)
+    survive(step).map_err(explain)
 }
 
 fn read_mlir_text<'x>(context: &'x Context, text: &[u8], name: &str) -> Result<Module<'x>, Unread> {

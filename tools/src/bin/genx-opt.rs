@@ -4,10 +4,7 @@ use std::{env, path::Path, process::ExitCode};
 
 use clap::{Arg, ArgAction, Command, ValueHint};
 use genx::{Result, files, help, interrupt};
-use genx_dialects::{
-    Language,
-    ir::{Opt, is_binary},
-};
+use genx_dialects::{Language, ir::Opt, is_binary};
 use genx_driver::{Diagnostics, Refusal, confine};
 
 /// The flags of mlir-opt that the shell completes.

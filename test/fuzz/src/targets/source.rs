@@ -3,7 +3,7 @@
 use std::{fs::File, io::Write, path::Path, process::Command};
 
 use fastrand::Rng;
-use genx_dialects::ir::is_binary;
+use genx_dialects::is_binary;
 use genx_driver::{Device, Diagnostics, Memrefs, OpLevel, Simulation, Target, confine::with_module};
 
 use super::{any_device, check_clear, check_located};
