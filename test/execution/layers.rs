@@ -1,6 +1,6 @@
 //! Each folder depends only on those above it, and the first three need no MLIR.
 
-use std::{path::Path, process::Command};
+use std::{fs, path::Path, process::Command};
 
 /// From the top down. The folders of one row do not depend on one another.
 const LAYERS: [&[&str]; 8] = [
@@ -65,4 +65,48 @@ fn just_the_crates_from_the_dialects_down_link_mlir() {
             |package: &Package| ["mlir", "melior", "llvm", "tblgen"].iter().any(|it| package.name.contains(it));
         assert_eq!(dependencies.iter().any(is_mlir), layer(&folder.unwrap()) >= layer("dialects"), "{name}");
     }
+}
+
+/// The modules of the passes, from the top down. Those that are left out serve every stage, and use none.
+const MODULES: &str = "normalize import/types import/core import/common import/llvm import/libc import/vc import/spirv \
+                       import/mlir import/xegpu import/simd import/calls import/kernels import/translate import/catalog \
+                       import optimize memory emulate legalize assign export stages lib";
+
+/// What the `use` declarations of `module` name in its crate, as paths such as `import/core/Site`.
+fn used_by(module: &str, text: &str) -> Vec<String> {
+    let (parent, mut paths) = (module.rsplit_once('/').map_or("", |(parent, _)| parent), vec![]);
+    for tree in text.split("\nuse ").skip(1).filter_map(|rest| rest.split(';').next()) {
+        let mut open = vec![String::new()];
+        for piece in tree.split_inclusive(['{', ',', '}']).map(str::trim) {
+            let path = open.last().unwrap().clone() + &piece.trim_end_matches(['{', ',', '}']).replace("::", "/");
+            match piece.chars().last() {
+                Some('{') => open.push(path),
+                Some('}') => paths.extend(open.pop().and(Some(path))),
+                _ => paths.push(path),
+            }
+        }
+    }
+    let absolute =
+        |path: String| Some(path.replacen("super", &format!("crate/{parent}"), 1).strip_prefix("crate/")?.into());
+    paths.into_iter().filter_map(absolute).collect()
+}
+
+#[test]
+fn no_module_of_the_passes_uses_one_below_it() {
+    let rank = |path: &str| MODULES.split_whitespace().position(|module| Path::new(path).starts_with(module));
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../passes/src");
+    let (mut pending, mut checked) = (vec![root.clone()], 0);
+    while let Some(path) = pending.pop() {
+        let Ok(text) = fs::read_to_string(&path) else {
+            pending.extend(fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()));
+            continue;
+        };
+        let module =
+            path.strip_prefix(&root).unwrap().to_str().unwrap().trim_end_matches(".rs").trim_end_matches("/mod");
+        for used in used_by(module, &text) {
+            assert!(rank(&used) <= rank(module), "{module} uses {used}");
+            checked += usize::from(rank(&used).is_some());
+        }
+    }
+    assert!(checked > 100);
 }

@@ -6,79 +6,26 @@
 
 use genx_diagnostics::{Checked, limits};
 use genx_dialects::{
-    AluOp, Element, FloatMode, Function, Literal, Shape, Symbol, Terminator, genx,
-    ir::{Attr, Block, Builder, Op, Result, Type, TypeKind, Value},
+    Element, FloatMode, Function, Shape, Symbol, Terminator, genx,
+    ir::{Block, Builder, Op, Result, Type, Value},
 };
 
-use super::{ESCAPING_SLM, Frame, TranslationUnit, Translator, function_text, name_of, reach::Setting};
+use super::{
+    ESCAPING_SLM, Frame, TranslationUnit, Translator,
+    attributes::{asks_to_stay, float_mode, is_marked_for_stack_calls, result_types},
+    known::Known,
+    name_of,
+    reach::Setting,
+};
 use crate::{
-    idioms::inputs_of,
-    import::types::{GENERIC_SPACE, Lanes, lane_type, parts},
+    import::types::{Lanes, parts},
     normalize::{NO_INLINE, identifier},
 };
-
-/// What rules can tell of a value.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub enum Known {
-    Constant(Literal),
-    Undef(Shape),
-    Address { global: String, align: u32, offset: u64 },
-    Nothing(Shape),
-}
 
 /// A callee, and each part of its arguments.
 pub type Call<'c> = (Op<'c>, Vec<Known>);
 /// The name of a specialized function, and each part of its results.
 pub type Instance = (String, Vec<Known>);
-
-impl Known {
-    fn of(value: Value) -> Self {
-        let (base, offset) = displacement(value);
-        match (value.literal(), base.defined_by()) {
-            (Some(literal), _) => Self::Constant(literal),
-            (_, Some(genx::AddressOf { name, align })) => Self::Address { global: name, align, offset },
-            _ if value.is_undef() => Self::Undef(value.shape()),
-            _ => Self::Nothing(value.shape()),
-        }
-    }
-
-    fn shape(&self) -> Shape {
-        match self {
-            Self::Constant(literal) => literal.shape(),
-            Self::Address { .. } => Element::I64.scalar(),
-            Self::Undef(shape) | Self::Nothing(shape) => *shape,
-        }
-    }
-
-    /// A value that has `passed` a call, built anew if that shows what it is.
-    fn reveal<'c>(&self, passed: Value<'c>, b: &Builder<'c>) -> Value<'c> {
-        match self.clone() {
-            Self::Constant(literal) => b.constant(literal),
-            Self::Undef(shape) => b.undef(shape),
-            Self::Address { global, align, offset } => {
-                let start = b.value(genx::AddressOf { name: global, align }, passed.shape());
-                if offset == 0 { start } else { b.alu_by(AluOp::Add, start, offset as i64) }
-            }
-            Self::Nothing(_) => passed,
-        }
-    }
-}
-
-/// The start of a sum of constants, and their total.
-pub fn displacement(mut address: Value<'_>) -> (Value<'_>, u64) {
-    // An index times a stride has not been folded yet.
-    let product = |distance| {
-        let [index, stride] = inputs_of(AluOp::Mul, distance)?;
-        Some(index.splat_bits()?.wrapping_mul(stride.splat_bits()?))
-    };
-    let mut offset = 0_u64;
-    while let Some([base, distance]) = inputs_of(AluOp::Add, address)
-        && let Some(distance) = distance.splat_bits().or_else(|| product(distance))
-    {
-        (address, offset) = (base, offset.wrapping_add(distance));
-    }
-    (address, offset)
-}
 
 impl<'c> Frame<'_, 'c> {
     /// Builds `op` as a call of a function of the source, or else of an `address`.
@@ -146,10 +93,8 @@ impl<'c> Translator<'_, 'c> {
         float_mode(source)?.into_iter().for_each(|mode| b.set_attribute(function.0, Function::FLOAT_MODE, mode));
         b.at_end(function.entry());
         let built = build(function)?;
-        b.update_signature(
-            function,
-            &b.block().terminator().operands().into_iter().map(Value::shape).collect::<Vec<_>>(),
-        );
+        let results: Vec<_> = b.block().terminator().operands().into_iter().map(Value::shape).collect();
+        b.update_signature(function, &results);
         b.at_end(block).locate(location);
         Ok(built)
     }
@@ -172,28 +117,17 @@ impl<'c> Translator<'_, 'c> {
         shape: Shape,
         build: impl FnOnce(&mut Frame<'_, 'c>) -> Result<'c, Value<'c>>,
     ) -> Result<'c, Value<'c>> {
-        let (location, known) = (self.b.location(), self.symbols().implicit.get(&source).cloned());
-        let name = match known {
-            Some(Some(name)) => name,
-            Some(None) => {
-                return Err(location.error(format_args!("the initializer of `{}` depends on itself", name_of(source))));
-            }
-            None => {
-                let depth = self.symbols().implicit.values().filter(|name| name.is_none()).count();
-                limits::CALL_NESTING.check(depth + 1).map_err(|limit| location.error(limit))?;
-                let name = self.symbols().function_name(source);
-                self.symbols().implicit.insert(source, None);
-                self.define(source, &name, |function| {
-                    self.b.locate(location);
-                    let address =
-                        build(&mut Frame::new(self, &mut TranslationUnit::new(function, Setting::default()), 0))?;
-                    Ok(self.b.op(Terminator::Return(vec![address])))
-                })?;
-                self.symbols().implicit.insert(source, Some(name.clone()));
-                name
-            }
-        };
-        Ok(self.b.value(genx::Implicit { function: Symbol(name) }, shape))
+        let (b, location) = (self.b, self.b.location());
+        if !self.symbols().is_implicit(source) {
+            let name = self.symbols().begin_implicit(source).map_err(|refusal| location.error(refusal))?;
+            self.define(source, &name, |function| {
+                b.locate(location);
+                let address = build(&mut Frame::new(self, &mut TranslationUnit::new(function, Setting::default()), 0))?;
+                Ok(b.op(Terminator::Return(vec![address])))
+            })?;
+            self.symbols().end_implicit(name);
+        }
+        Ok(b.value(genx::Implicit { function: Symbol(self.symbols().implicit[&source].clone()) }, shape))
     }
 
     /// The name that `function` will have once [`Self::translate_requested`] has run.
@@ -259,12 +193,6 @@ fn finish<'c>(source: Op<'c>, mut returned: Vec<Value<'c>>, b: &Builder<'c>) -> 
     Ok(returned)
 }
 
-pub fn result_types(function: Op<'_>) -> Vec<Type<'_>> {
-    let Some(ty) = function.attribute::<Type>("function_type") else { return vec![] };
-    let llvm = || Vec::from_iter(ty.llvm_result().filter(|result| result.to_string() != "!llvm.void"));
-    ty.signature().map_or_else(llvm, |[_, results]| results)
-}
-
 fn all_parts(types: &[Type]) -> Checked<Vec<Lanes>> {
     Ok(types.iter().map(|&ty| parts(ty)).collect::<Checked<Vec<_>>>()?.concat())
 }
@@ -278,36 +206,4 @@ fn check_carriers<'c>(op: Op<'c>, types: &[Type<'c>], values: &[Value<'c>]) -> R
     } else {
         Err(op.unsupported(format_args!("{ESCAPING_SLM}, or cross a call that is not inlined")))
     }
-}
-
-pub fn is_marked_for_stack_calls(function: Op) -> bool {
-    let has = |key| function_text(function, key).is_some();
-    Function(function).is_stack_function() || has("VCStackCall") || has("CMStackCall")
-}
-
-/// `noinline` is not heeded if a pointer that may be to private memory or to SLM crosses the call.
-fn asks_to_stay(function: Op) -> bool {
-    fn is_local(ty: Type) -> bool {
-        match lane_type(ty).kind() {
-            TypeKind::Pointer(space) => matches!(space, 0 | GENERIC_SPACE),
-            TypeKind::Struct(fields) => fields.into_iter().any(is_local),
-            TypeKind::Array(_, element) => is_local(element),
-            _ => false,
-        }
-    }
-    let arguments = || function.blocks().into_iter().take(1).flat_map(|entry| entry.arguments()).map(Value::ty);
-    function.attribute::<()>(NO_INLINE).is_some() && !arguments().chain(result_types(function)).any(is_local)
-}
-
-/// The mode that a source function asks for.
-fn float_mode(function: Op<'_>) -> Result<'_, Option<FloatMode>> {
-    if let Some(attribute) = function.attribute::<Attr>(Function::FLOAT_MODE) {
-        let ill_typed = || function.error("`genx.float_mode` must be a `#genx.float_mode`");
-        return attribute.get().map(Some).ok_or_else(ill_typed);
-    }
-    let read = |text: String| {
-        let unreadable = |_| function.error(format_args!("the float control must be a number, not `{text}`"));
-        text.parse().map(FloatMode::from_control_bits).map_err(unreadable)
-    };
-    ["VCFloatControl", "CMFloatControl"].into_iter().find_map(|key| function_text(function, key)).map(read).transpose()
 }

@@ -3,8 +3,10 @@
 //! A [`Translator`] builds a new function for each source function. A [`Frame`] follows its blocks, and offers each op
 //! to the patterns, which are made from the [`Row`]s of each language. Most rules see their op as a [`Site`].
 
+mod attributes;
 mod frame;
 mod functions;
+mod known;
 mod origin;
 mod reach;
 mod rules;
@@ -18,15 +20,13 @@ use genx_dialects::ir::{Builder, Op, PatternSet, Result};
 
 use self::reach::Reach;
 pub use self::{
+    attributes::{argument_attribute, function_text, is_marked_for_stack_calls, pointer_access, result_types},
     frame::{Frame, TranslationUnit},
-    functions::{displacement, is_marked_for_stack_calls, result_types},
+    known::displacement,
     origin::operation_name,
     rules::{Row, Rule, Rules},
     site::{ESCAPING_SLM, Site},
-    source::{
-        DATA_LAYOUT, SourceModule, all_within, argument_attribute, function_text, is_function, is_kernel, is_module,
-        name_of, pointer_access,
-    },
+    source::{DATA_LAYOUT, SourceModule, all_within, is_function, is_kernel, is_module, name_of},
     symbols::Symbols,
 };
 use crate::Conventions;

@@ -4,11 +4,12 @@ use std::{cell::RefCell, rc::Rc};
 
 use genx_diagnostics::{Checked, Refusal};
 use genx_dialects::{
-    Function, SurfaceAccess,
+    Function,
     ir::{Attr, Op, Type, TypeLayout},
 };
 use rustc_hash::FxHashMap;
 
+use super::function_text;
 use crate::import::types::check_nesting;
 
 /// For LLVM IR that names none.
@@ -103,26 +104,6 @@ pub fn all_within(op: Op<'_>) -> Vec<Op<'_>> {
         next += 1;
     }
     all
-}
-
-/// The value of a string attribute of an LLVM function or global; empty if it has only a name.
-pub fn function_text(function: Op, key: &str) -> Option<String> {
-    let list = if function.name() == "llvm.mlir.global" { "target_specific_attrs" } else { "passthrough" };
-    function.attribute::<Vec<Attr>>(list)?.into_iter().find_map(|entry| {
-        let words: Vec<String> = entry.get().or_else(|| Some(vec![entry.get()?]))?;
-        (words.first()? == key).then(|| words.get(1).cloned().unwrap_or_default())
-    })
-}
-
-/// An attribute of argument number `index` of a function, or of a call.
-pub fn argument_attribute<'c>(op: Op<'c>, index: usize, name: &str) -> Option<Attr<'c>> {
-    op.attribute::<Vec<Attr>>("arg_attrs")?.get(index)?.entry(name)
-}
-
-/// Nothing writes what a kernel reads through an argument that is both `noalias` and `readonly`.
-pub fn pointer_access(function: Op, index: usize) -> SurfaceAccess {
-    let has = |name| argument_attribute(function, index, name).is_some();
-    if has("llvm.noalias") && has("llvm.readonly") { SurfaceAccess::ReadOnly } else { SurfaceAccess::ReadWrite }
 }
 
 pub fn is_module(op: Op) -> bool {

@@ -1,6 +1,6 @@
 //! The symbols that the translated module will have: its `genx.global` ops, and the names of its functions.
 
-use genx_diagnostics::{Checked, Refusal, limits};
+use genx_diagnostics::{Checked, Refusal, limits, require};
 use genx_dialects::{
     Element, GlobalKind, genx,
     ir::{Builder, Op, Result, Value},
@@ -26,8 +26,10 @@ pub struct Symbols<'c> {
     initial_bytes: u64,
     /// The functions that are called or addressed and not specialized, with their names.
     requested: IndexMap<(Op<'c>, Setting<'c>), String>,
-    /// The name of the function that gives what each op stands for; `None` while that is being built.
-    pub(super) implicit: FxHashMap<Op<'c>, Option<String>>,
+    /// The function that gives the address of each global that the binary cannot hold.
+    pub(super) implicit: FxHashMap<Op<'c>, String>,
+    /// The globals whose functions are being built, each for the initializer of the one before it.
+    unfinished: Vec<Op<'c>>,
 }
 
 impl<'c> Symbols<'c> {
@@ -67,6 +69,22 @@ impl<'c> Symbols<'c> {
     /// The function that was requested after `index` others.
     pub(super) fn requested(&self, index: usize) -> Option<(Op<'c>, Setting<'c>, String)> {
         self.requested.get_index(index).map(|((function, setting), name)| (*function, setting.clone(), name.clone()))
+    }
+
+    pub fn is_implicit(&self, source: Op<'c>) -> bool {
+        self.implicit.contains_key(&source)
+    }
+
+    /// A name for the function that gives the address of `source`.
+    pub(super) fn begin_implicit(&mut self, source: Op<'c>) -> Checked<String> {
+        require!(!self.unfinished.contains(&source), "the initializer of `{}` depends on itself", name_of(source));
+        self.unfinished.push(source);
+        limits::CALL_NESTING.check(self.unfinished.len())?;
+        Ok(self.function_name(source))
+    }
+
+    pub(super) fn end_implicit(&mut self, name: String) {
+        self.implicit.extend(self.unfinished.pop().map(|source| (source, name)));
     }
 
     /// A global's name in the binary: the source's own, if that is an identifier and free.

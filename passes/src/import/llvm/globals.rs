@@ -37,17 +37,15 @@ pub fn address<'c>(s: &Site<'_, 'c>, global: Op<'c>) -> Result<'c, Value<'c>> {
     let refuse =
         |refusal: Refusal| location.error(Refusal { message: format!("the global `{name}` {refusal}"), ..refusal });
     let ((bytes, align), initializer) = (s.check(extent(global, translator))?, global.children());
-    let is_undef = match initializer[..] {
-        // Intel's compiler declares these to hold the bindless surface and sampler.
-        _ if name.starts_with("llvm.vc.predef.var.") => true,
-        [] if global.attribute::<Attr>("value").is_none() => {
-            return Err(refuse("is not defined in this module".into()));
-        }
-        [op, _] => matches!(op.name(), "llvm.mlir.undef" | "llvm.mlir.poison"),
-        _ => false,
-    };
+    // Intel's compiler declares these to hold the bindless surface and sampler.
+    let is_predefined = name.starts_with("llvm.vc.predef.var.");
+    if global.attribute::<Attr>("value").is_none() && initializer.is_empty() && !is_predefined {
+        return Err(refuse("is not defined in this module".into()));
+    }
+    let is_undef = is_predefined
+        || matches!(initializer[..], [op, _] if matches!(op.name(), "llvm.mlir.undef" | "llvm.mlir.poison"));
     match s.check(space(global))? {
-        _ if name.starts_with("llvm.vc.predef.var.") => {}
+        _ if is_predefined || translator.symbols().is_implicit(global) => {}
         Space::Slm if is_undef => return s.check(allocate(s.b, Some(name), bytes, align)),
         Space::Slm => return Err(refuse("is in shared local memory, so its initializer must be `undef`".into())),
         _ if load_with_module(global, translator).map_err(refuse)? => {

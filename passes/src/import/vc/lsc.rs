@@ -52,12 +52,12 @@ pub const ROWS: &[Row] = &[
 
 /// Where the data sizes `d8`, `d16` and `d16u32h` have an element. Our messages have it at the start of a dword.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Pointee {
+enum Packing {
     Packed(Element),
     UpperHalf,
 }
 
-impl Pointee {
+impl Packing {
     /// For the data size in operand number `index`.
     fn of<'c>(s: &Site<'_, 'c>, index: usize) -> Result<'c, Option<Self>> {
         Ok(match s.constant(index)? {
@@ -78,7 +78,7 @@ impl Pointee {
     }
 }
 
-type Placed<'c> = (Request<'c>, Option<Pointee>);
+type Placed<'c> = (Request<'c>, Option<Packing>);
 
 /// The address and the surface are the operands of these numbers.
 fn public<'c>(s: &Site<'_, 'c>, action: MessageAction, address: usize, surface: usize) -> Result<'c, Placed<'c>> {
@@ -87,7 +87,7 @@ fn public<'c>(s: &Site<'_, 'c>, action: MessageAction, address: usize, surface: 
     let fields = fields(s, action, message, address, surface, cache(s, 2)?)?;
     let is_block = is_transposed(s, 8)?;
     s.require(!is_block || fields.address.shape().lanes == 1, "a transposed message takes one address")?;
-    Ok((Request { fields, is_block }, Pointee::of(s, 6)?))
+    Ok((Request { fields, is_block }, Packing::of(s, 6)?))
 }
 
 fn internal<'c>(s: &Site<'_, 'c>, action: MessageAction) -> Result<'c, Placed<'c>> {
@@ -104,7 +104,7 @@ fn internal<'c>(s: &Site<'_, 'c>, action: MessageAction) -> Result<'c, Placed<'c
     s.support(!has_base, "only a base address of 0 is supported")?;
     let is_wide = matches!(message.data, DataSize::D32 | DataSize::D64) && message.channels == 0;
     let is_block = is_wide && !is_atomic && fields.address.shape().lanes == 1;
-    Ok((Request { fields, is_block }, Pointee::of(s, size)?))
+    Ok((Request { fields, is_block }, Packing::of(s, size)?))
 }
 
 fn is_quad(s: &Site) -> bool {
@@ -171,8 +171,8 @@ fn load<'c>(s: &Site<'_, 'c>, (request, place): Placed<'c>, old: Option<Value<'c
     let (mask, lanes) = (request.fields.mask, place.lanes(s, &request, result)?);
     let dwords = fetch(s, request, None, lanes.with_element(Element::I32))?;
     let found = match place {
-        Pointee::Packed(element) => from_payload(b, dwords, element),
-        Pointee::UpperHalf => b.alu_by(AluOp::Shl, dwords, 16),
+        Packing::Packed(element) => from_payload(b, dwords, element),
+        Packing::UpperHalf => b.alu_by(AluOp::Shl, dwords, 16),
     };
     let old = old.filter(|old| old.shape() == result && !old.is_undef());
     Ok(b.bitcast(old.map_or(found, |old| merge(s, mask, found, b.bitcast(old, lanes.element))), result.element))
@@ -182,7 +182,7 @@ fn store<'c>(s: &Site<'_, 'c>, (request, place): Placed<'c>, index: usize) -> Re
     let value = s.operand(index)?;
     let Some(place) = place else { return requests::store(s, request, value) };
     let value = s.b.bitcast(value, place.lanes(s, &request, value.shape())?.element);
-    let dwords = if place == Pointee::UpperHalf { s.b.alu_by(AluOp::Lshr, value, 16) } else { to_payload(s.b, value) };
+    let dwords = if place == Packing::UpperHalf { s.b.alu_by(AluOp::Lshr, value, 16) } else { to_payload(s.b, value) };
     requests::store(s, request, dwords)
 }
 

@@ -5,7 +5,7 @@ mod prologue;
 
 use genx_dialects::{
     Function, GlobalKind, View, genx,
-    ir::{Builder, Op, Pass, Result, Value},
+    ir::{Builder, Op, Pass, Result},
 };
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -25,30 +25,30 @@ pub const PASS: Pass = Pass {
 
 fn run<'c>(module: Op<'c>, b: &Builder<'c>) -> Result<'c> {
     let (graph, functions) = (CallGraph::of(module), Function::all_in(module));
-    let own_implicits = |function: Function<'c>| -> FxHashSet<_> {
-        function.ops().into_iter().filter_map(|op| Some(op.get::<genx::Implicit>()?.function.0)).collect()
-    };
-    let named: Vec<_> = functions.iter().map(|&function| own_implicits(function)).collect();
-    let all_named: FxHashSet<_> = named.iter().flatten().collect();
-    let (initializers, others): (Vec<Function>, Vec<Function>) =
-        functions.iter().partition(|it| all_named.contains(&it.name()));
-    for &kernel in others.iter().filter(|function| function.is_kernel()) {
-        graph.reachable([kernel]).into_iter().for_each(|callee| b.reserve_as(kernel, callee));
-    }
+    let asked: FxHashMap<_, _> = functions.iter().map(|&function| (function, implicit_functions(function))).collect();
+    let names: FxHashSet<_> = asked.values().flatten().collect();
+    let (initializers, others): (Vec<_>, Vec<_>) = functions.into_iter().partition(|it| names.contains(&it.name()));
     hand_down(&graph, &others, b);
 
-    let initializers = initializers.into_iter().map(|function: Function| (function.name(), function)).collect();
-    for (&kernel, own) in
-        functions.iter().zip(&named).filter(|(function, _)| !all_named.is_empty() && function.is_kernel())
-    {
-        prologue::build(kernel, &initializers, own, b)?;
+    let initializers = initializers.into_iter().map(|function| (function.name(), function)).collect();
+    for &kernel in others.iter().filter(|function| function.is_kernel()) {
+        graph.reachable([kernel]).into_iter().for_each(|callee| b.reserve_as(kernel, callee));
+        if !names.is_empty() {
+            prologue::build(kernel, &initializers, &asked[&kernel], b)?;
+        }
     }
-    let is_string = |global: &genx::Global| matches!(global.kind, GlobalKind::String | GlobalKind::NumberedString);
-    let strings =
-        module.children().into_iter().filter_map(Op::get).filter(is_string).map(|global| global.name).collect();
-    others.into_iter().for_each(|function| share_addresses(function, &strings, b));
     b.erase_all(&initializers.into_values().map(|function| function.0).collect::<Vec<_>>());
+
+    let globals = module.children().into_iter().filter_map(Op::get::<genx::Global>);
+    let data = globals.filter(|global| matches!(global.kind, GlobalKind::Constant | GlobalKind::Variable));
+    let data = data.map(|global| global.name).collect();
+    others.into_iter().for_each(|function| share_addresses(function, &data, b));
     Ok(())
+}
+
+/// Those that `function` names in a `genx.implicit`.
+fn implicit_functions(function: Function) -> FxHashSet<String> {
+    function.ops().into_iter().filter_map(|op| Some(op.get::<genx::Implicit>()?.function.0)).collect()
 }
 
 fn hand_down<'c>(graph: &CallGraph<'c>, functions: &[Function<'c>], b: &Builder<'c>) {
@@ -64,8 +64,13 @@ fn hand_down<'c>(graph: &CallGraph<'c>, functions: &[Function<'c>], b: &Builder<
     let needs: FxHashMap<_, _> = functions.iter().chain(&graph.address_taken).map(|&it| (it, needs_of(it))).collect();
 
     for &function in functions {
-        let provide = |(name, &op): (&String, &Op<'c>)| (name.clone(), provide(function, op, b));
-        let provided: FxHashMap<_, _> = needs[&function].iter().map(provide).collect();
+        let first_call = graph.calls_in(function).first().copied().filter(|call| call.block() == function.entry());
+        b.before(first_call.unwrap_or(function.entry().terminator()));
+        let provide = |input: Op<'c>| match function.is_kernel() {
+            true => b.copy(input).result(),
+            false => b.add_argument(function.entry(), input.result().shape()),
+        };
+        let provided: FxHashMap<_, _> = needs[&function].iter().map(|(name, &input)| (name, provide(input))).collect();
         wants.get(&function).into_iter().flatten().for_each(|(name, op)| b.replace_uses(op.result(), provided[name]));
         for &op in graph.calls_in(function) {
             let mut call: genx::Call = op.get().expect("a call");
@@ -78,23 +83,11 @@ fn hand_down<'c>(graph: &CallGraph<'c>, functions: &[Function<'c>], b: &Builder<
     b.erase_all(&wants.into_values().flatten().map(|(_, op)| op).collect::<Vec<_>>());
 }
 
-/// Gives `function` the result of `input`.
-fn provide<'c>(function: Function<'c>, input: Op<'c>, b: &Builder<'c>) -> Value<'c> {
-    if !function.is_kernel() {
-        return b.add_argument(function.entry(), input.result().shape());
-    }
-    let is_call = |op: &Op| op.get::<genx::Call>().is_some();
-    b.before(function.entry().ops().into_iter().find(is_call).unwrap_or(function.entry().terminator()))
-        .copy(input)
-        .result()
-}
-
-/// Takes the address of each global once, so that a table goes into registers at most once. Only the host reads `strings`.
-fn share_addresses<'c>(function: Function<'c>, strings: &FxHashSet<String>, b: &Builder<'c>) {
+/// Takes the address of each of the globals named `data` once, so that a table goes into registers at most once.
+fn share_addresses<'c>(function: Function<'c>, data: &FxHashSet<String>, b: &Builder<'c>) {
     let (mut addresses, entry) = (FxHashMap::default(), function.entry());
     for op in function.ops() {
-        let Some(genx::AddressOf { name, .. }) = op.get().filter(|it: &genx::AddressOf| !strings.contains(&it.name))
-        else {
+        let Some(name) = op.get::<genx::AddressOf>().map(|it| it.name).filter(|name| data.contains(name)) else {
             continue;
         };
         match *addresses.entry(name).or_insert(op) {
@@ -111,10 +104,6 @@ fn kernel_inputs(function: Function<'_>) -> Vec<(String, Op<'_>)> {
         matches!(op.view(), Constant(_) | Undef(_) | FunctionAddress(_) | AddressOf(_) | Stack(_) | PrivateBase(_))
     };
     let is_input = |&op: &Op| op.operand_count() == 0 && op.results().len() == 1 && op.is_pure() && !is_anywhere(op);
-    function
-        .ops()
-        .into_iter()
-        .filter(is_input)
-        .map(|op| (format!("{:?} {}", op.view(), op.result().ty()), op))
-        .collect()
+    let describe = |op: Op| format!("{:?} {}", op.view(), op.result().ty());
+    function.ops().into_iter().filter(is_input).map(|op| (describe(op), op)).collect()
 }

@@ -75,11 +75,9 @@ impl<'c> Inliner<'_, 'c> {
         let function = if is_defined { b.function(name, &inputs, &results) } else { b.declaration(name, &[], &[]) };
         // Nothing says which mode the caller of a stack function has.
         let default = (version.on_stack && version.runner.changes_mode).then_some(FloatMode::DEFAULT);
-        template
-            .float_mode()
-            .or(default)
-            .into_iter()
-            .for_each(|mode| b.set_attribute(function.0, Function::FLOAT_MODE, mode));
+        if let Some(mode) = template.float_mode().or(default) {
+            b.set_attribute(function.0, Function::FLOAT_MODE, mode);
+        }
         b.set_attribute(function.0, if version.on_stack { Function::STACK_FUNCTION } else { NO_INLINE }, ());
         if !is_defined {
             return Ok(());
