@@ -78,12 +78,14 @@ fn used_by(module: &str, text: &str) -> Vec<String> {
     for tree in text.split("\nuse ").skip(1).filter_map(|rest| rest.split(';').next()) {
         let mut open = vec![String::new()];
         for piece in tree.split_inclusive(['{', ',', '}']).map(str::trim) {
-            let path = open.last().unwrap().clone() + &piece.trim_end_matches(['{', ',', '}']).replace("::", "/");
-            match piece.chars().last() {
-                Some('{') => open.push(path),
-                Some('}') => paths.extend(open.pop().and(Some(path))),
-                _ => paths.push(path),
+            let words = piece.trim_end_matches(['{', ',', '}']);
+            let path = open.last().unwrap().clone() + &words.replace("::", "/");
+            if piece.ends_with('{') {
+                open.push(path);
+            } else if !words.is_empty() {
+                paths.push(path);
             }
+            open.pop_if(|_| piece.ends_with('}'));
         }
     }
     let absolute =

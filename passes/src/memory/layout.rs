@@ -8,10 +8,12 @@ use genx_dialects::{
     ir::{Builder, Op, Pass, Result},
 };
 
-use super::bounds::{ArrayPlace, Calls, mark_accesses, marked_bytes};
 use crate::{
     Target,
-    access::address::advance,
+    access::{
+        address::advance,
+        bounds::{ArrayPlace, Calls, mark_accesses, marked_bytes},
+    },
     pass,
     planning::footprints::{Footprint, USEFUL_ALIGN, place},
 };

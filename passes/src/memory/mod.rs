@@ -2,7 +2,6 @@
 
 mod accesses;
 mod atomics;
-pub(crate) mod bounds;
 mod calls;
 mod check;
 mod contiguous;

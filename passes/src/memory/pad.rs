@@ -11,10 +11,10 @@ use genx_dialects::{
 };
 use genx_visa::Mark;
 
-use super::bounds::marked_bytes;
 use crate::{
     access::{
         address::{Sum, advance},
+        bounds::marked_bytes,
         data,
         transfer::Transfer,
     },

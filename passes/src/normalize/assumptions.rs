@@ -10,11 +10,14 @@ use genx_visa::Mark;
 
 use super::require_translated;
 use crate::{
-    access::{address::Sum, transfer::Transfer},
+    access::{
+        address::Sum,
+        bounds::{self, ArrayPlace, Calls},
+        transfer::Transfer,
+    },
     analysis::{alignment::Alignments, cfg::Cfg},
     idioms::inputs_of,
     marks::{edit_marks, marked, marks_of},
-    memory::bounds::{self, ArrayPlace, Calls},
     pass,
 };
 
