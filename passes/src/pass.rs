@@ -1,5 +1,7 @@
 //! The usual shapes of a pass.
 
+use std::cell::OnceCell;
+
 use either::Either;
 use genx_diagnostics::Refusal;
 use genx_dialects::{
@@ -7,7 +9,10 @@ use genx_dialects::{
     ir::{Builder, Op, Pass, PassContext, Pattern, PatternSet, Result},
 };
 
-use crate::{Target, adopt};
+use crate::{
+    Target, adopt,
+    analysis::{alignment::Alignments, cfg::Cfg},
+};
 
 /// Upstream's elimination of common subexpressions, as a step of a sequence.
 pub const CSE: Pass = Pass { name: "cse", summary: "", options: &[], run: |context| context.pipeline("cse") };
@@ -53,21 +58,44 @@ pub fn each_function_with<R: Copy>(
 
 /// The rule of a pattern whose table has no context.
 type Rule = for<'c> fn(Op<'c>, &Builder<'c>) -> Result<'c, bool>;
-/// The rule of a pattern whose table has the context `&Target`.
-type TargetRule = for<'c> fn(Op<'c>, &Builder<'c>, &Target) -> Result<'c, bool>;
+/// The rule of a pattern whose table has the context `&Facts`.
+type RuleWithFacts<T> = for<'c> fn(Op<'c>, &Builder<'c>, &Facts<'c, T>) -> Result<'c, bool>;
+
+/// The usual context of a walk: the function, and what the pass has `given` for it, such as the target.
+pub struct Facts<'c, T = Target> {
+    function: Function<'c>,
+    pub given: T,
+    alignments: OnceCell<Alignments<'c>>,
+}
+
+impl<'c, T> Facts<'c, T> {
+    /// Those of the function as it was when they were first asked for.
+    pub fn alignments(&self) -> &Alignments<'c> {
+        self.alignments.get_or_init(|| Alignments::of(self.function, &Cfg::of(self.function)))
+    }
+}
 
 /// Offers each op to the patterns of `table` once, with the walk driver.
 pub fn walk(context: &mut PassContext, table: &[Pattern<Rule>]) -> Option<()> {
     each_function_with(context, table, |function, b, set| set.walk(function.0, b, |rule, op| rule(op, b)))
 }
 
-/// As [`walk`], for patterns that take the target.
-pub fn walk_for_target(context: &mut PassContext, table: &[Pattern<TargetRule>]) -> Option<()> {
-    let target = Target::of(context)?;
+/// As [`walk`], for patterns that take [`Facts`], with what `give` makes of each function.
+pub fn walk_with<T>(
+    context: &mut PassContext,
+    table: &[Pattern<RuleWithFacts<T>>],
+    give: impl Fn(Function) -> T,
+) -> Option<()> {
     each_function_with(context, table, |function, b, set| {
-        let target = target.within(function);
-        set.walk(function.0, b, |rule, op| rule(op, b, &target))
+        let facts = Facts { function, given: give(function), alignments: OnceCell::new() };
+        set.walk(function.0, b, |rule, op| rule(op, b, &facts))
     })
+}
+
+/// As [`walk_with`], given the target.
+pub fn walk_for_target(context: &mut PassContext, table: &[Pattern<RuleWithFacts<Target>>]) -> Option<()> {
+    let target = Target::of(context)?;
+    walk_with(context, table, |function| target.within(function))
 }
 
 /// Applies the patterns of `tables` with the greedy driver, until nothing changes.

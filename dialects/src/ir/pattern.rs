@@ -205,6 +205,15 @@ pub trait Root<'c>: Sized {
     fn read(op: Op<'c>) -> Option<Self>;
 }
 
+/// For a row that names its ops.
+impl<'c> Root<'c> for Op<'c> {
+    const OPS: &'static [&'static str] = &[];
+
+    fn read(op: Op<'c>) -> Option<Self> {
+        Some(op)
+    }
+}
+
 /// What a pattern's function may return.
 pub trait PatternOutcome<'c> {
     /// Finishes the rewrite of `op`, and says whether there was one.

@@ -9,7 +9,7 @@ use genx_dialects::{
 use crate::{
     Target,
     access::{per_lane::PerLane, transfer::supersede, units},
-    pass,
+    pass::{self, Facts},
     planning::splits::{MessageSplit, plan},
 };
 
@@ -21,14 +21,14 @@ pub const PASS: Pass = Pass {
 };
 
 lowerings! {
-    static PATTERNS(&Target) = {
+    static PATTERNS(&Facts<'c>) = {
         "split-message": PerLane => split,
         "split-unit-message": lsc::Unit => split_unit,
     }
 }
 
-fn split<'c>(op: Op<'c>, whole: PerLane<'c>, b: &Builder<'c>, target: &Target) -> Option<()> {
-    let lanes = whole.address.shape().lanes;
+fn split<'c>(op: Op<'c>, whole: PerLane<'c>, b: &Builder<'c>, facts: &Facts) -> Option<()> {
+    let (lanes, target) = (whole.address.shape().lanes, &facts.given);
     let pieces =
         plan(lanes, whole.form.least_lanes(target.device), whole.form.most_lanes(target.device).min(target.max_lanes));
     if pieces == [MessageSplit { start: 0, used: lanes, width: lanes }] {
@@ -51,11 +51,11 @@ fn split<'c>(op: Op<'c>, whole: PerLane<'c>, b: &Builder<'c>, target: &Target) -
 }
 
 /// A typed or sampler message.
-fn split_unit<'c>(op: Op<'c>, unit: lsc::Unit<'c>, b: &Builder<'c>, target: &Target) -> Option<()> {
+fn split_unit<'c>(op: Op<'c>, unit: lsc::Unit<'c>, b: &Builder<'c>, facts: &Facts) -> Option<()> {
     let whole = Some(unit).filter(lsc::Unit::is_per_lane)?;
-    let (least, most) = units::lane_range(&whole, op.optional_result(), target.device);
+    let (least, most) = units::lane_range(&whole, op.optional_result(), facts.given.device);
     let (lanes, row) = (whole.lanes, whole.opcode);
-    let pieces = plan(lanes, least, most.min(target.max_lanes).max(least));
+    let pieces = plan(lanes, least, most.min(facts.given.max_lanes).max(least));
     if whole.field("null_mask") != 0 || (pieces.len() == 1 && pieces[0].width == lanes) {
         return None;
     }

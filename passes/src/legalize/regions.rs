@@ -4,15 +4,14 @@ use std::iter::successors;
 
 use genx_dialects::{
     Element, Literal, Region, genx,
-    ir::{Builder, Op, Pass, PassContext, Use, Value},
+    ir::{Builder, Op, Pass, Use, Value},
     lowerings, optimizations,
 };
-use genx_visa::{Device, Int64};
+use genx_visa::Int64;
 
 use crate::{
     Target,
-    analysis::{alignment::Alignments, cfg::Cfg},
-    pass,
+    pass::{self, Facts},
     planning::pieces::{BaleDemands, OperandDemand, RegionAddressing},
 };
 
@@ -20,7 +19,7 @@ pub const PASS: Pass = Pass {
     name: "genx-lower-regions",
     summary: "Rewrite the indexed regions that a device does badly or not at all, and move writes up to their parts",
     options: Target::OPTIONS,
-    run,
+    run: |context| pass::walk_for_target(context, PATTERNS).and_then(|()| pass::walk(context, PLACES)),
 };
 
 lowerings! {
@@ -37,29 +36,14 @@ optimizations! {
     }
 }
 
-struct Facts<'c> {
-    device: &'static Device,
-    alignments: Alignments<'c>,
-}
-
-fn run(context: &mut PassContext) -> Option<()> {
-    let device = Target::of(context)?.device;
-    pass::each_function_with(context, PATTERNS, |function, b, set| {
-        let facts = Facts { device, alignments: Alignments::of(function, &Cfg::of(function)) };
-        set.walk(function.0, b, |rule, op| rule(op, b, &facts))
-    })?;
-    pass::walk(context, PLACES)
-}
-
 /// An indexed read that would take an instruction per lane takes an address per lane instead.
 fn address_each_lane<'c>(op: Op<'c>, read: genx::Read<'c>, b: &Builder<'c>, facts: &Facts<'c>) -> Option<Value<'c>> {
-    let (genx::Read { source, region, index }, Facts { device, alignments }, shape) =
-        (read, facts, op.result().shape());
+    let (genx::Read { source, region, index }, device, shape) = (read, facts.given.device, op.result().shape());
     let index = index.filter(|index| index.shape().lanes == 1 && shape.lanes >= 4)?;
     let (lanes, element_bytes) = (shape.lanes, shape.element.bytes());
+    let (multiple, extent) = (facts.alignments().multiple(index), source.shape().bytes());
     let cost = |region, per_row| {
-        let addressing =
-            RegionAddressing::Indexed { multiple: alignments.multiple(index), extent: source.shape().bytes(), per_row };
+        let addressing = RegionAddressing::Indexed { multiple, extent, per_row };
         let operands = vec![OperandDemand::Region { region, element_bytes, addressing, is_written: false }];
         Some(BaleDemands { lanes, most_lanes: 32, may_pad: false, operands }.split(device)?.cost)
     };
@@ -74,7 +58,7 @@ fn address_each_lane<'c>(op: Op<'c>, read: genx::Read<'c>, b: &Builder<'c>, fact
 
 /// A device that moves qwords in halves cannot mask an indexed write of them: each row is read, merged and written.
 fn merge_before_writing<'c>(_: Op, write: genx::Write<'c>, b: &Builder<'c>, facts: &Facts) -> Option<Value<'c>> {
-    let is_in_halves = write.part.shape().element.bytes() == 8 && facts.device.int64 == Int64::Emulated;
+    let is_in_halves = write.part.shape().element.bytes() == 8 && facts.given.device.int64 == Int64::Emulated;
     let (indices, mask) = write.index.zip(write.mask).filter(|_| is_in_halves)?;
     let rows = indices.shape().lanes;
     let shape = write.part.shape().with_lanes(write.part.shape().lanes / rows);

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use genx_dialects::{
     Cache, CachePolicy, DataSize, Element, Literal, Message, genx,
-    ir::{Builder, Op, Pass, PassContext, Result, Value},
+    ir::{Builder, Op, Pass, Result, Value},
     lowerings, lsc,
 };
 use genx_visa::{Device, Mark};
@@ -18,9 +18,9 @@ use crate::{
         per_lane::{MessageAction, MessageForm, PerLane},
         transfer::{Transfer, supersede},
     },
-    analysis::{alignment::Alignments, cfg::Cfg},
+    analysis::alignment::Alignments,
     marks::{mark, marked, take_assumption},
-    pass,
+    pass::{self, Facts},
     planning::{
         chunks::{Chunk, Run, plan},
         features,
@@ -31,7 +31,11 @@ pub const PASS: Pass = Pass {
     name: "genx-lower-accesses",
     summary: "Turn loads, stores, gathers and scatters into messages",
     options: Target::OPTIONS,
-    run,
+    run: |context| {
+        pass::require_imported(context)?;
+        pass::walk_for_target(context, PATTERNS)?;
+        pass::walk(context, REGIONS)
+    },
 };
 
 lowerings! {
@@ -45,27 +49,8 @@ lowerings! {
     }
 }
 
-struct Facts<'c> {
-    device: &'static Device,
-    alignments: Alignments<'c>,
-}
-
-fn run(context: &mut PassContext) -> Option<()> {
-    let device = Target::of(context)?.device;
-    pass::require_imported(context)?;
-    pass::each_function_with(context, PATTERNS, |function, b, set| {
-        let facts = Facts { device, alignments: Alignments::of(function, &Cfg::of(function)) };
-        set.walk(function.0, b, |rule, op| rule(op, b, &facts))
-    })?;
-    pass::walk(context, REGIONS)
-}
-
-fn lower<'c>(
-    op: Op<'c>,
-    mut transfer: Transfer<'c>,
-    b: &Builder<'c>,
-    Facts { device, alignments }: &Facts<'c>,
-) -> Result<'c> {
+fn lower<'c>(op: Op<'c>, mut transfer: Transfer<'c>, b: &Builder<'c>, facts: &Facts<'c>) -> Result<'c> {
+    let (device, alignments) = (facts.given.device, facts.alignments());
     let cache = owned_policy(&transfer, alignments);
     if let Some(fault) = cache.and_then(|cache| check::cache_fault(cache, MessageAction::Store, device)) {
         return Err(op.unsupported(fault));

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use genx_dialects::{
     Access, Literal,
-    ir::{Builder, Op, Pass, PassContext},
+    ir::{Builder, Op, Pass},
     optimizations,
 };
 
@@ -13,9 +13,8 @@ use crate::{
         address::{Sum, advance},
         transfer::{Transfer, supersede},
     },
-    analysis::{alignment::Alignments, cfg::Cfg},
     marks::take_assumption,
-    pass,
+    pass::{self, Facts},
     planning::chunks::alignment_at,
 };
 
@@ -23,11 +22,15 @@ pub const PASS: Pass = Pass {
     name: "genx-find-contiguous",
     summary: "Turn gathers, scatters and constant masks that cover consecutive elements into plain accesses",
     options: &[],
-    run,
+    run: |context| {
+        pass::require_imported(context)?;
+        pass::walk_with(context, ADDRESSES, |_| ())?;
+        pass::walk(context, MASKS)
+    },
 };
 
 optimizations! {
-    static ADDRESSES(&Alignments<'c>) = {
+    static ADDRESSES(&Facts<'c, ()>) = {
         "merge-lanes": Transfer["genx.gather", "genx.scatter"] => merge_lanes,
     }
 
@@ -37,20 +40,11 @@ optimizations! {
     }
 }
 
-fn run(context: &mut PassContext) -> Option<()> {
-    pass::require_imported(context)?;
-    pass::each_function_with(context, ADDRESSES, |function, b, set| {
-        let alignments = Alignments::of(function, &Cfg::of(function));
-        set.walk(function.0, b, |rule, op| rule(op, b, &alignments))
-    })?;
-    pass::walk(context, MASKS)
-}
-
-fn merge_lanes<'c>(op: Op<'c>, transfer: Transfer<'c>, b: &Builder<'c>, alignments: &Alignments<'c>) -> Option<()> {
+fn merge_lanes<'c>(op: Op<'c>, transfer: Transfer<'c>, b: &Builder<'c>, facts: &Facts<'c, ()>) -> Option<()> {
     if transfer.is_contiguous() || transfer.access.is_volatile {
         return None;
     }
-    let sum = Some(Sum::of(transfer.address, alignments)).filter(Sum::has_uniform_terms)?;
+    let sum = Some(Sum::of(transfer.address, facts.alignments())).filter(Sum::has_uniform_terms)?;
     let has_step = |step: u32| sum.constants.windows(2).all(|pair| pair[1].wrapping_sub(pair[0]) == step.into());
     let shape = transfer.shape;
     let first = || {

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use genx_dialects::{
     Access, CachePolicy, View,
-    ir::{Builder, Op, Pass, PassContext},
+    ir::{Builder, Op, Pass},
     optimizations,
 };
 use genx_visa::Mark;
@@ -18,9 +18,9 @@ use crate::{
         data,
         transfer::Transfer,
     },
-    analysis::{alignment::Alignments, cfg::Cfg},
+    analysis::alignment::Alignments,
     marks::{edit_marks, mark, take_assumption},
-    pass,
+    pass::{self, Facts},
     planning::padding::{Padding, WINDOW},
 };
 
@@ -28,26 +28,18 @@ pub const PASS: Pass = Pass {
     name: "genx-pad-stores",
     summary: "Widen stores to thread-owned memory to aligned 16-byte windows",
     options: &[],
-    run,
+    run: |context| pass::require_imported(context).and_then(|()| pass::walk_with(context, PATTERNS, |_| ())),
 };
 
 optimizations! {
-    static PATTERNS(&Alignments<'c>) = {
+    static PATTERNS(&Facts<'c, ()>) = {
         "pad-store": Transfer["genx.store", "genx.scatter"] => pad,
     }
 }
 
-fn run(context: &mut PassContext) -> Option<()> {
-    pass::require_imported(context)?;
-    pass::each_function_with(context, PATTERNS, |function, b, set| {
-        let alignments = Alignments::of(function, &Cfg::of(function));
-        set.walk(function.0, b, |rule, op| rule(op, b, &alignments))
-    })
-}
-
-fn pad<'c>(op: Op<'c>, store: Transfer<'c>, b: &Builder<'c>, alignments: &Alignments<'c>) -> Option<()> {
+fn pad<'c>(op: Op<'c>, store: Transfer<'c>, b: &Builder<'c>, facts: &Facts<'c, ()>) -> Option<()> {
     let is_plain = store.is_contiguous() && store.mask.is_none() && !store.access.is_volatile;
-    let padding = is_plain.then(|| claim_padding(op, &store, b, alignments))??;
+    let padding = is_plain.then(|| claim_padding(op, &store, b, facts.alignments()))??;
     take_assumption(b, op);
     widen(op, store, padding, b.before(op));
     Some(())

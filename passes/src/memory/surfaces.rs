@@ -32,12 +32,12 @@ pub const PASS: Pass = Pass {
 };
 
 lowerings! {
-    static PATTERNS(&Facts<'c>) = {
+    static PATTERNS(&BindingTable<'c>) = {
         "fit-surface-message": Request => lower,
     }
 }
 
-struct Facts<'c> {
+struct BindingTable<'c> {
     device: &'static Device,
     /// The arguments that the host puts in the binding table.
     bound: Vec<Value<'c>>,
@@ -49,8 +49,8 @@ fn run(context: &mut PassContext) -> Option<()> {
     pass::each_function_with(context, PATTERNS, |function, b, set| {
         let arguments = function.entry().arguments().into_iter().zip(function.parameters());
         let bound = arguments.filter_map(|(argument, parameter)| parameter.role.state().map(|_| argument)).collect();
-        let facts = Facts { device, bound };
-        set.walk(function.0, b, |rule, op| rule(op, b, &facts))
+        let table = BindingTable { device, bound };
+        set.walk(function.0, b, |rule, op| rule(op, b, &table))
     })
 }
 
@@ -64,7 +64,12 @@ fn possibly_reserved(request: &Request) -> Vec<u32> {
     index.map(reserved_indices).unwrap_or_default()
 }
 
-fn lower<'c>(op: Op<'c>, mut request: Request<'c>, b: &Builder<'c>, Facts { device, bound }: &Facts<'c>) -> Result<'c> {
+fn lower<'c>(
+    op: Op<'c>,
+    mut request: Request<'c>,
+    b: &Builder<'c>,
+    BindingTable { device, bound }: &BindingTable<'c>,
+) -> Result<'c> {
     let (surface, reserved, form) = (op.operand(1), possibly_reserved(&request), &mut request.fields.form);
     if form.message.space == Space::Bindless && bound.contains(&surface) {
         return Err(op.error("this argument is in the binding table; a bindless surface is passed as a plain i32"));

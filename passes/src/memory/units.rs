@@ -15,7 +15,7 @@ use crate::{
         transfer::supersede,
         units::{build, image_fence, lane_range},
     },
-    pass,
+    pass::{self, Facts},
     planning::features,
 };
 
@@ -27,13 +27,13 @@ pub const PASS: Pass = Pass {
 };
 
 lowerings! {
-    static PATTERNS(&Facts) = {
+    static PATTERNS(&Facts<'c, Units>) = {
         "fit-unit-message": lsc::Unit => lower,
         "fence-images": genx::Fence => wait_for_images,
     }
 }
 
-struct Facts {
+struct Units {
     device: &'static Device,
     /// In any function, since a fence also waits for the messages of callers and callees.
     uses_images: bool,
@@ -46,16 +46,13 @@ fn run(context: &mut PassContext) -> Option<()> {
         let ops = Function::all_in(module).into_iter().flat_map(Function::ops);
         Ok(ops.filter_map(|op| op.get::<lsc::Unit>()).any(|unit| unit.input("surface").is_some()))
     })?;
-    let facts = Facts { device, uses_images };
-    pass::each_function_with(context, PATTERNS, |function, b, set| {
-        set.walk(function.0, b, |rule, op| rule(op, b, &facts))
-    })
+    pass::walk_with(context, PATTERNS, |_| Units { device, uses_images })
 }
 
 /// The fences that an LSC device gets otherwise do not wait for images. The op stays, to become those.
-fn wait_for_images(_: Op, genx::Fence { scope }: genx::Fence, b: &Builder, facts: &Facts) -> Option<()> {
-    let is_needed = facts.uses_images && !features::needs_legacy(facts.device);
-    is_needed.then(|| fence_images(image_fence(flush_for(scope), scope), b, facts.device))
+fn wait_for_images(_: Op, genx::Fence { scope }: genx::Fence, b: &Builder, facts: &Facts<Units>) -> Option<()> {
+    let is_needed = facts.given.uses_images && !features::needs_legacy(facts.given.device);
+    is_needed.then(|| fence_images(image_fence(flush_for(scope), scope), b, facts.given.device))
 }
 
 fn fence_images<'c>(fence: lsc::Unit<'c>, b: &Builder<'c>, device: &Device) {
@@ -66,8 +63,8 @@ fn fence_images<'c>(fence: lsc::Unit<'c>, b: &Builder<'c>, device: &Device) {
     }
 }
 
-fn lower<'c>(op: Op<'c>, mut unit: lsc::Unit<'c>, b: &Builder<'c>, &Facts { device, .. }: &Facts) -> Result<'c> {
-    let (row, result) = (unit.opcode, op.optional_result().map(Value::shape));
+fn lower<'c>(op: Op<'c>, mut unit: lsc::Unit<'c>, b: &Builder<'c>, facts: &Facts<Units>) -> Result<'c> {
+    let (device, row, result) = (facts.given.device, unit.opcode, op.optional_result().map(Value::shape));
     if row.action == UnitAction::Fence {
         fence_images(unit, b, device);
         b.erase(op);
