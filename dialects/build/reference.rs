@@ -81,6 +81,7 @@ fn syntax(format: &str) -> String {
     let format = format.split_once("custom<Operands>").map_or(format.into(), |(head, _)| format!("{head} operands"));
     let plain = format
         .replace("functional-type(operands, results)", "(types) -> type")
+        .replace("custom<Inputs>($inputs)", "$inputs")
         .replace("attr-dict", "")
         .replace(['`', '^'], "");
     plain.split_whitespace().map(|word| format!(" {word}")).collect::<String>().replace(" ,", ",")

@@ -6,7 +6,15 @@ class Genx_SyncOp<string mnemonic, int inputs, string text> : Genx_SystemOp<mnem
   int arity = inputs;
   let summary = text;
   let arguments = (ins Variadic<I8>:$inputs);
-  let assemblyFormat = "$inputs attr-dict";
+  let assemblyFormat = "custom<Inputs>($inputs) attr-dict";
+  // Without inputs, MLIR's own parser of lists would take the next op's result for one.
+  let extraClassDeclaration = [{
+    static void printInputs(::mlir::OpAsmPrinter &printer, ::mlir::Operation *, ::mlir::OperandRange inputs) {
+      printer << inputs;
+    }
+    static ::mlir::ParseResult parseInputs(::mlir::OpAsmParser &parser,
+                                           ::llvm::SmallVectorImpl<::mlir::OpAsmParser::UnresolvedOperand> &inputs) {
+      return }] # !if(inputs, "parser.parseOperandList(inputs)", "::mlir::success()") # "; }";
 }
 
 def Genx_BarrierSignalOp : Genx_SyncOp<"barrier_signal", 0, "Arrives at the group's barrier; it implies no fence">;

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use genx_diagnostics::{Checked, Refusal};
+
 use crate::Shape;
 
 /// What `$N` stands for.
@@ -45,7 +47,7 @@ pub struct Constraints {
 
 impl Constraints {
     /// Reads LLVM's syntax, such as `=r,=&^cr,@2rw,0,~{memory}`.
-    pub fn parse(text: &str) -> Result<Self, String> {
+    pub fn parse(text: &str) -> Checked<Self> {
         let mut parsed = Self::default();
         for item in text.split(',').map(str::trim).filter(|item| !text.is_empty() && !item.starts_with('~')) {
             let output = item.strip_prefix('=').map(|code| code.trim_start_matches('&'));
@@ -53,7 +55,8 @@ impl Constraints {
             let code = code.strip_prefix('^').or(code.strip_prefix("@2")).unwrap_or(code);
             let named = CODES.iter().find(|(known, _)| *known == code).map(|&(_, constraint)| constraint);
             let constraint = named.or(code.parse().ok().map(Constraint::Tied));
-            let constraint = constraint.ok_or_else(|| format!("the constraint `{item}` is not supported"))?;
+            let constraint = constraint
+                .ok_or_else(|| Refusal::unsupported(format_args!("the constraint `{item}` is not supported")))?;
             let fault = match (constraint, output.is_some()) {
                 (_, true) if !parsed.inputs.is_empty() => "follows an input",
                 (Constraint::Immediate | Constraint::Number | Constraint::Tied(_), true) => "cannot be an output",
@@ -64,7 +67,7 @@ impl Constraints {
                     continue;
                 }
             };
-            return Err(format!("the constraint `{item}` {fault}"));
+            return Err(format!("the constraint `{item}` {fault}").into());
         }
         Ok(parsed)
     }
@@ -78,10 +81,12 @@ impl Constraints {
     }
 
     /// Checks that they suit operands of these shapes, and that `text` names no other.
-    pub fn check(&self, text: &str, outputs: &[Shape], inputs: &[Shape]) -> Result<(), String> {
+    pub fn check(&self, text: &str, outputs: &[Shape], inputs: &[Shape]) -> Checked {
         let (wanted, given) = ((self.outputs.len(), self.inputs.len()), (outputs.len(), inputs.len()));
         if wanted != given {
-            return Err(format!("the numbers of outputs and inputs are {given:?}, and the constraints say {wanted:?}"));
+            return Err(
+                format!("the numbers of outputs and inputs are {given:?}, and the constraints say {wanted:?}").into()
+            );
         }
         for (number, (constraint, shape)) in self.resolved().zip(outputs.iter().chain(inputs)).enumerate() {
             let fits = match constraint {
@@ -90,14 +95,14 @@ impl Constraints {
                 _ => !shape.is_mask(),
             };
             if !fits {
-                return Err(format!("the constraint `{constraint}` of ${number} does not take a {shape}"));
+                return Err(format!("the constraint `{constraint}` of ${number} does not take a {shape}").into());
             }
         }
         for (&constraint, input) in self.inputs.iter().zip(inputs) {
             if let Constraint::Tied(number) = constraint
                 && outputs[number].bits() != input.bits()
             {
-                return Err(format!("a {input} is tied to ${number}, which is a {}", outputs[number]));
+                return Err(format!("a {input} is tied to ${number}, which is a {}", outputs[number]).into());
             }
         }
         substitute(text, &vec![String::new(); outputs.len() + inputs.len()]).map(drop)
@@ -121,7 +126,7 @@ impl fmt::Display for Constraints {
 }
 
 /// Replaces each `$N` and `${N}` with `operands[N]`. Labels are local to their text, so `${:uid}` can be any number.
-pub fn substitute(text: &str, operands: &[String]) -> Result<String, String> {
+pub fn substitute(text: &str, operands: &[String]) -> Checked<String> {
     let (mut result, mut rest) = (String::new(), text);
     while let Some((before, after)) = rest.split_once('$') {
         let digits = after.bytes().take_while(u8::is_ascii_digit).count();

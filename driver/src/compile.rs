@@ -4,8 +4,9 @@ use genx_dialects::{
     ir::{Diagnostic, Module},
     melior, visa,
 };
-use genx_passes::{Exported, LinePressure, Target, export, export_functions, export_globals};
-use genx_visa::{InputKind, Kernel, Program, SourceLocation};
+use genx_passes::{Exported, LinePressure, Options, Progress, Stage, Target, export, export_functions, export_globals};
+use genx_visa::{InputKind, Kernel, Program, SourceLocation, VerifyError};
+use serde::{Deserialize, Serialize};
 
 use crate::{Diagnostics, Refusal, attributes, confine, declared, signature::Signature};
 
@@ -27,6 +28,11 @@ impl Compiled {
         self.program.to_string()
     }
 
+    /// What it was compiled for: the target that was asked for, with the options that the IR had fixed.
+    pub fn target(&self) -> Target {
+        self.target
+    }
+
     /// The warnings and remarks, with their notes.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
@@ -38,36 +44,53 @@ impl Compiled {
 }
 
 /// Compiles MLIR or LLVM IR, as text or in binary form. `name` is the file name in messages.
+///
+/// IR from after a stage goes on from there. Its options replace those that `target` has [not chosen](Target::chosen).
 pub fn compile(source: &[u8], name: &str, target: Target) -> Result<Compiled, Diagnostics> {
     tracing::info!(%target, "compiling");
-    finish(confine::with_module(source, name, |module| lower(module, target))?, target)
+    finish(confine::with_module(source, name, |module| lower(module, target))?)
 }
 
 /// As [`compile`], for bytecode that this process has written.
 pub(crate) fn compile_trusted(bytecode: &[u8], name: &str, target: Target) -> Result<Compiled, Diagnostics> {
-    finish(confine::with_bytecode(bytecode, name, |module| lower(module, target))?, target)
+    finish(confine::with_bytecode(bytecode, name, |module| lower(module, target))?)
 }
 
-/// The kernels with their signatures, and the rest of the program.
-type Lowered = (Vec<(Exported, Signature)>, Program);
+#[derive(Serialize, Deserialize)]
+struct Lowered {
+    /// As its options.
+    target: String,
+    /// Whether the input chose the instructions, so that an illegal one is not our fault.
+    came_baled: bool,
+    kernels: Vec<(Exported, Signature)>,
+    /// Without the kernels.
+    program: Program,
+}
 
-fn finish((lowered, diagnostics): (Lowered, Vec<Diagnostic>), target: Target) -> Result<Compiled, Diagnostics> {
-    let (exported, mut program) = lowered;
-    let pressures = exported.iter().map(|(each, _)| each.pressure.clone()).collect();
+fn finish((lowered, diagnostics): (Lowered, Vec<Diagnostic>)) -> Result<Compiled, Diagnostics> {
+    let Lowered { target, came_baled, kernels, mut program } = lowered;
+    let target = target.parse().map_err(Refusal::bug)?;
+    let pressures = kernels.iter().map(|(each, _)| each.pressure.clone()).collect();
     let signatures;
-    (program.kernels, signatures) = exported.into_iter().map(|(each, signature)| (each.kernel, signature)).unzip();
+    (program.kernels, signatures) = kernels.into_iter().map(|(each, signature)| (each.kernel, signature)).unzip();
     attributes::describe(&mut program, target)?;
-    genx_visa::verify(&program, target.device).map_err(|error| {
-        let is_bound = |kernel: &&Kernel| kernel.takes(InputKind::Bound);
-        if let Some(kernel) = program.kernel(&error.kernel).filter(is_bound).filter(|_| error.instruction.is_none()) {
-            let message = format_args!("a byte offset does not suit kernel '{}': {}", kernel.name, error.message);
-            return kernel.error(message);
-        }
-        let position = error.location.as_ref().map(SourceLocation::position);
-        Diagnostics::error_at(position, Refusal::bug(&error))
-    })?;
+    genx_visa::verify(&program, target.device).map_err(|error| blame(&error, &program, target, came_baled))?;
     genx_ocloc::apply_workarounds(&mut program, target.device)?;
     Ok(Compiled { target, program, signatures, pressures, finalizer_flags: vec![], diagnostics })
+}
+
+fn blame(error: &VerifyError, program: &Program, target: Target, came_baled: bool) -> Diagnostics {
+    let kernel = program.kernel(&error.kernel);
+    if let Some(kernel) = kernel.filter(|kernel| kernel.takes(InputKind::Bound) && error.instruction.is_none()) {
+        return kernel.error(format_args!("a byte offset does not suit kernel '{}': {}", kernel.name, error.message));
+    }
+    let refusal = if came_baled {
+        Refusal { kind: error.kind, message: format!("this IR is not legal on {}: {error}", target.device.name) }
+    } else {
+        Refusal::bug(error)
+    };
+    let location = error.location.as_ref().or_else(|| kernel?.location.as_ref());
+    Diagnostics::error_at(location.map(SourceLocation::position), refusal)
 }
 
 /// Compiles a module in the caller's own context, and leaves it as it is. Diagnostics have the module's locations.
@@ -75,19 +98,26 @@ pub fn compile_module(module: &melior::ir::Module, target: Target) -> Result<Com
     compile_trusted(&confine::bytecode_of(module)?, "module.mlirbc", target)
 }
 
-/// The device, and the size of the register file, that the `#xevm.target` attributes in `source` ask for.
+/// The target that `source` was lowered for, or else the device and the register file that its `#xevm.target`s ask for.
 pub fn declared_target(source: &[u8], name: &str) -> Result<Option<Target>, Diagnostics> {
-    let options = |module: &mut Module| Some(module.inspect(declared::target_of)?.map(|target| target.to_string()));
+    let options =
+        |module: &mut Module| Some(module.inspect(declared::target_of)?.map(|target| target.chosen().to_string()));
     let (options, _) = confine::with_module(source, name, options)?;
     Ok(options.map(|options| options.parse().expect("a target prints as its options")))
 }
 
-fn lower(module: &mut Module, mut target: Target) -> Option<Lowered> {
+fn lower(module: &mut Module, target: Target) -> Option<Lowered> {
+    let (target, progress) = module.inspect(|module| {
+        let progress = Progress::of(module)?;
+        let target = progress.resume(target.chosen()).and_then(Options::target).map_err(|fault| module.error(fault))?;
+        Ok((target, progress))
+    })?;
     // The payload is laid out after the passes.
-    (target.note_pressure, target.cm_runtime) = (true, false);
+    let mut options = target.chosen();
+    (options.note_pressure, options.cm_runtime) = (Some(true), None);
     // The source, its import and the vISA are always verified. Between those, only a bug of ours makes invalid IR.
     let run = if cfg!(debug_assertions) { Module::run } else { Module::run_unverified };
-    run(module, &format!("genx-pipeline{{{target}}}"))?;
+    run(module, &format!("genx-pipeline{{{options}}}"))?;
     module.inspect(|module| {
         let (functions, globals) = (export_functions(module, target.device)?, export_globals(module)?);
         let ops = module.children().into_iter().filter(|op| op.get::<visa::Kernel>().is_some());
@@ -95,6 +125,11 @@ fn lower(module: &mut Module, mut target: Target) -> Option<Lowered> {
             let signature = Signature::of(op, kernel.signature.clone());
             (kernel, signature)
         });
-        Ok((kernels.collect(), Program { kernels: vec![], functions, globals }))
+        Ok(Lowered {
+            target: target.chosen().to_string(),
+            came_baled: progress.stage >= Some(Stage::Legalize),
+            kernels: kernels.collect(),
+            program: Program { kernels: vec![], functions, globals },
+        })
     })
 }

@@ -2,14 +2,18 @@
 
 use genx_dialects::ir::{Attr, Op, Result};
 use genx_ocloc::LARGE_REGISTER_FILE;
-use genx_passes::Target;
+use genx_passes::{Progress, Target};
 use genx_visa::Device;
 
-/// What the `#xevm.target`s of the GPU modules in `module` say, if there are any.
+/// What `module` was lowered for, or else what the `#xevm.target`s of its GPU modules say, if there are any.
 pub(crate) fn target_of(module: Op<'_>) -> Result<'_, Option<Target>> {
+    let fixed = Progress::of(module)?.fixed;
+    if fixed.device.is_some() {
+        return fixed.target().map(Some).map_err(|fault| module.error(fault));
+    }
     let mut found: Option<Target> = None;
     for (owner, attribute, chip) in xevm_targets(module) {
-        let device = Device::by_name(&chip).map_err(|unknown| owner.error(unknown.to_string()))?;
+        let device = Device::by_name(&chip).map_err(|unknown| owner.unsupported(unknown))?;
         let target = found.get_or_insert(Target::new(device));
         if target.device != device {
             let first = target.device.name;

@@ -32,7 +32,7 @@ pub use compile::{Compiled, compile, compile_module, declared_target};
 pub use genx_diagnostics::{Diagnostic, Diagnostics, ErrorKind, Position, Refusal, Severity, limits};
 pub use genx_dialects::{Element, Shape, ir::register_dialects, melior};
 pub use genx_ocloc::Ocloc;
-pub use genx_passes::{Conventions, Memrefs, OpLevel, Target};
+pub use genx_passes::{Conventions, Heeded, Memrefs, OpLevel, Options, Stage, Target, TargetOption};
 pub use genx_simulator::{
     Checks, Console, Encoding, Finding, FindingKind, Note, Observer, Profile, Site, Step, Traced,
 };

@@ -62,7 +62,11 @@ impl Compiled {
             if self.target.with_more_registers().is_some() {
                 message += &format!("; {} has a larger register file", self.target.device.name);
             }
-            Some(Diagnostic::new(Severity::Warning, location.as_ref().map(SourceLocation::position), message))
+            Some(Diagnostic::new(
+                Severity::Warning,
+                location.as_ref().or(kernel.location.as_ref()).map(SourceLocation::position),
+                message,
+            ))
         };
         self.program.kernels.iter().zip(&self.pressures).filter_map(warning).collect()
     }

@@ -2,15 +2,7 @@
 
 use std::fmt;
 
-use genx_dialects::ir::{PassContext, PassOption};
-
-/// How the source is to be read. It prints as the options of `genx-import`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Conventions {
-    pub op_level: OpLevel,
-    pub memrefs: Memrefs,
-}
+use crate::{Conventions, Options, stages};
 
 /// What the body of a kernel describes. All but the first are upstream's `xegpu-op-level`s.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -66,37 +58,20 @@ impl OpLevel {
 }
 
 impl Conventions {
-    pub(crate) const OP_LEVEL: PassOption = PassOption {
-        name: "xegpu-op-level",
-        help: "What a kernel describes: thread (the default), or with launch sizes in lanes, subgroup or workgroup",
-    };
-    pub(crate) const MEMREFS: PassOption =
-        PassOption { name: "memrefs", help: "How the host passes memrefs: auto (the default), bare or descriptor" };
-    pub(crate) const OPTIONS: &[PassOption] = &[Self::OP_LEVEL, Self::MEMREFS];
-
-    pub(crate) fn of(context: &PassContext) -> Option<Self> {
-        Self::parse(context.options()).map_or_else(|fault| context.fail(fault), Some)
-    }
-
-    pub(crate) fn parse(options: &[(&str, String)]) -> Result<Self, String> {
-        Ok(Self {
-            op_level: choice(options, &Self::OP_LEVEL, OpLevel::ALL)?,
-            memrefs: choice(options, &Self::MEMREFS, Memrefs::ALL)?,
-        })
+    /// Those of the running pass.
+    pub(crate) fn current() -> Self {
+        stages::options().conventions()
     }
 }
 
-fn choice<T: Copy + Default>(options: &[(&str, String)], option: &PassOption, all: &[(&str, T)]) -> Result<T, String> {
-    let Some((name, text)) = options.iter().find(|given| given.0 == option.name) else { return Ok(T::default()) };
-    all.iter()
-        .find(|row| row.0 == text)
-        .map(|row| row.1)
-        .ok_or_else(|| format!("`{name}` cannot be `{text}`. {}", option.help))
+impl Default for Conventions {
+    fn default() -> Self {
+        Options::default().conventions()
+    }
 }
 
 impl fmt::Display for Conventions {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let values = [format!("{:?}", self.op_level), format!("{:?}", self.memrefs)].map(|name| name.to_lowercase());
-        write!(f, "{}={} {}={}", Self::OP_LEVEL.name, values[0], Self::MEMREFS.name, values[1])
+        Options::from(*self).fmt(f)
     }
 }

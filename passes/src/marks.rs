@@ -1,8 +1,12 @@
 //! [`Mark`]s for the simulator's checks. They travel as a name around an op's location, which every pass hands on to the
 //! ops that it makes of that one. In the end each instruction keeps those that [suit](Mark::suits) it.
+//!
+//! IR is often printed without locations, so between a user's passes each op also has its marks as an attribute.
 
 use genx_dialects::ir::{Builder, Location, Op};
 use genx_visa::Mark;
+
+const MARKS: &str = "genx.marks";
 
 /// Adds the mark to the ops that are built next.
 pub fn mark<'a, 'c>(b: &'a Builder<'c>, mark: Mark) -> &'a Builder<'c> {
@@ -34,6 +38,30 @@ pub fn marks_of(location: Location) -> Vec<Mark> {
     take_apart(location).0
 }
 
+/// Copies the marks of the ops in `module` into attributes.
+pub fn store<'c>(module: Op<'c>, b: &Builder<'c>) {
+    for op in module.descendants() {
+        let marks = marks_of(op.location());
+        if !marks.is_empty() {
+            b.set_attribute(op, MARKS, text_of(&marks));
+        }
+    }
+}
+
+/// Moves them back.
+pub fn restore<'c>(module: Op<'c>, b: &Builder<'c>) {
+    for op in module.descendants() {
+        if let Some(text) = op.attribute::<String>(MARKS) {
+            edit_marks(b, op, |marks| *marks = Mark::all_in(&text));
+            b.remove_attribute(op, MARKS);
+        }
+    }
+}
+
+fn text_of(marks: &[Mark]) -> String {
+    marks.iter().map(Mark::to_string).collect()
+}
+
 fn take_apart(location: Location<'_>) -> (Vec<Mark>, Location<'_>) {
     let named = location.name().map(|(name, place)| (Mark::all_in(&name), place));
     named.filter(|(marks, _)| !marks.is_empty()).unwrap_or((vec![], location))
@@ -43,5 +71,5 @@ fn edited(location: Location<'_>, edit: impl FnOnce(&mut Vec<Mark>)) -> Location
     let (mut marks, place) = take_apart(location);
     edit(&mut marks);
     marks.dedup();
-    if marks.is_empty() { place } else { place.named(&marks.iter().map(Mark::to_string).collect::<String>()) }
+    if marks.is_empty() { place } else { place.named(&text_of(&marks)) }
 }

@@ -17,14 +17,9 @@ use crate::{
 /// Upstream's elimination of common subexpressions, as a step of a sequence.
 pub const CSE: Pass = Pass { name: "cse", summary: "", options: &[], run: |context| context.pipeline("cse") };
 
-/// Runs passes in order, and hands each those of this pass's options that it takes.
+/// Runs passes in order, with this pass's options.
 pub fn sequence<'a>(context: &mut PassContext, passes: impl IntoIterator<Item = &'a Pass>) -> Option<()> {
-    let with_options = |&Pass { name, options: taken, .. }: &Pass| {
-        let options = context.options().iter().filter(|given| taken.iter().any(|option| option.name == given.0));
-        let options: Vec<_> = options.map(|(option, value)| format!("{option}={value}")).collect();
-        if options.is_empty() { name.to_owned() } else { format!("{name}{{{}}}", options.join(" ")) }
-    };
-    context.pipeline(&passes.into_iter().map(with_options).collect::<Vec<_>>().join(","))
+    context.pipeline(&Vec::from_iter(passes.into_iter().map(|pass| pass.name)).join(","))
 }
 
 /// Lets `edit` change each function.

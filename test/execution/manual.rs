@@ -2,6 +2,8 @@
 
 use std::{env, fs, path::PathBuf};
 
+use genx_driver::{Heeded, TargetOption};
+
 use crate::harness::assert_contains;
 
 pub fn page(name: &str) -> PathBuf {
@@ -39,6 +41,22 @@ fn every_pass_and_option_is_described() {
     for pass in genx_passes::passes() {
         for name in pass.options.iter().map(|option| option.name).chain([pass.name]) {
             assert_contains(&text, &format!("`{name}`"));
+        }
+    }
+}
+
+#[test]
+fn the_tables_of_options_agree_with_ours() {
+    let [passes, tools] = ["passes.md", "command-line.md"].map(|name| fs::read_to_string(page(name)).unwrap());
+    for option @ &TargetOption { name, heeded, placeholder, .. } in TargetOption::ALL {
+        let default = option.default_value().map_or(String::new(), |value| format!("`{value}` "));
+        let stage = if let Heeded::From(stage) = heeded { format!("{stage} ") } else { String::new() };
+        assert_contains(&passes, &format!("| `{name}` | {default}| {stage}|"));
+        if heeded != Heeded::InPassesAlone {
+            assert_contains(
+                &tools,
+                &format!("`--{name}{}", placeholder.map_or("`".into(), |value| format!(" {value}"))),
+            );
         }
     }
 }

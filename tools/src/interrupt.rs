@@ -10,7 +10,7 @@ use std::{
     thread,
 };
 
-use genx_driver::Diagnostics;
+use genx_driver::Refusal;
 use signal_hook::{
     consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ},
     flag,
@@ -22,7 +22,7 @@ use crate::Result;
 
 /// Gives what `work` does, unless a signal ends the program first.
 pub fn guard<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    let is_ending = watch().map_err(|error| Diagnostics::error(format_args!("cannot watch for signals: {error}")))?;
+    let is_ending = watch().map_err(|error| Refusal::limit(format_args!("cannot watch for signals: {error}")))?;
     let outcome = work();
     // A terminal signals our children too. That one of them has died of it is no error to report.
     while is_ending.load(Ordering::SeqCst) {

@@ -4,22 +4,18 @@
 pub mod argument;
 pub mod debugging;
 pub mod files;
+mod flags;
 pub mod help;
 pub mod interrupt;
 pub mod npy;
 pub mod program;
-mod registers;
 mod runtime;
 mod stats;
 
 use std::{cell::OnceCell, fmt::Display, io, path::PathBuf, process::ExitCode};
 
-use clap::{
-    ArgAction, Args, CommandFactory,
-    builder::{PossibleValuesParser, TypedValueParser},
-    error::ErrorKind,
-};
-use genx_driver::{Compiled, Device, Diagnostics, Memrefs, OpLevel, Severity, Target, Zebin};
+use clap::{ArgAction, Args, CommandFactory, error::ErrorKind};
+use genx_driver::{Compiled, Diagnostics, Options, Severity, Target, Zebin};
 use tracing::Level;
 
 pub use self::help::start;
@@ -33,47 +29,11 @@ pub type Result<T = ()> = std::result::Result<T, Diagnostics>;
 /// What to compile, and for what.
 #[derive(Args)]
 pub struct Source {
-    /// MLIR (.mlir, .mlirbc) or LLVM IR (.ll, .bc); `-` is standard input
+    /// MLIR (.mlir, .mlirbc), also from after any stage, or LLVM IR (.ll, .bc); `-` is standard input
     pub file: PathBuf,
 
-    /// skl, tgllp, dg2, mtl, pvc, bmg, lnl, ptl, or a name that ocloc has for one [default: the chip of the file's #xevm.target]
-    #[arg(long, value_name = "D", value_parser = Device::by_name)]
-    device: Option<&'static Device>,
-
-    /// What a kernel describes. At subgroup and workgroup level, launch sizes count lanes, 16 to a thread
-    #[arg(long, value_name = "LEVEL", default_value = "thread", value_parser = choice_parser(OpLevel::ALL))]
-    pub xegpu_op_level: OpLevel,
-
-    /// How the host passes memrefs. `auto` is `bare` for static sizes with the identity layout
-    #[arg(long, value_name = "HOW", default_value = "auto", value_parser = choice_parser(Memrefs::ALL))]
-    memrefs: Memrefs,
-
     #[command(flatten)]
-    pub registers: registers::Registers,
-
-    /// The most lanes in one instruction: 16 or 32 [default: 32]
-    #[arg(long, value_name = "N")]
-    max_lanes: Option<u32>,
-
-    /// Of every 128 registers, how many one private array may take [default: 48]
-    #[arg(long, value_name = "N")]
-    promote_array_registers: Option<u32>,
-
-    /// Of every 128 registers, how many may be in use where a private array is promoted [default: 90]
-    #[arg(long, value_name = "N")]
-    promote_total_registers: Option<u32>,
-
-    /// Bytes of stack per thread for recursive calls [default: 8192]
-    #[arg(long, value_name = "N")]
-    stack_bytes: Option<u32>,
-
-    /// Fuse floating-point products into sums even without the `contract` flag
-    #[arg(long)]
-    always_fuse: bool,
-
-    /// Lay out the arguments for the CM runtime, which takes only vISA
-    #[arg(long)]
-    cm_runtime: bool,
+    pub flags: flags::TargetFlags,
 
     /// Show the compiler's remarks, such as where each private array lives
     #[arg(long)]
@@ -88,20 +48,11 @@ pub struct Source {
     bytes: OnceCell<Vec<u8>>,
 }
 
-fn choice_parser<T: Copy + Send + Sync>(all: &'static [(&str, T)]) -> impl TypedValueParser<Value = T> {
-    let named = move |name: String| all.iter().find(|row| row.0 == name).map(|row| row.1).ok_or("no such choice");
-    PossibleValuesParser::new(all.iter().map(|row| row.0)).try_map(named)
-}
-
 impl Source {
     /// Checks what clap cannot, starts the log, and gives the exit status of `work`.
     pub fn main<Program: CommandFactory>(&self, work: impl FnOnce() -> Result) -> ExitCode {
-        if let Some(Device { name, register_counts: counts, .. }) = self.device
-            && let Some(count) = self.registers.count().filter(|count| !counts.contains(count))
-        {
-            wrong_usage::<Program>(format_args!(
-                "{name} cannot give a thread {count} registers, only one of {counts:?}"
-            ));
+        if let (Some(_), Err(fault)) = (self.flags.given.device, self.flags.given.target()) {
+            wrong_usage::<Program>(fault);
         }
         let level = [Level::WARN, Level::INFO, Level::DEBUG][usize::from(self.verbose.min(2))];
         tracing_subscriber::fmt().with_max_level(level).with_writer(io::stderr).log_internal_errors(false).init();
@@ -126,18 +77,13 @@ impl Source {
             let (name, bytes) = self.read()?;
             if name.ends_with(".visaasm") { Ok(None) } else { genx_driver::declared_target(&bytes, &name) }
         };
-        let Some(mut target) = self.device.map_or_else(declared, |device| Ok(Some(Target::new(device))))? else {
-            refuse("--device is required, since the file has no #xevm.target")
-        };
-        (target.conventions.op_level, target.conventions.memrefs) = (self.xegpu_op_level, self.memrefs);
-        target.registers = self.registers.count().unwrap_or(target.registers);
-        target.max_lanes = self.max_lanes.unwrap_or(target.max_lanes);
-        target.promote_array_registers = self.promote_array_registers.unwrap_or(target.promote_array_registers);
-        target.promote_total_registers = self.promote_total_registers.unwrap_or(target.promote_total_registers);
-        target.stack_bytes = self.stack_bytes.unwrap_or(target.stack_bytes);
-        target.always_fuse = self.always_fuse;
-        target.cm_runtime = self.cm_runtime;
-        Ok(target)
+        let mut options = self.flags.given;
+        if options.device.is_none() {
+            let declared =
+                declared()?.unwrap_or_else(|| refuse("--device is required, since the file has no #xevm.target"));
+            options = options.or(declared.chosen());
+        }
+        options.target().map_err(Diagnostics::error)
     }
 
     /// The same for vISA assembly. Refuses every option that only the compiler would heed.
@@ -145,16 +91,14 @@ impl Source {
         let target = self.target()?;
         let mut heeded = Target::new(target.device);
         (heeded.registers, heeded.conventions.op_level) = (target.registers, target.conventions.op_level);
-        let [asked, heeded] = [target, heeded].map(|target| target.to_string());
-        let unheeded = asked.split(' ').find(|&option| !heeded.split(' ').any(|other| other == option));
-        let name = unheeded.and_then(|option| option.split('=').next());
-        if let Some(name) = name.or(self.registers.is_automatic().then_some("grf auto")) {
-            refuse(format_args!("--{name} cannot apply to vISA assembly, which is already compiled"));
+        let unheeded = Options::from(target).conflict(heeded.into()).map(|(name, _)| format!("--{name}"));
+        if let Some(flag) = unheeded.as_ref().or(self.flags.automatic_registers.as_ref()) {
+            refuse(format_args!("{flag} cannot apply to vISA assembly, which is already compiled"));
         }
         Ok(target)
     }
 
-    /// Compiles the file, lets `finish` make the binary if one is wanted, and shows the warnings. With `--grf auto`, it
+    /// Compiles the file, lets `finish` make the binary if one is wanted, and shows the warnings. With `--registers auto`, it
     /// starts again with more registers while a kernel spills.
     pub fn compile(
         &self,
@@ -165,8 +109,8 @@ impl Source {
             let mut compiled = genx_driver::compile(&bytes, &name, target)?;
             let zebin = finish(&mut compiled).inspect_err(|_| self.show(compiled.diagnostics()))?;
             let spills = compiled.spill_warnings(zebin.as_ref());
-            match target.with_more_registers() {
-                Some(larger) if self.registers.is_automatic() && !spills.is_empty() => target = larger,
+            match compiled.target().with_more_registers() {
+                Some(larger) if self.flags.automatic_registers.is_some() && !spills.is_empty() => target = larger,
                 _ => {
                     self.show(&[compiled.diagnostics(), &spills].concat());
                     return Ok((compiled, zebin));

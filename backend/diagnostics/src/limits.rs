@@ -26,12 +26,6 @@ impl fmt::Display for Limit {
     }
 }
 
-impl From<Limit> for String {
-    fn from(limit: Limit) -> Self {
-        limit.to_string()
-    }
-}
-
 macro_rules! limits {
     ($($name:ident = $most:expr, $subject:literal;)*) => {
         $(#[doc = concat!("The most ", $subject, ".")]

@@ -99,6 +99,16 @@ impl<'c> Op<'c> {
         self.blocks().into_iter().flat_map(Block::ops).collect()
     }
 
+    /// The ops in its regions, at any depth.
+    pub fn descendants(self) -> Vec<Self> {
+        let (mut all, mut next) = (self.children(), 0);
+        while let Some(op) = all.get(next) {
+            all.extend(op.children());
+            next += 1;
+        }
+        all
+    }
+
     /// The block of an op that has not been erased.
     pub fn block(self) -> Block<'c> {
         Block(self.0.block().expect("an erased op has no block"))

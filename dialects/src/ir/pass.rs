@@ -30,6 +30,7 @@ pub struct PassOption {
 
 /// A pass at work. It changes the module in steps, and no handle survives from one step to the next.
 pub struct PassContext {
+    name: &'static str,
     pass: *mut c_void,
     module: MlirOperation,
     options: Vec<(&'static str, String)>,
@@ -50,6 +51,11 @@ impl PassContext {
     fn module(&self) -> Op<'_> {
         // SAFETY: the module is alive while its pass runs.
         unsafe { Op::from_raw(self.module) }
+    }
+
+    /// The name of the pass.
+    pub fn name(&self) -> &'static str {
+        self.name
     }
 
     /// The options that were given, by name.
@@ -144,8 +150,12 @@ unsafe extern "C" fn genxRunPass(
     // SAFETY: the glue passes a value for each option.
     let options =
         options.map(|(index, option)| (option.name, unsafe { text::from_ref(*values.add(index)) }.into_owned()));
-    let mut context =
-        PassContext { pass: context, module, options: options.filter(|(_, value)| !value.is_empty()).collect() };
+    let mut context = PassContext {
+        name: pass.name,
+        pass: context,
+        module,
+        options: options.filter(|(_, value)| !value.is_empty()).collect(),
+    };
     // SAFETY: the module is alive while its pass runs.
     let location = unsafe { Op::from_raw(module) }.location();
     budget::within(location, || guarded(location, || Ok((pass.run)(&mut context))).flatten().is_some())

@@ -1,6 +1,6 @@
 //! Globals and inline assembly.
 
-use genx_diagnostics::{Checked, require};
+use genx_diagnostics::{Checked, ErrorKind, Refusal, require};
 
 use crate::{
     assembly::Constraints,
@@ -10,7 +10,10 @@ use crate::{
 
 pub fn check_global(genx::Global { bytes, align, data, places, targets, .. }: genx::Global) -> Checked {
     use genx_visa::Global;
-    require!((1..=Global::MAX_BYTES).contains(&bytes), "needs 1 to {} bytes, not {bytes}", Global::MAX_BYTES);
+    if !(1..=Global::MAX_BYTES).contains(&bytes) {
+        let kind = if bytes == 0 { ErrorKind::BadInput } else { ErrorKind::Limit };
+        return Err(Refusal { kind, message: format!("needs 1 to {} bytes, not {bytes}", Global::MAX_BYTES) });
+    }
     require!(data.len() <= bytes as usize, "has more data than its {bytes} bytes");
     require!(align.is_power_of_two() && align <= Global::MAX_ALIGN, "cannot be aligned to {align} bytes");
     require!(places.len() == targets.len(), "needs a target for each pointer");
@@ -21,5 +24,5 @@ pub fn check_global(genx::Global { bytes, align, data, places, targets, .. }: ge
 
 pub fn check_assembly(op: Op, asm: genx::Asm) -> Checked {
     let shapes = |values: Vec<Value>| values.into_iter().map(Value::shape).collect::<Vec<_>>();
-    Ok(Constraints::parse(&asm.constraints)?.check(&asm.text, &shapes(op.results()), &shapes(op.operands()))?)
+    Constraints::parse(&asm.constraints)?.check(&asm.text, &shapes(op.results()), &shapes(op.operands()))
 }

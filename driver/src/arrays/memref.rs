@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, fmt};
 
-use genx_diagnostics::limits;
+use genx_diagnostics::{Checked, limits};
 use genx_dialects::{
     Element,
     ir::{Type, TypeKind},
@@ -53,7 +53,7 @@ impl MemrefType {
 
     /// An array with the memref's shape holds its elements, and so does a flat one. Under a static layout that skips or
     /// reorders elements, any other is the memory that the layout views.
-    pub fn place<'a>(&self, array: &'a Array) -> Result<Placement<'a>, String> {
+    pub fn place<'a>(&self, array: &'a Array) -> Checked<Placement<'a>> {
         let form = self.forms.iter().find(|form| form.dtype.takes(array.dtype));
         let form = *form.ok_or_else(|| format!("its elements need the dtype {}", self.forms[0].usual_dtype()))?;
         let sizes = match self.sizes_in(&array.dimensions, form) {
@@ -69,12 +69,12 @@ impl MemrefType {
             return Ok(Placement { memory: array.bytes[..].into(), descriptor, scattered: None });
         }
         if layout.span().start < 0 {
-            return Err("the layout puts elements before the start of its buffer".to_owned());
+            return Err("the layout puts elements before the start of its buffer".into());
         }
         limits::DATA_BYTES.check(layout.span().end.saturating_mul(width as i64))?;
         let memory = layout.scatter(&array.bytes, width);
         if layout.gather(&memory, width) != array.bytes {
-            return Err("the layout puts different elements in one place".to_owned());
+            return Err("the layout puts different elements in one place".into());
         }
         Ok(Placement { memory: memory.into(), descriptor, scattered: Some((layout, width)) })
     }

@@ -3,13 +3,11 @@
 use std::fmt::Write;
 
 use genx_dialects::ir::{Builder, Op, OpState, PassContext, Result};
-use genx_passes::Target;
+use genx_passes::{Options, Target};
 use genx_runtime::Object;
 
 use super::launch;
 use crate::{Diagnostics, Ocloc, Refusal, compile::compile_trusted, declared};
-
-type Options = [(&'static str, String)];
 
 pub fn convert_all(context: &mut PassContext) -> Option<()> {
     let options = context.options().to_vec();
@@ -19,9 +17,10 @@ pub fn convert_all(context: &mut PassContext) -> Option<()> {
         Some("zebin") => Some(Ocloc::find(option("ocloc").map(Into::into))),
         Some(other) => return context.fail(format_args!("`format` is `visa` or `zebin`, not `{other}`")),
     };
+    let given = Options::among(&options).map_or_else(|fault| context.fail(fault), Some)?;
     context.edit(|top, b| {
         for module in gpu_modules(top) {
-            match object(module, target(module, &options)?, ocloc.as_ref()) {
+            match object(module, target(module, given)?, ocloc.as_ref()) {
                 Ok(object) => replace(module, &object, b)?,
                 Err(Diagnostics(diagnostics)) => {
                     module.location().relay(&diagnostics);
@@ -46,17 +45,9 @@ fn gpu_modules(op: Op<'_>) -> Vec<Op<'_>> {
 }
 
 /// Without a `device`, the options add to what the module itself asks for.
-fn target<'c>(module: Op<'c>, options: &Options) -> Result<'c, Target> {
-    let mut options = options.to_vec();
-    if !options.iter().any(|option| option.0 == "device")
-        && let Some(declared) = declared::target_of(module)?
-    {
-        options.extend([
-            ("device", declared.device.product_name().to_owned()),
-            ("registers", declared.registers.to_string()),
-        ]);
-    }
-    Target::parse(&options).map_err(|fault| module.error(fault))
+fn target(module: Op<'_>, given: Options) -> Result<'_, Target> {
+    let declared = if given.device.is_none() { declared::target_of(module)? } else { None };
+    given.or(declared.map(Target::chosen).unwrap_or_default()).target().map_err(|fault| module.error(fault))
 }
 
 /// The module is compiled in a context of its own, so that the stages see nothing of the host code.

@@ -8,12 +8,11 @@ mod streams;
 use std::sync::LazyLock;
 
 use genx_dialects::ir::{self, Diagnostic, Op, Pass, PassOption, Result};
-use genx_passes::Target;
+use genx_passes::{Target, TargetOption};
 
 use crate::{Diagnostics, confine};
 
-const OBJECT_OPTIONS: &[PassOption] = &[
-    Target::CM_RUNTIME,
+const OBJECT_OPTIONS: [PassOption; 2] = [
     PassOption { name: "format", help: "visa (the default), which only the simulator runs, or zebin" },
     PassOption { name: "ocloc", help: "Intel's offline compiler (default $GENX_OCLOC, or ocloc on the PATH)" },
 ];
@@ -23,7 +22,7 @@ static PASSES: LazyLock<[Pass; 3]> = LazyLock::new(|| {
         Pass {
             name: "genx-gpu-module-to-binary",
             summary: "Compile each gpu.module to a gpu.binary",
-            options: [Target::OPTIONS, OBJECT_OPTIONS].concat().leak(),
+            options: Vec::from_iter(TargetOption::ALL.iter().map(TargetOption::for_pass).chain(OBJECT_OPTIONS)).leak(),
             run: binary::convert_all,
         },
         Pass {

@@ -32,7 +32,7 @@ fn check(op: Op<'_>) -> Result<'_> {
         if !memref.has_identity_layout || (is_memset && !has_settable_element) {
             let elements = if is_memset { " and elements of 16 or 32 bits" } else { "" };
             let needs = format!("memrefs with the identity layout{elements}");
-            return Err(op.error(format_args!("gpu-to-llvm lowers `{}` only for {needs}, not {ty}", op.name())));
+            return Err(op.unsupported(format_args!("gpu-to-llvm lowers `{}` only for {needs}, not {ty}", op.name())));
         }
     }
     Ok(())

@@ -47,8 +47,10 @@ impl<'a> Binder<'a> {
             );
         }
         for (index, (argument, fields)) in arguments.iter().zip(declared).enumerate() {
-            let placement = place(argument, fields, signature.memref(index))
-                .map_err(|wanted| format!("argument {index} of kernel '{name}' must be {wanted}"))?;
+            let placement = place(argument, fields, signature.memref(index)).map_err(|wanted| Refusal {
+                message: format!("argument {index} of kernel '{name}' must be {wanted}"),
+                ..wanted
+            })?;
             self.bind(argument, placement, fields)?;
         }
         Ok(())
@@ -104,13 +106,13 @@ impl<'a> Binder<'a> {
 }
 
 /// The error says what is wanted, and what is given.
-fn place<'a>(argument: &'a Argument, fields: &[Field], memref: Option<&MemrefType>) -> Result<Placement<'a>, String> {
+fn place<'a>(argument: &'a Argument, fields: &[Field], memref: Option<&MemrefType>) -> Checked<Placement<'a>> {
     match (argument, memref) {
         (Argument::Array { array, .. }, Some(memref)) => {
-            memref.place(array).map_err(|why| format!("a {memref}, not {array}: {why}"))
+            memref.place(array).map_err(|why| why.about(format_args!("a {memref}, not {array}")))
         }
         _ if fits(argument, fields) => Ok(as_it_is(argument)),
-        _ => Err(format!("{}, not {argument}", signature::describe(fields))),
+        _ => Err(format!("{}, not {argument}", signature::describe(fields)).into()),
     }
 }
 

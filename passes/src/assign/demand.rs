@@ -22,6 +22,8 @@ use crate::{
 
 /// The attribute of a `visa.kernel` that holds a [`LinePressure`] for each line.
 const PRESSURE: &str = "genx.pressure";
+/// The attribute that it has otherwise: the most registers at any line.
+const PEAK: &str = "genx.peak_registers";
 
 /// The most registers that a kernel's variables take while one line runs.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,7 +42,8 @@ impl LinePressure {
             let location = place.map(|(file, line)| SourceLocation { file: file.into(), line });
             Some(Self { location, registers: entry.entry("registers")? })
         };
-        kernel.attribute::<Vec<Attr>>(PRESSURE).unwrap_or_default().into_iter().filter_map(read).collect()
+        let peak = kernel.attribute(PEAK).map(|registers| Self { location: None, registers });
+        kernel.attribute::<Vec<Attr>>(PRESSURE).unwrap_or_default().into_iter().filter_map(read).chain(peak).collect()
     }
 }
 
@@ -87,7 +90,7 @@ impl<'c> Writer<'_, 'c> {
     }
 }
 
-/// Leaves on `unit` the pressure of each line that `kernel` may run.
+/// Leaves on `unit` the pressure of each line that `kernel` may run, or only the peak.
 pub fn note<'c>(
     kernel: Function<'c>,
     unit: Op<'c>,
@@ -103,10 +106,12 @@ pub fn note<'c>(
             *most = (held + bytes).max(*most);
         }
     }
-    let ir = b.ir();
+    let (ir, registers) = (b.ir(), |bytes: u64| bytes.div_ceil(target.device.grf_bytes.into()) as u32);
+    if !target.note_pressure {
+        return b.set_attribute(unit, PEAK, lines.into_values().max().map_or(0, registers));
+    }
     let entries = lines.into_iter().map(|(place, bytes)| {
-        let registers = bytes.div_ceil(target.device.grf_bytes.into()) as u32;
-        let mut fields = vec![("registers", registers.to_attr(ir))];
+        let mut fields = vec![("registers", registers(bytes).to_attr(ir))];
         fields.extend(place.iter().flat_map(|(file, line)| [("file", file.to_attr(ir)), ("line", line.to_attr(ir))]));
         ir.dictionary(&fields)
     });

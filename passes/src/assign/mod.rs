@@ -15,10 +15,11 @@ mod variables;
 mod widening;
 
 use genx_dialects::{
-    Function, Shape,
+    Function, Shape, View,
     ir::{Builder, Op, OpState, Pass, Result, Spec, Type},
     visa,
 };
+use rustc_hash::FxHashSet;
 
 use self::{calls::Links, coalesce::Classes, demand::Demands, variables::Writer};
 pub use self::{demand::LinePressure, program::ASSEMBLY_OUTPUTS, widening::NO_WIDENING};
@@ -56,7 +57,7 @@ fn assign_all<'c>(module: Op<'c>, b: &Builder<'c>, target: &Target) -> Result<'c
         if !function.0.blocks().is_empty() {
             assign(function, unit, links.clone(), &mut demands, b, &target.within(function))?;
         }
-        kernels.extend((function.is_kernel() && target.note_pressure).then_some((function, unit)));
+        kernels.extend(function.is_kernel().then_some((function, unit)));
     }
     kernels.into_iter().for_each(|(kernel, unit)| demand::note(kernel, unit, &demands, &graph, b, target));
     if let Some(stray) = functions.first().filter(|_| !functions.iter().any(|function| function.is_kernel())) {
@@ -64,6 +65,26 @@ fn assign_all<'c>(module: Op<'c>, b: &Builder<'c>, target: &Target) -> Result<'c
     }
     functions.into_iter().for_each(|function| b.erase(function.0));
     Ok(())
+}
+
+/// The stage's postcondition for the module as a whole. Export checks what is in each kernel.
+pub fn check_module(module: Op<'_>) -> Result<'_> {
+    let (mut names, mut has_kernel) = (FxHashSet::default(), false);
+    for op in module.children() {
+        let name = match op.view() {
+            View::VisaKernel(visa::Kernel { name, .. }) => {
+                has_kernel = true;
+                name
+            }
+            View::VisaFunction(visa::Function { name, .. }) => name,
+            View::Global(_) => continue,
+            _ => return Err(op.error(format_args!("`{}` cannot stand beside kernels that are assigned", op.name()))),
+        };
+        if let Some(name) = names.replace(name) {
+            return Err(op.error(format_args!("two kernels or functions are named `{name}`")));
+        }
+    }
+    if has_kernel { Ok(()) } else { Err(module.error("there is no kernel")) }
 }
 
 fn header<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> OpState<'c> {
@@ -115,7 +136,7 @@ fn write<'c>(
     (writer.arguments, writer.overwritten) = (arguments.clone(), program::overwritten_arguments(function)?);
     writer.write_body(&cfg)?;
     writer.forbid_widening(&cfg);
-    demands.extend(target.note_pressure.then(|| (function, writer.demand(&cfg))));
+    demands.insert(function, writer.demand(&cfg));
     writer.finish_entry(&arguments)
 }
 

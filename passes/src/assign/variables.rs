@@ -1,5 +1,6 @@
 //! The variables of the kernel that is being written. Each grows to hold the padding that instructions touch.
 
+use genx_diagnostics::Refusal;
 use genx_dialects::{
     Element, ElementType, Function, Input, Operand, Shape, StateKind, VariableClass,
     ir::{Block, Builder, Op, Result, Spec, Type, Value},
@@ -179,10 +180,10 @@ impl<'a, 'c> Writer<'a, 'c> {
                 continue;
             };
             if extent.size > MAX_REGISTERS * grf {
-                return Err(op.error(format_args!(
+                return Err(op.error(Refusal::limit(format_args!(
                     "a value of {} bytes is larger than the {MAX_REGISTERS} registers that a variable may span",
                     extent.size
-                )));
+                ))));
             }
             let elements = match variable.file {
                 VariableClass::Predicate => extent.size.next_power_of_two(),

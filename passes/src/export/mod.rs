@@ -30,7 +30,7 @@ pub struct Exported {
     pub kernel: Kernel,
     /// The explicit arguments, in the order of the kernel's inputs.
     pub signature: Vec<(Shape, Parameter)>,
-    /// In the order of files and lines. Empty without [`Target::note_pressure`](crate::Target::note_pressure).
+    /// In the order of files and lines. Without [`Target::note_pressure`](crate::Target::note_pressure), only the peak.
     pub pressure: Vec<LinePressure>,
 }
 
@@ -150,6 +150,9 @@ impl<'c> Writer<'c, '_> {
     }
 
     fn instruction(&mut self, op: Op<'c>, mut instruction: Instruction<'c>) -> Outcome<()> {
+        if !instruction.pieces.is_empty() || op.optional_result().is_some() {
+            return Err("is a bale, which has no place in an assigned kernel");
+        }
         let guard = instruction.take_guard();
         let predicate = guard.map(|(value, guard)| self.variables.predicate(value, guard)).transpose()?;
         let operation = operations::convert(&instruction, &mut self.variables)?;

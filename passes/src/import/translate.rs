@@ -25,7 +25,7 @@ pub const PASS: Pass = Pass {
     summary: "Translate the kernels, and the functions that they reach, op for op",
     options: Conventions::OPTIONS,
     run: |context| {
-        let conventions = Conventions::of(context)?;
+        let conventions = Conventions::current();
         context.edit(|module, b| run(module, b, conventions))?;
         context.verify()
     },

@@ -50,9 +50,26 @@ pub const PASS: Pass = Pass {
     },
 };
 
+/// Whether the calls have been packed, and use the stack. If they use none, packing them again changes nothing.
+pub fn has_stack(functions: &[Function]) -> bool {
+    let is_of_stack =
+        |op: Op| op.get::<genx::Stack>().is_some() || op.get().is_some_and(|call: genx::Call| call.stack.is_some());
+    functions.iter().any(|function| function.ops().into_iter().any(is_of_stack))
+}
+
+/// In a callee, packing replaces `genx.private_base`, which is the kernel's, by an address on the stack.
+fn require_own_frames<'c>(functions: &[Function<'c>]) -> Result<'c> {
+    let mut ops = functions.iter().filter(|function| !function.is_kernel()).flat_map(|function| function.ops());
+    let late = ops.find(|op| op.get::<genx::PrivateBase>().is_some());
+    late.map_or(Ok(()), |op| Err(op.error("this private memory has come after `genx-pack-calls`, and has no frame")))
+}
+
 fn run<'c>(module: Op<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
     let (mut stack, functions) =
         (Stack { graph: CallGraph::of(module), target, frames: FxHashMap::default() }, Function::all_in(module));
+    if has_stack(&functions) {
+        return require_own_frames(&functions);
+    }
     for &function in functions.iter().filter(|function| !function.is_kernel()) {
         function.require_shapes()?;
         let passed = overflow(&stack.packings(function));

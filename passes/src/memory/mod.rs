@@ -15,6 +15,7 @@ mod units;
 
 use genx_dialects::ir::Pass;
 
+pub use self::calls::has_stack;
 use crate::{Target, pass};
 
 /// The stage, and then its steps in order.

@@ -22,7 +22,7 @@ func.func @progression(%x: !v, %again: i1) -> !v {
 }
 
 // CHECK-LABEL: @undefined
-// CHECK: %[[ZEROS:.*]] = genx.constant dense<0>
+// CHECK: %[[ZEROS:.*]] = genx.constant {genx.marks = "//.undefined"} dense<0>
 // CHECK-NEXT: %[[OWN:.*]] = genx.freeze %[[ZEROS]]
 // CHECK-NEXT: genx.add %arg0, %[[OWN]]
 func.func @undefined(%x: !v) -> !v {

@@ -15,7 +15,7 @@ use genx::{
     program::Program,
     wrong_usage,
 };
-use genx_driver::{Console, Diagnostics, Grid, Simulation};
+use genx_driver::{Console, Diagnostics, Grid, Simulation, Target};
 use genx_runtime::STEP_LIMIT_VARIABLE;
 
 /// Runs a kernel in the simulator, or with --entry a whole program. FILE may also be vISA assembly (.visaasm)
@@ -81,16 +81,16 @@ fn main() -> ExitCode {
 
 fn run(options: &Options) -> Result {
     if let Some(entry) = &options.program.entry {
-        if options.source.registers.is_automatic() {
-            wrong_usage::<Options>(
-                "--entry cannot go with --grf auto, since the host code fixes the size of each group",
-            );
+        if let Some(flag) = &options.source.flags.automatic_registers {
+            wrong_usage::<Options>(format_args!(
+                "--entry cannot go with {flag}, since the host code fixes the size of each group"
+            ));
         }
         let step_limit = options.step_limit.map(|limit| (STEP_LIMIT_VARIABLE, limit.to_string()));
         let settings = options.debugging.environment().chain(step_limit).collect();
         return options.program.run(&options.source, entry, settings, options.stats.as_deref());
     }
-    let mut simulation = load(&options.source)?;
+    let (mut simulation, target) = load(&options.source)?;
     if let Some(zebin) = &options.globals {
         simulation.take_globals(&files::read(zebin)?)?;
     }
@@ -102,7 +102,7 @@ fn run(options: &Options) -> Result {
     let mut grid = Grid::default();
     grid.jobs = options.jobs;
     (grid.groups, grid.step_limit) = (options.groups, options.step_limit.unwrap_or(grid.step_limit));
-    grid.threads = options.source.xegpu_op_level.hardware_threads(options.threads).map_err(Diagnostics::error)?;
+    grid.threads = target.conventions.op_level.hardware_threads(options.threads).map_err(Diagnostics::error)?;
     (grid.checks, grid.trace) = (options.debugging.checks(), options.debugging.trace(grid)?);
 
     let mut console = Console::new(options.debugging.strict, simulation.visa_file().map(str::to_owned));
@@ -121,13 +121,14 @@ fn run(options: &Options) -> Result {
     files::write_all([(Path::new("-"), outcome.printed.clone())].into_iter().chain(arrays).chain(stats))
 }
 
-fn load(source: &Source) -> Result<Simulation> {
+fn load(source: &Source) -> Result<(Simulation, Target)> {
     if source.file.extension().is_some_and(|extension| extension == "visaasm") {
         let (name, bytes) = source.read()?;
         let target = source.target_of_visa()?;
-        Ok(Simulation::of_visa(&String::from_utf8_lossy(&bytes), &name, target.device)?
-            .with_registers(target.registers))
+        let simulation = Simulation::of_visa(&String::from_utf8_lossy(&bytes), &name, target.device)?;
+        Ok((simulation.with_registers(target.registers), target))
     } else {
-        Simulation::of(&source.compile(|_| Ok(None))?.0)
+        let (compiled, _) = source.compile(|_| Ok(None))?;
+        Ok((Simulation::of(&compiled)?, compiled.target()))
     }
 }

@@ -140,7 +140,7 @@ impl Options {
 fn translate(options: &Options) -> Result {
     let mut ocloc = Ocloc::find(options.ocloc.clone());
     options.ocloc_timeout.into_iter().for_each(|seconds| ocloc.set_timeout(seconds));
-    let wants_figures = options.report.is_some() || options.source.registers.is_automatic();
+    let wants_figures = options.report.is_some() || options.source.flags.automatic_registers.is_some();
     let is_measured = matches!(options.emit, Emit::Asm) && wants_figures;
     let needs_zebin = matches!(options.emit, Emit::Zebin) || is_measured || options.finalizer.dump.is_some();
     let (compiled, zebin) = options.source.compile(|compiled| {

@@ -47,11 +47,9 @@ pub fn answer_queries(command: Command) -> Command {
     process::exit(files::print(answer).map_err(files::say).is_err().into())
 }
 
-fn completions(shell: Shell, command: Command) -> Vec<u8> {
+fn completions(shell: Shell, mut command: Command) -> Vec<u8> {
     let (name, mut script) = (command.get_name().to_owned(), vec![]);
-    let names = Vec::from_iter(Device::all().iter().map(|device| device.name));
-    let offer = |option: Arg| if option.get_id() == "device" { option.value_parser(names.clone()) } else { option };
-    clap_complete::generate(shell, &mut command.mut_args(offer), name, &mut script);
+    clap_complete::generate(shell, &mut command, name, &mut script);
     script
 }
 

@@ -26,7 +26,7 @@ pub use self::{
     origin::operation_name,
     rules::{Row, Rule, Rules},
     site::{ESCAPING_SLM, Site},
-    source::{DATA_LAYOUT, SourceModule, all_within, is_function, is_kernel, is_module, name_of},
+    source::{DATA_LAYOUT, SourceModule, is_function, is_kernel, is_module, name_of},
     symbols::Symbols,
 };
 use crate::Conventions;

@@ -4,7 +4,7 @@ use genx_diagnostics::limits;
 use genx_dialects::ir::{Op, Result, TypeKind, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{SourceModule, all_within, is_function, name_of};
+use super::{SourceModule, is_function, name_of};
 use crate::{
     import::types::{CONSTANT_SPACE, GENERIC_SPACE, GLOBAL_SPACE, lane_type},
     planning::graph::Graph,
@@ -58,7 +58,7 @@ impl<'c> Reach<'c> {
         let (mut facts, mut op_names) = (FxHashMap::<_, Facts>::default(), FxHashSet::default());
         let has_constant_tables = source.members.iter().any(|&member| is_constant_table(member));
         let symbols = Graph::explore(source.kernels.iter().copied(), |symbol| {
-            let (ops, facts) = (all_within(symbol), facts.entry(symbol).or_default());
+            let (ops, facts) = (symbol.descendants(), facts.entry(symbol).or_default());
             op_names.extend(ops.iter().map(|op| op.name()));
             let is_in_constant_space = |value| space_of(value) == Some(CONSTANT_SPACE);
             facts.uses_constant_space =

@@ -96,16 +96,6 @@ pub fn is_function(symbol: Op) -> bool {
     symbol.name().ends_with(".func")
 }
 
-/// The ops in the regions of `op`, at any depth.
-pub fn all_within(op: Op<'_>) -> Vec<Op<'_>> {
-    let (mut all, mut next) = (op.children(), 0);
-    while let Some(op) = all.get(next) {
-        all.extend(op.children());
-        next += 1;
-    }
-    all
-}
-
 pub fn is_module(op: Op) -> bool {
     matches!(op.name(), "builtin.module" | "gpu.module")
 }

@@ -2,7 +2,7 @@
 
 use genx_dialects::ir::PassContext;
 
-use crate::import::core::{Row, Rule::*, all_within};
+use crate::import::core::{Row, Rule::*};
 
 pub const ROWS: &[Row] = &[
     ("complex.create", One(|s| Ok(s.b.concat(&[s.carried(0)?, s.carried(1)?])))),
@@ -12,6 +12,6 @@ pub const ROWS: &[Row] = &[
 
 pub fn expand(context: &mut PassContext) -> Option<()> {
     let has_any =
-        context.edit(|module, _| Ok(all_within(module).iter().any(|op| op.name().starts_with("complex."))))?;
+        context.edit(|module, _| Ok(module.descendants().iter().any(|op| op.name().starts_with("complex."))))?;
     if has_any { context.upstream("convert-complex-to-standard").and_then(|()| context.verify()) } else { Some(()) }
 }

@@ -7,15 +7,13 @@ use genx_dialects::{
     ir::{Attr, Builder, Op, OpState, PassContext, Result, Type, Use, Value},
 };
 
-use crate::import::core::all_within;
-
 /// Tells the source's own divisions from those that `lower-affine` makes.
 const WRITTEN: &str = "genx.written";
 
 /// Lowers the affine dialect, and leaves only switches that `convert-scf-to-cf` gets right.
 pub fn lower_indices(context: &mut PassContext) -> Option<()> {
     let has_affine = context.edit(|module, b| {
-        let ops = all_within(module);
+        let ops = module.descendants();
         ops.iter().filter(|op| op.name() == "scf.index_switch").try_for_each(|&switch| fit_cases(switch, b))?;
         let has_affine = ops.iter().any(|op| op.name().starts_with("affine."));
         ops.into_iter().filter(|&op| has_affine && is_division(op)).for_each(|op| b.set_attribute(op, WRITTEN, ()));
@@ -26,7 +24,7 @@ pub fn lower_indices(context: &mut PassContext) -> Option<()> {
     }
     context.upstream("lower-affine")?;
     context.edit(|module, b| {
-        all_within(module).into_iter().filter(|&op| is_division(op)).for_each(|op| mend_ceildiv(op, b));
+        module.descendants().into_iter().filter(|&op| is_division(op)).for_each(|op| mend_ceildiv(op, b));
         Ok(())
     })
 }

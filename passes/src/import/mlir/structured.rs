@@ -3,11 +3,10 @@
 use genx_dialects::ir::{Builder, Op, PassContext};
 
 use super::indices::lower_indices;
-use crate::import::core::all_within;
 
 pub fn flatten(context: &mut PassContext) -> Option<()> {
     let has_any = context.edit(|module, b| {
-        let ops = all_within(module);
+        let ops = module.descendants();
         ops.iter().filter(|op| op.name() == "memref.alloca_scope").for_each(|&scope| dissolve(scope, b));
         Ok(ops.iter().any(|op| op.name().starts_with("scf.") || op.name().starts_with("affine.")))
     })?;

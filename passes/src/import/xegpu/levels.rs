@@ -5,17 +5,14 @@ use genx_dialects::ir::{Attr, Op, PassContext, Result, TypeKind};
 use super::workgroups;
 use crate::{
     Conventions, OpLevel,
-    import::{
-        core::{SourceModule, all_within},
-        mlir::LANE_LEVEL,
-    },
+    import::{core::SourceModule, mlir::LANE_LEVEL},
 };
 
 pub fn distribute(context: &mut PassContext) -> Option<()> {
-    let conventions = Conventions::of(context)?;
+    let conventions = Conventions::current();
     context.edit(|module, _| match SourceModule::of(module).kernels.first() {
         Some(kernel) if conventions.op_level == OpLevel::Lane => Err(kernel.unsupported(LANE_LEVEL)),
-        _ => all_within(module).into_iter().try_for_each(check_places),
+        _ => module.descendants().into_iter().try_for_each(check_places),
     })?;
     workgroups::distribute(context, conventions.op_level)
 }

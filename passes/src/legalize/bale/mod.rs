@@ -72,8 +72,12 @@ impl<'c> Baler<'c> {
             return Ok(());
         }
         let instruction = self.message(op, b).or_else(|| self.alu(op));
-        let fault =
-            || op.error(format_args!("no vISA instruction does this '{}'; an earlier pass has to lower it", op.name()));
+        let fault = || {
+            op.unsupported(format_args!(
+                "no vISA instruction does this '{}'; an earlier pass has to lower it",
+                op.name()
+            ))
+        };
         if op.get::<genx::Freeze>().is_some() && !marks_of(op.location()).contains(&Mark::Undefined) {
             mark(b, Mark::Frozen);
         }

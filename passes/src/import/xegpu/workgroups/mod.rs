@@ -11,19 +11,17 @@ use genx_dialects::{
 };
 
 use self::walk::Needs;
-use crate::{
-    OpLevel,
-    import::core::{all_within, is_function},
-};
+use crate::{OpLevel, import::core::is_function};
 
 pub fn distribute(context: &mut PassContext, level: OpLevel) -> Option<()> {
     let needs = context.edit(|module, b| {
-        let has_layout = |&function: &Op| all_within(function).into_iter().any(Op::mentions_subgroup_layout);
+        let has_layout = |&function: &Op| function.descendants().into_iter().any(Op::mentions_subgroup_layout);
         let prepare = |function| {
             let needs = walk::check(function)?;
             check_launch(function, &needs, level, b).map(|()| needs)
         };
-        all_within(module)
+        module
+            .descendants()
             .into_iter()
             .filter(|&op| is_function(op))
             .filter(has_layout)
@@ -38,7 +36,7 @@ pub fn distribute(context: &mut PassContext, level: OpLevel) -> Option<()> {
         context
             .fail(Refusal::unsupported("MLIR's `xegpu-wg-to-sg-distribute` cannot deal these layouts out to subgroups"))
     })?;
-    context.edit(|module, _| all_within(module).into_iter().try_for_each(|op| check_dealt(op, &needs)))
+    context.edit(|module, _| module.descendants().into_iter().try_for_each(|op| check_dealt(op, &needs)))
 }
 
 fn check_dealt<'c>(op: Op<'c>, needs: &[Needs]) -> Result<'c> {

@@ -1,0 +1,204 @@
+//! The six stages, the pipeline that runs those which a module still needs, and what happens around each pass.
+
+use std::{cell::Cell, collections::HashSet, fmt, str::FromStr, sync::LazyLock};
+
+use genx_diagnostics::{Diagnostic, Severity};
+use genx_dialects::ir::{Builder, Op, Pass, PassContext, PassOption};
+
+use crate::{
+    Heeded, Options, Progress, Target, TargetOption, assign, emulate, import, legalize, marks, memory, optimize, pass,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stage {
+    Import,
+    Optimize,
+    Memory,
+    Emulate,
+    Legalize,
+    Assign,
+}
+
+struct StageInfo {
+    stage: Stage,
+    /// The first pass runs all of the stage.
+    passes: &'static [&'static [Pass]],
+    /// The stage that must be done before this one can be.
+    needs: Option<Stage>,
+    /// The passes that check what IR after this stage must hold. `genx-assign` checks its own input.
+    checks: &'static [&'static str],
+}
+
+const STAGES: [StageInfo; 6] = {
+    use Stage::*;
+    const CHECKS: [&str; 3] = ["genx-check-imported", "genx-check-memory", "genx-check-arithmetic"];
+    [
+        StageInfo { stage: Import, passes: &[import::PASSES, import::TRANSLATION], needs: None, checks: &[CHECKS[0]] },
+        StageInfo { stage: Optimize, passes: &[optimize::PASSES], needs: Some(Import), checks: &[CHECKS[0]] },
+        StageInfo { stage: Memory, passes: &[memory::PASSES], needs: Some(Import), checks: &[CHECKS[0], CHECKS[1]] },
+        StageInfo { stage: Emulate, passes: &[emulate::PASSES], needs: Some(Memory), checks: &CHECKS },
+        StageInfo { stage: Legalize, passes: &[legalize::PASSES], needs: Some(Emulate), checks: &[] },
+        StageInfo { stage: Assign, passes: &[assign::PASSES], needs: Some(Legalize), checks: &[] },
+    ]
+};
+
+impl StageInfo {
+    fn whole(&self) -> &'static Pass {
+        &self.passes[0][0]
+    }
+
+    fn passes(&self) -> impl Iterator<Item = &'static Pass> {
+        self.passes.iter().copied().flatten()
+    }
+}
+
+/// The name of its pass, without `genx-`.
+impl fmt::Display for Stage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(STAGES[*self as usize].whole().name.trim_start_matches("genx-"))
+    }
+}
+
+impl FromStr for Stage {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let stages = STAGES.map(|info| info.stage);
+        let unknown = || format!("`{text}` is not one of {}", stages.map(|stage| stage.to_string()).join(", "));
+        stages.into_iter().find(|stage| stage.to_string() == text).ok_or_else(unknown)
+    }
+}
+
+const PIPELINE: Pass = Pass {
+    name: "genx-pipeline",
+    summary: "Run the stages that the module has yet to go through, down to the visa dialect",
+    options: Target::OPTIONS,
+    run: |context| {
+        Target::of(context)?;
+        let progress = current().progress;
+        if let Some(stage) = progress.stage {
+            check_stored(context, stage, progress.fixed)?;
+        }
+        let pending = STAGES.iter().filter(|info| Some(info.stage) > progress.stage);
+        pass::sequence(context, pending.map(StageInfo::whole))?;
+        context.edit(|module, _| assign::check_module(module))
+    },
+};
+
+/// Users edit IR, so its record proves nothing.
+fn check_stored(context: &mut PassContext, stage: Stage, fixed: Options) -> Option<()> {
+    if context.pipeline(&STAGES[stage as usize].checks.join(",")).is_none() {
+        return context.fail(format_args!("this IR is past `genx-{stage}`, but is not as that stage leaves it"));
+    }
+    let device = Target::of(context)?.device.name;
+    context.edit(|module, _| {
+        if stage >= Stage::Legalize && fixed.device.is_none() {
+            let doubt = format!("this IR does not record its device; the code is right only if that was {device}");
+            module.location().relay(&[Diagnostic::new(Severity::Warning, None, doubt)]);
+        }
+        Ok(())
+    })
+}
+
+/// Each pass once, with the first stage that has it.
+static ROWS: LazyLock<Vec<(&Pass, Option<&StageInfo>)>> = LazyLock::new(|| {
+    let mut seen = HashSet::from([pass::CSE.name]);
+    let of_stages = STAGES.iter().flat_map(|info| info.passes().map(move |pass| (pass, Some(info))));
+    [(&PIPELINE, None)].into_iter().chain(of_stages).filter(|(pass, _)| seen.insert(pass.name)).collect()
+});
+
+/// All our passes, as a pass manager is to run them.
+pub fn passes() -> impl Iterator<Item = &'static Pass> {
+    static PASSES: LazyLock<Vec<Pass>> = LazyLock::new(|| {
+        let taken = TargetOption::ALL.iter().filter(|option| option.heeded != Heeded::AfterPasses);
+        let described: Vec<_> = taken.map(TargetOption::for_pass).collect();
+        let wrap = |&(pass, _): &(&Pass, _)| {
+            let takes = |option: &&PassOption| pass.options.iter().any(|own| own.name == option.name);
+            Pass { options: Vec::from_iter(described.iter().filter(takes).copied()).leak(), run, ..*pass }
+        };
+        ROWS.iter().map(wrap).collect()
+    });
+    PASSES.iter()
+}
+
+/// What a pass that a user has asked for shares with those that it runs.
+#[derive(Clone, Copy)]
+struct Lowering {
+    options: Options,
+    progress: Progress,
+}
+
+thread_local! {
+    /// Set just while such a pass runs. MLIR runs its passes on the same thread, and can hand them nothing but text.
+    static LOWERING: Cell<Option<Lowering>> = const { Cell::new(None) };
+}
+
+/// Clears [`LOWERING`], even after a panic.
+struct Running;
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        LOWERING.set(None);
+    }
+}
+
+fn current() -> Lowering {
+    LOWERING.get().expect("a pass is running")
+}
+
+/// The options of the running pass: those that were given, and those that the module records.
+pub(crate) fn options() -> Options {
+    current().options
+}
+
+/// Runs any of our passes.
+fn run(context: &mut PassContext) -> Option<()> {
+    let &(pass, info) = ROWS.iter().find(|row| row.0.name == context.name()).expect("the pass is ours");
+    let is_outermost = LOWERING.get().is_none();
+    let _running = if is_outermost { Some(start(context)?) } else { None };
+    match info {
+        Some(info) if info.whole().name == pass.name => {
+            record(context, |progress| progress.fix(options(), info.stage))?;
+            (pass.run)(context)?;
+            if current().progress.stage >= info.needs {
+                record(context, |progress| progress.stage = Some(info.stage))?;
+            }
+        }
+        Some(info) if is_outermost && !pass.options.is_empty() && !info.checks.contains(&pass.name) => {
+            (pass.run)(context)?;
+            record(context, |progress| progress.fix(options(), info.stage))?;
+        }
+        _ => (pass.run)(context)?,
+    }
+    if is_outermost { annotate(context, marks::store) } else { Some(()) }
+}
+
+/// Reads the options and the module's record, once for all the passes within this one.
+fn start(context: &mut PassContext) -> Option<Running> {
+    let given = Options::among(context.options());
+    LOWERING.set(Some(context.edit(|module, _| {
+        let progress = Progress::of(module)?;
+        let options = given.and_then(|given| progress.resume(given)).map_err(|fault| module.error(fault))?;
+        Ok(Lowering { options, progress })
+    })?));
+    let running = Running;
+    annotate(context, marks::restore).map(|()| running)
+}
+
+fn record(context: &mut PassContext, change: impl FnOnce(&mut Progress)) -> Option<()> {
+    let mut lowering = current();
+    change(&mut lowering.progress);
+    LOWERING.set(Some(lowering));
+    annotate(context, |module, b| lowering.progress.record(module, b))
+}
+
+/// Makes an edit that gives the simplifier nothing to do.
+fn annotate(context: &mut PassContext, edit: impl for<'c> FnOnce(Op<'c>, &Builder<'c>)) -> Option<()> {
+    let is_simplified = context.is_simplified();
+    context.edit(|module, b| {
+        edit(module, b);
+        Ok(())
+    })?;
+    context.set_simplified(is_simplified);
+    Some(())
+}
