@@ -20,7 +20,10 @@ pub struct Job<'a> {
 }
 
 impl<'a> Job<'a> {
+    /// # Panics
+    /// Unless there is a list of parameters for each kernel.
     pub fn new(program: &'a Program, device: &'a Device, parameters: Vec<Vec<ParameterType>>) -> Self {
+        assert_eq!(parameters.len(), program.kernels.len(), "each kernel needs its parameters");
         let registers = device.default_registers;
         Self { program, device, parameters, registers, finalizer_flags: &[], is_for_cm_runtime: false }
     }

@@ -25,7 +25,7 @@ pub enum ModuleCode {
     /// For the simulator.
     Visa(Program),
     /// For Level Zero.
-    Binary(Zebin),
+    Binary(Box<Zebin>),
 }
 
 impl ModuleCode {

@@ -196,7 +196,7 @@ fn image_of(object: &Object, is_simulated: bool) -> Checked<ModuleImage> {
         return Err(format!("{BINARY} has no native code; make it with format=zebin").into());
     } else {
         let unreadable = |why: Refusal| why.about(format_args!("the zebin in {BINARY} cannot be read"));
-        ModuleCode::Binary(Zebin::read(object.zebin.clone()).map_err(unreadable)?)
+        ModuleCode::Binary(Zebin::read(object.zebin.clone()).map_err(unreadable)?.into())
     };
     let device = Device::by_name(&object.device).map_err(Refusal::bad_input)?;
     Ok(ModuleImage { device, registers: object.registers, code })

@@ -100,8 +100,8 @@ unsafe extern "C" fn mgpuMemcpy(to: Address, from: Address, bytes: usize, _strea
 /// # Safety
 /// `to` is the start of a live memref of `count` elements.
 unsafe fn fill(to: Address, element: &[u8], count: usize) {
-    // SAFETY: the caller answers for the range, and the host waits meanwhile.
     with_client(|client| {
+        // SAFETY: the caller answers for the range, and the host waits meanwhile.
         unsafe { client.session.fill(to, element, count) }.map_err(|error| error.told_of("gpu.memset"))
     });
 }

@@ -230,7 +230,7 @@ impl Backend for LevelZero {
 
     fn load(&mut self, module: ModuleId, ModuleImage { device, code, .. }: ModuleImage) -> Result {
         let ModuleCode::Binary(zebin) = code else { return Err(SessionError::request("has no native code")) };
-        self.binaries.insert(module, (device, zebin));
+        self.binaries.insert(module, (device, *zebin));
         Ok(())
     }
 
