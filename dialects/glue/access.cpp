@@ -44,22 +44,6 @@ GenxShape genxShapeOf(MlirType wrapped) {
   return shape;
 }
 
-const int32_t *genxI32Array(MlirAttribute attribute, size_t *count) {
-  static const int32_t none = 0;
-  auto array = dyn_cast<DenseI32ArrayAttr>(unwrap(attribute));
-  if (!array)
-    return nullptr;
-  ArrayRef<int32_t> elements = array.asArrayRef();
-  *count = elements.size();
-  return elements.empty() ? &none : elements.data();
-}
-
-// The bits of an integer or a float of up to 64 bits.
-uint64_t genxNumberBits(MlirAttribute attribute) {
-  auto real = dyn_cast<FloatAttr>(unwrap(attribute));
-  return (real ? real.getValue().bitcastToAPInt() : cast<IntegerAttr>(unwrap(attribute)).getValue()).getZExtValue();
-}
-
 struct GenxAttribute {
   MlirStringRef name;
   MlirAttribute value;

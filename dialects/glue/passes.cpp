@@ -128,14 +128,15 @@ void genxRetire(MlirRewriterBase rewriter, MlirOperation op) {
 }
 
 // Likewise for an argument, if its block still has it. A block frees the argument that it erases, so this one first
-// changes places with that of `grave`.
-bool genxRetireArgument(MlirValue value, MlirBlock grave) {
+// changes places with a new one of `graveyard`.
+bool genxRetireArgument(MlirValue value, MlirBlock graveyard) {
   auto argument = dyn_cast<BlockArgument>(unwrap(value));
-  Block *block = argument ? argument.getOwner() : nullptr;
-  if (!block || argument.getArgNumber() >= block->getNumArguments() || block->getArgument(argument.getArgNumber()) != argument)
+  MutableArrayRef<BlockArgument> list = argument ? argument.getOwner()->getArguments() : MutableArrayRef<BlockArgument>();
+  if (!argument || argument.getArgNumber() >= list.size() || list[argument.getArgNumber()] != argument)
     return false;
-  std::swap(block->getArguments()[argument.getArgNumber()], unwrap(grave)->getArguments()[0]);
-  block->eraseArgument(argument.getArgNumber());
+  unwrap(graveyard)->addArgument(argument.getType(), argument.getLoc());
+  std::swap(list[argument.getArgNumber()], unwrap(graveyard)->getArguments().back());
+  argument.getOwner()->eraseArgument(argument.getArgNumber());
   return true;
 }
 

@@ -12,6 +12,7 @@
 #include "mlir/Dialect/Func/Extensions/InlinerExtension.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/Dialect/GPU/Transforms/Passes.h"
 #include "mlir/Dialect/Index/IR/IndexDialect.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Math/IR/Math.h"
@@ -26,7 +27,6 @@ using namespace mlir;
 
 extern "C" void genxRegisterXeDialects(MlirDialectRegistry registry);
 extern "C" void genxRegisterXePasses();
-extern "C" void genxRegisterHostPasses();
 
 extern "C" {
 
@@ -49,7 +49,8 @@ void genxRegisterDialects(MlirDialectRegistry wrapped) {
 void genxRegisterUpstreamPasses() {
   registerTransformsPasses();
   genxRegisterXePasses();
-  genxRegisterHostPasses();
+  registerGpuLaunchSinkIndexComputationsPass();
+  registerGpuKernelOutliningPass();
   registerPass([] { return createSCFToControlFlowPass(); });
   registerPass([] { return createLowerAffinePass(); });
   registerPass([] { return createConvertComplexToStandardPass(); });

@@ -8,18 +8,12 @@ use genx_dialects::{
 const SOURCE: &str = "func.func @f(%a: i8, %b: i16, %c: i32) {
     %sum = genx.add %c, %c : i32
     return
-  ^one(%x: i64):
-    cf.br ^other
-  ^other:
-    cf.br ^one(%x : i64)
 }";
 
 fn erase<'c>(module: Op<'c>, b: &Builder<'c>) -> Result<'c> {
     let function = Function::all_in(module)[0];
-    let (blocks, arguments) = (function.0.blocks(), function.entry().arguments());
-    let carried = blocks[1].arguments()[0];
+    let arguments = function.entry().arguments();
     b.erase_argument(arguments[1]);
-    b.erase_blocks(&blocks[1..]);
     b.set_attribute(
         function.0,
         "function_type",
@@ -27,14 +21,12 @@ fn erase<'c>(module: Op<'c>, b: &Builder<'c>) -> Result<'c> {
     );
 
     assert_eq!(function.entry().arguments(), [arguments[0], arguments[2]]);
-    assert_eq!(function.0.blocks(), blocks[..1]);
-    assert_eq!([arguments[1], carried].map(|erased| erased.shape().element), [Element::I16, Element::I64]);
-    assert!(blocks[1].ops().is_empty() && !carried.is_used());
+    assert_eq!((arguments[1].shape().element, arguments[1].block()), (Element::I16, function.entry()));
     Ok(())
 }
 
 #[test]
-fn an_erased_argument_or_block_can_still_be_read() {
+fn an_erased_argument_can_still_be_read() {
     static PASS: Pass = Pass { name: "test-erase", summary: "", options: &[], run: |context| context.edit(erase) };
     if !crate::guest::is_alone() {
         return;

@@ -12,7 +12,7 @@ use melior::{
 };
 use mlir_sys::{MlirAttribute, mlirFlatSymbolRefAttrGetValue, mlirStringAttrGet, mlirStringAttrGetValue};
 
-use super::{Ir, Type, glue, narrow, text};
+use super::{Ir, Type, glue, listed, narrow, text};
 use crate::{Element, FastMath, Shape};
 
 handle! {
@@ -200,10 +200,8 @@ impl<'c> AttrValue<'c> for FastMath {
 /// `array<i32: ...>`.
 impl<'c> AttrValue<'c> for Vec<i32> {
     fn from_attr(attr: Attr<'c>) -> Option<Self> {
-        let mut count = 0;
-        let first = glue::genxI32Array(attr, &mut count);
-        // SAFETY: the context owns so many. melior would take two calls for each, and every segmented op has these.
-        (!first.is_null()).then(|| unsafe { std::slice::from_raw_parts(first, count) }.to_vec())
+        let array: DenseI32ArrayAttribute = narrow(attr.0, AttributeLike::is_dense_i32_array)?;
+        Some(listed(array.len(), |index| array.element(index), |number| number))
     }
 
     fn to_attr(&self, ir: Ir<'c>) -> Attr<'c> {

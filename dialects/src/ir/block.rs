@@ -39,9 +39,9 @@ impl<'c> Block<'c> {
         listed(self.0.predecessor_count(), |index| self.0.predecessor(index), Self)
     }
 
-    /// The op whose region holds this block, which has not been erased.
+    /// The op whose region holds this block.
     pub fn parent(self) -> Op<'c> {
-        Op(self.0.parent_operation().expect("an erased block has no parent"))
+        Op(self.0.parent_operation().expect("a block is in an op"))
     }
 
     /// The block after this one in its region.

@@ -2,14 +2,13 @@
 
 use std::{
     cell::{Cell, OnceCell, RefCell},
-    iter::successors,
     mem,
 };
 
 use melior::{
     RewriterBase,
     ir::{
-        self, BlockLike, Operation, Region, RegionLike, ValueLike,
+        self, BlockLike, Operation, RegionLike, ValueLike,
         operation::{OperationLike, OperationMutLike, OperationRefMut},
     },
 };
@@ -23,8 +22,8 @@ pub struct Builder<'c> {
     raw: MlirRewriterBase,
     location: Cell<Location<'c>>,
     erased: RefCell<Vec<Op<'c>>>,
-    /// Holds the erased blocks, and a block for each erased argument.
-    graveyard: OnceCell<Region<'c>>,
+    /// Holds the erased arguments.
+    graveyard: OnceCell<ir::Block<'c>>,
     /// The ops that MLIR's walk driver holds iterators to.
     pinned: RefCell<Vec<Op<'c>>>,
     has_edited: Cell<bool>,
@@ -186,14 +185,10 @@ impl<'c> Builder<'c> {
     /// Moves `block` so that it is printed right after `previous`.
     pub fn move_block_after(&self, block: Block<'c>, previous: Block<'c>) {
         assert!(block != previous);
-        previous.0.parent_region().expect("a block is in a region").insert_block_after(previous.0, self.detach(block));
-    }
-
-    /// The caller puts the block into a region again.
-    fn detach(&self, block: Block<'c>) -> ir::Block<'c> {
         self.note_edit_of_blocks();
-        // SAFETY: its next region keeps it allocated for its handles.
-        unsafe { block.0.detach() }.expect("a block is in a region")
+        // SAFETY: every block is in a region, and this one is again at once.
+        let (block, region) = unsafe { block.0.detach() }.zip(previous.0.parent_region()).expect("blocks in regions");
+        region.insert_block_after(previous.0, block);
     }
 
     pub fn add_argument(&self, block: Block<'c>, shape: Shape) -> Value<'c> {
@@ -281,42 +276,29 @@ impl<'c> Builder<'c> {
     pub fn erase_argument(&self, argument: Value<'c>) {
         assert!(!argument.is_used(), "erasing an argument that is in use");
         self.note_edit();
-        let grave = self.bury(ir::Block::new(&[(argument.ty().0, argument.location().0)]));
-        // SAFETY: nothing else has a handle to the grave's one argument.
-        assert!(unsafe { glue::genxRetireArgument(argument, grave) }, "erasing what is no argument of a block");
-    }
-
-    /// Erases blocks that only reach and use each other, with their ops. Handles to them stay valid.
-    pub fn erase_blocks(&self, blocks: &[Block<'c>]) {
-        self.erase_all(&blocks.iter().flat_map(|block| block.ops()).collect::<Vec<_>>());
-        for &block in blocks {
-            assert!(!is_block_needed(block), "erasing a block that is in use");
-            self.bury(self.detach(block));
-        }
-    }
-
-    fn bury(&self, block: ir::Block<'c>) -> Block<'c> {
-        let raw = self.graveyard.get_or_init(Region::new).append_block(block).to_raw();
-        // SAFETY: the graveyard is freed with the builder, after which no handle is used.
-        unsafe { Block::from_raw(raw) }
+        let graveyard = self.graveyard.get_or_init(|| ir::Block::new(&[]));
+        // SAFETY: the graveyard keeps the argument allocated until the builder is dropped.
+        let was_argument = unsafe { glue::genxRetireArgument(argument, graveyard.to_raw()) };
+        assert!(was_argument, "erasing what is no argument of a block");
     }
 }
 
 /// Whether an op refers to an erased one, or to anything within it.
 fn is_needed(op: Op) -> bool {
+    let is_block_needed = |block: Block| {
+        let is_referred_to = block.0.predecessor_count() > 0 || block.arguments().into_iter().any(Value::is_used);
+        is_referred_to || block.ops().into_iter().any(is_needed)
+    };
     op.0.results().any(|result| Value(result.into()).is_used()) || op.blocks().into_iter().any(is_block_needed)
-}
-
-fn is_block_needed(block: Block) -> bool {
-    let is_referred_to = block.0.predecessor_count() > 0 || block.arguments().into_iter().any(Value::is_used);
-    is_referred_to || block.ops().into_iter().any(is_needed)
 }
 
 /// What has gained a use since it was erased is leaked, so that the use does not dangle.
 impl Drop for Builder<'_> {
     fn drop(&mut self) {
-        let graves = self.graveyard.get().and_then(Region::first_block).map(Block);
-        if successors(graves, |grave| grave.next()).any(is_block_needed) {
+        let is_used = |graves: &ir::Block| {
+            (0..graves.argument_count()).flat_map(|at| graves.argument(at)).any(|it| Value(it.into()).is_used())
+        };
+        if self.graveyard.get().is_some_and(is_used) {
             mem::forget(self.graveyard.take());
         }
         for op in self.erased.take().into_iter().filter(|&op| !is_needed(op)) {

@@ -4,7 +4,13 @@ use std::fmt;
 
 use melior::{dialect::DialectRegistry, ir::operation::OperationLike, pass::PassManager};
 
-use super::{Diagnostic, Op, Result, diagnostic::Collector, hooks::guarded};
+use super::{Diagnostic, Op, Result, diagnostic::Collector, glue, hooks::guarded};
+
+/// Adds our three dialects, and those of upstream's that the compiler reads.
+pub fn register_dialects(registry: &DialectRegistry) {
+    // SAFETY: the registry is alive.
+    unsafe { glue::genxRegisterDialects(registry.to_raw()) }
+}
 
 /// An MLIR context that knows our dialects and collects diagnostics. A step that fails returns `None` and leaves its
 /// reasons in [`Context::take_diagnostics`].
@@ -17,7 +23,7 @@ pub struct Context {
 impl Default for Context {
     fn default() -> Self {
         let registry = DialectRegistry::new();
-        super::register_dialects(&registry);
+        register_dialects(&registry);
         let inner = melior::Context::new_with_registry(&registry, false);
         // SAFETY: the collector is dropped first.
         Self { diagnostics: unsafe { Collector::attach(inner.to_raw()) }, inner }
@@ -25,10 +31,6 @@ impl Default for Context {
 }
 
 impl Context {
-    pub fn has_errors(&self) -> bool {
-        self.diagnostics.has_errors()
-    }
-
     pub fn take_diagnostics(&self) -> Vec<Diagnostic> {
         self.diagnostics.take()
     }
@@ -75,4 +77,16 @@ impl fmt::Display for Module<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.inner.as_operation().fmt(f)
     }
+}
+
+/// The bytecode of a module in a front end's own context, with its locations, if it passes `check` and then verifies.
+pub fn bytecode_of(
+    module: &melior::ir::Module,
+    check: impl for<'c> FnOnce(Op<'c>) -> Result<'c>,
+) -> std::result::Result<Vec<u8>, Vec<Diagnostic>> {
+    let op = Op(module.as_operation());
+    // SAFETY: the module borrows its context.
+    let diagnostics = unsafe { Collector::attach(op.ir().raw()) };
+    let is_valid = guarded(op.location(), || check(op)).is_some() && op.0.verify();
+    if is_valid { Ok(op.bytecode()) } else { Err(diagnostics.take()) }
 }

@@ -67,10 +67,6 @@ impl Collector {
     pub fn take(&self) -> Vec<Diagnostic> {
         self.sink.take()
     }
-
-    pub fn has_errors(&self) -> bool {
-        self.sink.borrow().iter().any(|diagnostic| diagnostic.severity == Severity::Error)
-    }
 }
 
 impl Drop for Collector {

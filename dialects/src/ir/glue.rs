@@ -4,7 +4,7 @@ use std::ffi::{c_char, c_int, c_void};
 
 use mlir_sys::*;
 
-use super::{Attr, Block, Ir, Location, Op, Type, Value, attribute::MAX_FIELDS};
+use super::{Attr, Ir, Location, Op, Type, Value, attribute::MAX_FIELDS};
 
 #[repr(C)]
 pub struct OptionInfo {
@@ -80,8 +80,6 @@ unsafe extern "C" {
     pub safe fn genxOpName(op: Op) -> MlirStringRef;
     pub fn genxPrevious(op: Op) -> MlirOperation;
     pub safe fn genxShapeOf(ty: Type) -> Shape;
-    pub safe fn genxI32Array(attribute: Attr, count: &mut usize) -> *const i32;
-    pub fn genxNumberBits(attribute: Attr) -> u64;
     pub fn genxCreate(location: Location, state: &OpState) -> MlirOperation;
 
     pub fn genxRegisterDialects(registry: MlirDialectRegistry);
@@ -113,7 +111,7 @@ unsafe extern "C" {
     pub fn genxWalkPatterns(set: *mut c_void, parent: MlirOperation, callback: PatternCallback) -> bool;
     pub fn genxApplyGreedily(set: *mut c_void, module: MlirOperation, callback: PatternCallback);
     pub fn genxRetire(rewriter: MlirRewriterBase, op: Op);
-    pub fn genxRetireArgument(argument: Value, grave: Block) -> bool;
+    pub fn genxRetireArgument(argument: Value, graveyard: MlirBlock) -> bool;
     pub safe fn genxIsPure(op: Op) -> bool;
     pub safe fn genxIsDead(op: Op) -> bool;
 

@@ -2,7 +2,7 @@
 
 use melior::ir::{AttributeLike, ShapedTypeLike, TypeLike, attribute::DenseElementsAttribute};
 
-use super::{Attr, AttrValue, Ir, Type, budget, glue, narrow};
+use super::{Attr, AttrValue, Ir, Type, budget, narrow};
 use crate::{Element, Literal};
 
 /// Reads a number, or dense elements of any rank in row-major order; `index` reads as `i64`.
@@ -10,9 +10,7 @@ impl<'c> AttrValue<'c> for Literal {
     fn from_attr(attr: Attr<'c>) -> Option<Self> {
         let element = |scalar: Type| if scalar.0.is_index() { Some(Element::I64) } else { scalar.element() };
         if attr.0.is_integer() || attr.0.is_float() {
-            let element = element(Type(attr.0.r#type()))?;
-            // SAFETY: it is a number of up to 64 bits.
-            return Some(Self::splat(element.scalar(), unsafe { glue::genxNumberBits(attr) }));
+            return Some(Self::splat(element(Type(attr.0.r#type()))?.scalar(), attr.numbers()?[0]));
         }
         let dense: DenseElementsAttribute = narrow(attr.0, AttributeLike::is_dense_elements)?;
         let element = element(Type(Type(dense.r#type()).shaped()?.element()))?;

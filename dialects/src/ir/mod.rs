@@ -80,7 +80,6 @@ mod budget;
 mod builder;
 mod context;
 mod diagnostic;
-mod exchange;
 #[macro_use]
 pub(crate) mod generated;
 mod glue;
@@ -101,8 +100,7 @@ mod xegpu;
 pub use attribute::{Attr, AttrValue, attribute};
 pub use block::Block;
 pub use builder::Builder;
-pub use context::{Context, Module};
-pub use exchange::{bytecode_of, register_dialects};
+pub use context::{Context, Module, bytecode_of, register_dialects};
 pub use generated::{OpState, Spec};
 pub use genx_diagnostics::{Diagnostic, Position, Severity};
 pub use hooks::cause_of;

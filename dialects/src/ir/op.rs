@@ -133,6 +133,11 @@ impl<'c> Op<'c> {
         self.block() == other.block() && self.0.is_before_in_block(other.0)
     }
 
+    /// The op must use no value from outside.
+    pub fn bytecode(self) -> Vec<u8> {
+        self.0.write_bytecode()
+    }
+
     /// Whether the op has no side effects and may run where it did not before.
     pub fn is_pure(self) -> bool {
         glue::genxIsPure(self)

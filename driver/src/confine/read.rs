@@ -74,9 +74,11 @@ fn read_binary<T>(context: &Context, source: &[u8], read: impl FnOnce() -> Optio
     let bytes = limits::READING_BYTES.most;
     match survive(|| bounded(seconds, bytes, read)) {
         Ok(Some(module)) => Ok(module),
-        Ok(None) if context.has_errors() => Err(Unread::Diagnosed),
-        // MLIR's reader gives no reason for some faults.
-        Ok(None) => Err(refused(None, "the file is damaged")),
+        // Later errors only follow from the first, and for some faults MLIR's reader gives none.
+        Ok(None) => {
+            let first = context.take_diagnostics().into_iter().find(|each| each.kind.is_some());
+            Err(first.map_or_else(|| refused(None, "the file is damaged"), Unread::Refused))
+        }
         Err(Crash::OutOfTime) => Err(refused(None, limits::READING_SECONDS)),
         Err(_) => {
             Err(refused(None, format_args!("the file is damaged, or takes more than {bytes} bytes of memory to read")))

@@ -110,12 +110,14 @@ enum Emit {
     Asm,
 }
 
-fn main() -> ExitCode {
+fn main() {
     let options = genx::start::<Options>(genx::help::TRANSLATE);
     if let Some(fault) = options.unheeded() {
         wrong_usage::<Options>(fault);
     }
-    options.source.main::<Options>(|| translate(&options))
+    let status = options.source.main::<Options>(|| translate(&options));
+    // All output is flushed, and LLVM's static destructors would add to the time of every small kernel.
+    signal_hook::low_level::exit((status != ExitCode::SUCCESS).into())
 }
 
 impl Options {
