@@ -79,7 +79,7 @@ impl<'c, 'b> Body<'c, 'b> {
     fn new(context: &'c Context, block: &'b Block<'c>) -> Result<Self> {
         let (at, [i32, i64]) = (place(context, 1), [32, 64].map(|bits| Type::from(IntegerType::new(context, bits))));
         let [id, x] = [attribute(context, Coordinate::LocalId), attribute(context, Axis::X)];
-        let thread = value(block, genx::launch(context, i32, id.try_into()?, x.try_into()?, at))?;
+        let thread = value(block, genx::launch(context, i32, id, x, at))?;
         let thread = value(block, genx::zext(context, i64, thread, at))?;
         let bytes = value(block, genx::constant(context, i64, IntegerAttribute::new(i64, 4 * LANES).into(), at))?;
         let offset = value(block, genx::mul(context, &[thread, bytes], at))?;
