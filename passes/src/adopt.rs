@@ -1,10 +1,6 @@
 //! The greedy driver runs upstream's branch patterns, which make two `arith` ops. These become ours.
 
-use genx_dialects::{
-    Region, genx,
-    ir::{Builder, Op, Value},
-    lowerings,
-};
+use crate::prelude::*;
 
 lowerings! {
     pub static PATTERNS() = {

@@ -1,13 +1,11 @@
 //! Questions about a bale that both the legalize and the assign stage ask.
 
-use genx_dialects::{
-    Direct, ElementType, Form, Instruction, Operand, Region, Terminator, View, genx,
-    ir::{Op, Use},
-};
+use genx_dialects::{Direct, ElementType, Form, Instruction, Operand};
 
 use crate::{
     idioms::without_bitcasts,
     planning::overlap::{Footprint, reads_before_writing},
+    prelude::*,
 };
 
 /// Whether `op` is a bale, or one of the few other ops that the assign stage takes.

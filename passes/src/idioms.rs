@@ -1,10 +1,6 @@
 //! Small shapes in the IR that several passes look for or build.
 
-use genx_dialects::{
-    AluOp, CastOp, Edge, Terminator, genx,
-    ir::{Block, Builder, Op, Use, Value},
-};
-use rustc_hash::FxHashMap;
+use crate::prelude::*;
 
 /// The inputs of the op that defines `value`, if it is of that kind.
 pub fn inputs_of<const N: usize>(kind: AluOp, value: Value<'_>) -> Option<[Value<'_>; N]> {

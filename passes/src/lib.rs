@@ -19,6 +19,7 @@ mod optimize;
 mod options;
 mod pass;
 mod planning;
+mod prelude;
 mod progress;
 mod stages;
 mod target;

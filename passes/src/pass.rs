@@ -3,16 +3,9 @@
 use std::cell::OnceCell;
 
 use either::Either;
-use genx_diagnostics::Refusal;
-use genx_dialects::{
-    Function, Terminator,
-    ir::{Builder, Op, Pass, PassContext, Pattern, PatternSet, Result},
-};
+use genx_dialects::ir::{Pattern, PatternSet};
 
-use crate::{
-    Target, adopt,
-    analysis::{alignment::Alignments, cfg::Cfg},
-};
+use crate::{adopt, analysis::alignment::Alignments, prelude::*};
 
 /// Upstream's elimination of common subexpressions, as a step of a sequence.
 pub const CSE: Pass = Pass { name: "cse", summary: "", options: &[], run: |context| context.pipeline("cse") };

@@ -1,11 +1,6 @@
 //! How far a module has been lowered, and with which options. The module records both, so that stored IR can go on.
 
-use genx_dialects::{
-    Function,
-    ir::{Attr, Builder, Op, Result},
-};
-
-use crate::{Heeded, Options, Stage, TargetOption, memory};
+use crate::{Heeded, Options, Stage, TargetOption, memory, prelude::*};
 
 /// The module's attributes. Their values are part of the stored format.
 const STAGE: &str = "genx.stage";

@@ -1,11 +1,6 @@
 //! An address as a sum of run-time terms and a constant per lane.
 
-use genx_dialects::{
-    AluOp, CastOp, Element, Literal, View, genx,
-    ir::{Builder, Op, Value},
-};
-
-use crate::analysis::alignment::Alignments;
+use crate::{analysis::alignment::Alignments, prelude::*};
 
 /// How many ops deep an address is taken apart. A deeper value is a term.
 const DEPTH: u32 = 10;

@@ -2,17 +2,13 @@
 
 use std::ops::Range;
 
-use genx_dialects::{
-    AluOp, CastOp, Function, View, genx,
-    ir::{Builder, Op, Use, Value},
-};
 use genx_visa::Mark;
-use rustc_hash::FxHashMap;
 
 use crate::{
     analysis::calls::CallGraph,
     idioms::{incoming, parameter_for},
     marks::{edit_marks, marks_of},
+    prelude::*,
 };
 
 /// An address that may be in more arrays than this is not followed.

@@ -1,9 +1,6 @@
 //! Values as memory and messages hold them.
 
-use genx_dialects::{
-    CastOp, Element, Region,
-    ir::{Builder, Value},
-};
+use crate::prelude::*;
 
 /// The integer of `bytes` bytes: 1, 2, 4 or 8.
 pub fn integer(bytes: u32) -> Element {

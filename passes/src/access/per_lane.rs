@@ -1,14 +1,9 @@
 //! One view of the messages that have an address per lane, LSC and legacy.
 
-use genx_dialects::{
-    AtomicOp, Cache, Element, Message, View,
-    ir::{Builder, Op, Root, Value},
-    lsc,
-};
-use genx_visa::Device;
+use genx_dialects::{Cache, ir::Root};
 
 use super::request::Request;
-use crate::planning::features::MAX_DATA_REGISTERS;
+use crate::{planning::features::MAX_DATA_REGISTERS, prelude::*};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MessageAction {

@@ -1,12 +1,9 @@
 //! One view of the loads, stores, prefetches and atomics, whether per lane or of a block, and with or without a surface.
 
-use genx_dialects::{
-    Shape, View,
-    ir::{Builder, Op, Root, Value},
-    lsc,
-};
+use genx_dialects::ir::Root;
 
 use super::per_lane::{MessageAction, MessageForm, PerLane, is_legacy};
+use crate::prelude::*;
 
 #[derive(Clone)]
 pub struct Request<'c> {

@@ -1,9 +1,8 @@
 //! One view of `genx.load`, `genx.store`, `genx.gather` and `genx.scatter`.
 
-use genx_dialects::{
-    Access, Shape, View, genx,
-    ir::{Builder, Op, Root, Value},
-};
+use genx_dialects::ir::Root;
+
+use crate::prelude::*;
 
 /// With one address the elements are consecutive; otherwise each lane has its own.
 #[derive(Clone, Copy)]

@@ -1,11 +1,9 @@
 //! Messages to images and fixed-function units.
 
-use genx_dialects::{
-    FenceFlush, Scope, Shape,
-    ir::{Builder, Value},
-    lsc,
-};
-use genx_visa::{Device, UnitOp};
+use genx_dialects::{FenceFlush, Scope};
+use genx_visa::UnitOp;
+
+use crate::prelude::*;
 
 pub fn image_fence<'c>(flush: FenceFlush, scope: Scope) -> lsc::Unit<'c> {
     let opcode = UnitOp::by_name("lsc_fence.tgm").expect("the table has it");

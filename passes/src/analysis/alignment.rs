@@ -1,12 +1,6 @@
 //! The power of two that an integer is known to be a multiple of.
 
-use genx_dialects::{
-    AluOp, CastOp, Function, View, genx,
-    ir::{Op, Value},
-};
-use rustc_hash::FxHashMap;
-
-use super::cfg::Cfg;
+use crate::prelude::*;
 
 /// More zeros than this are of no use to anyone.
 const MAX_ZEROS: u32 = 16;

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use genx_dialects::{AluOp, CastOp, View, genx, ir::Value};
+use crate::prelude::*;
 
 /// The least and the greatest.
 pub type Bounds = (i128, i128);

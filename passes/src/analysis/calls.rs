@@ -1,8 +1,8 @@
 //! Which functions call which.
 
-use genx_dialects::{Function, View, genx, ir::Op};
 use indexmap::IndexSet;
-use rustc_hash::FxHashMap;
+
+use crate::prelude::*;
 
 pub struct CallGraph<'c> {
     by_name: FxHashMap<String, Function<'c>>,

@@ -2,11 +2,7 @@
 
 use std::ops::Range;
 
-use genx_dialects::{
-    Function,
-    ir::{Block, Op, Value},
-};
-use rustc_hash::{FxHashMap, FxHashSet};
+use crate::prelude::*;
 
 /// The reachable blocks of a function, numbered in reverse postorder.
 pub struct Cfg<'c> {

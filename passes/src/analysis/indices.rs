@@ -2,15 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use genx_dialects::{
-    Element, Function, Terminator, View, genx,
-    ir::{Op, Value},
-};
 use genx_visa::Space;
-use rustc_hash::FxHashSet;
 
 use super::calls::CallGraph;
-use crate::idioms::incoming;
+use crate::{idioms::incoming, prelude::*};
 
 /// Those that reach `index` as constants, through branches, calls, selects, casts and vectors, in rising order.
 pub fn reserved_indices(index: Value) -> Vec<u32> {

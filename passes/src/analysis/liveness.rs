@@ -2,10 +2,7 @@
 
 use std::ops::Range;
 
-use genx_dialects::ir::{Op, Value};
-use rustc_hash::FxHashMap;
-
-use super::cfg::Cfg;
+use crate::prelude::*;
 
 /// A point in a function whose blocks are laid end to end. An op reads at an even point and writes at the next one.
 pub type Point = u32;

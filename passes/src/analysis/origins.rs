@@ -2,11 +2,7 @@
 
 use std::rc::Rc;
 
-use genx_dialects::{
-    Element, Region, View, genx,
-    ir::{Builder, Op, Value},
-};
-use rustc_hash::{FxHashMap, FxHashSet};
+use crate::prelude::*;
 
 /// A byte of a value, or `None` for one that is unspecified. A lane of a predicate counts as a byte.
 pub type ByteOrigin<'c> = Option<(Value<'c>, u32)>;

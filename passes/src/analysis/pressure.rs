@@ -1,11 +1,7 @@
 //! How many bytes of general registers are in use at each point.
 
-use genx_dialects::{genx, ir::Value};
-
-use super::{
-    cfg::Cfg,
-    liveness::{LiveRange, Liveness, Point},
-};
+use super::liveness::{LiveRange, Liveness, Point};
+use crate::prelude::*;
 
 pub struct Pressure {
     bytes: Vec<u64>,

@@ -2,14 +2,13 @@
 
 use std::cell::RefCell;
 
-use genx_dialects::{AluOp, Coordinate, IntRelation, Terminator, View, genx, ir::Value};
-use rustc_hash::FxHashMap;
+use genx_dialects::Coordinate;
 
-use super::{
-    bounds::{self, Bounds, union},
-    cfg::Cfg,
+use super::bounds::{self, Bounds, union};
+use crate::{
+    idioms::{incoming, inputs_of, is_entered_by_branches},
+    prelude::*,
 };
-use crate::idioms::{incoming, inputs_of, is_entered_by_branches};
 
 /// How many ops are looked at on the way to each input.
 const DEPTH: u32 = 16;

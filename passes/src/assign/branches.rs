@@ -1,17 +1,13 @@
 //! The instructions that end a block with a choice.
 
-use genx_dialects::{
-    Element, ElementType, Guard, Operand, Reduction, VariableClass, VoteOp, genx,
-    ir::{Block, Result, Spec, Use, Value},
-    visa,
-};
+use genx_dialects::{ElementType, Guard, Operand, Reduction, VariableClass, ir::Spec};
 use genx_visa::{Opcode, Relation};
 
 use super::{
     instructions::{destination, flags_of, source},
     variables::{Extent, Home, Writer},
 };
-use crate::planning::jump_table;
+use crate::{planning::jump_table, prelude::*};
 
 impl<'c> Writer<'_, 'c> {
     /// Branches on the predicate in `home`, which has one lane unless there is a `vote`.

@@ -1,16 +1,11 @@
 //! Calls and returns. A stack call passes its registers in `%arg` and `%retval`; a subroutine has a variable for each.
 
-use genx_dialects::{
-    Element, ElementType, Function, Shape, VariableClass, genx,
-    ir::{Block, Builder, Op, Result, Spec, Value},
-    visa,
-};
+use genx_dialects::{ElementType, VariableClass, ir::Spec};
 use genx_visa::Predefined;
 use indexmap::IndexSet;
-use rustc_hash::FxHashMap;
 
 use super::variables::{Extent, Home, Writer};
-use crate::{Target, analysis::calls::CallGraph};
+use crate::{analysis::calls::CallGraph, prelude::*};
 
 const ADDRESS: Shape = Element::I64.scalar();
 

@@ -2,19 +2,13 @@
 
 use std::cmp::Reverse;
 
-use genx_dialects::{
-    Instruction, genx,
-    ir::{Op, Value},
-};
-use rustc_hash::FxHashMap;
+use genx_dialects::Instruction;
 
 use crate::{
-    analysis::{
-        cfg::Cfg,
-        liveness::{LiveRange, Liveness, Point},
-    },
+    analysis::liveness::{LiveRange, Liveness, Point},
     bales::may_overwrite,
     idioms::without_bitcasts,
+    prelude::*,
 };
 
 /// Narrower results get variables of their own, which leaves the finalizer free to reorder them.

@@ -1,10 +1,6 @@
 //! The order of blocks, and the copies that give block arguments their values.
 
-use genx_dialects::{
-    Edge, Input, Shape, Terminator, View, genx,
-    ir::{Block, Op, Result, Value},
-    visa,
-};
+use genx_dialects::Input;
 
 use super::{
     coalesce::Class,
@@ -12,8 +8,8 @@ use super::{
     variables::{Home, Writer},
 };
 use crate::{
-    analysis::cfg::Cfg,
     planning::parallel_copy::{CopyStep, sequence},
+    prelude::*,
 };
 
 /// What has to happen on the way along an edge.

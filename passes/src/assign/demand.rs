@@ -3,12 +3,10 @@
 use std::collections::BTreeMap;
 
 use genx_dialects::{
-    Function, VariableClass, genx,
-    ir::{Attr, AttrValue, Builder, Location, Op},
-    visa,
+    VariableClass,
+    ir::{AttrValue, Location},
 };
 use genx_visa::SourceLocation;
-use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -16,8 +14,8 @@ use super::{
     variables::{Home, Writer},
 };
 use crate::{
-    Target,
-    analysis::{calls::CallGraph, cfg::Cfg, pressure::Pressure},
+    analysis::{calls::CallGraph, pressure::Pressure},
+    prelude::*,
 };
 
 /// The attribute of a `visa.kernel` that holds a [`LinePressure`] for each line.

@@ -1,10 +1,6 @@
 //! What a function starts with: its arguments and its place in the launch.
 
-use genx_dialects::{
-    Coordinate, Element, ElementType, Input, Instruction, Operand, Parameter, VariableClass, genx,
-    ir::{Result, Spec, Value},
-    visa,
-};
+use genx_dialects::{Coordinate, ElementType, Input, Instruction, Operand, Parameter, VariableClass, ir::Spec};
 use genx_visa::{Opcode, Predefined, Relation};
 
 use super::{
@@ -12,6 +8,7 @@ use super::{
     state,
     variables::{Extent, Home, Writer, storage_type},
 };
+use crate::prelude::*;
 
 /// The dwords of `%r0` that hold the group's id.
 const GROUP_ID_DWORDS: [u32; 3] = [1, 6, 7];

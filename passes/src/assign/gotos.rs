@@ -3,17 +3,13 @@
 //! A `goto` also turns the other lanes off until the end of its span. All our instructions are `NoMask`, so that
 //! matters only to a `goto` inside the span, whose lanes must all be on.
 
-use genx_visa::Opcode;
 use std::{cmp::Reverse, ops::Range};
 
-use genx_dialects::{
-    Edge, Flags, Form, Instruction, Operand, Terminator, View, VoteOp, genx,
-    ir::{Block, Op, Value},
-};
-use rustc_hash::FxHashSet;
+use genx_dialects::{Flags, Form, Instruction, Operand};
+use genx_visa::Opcode;
 
 use super::coalesce::Classes;
-use crate::{analysis::cfg::Cfg, idioms::incoming, planning::spans::BlockOrder};
+use crate::{idioms::incoming, planning::spans::BlockOrder, prelude::*};
 
 struct Goto<'c> {
     /// The place of the block that it ends.

@@ -1,10 +1,8 @@
 //! Writes each piece of a bale as an instruction on variables.
 
 use genx_dialects::{
-    Address, Direct, Element, ElementType, FixedState, Flags, Form, Guard, Immediate, Indirect, Instruction, Operand,
-    Region, Shape, State, VariableClass, View,
-    ir::{Op, Result, Value},
-    visa,
+    Address, Direct, ElementType, FixedState, Flags, Form, Guard, Immediate, Indirect, Instruction, Operand, State,
+    VariableClass,
 };
 use genx_visa::{Mark, Opcode};
 
@@ -16,6 +14,7 @@ use crate::{
     planning::pieces::{
         BaleDemands, OperandDemand, PREDICATE_PART, Piece, RegionAddressing, is_mask_offset, part_of, pieces, rows_in,
     },
+    prelude::*,
 };
 
 /// An indirect operand adds less than this many bytes to its address.

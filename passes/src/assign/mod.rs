@@ -14,21 +14,11 @@ mod state;
 mod variables;
 mod widening;
 
-use genx_dialects::{
-    Function, Shape, View,
-    ir::{Builder, Op, OpState, Pass, Result, Spec, Type},
-    visa,
-};
-use rustc_hash::FxHashSet;
+use genx_dialects::ir::{OpState, Spec};
 
 use self::{calls::Links, coalesce::Classes, demand::Demands, variables::Writer};
 pub use self::{demand::LinePressure, program::ASSEMBLY_OUTPUTS, widening::NO_WIDENING};
-use crate::{
-    Target,
-    analysis::{calls::CallGraph, cfg::Cfg},
-    bales::is_ready_to_assign,
-    composite::Composite,
-};
+use crate::{analysis::calls::CallGraph, bales::is_ready_to_assign, composite::Composite, prelude::*};
 
 pub const PASSES: &[Pass] = &[Pass {
     name: "genx-assign",

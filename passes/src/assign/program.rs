@@ -1,15 +1,9 @@
 //! The ops that are no bales: inline assembly, and what a fast composite shares.
 
-use genx_dialects::{
-    Function, View,
-    assembly::{Constraint, Constraints, substitute},
-    genx,
-    ir::{Op, Result, Value},
-    visa,
-};
+use genx_dialects::assembly::{Constraint, Constraints, substitute};
 
 use super::variables::{Extent, Home, Writer};
-use crate::idioms::without_bitcasts;
+use crate::{idioms::without_bitcasts, prelude::*};
 
 /// Each input of inline assembly, and the result that it is tied to.
 pub fn ties<'c>(op: Op<'c>, asm: &genx::Asm<'c>) -> Vec<(Value<'c>, Option<Value<'c>>)> {

@@ -1,19 +1,12 @@
 //! The variables of the kernel that is being written. Each grows to hold the padding that instructions touch.
 
-use genx_diagnostics::Refusal;
-use genx_dialects::{
-    Element, ElementType, Function, Input, Operand, Shape, StateKind, VariableClass,
-    ir::{Block, Builder, Op, Result, Spec, Type, Value},
-    visa,
-};
-
-use rustc_hash::FxHashMap;
+use genx_dialects::{ElementType, Input, Operand, StateKind, VariableClass, ir::Spec};
 
 use super::{
     calls::Links,
     coalesce::{Class, Classes},
 };
-use crate::{Target, planning::pieces::PREDICATE_PART};
+use crate::{planning::pieces::PREDICATE_PART, prelude::*};
 
 /// No operand can name a later register of a variable.
 const MAX_REGISTERS: u32 = 256;

@@ -5,12 +5,11 @@ use std::f64::consts;
 use genx_dialects::{
     AluOp::*,
     Element::{F16, F32},
-    FastMath, MathFunction, genx,
-    ir::{Builder, Op},
+    MathFunction,
 };
-use genx_visa::Device;
 
 use super::expr::Expr;
+use crate::prelude::*;
 
 pub fn quotient<'b, 'c>(_: Op, alu: genx::Alu<'c>, b: &'b Builder<'c>, _: &Device) -> Option<Expr<'b, 'c>> {
     let [x, y] = Expr::ends(b, &alu.inputs);

@@ -1,19 +1,14 @@
 //! Conversions that are more than one move. Each rounds at most once.
 
-use genx_dialects::{
-    AluOp,
-    CastOp::{self, *},
-    Element::{self, *},
-    genx,
-    ir::{Builder, Op},
-};
-use genx_visa::{Device, Int64Op};
+use genx_dialects::{CastOp::*, Element::*};
+use genx_visa::Int64Op;
 
 use super::{
     expr::Expr,
     format::{Format, two_to},
     halves::Halves,
 };
+use crate::prelude::*;
 
 pub fn expand<'b, 'c>(op: Op<'c>, cast: genx::Cast<'c>, b: &'b Builder<'c>, device: &Device) -> Expr<'b, 'c> {
     let (x, kind, to) = (Expr { b, value: cast.input }, cast.kind, op.result().shape().element);

@@ -1,16 +1,13 @@
 //! Exact integer quotients and remainders, from multiplications.
 
 use genx_dialects::{
-    AluOp::{self, Sdiv, Smulh, Srem, Udiv, Urem},
-    CastOp,
+    AluOp::{Sdiv, Smulh, Srem, Udiv, Urem},
     Element::{F32, I1, I32},
-    genx,
-    ir::{Builder, Op},
 };
-use genx_visa::{Device, Mark};
+use genx_visa::Mark;
 
 use super::expr::Expr;
-use crate::marks::marked;
+use crate::{marks::marked, prelude::*};
 
 /// The result of a division whose divisor is the same constant in all lanes.
 pub fn by_constant<'b, 'c>(_: Op, alu: genx::Alu<'c>, b: &'b Builder<'c>, _: &Device) -> Option<Expr<'b, 'c>> {

@@ -2,10 +2,9 @@
 
 use std::ops;
 
-use genx_dialects::{
-    AluOp, CastOp, Element, FloatRelation, IntRelation, genx,
-    ir::{Builder, Op, PatternOutcome, Result, Value},
-};
+use genx_dialects::ir::PatternOutcome;
+
+use crate::prelude::*;
 
 /// A value, with the builder that its operators use. `>>` fills with zeros, and `/` is for floats.
 #[derive(Clone, Copy)]

@@ -3,12 +3,11 @@
 use genx_dialects::{
     AluOp::*,
     Element::{BF16, F32},
-    FastMath, FloatRelation, MathFunction, genx,
-    ir::{Builder, Op},
+    MathFunction,
 };
-use genx_visa::Device;
 
 use super::expr::Expr;
+use crate::prelude::*;
 
 /// Only `bf16` lacks these.
 pub fn sign<'b, 'c>(_: Op, alu: genx::Alu<'c>, b: &'b Builder<'c>, _: &Device) -> Expr<'b, 'c> {

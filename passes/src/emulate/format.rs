@@ -1,14 +1,12 @@
 //! The parts of a float: sign, exponent and fraction. Exponents are dwords, also those of doubles.
 
-use genx_dialects::{
-    AluOp, CastOp,
-    Element::{self, F32, F64, I32},
-};
+use genx_dialects::Element::{F32, F64, I32};
 
 use super::{
     expr::{Expr, ExprInput},
     halves::Halves,
 };
+use crate::prelude::*;
 
 /// The layout of `f32` or `f64`.
 #[derive(Clone, Copy)]

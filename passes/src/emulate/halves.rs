@@ -2,16 +2,10 @@
 
 use std::ops;
 
-use genx_dialects::{
-    AluOp, CastOp,
-    Element::{I32, I64},
-    IntRelation, Literal, Region, View, genx,
-    ir::{Builder, Op},
-};
-use genx_visa::Device;
+use genx_dialects::Element::{I32, I64};
 
 use super::expr::Expr;
-use crate::idioms::inputs_of;
+use crate::{idioms::inputs_of, prelude::*};
 
 #[derive(Clone, Copy)]
 pub struct Halves<'b, 'c> {

@@ -2,14 +2,12 @@
 
 use genx_dialects::{
     AluOp::*,
-    CastOp,
-    Element::{self, I1, I16, I32, I64},
-    IntRelation, genx,
-    ir::{Builder, Op},
+    Element::{I1, I16, I32, I64},
 };
-use genx_visa::{Device, Int64Op};
+use genx_visa::Int64Op;
 
 use super::{expr::Expr, halves::Halves};
+use crate::prelude::*;
 
 /// Halves that are apart stay so, and constant ones become immediates. Other lanes need not be taken apart.
 pub fn logic<'b, 'c>(_: Op, alu: genx::Alu<'c>, b: &'b Builder<'c>, _: &Device) -> Expr<'b, 'c> {

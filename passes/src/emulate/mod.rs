@@ -17,21 +17,10 @@ mod native;
 mod refuse;
 mod special;
 
-use genx_dialects::{
-    AluOp::*,
-    CastOp::Trunc,
-    Element, Function, View, genx,
-    ir::{Op, Pass, PassContext, PatternKind, Result, Value},
-    lowerings, optimizations,
-};
-use genx_visa::Device;
+use genx_dialects::{AluOp::*, CastOp::Trunc, ir::PatternKind};
 
 use self::native::is_native;
-use crate::{
-    Target,
-    optimize::simplify,
-    pass::{self, CSE},
-};
+use crate::{optimize::simplify, pass::CSE, prelude::*};
 
 /// The stage, and then its steps in order.
 pub const PASSES: &[Pass] = &[

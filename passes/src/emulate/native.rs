@@ -1,12 +1,9 @@
 //! Which ops are one instruction on a device, at some number of lanes.
 
-use genx_dialects::{
-    AluOp, CastOp,
-    Element::{self, *},
-    FloatRelation, View, genx,
-    ir::Op,
-};
-use genx_visa::{Device, Fp64, Int64Op};
+use genx_dialects::Element::*;
+use genx_visa::{Fp64, Int64Op};
+
+use crate::prelude::*;
 
 /// Ops that compute nothing, such as moves and messages, count as native.
 pub fn is_native(op: Op, device: &Device) -> bool {

@@ -1,17 +1,15 @@
 //! What is not emulated: doubles, the systolic array, named barriers, narrow floats and some registers.
 
-use genx_diagnostics::{Checked, Refusal};
 use genx_dialects::{
-    Element, checks,
+    checks,
     genx::{
-        self, RecodeOp,
+        RecodeOp,
         SyncOp::{NamedSignal, NamedWait},
     },
-    ir::{Builder, Op, Value},
 };
-use genx_visa::{Device, Fp64, Predefined};
+use genx_visa::{Fp64, Predefined};
 
-use crate::planning::dpas;
+use crate::{planning::dpas, prelude::*};
 
 checks! {
     pub static PATTERNS(&Device) = {

@@ -2,12 +2,12 @@
 
 use genx_dialects::{
     AluOp::{SaddSat, UaddSat},
-    Axis, CastOp, Coordinate, Element, Region, genx,
-    ir::{Builder, Op},
+    Axis, Coordinate,
 };
-use genx_visa::{Device, Predefined};
+use genx_visa::Predefined;
 
 use super::expr::Expr;
+use crate::prelude::*;
 
 /// Without a media walker, a thread's origin is its group's id.
 pub fn thread_origin<'b, 'c>(_: Op, read: genx::ReadRegister, b: &'b Builder<'c>, _: &Device) -> Option<Expr<'b, 'c>> {

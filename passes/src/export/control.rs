@@ -1,13 +1,10 @@
 //! Branches, calls and returns.
 
-use genx_dialects::{
-    ElementType, Guard, Operand, Region, View,
-    ir::{Block, Op, Value},
-    visa,
-};
+use genx_dialects::{ElementType, Guard, Operand};
 use genx_visa::{CallRegisters, Callee, Element, Execution, Operation, Scalar};
 
 use super::{Outcome, Writer};
+use crate::prelude::*;
 
 /// The finalizer's calling convention is for this many lanes.
 const STACK_CALL: Execution = lanes_that_are_on(16);

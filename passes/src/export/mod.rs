@@ -7,21 +7,16 @@ mod program;
 mod system;
 mod units;
 
-use genx_dialects::{
-    Instruction, Parameter, Shape, View,
-    ir::{Block, Location, Op, Result},
-    visa,
-};
+use genx_dialects::{Instruction, Parameter, ir::Location};
 use genx_visa::{
-    CallRegisters, Device, Execution, Function, InlineAssembler, InputKind, Kernel, Label, Mark, Operation, Predicate,
+    CallRegisters, Execution, Function, InlineAssembler, InputKind, Kernel, Label, Mark, Operation, Predicate,
     SourceLocation,
 };
 use operands::Variables;
-pub use program::export_globals;
-use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::{LinePressure, marks::marks_of};
+use crate::{LinePressure, marks::marks_of, prelude::*};
+pub use program::export_globals;
 
 /// A compiled kernel.
 #[derive(Clone, Debug, Serialize, Deserialize)]

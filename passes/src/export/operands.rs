@@ -1,13 +1,13 @@
 //! Variables and operands. In vISA a variable has one type, so each other view of it is declared as an alias.
 
-use genx_dialects::{Direct, Form, Guard, Immediate, Operand, VariableClass, ir::Value, visa};
+use genx_dialects::{Direct, Form, Guard, Immediate, Operand, VariableClass};
 use genx_visa::{
-    Align, Destination, Device, Element, InputKind, Kernel, Origin, Predefined, Predicate, Raw, Region, Scalar, Source,
-    Space, Type, VarId, VariableKind,
+    Align, Destination, Element, InputKind, Kernel, Origin, Predefined, Predicate, Raw, Region, Scalar, Source, Space,
+    Type, VarId, VariableKind,
 };
-use rustc_hash::FxHashMap;
 
 use super::Outcome;
+use crate::prelude::*;
 
 const MISPLACED: &str = "has an operand of a form that it cannot take";
 

@@ -1,21 +1,16 @@
 //! Globals, inline assembly, and a kernel's part in a fast composite.
 
-use genx_diagnostics::Refusal;
-use genx_dialects::{
-    ElementType, GlobalKind, genx,
-    ir::{Op, Result},
-    visa,
-};
+use genx_dialects::{ElementType, GlobalKind};
 use genx_visa::{
-    Align, Device, Global, GlobalPointer, Input, InputKind, KernelFlag, Operation, ParseError, Sharing, Type, VarId,
+    Align, Global, GlobalPointer, Input, InputKind, KernelFlag, Operation, ParseError, Sharing, Type, VarId,
     VariableKind,
 };
-use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Exported, Writer};
 use crate::{
     assign::ASSEMBLY_OUTPUTS,
     composite::{Composite, INPUT, OUTPUT},
+    prelude::*,
 };
 
 /// The return address of a composite's call is in dwords 6 and 7 of this register.

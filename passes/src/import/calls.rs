@@ -1,12 +1,7 @@
 //! Calls in every language. One of a function that is only declared may have a rule; any other stays a call.
 
-use genx_dialects::{
-    Element, Function, genx,
-    ir::{Op, Result, Value},
-};
-
 use super::{
-    core::{Frame, Row, Rule::*, Rules, Site, is_marked_for_stack_calls, name_of},
+    core::{Rules, is_marked_for_stack_calls, name_of, prelude::*},
     libc, llvm, spirv,
 };
 

@@ -1,16 +1,11 @@
 //! Kernels, and how the host passes their arguments.
 
-use genx_diagnostics::{Checked, Refusal, limits};
-use genx_dialects::{
-    Function, Parameter, Terminator,
-    ir::{Attr, Builder, Op, Result, Type, TypeKind, Value},
-};
+use genx_dialects::Parameter;
 
 use super::{
     common::launch::{KernelSignature, reserve_barriers},
-    core::{Frame, Translator, argument_attribute, name_of, result_types},
+    core::{Translator, argument_attribute, name_of, prelude::*, result_types},
     llvm, mlir,
-    types::Lanes,
 };
 
 pub fn translate<'c>(translator: &Translator<'_, 'c>, source: Op<'c>) -> Result<'c> {

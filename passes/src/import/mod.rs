@@ -27,13 +27,9 @@ mod types;
 mod vc;
 mod xegpu;
 
-use genx_dialects::ir::{Pass, PassContext};
+use crate::{Conventions, normalize, pass::is_imported, prelude::*};
 
 pub use self::{catalog::intrinsics_page, mlir::indices::lower_indices};
-use crate::{
-    Conventions, normalize,
-    pass::{self, is_imported},
-};
 
 pub const PASSES: &[Pass] = &[
     Pass {

@@ -1,14 +1,6 @@
 //! Our own structured ops, `genx.simd_if` and `genx.simd_loop`, as blocks with divergent branches.
 
-use genx_dialects::{
-    Edge, Element, Terminator, genx,
-    ir::{Block, Builder, Op, Result, Value},
-};
-
-use super::{
-    common::masks::per_lane,
-    core::{Frame, Row, Rule::*},
-};
+use super::{common::masks::per_lane, core::prelude::*};
 
 pub const ROWS: &[Row] = &[
     ("genx.simd_if", Control(simd_if)),

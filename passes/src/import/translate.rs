@@ -2,14 +2,12 @@
 
 use std::sync::LazyLock;
 
-use genx_dialects::ir::{Builder, Op, Pass, Result};
-
 use super::{
     calls, common,
     core::{DATA_LAYOUT, Rules, Translator},
     kernels, libc, llvm, mlir, simd, spirv, vc, xegpu,
 };
-use crate::Conventions;
+use crate::{Conventions, prelude::*};
 
 pub static RULES: LazyLock<Rules> = LazyLock::new(|| {
     let single = [calls::ROWS, simd::ROWS, spirv::ROWS];

@@ -1,15 +1,8 @@
 //! Writes the constants that inline assembly takes as immediates into its text, now that they are all folded.
 
-use genx_diagnostics::Checked;
-use genx_dialects::{
-    Element,
-    assembly::{Constraint, Constraints, substitute},
-    genx,
-    ir::{Builder, Op, Pass, Result, Value},
-    lowerings,
-};
+use genx_dialects::assembly::{Constraint, Constraints, substitute};
 
-use crate::pass;
+use crate::prelude::*;
 
 pub const PASS: Pass = Pass {
     name: "genx-write-immediates",

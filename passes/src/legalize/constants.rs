@@ -1,22 +1,15 @@
 //! Builds each constant that cannot be an immediate, near where it is needed.
 
-use genx_dialects::{
-    AluOp, CastOp, Element, Literal, Region, Terminator, View, genx,
-    ir::{Builder, Op, Pass, PassContext, Use, Value},
-    lowerings,
-};
 use genx_visa::Mark;
 
 use crate::{
-    Target,
-    analysis::cfg::Cfg,
     idioms::negation_of,
     marks::mark,
-    pass,
     planning::{
         constants::{Recipe, plan, plan_small_floats},
         pieces::PREDICATE_PART,
     },
+    prelude::*,
 };
 
 pub const PASS: Pass = Pass {

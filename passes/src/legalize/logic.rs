@@ -1,16 +1,10 @@
 //! Trees of `and`, `or`, `xor` and negations over at most three values become one `bfn`.
 
-use genx_dialects::{
-    AluOp::{And, Or, Xor},
-    Element, View, genx,
-    ir::{Builder, Op, Pass, Value},
-    optimizations,
-};
+use genx_dialects::AluOp::{And, Or, Xor};
 
 use crate::{
-    Target,
     idioms::{extension_input, negation_of},
-    pass,
+    prelude::*,
 };
 
 /// The table of the function that is its first, second or third input.

@@ -1,16 +1,10 @@
 //! Splits and pads each message that has an address per lane, until one instruction can send it.
 
-use genx_dialects::{
-    Element, Literal, Region,
-    ir::{Builder, Op, Pass, Value},
-    lowerings, lsc,
-};
-
 use crate::{
-    Target,
     access::{per_lane::PerLane, transfer::supersede, units},
-    pass::{self, Facts},
+    pass::Facts,
     planning::splits::{MessageSplit, plan},
+    prelude::*,
 };
 
 pub const PASS: Pass = Pass {

@@ -9,12 +9,10 @@ mod predicates;
 mod regions;
 mod shuffles;
 
-use genx_dialects::ir::Pass;
-
 use crate::{
-    Target,
     optimize::{hoist, simplify},
-    pass::{self, CSE},
+    pass::CSE,
+    prelude::*,
 };
 
 /// The stage, and then its steps in order.

@@ -3,13 +3,7 @@
 //! A predicate is kept in parts of 32 lanes. Whole parts can be read, written and cast to or from an `i32`, and a guard
 //! can use an aligned slice of one. Anything else goes through a word per lane.
 
-use genx_dialects::{
-    AluOp, Element, IntRelation, Literal, Shape, View, VoteOp, genx,
-    ir::{Builder, Op, Pass, Use, Value},
-    lowerings,
-};
-
-use crate::{bales::is_branch_vote, pass, planning::pieces::PREDICATE_PART as PART};
+use crate::{bales::is_branch_vote, planning::pieces::PREDICATE_PART as PART, prelude::*};
 
 pub const PASS: Pass = Pass {
     name: "genx-lower-predicates",

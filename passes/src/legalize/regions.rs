@@ -2,17 +2,12 @@
 
 use std::iter::successors;
 
-use genx_dialects::{
-    Element, Literal, Region, genx,
-    ir::{Builder, Op, Pass, Use, Value},
-    lowerings, optimizations,
-};
 use genx_visa::Int64;
 
 use crate::{
-    Target,
-    pass::{self, Facts},
+    pass::Facts,
     planning::pieces::{BaleDemands, OperandDemand, RegionAddressing},
+    prelude::*,
 };
 
 pub const PASS: Pass = Pass {

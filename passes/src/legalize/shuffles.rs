@@ -1,15 +1,9 @@
 //! Turns shuffles into region writes.
 
-use genx_dialects::{
-    Literal, Shape, genx,
-    ir::{Builder, Op, Pass, Value},
-    lowerings,
-};
-
 use crate::{
     analysis::picks::{Pick, picks_of},
-    pass,
     planning::shuffles::{Move, plan},
+    prelude::*,
 };
 
 pub const PASS: Pass = Pass {

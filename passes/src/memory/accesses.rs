@@ -2,16 +2,11 @@
 
 use std::cell::Cell;
 
-use genx_dialects::{
-    Cache, CachePolicy, DataSize, Element, Literal, Message, genx,
-    ir::{Builder, Op, Pass, Result, Value},
-    lowerings, lsc,
-};
-use genx_visa::{Device, Mark};
+use genx_dialects::{Cache, CachePolicy, DataSize};
+use genx_visa::Mark;
 
 use super::check;
 use crate::{
-    Target,
     access::{
         address::{Sum, advance},
         data,
@@ -20,11 +15,12 @@ use crate::{
     },
     analysis::alignment::Alignments,
     marks::{mark, marked, take_assumption},
-    pass::{self, Facts},
+    pass::Facts,
     planning::{
         chunks::{Chunk, Run, plan},
         features,
     },
+    prelude::*,
 };
 
 pub const PASS: Pass = Pass {

@@ -1,26 +1,20 @@
 //! Atomics become messages, or loops around a compare-exchange.
 
-use genx_dialects::{
-    Access, AluOp, AtomicOp, CastOp, DataSize, Edge, Element, FloatRelation, IntRelation, Message, Space, Terminator,
-    VoteOp, genx,
-    ir::{Builder, Op, Pass, PassContext, Result, Value},
-    lowerings,
-};
-use genx_visa::{Device, Mark};
+use genx_dialects::DataSize;
+use genx_visa::Mark;
 
 use crate::{
-    Target,
     access::{
         data,
         per_lane::{MessageAction, MessageForm, PerLane},
     },
     idioms::split_block,
     marks::marked,
-    pass,
     planning::{
         atomics::{Way, choose},
         features,
     },
+    prelude::*,
 };
 
 pub const PASS: Pass = Pass {

@@ -3,22 +3,15 @@
 //! The stack is the end of the kernel's private memory, and grows upward. A call's `stack` address follows the caller's
 //! own memory. There come the arguments or results that the registers cannot hold, and then the callee's memory.
 
-use genx_diagnostics::Refusal;
-use genx_dialects::{
-    Access, AluOp, Element, Function, IntRelation, Shape, Space, Terminator, genx,
-    ir::{Builder, Op, Pass, Result, Value},
-};
 use genx_visa::Mark;
-use rustc_hash::FxHashMap;
 
 use super::layout::{MAX_PRIVATE_BYTES, PRIVATE_ALIGN};
 use crate::{
-    Target,
     access::address::advance,
     analysis::calls::CallGraph,
     marks::marked,
-    pass,
     planning::convention::{ArgumentPlace, Packing, STACK_ALIGN, as_passed},
+    prelude::*,
 };
 
 const ADDRESS: Shape = Element::I64.scalar();

@@ -1,20 +1,13 @@
 //! The memory stage's precondition, no huge vectors, and its postcondition: only messages that the device has.
 
-use genx_diagnostics::{
-    Refusal,
-    limits::{self, Limit},
-};
-use genx_dialects::{
-    Cache, Message, Space, Tile, View,
-    ir::{Op, Pass},
-};
-use genx_visa::{Caching, Device};
+use genx_diagnostics::limits::Limit;
+use genx_dialects::{Cache, Tile};
+use genx_visa::Caching;
 
 use crate::{
-    Target,
     access::per_lane::{MessageAction, is_legacy},
-    pass,
     planning::features,
+    prelude::*,
 };
 
 pub const SIZES: Pass = Pass {

@@ -2,20 +2,15 @@
 
 use std::ops::Range;
 
-use genx_dialects::{
-    Access, Literal,
-    ir::{Builder, Op, Pass},
-    optimizations,
-};
-
 use crate::{
     access::{
         address::{Sum, advance},
         transfer::{Transfer, supersede},
     },
     marks::take_assumption,
-    pass::{self, Facts},
+    pass::Facts,
     planning::chunks::alignment_at,
+    prelude::*,
 };
 
 pub const PASS: Pass = Pass {

@@ -2,15 +2,11 @@
 
 use std::cell::OnceCell;
 
-use genx_dialects::{
-    Access, FenceFlush, FenceUnit, Function, Message, Scope, Space, genx,
-    ir::{Builder, Op, Pass, PassContext},
-    lowerings, lsc,
-};
+use genx_dialects::{FenceFlush, FenceUnit, Scope};
 use genx_visa::{Mark, Reach};
 
 use super::surfaces;
-use crate::{Target, access::per_lane::is_legacy, marks::marked, pass, planning::features};
+use crate::{access::per_lane::is_legacy, marks::marked, planning::features, prelude::*};
 
 /// Its bit in `genx.flush_caches`.
 const READ_WRITE_CACHE: u32 = 1 << 3;

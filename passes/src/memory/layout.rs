@@ -2,20 +2,13 @@
 
 use std::ops::Range;
 
-use genx_diagnostics::Refusal;
-use genx_dialects::{
-    AluOp, Element, Function, Space, genx,
-    ir::{Builder, Op, Pass, Result},
-};
-
 use crate::{
-    Target,
     access::{
         address::advance,
         bounds::{ArrayPlace, Calls, mark_accesses, marked_bytes},
     },
-    pass,
     planning::footprints::{Footprint, USEFUL_ALIGN, place},
+    prelude::*,
 };
 
 /// The alignment of `genx.private_base`.

@@ -13,10 +13,9 @@ mod pad;
 mod surfaces;
 mod units;
 
-use genx_dialects::ir::Pass;
+use crate::prelude::*;
 
 pub use self::calls::has_stack;
-use crate::{Target, pass};
 
 /// The stage, and then its steps in order.
 pub const PASSES: &[Pass] = &[

@@ -1,21 +1,15 @@
 //! Lets messages that are a constant apart share one address, and leaves only the offsets that are free.
 
-use genx_dialects::{
-    AluOp, Function, Message, Space,
-    ir::{Block, Builder, Op, Pass, Result, Use, Value},
-};
-use rustc_hash::FxHashMap;
-
 use crate::{
-    Target,
     access::{
         address::{Sum, advance},
         per_lane::is_legacy,
     },
-    analysis::{alignment::Alignments, cfg::Cfg},
+    analysis::alignment::Alignments,
     optimize::simplify,
-    pass::{self, CSE},
+    pass::CSE,
     planning::features,
+    prelude::*,
 };
 
 /// What the messages that share an address have in common.

@@ -4,11 +4,7 @@
 
 use std::ops::Range;
 
-use genx_dialects::{
-    Access, CachePolicy, View,
-    ir::{Builder, Op, Pass},
-    optimizations,
-};
+use genx_dialects::CachePolicy;
 use genx_visa::Mark;
 
 use crate::{
@@ -20,8 +16,9 @@ use crate::{
     },
     analysis::alignment::Alignments,
     marks::{edit_marks, mark, take_assumption},
-    pass::{self, Facts},
+    pass::Facts,
     planning::padding::{Padding, WINDOW},
+    prelude::*,
 };
 
 pub const PASS: Pass = Pass {

@@ -1,14 +1,6 @@
 //! Fits the messages to a surface to the device: legacy or LSC, and to SLM where the index stands for that.
 
-use genx_dialects::{
-    Access, AluOp, AtomicOp, Element, IntRelation, Message, Shape, Space, genx,
-    ir::{Builder, Op, Pass, PassContext, Result, Value},
-    lowerings,
-};
-use genx_visa::Device;
-
 use crate::{
-    Target,
     access::{
         address::advance,
         data,
@@ -17,8 +9,8 @@ use crate::{
         transfer::{Transfer, supersede},
     },
     analysis::indices::reserved_indices,
-    pass,
     planning::features,
+    prelude::*,
 };
 
 const SLM_INDEX: u32 = genx_visa::Space::SHARED_INDEX;

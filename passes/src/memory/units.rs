@@ -1,22 +1,16 @@
 //! Fits messages to images and fixed-function units to the device.
 
-use genx_diagnostics::Refusal;
-use genx_dialects::{
-    Function, Space, genx,
-    ir::{Builder, Op, Pass, PassContext, Result, Value},
-    lowerings, lsc,
-};
-use genx_visa::{Device, FROM_OPERAND, Unit, UnitAction, UnitOp};
+use genx_visa::{FROM_OPERAND, Unit, UnitAction, UnitOp};
 
 use super::fences::flush_for;
 use crate::{
-    Target,
     access::{
         transfer::supersede,
         units::{build, image_fence, lane_range},
     },
-    pass::{self, Facts},
+    pass::Facts,
     planning::features,
+    prelude::*,
 };
 
 pub const PASS: Pass = Pass {

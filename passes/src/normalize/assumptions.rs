@@ -2,10 +2,6 @@
 //!
 //! Import notes each where it stands. Once calls are inlined, this pass hands it to the accesses that it is about.
 
-use genx_dialects::{
-    AluOp, Function, genx,
-    ir::{Builder, Op, Pass, Result, Value},
-};
 use genx_visa::Mark;
 
 use super::require_translated;
@@ -15,10 +11,10 @@ use crate::{
         bounds::{self, ArrayPlace, Calls},
         transfer::Transfer,
     },
-    analysis::{alignment::Alignments, cfg::Cfg},
+    analysis::alignment::Alignments,
     idioms::inputs_of,
     marks::{edit_marks, marked, marks_of},
-    pass,
+    prelude::*,
 };
 
 /// `address` rounded down, which shows later passes that it is aligned.

@@ -9,12 +9,7 @@ pub mod lane_ids;
 pub mod linearize;
 pub mod traps;
 
-use genx_dialects::{
-    Terminator,
-    ir::{Op, PassContext},
-};
-
-use crate::pass::{self, is_ours};
+use crate::{pass::is_ours, prelude::*};
 
 /// On a function that asks to stay one.
 pub const NO_INLINE: &str = "no_inline";

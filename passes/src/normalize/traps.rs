@@ -1,11 +1,6 @@
 //! Once calls are inlined and branches linearized, the return that follows a trap ends the thread by itself.
 
-use genx_dialects::{
-    Function, Terminator, genx,
-    ir::{Block, Builder, Op, Pass, Result},
-};
-
-use crate::pass;
+use crate::prelude::*;
 
 pub const PASS: Pass = Pass {
     name: "genx-lower-traps",

@@ -1,11 +1,6 @@
 //! Moves invariant work out of loops. Upstream's pass knows only structured loops, and nothing of registers.
 
-use genx_dialects::{
-    Edge, Function, Terminator, View,
-    ir::{Block, Builder, Op, Pass, Result},
-};
-
-use crate::{Target, analysis::cfg::Cfg, pass};
+use crate::prelude::*;
 
 /// What is hoisted stays live through the loop, so each loop gets only this part of the register file for it.
 const SHARE_OF_REGISTERS: u32 = 6;

@@ -1,12 +1,6 @@
 //! Two ways to copy the header of a loop: to its end, and to the way in.
 
-use genx_dialects::{
-    Edge, Function, Terminator, View,
-    ir::{Block, Builder, Pass, Result, Use, Value},
-};
-use rustc_hash::FxHashMap;
-
-use crate::{analysis::cfg::Cfg, idioms::replay, pass};
+use crate::{idioms::replay, prelude::*};
 
 /// The most ops that are written twice: of a test, and of a whole round.
 const MAX_ROTATED: usize = 8;

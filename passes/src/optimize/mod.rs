@@ -7,12 +7,7 @@ mod loops;
 mod promote;
 pub mod simplify;
 
-use genx_dialects::ir::Pass;
-
-use crate::{
-    Target,
-    pass::{self, CSE},
-};
+use crate::{pass::CSE, prelude::*};
 
 /// The stage, and then its steps in order.
 pub const PASSES: &[Pass] = &[

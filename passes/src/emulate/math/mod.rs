@@ -14,17 +14,13 @@ mod tables;
 mod trigonometric;
 
 use genx_dialects::{
-    AluOp,
     Element::{BF16, F16, F32},
-    FastMath,
     MathFunction::{self, *},
-    genx,
-    ir::{Builder, Op},
 };
-use genx_visa::Device;
 
 use self::tables::Polynomial;
 use super::{approximate, expr::Expr, format::two_to};
+use crate::prelude::*;
 
 pub fn expand<'b, 'c>(_: Op, math: genx::Math<'c>, b: &'b Builder<'c>, _: &Device) -> Expr<'b, 'c> {
     evaluate(math.function, Expr::ends(b, &math.inputs), math.fastmath)

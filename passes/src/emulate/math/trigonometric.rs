@@ -2,16 +2,15 @@
 
 use std::{array, f64::consts};
 
-use genx_dialects::{
-    CastOp,
-    Element::{I16, I32},
-    Literal, Region, genx,
-};
+use genx_dialects::Element::{I16, I32};
 
 use super::{double_double::DoubleDouble, tables};
-use crate::emulate::{
-    expr::Expr,
-    format::{Format, two_to},
+use crate::{
+    emulate::{
+        expr::Expr,
+        format::{Format, two_to},
+    },
+    prelude::*,
 };
 
 /// `quadrant * pi / 2 + rest`, modulo a whole turn, where `|rest|` is at most `pi / 4`.

@@ -1,17 +1,9 @@
 //! Constants, conversions, comparisons, and the ops that are one `genx` op.
 
-use genx_diagnostics::{Checked, Refusal};
-use genx_dialects::{
-    AluOp::{self, *},
-    CastOp, FloatRelation, IntRelation, Literal, Region,
-    ir::{Attr, Builder, Result, Value},
-};
+use genx_dialects::AluOp::*;
 
 use super::integers::Integer;
-use crate::import::{
-    core::{ESCAPING_SLM, Row, Rule::*, Site},
-    types::Lanes,
-};
+use crate::import::core::{ESCAPING_SLM, prelude::*};
 
 pub const ROWS: &[Row] = &[
     ("{llvm.mlir,arith,complex}.constant index.constant index.bool.constant", Many(constant)),

@@ -1,12 +1,7 @@
 //! Atomic updates, in one step or as a loop.
 
-use genx_dialects::{
-    AluOp, AtomicOp, IntRelation, Shape, Space, VoteOp, genx,
-    ir::{Builder, Result, Value},
-};
-
 use super::reductions::Combiner;
-use crate::import::core::Site;
+use crate::import::core::prelude::*;
 
 /// Where one value is, or each lane of one.
 #[derive(Clone, Copy)]

@@ -1,14 +1,10 @@
 //! Branches and returns. A switch becomes a jump table if its cases lie close together, and otherwise a chain of comparisons.
 
-use genx_dialects::{
-    AluOp, CastOp, Edge, Element, IntRelation, Terminator,
-    ir::{Attr, Builder, Op, Result, Value},
-    switch_edges,
-};
+use genx_dialects::switch_edges;
 
 use super::integers::Integer;
 use crate::{
-    import::core::{Frame, Row, Rule::*},
+    import::core::prelude::*,
     planning::jump_table::{MAX_ENTRIES, least_case},
 };
 

@@ -1,12 +1,9 @@
 //! Library functions, and floating-point ops that take several `genx` ops.
 
-use genx_dialects::{
-    AluOp, CastOp, Element, FastMath, FloatRelation, IntRelation, MathFunction, genx,
-    ir::{Builder, Result, Value},
-};
+use genx_dialects::MathFunction;
 
 use super::integers::power;
-use crate::import::core::{Row, Rule::*, Site};
+use crate::import::core::prelude::*;
 
 pub const ROWS: &[Row] = &[
     (

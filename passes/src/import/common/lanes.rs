@@ -1,11 +1,6 @@
 //! Moving lanes: by lists of positions, and at a position known only at run time.
 
-use genx_dialects::{
-    AluOp, CastOp, Element, IntRelation, Region, genx,
-    ir::{Builder, Result, Value},
-};
-
-use crate::import::core::Site;
+use crate::import::core::prelude::*;
 
 /// The region of `vector` that has these elements.
 fn fit(elements: &[i64], vector: Value) -> Option<Region> {

@@ -1,13 +1,10 @@
 //! What a launch gives a thread: arguments, coordinates, memory and barriers.
 
-use genx_diagnostics::{Checked, Refusal, require};
-use genx_dialects::{
-    Axis, CastOp, Coordinate, Element, Function, Parameter, Shape, Space, genx,
-    ir::{Builder, Result, Value},
-};
+use genx_diagnostics::require;
+use genx_dialects::{Axis, Coordinate, Parameter};
 use genx_visa::SplitBarrier;
 
-use crate::import::core::Site;
+use crate::import::core::prelude::*;
 
 /// The parameters of a kernel, while they are being laid out. The site's op is the kernel of the source.
 pub struct KernelSignature<'a, 'c> {

@@ -3,13 +3,8 @@
 
 use std::iter::successors;
 
-use genx_dialects::{
-    Element, View,
-    ir::{Op, Result},
-};
-
 use crate::{
-    import::{core::Site, types::dimensions},
+    import::{core::prelude::*, types::dimensions},
     normalize::{FRAME, PER_LANE},
 };
 

@@ -1,13 +1,10 @@
 //! `printf`: each call appends a record to the [print buffer](genx_visa::printf), for the host to format.
 
-use genx_dialects::{
-    Access, AtomicOp, CastOp, Element, GlobalKind, IntRelation, Space, genx,
-    ir::{Builder, Result, TypeKind, Value},
-};
+use genx_dialects::GlobalKind;
 use genx_visa::printf::{self, BUFFER_BYTES, Code, Conversion, END_MARK, Segment};
 
 use super::arithmetic::extension;
-use crate::import::core::Site;
+use crate::import::core::prelude::*;
 
 /// The address of a copy of `text` that the host can read.
 pub fn host_string<'c>(s: &Site<'_, 'c>, text: &[u8]) -> Value<'c> {

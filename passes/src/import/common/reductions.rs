@@ -1,12 +1,9 @@
 //! Combining the lanes of a vector.
 
-use genx_dialects::{
-    AluOp, FastMath, MathFunction, VoteOp,
-    ir::{Builder, Result, Value},
-};
+use genx_dialects::MathFunction;
 
 use super::{arithmetic::narrow_alu, floats::math};
-use crate::import::{core::Site, types::Lanes};
+use crate::import::core::prelude::*;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {

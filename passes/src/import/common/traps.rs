@@ -1,16 +1,9 @@
 //! Assertions and traps. On a GPU they end the thread, and a mark makes that a fault in the simulator.
 
-use genx_dialects::{
-    Edge, Terminator, genx,
-    ir::{Builder, Result},
-};
 use genx_visa::{Failure, Mark};
 
 use super::printf::print;
-use crate::{
-    import::core::{Row, Rule::*, Site},
-    marks::marked,
-};
+use crate::{import::core::prelude::*, marks::marked};
 
 pub const ROWS: &[Row] = &[
     ("cf.assert", Effect(assert)),

@@ -1,13 +1,11 @@
 //! What a source function says of itself and of its arguments.
 
-use genx_dialects::{
-    FloatMode, Function, SurfaceAccess,
-    ir::{Attr, Op, Result, Type, TypeKind, Value},
-};
+use genx_dialects::{FloatMode, SurfaceAccess};
 
 use crate::{
     import::types::{GENERIC_SPACE, lane_type},
     normalize::NO_INLINE,
+    prelude::*,
 };
 
 /// The value of a string attribute of an LLVM function or global; empty if it has only a name.

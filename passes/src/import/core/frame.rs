@@ -2,11 +2,7 @@
 
 use std::{iter::successors, mem::replace};
 
-use genx_dialects::{
-    Edge, Function, Parameter, Terminator,
-    ir::{Block, Builder, Op, Result, Value},
-};
-use rustc_hash::{FxHashMap, FxHashSet};
+use genx_dialects::Parameter;
 
 use super::{
     ESCAPING_SLM, Rule, Site, Translator,
@@ -14,7 +10,7 @@ use super::{
     origin::located,
     reach::Setting,
 };
-use crate::{analysis::cfg::Cfg, import::types::parts};
+use crate::{import::types::parts, prelude::*};
 
 /// A kernel or a function that may stay one, and the callees that are translated just for it.
 pub struct TranslationUnit<'c> {

@@ -4,11 +4,7 @@
 //! So a callee that will be inlined is *specialized*: translated once for each thing that is known of its arguments. Any
 //! other is translated once for each [`Setting`], and later.
 
-use genx_diagnostics::{Checked, limits};
-use genx_dialects::{
-    Element, FloatMode, Function, Shape, Symbol, Terminator, genx,
-    ir::{Block, Builder, Op, Result, Type, Value},
-};
+use genx_dialects::{FloatMode, Symbol};
 
 use super::{
     ESCAPING_SLM, Frame, TranslationUnit, Translator,
@@ -20,6 +16,7 @@ use super::{
 use crate::{
     import::types::{Lanes, parts},
     normalize::{NO_INLINE, identifier},
+    prelude::*,
 };
 
 /// A callee, and each part of its arguments.

@@ -1,11 +1,6 @@
 //! What rules can tell of a value by looking at it, which is what must get across a call that will be inlined.
 
-use genx_dialects::{
-    AluOp, Element, Literal, Shape, genx,
-    ir::{Builder, Value},
-};
-
-use crate::idioms::inputs_of;
+use crate::{idioms::inputs_of, prelude::*};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Known {

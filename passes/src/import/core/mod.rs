@@ -16,7 +16,7 @@ mod symbols;
 
 use std::cell::{RefCell, RefMut};
 
-use genx_dialects::ir::{Builder, Op, PatternSet, Result};
+use genx_dialects::ir::PatternSet;
 
 use self::reach::Reach;
 pub use self::{
@@ -29,7 +29,13 @@ pub use self::{
     source::{DATA_LAYOUT, SourceModule, is_function, is_kernel, is_module, name_of},
     symbols::Symbols,
 };
-use crate::Conventions;
+use crate::{Conventions, prelude::*};
+
+/// What a table of rules is written with.
+pub mod prelude {
+    pub use super::{Frame, Row, Rule::*, Site};
+    pub use crate::{import::types::Lanes, prelude::*};
+}
 
 /// The translation of one module.
 pub struct Translator<'a, 'c> {

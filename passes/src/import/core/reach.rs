@@ -1,13 +1,10 @@
 //! What a kernel can reach through symbols. Only that, and nothing else in the module, may shape its code.
 
-use genx_diagnostics::limits;
-use genx_dialects::ir::{Op, Result, TypeKind, Value};
-use rustc_hash::{FxHashMap, FxHashSet};
-
 use super::{SourceModule, is_function, name_of};
 use crate::{
     import::types::{CONSTANT_SPACE, GENERIC_SPACE, GLOBAL_SPACE, lane_type},
     planning::graph::Graph,
+    prelude::*,
 };
 
 /// What the kernel that runs a function means for the function's code. Kernels share a callee if they agree on this.

@@ -1,10 +1,9 @@
 //! The table of what each op, intrinsic and library function becomes.
 
-use genx_diagnostics::{Checked, Refusal};
-use genx_dialects::ir::{Op, Pattern, PatternKind, Result, Value};
-use rustc_hash::FxHashMap;
+use genx_dialects::ir::{Pattern, PatternKind};
 
 use super::{Frame, Site};
+use crate::prelude::*;
 
 /// Builds what an op does, and gives the parts of its results.
 #[derive(Clone, Copy)]

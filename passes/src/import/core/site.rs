@@ -2,11 +2,7 @@
 
 use std::{borrow::Cow, fmt::Display, rc::Rc};
 
-use genx_diagnostics::Refusal;
-use genx_dialects::{
-    FastMath, Shape,
-    ir::{Attr, Builder, Error, Op, Result, Type, TypeLayout, Use, Value},
-};
+use genx_dialects::ir::{Error, TypeLayout};
 
 use super::{
     Frame, Rule, Translator,
@@ -15,6 +11,7 @@ use super::{
 use crate::{
     import::types::{Lanes, parts},
     pass::is_ours,
+    prelude::*,
 };
 
 /// A generic pointer that is known to point into SLM is carried as an SLM address, which is narrower than its type.

@@ -2,15 +2,10 @@
 
 use std::{cell::RefCell, rc::Rc};
 
-use genx_diagnostics::{Checked, Refusal};
-use genx_dialects::{
-    Function,
-    ir::{Attr, Op, Type, TypeLayout},
-};
-use rustc_hash::FxHashMap;
+use genx_dialects::ir::TypeLayout;
 
 use super::function_text;
-use crate::import::types::check_nesting;
+use crate::{import::types::check_nesting, prelude::*};
 
 /// For LLVM IR that names none.
 const DEFAULT_DATA_LAYOUT: &str = "e-p:64:64-p3:32:32-i64:64-n8:16:32:64";

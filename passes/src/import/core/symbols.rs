@@ -1,15 +1,14 @@
 //! The symbols that the translated module will have: its `genx.global` ops, and the names of its functions.
 
-use genx_diagnostics::{Checked, Refusal, limits, require};
-use genx_dialects::{
-    Element, GlobalKind, genx,
-    ir::{Builder, Op, Result, Value},
-};
+use genx_diagnostics::require;
+use genx_dialects::GlobalKind;
 use indexmap::IndexMap;
-use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{SourceModule, is_function, name_of, reach::Setting};
-use crate::normalize::{INSTANCE_SEPARATOR, identifier};
+use crate::{
+    normalize::{INSTANCE_SEPARATOR, identifier},
+    prelude::*,
+};
 
 /// A table that starts on a register moves in blocks.
 const USEFUL_ALIGN: u64 = 64;

@@ -1,13 +1,10 @@
 //! The product and the quotient of C's complex numbers, with the infinities that Annex G of the standard asks for.
 
-use genx_dialects::{
-    Access, AluOp, FastMath, FloatRelation, MathFunction, VoteOp, genx,
-    ir::{Builder, Result, Value},
-};
+use genx_dialects::MathFunction;
 
 use crate::import::{
     common::{atomics::Pointee, floats::math, lanes::pick},
-    core::{Row, Rule::*, Site},
+    core::prelude::*,
     llvm::pointee,
 };
 

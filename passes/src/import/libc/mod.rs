@@ -5,13 +5,9 @@ mod numbers;
 mod process;
 mod strings;
 
-use genx_dialects::{
-    Element,
-    ir::{Result, Type, TypeKind},
-};
+use super::core::prelude::*;
 
 pub use self::process::reserved_name;
-use super::core::{Row, Site};
 
 pub const TABLES: &[&[Row]] = &[complex::ROWS, numbers::ROWS, process::ROWS, strings::ROWS];
 

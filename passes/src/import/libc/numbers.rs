@@ -1,14 +1,11 @@
 //! `math.h`. Nothing sets `errno`.
 
-use genx_dialects::{
-    AluOp, MathFunction,
-    ir::{Result, Value},
-};
+use genx_dialects::MathFunction;
 
 use super::declared;
 use crate::import::{
     common::floats::{math, power_of_ten},
-    core::{Row, Rule::*, Site},
+    core::prelude::*,
     llvm::scale,
 };
 

@@ -1,14 +1,10 @@
 //! `printf`, and the functions that end the program.
 
-use genx_dialects::{
-    CastOp,
-    ir::{Result, Value},
-};
 use genx_visa::Failure;
 
 use crate::import::{
     common::traps::end_thread,
-    core::{Row, Rule::*, Site},
+    core::prelude::*,
     llvm::strings::{format, print},
 };
 

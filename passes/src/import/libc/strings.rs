@@ -1,17 +1,12 @@
 //! `string.h`, and what clang makes of a simple `printf`. No byte is read that C would not read.
 
-use genx_dialects::{
-    Access, AluOp, CastOp, Element, IntRelation, Shape, VoteOp, genx,
-    ir::{Result, Value},
-};
-
 use super::declared;
 use crate::import::{
     common::{
         atomics::Pointee,
         lanes::{count_clear_lanes, extract, first_lanes},
     },
-    core::{Row, Rule::*, Site},
+    core::prelude::*,
     llvm::{copy_or_fill, pointee, strings::print},
 };
 

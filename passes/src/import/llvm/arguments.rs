@@ -1,10 +1,6 @@
 //! The attributes of LLVM functions and their arguments.
 
-use genx_diagnostics::{Checked, Refusal};
-use genx_dialects::{
-    Access, CachePolicy, Element, Owned, OwnedKind, Parameter, ParameterRole, Space, genx,
-    ir::{Op, Result, Type, Value},
-};
+use genx_dialects::{CachePolicy, Owned, OwnedKind, Parameter, ParameterRole};
 
 use super::{
     memory::{copy, unpack},
@@ -15,7 +11,7 @@ use crate::import::{
         atomics::Pointee,
         launch::{KernelSignature, allocate},
     },
-    core::{Site, argument_attribute, function_text, pointer_access},
+    core::{argument_attribute, function_text, pointer_access, prelude::*},
     types::llvm_space,
 };
 

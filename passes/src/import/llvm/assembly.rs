@@ -1,13 +1,11 @@
 //! Calls of inline assembly.
 
 use genx_dialects::{
-    CastOp, Element, Shape,
     assembly::{Constraint, Constraints},
-    genx,
-    ir::{Result, Spec, Value},
+    ir::Spec,
 };
 
-use crate::import::core::{Row, Rule::*, Site};
+use crate::import::core::prelude::*;
 
 pub const ROWS: &[Row] = &[("llvm.inline_asm", Many(assembly))];
 

@@ -1,15 +1,7 @@
 //! Atomic updates and fences.
 
-use genx_dialects::{
-    AtomicOp, IntRelation,
-    ir::{Result, Value},
-};
-
 use super::memory::{atomic_place, fence, ordered};
-use crate::import::{
-    common::atomics::update,
-    core::{Row, Rule::*, Site},
-};
+use crate::import::{common::atomics::update, core::prelude::*};
 
 pub const ROWS: &[Row] = &[
     ("llvm.atomicrmw", One(read_modify_write)),

@@ -1,18 +1,9 @@
 //! Fast composite: kernels that are linked later, and that pass values in the registers of their arguments.
 
-use genx_diagnostics::Checked;
-use genx_dialects::{
-    Function, Terminator, genx,
-    ir::{Builder, Op, Result, Type, Value},
-};
-
 use super::arguments::argument_text;
 use crate::{
     composite::{Composite, INPUT, OUTPUT},
-    import::{
-        core::{Row, Rule::*, Site, function_text, operation_name},
-        types::Lanes,
-    },
+    import::core::{function_text, operation_name, prelude::*},
     normalize::identifier,
 };
 

@@ -1,14 +1,10 @@
 //! The intrinsics that look at the parts of a float.
 
-use genx_dialects::{
-    AluOp::*,
-    CastOp, Element, FloatRelation, IntRelation, MathFunction,
-    ir::{Result, Value},
-};
+use genx_dialects::{AluOp::*, MathFunction};
 
 use crate::import::{
     common::floats::{format_of, math},
-    core::{Row, Rule::*, Site},
+    core::prelude::*,
 };
 
 pub const ROWS: &[Row] = &[

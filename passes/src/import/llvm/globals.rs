@@ -1,12 +1,5 @@
 //! Where each global lives: in the binary's data, in shared local memory, or in every thread.
 
-use genx_diagnostics::{Checked, Refusal};
-use genx_dialects::{
-    Access, Space, genx,
-    ir::{Attr, Op, Result, Type, TypeKind, Value},
-};
-use rustc_hash::FxHashSet;
-
 use super::{
     composite,
     initializer::Image,
@@ -15,8 +8,8 @@ use super::{
 };
 use crate::import::{
     common::{arithmetic::constants, launch::allocate},
-    core::{Frame, Row, Rule::*, Site, Translator, is_function, name_of},
-    types::{Lanes, MAX_LANES, llvm_space, parts},
+    core::{Translator, is_function, name_of, prelude::*},
+    types::{MAX_LANES, llvm_space, parts},
 };
 
 pub const ROWS: &[Row] = &[("llvm.mlir.addressof", One(address_of))];

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use genx_diagnostics::{Checked, Refusal};
-use genx_dialects::ir::{Attr, Op, Type, TypeKind, Value};
-
-use crate::import::{common::arithmetic::limbs_in, core::Translator, types::Lanes};
+use crate::{
+    import::{common::arithmetic::limbs_in, core::Translator, types::Lanes},
+    prelude::*,
+};
 
 const POINTER_BYTES: u64 = 8;
 

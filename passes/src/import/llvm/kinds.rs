@@ -1,18 +1,17 @@
 //! The kernel arguments that are no plain values: handles, and what the runtime fills in.
 
-use genx_diagnostics::{Checked, Refusal};
-use genx_dialects::{
-    Axis, CastOp, Coordinate, Element, Parameter, ParameterRole, SurfaceAccess, genx,
-    ir::{Builder, Op, TypeKind, Value},
-};
+use genx_dialects::{Axis, Coordinate, Parameter, ParameterRole, SurfaceAccess};
 
 use super::arguments::argument_text;
-use crate::import::{
-    common::launch::KernelSignature,
-    types::{
-        Lanes,
-        handles::{self, Handle},
+use crate::{
+    import::{
+        common::launch::KernelSignature,
+        types::{
+            Lanes,
+            handles::{self, Handle},
+        },
     },
+    prelude::*,
 };
 
 /// A `VCArgumentKind` has a category in these low bits, and above them the number of an implicit argument.

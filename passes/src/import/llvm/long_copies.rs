@@ -1,14 +1,9 @@
 //! `memcpy`, `memmove` and `memset` as loops, for a length that is long or known only at run time.
 
-use genx_dialects::{
-    Access, AluOp, CastOp, Edge, Element, IntRelation, Terminator, genx,
-    ir::{Result, Value},
-};
-
 use super::memory::{Aligned, aligned, fill_byte};
 use crate::import::{
     common::{atomics::Pointee, lanes::first_lanes},
-    core::Site,
+    core::prelude::*,
 };
 
 /// What one round of the loop moves. Only the last, short piece needs a mask.

@@ -1,9 +1,6 @@
 //! Loads and stores of every type, masked accesses, and copies.
 
-use genx_dialects::{
-    Access, AtomicOp, CastOp, Element, Scope, Shape, genx,
-    ir::{Result, Type, TypeKind, Value},
-};
+use genx_dialects::Scope;
 
 use super::{
     long_copies,
@@ -11,8 +8,8 @@ use super::{
 };
 use crate::import::{
     common::{atomics::Pointee, masks::assignment},
-    core::{ESCAPING_SLM, Row, Rule::*, Site, argument_attribute},
-    types::{Lanes, lane_type, parts},
+    core::{ESCAPING_SLM, argument_attribute, prelude::*},
+    types::{lane_type, parts},
 };
 
 pub const ROWS: &[Row] = &[

@@ -16,8 +16,7 @@ mod reductions;
 pub mod strings;
 mod values;
 
-use genx_diagnostics::limits;
-use genx_dialects::ir::{Op, Result, Value};
+use super::core::{operation_name, prelude::*};
 
 pub use self::{
     arguments::{named_barriers, pass_argument, receive_aggregate, receive_pointer, reserved_slm},
@@ -26,7 +25,6 @@ pub use self::{
     memory::copy_or_fill,
     pointers::pointee,
 };
-use super::core::{Frame, Row, Rule::*, Site, operation_name};
 
 pub const TABLES: &[&[Row]] = &[
     ROWS,

@@ -1,17 +1,12 @@
 //! The intrinsics that close up, spread out, shift or search the lanes of a vector.
 
-use genx_dialects::{
-    Access, AluOp, CastOp, Element, IntRelation, Region, VoteOp, genx,
-    ir::{Result, Value},
-};
-
 use super::memory::{Leaf, aligned, masked_leaf};
 use crate::import::{
     common::{
         integers::Integer,
         lanes::{count_clear_lanes, extract, insert, pick, ranks},
     },
-    core::{Row, Rule::*, Site},
+    core::prelude::*,
 };
 
 pub const ROWS: &[Row] = &[

@@ -1,13 +1,8 @@
 //! Where pointers come from, and their arithmetic.
 
-use genx_dialects::{
-    AluOp, CastOp, Space,
-    ir::{Op, Result, Type, TypeKind, Value},
-};
-
 use crate::import::{
     common::{atomics::Pointee, integers::Integer, launch::allocate},
-    core::{Row, Rule::*, Site},
+    core::prelude::*,
     types::{GENERIC_SPACE, lane_type, llvm_space},
 };
 

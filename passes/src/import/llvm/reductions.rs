@@ -1,11 +1,6 @@
 //! The intrinsics that combine the lanes of a vector.
 
-use genx_dialects::ir::{Result, Value};
-
-use crate::import::{
-    common::reductions::Combiner,
-    core::{Row, Rule::*, Site},
-};
+use crate::import::{common::reductions::Combiner, core::prelude::*};
 
 pub const ROWS: &[Row] = &[
     (

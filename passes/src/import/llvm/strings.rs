@@ -1,15 +1,11 @@
 //! The text that a pointer shows to `printf`.
 
-use genx_dialects::{
-    Element, IntRelation, genx,
-    ir::{Result, Value},
-};
 use genx_visa::printf::MAX_TEXT_BYTES;
 
 use super::globals;
 use crate::import::{
     common::printf::{self, host_string},
-    core::{Site, displacement},
+    core::{displacement, prelude::*},
 };
 
 /// As [`printf::print`], where the operands may be pointers.

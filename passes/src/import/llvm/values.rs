@@ -2,16 +2,11 @@
 
 use std::ops::Range;
 
-use genx_dialects::{
-    genx,
-    ir::{Result, TypeKind, Value},
-};
-
 use crate::{
     import::{
         common::lanes::{extract, insert, pick_for_result},
-        core::{ESCAPING_SLM, Row, Rule::*, Site},
-        types::{Lanes, parts},
+        core::{ESCAPING_SLM, prelude::*},
+        types::parts,
     },
     normalize::assumptions,
 };

@@ -1,10 +1,5 @@
 //! Loads and stores through memrefs.
 
-use genx_dialects::{
-    Access, AluOp, CastOp, Element, IntRelation, Shape, genx,
-    ir::{Attr, Builder, Result, Type, Value},
-};
-
 use super::{
     descriptor::{Descriptor, index},
     masked::enclosing_mask,
@@ -16,8 +11,8 @@ use crate::import::{
         lanes::{first_lanes, pick, ranks},
         masks::per_lane,
     },
-    core::{Row, Rule::*, Site},
-    types::{Lanes, dimensions},
+    core::prelude::*,
+    types::dimensions,
 };
 
 pub const ROWS: &[Row] = &[

@@ -1,10 +1,6 @@
 //! The memrefs that a kernel takes.
 
-use genx_diagnostics::Checked;
-use genx_dialects::{
-    Element, Parameter, ParameterRole, genx,
-    ir::{Attr, MemRef, Type, Value},
-};
+use genx_dialects::{Parameter, ParameterRole, ir::MemRef};
 
 use super::{
     descriptor::{self, Descriptor, element_of},
@@ -17,6 +13,7 @@ use crate::{
         core::{argument_attribute, pointer_access},
         types::memref_space,
     },
+    prelude::*,
 };
 
 /// The parts of argument number `index`, which the host passes unless it is an attribution.

@@ -1,11 +1,9 @@
 //! Atomic updates of a memref's element.
 
-use genx_dialects::ir::{Op, Result, Value};
-
 use super::accesses::element_place;
 use crate::import::{
     common::atomics::{Pointee, retry, update},
-    core::{Frame, Row, Rule::*, Site},
+    core::prelude::*,
 };
 
 pub const ROWS: &[Row] = &[

@@ -1,8 +1,6 @@
 //! Complex numbers. Upstream's pass turns their arithmetic into that of their parts, which are two lanes of one value.
 
-use genx_dialects::ir::PassContext;
-
-use crate::import::core::{Row, Rule::*};
+use crate::import::core::prelude::*;
 
 pub const ROWS: &[Row] = &[
     ("complex.create", One(|s| Ok(s.b.concat(&[s.carried(0)?, s.carried(1)?])))),

@@ -1,15 +1,10 @@
 //! `memref.copy`, as loops that move a vector at a time.
 
-use genx_dialects::{
-    AluOp, IntRelation,
-    ir::{Result, Value},
-};
-
 use super::{
     accesses::{Dimension, VectorAccess},
     descriptor::{Descriptor, index},
 };
-use crate::import::core::Site;
+use crate::import::core::prelude::*;
 
 const MAX_LANES: u32 = 32;
 

@@ -1,14 +1,10 @@
 //! A memref as the values that locate its elements.
 
-use genx_diagnostics::{Checked, Refusal};
-use genx_dialects::{
-    AluOp, CastOp, Element, Shape, Space, genx,
-    ir::{Builder, MemRef, Result, Type, TypeKind, Value},
-};
+use genx_dialects::ir::MemRef;
 
 use crate::import::{
-    core::Site,
-    types::{Lanes, dimensions, memref_space},
+    core::prelude::*,
+    types::{dimensions, memref_space},
 };
 
 /// A number that is known only at run time, in upstream's lists of static ones.

@@ -1,15 +1,12 @@
 //! The gpu dialect: a thread's place in the launch, barriers and dynamic workgroup memory. A subgroup is a hardware thread.
 
-use genx_dialects::{
-    AluOp, Axis, Coordinate, Parameter, ParameterRole, Scope, Space, genx,
-    ir::{Builder, Op, Result, Value},
-};
+use genx_dialects::{Axis, Coordinate, Parameter, ParameterRole, Scope};
 
 use super::descriptor::index;
 use crate::{
     import::{
         common::launch::coordinate,
-        core::{Row, Rule::*, Site, is_kernel, is_module},
+        core::{is_kernel, is_module, prelude::*},
     },
     normalize::FIRST_LANE,
 };

@@ -2,10 +2,9 @@
 //!
 //! Host code needs the same mending, so only upstream's ops are built here.
 
-use genx_dialects::{
-    Element, IntRelation,
-    ir::{Attr, Builder, Op, OpState, PassContext, Result, Type, Use, Value},
-};
+use genx_dialects::ir::OpState;
+
+use crate::prelude::*;
 
 /// Tells the source's own divisions from those that `lower-affine` makes.
 const WRITTEN: &str = "genx.written";

@@ -2,17 +2,9 @@
 
 use std::iter::successors;
 
-use genx_dialects::{
-    Function,
-    ir::{Op, TypeKind, Value},
-};
 use indexmap::IndexSet;
 
-use crate::{
-    analysis::{cfg::Cfg, liveness::Liveness},
-    idioms::parameter_for,
-    import::core::is_function,
-};
+use crate::{analysis::liveness::Liveness, idioms::parameter_for, import::core::is_function, prelude::*};
 
 /// Whether a loop brings the memref that `allocation` gives, or a view of it, back to `allocation` and on to a use.
 pub fn outlives_its_round(allocation: Op) -> bool {

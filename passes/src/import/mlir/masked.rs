@@ -1,8 +1,6 @@
 //! `vector.mask`, which holds the op that it masks.
 
-use genx_dialects::ir::{Op, Result, Value};
-
-use crate::import::core::{Frame, Row, Rule::*, Site};
+use crate::import::core::prelude::*;
 
 pub const ROWS: &[Row] = &[("vector.mask", Control(masked))];
 

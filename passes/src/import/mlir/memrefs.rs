@@ -1,9 +1,6 @@
 //! The views of a memref, and what it tells of itself.
 
-use genx_dialects::{
-    AluOp, CastOp, Element, IntRelation, Space,
-    ir::{Attr, MemRef, Op, Result, Value},
-};
+use genx_dialects::ir::MemRef;
 
 use super::{
     accesses::VectorAccess,
@@ -11,10 +8,7 @@ use super::{
     storage::element_count,
 };
 use crate::{
-    import::{
-        core::{Frame, Row, Rule::*, Site},
-        types::memref_space,
-    },
+    import::{core::prelude::*, types::memref_space},
     normalize::assumptions,
 };
 

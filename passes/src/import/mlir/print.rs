@@ -1,16 +1,11 @@
 //! `gpu.printf`, and `vector.print`, which gives the text that upstream's runner gives.
 
-use genx_dialects::{
-    Element,
-    ir::{Result, TypeKind},
-};
-
 use crate::import::{
     common::{
         arithmetic::extension,
         printf::{self, print_numbers},
     },
-    core::{Row, Rule::*, Site},
+    core::prelude::*,
     types::{dimensions, lane_type},
 };
 

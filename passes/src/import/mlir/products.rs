@@ -2,15 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use genx_dialects::{
-    CastOp, Product, genx,
-    ir::{Attr, Result, Value},
-};
+use genx_dialects::Product;
 
 use super::{masked::enclosing_mask, positions};
 use crate::import::{
     common::{arithmetic::extension, lanes::pick, reductions::Combiner},
-    core::{Row, Rule::*, Site},
+    core::prelude::*,
     types::{dimensions, lane_type},
 };
 

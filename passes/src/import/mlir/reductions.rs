@@ -1,17 +1,12 @@
 //! Reductions and scans along the dimensions of a vector.
 
-use genx_dialects::{
-    Region,
-    ir::{Result, Value},
-};
-
 use super::{masked::enclosing_mask, positions};
 use crate::import::{
     common::{
         lanes::{pick, prefixes},
         reductions::Combiner,
     },
-    core::{Row, Rule::*, Site},
+    core::prelude::*,
     types::dimensions,
 };
 

@@ -2,17 +2,13 @@
 
 use std::iter::repeat;
 
-use genx_diagnostics::{Checked, Refusal};
-use genx_dialects::{
-    Space, genx,
-    ir::{Attr, Builder, MemRef, Op, Result, Type, Value},
-};
+use genx_dialects::ir::MemRef;
 
 use super::descriptor::{Descriptor, element_of, filled, memref_type};
 use crate::{
     import::{
         common::{arithmetic::limbs_in, launch},
-        core::{Row, Rule::*, Site, name_of},
+        core::{name_of, prelude::*},
         types::memref_space,
     },
     normalize::FRAME,

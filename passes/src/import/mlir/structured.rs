@@ -1,8 +1,7 @@
 //! Structured control flow, which upstream's passes turn into branches.
 
-use genx_dialects::ir::{Builder, Op, PassContext};
-
 use super::indices::lower_indices;
+use crate::prelude::*;
 
 pub fn flatten(context: &mut PassContext) -> Option<()> {
     let has_any = context.edit(|module, b| {

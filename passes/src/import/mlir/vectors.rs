@@ -1,17 +1,12 @@
 //! The ops of the vector dialect that stay in registers.
 
-use genx_dialects::{
-    AluOp, Element, Literal, Region,
-    ir::{Result, Value},
-};
-
 use super::{descriptor::mixed, positions};
 use crate::import::{
     common::{
         arithmetic::alu,
         lanes::{extract, first_lanes, insert, pick, pick_for_result, place},
     },
-    core::{Row, Rule::*, Site},
+    core::prelude::*,
     types::dimensions,
 };
 

@@ -2,16 +2,12 @@
 
 use std::f64::consts::{LN_2, LOG2_10, LOG2_E, LOG10_2};
 
-use genx_dialects::{
-    AluOp::{self, *},
-    Axis, CastOp, Coordinate, Element, FastMath, FloatRelation, MathFunction, Scope, genx,
-    ir::{Result, Value},
-};
+use genx_dialects::{AluOp::*, Axis, Coordinate, MathFunction, Scope};
 use genx_visa::{Mark, Reach};
 
 use super::{
     common::{arithmetic::alu, floats::math, lanes::extract},
-    core::{Row, Rule::*, Site},
+    core::prelude::*,
     vc::{convert_16_bits, native_power, round_to_tf32},
 };
 

@@ -1,12 +1,9 @@
 //! The descriptors and barriers of the `xegpu` dialect.
 
-use genx_diagnostics::{Checked, Refusal};
-use genx_dialects::{
-    Element, Space,
-    ir::{TensorDesc, Type, TypeKind},
-};
+use genx_dialects::ir::TensorDesc;
 
 use super::{Lanes, MAX_LANES};
+use crate::prelude::*;
 
 /// The values that stand for a descriptor or a barrier, if `ty` is one.
 pub fn parts(ty: Type) -> Option<Checked<Vec<Lanes>>> {

@@ -3,12 +3,9 @@
 pub mod descriptors;
 pub mod handles;
 
-use genx_diagnostics::{Checked, Refusal, limits};
-use genx_dialects::{
-    AluOp, Element, Literal, Region, Shape, Space,
-    ir::{Builder, MemRef, Type, TypeKind, Value},
-};
-use rustc_hash::FxHashSet;
+use genx_dialects::ir::MemRef;
+
+use crate::prelude::*;
 
 /// Few enough that sizes in bits fit 32 bits.
 pub const MAX_LANES: u32 = limits::LANES.most as u32;

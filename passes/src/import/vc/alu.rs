@@ -1,17 +1,13 @@
 //! The intrinsics that stand for one arithmetic instruction, whose result may be wider or narrower than its inputs.
 
-use genx_dialects::{
-    AluOp::{self, *},
-    CastOp, Element, FloatRelation, IntRelation, VoteOp, genx,
-    ir::{Result, Value},
-};
+use genx_dialects::AluOp::*;
 
 use crate::import::{
     common::{
         arithmetic::{alu, extension},
         integers::overflowing_sum,
     },
-    core::{Row, Rule::*, Site},
+    core::prelude::*,
 };
 
 pub const ROWS: &[Row] = &[

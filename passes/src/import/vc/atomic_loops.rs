@@ -1,14 +1,11 @@
 //! The LSC atomics that devices lack, and that Intel's compiler emulates. As `genx.atomic` they can become loops.
 
-use genx_dialects::{
-    AluOp, AtomicOp, CastOp, DataSize, Element, Message, Space, genx,
-    ir::{Result, Value},
-};
+use genx_dialects::DataSize;
 
 use super::requests::{merge, seen};
 use crate::{
     access::{per_lane::PerLane, request::Request},
-    import::core::Site,
+    import::core::prelude::*,
 };
 
 pub fn may_need_one(update: AtomicOp, fields: &PerLane) -> bool {

@@ -1,14 +1,6 @@
 //! The `llvm.genx.simdcf` intrinsics. Those of CM's front end mark branches; `goto` and `join` carry their own masks.
 
-use genx_dialects::{
-    Element, Shape, VoteOp, genx,
-    ir::{Result, Use, Value},
-};
-
-use crate::{
-    import::core::{Row, Rule::*, Site},
-    normalize::FRAME,
-};
+use crate::{import::core::prelude::*, normalize::FRAME};
 
 pub const ROWS: &[Row] = &[
     ("llvm.genx.simdcf.any", One(any)),

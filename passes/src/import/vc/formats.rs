@@ -1,13 +1,8 @@
 //! Conversions to and from the float formats that travel in other types.
 
-use genx_dialects::{
-    CastOp,
-    Element::{self, *},
-    genx::{self, RecodeOp},
-    ir::{Result, Value},
-};
+use genx_dialects::{Element::*, genx::RecodeOp};
 
-use crate::import::core::{Row, Rule::*, Site};
+use crate::import::core::prelude::*;
 
 pub const ROWS: &[Row] = &[
     ("llvm.genx.bf.cvt llvm.vc.internal.cast.{to,from}.bf16", One(|s| convert_16_bits(s, BF16))),

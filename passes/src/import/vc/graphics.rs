@@ -1,15 +1,7 @@
 //! The intrinsics that combine neighbouring lanes. Few devices still have their instructions, so all get plain ops.
 
-use genx_dialects::{
-    AluOp, CastOp, Element, Region,
-    ir::{Result, Value},
-};
-
 use super::alu::is_signed;
-use crate::import::{
-    common::arithmetic::extension,
-    core::{Row, Rule::*, Site},
-};
+use crate::import::{common::arithmetic::extension, core::prelude::*};
 
 pub const ROWS: &[Row] = &[
     ("llvm.genx.dp2", One(|s| dot_product(s, 2, false))),

@@ -1,11 +1,6 @@
 //! The untyped messages of the load/store cache, by their public names and by those inside Intel's compiler.
 
-use genx_dialects::{
-    AluOp, AtomicOp, Cache, CachePolicy, CastOp, DataSize, Element, FenceFlush, FenceUnit, Message, Scope, Shape,
-    Space,
-    ir::{Result, Value},
-    lsc,
-};
+use genx_dialects::{Cache, CachePolicy, DataSize, FenceFlush, FenceUnit, Scope};
 
 use super::{
     atomic_loops,
@@ -18,7 +13,7 @@ use crate::{
         per_lane::{MessageAction, MessageForm, PerLane},
         request::Request,
     },
-    import::core::{Row, Rule::*, Site},
+    import::core::prelude::*,
 };
 
 pub const ROWS: &[Row] = &[

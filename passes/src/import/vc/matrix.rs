@@ -1,11 +1,8 @@
 //! The systolic array.
 
-use genx_dialects::{
-    DpasShape, Element, Precision, View, genx,
-    ir::{Result, Value},
-};
+use genx_dialects::{DpasShape, Precision};
 
-use crate::import::core::{Row, Rule::*, Site};
+use crate::import::core::prelude::*;
 
 pub const ROWS: &[Row] = &[
     ("llvm.genx.dpas2", One(|s| dpas(s, 1, [s.constant(3)?, s.constant(4)?, s.constant(5)?, s.constant(6)?]))),

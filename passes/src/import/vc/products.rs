@@ -1,16 +1,9 @@
 //! Products and shifts, whose exact results may need more bits than any type has.
 
-use genx_dialects::{
-    AluOp::*,
-    CastOp, Element, IntRelation, genx,
-    ir::{Result, Value},
-};
+use genx_dialects::AluOp::*;
 
 use super::alu::{is_signed, saturate, to_result, widened};
-use crate::import::{
-    common::arithmetic::extension,
-    core::{Row, Rule::*, Site},
-};
+use crate::import::{common::arithmetic::extension, core::prelude::*};
 
 pub const ROWS: &[Row] = &[
     ("llvm.genx.{s,u}{s,u}mul", One(|s| product(s, s.result()?.element))),

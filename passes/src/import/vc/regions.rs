@@ -1,13 +1,8 @@
 //! Reading and writing regions.
 
-use genx_dialects::{
-    AluOp, CastOp, Element, Literal, Region, Shape, genx,
-    ir::{Result, Value},
-};
-
 use crate::import::{
     common::lanes::{pick, place},
-    core::{Row, Rule::*, Site},
+    core::prelude::*,
 };
 
 pub const ROWS: &[Row] = &[

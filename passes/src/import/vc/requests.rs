@@ -1,16 +1,11 @@
 //! What the untyped messages have in common, once their operands have been read.
 
-use genx_dialects::{
-    Element, Message, Shape,
-    ir::{Result, Value},
-};
-
 use crate::{
     access::{
         per_lane::{MessageAction, MessageForm, PerLane},
         request::Request,
     },
-    import::core::Site,
+    import::core::prelude::*,
 };
 
 pub const LOAD: MessageAction = MessageAction::Load { is_volatile: false };

@@ -1,9 +1,6 @@
 //! The legacy messages to a surface: a buffer, SLM, or global memory by 32-bit addresses.
 
-use genx_dialects::{
-    Access, AluOp, DataSize, Element, Message, Shape, Space, genx,
-    ir::{Result, TypeKind, Value},
-};
+use genx_dialects::DataSize;
 
 use super::{
     requests::{self, LOAD, fetch, quad},
@@ -16,10 +13,7 @@ use crate::{
         per_lane::{MessageAction, MessageForm, PerLane},
         request::Request,
     },
-    import::{
-        core::{Row, Rule::*, Site},
-        llvm::pointee,
-    },
+    import::{core::prelude::*, llvm::pointee},
 };
 
 /// A name with this ending takes a pointer to the predefined variable that holds a bindless surface.

@@ -1,15 +1,7 @@
 //! Shared virtual memory: the older way to reach global memory by address.
 
-use genx_dialects::{
-    Access, AluOp, AtomicOp, CastOp, Element, Region, Shape, Space, genx,
-    ir::{Result, Value},
-};
-
 use super::requests::merge;
-use crate::import::{
-    core::{Row, Rule::*, Site},
-    llvm::pointee,
-};
+use crate::import::{core::prelude::*, llvm::pointee};
 
 pub const ROWS: &[Row] = &[
     ("llvm.genx.svm.block.ld", One(|s| load_block(s, 16))),

@@ -1,13 +1,9 @@
 //! Split and named barriers, fences, hints, and the thread's own registers.
 
-use genx_dialects::{
-    AluOp, CastOp, Element, Scope,
-    genx::{self, SyncOp},
-    ir::{Result, Value},
-};
+use genx_dialects::{Scope, genx::SyncOp};
 use genx_visa::Predefined::{self, *};
 
-use crate::import::core::{Row, Rule::*, Site};
+use crate::import::core::prelude::*;
 
 pub const ROWS: &[Row] = &[
     ("llvm.genx.sbarrier", Effect(|s| sync(s, if signals(s)? { SyncOp::BarrierSignal } else { SyncOp::BarrierWait }))),

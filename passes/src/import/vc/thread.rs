@@ -1,15 +1,8 @@
 //! A thread's place in the launch, its barrier, and the print buffer.
 
-use genx_dialects::{
-    Axis, Coordinate, Element, Function, GlobalKind, genx,
-    ir::{Result, Value},
-};
+use genx_dialects::{Axis, Coordinate, GlobalKind};
 
-use crate::import::{
-    common::launch::coordinate,
-    core::{Row, Rule::*, Site},
-    llvm::strings::format,
-};
+use crate::import::{common::launch::coordinate, core::prelude::*, llvm::strings::format};
 
 pub const ROWS: &[Row] = &[
     ("llvm.genx.local.{id,id16}", One(|s| every_axis(s, Coordinate::LocalId))),

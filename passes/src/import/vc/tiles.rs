@@ -1,8 +1,7 @@
 //! The 2D block messages to global memory.
 
 use genx_dialects::{
-    CastOp, Element, Tile,
-    ir::{Result, Value},
+    Tile,
     lsc::{LoadTile, PrefetchTile, StoreTile},
 };
 
@@ -11,7 +10,7 @@ use super::{
     requests::merge,
     surfaces::dword,
 };
-use crate::import::core::{Row, Rule::*, Site};
+use crate::import::core::prelude::*;
 
 pub const ROWS: &[Row] = &[
     ("llvm.genx.lsc.load2d.stateless", One(|s| Ok(s.b.value(public(s)?, s.result()?)))),

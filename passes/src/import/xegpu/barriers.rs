@@ -1,14 +1,8 @@
 //! Named barriers. One is carried as its id and its number of threads, each of which both signals and waits.
 
-use genx_dialects::{
-    genx::{self, SyncOp},
-    ir::{Result, Value},
-};
+use genx_dialects::genx::SyncOp;
 
-use crate::import::{
-    common::launch::reserve_barriers,
-    core::{Row, Rule::*, Site},
-};
+use crate::import::{common::launch::reserve_barriers, core::prelude::*};
 
 pub const ROWS: &[Row] = &[
     ("xegpu.alloc_nbarrier", Effect(allocate)),

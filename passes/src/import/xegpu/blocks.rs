@@ -1,16 +1,13 @@
 //! Block descriptors. Each is a matrix and a place in it. For one of rank 1 the matrix is a line: one row, and no pitch.
 
-use genx_dialects::{
-    Access, AluOp, CastOp, Element, IntRelation, Window, genx,
-    ir::{Builder, Result, TensorDesc, Value},
-};
+use genx_dialects::{Window, ir::TensorDesc};
 
 use super::{cache_hints, memory, scattered::prefetch_lines};
 use crate::{
     access::transfer::Transfer,
     import::{
         common::{lanes::pick, masks::per_lane},
-        core::{Row, Rule::*, Site},
+        core::prelude::*,
         mlir::{
             LANE_LEVEL,
             descriptor::{Descriptor, index, mixed},

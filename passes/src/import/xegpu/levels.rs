@@ -1,11 +1,10 @@
 //! The levels above and below a subgroup: a workgroup's work is dealt out, and a lane's is refused.
 
-use genx_dialects::ir::{Attr, Op, PassContext, Result, TypeKind};
-
 use super::workgroups;
 use crate::{
     Conventions, OpLevel,
     import::{core::SourceModule, mlir::LANE_LEVEL},
+    prelude::*,
 };
 
 pub fn distribute(context: &mut PassContext) -> Option<()> {

@@ -7,15 +7,12 @@ mod scattered;
 mod shared;
 mod workgroups;
 
-use genx_dialects::{
-    CachePolicy, CastOp, Element, Product, Scope, Space, genx,
-    ir::{Result, TypeKind, Value},
-};
+use genx_dialects::{CachePolicy, Product, Scope};
 use genx_visa::{Mark, Reach};
 
 use super::{
     common::lanes::pick,
-    core::{Row, Rule::*, Site},
+    core::prelude::*,
     mlir::{LANE_LEVEL, descriptor::Descriptor, positions},
     types::{dimensions, lane_type},
 };

@@ -1,21 +1,15 @@
 //! Accesses with an offset for each lane, each to a chunk of consecutive elements. A descriptor is their addresses.
 
-use genx_dialects::{
-    Access, AluOp, CastOp, Element, Literal, Space, genx,
-    ir::{Builder, Result, TensorDesc, TypeKind, Value},
-};
+use genx_dialects::ir::TensorDesc;
 
 use super::{cache_hints, memory};
 use crate::{
     access::data::repeat_lanes,
     import::{
         common::atomics::Pointee,
-        core::{Row, Rule::*, Site},
+        core::prelude::*,
         mlir::{descriptor::Descriptor, update_of_kind},
-        types::{
-            Lanes,
-            descriptors::{address_count, element_of, space_of},
-        },
+        types::descriptors::{address_count, element_of, space_of},
     },
 };
 

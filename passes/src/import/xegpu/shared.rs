@@ -1,22 +1,18 @@
 //! Matrices in shared local memory, which may be strided, column-major or stored block by block.
 
-use genx_diagnostics::Checked;
-use genx_dialects::{
-    Access, AluOp, CastOp, Element, Space,
-    ir::{Attr, Builder, MemDesc, Result, Value},
-};
+use genx_dialects::ir::MemDesc;
 
 use crate::{
     access::{address::advance, transfer::Transfer},
     analysis::alignment::Alignments,
     import::{
         common::{lanes::pick, masks::per_lane},
-        core::{Row, Rule::*, Site},
+        core::prelude::*,
         mlir::{
             descriptor::{Descriptor, mixed},
             positions,
         },
-        types::{Lanes, descriptors::element_of, dimensions},
+        types::{descriptors::element_of, dimensions},
     },
 };
 

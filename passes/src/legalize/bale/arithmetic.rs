@@ -1,15 +1,15 @@
 //! The opcode for each arithmetic op, and what it lets its sources take in.
 
-use genx_dialects::{AluOp, CastOp, Element, Literal, Modifier, Operand, Region, Shape, genx, ir::Value};
-use genx_visa::{Device, Opcode};
+use genx_dialects::{Modifier, Operand};
+use genx_visa::Opcode;
 
-use super::selection::{absorbable, select};
 use super::{
     alu::Bale,
+    selection::{absorbable, select},
     sources::{Immediates, Reading},
     ternary,
 };
-use crate::{analysis::bounds::word_extension, idioms::without_bitcasts};
+use crate::{analysis::bounds::word_extension, idioms::without_bitcasts, prelude::*};
 
 pub fn logic(kind: AluOp) -> Option<Opcode> {
     match kind {

@@ -1,14 +1,14 @@
 //! A cast is a move, or the narrower destination of the instruction before it.
 
-use genx_dialects::{CastOp, Element, Form, Operand, Whole, genx, ir::Value};
-use genx_visa::{Device, Opcode};
+use genx_dialects::{Form, Operand, Whole};
+use genx_visa::Opcode;
 
-use super::selection::{absorbable, copy_of_view, select};
 use super::{
     alu::Bale,
+    selection::{absorbable, copy_of_view, select},
     sources::{Immediates, Reading},
 };
-use crate::bales::region_of;
+use crate::{bales::region_of, prelude::*};
 
 pub fn cast<'c>(genx::Cast { kind, input }: genx::Cast<'c>, result: Value<'c>, device: &Device) -> Option<Bale<'c>> {
     use CastOp::*;

@@ -1,14 +1,15 @@
 //! Comparisons and selects.
 
-use genx_dialects::{Element, ElementType, FloatRelation, IntRelation, Shape, View, genx, ir::Op};
+use genx_dialects::ElementType;
 use genx_visa::{Opcode, Relation};
 
-use super::selection::absorbable;
 use super::{
     alu::Bale,
+    selection::absorbable,
     sources::{Reading, bits_of},
     views::guard,
 };
+use crate::prelude::*;
 
 pub fn choose<'c>(genx::Select { condition, on_true, on_false }: genx::Select<'c>, shape: Shape) -> Bale<'c> {
     let makes_mask = (on_true.splat_bits(), on_false.splat_bits()) == (Some(shape.element.all_ones()), Some(0));

@@ -1,9 +1,6 @@
 //! Which region reads and writes an ALU bale takes in: those that cost no more inside it than on their own.
 
-use genx_dialects::{
-    Direct, Flags, Form, Instruction, Operand, Region, genx,
-    ir::{Op, Value},
-};
+use genx_dialects::{Direct, Flags, Form, Instruction, Operand};
 
 use super::{
     Baler,
@@ -11,7 +8,7 @@ use super::{
     selection::{absorbable, copy, copy_of_view, select},
     views::{guard, located, look_through},
 };
-use crate::{bales::alu_may_overwrite, idioms::without_bitcasts, legalize::predicates::is_native_write};
+use crate::{bales::alu_may_overwrite, idioms::without_bitcasts, legalize::predicates::is_native_write, prelude::*};
 
 impl<'c> Baler<'c> {
     /// The instruction for any op that is not a message.

@@ -1,10 +1,6 @@
 //! Messages and `dpas` as instructions. Their payloads start on a register, so only such regions are folded in.
 
-use genx_dialects::{
-    Element, ElementType, Form, Instruction, Message, Operand, Region, Space, View, Whole, genx,
-    ir::{Builder, Op, Value},
-    lsc, visa,
-};
+use genx_dialects::{ElementType, Form, Instruction, Operand, Whole};
 use genx_visa::Opcode;
 
 use super::{
@@ -14,7 +10,7 @@ use super::{
     substitute,
     views::{guard, look_through},
 };
-use crate::{access::request::Request, bales::region_of, idioms::without_bitcasts};
+use crate::{access::request::Request, bales::region_of, idioms::without_bitcasts, prelude::*};
 
 const NULL: Operand = Operand::NULL;
 

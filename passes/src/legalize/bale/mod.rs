@@ -16,19 +16,15 @@ mod ternary;
 mod units;
 mod views;
 
-use genx_dialects::{
-    Function, Instruction, Operand, View, genx,
-    ir::{Builder, Op, Result, Value},
-};
-use genx_visa::{Device, Mark, Opcode};
-use rustc_hash::FxHashMap;
+use genx_dialects::{Instruction, Operand};
+use genx_visa::{Mark, Opcode};
 
 use crate::{
-    Target,
-    analysis::{alignment::Alignments, cfg::Cfg},
+    analysis::alignment::Alignments,
     bales::is_ready_to_assign,
     idioms::without_bitcasts,
     marks::{mark, marks_of},
+    prelude::*,
 };
 
 /// What is known about the function that is being baled.

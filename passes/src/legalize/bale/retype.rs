@@ -1,10 +1,9 @@
 //! A move may use any element size that covers the same bytes.
 
-use genx_dialects::{Direct, Element, Form, Literal, Operand, Region, Whole};
-use genx_visa::Device;
+use genx_dialects::{Direct, Form, Operand, Whole};
 
 use super::alu::Bale;
-use crate::bales::region_of;
+use crate::{bales::region_of, prelude::*};
 
 /// The move as one of dwords, or else of words, if it can be.
 pub fn retyped<'c>(bale: &Bale<'c>, device: &Device) -> Option<Bale<'c>> {

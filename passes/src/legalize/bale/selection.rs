@@ -1,10 +1,7 @@
 //! The bale that each op starts as.
 
-use genx_dialects::{
-    ElementType, Literal, Operand, Region, View, genx,
-    ir::{Op, Value},
-};
-use genx_visa::{Device, Opcode};
+use genx_dialects::{ElementType, Operand};
+use genx_visa::Opcode;
 
 use super::{
     alu::Bale,
@@ -21,6 +18,7 @@ use crate::{
         constants::{packed, packed_floats},
         pieces::PREDICATE_PART,
     },
+    prelude::*,
 };
 
 /// The bale that makes the result of `op` as a new value.

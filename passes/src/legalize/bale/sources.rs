@@ -1,10 +1,11 @@
 //! An op's input as a source operand: an immediate, or a value with the modifiers and extension that led to it.
 
-use genx_dialects::{
-    AluOp, CastOp, Direct, Element, ElementType, Form, Literal, Modifier, Operand, Region, genx, ir::Value,
-};
+use genx_dialects::{Direct, ElementType, Form, Modifier, Operand};
 
-use crate::idioms::{inputs_of, without_bitcasts};
+use crate::{
+    idioms::{inputs_of, without_bitcasts},
+    prelude::*,
+};
 
 /// What an instruction allows of one source.
 #[derive(Clone, Copy, Debug)]

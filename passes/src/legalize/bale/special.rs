@@ -1,10 +1,8 @@
 //! The instructions for barriers, predefined registers, and the ops that are named after an instruction.
 
 use genx_dialects::{
-    ElementType, Instruction, Operand, Shape, View,
-    genx::{self, RecodeOp, SyncOp},
-    ir::Value,
-    visa,
+    ElementType, Instruction, Operand,
+    genx::{RecodeOp, SyncOp},
 };
 use genx_visa::Opcode;
 
@@ -13,6 +11,7 @@ use super::{
     messages::Payloads,
     sources::{Immediates, Reading},
 };
+use crate::prelude::*;
 
 /// The bale of an op from the ALU table.
 pub fn select<'c>(view: View<'c>, shape: Shape) -> Option<Bale<'c>> {

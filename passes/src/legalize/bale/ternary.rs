@@ -1,14 +1,14 @@
 //! Integer sums that take in the product, shift or sum before them.
 
-use genx_dialects::{AluOp, Element, ElementType, Modifier, Operand, Shape, genx, ir::Value};
-use genx_visa::{Device, Opcode};
+use genx_dialects::{ElementType, Modifier, Operand};
+use genx_visa::Opcode;
 
 use super::{
     alu::Bale,
     selection::absorbable,
     sources::{Immediates, Reading},
 };
-use crate::idioms::extension_input;
+use crate::{idioms::extension_input, prelude::*};
 
 /// Three sources leave no room for bytes, and for only one immediate, of 16 bits.
 const SOURCE: Reading = Reading { narrowest: 2, immediates: Immediates::None, ..Reading::number(true) };

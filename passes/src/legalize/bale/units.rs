@@ -1,10 +1,10 @@
 //! Messages to images and fixed-function units as instructions.
 
-use genx_dialects::{Element, Instruction, Operand, Region, Shape, StateKind, ir::Value, lsc, visa};
+use genx_dialects::{Instruction, Operand, StateKind};
 use genx_visa::{InputClass, UnitAction};
 
 use super::{messages::Payloads, sources::Reading, views::guard};
-use crate::idioms::without_bitcasts;
+use crate::{idioms::without_bitcasts, prelude::*};
 
 impl<'c> Payloads<'_, 'c> {
     pub(super) fn unit(&self, unit: &lsc::Unit<'c>) -> Instruction<'c> {

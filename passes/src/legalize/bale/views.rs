@@ -1,14 +1,12 @@
 //! Operands that reach through reads and truncations to the value behind them.
 
-use genx_dialects::{
-    CastOp, Direct, Flags, Form, Guard, Operand, Region, View, genx,
-    ir::{Op, Value},
-};
+use genx_dialects::{Direct, Flags, Form, Guard, Operand};
 
 use crate::{
     bales::region_of,
     idioms::{negation_of, without_bitcasts},
     planning::pieces::PREDICATE_PART,
+    prelude::*,
 };
 
 /// The same lanes, read from the input of the read or truncation that defines the operand's value; and that op.

@@ -1,17 +1,13 @@
 //! A window as 2D block messages, whose tiles are chosen so that few lanes have to move in registers.
 
-use genx_dialects::{
-    AluOp, CastOp, Element, Window,
-    ir::{Builder, Op, Value},
-    lsc,
-};
-use genx_visa::Device;
+use genx_dialects::Window;
 
 use super::windows::{Located, cache};
 use crate::{
     access::{address::advance, per_lane::MessageAction},
     analysis::origins::{ByteOrigin, Origins, collect, used_views},
     planning::tiles::{self, Placed},
+    prelude::*,
 };
 
 /// What a message costs, in moves.

@@ -1,11 +1,6 @@
 //! A window's row and column have 64 bits, and a message's have 32. What is far outside the matrix must stay outside.
 
-use genx_dialects::{
-    AluOp, CastOp, Element, IntRelation,
-    ir::{Builder, Op, Value},
-};
-
-use crate::{analysis::bounds::Bounds, idioms::inputs_of};
+use crate::{analysis::bounds::Bounds, idioms::inputs_of, prelude::*};
 
 /// What stands for a number that does not fit. It is still beyond any matrix after [`NEAR`] is added or taken away.
 const FAR: i64 = 1 << 30;

@@ -3,12 +3,8 @@
 
 use std::{cell::RefCell, iter::successors};
 
-use genx_dialects::{
-    AluOp, CastOp, Coordinate, Function, View, genx,
-    ir::{Builder, Op, Value},
-};
+use genx_dialects::Coordinate;
 use indexmap::IndexSet;
-use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     corners::{CornerSum, NEAR, magnitude},
@@ -20,10 +16,10 @@ use crate::{
     analysis::{
         alignment::Alignments,
         bounds::Bounds,
-        cfg::Cfg,
         ranges::{range, range_given},
     },
     idioms::incoming,
+    prelude::*,
 };
 
 /// A stretch ends rather than have more ops than this between two windows written twice.

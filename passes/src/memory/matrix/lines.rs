@@ -1,14 +1,10 @@
 //! A window of a matrix that has one row and no pitch. It is a plain access if it lies inside, which is proven or tested.
 
-use genx_dialects::{
-    Access, AluOp, CastOp, Function, IntRelation, genx,
-    ir::{Builder, Op},
-};
-
 use super::{strips, versions, windows::Located};
 use crate::{
     access::transfer::{Transfer, supersede},
-    analysis::{cfg::Cfg, ranges::range},
+    analysis::ranges::range,
+    prelude::*,
 };
 
 pub fn lower<'c>(function: Function<'c>, b: &Builder<'c>) {

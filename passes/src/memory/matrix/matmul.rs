@@ -1,20 +1,12 @@
 //! A matrix product becomes dpas instructions where it fits them, and else multiply-adds.
 
-use genx_dialects::{
-    CastOp, DpasShape, Element, Precision, Product, Region, Shape, genx,
-    ir::{Builder, Op, PassContext, Value},
-    lowerings,
-};
-use genx_visa::Device;
+use genx_dialects::{DpasShape, Precision, Product};
 
 use super::webs::{self, Tiling, is_in_a_web};
 use crate::{
-    analysis::{
-        cfg::Cfg,
-        origins::{Origins, collect, picks, used_views},
-    },
-    pass,
+    analysis::origins::{Origins, collect, picks, used_views},
     planning::dpas::{DPAS_DEPTH, can_hold_sums},
+    prelude::*,
 };
 
 const MAX_ROWS: u32 = 8;

@@ -12,16 +12,10 @@ mod versions;
 mod webs;
 mod windows;
 
-use genx_dialects::{
-    Function, View,
-    ir::{Op, Pass, PassContext},
-};
-use genx_visa::Device;
-
 use crate::{
-    Target,
     optimize::{combine, hoist},
-    pass::{self, CSE},
+    pass::CSE,
+    prelude::*,
 };
 
 pub const MATMULS: Pass = Pass {

@@ -1,12 +1,10 @@
 //! A window as a masked access for each row, which needs nothing of the matrix but aligned elements.
 
-use genx_dialects::{
-    Access, AluOp, CastOp, Element, IntRelation, Shape,
-    ir::{Builder, Value},
-};
-
 use super::windows::Located;
-use crate::access::{address::advance, transfer::Transfer};
+use crate::{
+    access::{address::advance, transfer::Transfer},
+    prelude::*,
+};
 
 pub fn load<'c>(b: &Builder<'c>, at: Located<'c>, shape: Shape) -> Value<'c> {
     let zeros = b.int(shape.with_lanes(at.window.columns), 0);

@@ -1,12 +1,7 @@
 //! What 2D block messages ask of a matrix. Where a rule is broken they give wrong data, and no fault.
 
-use genx_dialects::{
-    AluOp, IntRelation, Space, genx,
-    ir::{Builder, Op, Value},
-};
-
 use super::windows::Located;
-use crate::{analysis::alignment::Alignments, planning::tiles};
+use crate::{analysis::alignment::Alignments, planning::tiles, prelude::*};
 
 /// The most rows, and the most bytes in one.
 pub const LARGEST: i64 = 1 << 24;

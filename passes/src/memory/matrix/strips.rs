@@ -1,13 +1,10 @@
 //! Part of a window, moved by a loop of masked accesses. This is the version that seldom runs, so it is not quick but
 //! short, and it leaves the registers to the other: it works in place, and nothing that can leave its loop is a vector.
 
-use genx_dialects::{
-    Access, AluOp, CastOp, Edge, Element, IntRelation, Region, Terminator, View, Window, genx,
-    ir::{Builder, Op, Value},
-};
+use genx_dialects::Window;
 
 use super::{corners::halves, windows::Located};
-use crate::{access::address::advance, idioms::split_block, planning::tiles::Placed};
+use crate::{access::address::advance, idioms::split_block, planning::tiles::Placed, prelude::*};
 
 /// The addresses of more would take registers that a matrix product may not have to spare.
 const MAX_LANES: u32 = 16;

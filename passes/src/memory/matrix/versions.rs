@@ -2,14 +2,12 @@
 
 use std::iter::successors;
 
-use genx_dialects::{
-    Edge, Terminator, View, genx,
-    ir::{Block, Builder, Op, Use, Value},
-};
 use indexmap::{IndexMap, IndexSet};
-use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::idioms::{replay, split_block};
+use crate::{
+    idioms::{replay, split_block},
+    prelude::*,
+};
 
 pub enum Guarded<'c> {
     /// The header is first, and each block follows those that dominate it. One edge from `entry` leads in.

@@ -5,13 +5,7 @@
 
 use std::rc::Rc;
 
-use genx_dialects::{
-    Terminator, View,
-    ir::{Builder, Op, Value},
-};
-use rustc_hash::FxHashMap;
-
-use crate::{analysis::cfg::Cfg, idioms::is_entered_by_branches};
+use crate::{idioms::is_entered_by_branches, prelude::*};
 
 /// For each tile, the lanes of the whole that it has.
 #[derive(Clone)]

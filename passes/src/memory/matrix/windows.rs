@@ -1,12 +1,6 @@
 //! Chooses for each window between 2D block messages, an access for each row, and a choice at run time.
 
-use genx_dialects::{
-    Cache, CachePolicy, DataSize, Function, Message, Space, Window, genx,
-    ir::{Builder, Op, PassContext, Value},
-    lowerings, lsc,
-};
-use genx_visa::Device;
-use rustc_hash::FxHashMap;
+use genx_dialects::{Cache, CachePolicy, DataSize, Window};
 
 use super::{
     blocks,
@@ -14,12 +8,8 @@ use super::{
     lines, rows, rules, strips, versions,
 };
 use crate::{
-    access::per_lane::MessageAction,
-    analysis::{alignment::Alignments, cfg::Cfg},
-    memory::check::cache_fault,
-    optimize::hoist::add_preheaders,
-    pass,
-    planning::features,
+    access::per_lane::MessageAction, analysis::alignment::Alignments, memory::check::cache_fault,
+    optimize::hoist::add_preheaders, planning::features, prelude::*,
 };
 
 /// The operands that all ops on a window have.

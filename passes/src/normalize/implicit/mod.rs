@@ -3,15 +3,11 @@
 
 mod prologue;
 
-use genx_dialects::{
-    Function, GlobalKind, View, genx,
-    ir::{Builder, Op, Pass, Result},
-};
+use genx_dialects::GlobalKind;
 use indexmap::IndexMap;
-use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::require_translated;
-use crate::analysis::calls::CallGraph;
+use crate::{analysis::calls::CallGraph, prelude::*};
 
 /// Ops without operands, by their descriptions.
 type Inputs<'c> = IndexMap<String, Op<'c>>;

@@ -1,15 +1,11 @@
 //! Runs the function of each `genx.implicit` once, at the start of a kernel.
 
-use genx_diagnostics::limits;
-use genx_dialects::{
-    Access, Function, Parameter, Space, genx,
-    ir::{Builder, Op, Result, Value},
-};
-use rustc_hash::{FxHashMap, FxHashSet};
+use genx_dialects::Parameter;
 
 use crate::{
     composite::{Composite, INPUT, OUTPUT},
     idioms::replay,
+    prelude::*,
 };
 
 struct Prologue<'a, 'c> {

@@ -1,14 +1,9 @@
 //! Which callees stay functions, as subroutines or behind stack calls, and which callers share one.
 
-use genx_diagnostics::limits;
-use genx_dialects::{
-    FloatMode, Function, Symbol, genx,
-    ir::{Op, Result},
-};
+use genx_dialects::{FloatMode, Symbol};
 use indexmap::IndexMap;
-use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{normalize::NO_INLINE, planning::graph::Graph};
+use crate::{normalize::NO_INLINE, planning::graph::Graph, prelude::*};
 
 /// What the kernel that runs a function means for the function's code. No other kernel may shape that.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]

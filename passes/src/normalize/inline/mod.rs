@@ -7,13 +7,8 @@ mod linkage;
 mod names;
 mod splice;
 
-use genx_diagnostics::limits;
-use genx_dialects::{
-    FloatMode, Function, Symbol, Terminator, genx,
-    ir::{Block, Builder, Op, Pass, Result, Value},
-};
+use genx_dialects::{FloatMode, Symbol};
 use indexmap::{IndexMap, IndexSet};
-use rustc_hash::FxHashMap;
 
 use self::{
     linkage::{Linkage, Version},
@@ -21,6 +16,7 @@ use self::{
     splice::splice,
 };
 use super::{NO_INLINE, require_translated, traps::is_exit};
+use crate::prelude::*;
 
 struct Inliner<'a, 'c> {
     b: &'a Builder<'c>,

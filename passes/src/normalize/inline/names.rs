@@ -1,10 +1,10 @@
 //! What the functions that stay are called in the binary.
 
-use genx_dialects::{Function, genx, ir::Op};
-use rustc_hash::FxHashSet;
-
 use super::linkage::{Linkage, Version};
-use crate::normalize::{INSTANCE_SEPARATOR, identifier};
+use crate::{
+    normalize::{INSTANCE_SEPARATOR, identifier},
+    prelude::*,
+};
 
 /// Leaves room in a vISA name for a number.
 const LONGEST_STEM: usize = 48;

@@ -2,15 +2,9 @@
 
 use std::iter::successors;
 
-use genx_dialects::{
-    Edge, Function, Terminator, genx,
-    ir::{Block, Builder, Op, Use, Value},
-};
-use rustc_hash::FxHashMap;
-
 use crate::{
-    analysis::cfg::Cfg,
     normalize::{FRAME, traps::is_exit},
+    prelude::*,
 };
 
 /// Replaces `call`, which becomes number `frame`, and gives the calls in the copy.

@@ -3,19 +3,11 @@
 
 mod spread;
 
-use genx_dialects::{
-    AluOp, CastOp, Function, IntRelation, Terminator, View, genx,
-    ir::{Builder, Op, Pass, Result, Value},
-};
 use indexmap::IndexSet;
-use rustc_hash::FxHashMap;
 
 use self::spread::Spread;
 use super::FIRST_LANE;
-use crate::{
-    analysis::{calls::CallGraph, cfg::Cfg},
-    idioms::inputs_of,
-};
+use crate::{analysis::calls::CallGraph, idioms::inputs_of, prelude::*};
 
 /// A value that may be spread in more ways than this is taken to be anything.
 const MAX_SPREADS: usize = 4;

@@ -2,16 +2,13 @@
 
 use std::iter::successors;
 
-use genx_dialects::{
-    Access, AluOp, CastOp, Element, IntRelation, View, Window, genx,
-    ir::{Block, Builder, Op, Result, Use, Value},
-};
-use rustc_hash::FxHashSet;
+use genx_dialects::Window;
 
 use crate::{
     access::transfer::{Transfer, supersede},
     idioms::without_bitcasts,
     normalize::{FRAME, PER_LANE},
+    prelude::*,
 };
 
 /// Limits `block` to the `active` lanes, under branches of the given `frames`.

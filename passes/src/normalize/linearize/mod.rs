@@ -3,14 +3,8 @@
 mod masking;
 mod span;
 
-use genx_dialects::{
-    Function, Terminator, View, VoteOp, genx,
-    ir::{Block, Builder, Op, Pass, Result, Value},
-};
-use rustc_hash::FxHashSet;
-
 use super::{FRAME, PER_LANE, require_translated, traps::is_exit};
-use crate::{analysis::cfg::Cfg, pass, planning::spans::BlockOrder};
+use crate::{planning::spans::BlockOrder, prelude::*};
 
 /// A branch on a `genx.diverge`.
 #[derive(Clone, Copy)]

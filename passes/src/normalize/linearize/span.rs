@@ -3,14 +3,10 @@
 //! Each block gets a *gate* before it. All that one block leaves for another goes from gate to gate as arguments, most
 //! of which simplification removes again.
 
-use genx_dialects::{
-    Edge, Function, IntRelation, Shape, Terminator, VoteOp, genx,
-    ir::{Block, Builder, Op, Result, Value},
-};
 use indexmap::IndexMap;
-use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Divergence, masking};
+use crate::prelude::*;
 
 /// The values that go from gate to gate.
 type State<'c> = Vec<Value<'c>>;

@@ -4,12 +4,10 @@ use std::iter::successors;
 
 use genx_dialects::{
     AluOp::{Add, Fadd, Fma, Fmul, Fsub, Sqrt},
-    CastOp, Element, FastMath, Function, MathFunction, genx,
-    ir::{Builder, Op, Pass, Use, Value},
-    optimizations,
+    MathFunction,
 };
 
-use crate::{analysis::bounds::bounds, pass};
+use crate::{analysis::bounds::bounds, prelude::*};
 
 pub const ALLOW_FUSION: Pass = Pass {
     name: "genx-allow-fusion",

@@ -1,11 +1,8 @@
 //! Rewrites of integers and predicates.
 
-use genx_dialects::{
-    AluOp, CastOp, IntRelation, Literal, VoteOp, genx,
-    ir::{Builder, Op, Root, Value},
-};
+use genx_dialects::ir::Root;
 
-use crate::idioms::inputs_of;
+use crate::{idioms::inputs_of, prelude::*};
 
 /// An op on two integers that are no predicates.
 pub struct Binary<'c>(pub AluOp, pub Value<'c>, pub Value<'c>);

@@ -4,12 +4,13 @@ mod float;
 mod integer;
 mod narrow;
 
-use genx_dialects::{AluOp::*, genx, ir::Pass, optimizations};
+use genx_dialects::AluOp::*;
 
-pub use self::float::ALLOW_FUSION;
 use self::integer::Binary;
 use super::simplify;
-use crate::pass;
+use crate::prelude::*;
+
+pub use self::float::ALLOW_FUSION;
 
 pub const PASS: Pass = Pass {
     name: "genx-combine",

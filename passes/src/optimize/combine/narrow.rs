@@ -1,12 +1,7 @@
 //! Dword arithmetic on small numbers is done in words: twice the lanes fit a register, and a product is one instruction.
 
-use genx_dialects::{
-    AluOp, CastOp, Element, View,
-    ir::{Builder, Op, Use, Value},
-};
-
 use super::integer::Binary;
-use crate::{analysis::bounds::word_extension, idioms::extension_input};
+use crate::{analysis::bounds::word_extension, idioms::extension_input, prelude::*};
 
 /// Fewer lanes take one register either way.
 const MIN_LANES: u32 = 16;

@@ -3,18 +3,13 @@
 //! A second set of the loop's counters runs ahead, so that the addresses are ready by then. It stops at the last round,
 //! so no address is read that the source does not read.
 
-use genx_dialects::{
-    Edge, Terminator,
-    ir::{Block, Builder, Op, Value},
-};
 use indexmap::IndexSet;
-use rustc_hash::FxHashMap;
 
 use super::{
     computation,
     reads::{Reads, address_of, is_obstacle},
 };
-use crate::idioms::replay;
+use crate::{idioms::replay, prelude::*};
 
 /// With less work than this to hide them behind, early loads only cost copies.
 const MIN_OTHER_OPS: usize = 5;

@@ -1,12 +1,12 @@
 //! Raises loads of read-only memory above the stores, fences and barriers of their block, as the finalizer cannot.
 
-use genx_dialects::ir::{Block, Builder, Op};
 use indexmap::IndexSet;
 
 use super::{
     computation,
     reads::{Reads, is_obstacle},
 };
+use crate::prelude::*;
 
 /// A load, last among the ops that must go with it, and the op that it should precede.
 pub struct Candidate<'c> {

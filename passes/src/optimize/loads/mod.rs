@@ -4,21 +4,15 @@ mod ahead;
 mod early;
 mod reads;
 
-use genx_dialects::{
-    Function,
-    ir::{Block, Builder, Op, Pass, Result, Value},
-};
 use indexmap::IndexSet;
 
 use self::reads::Reads;
 use crate::{
-    Target,
     analysis::{
-        cfg::Cfg,
         liveness::{LiveRange, Liveness},
         pressure::Pressure,
     },
-    pass,
+    prelude::*,
 };
 
 /// Of every 128 registers, how many the early loads of one block may take, and how many may then be in use.

@@ -1,12 +1,8 @@
 //! The loads from global memory, and which of them no store can affect.
 
-use genx_dialects::{
-    AluOp, Function, Space, SurfaceAccess, View, genx,
-    ir::{Op, Value},
-    lsc,
-};
+use genx_dialects::SurfaceAccess;
 
-use crate::idioms::incoming;
+use crate::{idioms::incoming, prelude::*};
 
 /// How many additions an address may be away from its pointer.
 const DEPTH: u32 = 12;

@@ -1,10 +1,6 @@
 //! Accesses whose address alone shows that they are wrong. In registers they may leave no instruction to check.
 
-use genx_dialects::{
-    Access,
-    genx::{self, SyncOp},
-    ir::Builder,
-};
+use genx_dialects::genx::SyncOp;
 use genx_visa::Mark;
 
 use super::place::BASE;
@@ -12,6 +8,7 @@ use crate::{
     access::{address::Sum, transfer::Transfer},
     analysis::alignment::Alignments,
     marks::marked,
+    prelude::*,
 };
 
 /// Marks this place if `transfer` surely leaves its array of `bytes` or is misaligned, and takes back a false alignment.

@@ -9,25 +9,18 @@ mod tables;
 
 use std::cmp::Reverse;
 
-use genx_dialects::{
-    Element, Function, genx,
-    ir::{Builder, Op, Pass, Result},
-};
-
 use self::{
     array::PrivateArray,
     lifetime::{Lifetime, Stretches},
     rename::Renamer,
 };
 use crate::{
-    Target,
     analysis::{
         alignment::Alignments,
-        cfg::Cfg,
         liveness::Liveness,
         pressure::{Pressure, register_bytes},
     },
-    pass,
+    prelude::*,
 };
 
 pub const PASS: Pass = Pass {

@@ -1,13 +1,9 @@
 //! The region of an array's vector that an access touches.
 
-use genx_dialects::{
-    AluOp, CastOp, Element, Region, Shape, View, genx,
-    ir::{Builder, Value},
-};
-
 use crate::{
     access::{address::Sum, data, transfer::Transfer},
     analysis::alignment::Alignments,
+    prelude::*,
 };
 
 /// The address that a promoted array pretends to have. Addresses in it still compare as they did, and their low 16

@@ -1,16 +1,7 @@
 //! Carries an array's vector from access to access, through block arguments where paths meet.
 
-use genx_dialects::{
-    Function,
-    ir::{Block, Builder, Op, Value},
-};
-use rustc_hash::{FxHashMap, FxHashSet};
-
 use super::{array::PrivateArray, faults, lifetime::Lifetime, place::ArrayAccess};
-use crate::{
-    access::transfer::Transfer,
-    analysis::{alignment::Alignments, cfg::Cfg},
-};
+use crate::{access::transfer::Transfer, analysis::alignment::Alignments, prelude::*};
 
 pub struct Renamer<'a, 'c> {
     cfg: &'a Cfg<'c>,

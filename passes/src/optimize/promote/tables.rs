@@ -1,12 +1,9 @@
 //! Constant globals as candidates for promotion: each is an array that a store fills where its address is taken.
 
-use genx_dialects::{
-    Access, Element, Function, GlobalKind, Literal, Space, genx,
-    ir::{Builder, Op},
-};
+use genx_dialects::GlobalKind;
 
 use super::array::PrivateArray;
-use crate::{Target, analysis::cfg::Cfg};
+use crate::prelude::*;
 
 /// A candidate for each address of a table that could fit, and its store. The caller erases the store of one that stays.
 pub fn candidates<'c>(

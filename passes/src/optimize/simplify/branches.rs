@@ -1,13 +1,8 @@
 //! Branches and block arguments. Upstream's own patterns merge blocks and fold constant branches.
 
-use genx_dialects::{
-    Edge, Function, Terminator,
-    ir::{Block, Builder, Op, Result, Value},
-};
-
 use crate::{
-    analysis::cfg::Cfg,
     idioms::{edges_into, is_entered_by_branches, negation_of},
+    prelude::*,
 };
 
 pub fn on_negation<'c>(op: Op<'c>, branch: Terminator<'c>, b: &Builder<'c>) -> Option<()> {

@@ -1,11 +1,9 @@
 //! Negated predicates, and work that is the same in every lane.
 
-use genx_dialects::{
-    Literal, Region, genx,
-    ir::{Builder, Op, Value},
+use crate::{
+    idioms::{negation_of, uniform_source},
+    prelude::*,
 };
-
-use crate::idioms::{negation_of, uniform_source};
 
 pub fn select_on_negation<'c>(_: Op, select: genx::Select<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
     Some(b.select(negation_of(select.condition)?, select.on_false, select.on_true))

@@ -6,10 +6,11 @@ mod reads;
 mod shuffles;
 mod writes;
 
-use genx_dialects::{AluOp::Xor, Terminator, genx, ir::Pass, optimizations};
+use genx_dialects::AluOp::Xor;
+
+use crate::prelude::*;
 
 pub use self::branches::shorten_chains;
-use crate::pass;
 
 pub const PASS: Pass = Pass {
     name: "genx-simplify",

@@ -1,9 +1,6 @@
 //! Reading lanes from where they were made, rather than from the copies in between.
 
-use genx_dialects::{
-    Region, Shape, View, genx,
-    ir::{Builder, Op, Value},
-};
+use crate::prelude::*;
 
 /// Keeps the time per read bounded in a long chain of writes.
 const MAX_STEPS: usize = 512;

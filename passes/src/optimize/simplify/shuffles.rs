@@ -1,11 +1,9 @@
 //! Shuffles of shuffles, and shuffles that are regions or constants.
 
-use genx_dialects::{
-    Literal, Region, View, genx,
-    ir::{Builder, Op, Value},
+use crate::{
+    analysis::picks::{Pick, picks_of},
+    prelude::*,
 };
-
-use crate::analysis::picks::{Pick, picks_of};
 
 pub fn collapse<'c>(_: Op, shuffle: genx::Shuffle<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
     let shape = shuffle.sources[0].shape().with_lanes(shuffle.picks.len() as u32);

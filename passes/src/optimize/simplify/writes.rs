@@ -1,11 +1,7 @@
 //! Fewer and plainer region writes.
 
-use genx_dialects::{
-    Region, genx,
-    ir::{Builder, Op, Use, Value},
-};
-
 use super::reads::constant_elements;
+use crate::prelude::*;
 
 /// Where the base is undefined, lanes that the mask would leave out may as well be written.
 pub fn drop_mask<'c>(_: Op, write: genx::Write<'c>, b: &Builder<'c>) -> Option<Value<'c>> {

@@ -1,13 +1,9 @@
 //! Between floats and integers of any width.
 
-use genx_dialects::{
-    AluOp::*,
-    CastOp, Element, FloatRelation, IntRelation,
-    ir::{Result, Value},
-};
+use genx_dialects::AluOp::*;
 
 use super::Integer;
-use crate::import::{common::floats::format_of, core::Site, types::Lanes};
+use crate::import::{common::floats::format_of, core::prelude::*};
 
 pub fn to_float<'c>(s: &Site<'_, 'c>, is_signed: bool) -> Result<'c, Value<'c>> {
     let (b, x, float) = (s.b, Integer::operand(s, 0)?, s.result()?.element);

@@ -2,17 +2,12 @@
 
 use std::iter::{repeat, successors};
 
-use genx_dialects::{
-    AluOp::{self, *},
-    IntRelation, Literal, Region, genx,
-    ir::{Builder, Result, Value},
-};
+use genx_dialects::AluOp::*;
 
 use super::wide;
 use crate::import::{
     common::arithmetic::{extension, narrow_alu},
-    core::Site,
-    types::Lanes,
+    core::prelude::*,
 };
 
 /// A scalar or a vector of integers, with the arithmetic of just their width.

@@ -4,13 +4,9 @@ mod floats;
 mod integer;
 mod wide;
 
-use genx_dialects::{
-    AluOp::*,
-    CastOp, Element, IntRelation, Region, Shape, VoteOp,
-    ir::{Result, Value},
-};
+use genx_dialects::AluOp::*;
 
-use crate::import::core::{Row, Rule::*, Site};
+use crate::import::core::prelude::*;
 
 pub use self::integer::Integer;
 

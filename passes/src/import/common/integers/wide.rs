@@ -2,13 +2,10 @@
 
 use std::iter::repeat;
 
-use genx_dialects::{
-    AluOp::{self, *},
-    CastOp, Element, IntRelation,
-    ir::{Builder, Value},
-};
+use genx_dialects::AluOp::*;
 
 use super::{Integer, sum_with_overflow};
+use crate::prelude::*;
 
 pub fn alu<'a, 'c>(kind: AluOp, x: &Integer<'a, 'c>, others: &[&Integer<'a, 'c>]) -> Integer<'a, 'c> {
     let (b, y) = (x.b, others.first().copied().unwrap_or(x));

@@ -1,10 +1,9 @@
 //! Blocks of an image. In a message, each row is padded to a power of two bytes.
 
-use genx_dialects::{Region, Shape, ir::Result};
 use genx_visa::block_pitch;
 
 use super::{Results, call::Call};
-use crate::import::core::Site;
+use crate::import::core::prelude::*;
 
 /// The width is in bytes, and the data has whole padded rows.
 pub fn media<'c>(s: &Site<'_, 'c>, opcode: &str, names: &str) -> Results<'c> {

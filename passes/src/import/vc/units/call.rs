@@ -1,13 +1,8 @@
 //! A call of an intrinsic, with its arguments named as the operands of a message.
 
-use genx_dialects::{
-    Shape,
-    ir::{Result, Value},
-    lsc,
-};
 use genx_visa::{FROM_OPERAND, UnitOp};
 
-use crate::{access::units, import::core::Site};
+use crate::{access::units, import::core::prelude::*};
 
 pub struct Call<'a, 'c> {
     pub s: &'a Site<'a, 'c>,

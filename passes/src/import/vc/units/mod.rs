@@ -3,14 +3,10 @@
 mod blocks;
 mod call;
 
-use genx_dialects::{
-    Element,
-    ir::{Result, Value},
-};
 use genx_visa::{AtomicOp, Unit, UnitAction, UnitOp};
 
 use self::call::{Call, unsigned};
-use crate::import::core::{Row, Rule::Many, Site};
+use crate::import::core::{Rule::Many, prelude::*};
 
 /// Rows of the form `intrinsics => rule(arguments)`.
 macro_rules! rows {

@@ -4,14 +4,10 @@ mod deal;
 mod rules;
 mod walk;
 
-use genx_diagnostics::Refusal;
-use genx_dialects::{
-    Element, IntRelation,
-    ir::{Builder, Op, OpState, PassContext, Result},
-};
+use genx_dialects::ir::OpState;
 
 use self::walk::Needs;
-use crate::{OpLevel, import::core::is_function};
+use crate::{OpLevel, import::core::is_function, prelude::*};
 
 pub fn distribute(context: &mut PassContext, level: OpLevel) -> Option<()> {
     let needs = context.edit(|module, b| {

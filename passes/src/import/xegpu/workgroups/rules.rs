@@ -1,11 +1,8 @@
 //! The ops on vectors that upstream deals out rightly, and on what terms. Its patterns pair the tiles of the operands
 //! off in order, and never ask where they lie.
 
-use genx_diagnostics::{Checked, Refusal};
-use genx_dialects::ir::{Attr, Op, TypeKind, Use};
-
 use super::deal::{Cut, Deal};
-use crate::import::types::lane_type;
+use crate::{import::types::lane_type, prelude::*};
 
 /// How a vector is dealt out.
 #[derive(Clone, Debug)]

@@ -2,15 +2,13 @@
 
 use std::ops::Range;
 
-use genx_diagnostics::{Checked, Refusal};
-use genx_dialects::ir::{Attr, Block, Op, Position, Result, TypeKind, Value};
-use rustc_hash::FxHashMap;
+use genx_dialects::ir::Position;
 
 use super::{
     deal::{self, Deal},
     rules::{self, Dealt, UNKNOWN, require},
 };
-use crate::import::types::dimensions;
+use crate::{import::types::dimensions, prelude::*};
 
 /// What the layouts of a function ask of a launch, and of upstream.
 pub struct Needs {
