@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use heck::ToUpperCamelCase;
 
-use crate::model::{Argument, Field, Model, Op};
+use crate::model::{Argument, Enum, Field, Model, Op};
 
 fn join<T>(items: impl IntoIterator<Item = T>, text: impl FnMut(T) -> String) -> String {
     items.into_iter().map(text).collect()
@@ -14,7 +14,8 @@ fn join<T>(items: impl IntoIterator<Item = T>, text: impl FnMut(T) -> String) ->
 pub fn attributes(model: &Model) -> String {
     let enums = join(model.enums.iter().filter(|set| !set.is_of_visa), |r#enum| {
         let cases = join(&r#enum.keywords, |keyword| format!("{} = {keyword:?},", keyword.to_upper_camel_case()));
-        format!("keywords! {{ #[doc = {:?}] {} {{ {cases} }} }}\n", r#enum.summary, r#enum.name)
+        let Enum { name, summary, .. } = r#enum;
+        format!("genx_device::keywords! {{ #[doc = {summary:?}] pub enum {name} {{ {cases} }} }}\nnumbered!({name});\n")
     });
     let records = join(model.records.iter().enumerate(), |(number, record)| {
         let fields = join(&record.fields, |Field { name, rust_type, .. }| {
@@ -93,7 +94,7 @@ fn view(family: &[&Op]) -> String {
     if let Some(kind) = &op.family_kind {
         kind_enum = kinds(kind, family);
         summary = format!("Any op of [`{kind}`]");
-        test = format!("let kind = {kind}::from_keyword(op.name().strip_prefix(\"{}.\")?)?;", op.dialect);
+        test = format!("let kind = {kind}::from_name(op.name().strip_prefix(\"{}.\")?)?;", op.dialect);
         name = "self.kind.op_name()".to_owned();
         fields = format!("pub kind: {kind}, {fields}");
         reads = format!("kind, {reads}");

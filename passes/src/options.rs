@@ -43,7 +43,7 @@ macro_rules! options {
         }
 
         impl Target {
-            /// The options of a pass that needs a target.
+            /// The options of a pass that needs a target. [`passes`](crate::passes) adds their help.
             pub(crate) const OPTIONS: &[PassOption] =
                 &[$(PassOption { name: $c_name, help: "" },)* $(PassOption { name: $t_name, help: "" },)*];
 

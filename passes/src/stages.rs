@@ -9,6 +9,7 @@ use crate::{
     Heeded, Options, Progress, Target, TargetOption, assign, emulate, import, legalize, marks, memory, optimize, pass,
 };
 
+/// A stage of the pipeline. They compare in the order in which they run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stage {
     Import,
@@ -45,10 +46,6 @@ const STAGES: [StageInfo; 6] = {
 impl StageInfo {
     fn whole(&self) -> &'static Pass {
         &self.passes[0][0]
-    }
-
-    fn passes(&self) -> impl Iterator<Item = &'static Pass> {
-        self.passes.iter().copied().flatten()
     }
 }
 
@@ -103,7 +100,8 @@ fn check_stored(context: &mut PassContext, stage: Stage, fixed: Options) -> Opti
 /// Each pass once, with the first stage that has it.
 static ROWS: LazyLock<Vec<(&Pass, Option<&StageInfo>)>> = LazyLock::new(|| {
     let mut seen = HashSet::from([pass::CSE.name]);
-    let of_stages = STAGES.iter().flat_map(|info| info.passes().map(move |pass| (pass, Some(info))));
+    let of_stages =
+        STAGES.iter().flat_map(|info| info.passes.iter().copied().flatten().map(move |pass| (pass, Some(info))));
     [(&PIPELINE, None)].into_iter().chain(of_stages).filter(|(pass, _)| seen.insert(pass.name)).collect()
 });
 

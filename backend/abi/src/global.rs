@@ -1,6 +1,6 @@
 //! Memory that is loaded with a program.
 
-use genx_device::stored_keywords;
+use genx_device::keywords;
 use serde::{Deserialize, Serialize};
 
 /// A variable, a constant or a string, whose address the loader puts into the code.
@@ -23,7 +23,7 @@ pub struct GlobalPointer {
     pub target: String,
 }
 
-stored_keywords! {
+keywords! {
     /// Who uses a global.
     #[non_exhaustive]
     pub enum GlobalKind {

@@ -4,14 +4,14 @@ use std::fmt::{self, Display, Formatter};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Device, keywords, stored_keywords};
+use crate::{Device, keywords};
 
 /// The index of the binding table that stands for shared local memory.
 pub const SHARED_INDEX: u32 = 254;
 /// The indices of the binding table that stand for global memory by 32-bit addresses.
 pub const STATELESS_INDICES: [u32; 2] = [253, 255];
 
-stored_keywords! {
+keywords! {
     /// The size of an element in memory and in registers.
     pub enum DataSize {
         /// A byte in memory, extended with zeros to a dword in registers.
@@ -71,7 +71,7 @@ impl Display for Caching {
     }
 }
 
-stored_keywords! {
+keywords! {
     #[derive(Default)]
     pub enum Cache {
         #[default]
@@ -86,7 +86,7 @@ stored_keywords! {
     }
 }
 
-stored_keywords! {
+keywords! {
     /// What an atomic message does. Names are those after `lsc_atomic_`.
     pub enum AtomicOp {
         Load = "load",

@@ -1,8 +1,8 @@
 //! The types that registers hold.
 
-use crate::stored_keywords;
+use crate::keywords;
 
-stored_keywords! {
+keywords! {
     /// The type of an element.
     pub enum Type {
         UB = "ub",

@@ -15,7 +15,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-#[macro_use(keywords, stored_keywords)]
+#[macro_use(keywords)]
 extern crate genx_device;
 
 mod finalizers;

@@ -172,48 +172,6 @@ impl Field for bool {
     }
 }
 
-macro_rules! keyword_enum {
-    ($(#[$doc:meta])* $name:ident { $($(#[$case_doc:meta])* $case:ident = $keyword:literal,)* }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
-        pub enum $name {
-            $($(#[$case_doc])* $case,)*
-        }
-
-        impl $name {
-            /// Every value, in the order of the definition.
-            pub const ALL: &[Self] = &[$(Self::$case),*];
-
-            /// The spelling in the IR.
-            pub const fn keyword(self) -> &'static str {
-                match self {
-                    $(Self::$case => $keyword,)*
-                }
-            }
-
-            pub fn from_keyword(keyword: &str) -> Option<Self> {
-                match keyword {
-                    $($keyword => Some(Self::$case),)*
-                    _ => None,
-                }
-            }
-        }
-
-        impl std::fmt::Display for $name {
-            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                f.write_str(self.keyword())
-            }
-        }
-    };
-}
-
-macro_rules! keywords {
-    ($(#[$doc:meta])* $name:ident $cases:tt) => {
-        keyword_enum! { $(#[$doc])* $name $cases }
-        numbered!($name);
-    };
-}
-
 /// The IR holds a value of such an enum by its position.
 macro_rules! numbered {
     ($name:ident) => {
@@ -262,9 +220,9 @@ macro_rules! record {
 
 macro_rules! family {
     ($name:ident in $dialect:literal { $($(#[$doc:meta])* $case:ident = $keyword:literal, $arity:literal;)* }) => {
-        keyword_enum! {
+        genx_device::keywords! {
             /// Which op of its family.
-            $name { $($(#[$doc])* $case = $keyword,)* }
+            pub enum $name { $($(#[$doc])* $case = $keyword,)* }
         }
 
         impl $name {

@@ -64,7 +64,7 @@ impl Predicate {
     }
 }
 
-stored_keywords! {
+keywords! {
     /// Gives all lanes one value, made from every declared bit of a predicate, whatever the execution size.
     pub enum Reduction {
         Any = "any",
@@ -183,7 +183,7 @@ impl Dpas {
     }
 }
 
-stored_keywords! {
+keywords! {
     /// The type of the elements that `dpas` multiplies.
     pub enum Precision {
         U2 = "u2",

@@ -71,7 +71,7 @@ pub struct Input {
     pub bytes: u32,
 }
 
-stored_keywords! {
+keywords! {
     /// What an input holds.
     pub enum InputKind {
         /// The next explicit argument.

@@ -123,7 +123,7 @@ pub struct LscFence {
     pub scope: FenceScope,
 }
 
-stored_keywords! {
+keywords! {
     /// What a fence does to the cache.
     pub enum FenceOp {
         None = "none",
@@ -135,7 +135,7 @@ stored_keywords! {
     }
 }
 
-stored_keywords! {
+keywords! {
     pub enum FenceScope {
         Group = "group",
         Local = "local",

@@ -68,7 +68,7 @@ impl Region {
     }
 }
 
-stored_keywords! {
+keywords! {
     /// What is done to a source before the operation.
     pub enum Modifier {
         Neg = "(-)" | "neg",

@@ -40,7 +40,7 @@ impl Space {
     }
 }
 
-stored_keywords! {
+keywords! {
     /// A unit that serves LSC messages to memory.
     pub enum LscUnit {
         Ugm = "ugm",
