@@ -132,9 +132,9 @@ thread_local! {
 }
 
 /// Clears [`LOWERING`], even after a panic.
-struct Running;
+struct LoweringGuard;
 
-impl Drop for Running {
+impl Drop for LoweringGuard {
     fn drop(&mut self) {
         LOWERING.set(None);
     }
@@ -153,7 +153,7 @@ pub(crate) fn options() -> Options {
 fn run(context: &mut PassContext) -> Option<()> {
     let &(pass, info) = ROWS.iter().find(|row| row.0.name == context.name()).expect("the pass is ours");
     let is_outermost = LOWERING.get().is_none();
-    let _running = if is_outermost { Some(start(context)?) } else { None };
+    let _guard = if is_outermost { Some(start(context)?) } else { None };
     match info {
         Some(info) if info.whole().name == pass.name => {
             record(context, |progress| progress.fix(options(), info.stage))?;
@@ -172,15 +172,15 @@ fn run(context: &mut PassContext) -> Option<()> {
 }
 
 /// Reads the options and the module's record, once for all the passes within this one.
-fn start(context: &mut PassContext) -> Option<Running> {
+fn start(context: &mut PassContext) -> Option<LoweringGuard> {
     let given = Options::among(context.options());
     LOWERING.set(Some(context.edit(|module, _| {
         let progress = Progress::of(module)?;
         let options = given.and_then(|given| progress.resume(given)).map_err(|fault| module.error(fault))?;
         Ok(Lowering { options, progress })
     })?));
-    let running = Running;
-    annotate(context, marks::restore).map(|()| running)
+    let guard = LoweringGuard;
+    annotate(context, marks::restore).map(|()| guard)
 }
 
 fn record(context: &mut PassContext, change: impl FnOnce(&mut Progress)) -> Option<()> {

@@ -9,7 +9,7 @@ use genx_dialects::{
 
 /// The memrefs and pointers that may come from a `gpu.alloc` without `host_shared`, where the host `ops` access them.
 pub fn accesses<'c>(ops: &[Op<'c>]) -> Vec<Use<'c>> {
-    let flow = Flow::of(ops);
+    let flow = DataFlow::of(ops);
     let is_on_device = |op: &&Op| op.name() == "gpu.alloc" && op.attribute::<()>("hostShared").is_none();
     let mut pending: Vec<_> = ops.iter().filter(is_on_device).map(|op| op.result()).collect();
     let (mut reached, mut accesses) = (HashSet::new(), vec![]);
@@ -42,7 +42,7 @@ fn callee(op: Op) -> Option<String> {
     op.attribute("callee").map(|Symbol(name)| name)
 }
 
-struct Flow<'c> {
+struct DataFlow<'c> {
     places: HashMap<Op<'c>, usize>,
     /// Those that the module defines.
     functions: HashMap<String, Op<'c>>,
@@ -51,7 +51,7 @@ struct Flow<'c> {
     unknown: HashMap<Type<'c>, Vec<Value<'c>>>,
 }
 
-impl<'c> Flow<'c> {
+impl<'c> DataFlow<'c> {
     fn of(ops: &[Op<'c>]) -> Self {
         let (mut functions, mut calls, mut unknown) = (HashMap::new(), HashMap::new(), HashMap::new());
         for &op in ops {

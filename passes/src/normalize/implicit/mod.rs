@@ -24,14 +24,13 @@ fn run<'c>(module: Op<'c>, b: &Builder<'c>) -> Result<'c> {
     let asked: FxHashMap<_, _> = functions.iter().map(|&function| (function, implicit_functions(function))).collect();
     let names: FxHashSet<_> = asked.values().flatten().collect();
     let (initializers, others): (Vec<_>, Vec<_>) = functions.into_iter().partition(|it| names.contains(&it.name()));
-    hand_down(&graph, &others, b);
+    let kernels = || others.iter().copied().filter(|function| function.is_kernel());
+    kernels().for_each(|kernel| graph.reachable([kernel]).into_iter().for_each(|callee| b.reserve_as(kernel, callee)));
+    hand_down(graph, &others, b);
 
     let initializers = initializers.into_iter().map(|function| (function.name(), function)).collect();
-    for &kernel in others.iter().filter(|function| function.is_kernel()) {
-        graph.reachable([kernel]).into_iter().for_each(|callee| b.reserve_as(kernel, callee));
-        if !names.is_empty() {
-            prologue::build(kernel, &initializers, &asked[&kernel], b)?;
-        }
+    if !names.is_empty() {
+        kernels().try_for_each(|kernel| prologue::build(kernel, &initializers, &asked[&kernel], b))?;
     }
     b.erase_all(&initializers.into_values().map(|function| function.0).collect::<Vec<_>>());
 
@@ -47,7 +46,8 @@ fn implicit_functions(function: Function) -> FxHashSet<String> {
     function.ops().into_iter().filter_map(|op| Some(op.get::<genx::Implicit>()?.function.0)).collect()
 }
 
-fn hand_down<'c>(graph: &CallGraph<'c>, functions: &[Function<'c>], b: &Builder<'c>) {
+/// It replaces the calls, so the `graph` is spent.
+fn hand_down<'c>(graph: CallGraph<'c>, functions: &[Function<'c>], b: &Builder<'c>) {
     let callees = functions.iter().copied().filter(|function| !function.is_kernel());
     let wants: FxHashMap<_, _> = callees.map(|function| (function, kernel_inputs(function))).collect();
     let needs_of = |function: Function<'c>| -> Inputs<'c> {
