@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Conventions, Options, stages};
+use crate::{Conventions, Options, progress::Lowering};
 
 /// What the body of a kernel describes. All but the first are upstream's `xegpu-op-level`s.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -60,7 +60,7 @@ impl OpLevel {
 impl Conventions {
     /// Those of the running pass.
     pub(crate) fn current() -> Self {
-        stages::options().conventions()
+        Lowering::current().options.conventions()
     }
 }
 

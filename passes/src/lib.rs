@@ -29,5 +29,5 @@ pub use conventions::{Memrefs, OpLevel};
 pub use export::{Exported, export, export_functions, export_globals};
 pub use import::{intrinsics_page, lower_indices};
 pub use options::{Conventions, Heeded, Options, Target, TargetOption};
-pub use progress::Progress;
-pub use stages::{Stage, passes};
+pub use progress::{Progress, Stage};
+pub use stages::passes;

@@ -1,6 +1,20 @@
 //! How far a module has been lowered, and with which options. The module records both, so that stored IR can go on.
 
-use crate::{Heeded, Options, Stage, TargetOption, memory, prelude::*};
+use std::cell::Cell;
+
+use crate::{Heeded, Options, TargetOption, analysis::calls::has_stack, prelude::*};
+
+genx_device::keywords! {
+    /// A stage of the pipeline. They compare in the order in which they run.
+    pub enum Stage {
+        Import = "import",
+        Optimize = "optimize",
+        Memory = "memory",
+        Emulate = "emulate",
+        Legalize = "legalize",
+        Assign = "assign",
+    }
+}
 
 /// The module's attributes. Their values are part of the stored format.
 const STAGE: &str = "genx.stage";
@@ -18,7 +32,9 @@ pub struct Progress {
 impl Progress {
     /// What `module` records. Where its ops show that it is further on, they count.
     pub fn of(module: Op<'_>) -> Result<'_, Self> {
-        let stage = recorded(module, STAGE, str::parse)?;
+        let stage = recorded(module, STAGE, |text| {
+            Stage::from_name(text).ok_or_else(|| format!("`{text}` is not one of {}", Stage::KEYWORDS.join(", ")))
+        })?;
         let fixed = recorded(module, OPTIONS, str::parse::<Options>)?.unwrap_or_default();
         Ok(Self { stage: stage.max(evident_stage(module)), fixed: fixed.only(is_recorded) })
     }
@@ -71,6 +87,47 @@ fn evident_stage(module: Op) -> Option<Stage> {
     } else if functions.iter().any(|function| function.ops().into_iter().any(is_visa)) {
         Some(Stage::Legalize)
     } else {
-        memory::has_stack(&functions).then_some(Stage::Optimize)
+        has_stack(&functions).then_some(Stage::Optimize)
+    }
+}
+
+/// What a pass that a user has asked for shares with those that it runs.
+#[derive(Clone, Copy)]
+pub(crate) struct Lowering {
+    /// Those that were given, and those that the module records.
+    pub options: Options,
+    pub progress: Progress,
+}
+
+thread_local! {
+    /// Set just while such a pass runs. MLIR runs its passes on the same thread, and can hand them nothing but text.
+    static LOWERING: Cell<Option<Lowering>> = const { Cell::new(None) };
+}
+
+impl Lowering {
+    pub fn has_begun() -> bool {
+        LOWERING.get().is_some()
+    }
+
+    pub fn current() -> Self {
+        LOWERING.get().expect("a pass is running")
+    }
+
+    /// Makes this the current one, for as long as the result lives.
+    pub fn begin(self) -> LoweringScope {
+        LOWERING.set(Some(self));
+        LoweringScope
+    }
+
+    pub fn advance(progress: Progress) {
+        LOWERING.set(Some(Self { progress, ..Self::current() }));
+    }
+}
+
+pub(crate) struct LoweringScope;
+
+impl Drop for LoweringScope {
+    fn drop(&mut self) {
+        LOWERING.set(None);
     }
 }

@@ -1,24 +1,15 @@
 //! The six stages, the pipeline that runs those which a module still needs, and what happens around each pass.
 
-use std::{cell::Cell, collections::HashSet, fmt, str::FromStr, sync::LazyLock};
+use std::{collections::HashSet, sync::LazyLock};
 
 use genx_diagnostics::{Diagnostic, Severity};
 use genx_dialects::ir::{Builder, Op, Pass, PassContext, PassOption};
 
 use crate::{
-    Heeded, Options, Progress, Target, TargetOption, assign, emulate, import, legalize, marks, memory, optimize, pass,
+    Heeded, Options, Progress, Stage, Target, TargetOption, assign, emulate, import, legalize, marks, memory, optimize,
+    pass,
+    progress::{Lowering, LoweringScope},
 };
-
-/// A stage of the pipeline. They compare in the order in which they run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Stage {
-    Import,
-    Optimize,
-    Memory,
-    Emulate,
-    Legalize,
-    Assign,
-}
 
 struct StageInfo {
     stage: Stage,
@@ -49,30 +40,13 @@ impl StageInfo {
     }
 }
 
-/// The name of its pass, without `genx-`.
-impl fmt::Display for Stage {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(STAGES[*self as usize].whole().name.trim_start_matches("genx-"))
-    }
-}
-
-impl FromStr for Stage {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let stages = STAGES.map(|info| info.stage);
-        let unknown = || format!("`{text}` is not one of {}", stages.map(|stage| stage.to_string()).join(", "));
-        stages.into_iter().find(|stage| stage.to_string() == text).ok_or_else(unknown)
-    }
-}
-
 const PIPELINE: Pass = Pass {
     name: "genx-pipeline",
     summary: "Run the stages that the module has yet to go through, down to the visa dialect",
     options: Target::OPTIONS,
     run: |context| {
         Target::of(context)?;
-        let progress = current().progress;
+        let progress = Lowering::current().progress;
         if let Some(stage) = progress.stage {
             check_stored(context, stage, progress.fixed)?;
         }
@@ -119,52 +93,22 @@ pub fn passes() -> impl Iterator<Item = &'static Pass> {
     PASSES.iter()
 }
 
-/// What a pass that a user has asked for shares with those that it runs.
-#[derive(Clone, Copy)]
-struct Lowering {
-    options: Options,
-    progress: Progress,
-}
-
-thread_local! {
-    /// Set just while such a pass runs. MLIR runs its passes on the same thread, and can hand them nothing but text.
-    static LOWERING: Cell<Option<Lowering>> = const { Cell::new(None) };
-}
-
-/// Clears [`LOWERING`], even after a panic.
-struct LoweringGuard;
-
-impl Drop for LoweringGuard {
-    fn drop(&mut self) {
-        LOWERING.set(None);
-    }
-}
-
-fn current() -> Lowering {
-    LOWERING.get().expect("a pass is running")
-}
-
-/// The options of the running pass: those that were given, and those that the module records.
-pub(crate) fn options() -> Options {
-    current().options
-}
-
 /// Runs any of our passes.
 fn run(context: &mut PassContext) -> Option<()> {
     let &(pass, info) = ROWS.iter().find(|row| row.0.name == context.name()).expect("the pass is ours");
-    let is_outermost = LOWERING.get().is_none();
+    let is_outermost = !Lowering::has_begun();
     let _guard = if is_outermost { Some(start(context)?) } else { None };
     match info {
         Some(info) if info.whole().name == pass.name => {
-            record(context, |progress| progress.fix(options(), info.stage))?;
+            record(context, |progress| progress.fix(Lowering::current().options, info.stage))?;
             (pass.run)(context)?;
-            if current().progress.stage >= info.needs {
+            if Lowering::current().progress.stage >= info.needs {
                 record(context, |progress| progress.stage = Some(info.stage))?;
             }
         }
         Some(info) if is_outermost && !pass.options.is_empty() && !info.checks.contains(&pass.name) => {
             (pass.run)(context)?;
-            record(context, |progress| progress.fix(options(), info.stage))?;
+            record(context, |progress| progress.fix(Lowering::current().options, info.stage))?;
         }
         _ => (pass.run)(context)?,
     }
@@ -172,22 +116,22 @@ fn run(context: &mut PassContext) -> Option<()> {
 }
 
 /// Reads the options and the module's record, once for all the passes within this one.
-fn start(context: &mut PassContext) -> Option<LoweringGuard> {
+fn start(context: &mut PassContext) -> Option<LoweringScope> {
     let given = Options::among(context.options());
-    LOWERING.set(Some(context.edit(|module, _| {
+    let lowering = context.edit(|module, _| {
         let progress = Progress::of(module)?;
         let options = given.and_then(|given| progress.resume(given)).map_err(|fault| module.error(fault))?;
         Ok(Lowering { options, progress })
-    })?));
-    let guard = LoweringGuard;
+    })?;
+    let guard = lowering.begin();
     annotate(context, marks::restore).map(|()| guard)
 }
 
 fn record(context: &mut PassContext, change: impl FnOnce(&mut Progress)) -> Option<()> {
-    let mut lowering = current();
-    change(&mut lowering.progress);
-    LOWERING.set(Some(lowering));
-    annotate(context, |module, b| lowering.progress.record(module, b))
+    let mut progress = Lowering::current().progress;
+    change(&mut progress);
+    Lowering::advance(progress);
+    annotate(context, |module, b| progress.record(module, b))
 }
 
 /// Makes an edit that gives the simplifier nothing to do.

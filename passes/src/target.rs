@@ -5,7 +5,7 @@ use std::{fmt, str::FromStr};
 use genx_dialects::{Function, genx, ir::PassContext};
 use genx_visa::Device;
 
-use crate::{Options, Target, stages};
+use crate::{Options, Target, progress::Lowering};
 
 impl Target {
     pub fn new(device: &'static Device) -> Self {
@@ -20,7 +20,7 @@ impl Target {
 
     /// The target of a running pass.
     pub(crate) fn of(context: &PassContext) -> Option<Self> {
-        stages::options().target().map_or_else(|fault| context.fail(fault), Some)
+        Lowering::current().options.target().map_or_else(|fault| context.fail(fault), Some)
     }
 
     /// With fused EUs, the finalizer's stack calls have 16 lanes, and so may the code around them.

@@ -70,3 +70,10 @@ impl<'c> CallGraph<'c> {
         reached
     }
 }
+
+/// Whether the calls have been packed, and use the stack. If they use none, packing them again changes nothing.
+pub fn has_stack(functions: &[Function]) -> bool {
+    let is_of_stack =
+        |op: Op| op.get::<genx::Stack>().is_some() || op.get().is_some_and(|call: genx::Call| call.stack.is_some());
+    functions.iter().any(|function| function.ops().into_iter().any(is_of_stack))
+}

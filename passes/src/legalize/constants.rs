@@ -33,7 +33,8 @@ struct Facts<'c> {
 
 fn run(context: &mut PassContext) -> Option<()> {
     // Without a device, it uses only what every device has.
-    let has_packed_floats = crate::stages::options().device.is_some_and(|device| device.packed_float_immediates);
+    let has_packed_floats =
+        crate::progress::Lowering::current().options.device.is_some_and(|device| device.packed_float_immediates);
     pass::each_function_with(context, PATTERNS, |function, b, set| {
         let facts = Facts { cfg: Cfg::of(function), has_packed_floats };
         // A walk would come to the constants that are built here.

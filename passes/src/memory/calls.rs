@@ -8,7 +8,7 @@ use genx_visa::Mark;
 use super::layout::{MAX_PRIVATE_BYTES, PRIVATE_ALIGN};
 use crate::{
     access::address::advance,
-    analysis::calls::CallGraph,
+    analysis::calls::{CallGraph, has_stack},
     marks::marked,
     planning::convention::{ArgumentPlace, Packing, STACK_ALIGN, as_passed},
     prelude::*,
@@ -42,13 +42,6 @@ pub const PASS: Pass = Pass {
         context.edit(|module, b| run(module, b, &target))
     },
 };
-
-/// Whether the calls have been packed, and use the stack. If they use none, packing them again changes nothing.
-pub fn has_stack(functions: &[Function]) -> bool {
-    let is_of_stack =
-        |op: Op| op.get::<genx::Stack>().is_some() || op.get().is_some_and(|call: genx::Call| call.stack.is_some());
-    functions.iter().any(|function| function.ops().into_iter().any(is_of_stack))
-}
 
 /// In a callee, packing replaces `genx.private_base`, which is the kernel's, by an address on the stack.
 fn require_own_frames<'c>(functions: &[Function<'c>]) -> Result<'c> {

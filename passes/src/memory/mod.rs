@@ -15,8 +15,6 @@ mod units;
 
 use crate::prelude::*;
 
-pub use self::calls::has_stack;
-
 /// The stage, and then its steps in order.
 pub const PASSES: &[Pass] = &[
     Pass {
