@@ -39,6 +39,16 @@ namespace {
 struct Simplified {
   MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(Simplified)
   Simplified(Operation *) {}
+  ~Simplified() { lastWasValid = isValid; }
+
+  bool isInvalidated(const AnalysisManager::PreservedAnalyses &preserved) {
+    isValid = preserved.isPreserved<Simplified>();
+    return !isValid;
+  }
+
+  bool isValid = true;
+  // Whether the last one to be dropped still held. The end of a pipeline drops every analysis.
+  static inline thread_local bool lastWasValid = false;
 };
 
 class RustPass : public OperationPass<ModuleOp> {
@@ -78,7 +88,11 @@ public:
 
   bool runPipelineText(StringRef text) {
     OpPassManager pipeline(ModuleOp::getOperationName(), OpPassManager::Nesting::Implicit);
-    return succeeded(parsePassPipeline(text, pipeline)) && succeeded(runPipeline(pipeline, getOperation()));
+    Simplified::lastWasValid = false;
+    if (failed(parsePassPipeline(text, pipeline)) || failed(runPipeline(pipeline, getOperation())))
+      return false;
+    setSimplified(Simplified::lastWasValid);
+    return true;
   }
 
 private:
