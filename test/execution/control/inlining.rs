@@ -26,11 +26,18 @@ fn constants_reach_an_intrinsic_through_arguments_and_results() {
 }
 
 #[test]
-fn a_format_reaches_printf_through_a_wrapper() {
+fn a_format_reaches_printf_through_a_wrapper_that_is_inlined_because_it_may_trap() {
     let source = r#"@text = internal addrspace(2) constant [8 x i8] c"a%d\00b%d\00"
         declare i32 @printf(ptr addrspace(2), ...)
-        define void @say(ptr addrspace(2) %format, i32 %x) {
+        declare void @abort()
+        define void @say(ptr addrspace(2) %format, i32 %x) noinline {
           call i32 (ptr addrspace(2), ...) @printf(ptr addrspace(2) %format, i32 %x)
+          %is_zero = icmp eq i32 %x, 0
+          br i1 %is_zero, label %fail, label %pass
+        fail:
+          call void @abort()
+          unreachable
+        pass:
           ret void
         }
         define spir_kernel void @k(i32 %x) {

@@ -14,6 +14,7 @@ use crate::{import::types::parts, prelude::*};
 
 /// A kernel or a function that may stay one, and the callees that are translated just for it.
 pub struct TranslationUnit<'c> {
+    pub source: Op<'c>,
     pub function: Function<'c>,
     pub setting: Setting<'c>,
     /// How the host passes each argument, if it is a kernel.
@@ -24,8 +25,8 @@ pub struct TranslationUnit<'c> {
 }
 
 impl<'c> TranslationUnit<'c> {
-    pub fn new(function: Function<'c>, setting: Setting<'c>) -> Self {
-        Self { function, setting, parameters: vec![], ops: 0, instances: FxHashMap::default() }
+    pub fn new(source: Op<'c>, function: Function<'c>, setting: Setting<'c>) -> Self {
+        Self { source, function, setting, parameters: vec![], ops: 0, instances: FxHashMap::default() }
     }
 }
 

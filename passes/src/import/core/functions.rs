@@ -56,7 +56,8 @@ impl<'c> Frame<'_, 'c> {
         let needs_stack =
             callee.blocks().is_empty() || is_marked_for_stack_calls(callee) || self.translator.reach.recurses(callee);
         let here = self.unit.function.float_mode().unwrap_or(FloatMode::DEFAULT);
-        Ok(!needs_stack && !asks_to_stay(callee) && float_mode(callee)?.is_none_or(|there| there == here))
+        let stays = asks_to_stay(callee) && !self.translator.reach.needs_inlining(self.unit.source, callee);
+        Ok(!needs_stack && !stays && float_mode(callee)?.is_none_or(|there| there == here))
     }
 
     fn specialize(&mut self, op: Op<'c>, call: Call<'c>) -> Result<'c, Instance> {
@@ -98,7 +99,7 @@ impl<'c> Translator<'_, 'c> {
 
     /// The unit of the kernel `source`, whose translation is `function`.
     pub fn kernel_unit(&self, source: Op<'c>, function: Function<'c>) -> Result<'c, TranslationUnit<'c>> {
-        Ok(TranslationUnit::new(function, self.reach.setting_of(source)?))
+        Ok(TranslationUnit::new(source, function, self.reach.setting_of(source)?))
     }
 
     /// The address of `function`, which is good in every kernel.
@@ -119,7 +120,8 @@ impl<'c> Translator<'_, 'c> {
             let name = self.symbols().begin_implicit(source).map_err(|refusal| location.error(refusal))?;
             self.define(source, &name, |function| {
                 b.locate(location);
-                let address = build(&mut Frame::new(self, &mut TranslationUnit::new(function, Setting::default()), 0))?;
+                let address =
+                    build(&mut Frame::new(self, &mut TranslationUnit::new(source, function, Setting::default()), 0))?;
                 Ok(b.op(Terminator::Return(vec![address])))
             })?;
             self.symbols().end_implicit(name);
@@ -151,7 +153,7 @@ impl<'c> Translator<'_, 'c> {
                 b.locate(source.location()).declaration(&name, &[], &[])
             } else {
                 self.define(source, &name, |function| {
-                    self.translate_function(source, TranslationUnit::new(function, setting))
+                    self.translate_function(TranslationUnit::new(source, function, setting))
                 })?
             };
             let flags =
@@ -161,7 +163,8 @@ impl<'c> Translator<'_, 'c> {
         Ok(())
     }
 
-    fn translate_function(&self, source: Op<'c>, mut unit: TranslationUnit<'c>) -> Result<'c, Function<'c>> {
+    fn translate_function(&self, mut unit: TranslationUnit<'c>) -> Result<'c, Function<'c>> {
+        let source = unit.source;
         let types: Vec<_> = Function(source).entry().arguments().into_iter().map(Value::ty).collect();
         let parts =
             all_parts(&types).map_err(|refusal| source.error(refusal.about(format!("`{}`", name_of(source)))))?;

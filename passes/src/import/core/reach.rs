@@ -1,6 +1,6 @@
 //! What a kernel can reach through symbols. Only that, and nothing else in the module, may shape its code.
 
-use super::{SourceModule, is_function, name_of};
+use super::{SourceModule, is_function, name_of, operation_name};
 use crate::{
     import::types::{CONSTANT_SPACE, GENERIC_SPACE, GLOBAL_SPACE, lane_type},
     planning::graph::Graph,
@@ -34,6 +34,8 @@ struct Facts<'c> {
     receives_pointers: bool,
     prints_pointers: bool,
     uses_constant_space: bool,
+    traps: bool,
+    diverges: bool,
 }
 
 pub struct Reach<'c> {
@@ -41,7 +43,9 @@ pub struct Reach<'c> {
     symbols: Graph<Op<'c>>,
     facts: FxHashMap<Op<'c>, Facts<'c>>,
     recursive: FxHashSet<Op<'c>>,
-    /// These two hold what does so itself or through a symbol.
+    /// These hold what does so itself or through others.
+    traps: FxHashSet<Op<'c>>,
+    diverges: FxHashSet<Op<'c>>,
     prints_pointers: FxHashSet<Op<'c>>,
     uses_constant_space: FxHashSet<Op<'c>>,
     /// For a function whose address is taken, which is good in every kernel.
@@ -62,8 +66,11 @@ impl<'c> Reach<'c> {
                 has_constant_tables && ops.iter().flat_map(|op| op.operands()).any(is_in_constant_space);
             ops.into_iter().filter_map(|op| facts.note(source, op)).collect()
         });
+        let calls = Graph::explore(facts.keys().copied(), |symbol| facts[&symbol].callees.clone());
         Self {
-            recursive: Graph::explore(facts.keys().copied(), |symbol| facts[&symbol].callees.clone()).on_cycles(),
+            recursive: calls.on_cycles(),
+            traps: calls.reaching(|symbol| facts[&symbol].traps),
+            diverges: symbols.reaching(|symbol| facts[&symbol].diverges),
             prints_pointers: symbols.reaching(|symbol| facts[&symbol].prints_pointers),
             uses_constant_space: symbols.reaching(|symbol| facts[&symbol].uses_constant_space),
             of_all_kernels: Setting::among(&Vec::from_iter(symbols.reached_from(source.kernels.clone()).into_keys())),
@@ -75,6 +82,11 @@ impl<'c> Reach<'c> {
 
     pub fn recurses(&self, function: Op<'c>) -> bool {
         self.recursive.contains(&function)
+    }
+
+    /// Whether `callee` cannot do its work in `caller` unless it is inlined.
+    pub fn needs_inlining(&self, caller: Op<'c>, callee: Op<'c>) -> bool {
+        self.traps.contains(&callee) || self.diverges.contains(&caller)
     }
 
     pub fn setting_of(&self, kernel: Op<'c>) -> Result<'c, Setting<'c>> {
@@ -111,11 +123,17 @@ impl<'c> Facts<'c> {
     /// Takes in `op`, and gives the symbol that it names.
     fn note(&mut self, source: &SourceModule<'c>, op: Op<'c>) -> Option<Op<'c>> {
         self.receives_pointers |= op.name() == "llvm.inttoptr" || loads_pointer(op);
+        self.traps |= matches!(op.name(), "llvm.intr.trap" | "llvm.intr.ubsantrap" | "cf.assert");
+        self.diverges |= matches!(&*operation_name(op), "genx.simd_if" | "genx.simd_loop" | "llvm.genx.simdcf.any");
         let symbol = source.symbol(op);
         if op.name().ends_with(".call") || op.name() == "func.call_indirect" {
             self.callees.extend(symbol);
             self.calls_by_address |= symbol.is_none();
-            self.prints_pointers |= symbol.is_some_and(|callee| prints_pointers(op, callee));
+            let declared = symbol.filter(|callee| callee.blocks().is_empty()).map(name_of).unwrap_or_default();
+            let has_pointers = || op.operands().into_iter().skip(1).any(|value| space_of(value).is_some());
+            let asserts = declared.contains("assert");
+            self.traps |= asserts || declared == "abort";
+            self.prints_pointers |= asserts || declared == "puts" || declared.contains("printf") && has_pointers();
         }
         symbol
     }
@@ -123,12 +141,6 @@ impl<'c> Facts<'c> {
 
 fn is_constant_table(symbol: Op) -> bool {
     symbol.attribute("addr_space") == Some(CONSTANT_SPACE)
-}
-
-fn prints_pointers(call: Op, callee: Op) -> bool {
-    let has_pointers = || call.operands().into_iter().skip(1).any(|value| space_of(value).is_some());
-    let name = if callee.blocks().is_empty() { name_of(callee) } else { return false };
-    name == "puts" || name.contains("assert") || name.contains("printf") && has_pointers()
 }
 
 fn loads_pointer(op: Op) -> bool {
