@@ -17,6 +17,9 @@ pub const NO_INLINE: &str = "no_inline";
 /// On a load or store that a divergent branch of its width masks. Gathers, scatters and messages need none.
 pub const PER_LANE: &str = "genx.per_lane";
 
+/// On a gather or scatter that no branch masks, since its lanes are pieces of a copy or of a matrix.
+pub const WHOLE: &str = "genx.whole";
+
 /// On an op that belongs to one call of its function, with the number of that call. Inlining renumbers it.
 ///
 /// Each call has its own such `genx.slm`. Such a `genx.store` is an assignment in CM, and such a `genx.diverge` masks

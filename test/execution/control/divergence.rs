@@ -163,3 +163,24 @@ fn a_trap_in_one_lane_of_a_callee_fails_the_run() {
     assert_contains(&compile(&source, device("pvc")).fault(&[buffer(&INPUT), zeros::<i32>(16)]), "the thread traps");
     check(&source, &[buffer(&[7; 16]), zeros::<i32>(16)], &[7; 16]);
 }
+
+#[test]
+fn copies_and_matrices_move_as_a_whole_though_their_rows_have_as_many_lanes_as_the_branch() {
+    let source = "!rows = memref<2x8xi32, strided<[16, 2]>>
+        func.func @k(%in: memref<32xi32>, %copied: memref<2x8xi32>, %moved: memref<2x8xi32>) attributes {genx.kernel} {
+          %c0 = arith.constant 0 : index
+          %none = arith.constant 0 : i32
+          %odd = arith.constant dense<[false, true, false, true, false, true, false, true]> : vector<8xi1>
+          %rows = memref.reinterpret_cast %in to offset: [0], sizes: [2, 8], strides: [16, 2] : memref<32xi32> to !rows
+          genx.simd_if %odd : vector<8xi1> {
+            memref.copy %rows, %copied : !rows to memref<2x8xi32>
+            %matrix = vector.transfer_read %rows[%c0, %c0], %none {in_bounds = [true, true]} : !rows, vector<2x8xi32>
+            vector.store %matrix, %moved[%c0, %c0] : memref<2x8xi32>, vector<2x8xi32>
+            genx.yield
+          }
+          return
+        }";
+    let arguments = [buffer(&Vec::from_iter(0..32)), zeros::<i32>(16), zeros::<i32>(16)];
+    let (results, even) = (compile(source, device("pvc")).run(&arguments), Vec::from_iter((0..32).step_by(2)));
+    assert_eq!([results.get::<i32>(1), results.get::<i32>(2)], [even.clone(), even]);
+}

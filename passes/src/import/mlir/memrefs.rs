@@ -8,12 +8,12 @@ use super::{
     storage::element_count,
 };
 use crate::{
-    import::{core::prelude::*, types::memref_space},
+    import::{common::masks::per_lane, core::prelude::*, types::memref_space},
     normalize::assumptions,
 };
 
 pub const ROWS: &[Row] = &[
-    ("memref.copy", Effect(super::copy::copy)),
+    ("memref.copy", Effect(|s| per_lane(s, super::copy::copy))),
     ("memref.dim", One(dimension)),
     ("memref.rank", One(|s| Ok(index(s.b, Descriptor::of(s, 0)?.sizes.len() as i64)))),
     ("memref.cast", Many(|s| Ok(Descriptor::of(s, 0)?.into_parts()))),

@@ -7,7 +7,7 @@ use genx_dialects::Window;
 use crate::{
     access::transfer::{Transfer, supersede},
     idioms::without_bitcasts,
-    normalize::{FRAME, PER_LANE},
+    normalize::{FRAME, PER_LANE, WHOLE},
     prelude::*,
 };
 
@@ -26,7 +26,7 @@ pub fn mask<'c>(
         match (op.view(), op.attribute::<u32>(FRAME)) {
             (View::Call(_), _) => return refuse(op, "a call that is not inlined"),
             (View::Asm(_), _) => return refuse(op, "inline assembly"),
-            _ if unmasked.contains(&op) => {}
+            _ if unmasked.contains(&op) || op.attribute::<()>(WHOLE).is_some() => {}
             (View::ActiveLanes(_), _) if op.result().ty() == active.ty() => b.replace_uses(op.result(), active),
             (View::Store(store), frame @ Some(_)) => {
                 if (frames.contains(&frame) || frames.contains(&None)) && !is_temporary(&store, block) {

@@ -3,7 +3,7 @@
 mod masking;
 mod span;
 
-use super::{FRAME, PER_LANE, require_translated, traps::is_exit};
+use super::{FRAME, PER_LANE, WHOLE, require_translated, traps::is_exit};
 use crate::{planning::spans::BlockOrder, prelude::*};
 
 /// A branch on a `genx.diverge`.
@@ -70,6 +70,7 @@ fn settle<'c>(op: Op<'c>, b: &Builder<'c>) {
         View::Diverge(genx::Diverge { lanes }) => b.replace(op, b.before(op).vote(VoteOp::Any, lanes)),
         View::ActiveLanes(_) => b.replace(op, b.before(op).int(op.result().shape(), 1)),
         View::Unmask(_) => b.erase(op),
+        View::Gather(_) | View::Scatter(_) => b.remove_attribute(op, WHOLE),
         View::Load(_) | View::Store(_) | View::LoadWindow(_) | View::StoreWindow(_) | View::Slm(_) => {
             [PER_LANE, FRAME].into_iter().for_each(|name| b.remove_attribute(op, name));
         }
