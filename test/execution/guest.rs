@@ -26,6 +26,9 @@ use crate::harness::{Target, assert_contains, device};
 
 const SAXPY: &str = include_str!("../../examples/saxpy.mlir");
 const CRASHES_THE_PARSER: &str = "\n!tile = !xegpu.tensor_desc<8x16xindex, #xegpu.block_tdesc_attr<array_length = 2>>";
+const CRASHES_LLVMS_PARSER: &str = r#"define void @k() {
+    %y = call i32 asm "", "=@%r"()
+    ret void }"#;
 const ROUNDS_UP: &str = r#"define void @k(half %x) strictfp {
     %y = call half @llvm.experimental.constrained.sqrt.f16(half %x, metadata !"round.upward", metadata !"fpexcept.ignore")
     ret void }"#;
@@ -68,7 +71,10 @@ fn compile_what_does_not_crash() {
 fn compile_good_bad_and_crashing_input() {
     compile_what_does_not_crash();
     assert_refused(CRASHES_THE_PARSER, "k.mlir", ErrorKind::BadInput, "k.mlir:2:1: error: this line is malformed");
-    assert_refused(IS_FATAL_TO_LLVM, "k.ll", ErrorKind::BadInput, "gives up (Invalid alignment argument)");
+    assert_refused(CRASHES_LLVMS_PARSER, "k.ll", ErrorKind::BadInput, "k.ll:2:1: error: this line is malformed");
+    let at_no_line =
+        "k.ll:0:0: error: the file is malformed: the reader of LLVM IR gives up (Invalid alignment argument)";
+    assert_refused(IS_FATAL_TO_LLVM, "k.ll", ErrorKind::BadInput, at_no_line);
 }
 
 fn handle(signal: c_int, handler: libc::sighandler_t) {

@@ -5,7 +5,7 @@ use std::mem;
 use genx_diagnostics::{Diagnostic, Position, Refusal, limits};
 use genx_dialects::{
     Language,
-    ir::{self, Context, Module, Op, Peaks},
+    ir::{self, Context, LlvmModule, Module, Op, Peaks},
     is_binary,
 };
 use serde::{Deserialize, Serialize};
@@ -41,12 +41,15 @@ pub fn read<'x>(context: &'x Context, source: &[u8], name: &str) -> Result<Modul
     if !is_binary {
         text::check(context, source, name, language).map_err(Unread::Refused)?;
     }
-    let read_llvm = || context.parse_llvm(source, name).filter(|module| module.verify(check));
+    let (parse_llvm, verify_llvm) = (|| context.parse_llvm(source, name), |module: &LlvmModule| module.verify(check));
     let llvm = match (language, is_binary) {
         (Language::Mlir, false) => return read_mlir_text(context, source, name),
         (Language::Mlir, true) => return read_binary(context, source, || read_bytecode(context, source, name)),
-        (Language::Llvm, false) => in_llvms_reader(read_llvm)?.ok_or(Unread::Diagnosed)?,
-        (Language::Llvm, true) => read_binary(context, source, read_llvm)?,
+        (Language::Llvm, false) => {
+            let parsed = survive(parse_llvm).map_err(Unread::ParserCrashes)?;
+            in_llvms_reader(|| parsed.filter(verify_llvm))?.ok_or(Unread::Diagnosed)?
+        }
+        (Language::Llvm, true) => read_binary(context, source, || parse_llvm().filter(verify_llvm))?,
     };
     in_llvms_reader(|| llvm.import())?.ok_or(Unread::Untranslated)
 }
@@ -123,13 +126,23 @@ fn first_to_crash_its_verifier(op: Op<'_>) -> Option<Op<'_>> {
     within.or_else(|| survive(|| Some(op.verify_alone())).is_err().then_some(op))
 }
 
-/// The parser goes through the text in order, so the line is the last of the shortest start that it crashes on.
+/// A parser goes through the text in order, so the line is the last of the shortest start that it crashes on.
 pub fn locate_crash_of_parser(text: &[u8], name: &str, crash: &Crash) -> Diagnostic {
-    let line_ends: Vec<_> = (0..text.len()).filter(|&at| text[at] == b'\n').collect();
+    let language = Language::of(text, name);
+    let line_ends: Vec<_> = (0..=text.len()).filter(|&at| text.get(at).is_none_or(|&byte| byte == b'\n')).collect();
     let survives = |&end: &usize| {
-        let parse = || Context::default().parse_unverified(&text[..end], name).map(drop);
+        let parse = || match language {
+            Language::Mlir => Context::default().parse_unverified(&text[..end], name).map(drop),
+            // The stray character keeps LLVM from upgrading old intrinsics, which it does after the last line.
+            Language::Llvm => Context::default().parse_llvm(&[&text[..end], b"\n?"].concat(), name).map(drop),
+        };
         in_child(|| survive(parse).is_ok()).unwrap_or(false)
     };
-    let position = Position { file: name.to_owned(), line: line_ends.partition_point(survives) as u32 + 1, column: 1 };
-    Diagnostic::error(Some(position), format_args!("this line is malformed: MLIR's parser {crash} on it"))
+    let parser = if language == Language::Mlir { "MLIR's parser" } else { "the reader of LLVM IR" };
+    let sound_lines = line_ends.partition_point(survives);
+    if sound_lines == line_ends.len() {
+        return Diagnostic::error(None, format_args!("the file is malformed: {parser} {crash} on it"));
+    }
+    let position = Position { file: name.to_owned(), line: sound_lines as u32 + 1, column: 1 };
+    Diagnostic::error(Some(position), format_args!("this line is malformed: {parser} {crash} on it"))
 }
