@@ -119,7 +119,7 @@ impl UnitOp {
     pub fn reach(&self, name: &str, fields: &[u32], device: &Device) -> u32 {
         match self.action {
             UnitAction::LoadBlock | UnitAction::StoreBlock => self.block_bytes(fields),
-            UnitAction::Send => self.field(fields, &format!("{name}_length")) * device.grf_bytes,
+            UnitAction::Send => self.field(&self.known_fields(fields), &format!("{name}_length")) * device.grf_bytes,
             UnitAction::Filter => self.filtered_bytes(fields),
             _ => 0,
         }
