@@ -85,7 +85,8 @@ impl Workers {
     pub fn run(&mut self, seed: u64, input: &[u8]) -> io::Result<Outcome> {
         let mut worker = self.running.take().map_or_else(|| self.start(), Ok)?;
         let request = serde_json::to_string(&(seed, input))? + "\n";
-        worker.process.stdin.as_ref().expect("it is a pipe").write_all(request.as_bytes())?;
+        // This fails only if the worker has ended, and then its status is the finding.
+        let _ = worker.process.stdin.as_ref().expect("it is a pipe").write_all(request.as_bytes());
         let outcome = match worker.answers.recv_timeout(Duration::from_secs(self.seconds.into()) * PATIENCE) {
             Ok((outcome, is_last)) => {
                 self.running = (!is_last).then_some(worker);
