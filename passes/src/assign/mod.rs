@@ -36,6 +36,10 @@ fn assign_all<'c>(module: Op<'c>, b: &Builder<'c>, target: &Target) -> Result<'c
     let links = Links::new(&graph);
     let (mut kernels, mut demands) = (vec![], Demands::default());
     for &function in functions.iter().filter(|function| function.is_kernel() || function.is_stack_function()) {
+        let has_body = !function.0.blocks().is_empty();
+        if function.is_kernel() && !has_body {
+            return Err(function.0.error(format_args!("kernel '{}' has no body", function.name())));
+        }
         let reached = graph.reachable([function]);
         reached.iter().try_for_each(|each| each.require_shapes())?;
         let unit = b.before(function.0).create(header(function, b, target).with_region(), &[]);
@@ -44,7 +48,7 @@ fn assign_all<'c>(module: Op<'c>, b: &Builder<'c>, target: &Target) -> Result<'c
         let source_type = function.0.attribute::<Type>(Function::SOURCE_TYPE);
         source_type.into_iter().for_each(|ty| b.set_attribute(unit, Function::SOURCE_TYPE, ty));
         Composite::of(function.0).attach(unit, b);
-        if !function.0.blocks().is_empty() {
+        if has_body {
             assign(function, unit, links.clone(), &mut demands, b, &target.within(function))?;
         }
         kernels.extend(function.is_kernel().then_some((function, unit)));

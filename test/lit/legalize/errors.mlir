@@ -24,3 +24,7 @@ func.func @not_lowered(%p: i64, %x: f32) attributes {genx.kernel} {
   genx.store <global, align 4> %p, %x : (i64, f32) -> ()
   return
 }
+
+// -----
+// expected-error @+1 {{kernel 'declared' has no body}}
+func.func private @declared(i32) attributes {genx.kernel}

@@ -1,0 +1,1 @@
+func.func private @declared() -> f64 attributes {genx.kernel}
