@@ -1,0 +1,148 @@
+//! One instruction.
+
+use genx_device::keywords;
+
+use super::{Destination, MathFunction, Opcode, Place, SharedFunction, Source, Swsb, SyncFunction};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Instruction {
+    pub opcode: Opcode,
+    /// The execution size.
+    pub lanes: u8,
+    /// The bit of the execution mask, and of the flag, that lane 0 goes by.
+    pub mask_offset: u8,
+    /// `(W)`: runs whatever the execution mask says.
+    pub no_mask: bool,
+    pub predicate: Option<Predicate>,
+    /// Sets the flag from the result. In `sel` and `csel` it chooses a source instead.
+    pub condition: Option<Condition>,
+    /// The one that the predicate and the condition share.
+    pub flag: Flag,
+    pub saturate: bool,
+    /// A send has its operands in [`Send`].
+    pub destination: Option<Destination>,
+    pub sources: [Option<Source>; 3],
+    pub detail: Detail,
+    pub swsb: Swsb,
+    pub options: Options,
+}
+
+impl Instruction {
+    pub fn sources(&self) -> impl Iterator<Item = Source> + use<> {
+        self.sources.into_iter().flatten()
+    }
+
+    /// Its size in the code.
+    pub const fn bytes(&self) -> u32 {
+        if self.options.compacted { 8 } else { 16 }
+    }
+}
+
+/// Written like `f1.0`: a half of a 32-bit flag register. An instruction's lanes may reach into the next half.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Flag {
+    pub register: u8,
+    pub half: u8,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Predicate {
+    pub control: PredicateControl,
+    pub inverted: bool,
+}
+
+/// Which bits of the flag a lane goes by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum PredicateControl {
+    /// Its own.
+    Lane,
+    /// Those of all the instruction's lanes.
+    Any,
+    All,
+    /// Those of its aligned group of so many lanes.
+    AnyOf(u8),
+    AllOf(u8),
+    /// Its own in each of two flag registers.
+    AnyVertical,
+    AllVertical,
+}
+
+keywords! {
+    pub enum Condition {
+        Eq = "eq",
+        Ne = "ne",
+        Gt = "gt",
+        Ge = "ge",
+        Lt = "lt",
+        Le = "le",
+        Overflow = "ov",
+        Unordered = "un",
+        /// A math macro needs no more steps.
+        EarlyOut = "eo",
+    }
+}
+
+/// What only some opcodes have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Detail {
+    None,
+    Math(MathFunction),
+    Sync(SyncFunction),
+    /// The truth table of `bfn`. In the number of a row, the first source is bit 0.
+    Table(u8),
+    /// The sources of `dpas` are the addend, `b` and `a`.
+    Systolic { depth: u8, rows: u8 },
+    Branch(Branch),
+    Send(Send),
+}
+
+/// Targets count bytes from the start of the branch, but in `calla` from the start of the code. A target in a register
+/// is a source instead.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Branch {
+    /// Where to go on if no lane is left.
+    pub jip: Option<i32>,
+    /// Where the lanes that branch run again.
+    pub uip: Option<i32>,
+    /// `.b`
+    pub branch_control: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Send {
+    pub function: SharedFunction,
+    pub destination: Place,
+    /// For most messages, the addresses and the data.
+    pub sources: [Place; 2],
+    /// In an immediate one, bits 28:25 count the registers of the first source, and 24:20 those of the destination.
+    pub descriptor: Descriptor,
+    /// As the assembly shows it: without the function, the end of the thread and the length.
+    pub extended: Descriptor,
+    /// The registers of the second source, unless only an extended descriptor in `a0` has their number.
+    pub second_length: Option<u8>,
+    /// The bits of the extended descriptor that the instruction adds to those in `a0`, from Xe2 on.
+    pub extended_offset: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Descriptor {
+    Immediate(u32),
+    /// In the dword of `a0` that starts at this word.
+    Address { word: u8 },
+}
+
+/// What the assembly has in braces, besides the scoreboard.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Options {
+    pub compacted: bool,
+    /// No other thread's instruction comes between this and the next.
+    pub atomic: bool,
+    /// `AccWrEn`: the result also goes to the accumulator.
+    pub writes_accumulator: bool,
+    pub ends_thread: bool,
+    /// `ExBSO`: all of the extended descriptor is the offset of a surface state.
+    pub surface_offset: bool,
+    /// Fused threads send one after the other.
+    pub serialize: bool,
+    pub breakpoint: bool,
+}
