@@ -14,6 +14,7 @@ pub struct Device {
     pub name: &'static str,
     /// The acronym, stepping or IP version by which it was asked for, if that is not its name.
     pub product: Option<&'static str>,
+    pub generation: Generation,
     /// The size of one general register.
     pub grf_bytes: u32,
     /// The numbers of registers that a thread can be given, in rising order.
@@ -102,6 +103,18 @@ pub struct Device {
     pub slm_qword_messages: bool,
     /// `svm_atomic.16` and `dword_atomic.16`.
     pub legacy_atomics_16: bool,
+}
+
+/// The design of the EU, which fixes its machine code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Generation {
+    Gen9,
+    XeLp,
+    XeHpg,
+    XeLpg,
+    XeHpc,
+    Xe2,
+    Xe3,
 }
 
 /// How much 64-bit integer arithmetic a device has. None multiplies or divides 64-bit sources.

@@ -17,6 +17,6 @@ mod products;
 mod table;
 mod types;
 
-pub use device::{CacheControls, Device, Fp64, Int64, Int64Op, UnknownDevice};
+pub use device::{CacheControls, Device, Fp64, Generation, Int64, Int64Op, UnknownDevice};
 pub use message::*;
 pub use types::Type;

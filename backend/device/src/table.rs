@@ -1,6 +1,6 @@
 //! The devices, each as its predecessor with what differs.
 
-use crate::{Cache, CacheControls, Caching, Device, Fp64, Int64, Unit};
+use crate::{Cache, CacheControls, Caching, Device, Fp64, Generation, Int64, Unit};
 
 macro_rules! pairs {
     ($($l1:ident $l3:ident),*) => { &[$(Caching { l1: Cache::$l1, l3: Cache::$l3 }),*] };
@@ -30,6 +30,7 @@ const XE2_CACHE_CONTROLS: CacheControls = CacheControls {
 const SKL: Device = Device {
     name: "skl",
     product: None,
+    generation: Generation::Gen9,
     grf_bytes: 32,
     register_counts: &[128],
     default_registers: 128,
@@ -80,6 +81,7 @@ const SKL: Device = Device {
 
 const TGLLP: Device = Device {
     name: "tgllp",
+    generation: Generation::XeLp,
     max_threads_per_group: 64,
     fused_eus: true,
     int64: Int64::Emulated,
@@ -100,6 +102,7 @@ const TGLLP: Device = Device {
 
 const DG2: Device = Device {
     name: "dg2",
+    generation: Generation::XeHpg,
     register_counts: &[128, 256],
     integer_divide: false,
     media_walker: false,
@@ -116,11 +119,18 @@ const DG2: Device = Device {
     ..TGLLP
 };
 
-const MTL: Device =
-    Device { name: "mtl", fp64: Fp64::DivideSqrtEmulated, bf16_conversion: false, dpas_lanes: None, ..DG2 };
+const MTL: Device = Device {
+    name: "mtl",
+    generation: Generation::XeLpg,
+    fp64: Fp64::DivideSqrtEmulated,
+    bf16_conversion: false,
+    dpas_lanes: None,
+    ..DG2
+};
 
 const PVC: Device = Device {
     name: "pvc",
+    generation: Generation::XeHpc,
     grf_bytes: 64,
     slm_bytes: 128 << 10,
     mask_offset_step: 8,
@@ -147,6 +157,7 @@ const PVC: Device = Device {
 
 const BMG: Device = Device {
     name: "bmg",
+    generation: Generation::Xe2,
     packed_float_immediates: false,
     pause_counter: true,
     hardware_id_bits: &[0..3, 4..7, 8..10, 11..16],
@@ -164,6 +175,7 @@ const LNL: Device = Device { name: "lnl", ..BMG };
 
 const PTL: Device = Device {
     name: "ptl",
+    generation: Generation::Xe3,
     register_counts: &[32, 64, 96, 128, 160, 192, 256],
     hf8: true,
     hardware_id_bits: &[0..7, 8..12, 14..18],

@@ -2,7 +2,7 @@
 
 use genx_device::keywords;
 
-use super::{Destination, MathFunction, Opcode, Place, SharedFunction, Source, Swsb, SyncFunction};
+use super::{DataType, Destination, MathFunction, Opcode, Place, SharedFunction, Source, Swsb, SyncFunction};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Instruction {
@@ -28,8 +28,44 @@ pub struct Instruction {
 }
 
 impl Instruction {
+    /// One lane, and no operands yet.
+    pub fn new(opcode: Opcode) -> Self {
+        Self {
+            opcode,
+            lanes: 1,
+            mask_offset: 0,
+            no_mask: false,
+            predicate: None,
+            condition: None,
+            flag: Flag::default(),
+            saturate: false,
+            destination: None,
+            sources: [None; 3],
+            detail: Detail::None,
+            swsb: Swsb::default(),
+            options: Options::default(),
+        }
+    }
+
+    /// The types of the destination and of the sources.
+    pub fn types(&self) -> impl Iterator<Item = DataType> + use<> {
+        self.destination.map(|destination| destination.ty).into_iter().chain(self.sources().map(Source::ty))
+    }
+
+    /// Whether its operands come with extended accumulators.
+    pub fn is_math_macro(&self) -> bool {
+        self.opcode == Opcode::Madm || matches!(self.detail, Detail::Math(MathFunction::Invm | MathFunction::Rsqtm))
+    }
+
     pub fn sources(&self) -> impl Iterator<Item = Source> + use<> {
         self.sources.into_iter().flatten()
+    }
+
+    /// The offsets in the code of its JIP and its UIP, given its own.
+    pub fn targets(&self, offset: u32) -> [Option<u32>; 2] {
+        let Detail::Branch(Branch { jip, uip, .. }) = self.detail else { return [None; 2] };
+        let origin = if self.opcode == Opcode::Calla { 0 } else { offset };
+        [jip, uip].map(|target| target.map(|target| origin.wrapping_add_signed(target)))
     }
 
     /// Its size in the code.
@@ -91,7 +127,10 @@ pub enum Detail {
     /// The truth table of `bfn`. In the number of a row, the first source is bit 0.
     Table(u8),
     /// The sources of `dpas` are the addend, `b` and `a`.
-    Systolic { depth: u8, rows: u8 },
+    Systolic {
+        depth: u8,
+        rows: u8,
+    },
     Branch(Branch),
     Send(Send),
 }
@@ -127,8 +166,10 @@ pub struct Send {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Descriptor {
     Immediate(u32),
-    /// In the dword of `a0` that starts at this word.
-    Address { word: u8 },
+    /// In this dword of `a0`.
+    Address {
+        dword: u8,
+    },
 }
 
 /// What the assembly has in braces, besides the scoreboard.

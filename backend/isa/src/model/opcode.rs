@@ -10,7 +10,6 @@ keywords! {
 
         Mov = "mov",
         Movi = "movi",
-        Smov = "smov",
         Sel = "sel",
         Csel = "csel",
         Cmp = "cmp",
@@ -87,8 +86,6 @@ keywords! {
         Rsqrt = "rsqt",
         Sin = "sin",
         Cos = "cos",
-        Divide = "fdiv",
-        Pow = "pow",
         /// The quotient, and in the next register the remainder.
         QuotientRemainder = "idiv",
         Quotient = "iqot",
@@ -136,5 +133,63 @@ keywords! {
         Typed = "tgm",
         /// LSC: shared local memory.
         Shared = "slm",
+    }
+}
+
+/// How an opcode lays out its operands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// No operands, and no other field.
+    Bare,
+    Sync,
+    Unary,
+    Binary,
+    /// Unary or binary, by its function.
+    Math,
+    Ternary,
+    Systolic,
+    Branch,
+    Send,
+}
+
+impl Opcode {
+    pub const fn format(self) -> Format {
+        use Opcode::*;
+        match self {
+            Illegal | Nop => Format::Bare,
+            Sync => Format::Sync,
+            Mov | Not | Bfrev | Lzd | Fbh | Fbl | Cbit | Frc | Rndd | Rndu | Rnde | Rndz => Format::Unary,
+            Movi | Sel | Cmp | Cmpn | And | Or | Xor | Shl | Shr | Asr | Rol | Ror | Bfi1 | Add | Addc | Subb | Avg
+            | Mul | Mac | Mach | Macl | Srnd => Format::Binary,
+            Math => Format::Math,
+            Csel | Bfn | Bfe | Bfi2 | Add3 | Mad | Madm | Dp4a => Format::Ternary,
+            Dpas | Dpasw => Format::Systolic,
+            Jmpi | Brd | Brc | If | Else | Endif | While | Break | Cont | Halt | Goto | Join | Call | Calla | Ret => {
+                Format::Branch
+            }
+            Send | Sendc => Format::Send,
+        }
+    }
+
+    /// Whether it names a second target, where the lanes that branch run again.
+    pub const fn has_uip(self) -> bool {
+        matches!(self, Self::Brc | Self::If | Self::Else | Self::Break | Self::Cont | Self::Halt | Self::Goto)
+    }
+
+    /// Whether negating a source inverts its bits.
+    pub const fn is_logic(self) -> bool {
+        matches!(self, Self::Not | Self::And | Self::Or | Self::Xor)
+    }
+
+    /// Whether its sources can be negated or made absolute.
+    pub const fn takes_modifiers(self) -> bool {
+        use Opcode::*;
+        !matches!(self, Bfn | Bfe | Bfi1 | Bfi2 | Bfrev | Dpas | Dpasw)
+    }
+}
+
+impl MathFunction {
+    pub const fn is_binary(self) -> bool {
+        matches!(self, Self::QuotientRemainder | Self::Quotient | Self::Remainder | Self::Invm)
     }
 }

@@ -62,12 +62,9 @@ keywords! {
         Null = "null",
         Address = "a",
         Accumulator = "acc",
-        /// The extended accumulators of the math macros.
-        Macro = "mme",
         Flag = "f",
         ChannelEnable = "ce",
         Message = "msg",
-        StackPointer = "sp",
         Scalar = "s",
         State = "sr",
         Control = "cr",
@@ -113,6 +110,12 @@ impl Region {
     pub const fn strided(stride: u8) -> Self {
         Self { vertical_stride: Some(stride), width: 1, stride: 0 }
     }
+
+    /// Written `<vertical_stride;stride>`: each row goes on where the last one ended, if it can.
+    pub const fn ternary(vertical_stride: u8, stride: u8) -> Self {
+        let width = if stride == 0 || vertical_stride < stride { 1 } else { vertical_stride / stride };
+        Self { vertical_stride: Some(vertical_stride), width, stride }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -128,7 +131,10 @@ pub struct Destination {
 pub enum Source {
     Register(RegisterSource),
     /// `bits` has zeros above the size of the type.
-    Immediate { ty: DataType, bits: u64 },
+    Immediate {
+        ty: DataType,
+        bits: u64,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -143,7 +149,26 @@ pub struct RegisterSource {
     pub mme: Option<u8>,
 }
 
+impl RegisterSource {
+    pub const fn scalar(place: Place, ty: DataType) -> Self {
+        Self { place, region: Region::SCALAR, ty, negate: false, absolute: false, mme: None }
+    }
+}
+
+impl From<RegisterSource> for Source {
+    fn from(source: RegisterSource) -> Self {
+        Self::Register(source)
+    }
+}
+
 impl Source {
+    pub const fn place(self) -> Option<Place> {
+        match self {
+            Self::Register(source) => Some(source.place),
+            Self::Immediate { .. } => None,
+        }
+    }
+
     pub const fn ty(self) -> DataType {
         match self {
             Self::Register(RegisterSource { ty, .. }) | Self::Immediate { ty, .. } => ty,

@@ -6,6 +6,8 @@ use genx_device::keywords;
 pub struct Swsb {
     pub distance: Option<Distance>,
     pub token: Option<Token>,
+    /// `NoAccSBSet`: the hardware does not track the accumulator that this writes.
+    pub untracked_accumulator: bool,
 }
 
 /// Written like `F@2`: waits for the instruction that is `count` back in an in-order pipe.
