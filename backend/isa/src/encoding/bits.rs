@@ -59,21 +59,3 @@ impl Field {
 fn ones(count: u32) -> u128 {
     (1 << count) - 1
 }
-
-/// An instruction that is being encoded.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Word {
-    pub bits: u128,
-    /// The bits that belong to one of its fields. Compaction may choose the others.
-    pub used: u128,
-}
-
-impl Word {
-    /// Fails if `value` does not fit.
-    #[must_use]
-    pub fn set(&mut self, field: Field, value: u64) -> bool {
-        self.bits = self.bits & !field.mask() | field.spread(value);
-        self.used |= field.mask();
-        field.get(self.bits) == value
-    }
-}

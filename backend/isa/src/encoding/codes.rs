@@ -134,6 +134,9 @@ pub(super) const IMMEDIATE_TYPES: Codes<DataType> = {
     }
 };
 
+pub(super) const TERNARY_IMMEDIATE_TYPES: Codes<DataType> =
+    codes!("type of immediate": 1 => DataType::UW, 5 => DataType::W, 9 => DataType::HF);
+
 pub(super) const PRECISIONS: Codes<DataType> = {
     use DataType::*;
     codes! { "precision":
@@ -142,7 +145,7 @@ pub(super) const PRECISIONS: Codes<DataType> = {
     }
 };
 
-pub(super) const DEPTHS: Codes<u8> = codes!("systolic depth": 0 => 16, 1 => 2, 2 => 4, 3 => 8);
+pub(super) const DEPTHS: Codes<u8> = codes!("systolic depth": 0 => 1, 1 => 2, 2 => 4, 3 => 8);
 
 pub(super) const STRIDES: Codes<u8> = codes!("stride": 0 => 0, 1 => 1, 2 => 2, 3 => 4);
 pub(super) const DESTINATION_STRIDES: Codes<u8> = codes!("stride of a destination": 1 => 1, 2 => 2, 3 => 4);

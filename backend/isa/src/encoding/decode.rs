@@ -123,7 +123,10 @@ impl Decoder {
         self.result(instruction, &self.layout.ternary_destination, &TERNARY_DESTINATION_STRIDES)?;
         for (index, fields) in self.layout.ternary_sources.iter().enumerate() {
             instruction.sources[index] = Some(if self.is_set(fields.is_immediate) {
-                Source::Immediate { ty: self.read(fields.ty, &TYPES)?, bits: fields.immediate.get(self.bits) }
+                Source::Immediate {
+                    ty: self.read(fields.ty, &TERNARY_IMMEDIATE_TYPES)?,
+                    bits: fields.immediate.get(self.bits),
+                }
             } else {
                 let stride = self.read(fields.stride, &STRIDES)?;
                 let region = match index {

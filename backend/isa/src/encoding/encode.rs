@@ -4,7 +4,7 @@ use genx_device::Generation;
 
 use super::{
     EncodeError::{self, Unsupported},
-    bits::{Field, Word},
+    bits::Field,
     codes::*,
     decode::decode,
     layout::{self, Layout, OperandFields, branch, send, systolic},
@@ -14,8 +14,8 @@ use crate::*;
 
 type Encoded = Result<(), EncodeError>;
 
-pub(super) fn encode(isa: Isa, instruction: &Instruction) -> Result<Word, EncodeError> {
-    let mut encoder = Encoder { generation: isa.generation, layout: isa.layout(), instruction, word: Word::default() };
+pub(super) fn encode(isa: Isa, instruction: &Instruction) -> Result<u128, EncodeError> {
+    let mut encoder = Encoder { generation: isa.generation, layout: isa.layout(), instruction, bits: 0 };
     encoder.write(layout::OPCODE, &OPCODES, instruction.opcode)?;
     if instruction.opcode.format() != Format::Bare {
         encoder.control()?;
@@ -24,22 +24,24 @@ pub(super) fn encode(isa: Isa, instruction: &Instruction) -> Result<Word, Encode
     }
     // This finds all that its format has no room for, such as a condition beside a long immediate.
     let expected = Instruction { options: Options { compacted: false, ..instruction.options }, ..*instruction };
-    if decode(isa, encoder.word.bits) != Ok(expected) {
+    if decode(isa, encoder.bits) != Ok(expected) {
         return Err(Unsupported("combination of operands and options"));
     }
-    Ok(encoder.word)
+    Ok(encoder.bits)
 }
 
 struct Encoder<'a> {
     generation: Generation,
     layout: &'static Layout,
     instruction: &'a Instruction,
-    word: Word,
+    bits: u128,
 }
 
 impl Encoder<'_> {
     fn set(&mut self, field: Field, value: impl Into<u64>, name: &'static str) -> Encoded {
-        self.word.set(field, value.into()).then_some(()).ok_or(Unsupported(name))
+        let value = value.into();
+        self.bits = self.bits & !field.mask() | field.spread(value);
+        (field.get(self.bits) == value).then_some(()).ok_or(Unsupported(name))
     }
 
     fn write<T: Copy + PartialEq>(&mut self, field: Field, codes: &Codes<T>, value: T) -> Encoded {
@@ -120,7 +122,7 @@ impl Encoder<'_> {
             match source {
                 Source::Immediate { ty, bits } => {
                     self.set(fields.is_immediate, true, "immediate")?;
-                    self.write(fields.ty, &TYPES, ty)?;
+                    self.write(fields.ty, &TERNARY_IMMEDIATE_TYPES, ty)?;
                     self.set(fields.immediate, bits, "immediate")?;
                 }
                 Source::Register(source) => {
@@ -174,17 +176,17 @@ impl Encoder<'_> {
         link.map_or(Ok(()), |destination| self.place(&self.layout.destination.direct(), destination.place))
     }
 
-    fn send(&mut self, message: Send) -> Encoded {
+    fn send(&mut self, mut message: Send) -> Encoded {
         let options = self.instruction.options;
         self.write(layout::FUNCTION, &SHARED_FUNCTIONS, message.function)?;
         self.set(send::ENDS_THREAD, options.ends_thread, "options")?;
         self.set(self.layout.serialize, options.serialize, "options")?;
         self.set(send::SECOND_LENGTH, message.second_length.unwrap_or(0), "length of the second source")?;
         self.place(&self.layout.destination.whole_register(), message.destination)?;
-        for (fields, mut place) in self.layout.sources.iter().zip(message.sources) {
-            if let Place::Direct { file: File::Scalar, byte, .. } = &mut place {
-                self.set(send::GATHER_BYTE, std::mem::take(byte), "subregister")?;
-            }
+        if let Place::Direct { file: File::Scalar, byte, .. } = &mut message.sources[0] {
+            self.set(send::GATHER_BYTE, std::mem::take(byte), "subregister")?;
+        }
+        for (fields, place) in self.layout.sources.iter().zip(message.sources) {
             self.place(&fields.whole_register(), place)?;
         }
         match message.descriptor {

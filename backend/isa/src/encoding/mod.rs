@@ -49,11 +49,11 @@ impl Isa {
 
     /// Gives 8 bytes if the instruction's options say that it is compacted, and otherwise 16.
     pub fn encode(self, instruction: &Instruction) -> Result<Vec<u8>, EncodeError> {
-        let word = encode::encode(self, instruction)?;
+        let bits = encode::encode(self, instruction)?;
         if instruction.options.compacted {
-            let bits = compaction::compact(self, instruction.opcode, word).ok_or(EncodeError::NotCompactable)?;
+            let bits = compaction::compact(self, instruction.opcode, bits).ok_or(EncodeError::NotCompactable)?;
             return Ok(bits.to_le_bytes().into());
         }
-        Ok(word.bits.to_le_bytes().into())
+        Ok(bits.to_le_bytes().into())
     }
 }

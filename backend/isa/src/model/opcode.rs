@@ -184,7 +184,10 @@ impl Opcode {
     /// Whether its sources can be negated or made absolute.
     pub const fn takes_modifiers(self) -> bool {
         use Opcode::*;
-        !matches!(self, Bfn | Bfe | Bfi1 | Bfi2 | Bfrev | Dpas | Dpasw)
+        !matches!(
+            self,
+            Bfn | Bfe | Bfi1 | Bfi2 | Bfrev | Cbit | Fbh | Fbl | Addc | Subb | Rol | Ror | Dp4a | Srnd | Dpas | Dpasw
+        )
     }
 }
 

@@ -6,7 +6,7 @@ mod tables;
 use self::forms::{Form, Part};
 use super::{
     DecodeError,
-    bits::{Field, Word, field},
+    bits::{Field, field},
     codes::{IMMEDIATE_TYPES, OPCODES},
     layout::{COMPACTED, IMMEDIATE_32, OPCODE},
 };
@@ -26,24 +26,24 @@ pub(super) fn expand(isa: Isa, compacted: u128) -> Result<u128, DecodeError> {
     Ok(bits & !IMMEDIATE_32.mask() | IMMEDIATE_32.spread(immediate))
 }
 
-pub(super) fn compact(isa: Isa, opcode: Opcode, mut word: Word) -> Option<u64> {
+pub(super) fn compact(isa: Isa, opcode: Opcode, bits: u128) -> Option<u64> {
     let form = Form::of(isa, opcode)?;
-    let (wanted, mut compacted) = (word, COMPACTED.mask());
+    let (mut compacted, mut indexed) = (COMPACTED.mask(), u128::MAX);
     let mut second_source = form.second_source;
-    if let Some(ty) = immediate_type(isa, opcode, word.bits).ok()? {
+    if let Some(ty) = immediate_type(isa, opcode, bits).ok()? {
         let dropped_bits = match ty {
             DataType::F => 20,
             DataType::HF => 4,
             _ => 0,
         };
-        compacted |= IMMEDIATE.spread(IMMEDIATE_32.get(word.bits) >> dropped_bits);
-        word.used &= !IMMEDIATE_32.mask();
+        compacted |= IMMEDIATE.spread(IMMEDIATE_32.get(bits) >> dropped_bits);
+        indexed = !IMMEDIATE_32.mask();
         second_source = &[];
     }
     for part in form.parts.iter().chain(second_source) {
-        compacted |= part.compact(word)?;
+        compacted |= part.compact(bits, indexed)?;
     }
-    ((expand(isa, compacted).ok()? ^ wanted.bits) & wanted.used == 0).then_some(compacted as u64)
+    (expand(isa, compacted) == Ok(bits)).then_some(compacted as u64)
 }
 
 impl Part {
@@ -52,13 +52,13 @@ impl Part {
         self.full.spread(if self.table.is_empty() { value } else { self.table[value as usize] })
     }
 
-    /// Takes the first entry that agrees on the bits that the instruction uses.
-    fn compact(&self, word: Word) -> Option<u128> {
-        let (value, used) = (self.full.get(word.bits), self.full.get(word.used));
+    /// Takes the first entry that agrees with `bits` where `indexed` has ones.
+    fn compact(&self, bits: u128, indexed: u128) -> Option<u128> {
+        let (value, indexed) = (self.full.get(bits), self.full.get(indexed));
         if self.table.is_empty() {
-            return Some(self.compacted.spread(value & used));
+            return Some(self.compacted.spread(value));
         }
-        let index = self.table.iter().position(|entry| (entry ^ value) & used == 0)?;
+        let index = self.table.iter().position(|entry| (entry ^ value) & indexed == 0)?;
         Some(self.compacted.spread(index as u64))
     }
 }

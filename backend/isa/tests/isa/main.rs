@@ -1,0 +1,10 @@
+mod encoding;
+mod iga;
+mod random;
+
+use genx_device::Device;
+use genx_isa::Isa;
+
+fn isa(device: &str) -> Isa {
+    Isa::of(Device::by_name(device).unwrap()).unwrap()
+}
