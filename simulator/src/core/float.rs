@@ -5,6 +5,9 @@ use half::{bf16, f16};
 use rustc_apfloat::ieee::{BFloat, Double, Half, Quad, Single};
 use rustc_apfloat::{Float, FloatConvert, Round};
 
+use crate::core::FaultKind;
+use crate::core::error::Trap;
+
 pub(crate) const NEAREST: Round = Round::NearestTiesToEven;
 
 /// The control register `%cr0`.
@@ -15,6 +18,11 @@ impl Control {
     /// Whether the alternative float mode, which has no infinities, is on.
     pub fn is_alternative(self) -> bool {
         self.0 & 1 != 0
+    }
+
+    pub fn simulated(self) -> Result<Self, Trap> {
+        let refusal = || FaultKind::Unsupported.trap("the alternative float mode of %cr0 is not simulated");
+        if self.is_alternative() { Err(refusal()) } else { Ok(self) }
     }
 
     pub fn rounding(self) -> Round {

@@ -1,23 +1,12 @@
 //! Reads and writes regions, immediates and predicates.
 
-use genx_visa::{Destination, Execution, Immediate, Modifier, Origin, Region, Scalar, Source, Type, VarId};
+use genx_visa::{Destination, Execution, Origin, Region, Scalar, Source, Type, VarId};
 
+use crate::alu::{Values, unpack};
 use crate::core::FaultKind;
 use crate::core::error::Trap;
 use crate::core::lanes::{LaneBits, MAX_LANES, Mask};
 use crate::visa::thread::{Pointer, Thread};
-
-/// A source as read, before its modifier.
-#[derive(Clone, Copy)]
-pub(crate) struct Values {
-    pub ty: Type,
-    pub modifier: Option<Modifier>,
-    pub bits: LaneBits,
-}
-
-impl Values {
-    pub const NONE: Self = Self { ty: Type::UB, modifier: None, bits: [0; MAX_LANES] };
-}
 
 /// Where each lane of a region starts in the register file.
 pub(crate) type Places = [usize; MAX_LANES];
@@ -32,7 +21,7 @@ impl Thread<'_> {
             }
             Source::Immediate(immediate) => {
                 (into.ty, into.modifier) = (immediate.ty().unpacked(), None);
-                mask.lanes().for_each(|lane| into.bits[lane] = unpack(immediate, lane));
+                mask.lanes().for_each(|lane| into.bits[lane] = unpack(immediate.ty(), immediate.bits(), lane));
             }
             _ => unreachable!("the verifier allows only regions and immediates here"),
         }
@@ -133,16 +122,3 @@ impl Thread<'_> {
     }
 }
 
-fn unpack(immediate: Immediate, lane: usize) -> u64 {
-    let bits = immediate.bits();
-    match immediate.ty() {
-        Type::UV => bits >> (4 * lane) & 0xf,
-        Type::V => ((bits >> (4 * lane) << 60) as i64 >> 60) as u64 & 0xffff,
-        Type::VF => {
-            let (sign, magnitude) = (bits >> (8 * lane + 7) & 1, bits >> (8 * lane) & 0x7f);
-            // The exponent's bias goes from 3 to 127. There are no denormals, and all zeros is zero.
-            sign << 31 | if magnitude == 0 { 0 } else { (magnitude << 19) + (124 << 23) }
-        }
-        _ => bits,
-    }
-}

@@ -100,7 +100,7 @@ impl<'a> Interpreter<'a> for Thread<'a> {
         let mask = Mask(chosen.0 & enabled.0);
         match operation {
             Operation::Alu(alu) => self.alu(alu, instruction, chosen, mask)?,
-            Operation::Dpas(dpas) => self.dpas(dpas, lanes, mask),
+            Operation::Dpas(dpas) => self.routine.product(dpas, lanes).run(&mut self.variables.registers, mask),
             Operation::Dpasw(_) => {
                 self.base.state = State::AtPair;
                 return Ok(());

@@ -1,12 +1,14 @@
 //! Checks and traces. They look at a thread before and after each instruction, and never change what it does.
 
 mod barriers;
+mod number;
 mod options;
 mod race;
 mod report;
 pub(crate) mod undefined;
 
 pub(super) use barriers::whereabouts;
+pub(crate) use number::number;
 pub use options::{Checks, Traced};
 pub(crate) use report::{Culprit, Reporter};
 

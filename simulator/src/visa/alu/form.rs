@@ -1,8 +1,7 @@
 //! What an ALU instruction reads and writes.
 
-use genx_visa::{Alu, Destination, Element, Execution, Instruction, Opcode, Origin, Source, VarId};
+use genx_visa::{Alu, Destination, Element, Execution, Instruction, Opcode, Origin, Region, Source, VarId};
 
-use super::vector;
 use crate::core::lanes::Mask;
 
 pub(crate) enum AluForm {
@@ -14,7 +13,7 @@ pub(crate) enum AluForm {
     PredicateLogic(VarId),
     /// A `setp` of one word into those lanes of this predicate.
     ToPredicate(VarId, Mask),
-    /// A [`Computation`](super::Computation).
+    /// A [`Computation`](crate::alu::Computation).
     Lanes,
 }
 
@@ -35,7 +34,7 @@ impl AluForm {
 
 /// Each source, with the lanes of it that the results in `mask` need.
 pub(crate) fn sources(alu: &Alu, lanes: u32, mask: Mask) -> impl Iterator<Item = (Source, Mask)> {
-    let needed = move |(index, &source)| vector::source(alu.opcode, index, source, lanes).unwrap_or((source, mask));
+    let needed = move |(index, &source)| combined(alu.opcode, index, source, lanes).unwrap_or((source, mask));
     alu.sources.iter().enumerate().map(needed)
 }
 
@@ -50,3 +49,17 @@ pub(crate) fn destinations(alu: &Alu, instruction: &Instruction) -> impl Iterato
     };
     [alu.destinations[0]].into_iter().chain(second)
 }
+
+/// What an instruction that combines lanes reads of its source number `index`, whichever lanes are enabled.
+fn combined(opcode: Opcode, index: usize, source: Source, lanes: u32) -> Option<(Source, Mask)> {
+    use Opcode::*;
+    match (opcode, source) {
+        (Dp2 | Dp3 | Dp4 | Dph | Line | Sad2 | Sad2add, _) => Some((source, Mask::first(lanes))),
+        (Plane, Source::Region { origin, modifier, .. }) => {
+            let elements = if index == 0 { 4 } else { 2 * lanes };
+            Some((Source::Region { origin, region: Region::CONTIGUOUS, modifier }, Mask::first(elements)))
+        }
+        _ => None,
+    }
+}
+

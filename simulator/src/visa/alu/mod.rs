@@ -1,88 +1,15 @@
 //! ALU instructions. Each reads all its sources before it writes.
 
-mod float;
 mod form;
-mod integer;
-mod narrow;
-mod vector;
 
 pub(crate) use form::{AluForm, destinations, sources};
-use integer::clamp;
+use genx_visa::{Alu, Destination, Instruction, Opcode, Source, Type, VarId};
 
-use std::cmp::Ordering;
-
-use genx_visa::{Alu, Destination, Instruction, Opcode, Relation, Source, Type, VarId};
-
-use crate::core::FaultKind;
+use crate::alu::{Computation, Values};
 use crate::core::error::Trap;
-use crate::core::float::{Control, decode};
+use crate::core::float::Control;
 use crate::core::lanes::{LaneBits, MAX_LANES, Mask};
-use crate::visa::operand::Values;
 use crate::visa::thread::{Pointer, Thread};
-
-/// An instruction on regions, with its sources read.
-#[derive(Clone)]
-pub(crate) struct Computation {
-    pub opcode: Opcode,
-    pub saturate: bool,
-    pub result: Type,
-    /// Those that the opcode lacks are [`Values::NONE`].
-    pub sources: [Values; 4],
-    /// The lanes of `sel` that take the first source.
-    pub chosen: Mask,
-    control: Control,
-}
-
-impl Computation {
-    /// The bits of a lane of the result, and of the carry, high half or flag if there is one.
-    pub fn lane(&self, lane: usize) -> (u64, u64) {
-        let [a, b, ..] = &self.sources;
-        match self.opcode {
-            Opcode::Mov => (self.convert(a, lane), 0),
-            Opcode::Sel => (self.convert(if self.chosen.has(lane) { a } else { b }, lane), 0),
-            Opcode::Setp => (a.bits[lane], 0),
-            Opcode::Cmp(relation) => {
-                let order = match a.ty.is_float() {
-                    true => self.float_input(a, lane).partial_cmp(&self.float_input(b, lane)),
-                    false => Some(a.integer(lane).cmp(&b.integer(lane))),
-                };
-                (u64::from(holds(relation, order)).wrapping_neg(), 0)
-            }
-            Opcode::Movs => (a.bits[lane], 0),
-            Opcode::Fcvt | Opcode::Srnd => (self.narrow_float(lane), 0),
-            Opcode::Sad2 | Opcode::Sad2add => (self.sum_of_differences(lane), 0),
-            Opcode::Invm | Opcode::Rsqtm => {
-                let bits = self.float_result(lane);
-                let value = decode(bits, self.result);
-                (bits, (value == 0.0 || !value.is_finite()).into())
-            }
-            Opcode::Add3o => {
-                let exact = self.exact_integer(lane);
-                (exact as u64, (clamp(exact, self.result) != exact).into())
-            }
-            _ if a.ty.is_float() => (self.float_result(lane), 0),
-            _ => {
-                let exact = self.exact_integer(lane);
-                let high = (exact >> 32) as u64;
-                (self.fit_integer(exact), if self.opcode == Opcode::Subb { high & 1 } else { high })
-            }
-        }
-    }
-}
-
-pub(crate) fn holds(relation: Relation, order: Option<Ordering>) -> bool {
-    order.map_or(
-        relation == Relation::Ne,
-        match relation {
-            Relation::Eq => Ordering::is_eq,
-            Relation::Ne => Ordering::is_ne,
-            Relation::Gt => Ordering::is_gt,
-            Relation::Ge => Ordering::is_ge,
-            Relation::Lt => Ordering::is_lt,
-            Relation::Le => Ordering::is_le,
-        },
-    )
-}
 
 impl Thread<'_> {
     /// The predicate holds in the `chosen` lanes, and the execution mask enables those of them in `mask`.
@@ -118,13 +45,15 @@ impl Thread<'_> {
         if matches!(alu.opcode, Opcode::Sel | Opcode::Add3o) { enabled } else { Mask(chosen.0 & enabled.0) }
     }
 
+    #[inline]
+    pub(crate) fn control(&self) -> Control {
+        Control(self.get(self.routine.slot(VarId::CR0).start, 4) as u32)
+    }
+
     /// Reads the sources for the lanes in `mask`.
     #[inline]
     pub(crate) fn computation(&self, alu: &Alu, lanes: u32, chosen: Mask, mask: Mask) -> Result<Computation, Trap> {
-        let control = Control(self.get(self.routine.slot(VarId::CR0).start, 4) as u32);
-        if control.is_alternative() {
-            return Err(FaultKind::Unsupported.trap("the alternative float mode of %cr0 is not simulated"));
-        }
+        let control = self.control().simulated()?;
         let result = match alu.destinations[0] {
             Destination::Region { origin, .. } => self.type_at(origin),
             _ => Type::UB,

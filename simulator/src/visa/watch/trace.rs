@@ -5,8 +5,8 @@ use std::ops::Range;
 use genx_visa::{Alu, Destination, Dpas, Operation, Origin, Raw, Region, Source, Type, VarId};
 
 use super::operands::steering;
-use crate::core::float::decode;
-use crate::core::lanes::{Mask, extend};
+use crate::core::lanes::Mask;
+use crate::core::watch::number;
 use crate::core::log::{AccessKind, Event};
 use crate::core::watch::undefined::Shadow;
 use crate::visa::alu::{AluForm, destinations, sources};
@@ -244,19 +244,3 @@ impl Operand {
     }
 }
 
-/// Hexadecimal if it has no type, is a `uq`, or is partly undefined.
-fn number(bits: u64, undefined: u64, bytes: u32, ty: Option<Type>) -> String {
-    match ty {
-        _ if undefined.count_ones() == 8 * bytes => "?".to_owned(),
-        _ if undefined != 0 => {
-            let digit = |shift: u32| {
-                if undefined >> shift & 15 != 0 { "?".to_owned() } else { format!("{:x}", bits >> shift & 15) }
-            };
-            (0..2 * bytes).rev().fold("0x".to_owned(), |text, place| text + &digit(4 * place))
-        }
-        None | Some(Type::UQ) => format!("{bits:#x}"),
-        Some(Type::DF) => format!("{:?}", f64::from_bits(bits)),
-        Some(ty) if ty.is_float() => format!("{:?}", decode(bits, ty) as f32),
-        Some(ty) => extend(bits.into(), 8 * bytes, ty.is_signed()).to_string(),
-    }
-}

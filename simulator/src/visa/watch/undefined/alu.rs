@@ -5,13 +5,10 @@ use std::ops::Range;
 use genx_visa::{Alu, Destination, Mark, Opcode, Origin, Region, Source};
 
 use super::Probe;
-use super::bits::{Partial, boolean};
-use super::rules::{Doubtful, Doubts, Hazard};
+use crate::alu::undefined::{Doubtful, Doubts, Hazard, NO_DOUBTS, Partial, boolean};
 use crate::core::lanes::{MAX_LANES, Mask};
 use crate::core::watch::undefined::{Cause, Doubt, Provenance};
 use crate::visa::alu::{AluForm, destinations, sources};
-
-const NO_DOUBTS: Doubts = [Doubt::NONE; MAX_LANES];
 
 impl Probe<'_, '_> {
     /// `guard` has the lanes whose predicate is undefined.
@@ -25,7 +22,7 @@ impl Probe<'_, '_> {
             Mark::Frozen => Some(Doubt::NONE),
             _ => None,
         });
-        let hazard = Hazard::of(alu, marks);
+        let hazard = Hazard::of(alu.opcode, marks);
         match AluForm::of(alu, execution) {
             AluForm::Lanes
                 if marked.is_none() && hazard.is_none() && !guard.exists() && self.stays_defined(alu, mask) => {}

@@ -1,9 +1,6 @@
 //! Follows undefined bits from register to register, and reports those that reach an address or a branch.
 
 mod alu;
-mod bits;
-mod dpas;
-mod rules;
 
 use genx_visa::{Direction, Dpas, Execution, Instruction, Operation, Reduction, Scalar, VarId};
 
@@ -27,7 +24,10 @@ pub(super) fn before(thread: &Thread<'_>, definedness: &mut Definedness<'_>, rep
             let mask = Mask(thread.chosen(instruction).0 & probe.watched_lanes().0);
             probe.steer(guard, mask);
             match operation {
-                Operation::Dpas(dpas) => shadow.multiply(thread, dpas, None, mask),
+                Operation::Dpas(dpas) => {
+ let product = thread.routine.product(dpas, instruction.execution.size);
+ product.follow(&thread.variables.registers, shadow, mask, thread.site());
+}
                 Operation::FunctionAddress { destination, .. } => {
                     let (at, ty) = thread.routine.element(*destination);
                     shadow.registers.define(at..at + ty.bytes() as usize);
@@ -50,13 +50,9 @@ pub(super) fn before(thread: &Thread<'_>, definedness: &mut Definedness<'_>, rep
 }
 
 pub(super) fn ran_pair(pair: &[Thread<'_>; 2], dpas: &Dpas, definedness: &mut Definedness<'_>) {
-    let share = dpas.first_share(pair[0].routine.device);
-    let shares = pair.iter().zip([share, dpas.a_bytes() - share]);
-    let a = shares.flat_map(|(thread, bytes)| definedness.shadow(thread.base.index).a(thread, dpas, bytes)).collect();
-    for thread in pair {
-        let mask = thread.enabled(thread.instruction().execution);
-        definedness.shadow_mut(thread.base.index).multiply(thread, dpas, Some(&a), mask);
-    }
+    let (routine, execution) = (pair[0].routine, pair[0].instruction().execution);
+    let threads = pair.each_ref().map(|it| (it.base.index, &it.variables.registers[..], it.enabled(execution)));
+    routine.product(dpas, execution.size).follow_shared(threads, definedness, routine.device.grf_bytes, pair[0].site());
 }
 
 /// A look at the instruction that a thread is about to execute.

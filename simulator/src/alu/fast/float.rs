@@ -6,9 +6,8 @@ use genx_visa::{Modifier, Opcode, Relation, Type};
 use half::slice::HalfFloatSliceExt;
 use half::{bf16, f16};
 
-use super::alu::{DecodedAlu, compare};
 use super::integer::clamp;
-use super::operand::{Input, lanes};
+use super::{DecodedAlu, Input, compare, lanes};
 use crate::core::float::{Control, maximum, minimum};
 
 /// For conversions, which never flush.

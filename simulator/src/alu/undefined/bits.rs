@@ -4,12 +4,12 @@ use std::ops::{Add, Mul, Neg, Not};
 
 use genx_visa::Modifier;
 
+use crate::alu::Values;
 use crate::core::lanes::extend;
-use crate::visa::operand::Values;
 
 /// 64 bits that wrap.
 #[derive(Clone, Copy)]
-pub(super) struct Partial {
+pub(crate) struct Partial {
     /// The bits that are known to be 1.
     pub ones: u64,
     pub unknown: u64,
@@ -73,7 +73,7 @@ impl Partial {
 }
 
 /// The unknown bits of a function whose result is bit `a + 2 * b + 4 * c` of `table`.
-pub(super) fn boolean(table: u8, sources: [Partial; 3]) -> u64 {
+pub(crate) fn boolean(table: u8, sources: [Partial; 3]) -> u64 {
     let can_be = |result: u8| {
         let reach = |row: u8| {
             let fits = |index: usize| if row >> index & 1 != 0 { sources[index] } else { !sources[index] }.possible();

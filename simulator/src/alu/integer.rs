@@ -2,9 +2,8 @@
 
 use genx_visa::{Modifier, Opcode, Type};
 
-use super::Computation;
+use super::{Computation, Values};
 use crate::core::lanes::extend;
-use crate::visa::operand::Values;
 
 impl Values {
     /// The value of a lane, after the modifier.

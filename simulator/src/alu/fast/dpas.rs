@@ -1,14 +1,14 @@
 //! `dpas` with all its lanes enabled.
 
-use genx_visa::{Dpas, Precision, Raw, Type};
+use genx_visa::{Precision, Type};
 use half::slice::HalfFloatSliceExt;
 use half::{bf16, f16};
 use multiversion::multiversion;
 
-use super::operand::lanes;
+use super::lanes;
+use crate::alu::Product;
 use crate::core::FastPath;
 use crate::core::lanes::Mask;
-use crate::visa::routine::Routine;
 
 const MAX_ROWS: usize = 8;
 const MAX_COLUMNS: usize = 16;
@@ -18,34 +18,10 @@ const MAX_INNER: usize = 64;
 
 const TF32_BITS: u32 = !0x1fff;
 
-/// Places count bytes of the register file.
-pub(crate) struct DecodedDpas {
-    a: (usize, Precision),
-    b: (usize, Precision),
-    accumulator: Option<(usize, Type)>,
-    destination: (usize, Type),
-    rows: usize,
-    columns: u32,
-    inner: usize,
-}
-
-impl DecodedDpas {
-    pub fn new(dpas: &Dpas, columns: u32, routine: &Routine<'_>) -> Self {
-        let sums = |raw: Raw| (routine.raw(raw), routine.slot(raw.variable).ty);
-        Self {
-            a: (routine.element(dpas.a).0, dpas.a_precision),
-            b: (routine.raw(dpas.b), dpas.b_precision),
-            accumulator: (!dpas.accumulator.is_null()).then(|| sums(dpas.accumulator)),
-            destination: sums(dpas.destination),
-            rows: dpas.rows as usize,
-            columns,
-            inner: dpas.inner_size() as usize,
-        }
-    }
-
-    pub fn run(&self, registers: &mut [u8], mask: Mask) -> Option<FastPath> {
+impl Product {
+    pub fn run_fast(&self, registers: &mut [u8], mask: Mask) -> Option<FastPath> {
         let path = if self.a.1.is_float() { FastPath::FloatDpas } else { FastPath::IntegerDpas };
-        (mask.0 == Mask::first(self.columns).0 && multiply(self, registers)).then_some(path)
+        (mask.0 == Mask::first(self.columns as u32).0 && multiply(self, registers)).then_some(path)
     }
 
     /// Each stage adds `PER_STAGE` products to a sum, and rounds it to `f`.
@@ -112,7 +88,7 @@ impl DecodedDpas {
 }
 
 #[multiversion(targets("x86_64+avx2+fma"))]
-fn multiply(dpas: &DecodedDpas, registers: &mut [u8]) -> bool {
+fn multiply(dpas: &Product, registers: &mut [u8]) -> bool {
     match (dpas.columns, dpas.a.1) {
         (8, Precision::F16 | Precision::Bf16) => dpas.on_floats::<8, 2>(registers),
         (16, Precision::F16 | Precision::Bf16) => dpas.on_floats::<16, 2>(registers),

@@ -1,23 +1,28 @@
 //! Which bits of an ALU result the undefined bits of its sources can change.
 
+mod bits;
+mod dpas;
+
 use std::array::from_fn;
 use std::cell::OnceCell;
 
-use genx_visa::{Alu, Mark, Opcode, Relation, Type};
+pub(crate) use bits::{Partial, boolean};
+use genx_visa::{Mark, Opcode, Relation, Type};
 
-use super::bits::{Partial, boolean};
+use super::{Computation, holds};
 use crate::core::lanes::MAX_LANES;
 use crate::core::watch::undefined::{Cause, Doubt};
-use crate::visa::alu::{Computation, holds};
 
 const ALL: u64 = u64::MAX;
 
-pub(super) type Doubts = [Doubt; MAX_LANES];
+pub(crate) type Doubts = [Doubt; MAX_LANES];
+
+pub(crate) const NO_DOUBTS: Doubts = [Doubt::NONE; MAX_LANES];
 
 /// How defined sources can give an undefined result. It is no fault yet: the lane may be padding, or be computed ahead
 /// of the test that guards it.
 #[derive(Clone, Copy)]
-pub(super) enum Hazard {
+pub(crate) enum Hazard {
     Quotient,
     /// The first step of a division that is built from other instructions.
     Reciprocal,
@@ -26,8 +31,8 @@ pub(super) enum Hazard {
 
 impl Hazard {
     #[inline]
-    pub fn of(alu: &Alu, marks: &[Mark]) -> Option<Self> {
-        match alu.opcode {
+    pub fn of(opcode: Opcode, marks: &[Mark]) -> Option<Self> {
+        match opcode {
             Opcode::Div | Opcode::Mod => Some(Self::Quotient),
             Opcode::Inv if marks.contains(&Mark::Divisor) => Some(Self::Reciprocal),
             Opcode::And if marks.contains(&Mark::Assumed) => Some(Self::Rounding),
@@ -45,7 +50,7 @@ impl Hazard {
 }
 
 /// A computation, and the doubts about each of its sources.
-pub(super) struct Doubtful<'a> {
+pub(crate) struct Doubtful<'a> {
     computation: &'a Computation,
     doubts: &'a [Doubts; 4],
     /// The same with all undefined bits 0, and with all 1.

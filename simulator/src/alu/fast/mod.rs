@@ -1,28 +1,34 @@
-//! ALU instructions with one result, on direct regions.
+//! Fast paths for the common forms of instructions, decoded once for a launch.
+//!
+//! Each gives the very bits of the general path, or else changes nothing and declines. So none has to raise a fault,
+//! round in a mode other than to nearest, or choose the bits of a NaN.
 
-use genx_visa::{Alu, Execution, Opcode, Predefined, Relation, Type};
+mod dpas;
+mod float;
+mod integer;
+mod operand;
+
+use genx_visa::{Opcode, Relation, Type};
 use multiversion::multiversion;
+pub(crate) use operand::{Input, Output, Place, lanes};
 
-use super::operand::{Input, Output, Place, lanes, padded};
+use self::operand::padded;
 use crate::core::FastPath;
 use crate::core::float::{Control, NEAREST};
-use crate::core::lanes::{Mask, little_endian};
-use crate::visa::routine::Routine;
-use crate::visa::thread::VariableStorage;
+use crate::core::lanes::Mask;
 
+/// An ALU instruction with one result, on direct regions.
 pub(crate) struct DecodedAlu {
-    pub(super) opcode: Opcode,
-    pub(super) saturate: bool,
+    opcode: Opcode,
+    saturate: bool,
     /// Those that the opcode lacks are [`Input::ZERO`].
-    pub(super) sources: [Input; 3],
-    pub(super) source_count: usize,
-    pub(super) output: Output,
+    sources: [Input; 3],
+    source_count: usize,
+    output: Output,
     kind: Kind,
     /// What it counts as, unless it copies bytes.
     path: FastPath,
     lanes: u32,
-    /// The place of `%cr0`.
-    control: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -44,25 +50,12 @@ enum Kind {
 }
 
 impl DecodedAlu {
-    pub fn new(alu: &Alu, execution: Execution, routine: &Routine<'_>) -> Option<Self> {
-        let (&[destination], mut sources) = (&alu.destinations[..], [Input::ZERO; 3]) else { return None };
-        for (index, (source, _)) in
-            crate::visa::alu::sources(alu, execution.size, Mask::first(execution.size)).enumerate()
-        {
-            *sources.get_mut(index)? = Input::new(source, execution.size, routine)?;
-        }
-        let mut decoded = Self {
-            opcode: alu.opcode,
-            saturate: alu.saturate,
-            sources,
-            source_count: alu.sources.len(),
-            output: Output::new(destination, execution, routine)?,
-            kind: Kind::Integer,
-            path: FastPath::Integer,
-            lanes: execution.size,
-            control: routine.predefined(Predefined::Cr0).start,
-        };
-        decoded.kind = decoded.classify(&sources[..alu.sources.len()])?;
+    pub fn new(opcode: Opcode, saturate: bool, inputs: &[Input], output: Output, lanes: u32) -> Option<Self> {
+        let (mut sources, source_count) = ([Input::ZERO; 3], inputs.len());
+        sources.get_mut(..source_count)?.copy_from_slice(inputs);
+        let (kind, path) = (Kind::Integer, FastPath::Integer);
+        let mut decoded = Self { opcode, saturate, sources, source_count, output, kind, path, lanes };
+        decoded.kind = decoded.classify(inputs)?;
         decoded.path = match decoded.kind {
             Kind::Integer | Kind::Copy { .. } => FastPath::Integer,
             Kind::Float(_) => FastPath::Float,
@@ -103,30 +96,24 @@ impl DecodedAlu {
         }
     }
 
+    /// Writes the lanes in `mask`; `sel` takes its first source in those that are `chosen`. Also gives a bit for each
+    /// lane in which a comparison holds.
     #[inline]
-    pub fn run(&self, variables: &mut VariableStorage, chosen: Mask, enabled: Mask) -> Option<FastPath> {
-        let control = Control(little_endian(&variables.registers[self.control..], 4) as u32);
-        let mask = if matches!(self.opcode, Opcode::Sel) { enabled } else { Mask(chosen.0 & enabled.0) };
-        match self.kind {
+    pub fn run(&self, registers: &mut [u8], control: Control, chosen: Mask, mask: Mask) -> Option<(FastPath, u32)> {
+        let holds = match self.kind {
             _ if control.is_alternative() => None,
             Kind::Copy { from, to, bytes } if mask.0 == Mask::first(self.lanes).0 => {
-                variables.registers.copy_within(from..from + bytes, to);
-                Some(FastPath::Copy)
+                registers.copy_within(from..from + bytes, to);
+                return Some((FastPath::Copy, 0));
             }
-            _ if self.lanes == 1 => self.on_lanes::<1>(variables, control, chosen, mask).then_some(self.path),
-            _ => on_vectors(self, variables, control, chosen, mask).then_some(self.path),
-        }
+            _ if self.lanes == 1 => self.on_lanes::<1>(registers, control, chosen, mask),
+            _ => on_vectors(self, registers, control, chosen, mask),
+        };
+        holds.map(|holds| (self.path, holds))
     }
 
     #[inline(always)]
-    fn on_lanes<const N: usize>(
-        &self,
-        variables: &mut VariableStorage,
-        control: Control,
-        chosen: Mask,
-        mask: Mask,
-    ) -> bool {
-        let registers = &variables.registers[..];
+    fn on_lanes<const N: usize>(&self, registers: &mut [u8], control: Control, chosen: Mask, mask: Mask) -> Option<u32> {
         let result = match self.kind {
             Kind::Integer | Kind::Copy { .. } => Some(self.integers::<N>(registers, chosen)),
             Kind::FloatComparison(relation) => Some(self.compare_floats(relation, registers, control)),
@@ -136,24 +123,25 @@ impl DecodedAlu {
             Kind::FloatToFloat => self.convert_floats(registers, control),
             Kind::IntegerToFloat => self.integers_to_floats(registers),
         };
-        let Some(bits) = result else { return false };
-        self.output.write(&bits, mask, variables);
-        true
+        let bits = result?;
+        self.output.write(&bits, mask, registers);
+        let is_comparison = matches!(self.opcode, Opcode::Cmp(_));
+        Some(if is_comparison { (0..N).fold(0, |holds, lane| holds | (bits[lane] as u32 & 1) << lane) } else { 0 })
     }
 }
 
 #[multiversion(targets("x86_64+avx2+fma"))]
-fn on_vectors(alu: &DecodedAlu, variables: &mut VariableStorage, control: Control, chosen: Mask, mask: Mask) -> bool {
+fn on_vectors(alu: &DecodedAlu, registers: &mut [u8], control: Control, chosen: Mask, mask: Mask) -> Option<u32> {
     match padded(alu.lanes) {
-        8 => alu.on_lanes::<8>(variables, control, chosen, mask),
-        16 => alu.on_lanes::<16>(variables, control, chosen, mask),
-        _ => alu.on_lanes::<32>(variables, control, chosen, mask),
+        8 => alu.on_lanes::<8>(registers, control, chosen, mask),
+        16 => alu.on_lanes::<16>(registers, control, chosen, mask),
+        _ => alu.on_lanes::<32>(registers, control, chosen, mask),
     }
 }
 
 /// All ones in the lanes where the relation holds.
 #[inline(always)]
-pub(super) fn compare<const N: usize, T: PartialOrd>(relation: Relation, a: &[T; N], b: &[T; N]) -> [u64; N] {
+fn compare<const N: usize, T: PartialOrd>(relation: Relation, a: &[T; N], b: &[T; N]) -> [u64; N] {
     let (a, b) = if matches!(relation, Relation::Gt | Relation::Ge) { (b, a) } else { (a, b) };
     let ones = |holds: bool| u64::from(holds).wrapping_neg();
     match relation {

@@ -2,8 +2,7 @@
 
 use genx_visa::{Modifier, Opcode, Type};
 
-use super::alu::{DecodedAlu, compare};
-use super::operand::{Input, lanes};
+use super::{DecodedAlu, Input, compare, lanes};
 use crate::core::lanes::Mask;
 
 impl Input {
@@ -44,7 +43,7 @@ impl DecodedAlu {
                 self.output.ty().bytes() < 8 && all(|source| source.ty.bytes() < 8)
             }
             _ if self.saturate => false,
-            Mov | Sel | Add | Add3 | Mul | Mulh | Mad | And | Or | Xor | Not | Shl | Shr => all(|source| {
+            Mov | Sel | Add | Add3 | Mul | Mulh | Mad | And | Or | Xor | Not | Bfn(_) | Shl | Shr => all(|source| {
                 source.ty != Type::UQ || !matches!(source.modifier, Some(Modifier::Abs | Modifier::NegAbs))
             }),
             Avg | Min | Max | Asr | Cmp(_) => all(Input::is_exact),
@@ -76,6 +75,14 @@ impl DecodedAlu {
             Or => lanes(|lane| a[lane] | b[lane]),
             Xor => lanes(|lane| a[lane] ^ b[lane]),
             Not => lanes(|lane| !a[lane]),
+            Bfn(table) => {
+                let choose = |by: i64, zero: i64, one: i64| by & one | !by & zero;
+                let row = |row: usize| -i64::from(table >> row & 1);
+                lanes(|lane| {
+                    let [w, x, y, z] = lanes(|pair| choose(a[lane], row(2 * pair), row(2 * pair + 1)));
+                    choose(c[lane], choose(b[lane], w, x), choose(b[lane], y, z))
+                })
+            }
             Shl => lanes(|lane| a[lane].wrapping_shl((b[lane] & counted) as u32)),
             Shr => lanes(|lane| (a[lane] as u64 & shifted).wrapping_shr((b[lane] & counted) as u32) as i64),
             Asr => lanes(|lane| a[lane].wrapping_shr((b[lane] & counted) as u32)),

@@ -1,24 +1,10 @@
 //! The instructions that combine lanes, and `lrp`.
 
-use genx_visa::{Opcode, Region, Source, Type};
+use genx_visa::{Opcode, Type};
 
 use super::Computation;
 use crate::core::float::Exact;
 use crate::core::garbage::Garbage;
-use crate::core::lanes::Mask;
-
-/// What such an instruction reads of its source number `index`, whichever lanes are enabled.
-pub(super) fn source(opcode: Opcode, index: usize, source: Source, lanes: u32) -> Option<(Source, Mask)> {
-    use Opcode::*;
-    match (opcode, source) {
-        (Dp2 | Dp3 | Dp4 | Dph | Line | Sad2 | Sad2add, _) => Some((source, Mask::first(lanes))),
-        (Plane, Source::Region { origin, modifier, .. }) => {
-            let elements = if index == 0 { 4 } else { 2 * lanes };
-            Some((Source::Region { origin, region: Region::CONTIGUOUS, modifier }, Mask::first(elements)))
-        }
-        _ => None,
-    }
-}
 
 impl Computation {
     pub(super) fn sum_of_differences(&self, lane: usize) -> u64 {

@@ -2,10 +2,9 @@
 
 use genx_visa::{Modifier, Opcode, Type};
 
-use super::Computation;
+use super::{Computation, Values};
 use super::integer::clamp;
 use crate::core::float::{Exact, NEAREST, decode, encode, flush, maximum, minimum, round, square_root};
-use crate::visa::operand::Values;
 
 impl Values {
     /// The bits of a float lane after the modifier, which touches only the sign.
@@ -58,8 +57,9 @@ impl Computation {
     }
 
     pub(super) fn float_result(&self, lane: usize) -> u64 {
-        // Where `f` and `hf` mix, the work is done in `f`.
-        let ty = if self.sources.iter().any(|values| values.ty == Type::F) { Type::F } else { self.result };
+        // Where `f` and `hf` mix, and wherever there is a `bf`, the work is done in `f`.
+        let is_single = |values: &Values| matches!(values.ty, Type::F | Type::BF);
+        let ty = if self.sources.iter().any(is_single) { Type::F } else { self.result };
         let value = self.evaluate(lane, ty);
         let value = if ty == self.result { value } else { round(value, self.result, self.control.rounding()) };
         self.fit_float(self.control.flush(value, self.result))
