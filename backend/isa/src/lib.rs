@@ -12,11 +12,20 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod dependences;
 mod encoding;
+mod footprint;
 mod isa;
+pub mod message;
 mod model;
+mod pipe;
+mod rules;
 mod syntax;
+pub mod timing;
 
+pub use dependences::{Hazard, HazardKind, Scoreboard};
 pub use encoding::{DecodeError, EncodeError};
+pub use footprint::{AddressState, Elements, Footprint, Usage};
 pub use isa::Isa;
 pub use model::*;
+pub use pipe::Pipe;

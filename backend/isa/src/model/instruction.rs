@@ -2,7 +2,10 @@
 
 use genx_device::keywords;
 
-use super::{DataType, Destination, MathFunction, Opcode, Place, SharedFunction, Source, Swsb, SyncFunction};
+use super::{
+    DataType, Destination, MathFunction, Opcode, Place, RegisterSource, SharedFunction, Source, Swsb, SyncFunction,
+    Token, TokenRole,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Instruction {
@@ -59,6 +62,34 @@ impl Instruction {
 
     pub fn sources(&self) -> impl Iterator<Item = Source> + use<> {
         self.sources.into_iter().flatten()
+    }
+
+    pub fn register_sources(&self) -> impl Iterator<Item = RegisterSource> + use<> {
+        self.sources().filter_map(|source| if let Source::Register(source) = source { Some(source) } else { None })
+    }
+
+    /// The bit that lane 0 has in the flags, counted from the first of `f0`.
+    pub fn first_flag_bit(&self) -> u32 {
+        u32::from(self.flag.register) * 32 + u32::from(self.flag.half) * 16 + u32::from(self.mask_offset)
+    }
+
+    pub fn sets_flag(&self) -> bool {
+        self.condition.is_some() && !matches!(self.opcode, Opcode::Sel | Opcode::Csel)
+    }
+
+    /// A bit for each token whose holder must have read its sources before this starts, and for each whose holder must
+    /// be complete. To take a token is to wait for its last holder.
+    pub fn waited_tokens(&self) -> [u32; 2] {
+        let listed = if let Some(Source::Immediate { bits, .. }) = self.sources[0] { bits as u32 } else { u32::MAX };
+        let mut waited = match self.detail {
+            Detail::Sync(SyncFunction::AllRead) => [listed, 0],
+            Detail::Sync(SyncFunction::AllWritten) => [0, listed],
+            _ => [0, 0],
+        };
+        if let Some(Token { id, role }) = self.swsb.token {
+            waited[usize::from(role != TokenRole::Source)] |= 1 << id;
+        }
+        waited
     }
 
     /// The offsets in the code of its JIP and its UIP, given its own.

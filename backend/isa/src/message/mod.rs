@@ -1,0 +1,173 @@
+//! What the descriptors of a send ask for.
+
+mod legacy;
+mod lsc;
+
+use genx_device::{AtomicOp, DataSize, Direction, Generation, Reach};
+
+use crate::{AddressState, Descriptor, Instruction, Isa, Send, SharedFunction};
+
+/// Places in the payload count bytes, through the first source and on into the second.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Message {
+    /// The payload says which barrier, and who takes part.
+    Barrier,
+    EndOfThread,
+    Fence(&'static [Reach]),
+    Memory {
+        surface: Surface,
+        addresses: Addresses,
+        access: Access,
+    },
+    /// The payload has the matrix, and the shape and the place of the block. `offsets` are added to that.
+    Block2d {
+        direction: Direction,
+        size: DataSize,
+        transposed: bool,
+        vnni: bool,
+        offsets: [i32; 2],
+    },
+    Image {
+        surface: Surface,
+        access: ImageAccess,
+    },
+}
+
+/// What the addresses of a message refer to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Surface {
+    Global,
+    Shared,
+    /// An index of the binding table.
+    Bound(u32),
+    /// The offset of a bindless surface state.
+    Bindless(u32),
+    /// The number of a surface state, which compilers use only for scratch memory. Older messages name none.
+    Scratch(Option<u32>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Addresses {
+    pub form: AddressForm,
+    /// Where they start in the payload.
+    pub start: u32,
+    /// The size of one.
+    pub bytes: u32,
+    /// It is added to each.
+    pub offset: i32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AddressForm {
+    PerLane,
+    /// The first lane's, and in the third dword the distance between lanes.
+    Strided,
+    /// One for all, which counts units of so many bytes. With 0, there is only the offset.
+    Single {
+        unit: u32,
+    },
+}
+
+/// `data` is the place in the payload of what is stored, or of an atomic's operands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    /// `elements` has a bit for each that is moved of those at a lane's address. In registers they are `pitch` apart.
+    Vectors { direction: Direction, size: DataSize, elements: u64, pitch: u32, data: u32 },
+    /// A few consecutive blocks for each of `lanes` lanes.
+    Scattered { direction: Direction, block_bytes: u32, blocks: u32, lanes: u32, data: u32 },
+    /// It ignores the execution mask.
+    Block { direction: Direction, bytes: u32, alignment: u32, data: u32 },
+    /// The second operand follows the first by `pitch`.
+    Atomic { op: AtomicOp, bytes: u32, pitch: u32, data: u32 },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ImageAccess {
+    /// The payload has x and y at `place`, and the last column and row at `shape`, each in `shape_bytes`.
+    Block {
+        direction: Direction,
+        place: u32,
+        shape: u32,
+        shape_bytes: u32,
+        field: u32,
+        data: u32,
+    },
+    /// The coordinates start at `start`, are `pitch` apart, and end where the data starts.
+    Pixels {
+        direction: Direction,
+        channels: u8,
+        start: u32,
+        pitch: u32,
+        data: u32,
+    },
+    Atomic {
+        op: AtomicOp,
+        start: u32,
+        pitch: u32,
+        data: u32,
+    },
+}
+
+/// A send, with its descriptors at hand.
+struct Described {
+    isa: Isa,
+    lanes: u32,
+    send: Send,
+    descriptor: u32,
+    extended: u32,
+    /// `ExBSO`
+    has_surface_offset: bool,
+    /// The bytes of the first source, and of both.
+    first_bytes: u32,
+    payload_bytes: u32,
+}
+
+impl Isa {
+    /// `None` for what is not listed in [`Message`], such as those of the sampler.
+    pub fn message(self, instruction: &Instruction, send: Send, addresses: &AddressState) -> Option<Message> {
+        let [_, first, second] = addresses.lengths(&send).map(|length| length * self.grf_bytes());
+        let described = Described {
+            isa: self,
+            lanes: instruction.lanes.into(),
+            send,
+            descriptor: addresses.descriptor(send.descriptor),
+            extended: addresses.descriptor(send.extended),
+            has_surface_offset: instruction.options.surface_offset,
+            first_bytes: first,
+            payload_bytes: first + second,
+        };
+        use SharedFunction::*;
+        match send.function {
+            Gateway | ThreadSpawner if instruction.options.ends_thread => Some(Message::EndOfThread),
+            Gateway => matches!(described.bits(0, 3), 4 | 5).then_some(Message::Barrier),
+            Untyped | UntypedLowBandwidth | Shared | Typed => described.lsc(),
+            DataPort0 | ReadOnlyPort if self.generation < Generation::Xe2 => described.data_port_0(),
+            DataPort1 if self.generation < Generation::Xe2 => described.data_port_1(),
+            _ => None,
+        }
+    }
+}
+
+impl Described {
+    /// So many bits of the descriptor, from `first` on.
+    fn bits(&self, first: u32, count: u32) -> u32 {
+        self.descriptor >> first & ((1 << count) - 1)
+    }
+
+    fn has(&self, bit: u32) -> bool {
+        self.bits(bit, 1) == 1
+    }
+
+    fn has_extended_in_a0(&self) -> bool {
+        matches!(self.send.extended, Descriptor::Address { .. })
+    }
+
+    /// The bytes of whole registers that so many bytes take.
+    fn in_registers(&self, bytes: u32) -> u32 {
+        bytes.next_multiple_of(self.isa.grf_bytes())
+    }
+}
+
+const fn direction(is_load: bool) -> Direction {
+    if is_load { Direction::Load } else { Direction::Store }
+}
