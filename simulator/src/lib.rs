@@ -1,7 +1,7 @@
-//! Runs vISA programs without a GPU, by the vISA specification and with none of the compiler's logic.
+//! Runs vISA programs and device binaries without a GPU, by Intel's specifications and with none of the compiler's logic.
 //!
 //! Put the buffers in a [`Memory`], describe the [`Launch`], [`run`] it, and read the buffers back.
-//! [`run_observed`] also tells what the launch's [`Checks`] find.
+//! [`run_observed`] also tells what the launch's [`Checks`] find. A [`LoadedBinary`] does the same for machine code.
 //!
 //! ```
 //! use genx_simulator::{Argument, Launch, Memory};
@@ -25,10 +25,14 @@
 
 mod alu;
 mod core;
+mod machine;
+mod profile;
 mod visa;
 
 pub use self::core::{
     Argument, Buffer, Checks, Console, Encoding, Error, FastPath, Fault, FaultKind, Finding, FindingKind, IllegalCode,
     Image, Launch, Memory, Note, Observer, Site, Statistics, Step, Traced,
 };
-pub use self::visa::{LoadedProgram, Profile, run, run_observed};
+pub use self::machine::{Binary, LoadedBinary, Origin, Origins};
+pub use self::profile::*;
+pub use self::visa::{LoadedProgram, run, run_observed};

@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use genx_diagnostics::{Checked, one_of, require};
 use serde::{Deserialize, Serialize};
 
 use crate::{Device, keywords};
@@ -178,6 +179,43 @@ impl BlockShape {
     /// The distance from the first byte of the payload to the end of its last block.
     pub const fn payload_bytes(self, device: &Device) -> u32 {
         (self.blocks - 1) * self.block_bytes().next_multiple_of(device.grf_bytes) + self.block_bytes()
+    }
+
+    /// Refuses a shape that no 2D block message has.
+    pub fn check(self, direction: Direction) -> Checked {
+        use DataSize::*;
+        let Self { size, blocks, width, height, transposed, vnni } = self;
+        let is_store = direction == Direction::Store;
+        one_of(
+            "the data size",
+            size,
+            if vnni {
+                &[D8, D16]
+            } else if transposed {
+                &[D32, D64]
+            } else {
+                &[D8, D16, D32, D64]
+            },
+        )?;
+        require!(
+            u8::from(is_store) + u8::from(transposed) + u8::from(vnni) <= 1,
+            "a block is stored, transposed or packed: only one"
+        );
+        let counts: &[u32] = match size {
+            D8 | D16 if !is_store => &[1, 2, 4],
+            D32 if !is_store && !transposed => &[1, 2],
+            _ => &[1],
+        };
+        one_of("the number of blocks", blocks, counts)?;
+
+        let most_rows = if is_store { 8 } else { 32 };
+        let most_columns = if transposed { 32 } else { 64 } / (blocks * size.memory_bytes());
+        require!((1..=most_rows).contains(&height), "the height is {height}, and must be 1 to {most_rows}");
+        require!((1..=most_columns).contains(&width), "the width is {width}, and must be 1 to {most_columns}");
+        require!((width * size.memory_bytes()).is_multiple_of(4), "a row must be whole dwords");
+        require!(!vnni || (height * size.memory_bytes()).is_multiple_of(4), "a packed column must be whole dwords");
+        require!(!transposed || size != D64 || height == 8, "a transposed block of d64 has 8 rows");
+        Ok(())
     }
 }
 

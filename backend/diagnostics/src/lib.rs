@@ -7,4 +7,4 @@ mod refusal;
 
 pub use diagnostic::{Diagnostic, Diagnostics, Position, Severity};
 pub use location::SourceLocation;
-pub use refusal::{Checked, ErrorKind, Refusal};
+pub use refusal::{Checked, ErrorKind, Refusal, one_of};

@@ -91,3 +91,13 @@ macro_rules! require {
         }
     }};
 }
+
+/// Refuses a `value` that is none of the `legal` ones.
+pub fn one_of<T: PartialEq + fmt::Display>(what: &str, value: T, legal: &[T]) -> Checked {
+    require!(
+        legal.contains(&value),
+        "{what} is {value}, and must be {}",
+        legal.iter().map(T::to_string).collect::<Vec<_>>().join(" or ")
+    );
+    Ok(())
+}

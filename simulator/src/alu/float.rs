@@ -2,8 +2,8 @@
 
 use genx_visa::{Modifier, Opcode, Type};
 
-use super::{Computation, Values};
 use super::integer::clamp;
+use super::{Computation, Values};
 use crate::core::float::{Exact, NEAREST, decode, encode, flush, maximum, minimum, round, square_root};
 
 impl Values {

@@ -75,6 +75,7 @@ impl<'a> Dispatch<'a> {
         let (mut unwritten, site) = (memory.take_unwritten(), |number| code.site(number));
         let mut watcher = Watcher::new(self, || code.shadow_at_start(), &site, &mut unwritten, observer);
         let counts = schedule::run_groups(Group { code, dispatch: self, number: 0 }, memory, &mut watcher);
+        let sample = watcher.take_sample();
         let has_seen_all = self.launch.checks.undefined && !watcher.has_skipped_groups;
         memory.return_unwritten(unwritten, has_seen_all);
         let printed = self.print_buffer.map_or(Ok(()), |buffer| {
@@ -83,6 +84,6 @@ impl<'a> Dispatch<'a> {
         });
         let per_instruction = counts?;
         printed?;
-        Ok(Statistics { instructions: per_instruction.iter().sum(), per_instruction })
+        Ok(Statistics { instructions: per_instruction.iter().sum(), per_instruction, sample })
     }
 }

@@ -117,6 +117,8 @@ pub enum FaultKind {
     StepLimit,
     /// A failed assertion, a trap, or code that the source calls unreachable.
     Failed,
+    /// Bytes that are no instruction, or a message that its send has no room for.
+    BadInstruction,
     /// Something that the simulator does not model.
     Unsupported,
 }

@@ -6,7 +6,7 @@ use crate::core::error::Trap;
 use crate::core::interface::{Executable, Interpreter};
 use crate::core::launch::{grid, id_in};
 use crate::core::log::Event;
-use crate::core::memory::{Area, GlobalMemory, MemoryView, Window, private_start};
+use crate::core::memory::{Area, GlobalMemory, MemoryView, Window};
 use crate::core::thread::{State, ThreadBase};
 use crate::core::watch::{Watcher, whereabouts};
 use crate::core::{Error, Fault, FaultKind, Site};
@@ -42,7 +42,7 @@ impl<E: Executable> Group<'_, E> {
         let shared = Window::direct(Area::Shared, 0, &mut shared);
         let mut private: Vec<_> = grid(launch.threads).map(|id| (id, private.clone())).collect();
         let places: Vec<_> = (private.iter_mut().enumerate())
-            .map(|(index, (id, bytes))| (*id, Window::direct(Area::Private, private_start(index, bytes.len()), bytes)))
+            .map(|(index, (id, bytes))| (*id, Window::direct(Area::Private, self.code.private_start(index), bytes)))
             .collect();
         let (group, view) = (self.id(), |private| MemoryView { global, shared: &shared, private, bindings });
         let bases = places.iter().enumerate().map(|(index, (id, private))| ThreadBase::new(view(private), *id, index));
@@ -74,7 +74,7 @@ impl<E: Executable> Group<'_, E> {
         let Some(waiting) = threads.iter().find(|thread| thread.base().state != State::Ended) else { return Ok(()) };
         let cause = match threads.iter().find(|thread| thread.base().state == State::Ended) {
             _ if waiting.base().state == State::AtPair => {
-                "the other thread of the pair does not reach this dpasw".to_owned()
+                "the other thread of the fused pair does not reach this instruction".to_owned()
             }
             Some(ended) => format!("thread {:?} ended without reaching this barrier", ended.base().id),
             None => "every thread waits, and no barrier opens".to_owned(),

@@ -20,6 +20,9 @@ pub(crate) trait Executable: Sync {
     /// A thread of the group with that id, at the first instruction and with its payload in its registers.
     fn start<'a>(&'a self, base: ThreadBase<'a>, group: [u32; 3]) -> Self::Thread<'a>;
 
+    /// The address of the private memory of the thread with that index in its group.
+    fn private_start(&self, thread: usize) -> u64;
+
     /// Which of a thread's registers are defined then.
     fn shadow_at_start(&self) -> Shadow;
 

@@ -2,6 +2,7 @@
 
 use std::num::NonZeroUsize;
 
+use crate::core::watch::Sample;
 use crate::core::{Buffer, Checks, Traced};
 
 /// Which kernel to run, on how many threads, with what.
@@ -10,7 +11,7 @@ use crate::core::{Buffer, Checks, Traced};
 pub struct Launch {
     pub kernel: String,
     pub groups: [u32; 3],
-    /// Hardware threads in each group.
+    /// Hardware threads in each group. For machine code that runs a work-item in each lane, work-items.
     pub threads: [u32; 3],
     /// One for each input of the kernel, in order.
     pub arguments: Vec<Argument>,
@@ -24,6 +25,8 @@ pub struct Launch {
     pub checks: Checks,
     /// The threads whose every instruction it is told of.
     pub trace: Option<Traced>,
+    /// Whether to keep the paths of the first threads, from which the cycles of machine code are estimated.
+    pub timed: bool,
 }
 
 impl Launch {
@@ -42,6 +45,7 @@ impl Launch {
             fast_paths: true,
             checks: Checks::NONE,
             trace: None,
+            timed: false,
         }
     }
 }
@@ -65,6 +69,8 @@ pub struct Statistics {
     pub instructions: u64,
     /// A count for each of the kernel's instructions, then for those of each of the program's functions.
     pub per_instruction: Vec<u64>,
+    /// Empty unless the launch was [timed](Launch::timed).
+    pub(crate) sample: Sample,
 }
 
 genx_device::keywords! {

@@ -29,6 +29,10 @@ impl LoadedGlobals {
         Ok(loaded)
     }
 
+    pub fn buffer(&self, name: &str) -> Option<Buffer> {
+        self.0.iter().find(|(global, _)| global.name == name).map(|&(_, buffer)| buffer)
+    }
+
     pub fn addresses(&self) -> HashMap<&str, u64> {
         self.0.iter().map(|(global, buffer)| (&*global.name, buffer.address())).collect()
     }

@@ -13,7 +13,7 @@ mod group;
 mod image;
 pub(crate) mod interface;
 pub(crate) mod lanes;
-mod launch;
+pub(crate) mod launch;
 pub(crate) mod limits;
 pub(crate) mod load;
 pub(crate) mod log;

@@ -77,6 +77,10 @@ pub enum FindingKind {
     LostOutput,
     /// Host code touches memory that only the device can reach.
     HostAccess,
+    /// Machine code lacks a wait for an earlier instruction.
+    Dependence,
+    /// An instruction of machine code breaks a rule about its operands.
+    Operand,
 }
 
 impl Finding {

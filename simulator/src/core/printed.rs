@@ -17,7 +17,7 @@ impl Memory {
     }
 
     /// The print buffer, with nothing in it.
-    pub(super) fn empty_print_buffer(&mut self) -> Buffer {
+    pub(crate) fn empty_print_buffer(&mut self) -> Buffer {
         let buffer = self.print_buffer.unwrap_or_else(|| self.add(&vec![0; printf::BUFFER_BYTES as usize]));
         self.overwrite(buffer, &4_u32.to_le_bytes());
         *self.print_buffer.insert(buffer)

@@ -14,7 +14,7 @@ pub(crate) enum State {
     Running,
     /// Waits for the barrier with this id.
     AtBarrier(usize),
-    /// Waits for the other thread of a `dpasw`.
+    /// Waits for the thread that it is fused with: at a `dpasw`, or in machine code at a branch.
     AtPair,
     Ended,
 }

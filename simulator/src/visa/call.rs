@@ -104,11 +104,7 @@ impl<'a> Thread<'a> {
     pub(crate) fn ret(&mut self, execution: Execution, chosen: Mask) -> Result<(), Trap> {
         let (seen, chosen) = branch_lanes(execution, chosen);
         if let Some(Mark::Failure(failure)) = self.marks().first().filter(|_| self.divergence.active & chosen != 0) {
-            return Err(FaultKind::Failed.trap(match failure {
-                Failure::Assertion => "an assertion fails",
-                Failure::Trap => "the thread traps",
-                Failure::Unreachable => "the thread reaches code that is declared unreachable",
-            }));
+            return Err(failed(*failure));
         }
         self.set_active(self.divergence.active & !chosen);
         if self.divergence.active & if self.divergence.has_call_mask { u32::MAX } else { seen } != 0 {
@@ -184,4 +180,13 @@ impl<'a> Thread<'a> {
 
 fn address_of(function: usize) -> u32 {
     FIRST_FUNCTION + FUNCTION_PITCH * function as u32
+}
+
+/// The end of a thread that leaves by a return which is marked so.
+pub(crate) fn failed(failure: Failure) -> Trap {
+    FaultKind::Failed.trap(match failure {
+        Failure::Assertion => "an assertion fails",
+        Failure::Trap => "the thread traps",
+        Failure::Unreachable => "the thread reaches code that is declared unreachable",
+    })
 }

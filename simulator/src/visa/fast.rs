@@ -93,8 +93,7 @@ impl DecodedBlock {
 
     fn run(&self, thread: &mut Thread<'_>) -> bool {
         let registers = &mut thread.variables.registers;
-        let place =
-            Block2dPlace::new(lanes(|index| self.parameters[index].bits::<1>(registers)[0]), self.offsets);
+        let place = Block2dPlace::new(lanes(|index| self.parameters[index].bits::<1>(registers)[0]), self.offsets);
         self.message.run_by_rows(place, &mut thread.base, registers)
     }
 }
@@ -109,10 +108,12 @@ impl Thread<'_> {
         let taken = match self.routine.fast.get(self.next) {
             Some(Some(Fast::Alu(alu))) => alu.run(registers, control, chosen, mask).map(|(path, _)| path),
             Some(Some(Fast::Select(alu))) => alu.run(registers, control, chosen, enabled).map(|(path, _)| path),
-            Some(Some(Fast::Compare(alu, index, offset))) => alu.run(registers, control, chosen, mask).map(|(path, holds)| {
-                self.variables.write_predicate(*index, *offset, mask, holds);
-                path
-            }),
+            Some(Some(Fast::Compare(alu, index, offset))) => {
+                alu.run(registers, control, chosen, mask).map(|(path, holds)| {
+                    self.variables.write_predicate(*index, *offset, mask, holds);
+                    path
+                })
+            }
             Some(Some(Fast::Dpas(product))) => product.run_fast(registers, mask),
             Some(Some(Fast::Block2d(block))) => (mask.has(0) && block.run(self)).then_some(FastPath::Block2d),
             _ => None,

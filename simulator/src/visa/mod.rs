@@ -8,7 +8,6 @@ mod dpas;
 mod fast;
 mod message;
 mod operand;
-mod profile;
 mod program;
 mod routine;
 mod start;
@@ -16,5 +15,5 @@ mod sync;
 mod thread;
 mod watch;
 
-pub use profile::Profile;
+pub(crate) use call::failed;
 pub use program::{LoadedProgram, run, run_observed};

@@ -121,4 +121,3 @@ impl Thread<'_> {
         Err(kind.trap(format!("an indirect region {problem} at byte {at} of '{name}', which has {size} bytes")))
     }
 }
-

@@ -8,6 +8,7 @@ use super::thread::{Thread, VariableStorage};
 use crate::core::dispatch::Dispatch;
 use crate::core::garbage::Garbage;
 use crate::core::interface::Executable;
+use crate::core::memory::private_start;
 use crate::core::thread::ThreadBase;
 use crate::core::watch::undefined::Shadow;
 use crate::core::{Buffer, Site};
@@ -90,6 +91,10 @@ impl Executable for Starter<'_> {
             thread.set(at, Type::UD.bytes(), value.into());
         }
         thread
+    }
+
+    fn private_start(&self, thread: usize) -> u64 {
+        private_start(thread, self.dispatch.needs.private_bytes as usize)
     }
 
     /// What the hardware fills counts as defined, even where the simulator has only garbage for it.

@@ -33,6 +33,24 @@ pub enum Message {
     },
 }
 
+impl Message {
+    /// If so, it is a prefetch where the send has no destination.
+    pub fn is_load(&self) -> bool {
+        use {Access as Memory, ImageAccess as Image};
+        match *self {
+            Self::Memory {
+                access: Memory::Vectors { direction, .. } | Memory::Scattered { direction, .. }, ..
+            }
+            | Self::Memory { access: Memory::Block { direction, .. }, .. }
+            | Self::Block2d { direction, .. }
+            | Self::Image { access: Image::Block { direction, .. } | Image::Pixels { direction, .. }, .. } => {
+                direction == Direction::Load
+            }
+            _ => false,
+        }
+    }
+}
+
 /// What the addresses of a message refer to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Surface {

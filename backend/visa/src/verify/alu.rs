@@ -1,9 +1,9 @@
 //! The operands that each ALU instruction takes.
 
-use genx_diagnostics::{Checked, require};
+use genx_diagnostics::{Checked, one_of, require};
 
+use super::Verifier;
 use super::special::lane_groups;
-use super::{Verifier, one_of};
 use crate::{
     Alu, Destination, Element, Execution, Instruction, Int64, Modifier, Modifiers, Opcode, Origin, Predicate, Region,
     Source, Type, VarId,

@@ -1,9 +1,9 @@
 //! Functions and stack calls.
 
-use genx_diagnostics::{Checked, require};
+use genx_diagnostics::{Checked, one_of, require};
 
+use super::Verifier;
 use super::declaration::is_name;
-use super::{Verifier, one_of};
 use crate::{CallRegisters, Callee, Element, Execution, Function, KernelFlag, Origin, Type};
 
 const MAX_REGISTERS: CallRegisters = CallRegisters { arguments: 32, results: 12 };

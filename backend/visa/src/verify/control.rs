@@ -1,8 +1,8 @@
 //! Labels, jumps and subroutines.
 
-use genx_diagnostics::{Checked, require};
+use genx_diagnostics::{Checked, one_of, require};
 
-use super::{Verifier, VerifyError, one_of};
+use super::{Verifier, VerifyError};
 use crate::{Instruction, Label, Operation, Scalar};
 
 /// Where a label is placed.

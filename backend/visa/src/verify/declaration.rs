@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use genx_diagnostics::{Checked, Refusal, require};
+use genx_diagnostics::{Checked, Refusal, one_of, require};
 
-use super::{Verifier, one_of};
+use super::Verifier;
 use crate::{Input, InputKind, Kernel, Type, VarId, VariableKind};
 
 /// A direct operand has one byte for its row.

@@ -1,6 +1,6 @@
-use genx_diagnostics::{Checked, require};
+use genx_diagnostics::{Checked, one_of, require};
 
-use super::{Verifier, one_of};
+use super::Verifier;
 use crate::{Dpas, Precision, Type};
 
 impl Verifier<'_> {

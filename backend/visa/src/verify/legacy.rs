@@ -1,8 +1,8 @@
 //! The messages from before LSC.
 
-use genx_diagnostics::{Checked, require};
+use genx_diagnostics::{Checked, one_of, require};
 
-use super::{Verifier, one_of};
+use super::Verifier;
 use crate::{
     AtomicOp, Direction, LegacyAtomic, LegacyBlock, LegacyChannels, LegacyScattered, Raw, Space, Type, VariableKind,
     reads_unaligned_svm_blocks,

@@ -1,10 +1,10 @@
 //! LSC messages.
 
-use genx_diagnostics::{Checked, require};
+use genx_diagnostics::{Checked, one_of, require};
 
-use super::{Verifier, one_of};
+use super::Verifier;
 use crate::{
-    AddressSize, AtomicOp, Block2d, BlockShape, Caching, Channels, DataSize, Direction, FenceOp, FenceScope, Lsc,
+    AddressSize, AtomicOp, Block2d, Caching, Channels, DataSize, Direction, FenceOp, FenceScope, Lsc,
     LscAccess, LscAddress, LscFence, LscShape, Raw, Scalar, Space, Type,
 };
 
@@ -132,7 +132,7 @@ impl Verifier<'_> {
     pub(super) fn block_2d(self, block: &Block2d, lanes: u32) -> Checked {
         self.has(self.device.block_2d, "2D block messages")?;
         one_of("execution size", lanes, &[1])?;
-        block_shape(block.shape, block.direction)?;
+        block.shape.check(block.direction)?;
         one_of("the base's type", self.scalar(Scalar::Element(block.base))?, &[Type::UQ, Type::Q])?;
         for parameter in [block.width, block.height, block.pitch, block.x, block.y] {
             one_of("a parameter's type", self.scalar(parameter)?, &[Type::UD, Type::D])?;
@@ -165,41 +165,5 @@ fn per_lane_transfer(lsc: &Lsc) -> Checked {
         !lsc.shape.transposed && !matches!(lsc.access, LscAccess::Atomic { .. }),
         "this message is a load or a store, and is not transposed"
     );
-    Ok(())
-}
-
-fn block_shape(shape: BlockShape, direction: Direction) -> Checked {
-    use DataSize::*;
-    let BlockShape { size, blocks, width, height, transposed, vnni } = shape;
-    let is_store = direction == Direction::Store;
-    one_of(
-        "the data size",
-        size,
-        if vnni {
-            &[D8, D16]
-        } else if transposed {
-            &[D32, D64]
-        } else {
-            &[D8, D16, D32, D64]
-        },
-    )?;
-    require!(
-        u8::from(is_store) + u8::from(transposed) + u8::from(vnni) <= 1,
-        "a block is stored, transposed or packed: only one"
-    );
-    let counts: &[u32] = match size {
-        D8 | D16 if !is_store => &[1, 2, 4],
-        D32 if !is_store && !transposed => &[1, 2],
-        _ => &[1],
-    };
-    one_of("the number of blocks", blocks, counts)?;
-
-    let most_rows = if is_store { 8 } else { 32 };
-    let most_columns = if transposed { 32 } else { 64 } / (blocks * size.memory_bytes());
-    require!((1..=most_rows).contains(&height), "the height is {height}, and must be 1 to {most_rows}");
-    require!((1..=most_columns).contains(&width), "the width is {width}, and must be 1 to {most_columns}");
-    require!((width * size.memory_bytes()).is_multiple_of(4), "a row must be whole dwords");
-    require!(!vnni || (height * size.memory_bytes()).is_multiple_of(4), "a packed column must be whole dwords");
-    require!(!transposed || size != D64 || height == 8, "a transposed block of d64 has 8 rows");
     Ok(())
 }

@@ -18,7 +18,7 @@ mod unit;
 use std::collections::{HashMap, HashSet};
 use std::fmt;
 
-use genx_diagnostics::{Checked, ErrorKind, Refusal, require};
+use genx_diagnostics::{Checked, one_of, ErrorKind, Refusal, require};
 
 use crate::{CallRegisters, Device, Execution, Instruction, Kernel, Operation, Predicate, Program, SourceLocation};
 
@@ -170,13 +170,4 @@ fn takes_predicate(operation: &Operation) -> bool {
         Lsc(_) | LscQuad(..) | LscStrided(..) | Block2d(_) => true,
         _ => matches!(operation, LegacyScattered(_) | LegacyChannels(_) | LegacyAtomic(_)),
     }
-}
-
-fn one_of<T: PartialEq + fmt::Display>(what: &str, value: T, legal: &[T]) -> Checked {
-    require!(
-        legal.contains(&value),
-        "{what} is {value}, and must be {}",
-        legal.iter().map(T::to_string).collect::<Vec<_>>().join(" or ")
-    );
-    Ok(())
 }

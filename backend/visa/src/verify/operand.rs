@@ -1,8 +1,8 @@
 //! Regions, raw operands and predicates stay inside their variables.
 
-use genx_diagnostics::{Checked, require};
+use genx_diagnostics::{Checked, one_of, require};
 
-use super::{Verifier, one_of};
+use super::Verifier;
 use crate::{Element, Execution, Origin, Predefined, Raw, Region, Scalar, Type, VarId, VariableKind};
 
 impl Verifier<'_> {

@@ -2,9 +2,9 @@
 
 use std::mem::discriminant;
 
-use genx_diagnostics::{Checked, require};
+use genx_diagnostics::{Checked, one_of, require};
 
-use super::{Verifier, one_of};
+use super::Verifier;
 use crate::{Alu, Destination, Element, Execution, Modifiers, Opcode, Origin, Region, Source, Type, VariableKind};
 
 impl Verifier<'_> {

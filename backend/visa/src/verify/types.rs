@@ -1,8 +1,8 @@
 //! The types that each ALU instruction takes, on each device.
 
-use genx_diagnostics::{Checked, require};
+use genx_diagnostics::{Checked, one_of, require};
 
-use super::{Verifier, one_of};
+use super::Verifier;
 use crate::{Alu, Fp64, Int64Op, Modifier, Opcode, Saturation, Source, Type};
 
 impl Verifier<'_> {

@@ -1,8 +1,8 @@
 //! Messages to images and fixed-function units.
 
-use genx_diagnostics::{Checked, require};
+use genx_diagnostics::{Checked, one_of, require};
 
-use super::{Verifier, one_of};
+use super::Verifier;
 use crate::{InputClass, Raw, Type, Unit, UnitAction, UnitInput, UnitMessage, VariableKind};
 
 impl Verifier<'_> {

@@ -113,7 +113,13 @@ impl DecodedAlu {
     }
 
     #[inline(always)]
-    fn on_lanes<const N: usize>(&self, registers: &mut [u8], control: Control, chosen: Mask, mask: Mask) -> Option<u32> {
+    fn on_lanes<const N: usize>(
+        &self,
+        registers: &mut [u8],
+        control: Control,
+        chosen: Mask,
+        mask: Mask,
+    ) -> Option<u32> {
         let result = match self.kind {
             Kind::Integer | Kind::Copy { .. } => Some(self.integers::<N>(registers, chosen)),
             Kind::FloatComparison(relation) => Some(self.compare_floats(relation, registers, control)),

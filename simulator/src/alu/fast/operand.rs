@@ -11,7 +11,7 @@ pub(super) fn padded(lanes: u32) -> u32 {
     if lanes == 1 { 1 } else { lanes.max(8) }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Input {
     pub ty: Type,
     pub modifier: Option<Modifier>,
@@ -19,7 +19,7 @@ pub(crate) struct Input {
 }
 
 /// Places count bytes of the register file.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Place {
     Immediate(u64),
     Scalar(usize),
@@ -56,6 +56,15 @@ impl Input {
             Place::Scalar(start) => Some(*start),
             Place::Contiguous(start) => Some(start + lane * self.ty.bytes() as usize),
             Place::Scattered(start, distances) => Some(start + usize::from(distances[lane])),
+        }
+    }
+
+    /// The bits of that lane, before the modifier.
+    #[inline]
+    pub fn lane(&self, lane: usize, registers: &[u8]) -> u64 {
+        match self.place {
+            Place::Immediate(bits) => bits,
+            _ => self.at(lane).map_or(0, |at| little_endian(&registers[at..], self.ty.bytes())),
         }
     }
 
@@ -99,12 +108,23 @@ pub(crate) fn lanes<const N: usize, T: Copy + Default>(value: impl Fn(usize) -> 
 
 #[derive(Clone, Copy)]
 pub(crate) enum Output {
-    Region { start: usize, ty: Type, stride: usize },
+    Region {
+        start: usize,
+        ty: Type,
+        stride: usize,
+    },
     /// Of a comparison, only whether it holds.
     None,
 }
 
 impl Output {
+    /// Where that lane starts, and its size.
+    #[inline]
+    pub fn at(self, lane: usize) -> Option<(usize, u32)> {
+        let Self::Region { start, ty, stride } = self else { return None };
+        Some((start + lane * stride * ty.bytes() as usize, ty.bytes()))
+    }
+
     pub fn ty(self) -> Type {
         if let Self::Region { ty, .. } = self { ty } else { Type::UB }
     }

@@ -58,7 +58,8 @@ impl Product {
         site: u32,
     ) {
         let shares = threads.iter().zip(self.shares(grf_bytes));
-        let a = shares.flat_map(|(&(index, registers, _), share)| matrix(share, registers, definedness.shadow(index), site));
+        let a = shares
+            .flat_map(|(&(index, registers, _), share)| matrix(share, registers, definedness.shadow(index), site));
         let a = a.collect();
         for (index, registers, mask) in threads {
             self.follow_with(Some(&a), registers, definedness.shadow_mut(index), mask, site);

@@ -10,8 +10,8 @@ pub(crate) use bits::{Partial, boolean};
 use genx_visa::{Mark, Opcode, Relation, Type};
 
 use super::{Computation, holds};
-use crate::core::lanes::MAX_LANES;
-use crate::core::watch::undefined::{Cause, Doubt};
+use crate::core::lanes::{MAX_LANES, Mask};
+use crate::core::watch::undefined::{Cause, Doubt, Provenance};
 
 const ALL: u64 = u64::MAX;
 
@@ -40,7 +40,7 @@ impl Hazard {
         }
     }
 
-    pub fn strikes(self, Computation { sources: [a, b, ..], .. }: &Computation, lane: usize) -> Option<Cause> {
+    fn strikes(self, Computation { sources: [a, b, ..], .. }: &Computation, lane: usize) -> Option<Cause> {
         match self {
             Self::Quotient => (b.ty.is_integer() && b.bits[lane] == 0).then_some(Cause::Division),
             Self::Reciprocal => (a.bits[lane] == 0).then_some(Cause::Division),
@@ -62,8 +62,36 @@ impl<'a> Doubtful<'a> {
         Self { computation, doubts, extremes: OnceCell::new() }
     }
 
+    /// The doubts about both results in the lanes of `mask`, for the instruction at `site`. `guard` has the lanes whose
+    /// predicate is undefined, and `old` gives the bits that such a lane may keep, and those of them that are undefined.
+    pub fn results(
+        &self,
+        mask: Mask,
+        guard: Doubt,
+        hazard: Option<Hazard>,
+        site: u32,
+        old: impl Fn(usize) -> Option<(u64, u64)>,
+    ) -> [Doubts; 2] {
+        let mut results = [NO_DOUBTS; 2];
+        for lane in mask.lanes() {
+            let [mut low, mut high] = self.lane(lane);
+            if let Some(cause) = hazard.and_then(|hazard| hazard.strikes(self.computation, lane)) {
+                low = low.and(Doubt { bits: ALL, origin: Provenance::new(cause, site) });
+            }
+            if guard.bits >> lane & 1 != 0 {
+                let either = match self.computation.opcode {
+                    Opcode::Sel => self.selected(lane),
+                    _ => old(lane).map_or(ALL, |(bits, undefined)| undefined | (bits ^ self.computation.lane(lane).0)),
+                };
+                (low, high) = (guard.with(either).and(low), guard.with(ALL));
+            }
+            (results[0][lane], results[1][lane]) = (low.read_at(site), high);
+        }
+        results
+    }
+
     /// The doubts about the two results of [`Computation::lane`].
-    pub fn lane(&self, lane: usize) -> [Doubt; 2] {
+    fn lane(&self, lane: usize) -> [Doubt; 2] {
         use Opcode::*;
         let Computation { opcode, chosen, ref sources, .. } = *self.computation;
         let own = |lane: usize| self.doubts.iter().fold(Doubt::NONE, |doubt, source| doubt.and(source[lane]));
@@ -91,7 +119,7 @@ impl<'a> Doubtful<'a> {
     }
 
     /// The undefined bits of a lane of `sel` that may take either source.
-    pub fn selected(&self, lane: usize) -> u64 {
+    fn selected(&self, lane: usize) -> u64 {
         let mut swapped = self.computation.clone();
         swapped.chosen.0 = !swapped.chosen.0;
         self.moved(0, lane) | self.moved(1, lane) | (self.computation.lane(lane).0 ^ swapped.lane(lane).0)

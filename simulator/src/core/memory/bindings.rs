@@ -17,14 +17,16 @@ const SHARED_ALIGNMENT: u32 = 64;
 
 #[derive(Default)]
 pub(crate) struct Bindings {
-    /// The binding table, from [`FIRST_BINDING`] on.
-    surfaces: Vec<Buffer>,
+    /// The binding table.
+    surfaces: Vec<Option<Buffer>>,
     /// The buffers that have a 32-bit address, which is also the offset of their bindless surface state.
     handles: Vec<(u32, Buffer)>,
     /// The bytes of shared local memory that an argument points to, by its index.
     pub shared_arrays: BTreeMap<usize, Range<u32>>,
     /// The shared local memory of a group, with those arrays.
     pub shared_bytes: u32,
+    /// The two slots of scratch memory, which machine code has behind each thread's private memory.
+    pub scratch: Option<[Range<u32>; 2]>,
 }
 
 impl Bindings {
@@ -35,8 +37,14 @@ impl Bindings {
 
     /// Gives its index in the binding table.
     pub fn add_surface(&mut self, buffer: Buffer) -> u32 {
-        self.surfaces.push(buffer);
-        FIRST_BINDING + self.surfaces.len() as u32 - 1
+        let index = FIRST_BINDING.max(self.surfaces.len() as u32);
+        self.bind(index as usize, buffer);
+        index
+    }
+
+    pub fn bind(&mut self, index: usize, buffer: Buffer) {
+        self.surfaces.resize(self.surfaces.len().max(index + 1), None);
+        self.surfaces[index] = Some(buffer);
     }
 
     /// Gives its 32-bit address, if it fits the first 4 GB.
@@ -54,8 +62,8 @@ impl Bindings {
 
     /// What an index of the binding table stands for.
     pub fn bound(&self, index: u64) -> Result<MemoryTarget, Trap> {
-        match self.surfaces.get(index.wrapping_sub(FIRST_BINDING.into()) as usize) {
-            Some(&buffer) => Ok(MemoryTarget::Surface(buffer)),
+        match self.surfaces.get(index as usize).copied().flatten() {
+            Some(buffer) => Ok(MemoryTarget::Surface(buffer)),
             None if index == SHARED_INDEX.into() => Ok(MemoryTarget::Shared),
             None if STATELESS_INDICES.map(u64::from).contains(&index) => Ok(MemoryTarget::Stateless),
             None => Err(FaultKind::BadSurface.trap(format!(

@@ -22,7 +22,7 @@ const PRIVATE_SLOT: u64 = 1;
 const FIRST_BUFFER_SLOT: u64 = 2;
 
 /// The least distance between the 32-bit addresses of two buffers, and from 0.
-const STATELESS_GAP: u64 = 1 << 20;
+pub(crate) const STATELESS_GAP: u64 = 1 << 20;
 
 /// Global memory: buffers of its own, on 64-byte boundaries and far apart, and buffers that the host lends.
 #[derive(Debug, Default)]
@@ -30,6 +30,7 @@ pub struct Memory {
     buffers: Vec<Allocation>,
     directory: Directory,
     pub(super) print_buffer: Option<Buffer>,
+    payload: Option<Buffer>,
     pub(super) printed: Vec<u8>,
     unwritten: Unwritten,
 }
@@ -101,6 +102,17 @@ impl Memory {
     /// Replaces the first bytes of `buffer`.
     pub(crate) fn overwrite(&mut self, buffer: Buffer, bytes: &[u8]) {
         self.buffers[buffer.index].bytes[..bytes.len()].copy_from_slice(bytes);
+    }
+
+    /// The buffer from which the threads of machine code load their arguments. Each launch takes over the last one's.
+    pub(crate) fn payload_buffer(&mut self) -> Buffer {
+        let buffer = self.payload.unwrap_or_else(|| self.add(&[]));
+        *self.payload.insert(buffer)
+    }
+
+    /// Gives a buffer of its own other bytes, and their size.
+    pub(crate) fn replace(&mut self, buffer: Buffer, bytes: Vec<u8>) {
+        self.buffers[buffer.index].bytes = Box::new(bytes);
     }
 
     fn stateless_address(&self, buffer: Buffer) -> Option<u32> {

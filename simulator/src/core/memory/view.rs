@@ -2,7 +2,7 @@
 
 use std::fmt::from_fn;
 
-use super::{Bindings, Buffer, Cells, Directory, PRIVATE_SLOT, SLOT_BITS, Window, stateless_starts};
+use super::{Area, Bindings, Buffer, Cells, Directory, PRIVATE_SLOT, SLOT_BITS, Window, stateless_starts};
 use crate::core::FaultKind;
 use crate::core::error::Trap;
 
@@ -16,6 +16,8 @@ pub(crate) enum MemoryTarget {
     Shared,
     Stateless,
     Surface(Buffer),
+    /// That slot of the thread's scratch memory.
+    Scratch(usize),
 }
 
 /// Global memory as one host thread has it.
@@ -51,6 +53,7 @@ impl<'a> MemoryView<'a> {
             MemoryTarget::Shared => address & !SHARED_NULL_GUARD,
             MemoryTarget::Stateless => self.global.widen(address),
             MemoryTarget::Surface(buffer) => return self.in_surface(buffer, address, length, alignment),
+            MemoryTarget::Scratch(slot) => return self.in_scratch(slot, address, length, alignment),
         };
         let window = match target {
             MemoryTarget::Shared => self.shared,
@@ -63,14 +66,29 @@ impl<'a> MemoryView<'a> {
         };
         let offset = address.wrapping_sub(window.start);
         let place = from_fn(|f| write!(f, "{length} bytes at offset {} of {}", offset as i64, window.area));
-        let Some(cells) = window.cells().range(offset as usize, length as usize) else {
-            let size = window.cells().len();
+        let size = match &self.bindings.scratch {
+            Some([first, _]) if window.area == Area::Private => first.start as usize,
+            _ => window.cells().len(),
+        };
+        let Some(cells) = window.cells().range_or_none(0, size).range(offset as usize, length as usize) else {
             return Err(FaultKind::OutOfBounds.trap(format!("out-of-bounds access: {place}, which has {size} bytes")));
         };
         if !address.is_multiple_of(alignment.into()) {
             return Err(FaultKind::Misaligned.trap(format!("misaligned access: {place} need alignment {alignment}")));
         }
         Ok(cells)
+    }
+
+    fn in_scratch(self, slot: usize, offset: u64, length: u32, alignment: u32) -> Result<Cells<'a>, Trap> {
+        let slot = self.bindings.scratch.as_ref().map_or(0..0, |slots| slots[slot].clone());
+        let place = from_fn(|f| write!(f, "{length} bytes at offset {offset} of scratch memory"));
+        if !offset.is_multiple_of(alignment.into()) {
+            return Err(FaultKind::Misaligned.trap(format!("misaligned access: {place} need alignment {alignment}")));
+        }
+        let outside =
+            || FaultKind::OutOfBounds.trap(format!("out-of-bounds access: {place}, which has {} bytes", slot.len()));
+        let all = self.private.cells().range_or_none(slot.start as usize, slot.len());
+        all.range(offset as usize, length as usize).ok_or_else(outside)
     }
 
     fn in_surface(self, buffer: Buffer, offset: u64, length: u32, alignment: u32) -> Result<Cells<'a>, Trap> {

@@ -5,12 +5,14 @@ mod number;
 mod options;
 mod race;
 mod report;
+mod sample;
 pub(crate) mod undefined;
 
 pub(super) use barriers::whereabouts;
 pub(crate) use number::number;
 pub use options::{Checks, Traced};
 pub(crate) use report::{Culprit, Reporter};
+pub(crate) use sample::Sample;
 
 use self::barriers::Arrivals;
 use self::race::Races;
@@ -32,6 +34,7 @@ pub(crate) struct Watcher<'a> {
     pub definedness: Option<Definedness<'a>>,
     races: Option<Races>,
     arrivals: Option<Arrivals>,
+    sample: Option<Sample>,
     /// Whether the checks ended before the launch did.
     pub(super) has_skipped_groups: bool,
 }
@@ -64,13 +67,18 @@ impl<'a> Watcher<'a> {
             definedness: checks.undefined.then(|| Definedness::new(shadow_at_start(), dispatch, unwritten)),
             races: checks.races.then(|| Races::new(dispatch.needs.has_named_barriers, checks.history_bytes)),
             arrivals: checks.barriers.then(Arrivals::default),
+            sample: launch.timed.then(Sample::default),
             has_skipped_groups: false,
         }
     }
 
     /// Whether it must see the next group, which therefore runs in its turn.
     pub(super) fn needs_order(&self) -> bool {
-        self.checks.any() || self.traced.is_some()
+        self.checks.any() || self.traced.is_some() || self.sample.as_ref().is_some_and(Sample::wants_more)
+    }
+
+    pub(super) fn take_sample(&mut self) -> Sample {
+        self.sample.take().unwrap_or_default()
     }
 
     pub(super) fn progress(&mut self, done: u64, steps: u64) {
@@ -86,8 +94,9 @@ impl<'a> Watcher<'a> {
         if self.checks.memory && number == 0 {
             threads[0].check_arguments(&mut self.reporter);
         }
+        let is_sampled = self.sample.as_mut().is_some_and(|sample| sample.start_group(threads.len()));
         for thread in threads.iter_mut().map(Interpreter::base_mut) {
-            thread.log = (self.checks.any() || self.traces(thread)).then(Log::default);
+            thread.log = (self.checks.any() || is_sampled || self.traces(thread)).then(Log::default);
         }
     }
 
@@ -120,6 +129,7 @@ impl<'a> Watcher<'a> {
     #[inline]
     pub fn begin_step(&mut self, thread: &mut ThreadBase<'_>, site: u32) {
         self.checks.steps = self.checks.steps.saturating_sub(1);
+        self.sample.iter_mut().for_each(|sample| sample.step(thread.index, site));
         self.end_step(thread, Executed { site, ..Executed::default() });
     }
 
@@ -136,6 +146,7 @@ impl<'a> Watcher<'a> {
         self.definedness.iter_mut().for_each(|definedness| definedness.follow(thread, log, executed, reporter));
         self.arrivals.iter_mut().for_each(|arrivals| arrivals.follow(thread, log, executed.site, reporter));
         self.races.iter_mut().for_each(|races| races.follow(thread, log, executed, reporter));
+        self.sample.iter_mut().for_each(|sample| sample.follow(log));
         log.clear();
     }
 

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use genx_diagnostics::{Checked, Refusal};
 
-/// What to look for. As text it is `all`, `quick`, `none`, or some of `undefined,races,barriers,memory`.
+/// What to look for. As text it is `all`, `quick`, `none`, or the names of some of its fields, as in `races,memory`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Checks {
@@ -16,6 +16,10 @@ pub struct Checks {
     pub barriers: bool,
     /// Accesses that leave their array, false alignments, and in a whole program the host's use of device memory.
     pub memory: bool,
+    /// In machine code, a register that is touched before an earlier instruction is done with it.
+    pub dependences: bool,
+    /// In machine code, operands that break a rule of the hardware.
+    pub operands: bool,
     /// The most memory of the host for the accesses that races are looked for among.
     pub history_bytes: usize,
     /// The groups that start after this many instructions of the launch are not checked.
@@ -28,10 +32,20 @@ impl Checks {
         races: false,
         barriers: false,
         memory: false,
+        dependences: false,
+        operands: false,
         history_bytes: 1 << 30,
         steps: u64::MAX,
     };
-    pub const ALL: Self = Self { undefined: true, races: true, barriers: true, memory: true, ..Self::NONE };
+    pub const ALL: Self = Self {
+        undefined: true,
+        races: true,
+        barriers: true,
+        memory: true,
+        dependences: true,
+        operands: true,
+        ..Self::NONE
+    };
     /// All checks, on as many groups as take about a second.
     pub const QUICK: Self = Self { steps: 1_000_000, ..Self::ALL };
 
@@ -40,13 +54,20 @@ impl Checks {
         Self { steps: Self::ALL.steps, ..self }
     }
 
-    fn named(&mut self) -> [(&'static str, &mut bool); 4] {
-        let Self { undefined, races, barriers, memory, .. } = self;
-        [("undefined", undefined), ("races", races), ("barriers", barriers), ("memory", memory)]
+    fn named(&mut self) -> [(&'static str, &mut bool); 6] {
+        let Self { undefined, races, barriers, memory, dependences, operands, .. } = self;
+        [
+            ("undefined", undefined),
+            ("races", races),
+            ("barriers", barriers),
+            ("memory", memory),
+            ("dependences", dependences),
+            ("operands", operands),
+        ]
     }
 
     pub(super) fn any(self) -> bool {
-        self.undefined || self.races || self.barriers || self.memory
+        self.undefined || self.races || self.barriers || self.memory || self.dependences || self.operands
     }
 }
 
@@ -64,7 +85,7 @@ impl FromStr for Checks {
                 None if word == "none" => {}
                 None => {
                     return Err(
-                        format!("'{word}' is none of all, quick, none, undefined, races, barriers and memory").into()
+                        format!("'{word}' is none of all, quick, none, undefined, races, barriers, memory, dependences and operands").into()
                     );
                 }
             }

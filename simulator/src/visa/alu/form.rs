@@ -62,4 +62,3 @@ fn combined(opcode: Opcode, index: usize, source: Source, lanes: u32) -> Option<
         _ => None,
     }
 }
-

@@ -6,8 +6,8 @@ use genx_visa::{Alu, Destination, Dpas, Operation, Origin, Raw, Region, Source, 
 
 use super::operands::steering;
 use crate::core::lanes::Mask;
-use crate::core::watch::number;
 use crate::core::log::{AccessKind, Event};
+use crate::core::watch::number;
 use crate::core::watch::undefined::Shadow;
 use crate::visa::alu::{AluForm, destinations, sources};
 use crate::visa::routine::Slot;
@@ -243,4 +243,3 @@ impl Operand {
         format!("{} {sign} {lanes}", self.name)
     }
 }
-

@@ -108,33 +108,20 @@ impl Probe<'_, '_> {
         let mut results = [[marked.unwrap_or(Doubt::NONE); MAX_LANES]; 2];
         if marked.is_none() {
             let Ok(computation) = thread.computation(alu, lanes, thread.chosen(self.instruction), mask) else { return };
-            let doubtful = Doubtful::new(&computation, &doubts);
-            for lane in mask.lanes() {
-                let [mut low, mut high] = doubtful.lane(lane);
-                if let Some(cause) = hazard.and_then(|hazard| hazard.strikes(&computation, lane)) {
-                    low = low.and(Doubt { bits: u64::MAX, origin: Provenance::new(cause, self.site) });
-                }
-                if guard.bits >> lane & 1 != 0 {
-                    let either = match alu.opcode {
-                        Opcode::Sel => guard.with(doubtful.selected(lane)),
-                        _ => self.kept_or(alu.destinations[0], lane, computation.lane(lane).0, guard),
-                    };
-                    (low, high) = (either.and(low), guard.with(u64::MAX));
-                }
-                (results[0][lane], results[1][lane]) = (low.read_at(self.site), high);
-            }
+            let old = |lane| self.old(alu.destinations[0], lane);
+            results = Doubtful::new(&computation, &doubts).results(mask, guard, hazard, self.site, old);
         }
         for (destination, doubts) in destinations(alu, self.instruction).zip(&results) {
             self.write(destination, mask, doubts);
         }
     }
 
-    /// The doubt about a lane that may keep its value, or get the `new` one.
-    fn kept_or(&self, destination: Destination, lane: usize, new: u64, guard: Doubt) -> Doubt {
-        let Destination::Region { origin, stride } = destination else { return guard.with(u64::MAX) };
-        let Ok(places) = self.thread.places(origin, Region::strided(stride), Mask(1 << lane)) else { return guard };
+    /// The bits of a lane of a region, and those of them that are undefined.
+    fn old(&self, destination: Destination, lane: usize) -> Option<(u64, u64)> {
+        let Destination::Region { origin, stride } = destination else { return None };
+        let places = self.thread.places(origin, Region::strided(stride), Mask(1 << lane)).ok()?;
         let (at, bytes) = (places[lane], self.thread.type_at(origin).bytes());
-        guard.with(self.shadow.registers.get(at, bytes).bits | (self.thread.get(at, bytes) ^ new))
+        Some((self.thread.get(at, bytes), self.shadow.undefined_bits(at, bytes)))
     }
 
     /// The lanes of the result, from the instruction's first on.

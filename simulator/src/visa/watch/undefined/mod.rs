@@ -25,9 +25,9 @@ pub(super) fn before(thread: &Thread<'_>, definedness: &mut Definedness<'_>, rep
             probe.steer(guard, mask);
             match operation {
                 Operation::Dpas(dpas) => {
- let product = thread.routine.product(dpas, instruction.execution.size);
- product.follow(&thread.variables.registers, shadow, mask, thread.site());
-}
+                    let product = thread.routine.product(dpas, instruction.execution.size);
+                    product.follow(&thread.variables.registers, shadow, mask, thread.site());
+                }
                 Operation::FunctionAddress { destination, .. } => {
                     let (at, ty) = thread.routine.element(*destination);
                     shadow.registers.define(at..at + ty.bytes() as usize);
