@@ -34,9 +34,10 @@ pub use genx_dialects::{Element, Shape, ir::register_dialects, melior};
 pub use genx_ocloc::Ocloc;
 pub use genx_passes::{Conventions, Heeded, Memrefs, OpLevel, Options, Stage, Target, TargetOption};
 pub use genx_simulator::{
-    Checks, Console, Encoding, Finding, FindingKind, Note, Observer, Profile, Site, Step, Traced,
+    Checks, Console, Encoding, Finding, FindingKind, ListedInstruction, Note, Observer, Profile, Site, Stall, Step,
+    Timing, Traced,
 };
-pub use genx_visa::Device;
+pub use genx_visa::{Device, NativeOrigin};
 pub use genx_zebin::Zebin;
 pub use host::{HostProgram, ObjectFormat, compile_program, passes, register_passes};
 pub use image::ImageFormat;

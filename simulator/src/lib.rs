@@ -29,10 +29,12 @@ mod machine;
 mod profile;
 mod visa;
 
+pub use genx_isa::timing::Stall;
+
 pub use self::core::{
     Argument, Buffer, Checks, Console, Encoding, Error, FastPath, Fault, FaultKind, Finding, FindingKind, IllegalCode,
     Image, Launch, Memory, Note, Observer, Site, Statistics, Step, Traced,
 };
-pub use self::machine::{Binary, LoadedBinary, Origin, Origins};
+pub use self::machine::{Binary, LoadedBinary};
 pub use self::profile::*;
 pub use self::visa::{LoadedProgram, run, run_observed};

@@ -9,8 +9,8 @@ use crate::Result;
 #[derive(Args)]
 #[command(next_help_heading = "Debugging")]
 pub struct Debugging {
-    /// What to warn of: all, none, some of undefined,races,barriers,memory, or quick, which is all on the first groups
-    /// of a long launch [default: all; with --entry, quick]
+    /// What to warn of: all, none, some of undefined,races,barriers,memory,dependences,operands, or quick, which is all
+    /// on the first groups of a long launch [default: all; with --entry, quick]
     #[arg(long, value_name = "LIST")]
     checks: Option<Checks>,
 

@@ -8,14 +8,15 @@ mod flags;
 pub mod help;
 pub mod interrupt;
 pub mod npy;
+mod profile;
 pub mod program;
 mod runtime;
-mod stats;
+pub mod stats;
 
 use std::{cell::OnceCell, fmt::Display, io, path::PathBuf, process::ExitCode};
 
 use clap::{ArgAction, Args, CommandFactory, error::ErrorKind};
-use genx_driver::{Compiled, Diagnostics, Options, Severity, Target, Zebin};
+use genx_driver::{Compiled, Device, Diagnostics, Options, Severity, Target, Zebin};
 use tracing::Level;
 
 pub use self::help::start;
@@ -88,14 +89,29 @@ impl Source {
 
     /// The same for vISA assembly. Refuses every option that only the compiler would heed.
     pub fn target_of_visa(&self) -> Result<Target> {
-        let target = self.target()?;
+        Ok(self.already_compiled(self.target()?, "vISA assembly"))
+    }
+
+    /// The same for a device binary, which says itself that it is for `device`.
+    pub fn target_of_binary(&self, device: &'static Device) -> Result<Target> {
+        if let Some(given) = self.flags.given.device.filter(|given| given.name != device.name) {
+            return Err(Diagnostics::error(format_args!("the binary is for {}, not for {}", device.name, given.name)));
+        }
+        let target = self.flags.given.or(Target::new(device).chosen()).target().map_err(Diagnostics::error)?;
+        if target.registers != device.default_registers {
+            refuse("--registers cannot apply to a device binary, which is already compiled");
+        }
+        Ok(self.already_compiled(target, "a device binary"))
+    }
+
+    fn already_compiled(&self, target: Target, what: &str) -> Target {
         let mut heeded = Target::new(target.device);
         (heeded.registers, heeded.conventions.op_level) = (target.registers, target.conventions.op_level);
         let unheeded = Options::from(target).conflict(heeded.into()).map(|(name, _)| format!("--{name}"));
         if let Some(flag) = unheeded.as_ref().or(self.flags.automatic_registers.as_ref()) {
-            refuse(format_args!("{flag} cannot apply to vISA assembly, which is already compiled"));
+            refuse(format_args!("{flag} cannot apply to {what}, which is already compiled"));
         }
-        Ok(target)
+        target
     }
 
     /// Compiles the file, lets `finish` make the binary if one is wanted, and shows the warnings. With `--registers auto`, it

@@ -13,7 +13,10 @@ use genx_runtime::{BACKEND_VARIABLE, CHECKS_VARIABLE, STATS_VARIABLE};
 use genx_system::Temporary;
 use signal_hook::consts::SIGPIPE;
 
-use crate::{Result, Source, files, refuse, runtime, stats::Stats};
+use crate::{
+    Result, Source, files, refuse, runtime,
+    stats::{Measuring, read_launches},
+};
 
 /// How LLVM's tools exit when their output is a closed pipe.
 const CLOSED_PIPE: i32 = 74;
@@ -28,7 +31,7 @@ const HOST_PASSES: &str = "builtin.module(convert-vector-to-scf, expand-strided-
 #[command(next_help_heading = "Whole programs")]
 pub struct Program {
     /// Run this function of the host code, which launches the kernels itself
-    #[arg(long, value_name = "NAME", conflicts_with_all = ["kernel", "groups", "threads", "arguments", "outputs", "globals", "jobs"])]
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["kernel", "groups", "threads", "arguments", "outputs", "globals", "jobs", "ocloc"])]
     pub entry: Option<String>,
 
     /// More libraries that the host code calls
@@ -52,16 +55,20 @@ enum Backend {
 }
 
 impl Program {
-    /// `settings` are the simulator's environment variables, and `stats` is the file for its counts.
-    pub fn run(&self, source: &Source, entry: &str, settings: Vec<(&str, String)>, stats: Option<&Path>) -> Result {
+    /// `settings` are the simulator's environment variables.
+    pub fn run(&self, source: &Source, entry: &str, settings: Vec<(&str, String)>, measuring: &Measuring) -> Result {
         let mut asked = settings.iter().filter(|(variable, value)| (*variable, &**value) != (CHECKS_VARIABLE, "none"));
         if let (Backend::LevelZero, Some(variable)) =
-            (self.backend, asked.next().map(|setting| setting.0).or(stats.map(|_| STATS_VARIABLE)))
+            (self.backend, asked.next().map(|setting| setting.0).or(measuring.stats.as_ref().map(|_| STATS_VARIABLE)))
         {
             let option = variable.trim_start_matches("GENX_").to_lowercase().replace('_', "-");
             refuse(format_args!("--{option} needs the simulator, and cannot go with --backend level-zero"));
         }
         let (backend, format) = match self.backend {
+            Backend::LevelZero if measuring.runs_machine_code() => {
+                refuse("--machine and --profile need the simulator, and cannot go with --backend level-zero")
+            }
+            Backend::Simulator if measuring.runs_machine_code() => ("machine", ObjectFormat::Machine),
             Backend::Simulator => ("simulator", ObjectFormat::Visa),
             Backend::LevelZero => ("level-zero", ObjectFormat::Zebin),
         };
@@ -89,11 +96,14 @@ impl Program {
         // Its JIT compiler leaves a file for `perf`, by default in the home folder.
         run.env("JITDUMPDIR", folder.path());
         run.env(BACKEND_VARIABLE, backend).envs(settings);
-        let Some(stats) = stats else { return finish(&mut run) };
+        if !measuring.wants_files() {
+            return finish(&mut run);
+        }
         let launches =
             folder.write("launches.jsonl", b"").map_err(|error| files::cannot("write", folder.path(), error))?;
         finish(run.env(STATS_VARIABLE, &launches))?;
-        files::write_all([(stats, files::json(&Stats::read(&launches)?))])
+        let (total, kernels) = read_launches(&launches)?;
+        files::write_all(measuring.files(source, total, Some(kernels))?)
     }
 
     /// The user's come first, so that their definitions win. `mlir-runner` would go on without one that is missing.

@@ -1,45 +1,92 @@
-//! What the launches of a whole program executed.
+//! What launches have executed, and the files that say so.
 
-use std::{collections::BTreeMap, path::Path};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
 
+use clap::Args;
 use genx_driver::Profile;
 use genx_runtime::LaunchProfile;
 use serde::Serialize;
 
-use crate::{Result, files};
+use crate::{Result, Source, files, profile};
 
-#[derive(Serialize)]
-pub(crate) struct Stats {
-    #[serde(flatten)]
-    total: Profile,
-    /// In the order of their modules and names.
-    kernels: Vec<KernelStats>,
+#[derive(Args)]
+#[command(next_help_heading = "Machine code and its cost")]
+pub struct Measuring {
+    /// Finish FILE with ocloc, and run the machine code
+    #[arg(long)]
+    machine: bool,
+
+    /// Write counts of the executed instructions, as JSON. For machine code, it also has cycles and bytes
+    #[arg(long, value_name = "FILE")]
+    pub stats: Option<PathBuf>,
+
+    /// Show where the cycles go: in an HTML file, or without one as a table. It implies --machine
+    #[arg(long, value_name = "FILE", num_args = 0..=1)]
+    profile: Option<Option<PathBuf>>,
+}
+
+impl Measuring {
+    pub fn runs_machine_code(&self) -> bool {
+        self.machine || self.profile.is_some()
+    }
+
+    pub fn wants_files(&self) -> bool {
+        self.stats.is_some() || self.profile.is_some()
+    }
+
+    /// The files that are asked for. `kernels` are those of a whole program.
+    pub fn files(
+        &self,
+        source: &Source,
+        mut total: Profile,
+        kernels: Option<Vec<KernelStats>>,
+    ) -> Result<Vec<(&Path, Vec<u8>)>> {
+        let report = self.profile.as_ref().map(|file| profile::render(&total, source, file.as_deref())).transpose()?;
+        total.listings.clear();
+        let stats = self.stats.as_deref().map(|path| (path, files::json(&Stats { total, kernels })));
+        Ok(report.into_iter().chain(stats).collect())
+    }
 }
 
 #[derive(Serialize)]
-struct KernelStats {
+struct Stats {
+    #[serde(flatten)]
+    total: Profile,
+    /// In the order of their modules and names.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    kernels: Option<Vec<KernelStats>>,
+}
+
+#[derive(Serialize)]
+pub struct KernelStats {
     name: String,
     launches: u64,
     #[serde(flatten)]
     executed: Profile,
 }
 
-impl Stats {
-    /// Sums the lines that the runtime library wrote.
-    pub fn read(path: &Path) -> Result<Self> {
-        let (mut total, mut kernels) = (Profile::default(), BTreeMap::new());
-        for launch in serde_json::Deserializer::from_slice(&files::read(path)?).into_iter() {
-            let launch: LaunchProfile = launch.map_err(|error| files::cannot("read", path, error))?;
-            let first = KernelStats { name: launch.kernel.clone(), launches: 0, executed: Profile::default() };
-            let kernel = kernels.entry((launch.module, launch.kernel)).or_insert(first);
-            kernel.launches += 1;
-            kernel.executed.add(&launch.executed);
-            total.add(&launch.executed);
-        }
-        // Each module has a text of its own.
-        if kernels.keys().next().map(|key| key.0) != kernels.keys().next_back().map(|key| key.0) {
-            total.by_visa_line.clear();
-        }
-        Ok(Self { total, kernels: kernels.into_values().collect() })
+/// Sums the lines that the runtime library wrote.
+pub(crate) fn read_launches(path: &Path) -> Result<(Profile, Vec<KernelStats>)> {
+    let (mut total, mut kernels) = (Profile::default(), BTreeMap::new());
+    for launch in serde_json::Deserializer::from_slice(&files::read(path)?).into_iter() {
+        let LaunchProfile { module, kernel: name, mut executed, .. } =
+            launch.map_err(|error| files::cannot("read", path, error))?;
+        let first = KernelStats { name: name.clone(), launches: 0, executed: Profile::default() };
+        let kernel = kernels.entry((module, name.clone())).or_insert(first);
+        // Outlining gives the kernels of all modules one name.
+        let listings = std::mem::take(&mut executed.listings);
+        kernel.launches += 1;
+        kernel.executed.add(&executed);
+        executed.listings =
+            listings.into_values().map(|listing| (format!("{name} in module {module}"), listing)).collect();
+        total.add(&executed);
     }
+    // Each module has a text of its own.
+    if kernels.keys().next().map(|key| key.0) != kernels.keys().next_back().map(|key| key.0) {
+        total.by_visa_line.clear();
+    }
+    Ok((total, kernels.into_values().collect()))
 }

@@ -1,6 +1,6 @@
 //! What `ocloc` is to build.
 
-use genx_visa::{Device, Kernel, Program};
+use genx_visa::{Device, Input, InputKind, Kernel, Program, VariableKind};
 use genx_zebin::{AccessType, AddressSpace};
 
 /// A verified program, with what the binary must say of it and vISA does not.
@@ -26,6 +26,20 @@ impl<'a> Job<'a> {
         assert_eq!(parameters.len(), program.kernels.len(), "each kernel needs its parameters");
         let registers = device.default_registers;
         Self { program, device, parameters, registers, finalizer_flags: &[], is_for_cm_runtime: false }
+    }
+
+    /// For a program that was read as assembly: each input is a surface, a sampler or a value.
+    pub fn untyped(program: &'a Program, device: &'a Device) -> Self {
+        let parameters = |kernel: &Kernel| {
+            let arguments = kernel.inputs.iter().filter(|input| input.kind == InputKind::Argument);
+            let parameter = |input: &Input| match (kernel.shape(input.variable), kernel.state(input.variable)) {
+                (Some((ty, lanes)), _) => ParameterType::Value { bits: 8 * ty.bytes(), lanes },
+                (_, Some(VariableKind::Sampler { .. })) => ParameterType::Sampler,
+                _ => ParameterType::Buffer(AccessType::ReadWrite),
+            };
+            arguments.map(parameter).collect()
+        };
+        Self::new(program, device, program.kernels.iter().map(parameters).collect())
     }
 
     pub(crate) fn entries(&self) -> impl Iterator<Item = EntryPoint<'_>> {

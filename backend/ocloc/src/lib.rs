@@ -17,6 +17,7 @@
 mod binary;
 mod job;
 mod options;
+mod origins;
 mod quirks;
 mod readable;
 mod run;

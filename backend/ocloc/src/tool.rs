@@ -7,10 +7,11 @@ use std::{
 
 use genx_diagnostics::{Diagnostics, Refusal};
 use genx_system::{Staged, Temporary};
+use genx_visa::NativeOrigin;
 use genx_zebin::Zebin;
 
 use crate::{
-    Job, binary,
+    Job, binary, origins,
     run::{self, Built, Runs},
 };
 
@@ -52,7 +53,22 @@ impl Ocloc {
 
     /// The device binary with all kernels.
     pub fn zebin<'a>(&self, job: impl Into<Job<'a>>) -> Result<Zebin, Diagnostics> {
-        let (job, runs) = (job.into(), Runs::new(self, self.dump_folder.is_some()));
+        self.build(&job.into(), self.dump_folder.is_some()).map(|built| built.zebin)
+    }
+
+    /// The same binary, and what its instructions were made from.
+    pub fn traced_zebin<'a>(&self, job: impl Into<Job<'a>>) -> Result<(Zebin, Vec<NativeOrigin>), Diagnostics> {
+        let job = job.into();
+        let Built { zebin, folder, .. } = self.build(&job, true)?;
+        let listings = run::files_in(&folder).into_iter().filter(|path| path.extension().is_some_and(|it| it == "asm"));
+        let read = |path: &Path| Some(String::from_utf8_lossy(&fs::read(path).ok()?).into_owned());
+        let found = listings.filter_map(|listing| origins::of_listing(&listing, job.program, zebin.module(), read));
+        let origins = found.flatten().collect();
+        Ok((zebin, origins))
+    }
+
+    fn build(&self, job: &Job, dumps: bool) -> Result<Built, Diagnostics> {
+        let runs = Runs::new(self, dumps);
         let Built { zebin, folder, log } =
             job.in_either_form(|job| runs.wrap_and_build(job, &Vec::from_iter(job.entries())))?;
         self.dump_folder.iter().try_for_each(|kept| self.copy_files(&folder, kept))?;
@@ -69,7 +85,7 @@ impl Ocloc {
         let built = zebin.module().globals()?;
         match job.program.globals.iter().find(|global| !binary::is_placed(global, &built)) {
             Some(global) => Err(self.error(format_args!("did not place the global '{}' as asked", global.name))),
-            None => Ok(zebin),
+            None => Ok(Built { zebin, folder, log }),
         }
     }
 

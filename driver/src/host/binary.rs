@@ -14,13 +14,14 @@ pub fn convert_all(context: &mut PassContext) -> Option<()> {
     let option = |name| options.iter().find(|option| option.0 == name).map(|option| option.1.as_str());
     let ocloc = match option("format") {
         None | Some("visa") => None,
-        Some("zebin") => Some(Ocloc::find(option("ocloc").map(Into::into))),
-        Some(other) => return context.fail(format_args!("`format` is `visa` or `zebin`, not `{other}`")),
+        Some("zebin" | "machine") => Some(Ocloc::find(option("ocloc").map(Into::into))),
+        Some(other) => return context.fail(format_args!("`format` is `visa`, `zebin` or `machine`, not `{other}`")),
     };
+    let is_simulated = option("format") != Some("zebin");
     let given = Options::among(&options).map_or_else(|fault| context.fail(fault), Some)?;
     context.edit(|top, b| {
         for module in gpu_modules(top) {
-            match object(module, target(module, given)?, ocloc.as_ref()) {
+            match object(module, target(module, given)?, ocloc.as_ref(), is_simulated) {
                 Ok(object) => replace(module, &object, b)?,
                 Err(Diagnostics(diagnostics)) => {
                     module.location().relay(&diagnostics);
@@ -28,8 +29,8 @@ pub fn convert_all(context: &mut PassContext) -> Option<()> {
                 }
             }
         }
-        // Such objects run only in the simulator, so no shipped program pays for this.
-        if ocloc.is_none() {
+        // Such objects are for the simulator, so no shipped program pays for this.
+        if is_simulated {
             super::checks::insert(top, b);
         }
         Ok(Some(()))
@@ -51,16 +52,25 @@ fn target(module: Op<'_>, given: Options) -> Result<'_, Target> {
 }
 
 /// The module is compiled in a context of its own, so that the stages see nothing of the host code.
-fn object(module: Op, target: Target, ocloc: Option<&Ocloc>) -> std::result::Result<Object, Diagnostics> {
+fn object(
+    module: Op,
+    target: Target,
+    ocloc: Option<&Ocloc>,
+    is_simulated: bool,
+) -> std::result::Result<Object, Diagnostics> {
     let compiled = compile_trusted(&module.bytecode(), "kernels.mlirbc", target)?;
     module.location().relay(compiled.diagnostics());
-    let zebin = ocloc.map(|ocloc| ocloc.zebin(&compiled)).transpose()?;
+    let finish = |ocloc: &Ocloc| {
+        if is_simulated { ocloc.traced_zebin(&compiled) } else { Ok((ocloc.zebin(&compiled)?, vec![])) }
+    };
+    let (zebin, origins) = ocloc.map(finish).transpose()?.unzip();
     module.location().relay(&compiled.spill_warnings(zebin.as_ref()));
     Ok(Object {
         device: target.device.name.to_owned(),
         registers: target.registers,
         kernels: launch::describe(module, &compiled)?,
         visa: compiled.visa(),
+        origins: origins.unwrap_or_default(),
         zebin: zebin.map(|zebin| zebin.bytes().to_vec()).unwrap_or_default(),
     })
 }

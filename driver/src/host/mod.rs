@@ -59,6 +59,8 @@ pub enum ObjectFormat {
     Visa,
     /// Also native code, for which `ocloc` must run.
     Zebin,
+    /// The same native code, with what the simulator wants to know of it.
+    Machine,
 }
 
 /// A program whose kernels are compiled, and which holds only upstream's dialects.

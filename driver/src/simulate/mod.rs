@@ -3,22 +3,25 @@
 mod argument;
 mod binder;
 
-use std::{borrow::Cow, num::NonZeroUsize};
+use std::{borrow::Cow, collections::HashMap, num::NonZeroUsize};
 
-use genx_diagnostics::{Checked, Position};
-use genx_simulator::{Checks, Error, Finding, Launch, LoadedProgram, Observer, Statistics, Traced};
-use genx_visa::{Device, Program};
+use genx_diagnostics::{Checked, Position, SourceLocation};
+use genx_ocloc::Job;
+use genx_simulator::{
+    Binary, Checks, Error, Finding, Launch, LoadedBinary, LoadedProgram, Observer, Statistics, Traced,
+};
+use genx_visa::{Device, NativeOrigin, Program};
 
 pub use self::argument::Argument;
 use self::binder::Binder;
-use crate::{Compiled, Diagnostics, Profile, Zebin, confine::BYTE_ORDER_MARK, signature::Signature};
+use crate::{Compiled, Diagnostics, Ocloc, Profile, Target, Zebin, confine::BYTE_ORDER_MARK, signature::Signature};
 
 /// How many threads to run, for how long, and what to watch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Grid {
     pub groups: [u32; 3],
-    /// Hardware threads in each group.
+    /// Hardware threads in each group. For a binary that runs a work-item in each lane, work-items.
     pub threads: [u32; 3],
     /// The most instructions that the threads of one group may execute between them.
     pub step_limit: u64,
@@ -28,12 +31,22 @@ pub struct Grid {
     pub checks: Checks,
     /// The threads whose every instruction [`Simulation::run_observed`] tells of.
     pub trace: Option<Traced>,
+    /// Whether the [profile](Outcome::profile) of machine code is to have cycles.
+    pub timed: bool,
 }
 
 impl Default for Grid {
     fn default() -> Self {
         let step_limit = Launch::DEFAULT_STEP_LIMIT;
-        Self { groups: [1; 3], threads: [1; 3], step_limit, jobs: None, checks: Checks::NONE, trace: None }
+        Self {
+            groups: [1; 3],
+            threads: [1; 3],
+            step_limit,
+            jobs: None,
+            checks: Checks::NONE,
+            trace: None,
+            timed: false,
+        }
     }
 }
 
@@ -46,34 +59,52 @@ pub struct Outcome {
     pub printed: Vec<u8>,
     /// What the [checks](Grid::checks) found, and any loss of printed text, unless an observer was told.
     pub findings: Vec<Finding>,
-    /// The kernel that ran, and its functions.
-    loaded: LoadedProgram<'static>,
+    ran: Ran,
     statistics: Statistics,
+}
+
+#[derive(Clone, Debug)]
+enum Ran {
+    /// The kernel, and its functions.
+    Visa(LoadedProgram<'static>),
+    Machine(Box<(LoadedBinary<'static>, Launch)>),
 }
 
 impl Outcome {
     /// What the threads executed.
     pub fn profile(&self) -> Profile {
-        let Program { kernels, functions, .. } = self.loaded.program();
-        Profile::of_launch(&kernels[0], functions, &self.statistics)
+        match &self.ran {
+            Ran::Visa(loaded) => {
+                let Program { kernels, functions, .. } = loaded.program();
+                Profile::of_launch(&kernels[0], functions, &self.statistics)
+            }
+            Ran::Machine(ran) => ran.0.profile(&ran.1, &self.statistics),
+        }
     }
 }
 
-/// A program that is ready to run, always read from vISA text.
+/// A program that is ready to run: vISA, always read from its text, or a device binary.
 #[derive(Clone, Debug)]
 pub struct Simulation {
     device: &'static Device,
     registers: u32,
-    program: Program,
+    code: Code,
     origin: Origin,
 }
 
 #[derive(Clone, Debug)]
+enum Code {
+    Visa(Program),
+    Machine(Box<Binary>),
+}
+
+#[derive(Clone, Debug)]
 enum Origin {
-    /// Our compiler, which knows each kernel's signature.
-    Source(Vec<Signature>),
+    /// Our compiler, which knows the signature of the kernel of each name.
+    Source(HashMap<String, Signature>),
     /// A vISA file of this name.
     Assembly(String),
+    Binary,
 }
 
 impl Simulation {
@@ -81,12 +112,55 @@ impl Simulation {
         let program = genx_visa::parse(&compiled.visa()).map_err(|error| {
             Diagnostics::error(crate::Refusal::bug(format_args!("the vISA does not parse back: {error}")))
         })?;
+        Ok(Self::of_source(compiled, Code::Visa(program)))
+    }
+
+    /// Runs what `ocloc` has [made](crate::Ocloc::traced_zebin) of it.
+    pub fn of_machine_code(
+        compiled: &Compiled,
+        (zebin, origins): (Zebin, Vec<NativeOrigin>),
+    ) -> Result<Self, Diagnostics> {
+        let binary = Binary::new(zebin.into_module())?.with_origins(origins);
+        Ok(Self::of_source(compiled, Code::Machine(binary.into())))
+    }
+
+    fn of_source(compiled: &Compiled, code: Code) -> Self {
+        let signatures = compiled.kernels().map(|(kernel, signature)| (kernel.name.clone(), signature.clone()));
+        let Target { device, registers, .. } = compiled.target;
+        Self { device, registers, code, origin: Origin::Source(signatures.collect()) }
+    }
+
+    /// Reads a device binary, ours or Intel's. Each argument of a kernel takes any of its size.
+    pub fn of_zebin(bytes: Vec<u8>, name: &str) -> Result<Self, Diagnostics> {
+        let binary = Zebin::read(bytes).and_then(|zebin| Binary::new(zebin.into_module()));
+        let binary = binary.map_err(|refusal| refusal.about(format_args!("cannot run '{name}'")))?;
+        let device = binary.device();
         Ok(Self {
-            device: compiled.target.device,
-            registers: compiled.target.registers,
-            program,
-            origin: Origin::Source(compiled.signatures.clone()),
+            device,
+            registers: device.default_registers,
+            code: Code::Machine(binary.into()),
+            origin: Origin::Binary,
         })
+    }
+
+    /// Has `ocloc` make machine code of vISA that was [read](Self::of_visa), and runs that instead.
+    pub fn finished(self, ocloc: &Ocloc) -> Result<Self, Diagnostics> {
+        let Code::Visa(program) = &self.code else { return Ok(self) };
+        let mut program = program.clone();
+        genx_visa::verify(&program, self.device).map_err(|error| Error::from(error).diagnostics(self.visa_file()))?;
+        genx_ocloc::apply_workarounds(&mut program, self.device)?;
+        let mut job = Job::untyped(&program, self.device);
+        job.registers = self.registers;
+        let (zebin, mut origins) = ocloc.traced_zebin(job)?;
+        for origin in origins.iter_mut().filter(|origin| origin.location.is_none()) {
+            origin.location =
+                self.visa_file().zip(origin.line).map(|(file, line)| SourceLocation { file: file.into(), line });
+        }
+        Ok(Self { code: Code::Machine(Binary::new(zebin.into_module())?.with_origins(origins).into()), ..self })
+    }
+
+    pub fn device(&self) -> &'static Device {
+        self.device
     }
 
     /// Reads vISA assembly, ours or Intel's. It says nothing of types, so each `.input` takes any argument of its size.
@@ -95,7 +169,12 @@ impl Simulation {
             let position = Position { file: name.to_owned(), line: error.line, column: error.column };
             Diagnostics::error_at(Some(position), crate::Refusal { kind: error.kind, message: error.message })
         })?;
-        Ok(Self { device, registers: device.default_registers, program, origin: Origin::Assembly(name.to_owned()) })
+        Ok(Self {
+            device,
+            registers: device.default_registers,
+            code: Code::Visa(program),
+            origin: Origin::Assembly(name.to_owned()),
+        })
     }
 
     /// Says how many registers each thread has, which vISA does not. It limits the size of a group.
@@ -110,8 +189,11 @@ impl Simulation {
 
     /// Takes the globals from a device binary of the same program, since the vISA that Intel's compiler dumps has none.
     pub fn take_globals(&mut self, zebin: &[u8]) -> Result<(), Diagnostics> {
+        let Code::Visa(program) = &mut self.code else {
+            return Err(Diagnostics::error("machine code has its own globals"));
+        };
         let globals = Zebin::read(zebin.into()).and_then(|zebin| zebin.module().globals());
-        self.program.globals = globals.map_err(|refusal| refusal.about("cannot read the globals of the binary"))?;
+        program.globals = globals.map_err(|refusal| refusal.about("cannot read the globals of the binary"))?;
         Ok(())
     }
 
@@ -129,40 +211,55 @@ impl Simulation {
         arguments: &[Argument],
         observer: &mut dyn Observer,
     ) -> Result<Outcome, Diagnostics> {
-        let (index, Program { kernels, functions, globals }) = (self.find(kernel)?, &self.program);
-        self.device.check_group(grid.threads, self.registers)?;
-        let kernel = &kernels[index];
-        let mut binder = Binder::new(&kernel.name);
+        let name = self.find(kernel)?;
+        let mut binder = Binder::new(name);
+        if let Code::Visa(_) = self.code {
+            self.device.check_group(grid.threads, self.registers)?;
+        }
         match &self.origin {
-            Origin::Source(signatures) => binder.bind_all(arguments, &signatures[index])?,
-            Origin::Assembly(_) => arguments.iter().try_for_each(|argument| binder.bind_untyped(argument))?,
+            Origin::Source(signatures) => binder.bind_all(arguments, &signatures[name])?,
+            _ => arguments.iter().try_for_each(|argument| binder.bind_untyped(argument))?,
         }
         let Binder { mut memory, inputs, buffers, .. } = binder;
-        let mut launch = Launch::new(&kernel.name, grid.groups, grid.threads, inputs);
+        let mut launch = Launch::new(name, grid.groups, grid.threads, inputs);
         (launch.step_limit, launch.jobs, launch.checks, launch.trace) =
             (grid.step_limit, grid.jobs, grid.checks, grid.trace);
+        tracing::info!(kernel = name, ?grid, "simulating");
 
-        tracing::info!(kernel = kernel.name, ?grid, "simulating");
         let explain = |error: Error| error.diagnostics(self.visa_file());
-        let program = Program { kernels: vec![kernel.clone()], functions: functions.clone(), globals: globals.clone() };
-        let loaded = LoadedProgram::new(Cow::Owned(program), self.device, &mut memory).map_err(explain)?;
-        let (ran, printed) = (loaded.run(&launch, &mut memory, observer), memory.take_printed());
-        let statistics = ran.map_err(|error| match String::from_utf8_lossy(&printed).trim_end() {
+        let (statistics, ran) = match &self.code {
+            Code::Visa(program @ Program { functions, globals, .. }) => {
+                let kernels = Vec::from_iter(program.kernel(name).cloned());
+                let program = Program { kernels, functions: functions.clone(), globals: globals.clone() };
+                let loaded = LoadedProgram::new(Cow::Owned(program), self.device, &mut memory).map_err(explain)?;
+                (loaded.run(&launch, &mut memory, observer), Ran::Visa(loaded))
+            }
+            Code::Machine(binary) => {
+                launch.timed = grid.timed;
+                let loaded = LoadedBinary::new(Cow::Owned(Binary::clone(binary)), &mut memory).map_err(explain)?;
+                (loaded.run(&launch, &mut memory, observer), Ran::Machine((loaded, launch).into()))
+            }
+        };
+        let printed = memory.take_printed();
+        let statistics = statistics.map_err(|error| match String::from_utf8_lossy(&printed).trim_end() {
             "" => explain(error),
             text => explain(error).note(None, format_args!("the kernel had printed:\n{text}")),
         })?;
         let buffers = buffers.into_iter().map(|buffer| Some(buffer?.read(&memory))).collect();
-        Ok(Outcome { buffers, printed, findings: vec![], loaded, statistics })
+        Ok(Outcome { buffers, printed, findings: vec![], ran, statistics })
     }
 
-    fn find(&self, wanted: Option<&str>) -> Checked<usize> {
-        let names: Vec<_> = self.program.kernels.iter().map(|kernel| kernel.name.as_str()).collect();
+    fn find(&self, wanted: Option<&str>) -> Checked<&str> {
+        let names: Vec<_> = match &self.code {
+            Code::Visa(program) => program.kernels.iter().map(|kernel| kernel.name.as_str()).collect(),
+            Code::Machine(binary) => binary.kernels().map(|kernel| kernel.name.as_str()).collect(),
+        };
         let found = match wanted {
             _ if names.is_empty() => return Err("there is no kernel to run".into()),
             Some(wanted) => {
-                names.iter().position(|&name| name == wanted).ok_or(format!("there is no kernel '{wanted}'"))
+                names.iter().copied().find(|&name| name == wanted).ok_or(format!("there is no kernel '{wanted}'"))
             }
-            None => (names.len() == 1).then_some(0).ok_or("name the kernel to run".to_owned()),
+            None => (names.len() == 1).then_some(names[0]).ok_or("name the kernel to run".to_owned()),
         };
         found.map_err(|fault| format!("{fault}; the kernels are: {}", names.join(", ")).into())
     }

@@ -1,7 +1,8 @@
 //! What a client hands to a session.
 
+use genx_simulator::Binary;
 use genx_visa::{Device, Program};
-use genx_zebin::Zebin;
+use genx_zebin::{KernelInfo, Zebin};
 
 /// An address that the host or the device can use.
 pub type Address = usize;
@@ -24,21 +25,22 @@ pub struct ModuleImage {
 pub enum ModuleCode {
     /// For the simulator.
     Visa(Program),
-    /// For Level Zero.
+    /// For Level Zero or the simulator.
     Binary(Box<Zebin>),
+    /// For the simulator, which it may tell what the instructions were made from.
+    Simulated(Box<Binary>),
 }
 
 impl ModuleCode {
     /// The name of each kernel, and the shared local memory that it declares.
     pub(crate) fn kernels(&self) -> Vec<(String, u32)> {
+        let describe = |kernel: &KernelInfo| (kernel.name.clone(), kernel.execution_env.slm_size);
         match self {
             Self::Visa(program) => {
                 program.kernels.iter().map(|kernel| (kernel.name.clone(), kernel.slm_bytes)).collect()
             }
-            Self::Binary(zebin) => {
-                let kernels = zebin.module().info.kernels.iter();
-                kernels.map(|kernel| (kernel.name.clone(), kernel.execution_env.slm_size)).collect()
-            }
+            Self::Binary(zebin) => zebin.module().info.kernels.iter().map(describe).collect(),
+            Self::Simulated(binary) => binary.kernels().map(describe).collect(),
         }
     }
 }

@@ -10,7 +10,9 @@ use std::{
 };
 
 use genx_diagnostics::Refusal;
-use genx_simulator::{Argument, Buffer, Checks, Launch, LoadedProgram, Memory, Observer, Profile, Traced};
+use genx_simulator::{
+    Argument, Binary, Buffer, Checks, Launch, LoadedBinary, LoadedProgram, Memory, Observer, Profile, Traced,
+};
 
 use crate::{
     Address, KernelArgument, KernelLaunch, ModuleCode, ModuleId, ModuleImage, Result, SessionError,
@@ -41,7 +43,12 @@ pub(crate) struct Simulator {
     memory: Memory,
     /// What kernels can reach, by its first address.
     mappings: BTreeMap<Address, Mapping>,
-    programs: BTreeMap<ModuleId, LoadedProgram<'static>>,
+    programs: BTreeMap<ModuleId, Loaded>,
+}
+
+enum Loaded {
+    Visa(LoadedProgram<'static>),
+    Machine(Box<LoadedBinary<'static>>),
 }
 
 struct Mapping {
@@ -166,10 +173,14 @@ impl Backend for Simulator {
     }
 
     fn load(&mut self, module: ModuleId, ModuleImage { device, code, .. }: ModuleImage) -> Result {
-        let ModuleCode::Visa(program) = code else {
-            return Err(SessionError::Request(Refusal::unsupported("has no vISA, which the simulator needs")));
+        let memory = &mut self.memory;
+        let mut machine =
+            |binary| LoadedBinary::new(Cow::Owned(binary), memory).map(|loaded| Loaded::Machine(loaded.into()));
+        let loaded = match code {
+            ModuleCode::Binary(zebin) => machine(Binary::new(zebin.into_module()).map_err(SessionError::Request)?),
+            ModuleCode::Simulated(binary) => machine(*binary),
+            ModuleCode::Visa(program) => LoadedProgram::new(Cow::Owned(program), device, memory).map(Loaded::Visa),
         };
-        let loaded = LoadedProgram::new(Cow::Owned(program), device, &mut self.memory);
         self.programs.insert(module, loaded.map_err(|error| error.diagnostics(None))?);
         Ok(())
     }
@@ -188,9 +199,19 @@ impl Backend for Simulator {
         let (SimulatorSettings { step_limit, checks, trace, profiles }, loaded) =
             (self.settings, &self.programs[&request.module]);
         (launch.step_limit, launch.checks, launch.trace) = (step_limit, checks, trace);
-        let statistics = loaded.run(&launch, &mut self.memory, observer).map_err(|error| error.diagnostics(None))?;
-        let kernel = loaded.program().kernel(request.kernel).filter(|_| profiles);
-        Ok(kernel.map(|kernel| Profile::of_launch(kernel, &loaded.program().functions, &statistics)))
+        let explain = |error: genx_simulator::Error| error.diagnostics(None);
+        match loaded {
+            Loaded::Visa(loaded) => {
+                let statistics = loaded.run(&launch, &mut self.memory, observer).map_err(explain)?;
+                let kernel = loaded.program().kernel(request.kernel).filter(|_| profiles);
+                Ok(kernel.map(|kernel| Profile::of_launch(kernel, &loaded.program().functions, &statistics)))
+            }
+            Loaded::Machine(loaded) => {
+                launch.timed = profiles;
+                let statistics = loaded.run(&launch, &mut self.memory, observer).map_err(explain)?;
+                Ok(profiles.then(|| loaded.profile(&launch, &statistics)))
+            }
+        }
     }
 
     fn take_printed(&mut self) -> Vec<u8> {

@@ -8,7 +8,7 @@ use std::{
 
 use genx_diagnostics::{Checked, Diagnostics, Refusal, SourceLocation};
 use genx_launch::{Address, KernelArgument, KernelLaunch, ModuleCode, ModuleId, ModuleImage, Session, SessionError};
-use genx_simulator::{Checks, Console, Finding, FindingKind, Observer};
+use genx_simulator::{Binary, Checks, Console, Finding, FindingKind, Observer};
 use genx_visa::Device;
 use genx_zebin::Zebin;
 
@@ -189,14 +189,19 @@ impl Client {
 
 /// The code that the back end runs.
 fn image_of(object: &Object, is_simulated: bool) -> Checked<ModuleImage> {
-    let code = if is_simulated {
+    let code = if is_simulated && !environment::runs_machine_code() {
         let unreadable = |error| format!("the vISA in {BINARY} cannot be read: {error}");
         ModuleCode::Visa(genx_visa::parse(&object.visa).map_err(unreadable)?)
     } else if object.zebin.is_empty() {
         return Err(format!("{BINARY} has no native code; make it with format=zebin").into());
     } else {
         let unreadable = |why: Refusal| why.about(format_args!("the zebin in {BINARY} cannot be read"));
-        ModuleCode::Binary(Zebin::read(object.zebin.clone()).map_err(unreadable)?.into())
+        let zebin = Zebin::read(object.zebin.clone()).map_err(unreadable)?;
+        if is_simulated {
+            ModuleCode::Simulated(Binary::new(zebin.into_module())?.with_origins(object.origins.clone()).into())
+        } else {
+            ModuleCode::Binary(zebin.into())
+        }
     };
     let device = Device::by_name(&object.device).map_err(Refusal::bad_input)?;
     Ok(ModuleImage { device, registers: object.registers, code })

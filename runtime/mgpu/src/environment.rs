@@ -7,7 +7,8 @@ use genx_launch::SimulatorSettings;
 use genx_simulator::{Checks, Profile};
 use serde::{Deserialize, Serialize};
 
-/// The environment variable that chooses the back end: `simulator`, which is the default, or `level-zero`.
+/// The environment variable that chooses the back end: `simulator`, which is the default, `machine` for the
+/// simulator on machine code, or `level-zero`.
 pub const BACKEND_VARIABLE: &str = "GENX_BACKEND";
 /// The environment variable that limits the instructions of each group in the simulator.
 pub const STEP_LIMIT_VARIABLE: &str = "GENX_STEP_LIMIT";
@@ -47,9 +48,11 @@ fn stats_file() -> Option<PathBuf> {
 /// The simulator's settings and whether its findings are errors, or `None` for Level Zero.
 pub(crate) fn simulator_settings() -> Checked<Option<(SimulatorSettings, bool)>> {
     match &*env::var_os(BACKEND_VARIABLE).unwrap_or_default().to_string_lossy() {
-        "" | "simulator" => {}
+        "" | "simulator" | "machine" => {}
         "level-zero" => return Ok(None),
-        other => return Err(format!("{BACKEND_VARIABLE} is '{other}', not 'simulator' or 'level-zero'").into()),
+        other => {
+            return Err(format!("{BACKEND_VARIABLE} is '{other}', not 'simulator', 'machine' or 'level-zero'").into());
+        }
     }
     let (mut settings, is_strict) = (SimulatorSettings::default(), setting(STRICT_VARIABLE, is_one)?.unwrap_or(false));
     let checks = setting(CHECKS_VARIABLE, str::parse)?.unwrap_or(Checks::QUICK);
@@ -58,6 +61,10 @@ pub(crate) fn simulator_settings() -> Checked<Option<(SimulatorSettings, bool)>>
     settings.trace = setting(TRACE_VARIABLE, str::parse)?;
     settings.profiles = stats_file().is_some();
     Ok(Some((settings, is_strict)))
+}
+
+pub(crate) fn runs_machine_code() -> bool {
+    env::var_os(BACKEND_VARIABLE).is_some_and(|backend| backend == "machine")
 }
 
 /// What an environment variable says, unless it is absent or empty.

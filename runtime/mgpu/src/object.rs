@@ -1,6 +1,7 @@
 //! What a `gpu.binary` holds.
 
 use genx_diagnostics::limits;
+use genx_visa::NativeOrigin;
 use serde::{Deserialize, Serialize};
 
 /// Ends every object. The digit changes with the format.
@@ -15,7 +16,10 @@ pub struct Object {
     pub registers: u32,
     pub kernels: Vec<KernelInterface>,
     pub visa: String,
-    /// Empty if the object is only for the simulator.
+    /// What the zebin's instructions were made from, if it is for the simulator.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub origins: Vec<NativeOrigin>,
+    /// Empty if the object has only vISA.
     #[serde(skip)]
     pub zebin: Vec<u8>,
 }

@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use std::sync::OnceLock;
 
 use genx_device::Device;
-use genx_diagnostics::{Checked, Refusal, SourceLocation};
+use genx_diagnostics::{Checked, Refusal};
 use genx_isa::Isa;
-use genx_visa::Mark;
+use genx_visa::NativeOrigin;
 use genx_zebin::{KernelInfo, NoteKind, ZeModule};
 
 use super::code::Code;
@@ -26,25 +26,14 @@ pub(super) const FUNCTION_HOLDER: &str = "Intel_Symbol_Table_Void_Program";
 const PRODUCT_FAMILIES: [(u32, &str); 6] =
     [(18, "skl"), (29, "tgllp"), (1210, "dg1"), (1270, "dg2"), (1271, "pvc"), (1272, "mtl")];
 
-/// The vISA instruction that an instruction of machine code was made from.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Origin {
-    /// Its line in the assembly.
-    pub line: Option<u32>,
-    pub location: Option<SourceLocation>,
-    pub marks: Vec<Mark>,
-}
-
-/// By the index of a section, and an offset in it.
-pub type Origins = HashMap<(usize, u32), Origin>;
-
 /// A device binary for a device whose machine code the simulator runs.
 #[derive(Clone, Debug)]
 pub struct Binary {
     pub(super) module: ZeModule,
     pub(super) device: &'static Device,
     pub(super) isa: Isa,
-    pub(super) origins: Origins,
+    /// By section and offset.
+    pub(super) origins: HashMap<(usize, u32), NativeOrigin>,
 }
 
 impl Binary {
@@ -53,12 +42,12 @@ impl Binary {
         let device = device_of(&module)?;
         let too_old =
             || Refusal::unsupported(format!("the simulator runs no machine code for {}, only vISA", device.name));
-        Ok(Self { isa: Isa::of(device).ok_or_else(too_old)?, module, device, origins: Origins::new() })
+        Ok(Self { isa: Isa::of(device).ok_or_else(too_old)?, module, device, origins: HashMap::new() })
     }
 
     /// Lets messages, checks and profiles know what the instructions were made from.
-    pub fn with_origins(self, origins: Origins) -> Self {
-        Self { origins, ..self }
+    pub fn with_origins(self, origins: Vec<NativeOrigin>) -> Self {
+        Self { origins: origins.into_iter().map(|origin| ((origin.section, origin.offset), origin)).collect(), ..self }
     }
 
     pub fn device(&self) -> &'static Device {

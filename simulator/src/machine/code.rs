@@ -7,10 +7,10 @@ use genx_device::Device;
 use genx_diagnostics::{Checked, require};
 use genx_isa::message::{Access, Message, Surface};
 use genx_isa::{AddressState, DecodeError, Detail, Instruction, Isa, Opcode, Usage};
-use genx_visa::Mark;
+use genx_visa::{Mark, NativeOrigin};
 use genx_zebin::KernelInfo;
 
-use super::binary::{Binary, Origin};
+use super::binary::Binary;
 use super::link::Linked;
 use super::registers::GENERAL;
 use super::translate::{Action, translate};
@@ -42,7 +42,7 @@ pub(super) struct Decoded {
     pub address: u32,
     /// In its section.
     pub offset: u32,
-    pub origin: Origin,
+    pub origin: NativeOrigin,
     /// Whether it is a load that a compare-and-swap follows, in a loop that is right whatever the load gives.
     pub is_guess: bool,
     action: OnceLock<Action>,

@@ -18,4 +18,4 @@ mod timing;
 mod translate;
 mod watch;
 
-pub use binary::{Binary, LoadedBinary, Origin, Origins};
+pub use binary::{Binary, LoadedBinary};

@@ -13,12 +13,14 @@ use genx::{
     debugging::Debugging,
     files, npy,
     program::Program,
+    stats::Measuring,
     wrong_usage,
 };
-use genx_driver::{Console, Diagnostics, Grid, Simulation, Target};
+use genx_driver::{Console, Diagnostics, Grid, Ocloc, Simulation, Target};
 use genx_runtime::STEP_LIMIT_VARIABLE;
 
 /// Runs a kernel in the simulator, or with --entry a whole program. FILE may also be vISA assembly (.visaasm)
+/// or a device binary
 #[derive(Parser)]
 #[command(name = "genx-run", version)]
 struct Options {
@@ -33,7 +35,8 @@ struct Options {
     #[arg(long, value_name = "X,Y,Z", default_value = "1,1,1", value_parser = argument::sizes)]
     groups: [u32; 3],
 
-    /// The number of hardware threads in each group, or with --xegpu-op-level of lanes
+    /// The number of hardware threads in each group, or with --xegpu-op-level of lanes. For a binary of OpenCL C or
+    /// SYCL, the number of work-items
     #[arg(long, value_name = "X,Y,Z", default_value = "1,1,1", value_parser = argument::sizes)]
     threads: [u32; 3],
 
@@ -50,9 +53,9 @@ struct Options {
     #[arg(long, value_name = "ZEBIN")]
     globals: Option<PathBuf>,
 
-    /// Write counts of the executed instructions, as JSON
-    #[arg(long, value_name = "FILE")]
-    stats: Option<PathBuf>,
+    /// For --machine: Intel's offline compiler [default: $GENX_OCLOC, or ocloc on the PATH]
+    #[arg(long, value_name = "PATH")]
+    ocloc: Option<PathBuf>,
 
     /// Stop when one group has executed this many instructions [default: 100000000]
     #[arg(long, value_name = "N")]
@@ -61,6 +64,9 @@ struct Options {
     /// The most host threads that run groups, with --no-checks [default: one for each core]
     #[arg(long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
+
+    #[command(flatten)]
+    measuring: Measuring,
 
     #[command(flatten)]
     debugging: Debugging,
@@ -88,19 +94,16 @@ fn run(options: &Options) -> Result {
         }
         let step_limit = options.step_limit.map(|limit| (STEP_LIMIT_VARIABLE, limit.to_string()));
         let settings = options.debugging.environment().chain(step_limit).collect();
-        return options.program.run(&options.source, entry, settings, options.stats.as_deref());
+        return options.program.run(&options.source, entry, settings, &options.measuring);
     }
-    let (mut simulation, target) = load(&options.source)?;
-    if let Some(zebin) = &options.globals {
-        simulation.take_globals(&files::read(zebin)?)?;
-    }
+    let (simulation, target) = load(options)?;
     let read = options.arguments.iter().map(|given| match given {
         Given::File(path, image) => npy::read(path, *image).map(|(storage, array)| (Some(storage), array)),
         Given::Literal(argument) => Ok((None, argument.clone())),
     });
     let (storages, arguments): (Vec<_>, Vec<_>) = read.collect::<Result<_>>()?;
     let mut grid = Grid::default();
-    grid.jobs = options.jobs;
+    (grid.jobs, grid.timed) = (options.jobs, options.measuring.wants_files());
     (grid.groups, grid.step_limit) = (options.groups, options.step_limit.unwrap_or(grid.step_limit));
     grid.threads = target.conventions.op_level.hardware_threads(options.threads).map_err(Diagnostics::error)?;
     (grid.checks, grid.trace) = (options.debugging.checks(), options.debugging.trace(grid)?);
@@ -117,18 +120,35 @@ fn run(options: &Options) -> Result {
         let (storage, data) = storages[index].as_ref().zip(outcome.buffers[index].as_ref()).expect("it is a .npy file");
         (path.as_path(), storage.encode(data))
     });
-    let stats = options.stats.as_deref().map(|path| (path, files::json(&outcome.profile())));
-    files::write_all([(Path::new("-"), outcome.printed.clone())].into_iter().chain(arrays).chain(stats))
+    let profile = options.measuring.wants_files().then(|| outcome.profile()).unwrap_or_default();
+    let reports = options.measuring.files(&options.source, profile, None)?;
+    files::write_all([(Path::new("-"), outcome.printed.clone())].into_iter().chain(arrays).chain(reports))
 }
 
-fn load(source: &Source) -> Result<(Simulation, Target)> {
-    if source.file.extension().is_some_and(|extension| extension == "visaasm") {
-        let (name, bytes) = source.read()?;
+fn load(Options { source, globals, ocloc, measuring, .. }: &Options) -> Result<(Simulation, Target)> {
+    let ((name, bytes), ocloc) = (source.read()?, measuring.runs_machine_code().then(|| Ocloc::find(ocloc.clone())));
+    let has_extension = |wanted: &str| source.file.extension().is_some_and(|extension| extension == wanted);
+    let (mut simulation, target) = if bytes.starts_with(b"\x7fELF") || has_extension("zebin") {
+        let simulation = Simulation::of_zebin(bytes, &name)?;
+        let target = source.target_of_binary(simulation.device())?;
+        (simulation, target)
+    } else if has_extension("visaasm") {
         let target = source.target_of_visa()?;
         let simulation = Simulation::of_visa(&String::from_utf8_lossy(&bytes), &name, target.device)?;
-        Ok((simulation.with_registers(target.registers), target))
+        (simulation.with_registers(target.registers), target)
     } else {
-        let (compiled, _) = source.compile(|_| Ok(None))?;
-        Ok((Simulation::of(&compiled)?, compiled.target()))
+        let mut origins = vec![];
+        let (compiled, zebin) = source.compile(|compiled| {
+            let Some(ocloc) = &ocloc else { return Ok(None) };
+            let (zebin, found) = ocloc.traced_zebin(&*compiled)?;
+            origins = found;
+            Ok(Some(zebin))
+        })?;
+        let machine_code = zebin.map(|zebin| Simulation::of_machine_code(&compiled, (zebin, origins)));
+        (machine_code.unwrap_or_else(|| Simulation::of(&compiled))?, compiled.target())
+    };
+    if let Some(zebin) = globals {
+        simulation.take_globals(&files::read(zebin)?)?;
     }
+    Ok((if let Some(ocloc) = &ocloc { simulation.finished(ocloc)? } else { simulation }, target))
 }

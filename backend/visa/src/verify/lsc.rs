@@ -4,8 +4,8 @@ use genx_diagnostics::{Checked, one_of, require};
 
 use super::Verifier;
 use crate::{
-    AddressSize, AtomicOp, Block2d, Caching, Channels, DataSize, Direction, FenceOp, FenceScope, Lsc,
-    LscAccess, LscAddress, LscFence, LscShape, Raw, Scalar, Space, Type,
+    AddressSize, AtomicOp, Block2d, Caching, Channels, DataSize, Direction, FenceOp, FenceScope, Lsc, LscAccess,
+    LscAddress, LscFence, LscShape, Raw, Scalar, Space, Type,
 };
 
 const MAX_DATA_REGISTERS: u32 = 8;

@@ -18,7 +18,7 @@ mod unit;
 use std::collections::{HashMap, HashSet};
 use std::fmt;
 
-use genx_diagnostics::{Checked, one_of, ErrorKind, Refusal, require};
+use genx_diagnostics::{Checked, ErrorKind, Refusal, one_of, require};
 
 use crate::{CallRegisters, Device, Execution, Instruction, Kernel, Operation, Predicate, Program, SourceLocation};
 
