@@ -1,7 +1,7 @@
 //! What execution tests are written with. A test that fails prints the device and the vISA of its live kernels.
 //!
 //! A test [compiles](compile) a source for each of the [`devices`], [runs](Kernel::run) the kernel on its arguments, and
-//! [gets](Results::get) what it left in a buffer.
+//! [gets](Results::get) what it left in a buffer. Some kernels [also run](crate::machine::Shipped) as machine code.
 
 use std::{env, fmt::Debug, rc::Rc, thread};
 
@@ -9,6 +9,8 @@ use bytemuck::{NoUninit, Pod};
 pub use genx_driver::{Argument, Device, Target};
 use genx_driver::{Checks, Compiled, Diagnostics, Element, Finding, Grid, Outcome, Simulation};
 pub use half::{bf16, f16};
+
+use crate::machine::Shipped;
 
 pub fn devices() -> impl Iterator<Item = &'static Device> {
     Device::all().iter()
@@ -41,7 +43,8 @@ pub fn try_compile(source: &str, target: Target) -> Result<TestKernel, Diagnosti
     let compiled = genx_driver::compile(source.as_bytes(), "source", target)?;
     crate::fuzz::offer_to_corpus(source);
     let simulation = Simulation::of(&compiled)?;
-    Ok(TestKernel::of(Program { visa: compiled.visa(), compiled: Some(compiled), simulation, device: target.device }))
+    let (visa, shipped) = (compiled.visa(), Shipped::sometimes(source, target));
+    Ok(TestKernel::of(Program { visa, compiled: Some(compiled), simulation, shipped, device: target.device }))
 }
 
 /// Reads vISA text that our compiler did not write.
@@ -56,7 +59,7 @@ pub fn assemble_with_globals(visa: &str, zebin: Option<&[u8]>, device: &'static 
     let link =
         |mut simulation: Simulation| zebin.map_or(Ok(()), |zebin| simulation.take_globals(zebin)).map(|()| simulation);
     match Simulation::of_visa(visa, "visa", device).and_then(link) {
-        Ok(simulation) => TestKernel::of(Program { visa: visa.to_owned(), compiled: None, simulation, device }),
+        Ok(simulation) => TestKernel::of(Program { visa: visa.to_owned(), compiled: None, simulation, shipped: None, device }),
         Err(diagnostics) => panic!("on {}:\n{diagnostics}\n{}", device.name, numbered(visa)),
     }
 }
@@ -97,6 +100,7 @@ struct Program {
     visa: String,
     compiled: Option<Compiled>,
     simulation: Simulation,
+    shipped: Option<Shipped>,
     device: &'static Device,
 }
 
@@ -142,6 +146,13 @@ impl TestKernel {
         self
     }
 
+    /// Runs its machine code too, whether or not that is its turn.
+    pub fn shipped(self) -> Self {
+        let Program { visa, compiled, simulation, device, .. } = &*self.program;
+        let (visa, compiled, simulation) = (visa.clone(), compiled.clone(), simulation.clone());
+        Self { program: Rc::new(Program { visa, compiled, simulation, shipped: Some(Shipped::default()), device }), ..self }
+    }
+
     /// Turns on all of the simulator's checks. A run then fails at a finding, unless it is by [`Self::findings`].
     pub fn checked(mut self) -> Self {
         self.grid.checks = Checks::ALL;
@@ -183,7 +194,12 @@ impl TestKernel {
     }
 
     pub fn try_run(&self, arguments: &[Argument]) -> Result<Results, Diagnostics> {
-        let outcome = self.program.simulation.run(self.name.as_deref(), self.grid, arguments)?;
+        let mut outcome = self.program.simulation.run(self.name.as_deref(), self.grid, arguments)?;
+        let shipped = self.program.shipped.as_ref().filter(|_| outcome.findings.is_empty());
+        // The two may differ in bytes that are undefined, so it is for the test to judge the machine code's.
+        if let Some(machine) = shipped.and_then(|it| it.run(self.compiled(), self.name.as_deref(), self.grid, arguments)) {
+            (outcome.buffers, outcome.printed) = (machine.buffers, machine.printed);
+        }
         Ok(Results { outcome, _program: Rc::clone(&self.program) })
     }
 }

@@ -22,6 +22,7 @@ mod launch;
 mod layers;
 mod legalize;
 mod limits;
+mod machine;
 mod manual;
 mod memory;
 mod optimize;

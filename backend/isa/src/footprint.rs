@@ -171,6 +171,12 @@ impl Isa {
             || instruction.opcode == Opcode::Mach && self.generation >= Generation::XeHpc
     }
 
+    /// Whether its result goes nowhere. Compilers use such moves to wait, and to work around the hardware's faults.
+    pub fn has_no_effect(self, instruction: &Instruction) -> bool {
+        let is_dropped = instruction.destination.is_some_and(|destination| destination.place.is_null());
+        is_dropped && !instruction.sets_flag() && !self.writes_accumulator(instruction)
+    }
+
     /// The operands that are blocks of bytes rather than regions: the destination, then the sources.
     pub fn blocks(self, instruction: &Instruction, addresses: &AddressState) -> Option<Vec<(Place, u32)>> {
         let places = instruction.destination.map(|it| it.place).or(Some(Place::NULL)).into_iter();
@@ -198,6 +204,9 @@ impl Isa {
     /// A direct region counts with all its lanes, and an indirect one with those that run.
     pub fn usage(self, instruction: &Instruction, addresses: &AddressState) -> Usage {
         let mut usage = Usage::default();
+        if self.has_no_effect(instruction) {
+            return usage;
+        }
         if let Some(blocks) = self.blocks(instruction, addresses) {
             for (index, (place, bytes)) in blocks.into_iter().enumerate() {
                 let first = Elements::from(RegisterSource::scalar(place, DataType::UB));

@@ -39,12 +39,12 @@ impl Operands {
         (span.start + bytes as usize <= span.end).then_some(span).ok_or_else(|| too_short("payload"))
     }
 
-    /// `None` if nothing is to be returned.
+    /// `None` if nothing is to be returned. Intel's compiler keeps values in the rest of its last register.
     fn response(&self, bytes: u32) -> Result<Option<RegisterSpan>, Trap> {
         match self.response.len() {
             0 => Ok(None),
             length if length < bytes as usize => Err(too_short("response")),
-            _ => Ok(Some(RegisterSpan { start: self.response.start, end: self.response.end })),
+            _ => Ok(Some(RegisterSpan { start: self.response.start, end: self.response.start + bytes as usize })),
         }
     }
 

@@ -111,7 +111,7 @@ impl Payload {
 
         let mut bytes = [&implicit[..layout.implicit_bytes as usize], loaded, &per_thread.concat()].concat();
         bytes.resize(bytes.len().next_multiple_of(64), 0);
-        bytes.extend(implicit.iter().chain(&per_thread.concat()));
+        bytes.extend(implicit.into_iter().chain(threads.clone().flat_map(|ids| id_table(ids, environment.simd_size))));
         let in_registers = |own: &Vec<u8>| {
             if binary.device.payload_in_memory { inline.to_vec() } else { [own, &cross_thread[..]].concat() }
         };
@@ -221,6 +221,13 @@ fn per_thread_data(kernel: &KernelInfo, layout: &Layout, ids: &[[u16; 3]], grf_b
         }
     }
     words.into_iter().flat_map(u16::to_le_bytes).collect()
+}
+
+/// A thread's part of the table in which functions look up local ids. It is the same for registers of any size.
+fn id_table(ids: &[[u16; 3]], lanes: u32) -> impl Iterator<Item = u8> {
+    let pitch = if lanes == 1 { 1 } else { lanes.max(16) as usize };
+    let words = (0..3 * pitch).map(move |word| ids.get(word % pitch).map_or(0, |id| id[word / pitch]));
+    words.flat_map(u16::to_le_bytes)
 }
 
 /// All that the entries of the cross-thread data can ask for.

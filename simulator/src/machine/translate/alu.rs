@@ -88,7 +88,7 @@ fn require(domain: Domain, sources: &[Input]) -> Translated<()> {
 pub(super) fn translate(code: &Code, decoded: &Decoded) -> Translated<Vec<Micro>> {
     let instruction = &decoded.instruction;
     let destination = instruction.destination.expect("each ALU instruction has one");
-    if destination.place.is_null() && !instruction.sets_flag() && !code.isa.writes_accumulator(instruction) {
+    if code.isa.has_no_effect(instruction) {
         return Ok(vec![]);
     }
     let mut steps = Steps::new(code, decoded);
