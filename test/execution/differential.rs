@@ -1,8 +1,11 @@
 //! The differential tester's quick run, and checks that the tester itself finds and shrinks faults.
 
-use genx_differential::{Case, Counts};
+use genx_differential::{Case, Counts, run_together};
 
-use crate::harness::{Device, assert_contains, device, devices};
+use crate::{
+    harness::{Device, assert_contains, device, devices},
+    machine::ocloc,
+};
 
 /// The same programs that `genx-differential --count 280` tests.
 const PROGRAMS: u64 = 280;
@@ -12,7 +15,7 @@ fn run_on(is_wanted: impl Fn(&Device) -> bool) {
     let seeds = (0..PROGRAMS).zip(devices().collect::<Vec<_>>().into_iter().cycle());
     for (seed, device) in seeds.filter(|&(_, device)| is_wanted(device)) {
         let case = Case::new(seed, device);
-        counts += case.run().unwrap_or_else(|failure| panic!("{}", case.shrink(failure)));
+        counts += case.run().unwrap_or_else(|failure| panic!("{}", case.shrink(failure).0));
     }
     // Any result agrees with an unspecified one.
     assert!(counts.compared_bytes > counts.unspecified_bytes, "{counts:?}");
@@ -29,6 +32,26 @@ fn random_programs_agree_on_wide_registers() {
 }
 
 #[test]
+fn random_programs_agree_as_machine_code() {
+    for (turn, device) in (0..).zip(devices().filter(|device| device.name != "skl")) {
+        let seeds = PROGRAMS + 20 * turn..PROGRAMS + 20 * (turn + 1);
+        let cases: Vec<_> = seeds.map(|seed| Case::new(seed, device).through(ocloc())).collect();
+        // One runs alone, for all the checks.
+        for (case, outcome) in cases.iter().zip([cases[0].run()].into_iter().chain(run_together(&cases[1..]))) {
+            assert_eq!(outcome.unwrap_or_else(|failure| panic!("{}", case.shrink(failure).0)).binaries, 1);
+        }
+    }
+}
+
+#[test]
+fn programs_have_all_that_the_tester_is_meant_to_cover() {
+    let sources: String = (0..PROGRAMS).map(|seed| Case::new(seed, device("pvc")).source()).collect();
+    for expected in ["spir_kernel", "memref<?x", "vector.gather", "genx.dpas", "llvm.genx.dpas2", "genx.barrier"] {
+        assert!(sources.contains(expected), "no {expected}");
+    }
+}
+
+#[test]
 fn a_seed_always_gives_the_same_program() {
     let source = |seed| Case::new(seed, device("dg2")).source();
     assert_eq!(source(7), source(7));
@@ -37,10 +60,12 @@ fn a_seed_always_gives_the_same_program() {
 
 #[test]
 fn a_wrong_instruction_is_found_and_shrunk() {
-    let mut cases =
-        (0..PROGRAMS).map(|seed| Case::new(seed, device("pvc")).tampered(|visa| visa.replace("xor (", "or (")));
+    // vISA does not say which arguments are memrefs.
+    let cases =
+        (0..PROGRAMS).map(|seed| Case::new(seed, device("pvc"))).filter(|case| !case.source().contains("memref"));
+    let mut cases = cases.map(|case| case.tampered(|visa| visa.replace("xor (", "or (")));
     let (failure, case) = cases.find_map(|case| Some((case.run().err()?, case))).expect("some program needs its xor");
-    let shrunk = case.shrink(failure);
+    let (shrunk, _) = case.shrink(failure);
     assert_contains(&shrunk, "wrong result");
     assert_contains(&shrunk, "--count 1 --device pvc");
     let instructions = shrunk.lines().filter(|line| line.contains(" = genx.")).count();

@@ -59,7 +59,9 @@ pub fn assemble_with_globals(visa: &str, zebin: Option<&[u8]>, device: &'static 
     let link =
         |mut simulation: Simulation| zebin.map_or(Ok(()), |zebin| simulation.take_globals(zebin)).map(|()| simulation);
     match Simulation::of_visa(visa, "visa", device).and_then(link) {
-        Ok(simulation) => TestKernel::of(Program { visa: visa.to_owned(), compiled: None, simulation, shipped: None, device }),
+        Ok(simulation) => {
+            TestKernel::of(Program { visa: visa.to_owned(), compiled: None, simulation, shipped: None, device })
+        }
         Err(diagnostics) => panic!("on {}:\n{diagnostics}\n{}", device.name, numbered(visa)),
     }
 }
@@ -150,7 +152,10 @@ impl TestKernel {
     pub fn shipped(self) -> Self {
         let Program { visa, compiled, simulation, device, .. } = &*self.program;
         let (visa, compiled, simulation) = (visa.clone(), compiled.clone(), simulation.clone());
-        Self { program: Rc::new(Program { visa, compiled, simulation, shipped: Some(Shipped::default()), device }), ..self }
+        Self {
+            program: Rc::new(Program { visa, compiled, simulation, shipped: Some(Shipped::default()), device }),
+            ..self
+        }
     }
 
     /// Turns on all of the simulator's checks. A run then fails at a finding, unless it is by [`Self::findings`].
@@ -197,7 +202,9 @@ impl TestKernel {
         let mut outcome = self.program.simulation.run(self.name.as_deref(), self.grid, arguments)?;
         let shipped = self.program.shipped.as_ref().filter(|_| outcome.findings.is_empty());
         // The two may differ in bytes that are undefined, so it is for the test to judge the machine code's.
-        if let Some(machine) = shipped.and_then(|it| it.run(self.compiled(), self.name.as_deref(), self.grid, arguments)) {
+        if let Some(machine) =
+            shipped.and_then(|it| it.run(self.compiled(), self.name.as_deref(), self.grid, arguments))
+        {
             (outcome.buffers, outcome.printed) = (machine.buffers, machine.printed);
         }
         Ok(Results { outcome, _program: Rc::clone(&self.program) })

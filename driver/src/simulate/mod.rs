@@ -71,6 +71,11 @@ enum Ran {
 }
 
 impl Outcome {
+    /// How many instructions the threads executed.
+    pub fn instructions(&self) -> u64 {
+        self.statistics.instructions
+    }
+
     /// What the threads executed.
     pub fn profile(&self) -> Profile {
         match &self.ran {

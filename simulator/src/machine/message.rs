@@ -149,6 +149,13 @@ impl<'a> Thread<'a> {
         }
     }
 
+    /// On Xe-LP, a stateless block counts from the address in dword 5 of its header. `r0` has that of scratch memory there.
+    fn is_based_on_scratch(&self, surface: Surface, access: Access, operands: &Operands) -> bool {
+        matches!((surface, access), (Surface::Bound(index), Access::Block { .. }) if STATELESS_INDICES.contains(&index))
+            && self.code.isa.generation() == Generation::XeLp
+            && operands.payload(20, 4).is_ok_and(|base| self.get(base.start, 4) >> 10 == SCRATCH_STATE.into())
+    }
+
     fn addresses(
         &self,
         Addresses { form, start, bytes, offset }: Addresses,
@@ -179,6 +186,8 @@ impl<'a> Thread<'a> {
         operands: &Operands,
         mask: Mask,
     ) -> Result<(), Trap> {
+        let surface =
+            if self.is_based_on_scratch(surface, access, operands) { Surface::Scratch(None) } else { surface };
         let (decoded, addresses) = (self.decoded(), self.addresses(addresses, operands, mask)?);
         let target = self.memory_target(surface, addresses[mask.0.trailing_zeros() as usize])?;
         let lanes = u32::from(decoded.instruction.lanes);

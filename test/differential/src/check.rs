@@ -3,15 +3,14 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::{fmt, iter, ops};
 
-use genx_driver::{Severity, Target};
-use genx_simulator::{Argument, Checks, Finding, Launch, Memory};
+use genx_driver::{Argument, Checks, Compiled, Element, Finding, Grid, Severity, Simulation, Target};
 use itertools::Itertools;
 
 use crate::Case;
 use crate::evaluate::{Byte, Evaluation, decode};
 use crate::meaning::float;
-use crate::print::{KERNEL, print};
-use crate::program::Program;
+use crate::print::print;
+use crate::program::{self, Program};
 
 /// Far more instructions than a group of any program executes.
 const STEP_LIMIT: u64 = 20_000_000;
@@ -21,6 +20,9 @@ const SHOWN_BYTES: usize = 32;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Counts {
     pub executed_instructions: u64,
+    /// The programs that ran as machine code, and the instructions of that.
+    pub binaries: u64,
+    pub native_instructions: u64,
     pub compared_bytes: usize,
     /// The bytes of buffers that may hold anything.
     pub unspecified_bytes: usize,
@@ -29,6 +31,8 @@ pub struct Counts {
 impl ops::AddAssign for Counts {
     fn add_assign(&mut self, other: Self) {
         self.executed_instructions += other.executed_instructions;
+        self.binaries += other.binaries;
+        self.native_instructions += other.native_instructions;
         self.compared_bytes += other.compared_bytes;
         self.unspecified_bytes += other.unspecified_bytes;
     }
@@ -37,12 +41,13 @@ impl ops::AddAssign for Counts {
 #[derive(Clone, Debug)]
 pub struct Failure {
     kind: &'static str,
+    is_native: bool,
     message: String,
 }
 
 impl Failure {
-    fn of<E: fmt::Display>(kind: &'static str) -> impl Fn(E) -> Self {
-        move |error| Self { kind, message: error.to_string().trim_end().to_owned() }
+    pub(crate) fn of<E: fmt::Display>(kind: &'static str) -> impl Fn(E) -> Self {
+        move |error| Self { kind, is_native: false, message: error.to_string().trim_end().to_owned() }
     }
 
     /// What failures from one fault are likely to have in common: their words, without places, names and numbers.
@@ -50,67 +55,106 @@ impl Failure {
         let line = self.message.lines().rfind(|line| line.contains("error:")).or(self.message.lines().next());
         let words = line.unwrap_or_default().split_whitespace();
         let mut plain = words.filter(|word| !word.contains(|letter: char| letter.is_ascii_digit())).take(12);
-        format!("{}: {}", self.kind, plain.join(" "))
+        Self { message: plain.join(" "), ..*self }.to_string()
     }
 }
 
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.kind, self.message)
+        write!(f, "{}{}: {}", self.kind, if self.is_native { " in machine code" } else { "" }, self.message)
     }
+}
+
+pub(crate) fn without_panic<T>(work: impl FnOnce() -> Result<T, Failure>) -> Result<T, Failure> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+        let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        Err(Failure::of("panic")(text.unwrap_or_default()))
+    })
 }
 
 impl Case {
     pub(crate) fn check(&self, program: &Program, expected: &Evaluation) -> Result<Counts, Failure> {
-        catch_unwind(AssertUnwindSafe(|| self.compile_and_run(program, expected))).unwrap_or_else(|panic| {
-            let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-            Err(Failure::of("panic")(text.unwrap_or_default()))
+        without_panic(|| {
+            let (compiled, mut counts) = self.check_visa(program, expected)?;
+            let Some(ocloc) = &self.ocloc else { return Ok(counts) };
+            let built = ocloc.traced_zebin(&compiled).map_err(Failure::of("ocloc error"))?;
+            counts += self.check_binary(program, expected, &compiled, built)?;
+            Ok(counts)
         })
     }
 
-    fn compile_and_run(&self, program: &Program, expected: &Evaluation) -> Result<Counts, Failure> {
-        let compiled = genx_driver::compile(print(program, &[]).as_bytes(), "test.mlir", Target::new(self.device))
-            .map_err(|mut diagnostics| {
+    pub(crate) fn check_visa(&self, program: &Program, expected: &Evaluation) -> Result<(Compiled, Counts), Failure> {
+        let source = print(program, &self.kernel(), &[]);
+        let compiled =
+            genx_driver::compile(source.as_bytes(), "test", Target::new(self.device)).map_err(|mut diagnostics| {
                 diagnostics.0.retain(|diagnostic| diagnostic.severity == Severity::Error);
                 Failure::of("compile error")(diagnostics)
             })?;
-        let visa = genx_visa::parse(&(self.tamper)(compiled.visa())).map_err(Failure::of("unreadable vISA"))?;
+        let tampered = self.tamper.map(|tamper| Simulation::of_visa(&tamper(compiled.visa()), "tampered", self.device));
+        let simulation =
+            tampered.unwrap_or_else(|| Simulation::of(&compiled)).map_err(Failure::of("unreadable vISA"))?;
+        let (executed_instructions, counts) = self.simulate(program, expected, &simulation, Checks::ALL)?;
+        Ok((compiled, Counts { executed_instructions, ..counts }))
+    }
 
-        let mut memory = Memory::new();
-        let arguments = program.arguments.iter().map(|argument| match argument.space {
-            Some(_) => Argument::Buffer(memory.add(&argument.bytes)),
-            None => Argument::Value(argument.bytes.clone()),
-        });
-        let mut launch = Launch::new(KERNEL, program.groups, program.threads, arguments.collect());
-        (launch.step_limit, launch.checks) = (STEP_LIMIT, Checks::ALL);
-        let mut findings = vec![];
-        let statistics = genx_simulator::run_observed(&visa, self.device, &launch, &mut memory, &mut findings)
-            .map_err(Failure::of("simulator fault"))?;
+    /// Without the origins of its instructions, the checks would take what a program may leave undefined for a fault.
+    pub(crate) fn check_binary(
+        &self,
+        program: &Program,
+        expected: &Evaluation,
+        compiled: &Compiled,
+        built: (genx_driver::Zebin, Vec<genx_driver::NativeOrigin>),
+    ) -> Result<Counts, Failure> {
+        let mut checks = Checks::ALL;
+        (checks.undefined, checks.races) = (!built.1.is_empty(), !built.1.is_empty());
+        let simulation = match Simulation::of_machine_code(compiled, built) {
+            Err(_) if self.device.generation == genx_visa::Generation::Gen9 => return Ok(Counts::default()),
+            simulation => simulation.map_err(Failure::of("unreadable binary"))?,
+        };
+        let ran = self.simulate(program, expected, &simulation, checks);
+        let (native_instructions, _) = ran.map_err(|failure| Failure { is_native: true, ..failure })?;
+        Ok(Counts { binaries: 1, native_instructions, ..Counts::default() })
+    }
 
-        let mut counts = Counts { executed_instructions: statistics.instructions, ..Counts::default() };
-        for ((source, given), expected) in iter::zip(&program.arguments, &launch.arguments).zip(&expected.arguments) {
-            if let Argument::Buffer(buffer) = *given {
-                counts +=
-                    compare(source.value.id, expected, &memory.read(buffer)).map_err(Failure::of("wrong result"))?;
+    /// Also gives the number of executed instructions.
+    fn simulate(
+        &self,
+        program: &Program,
+        expected: &Evaluation,
+        simulation: &Simulation,
+        checks: Checks,
+    ) -> Result<(u64, Counts), Failure> {
+        let (mut grid, arguments) = (Grid::default(), Vec::from_iter(program.arguments.iter().map(argument)));
+        (grid.groups, grid.threads, grid.step_limit, grid.checks) =
+            (program.groups, program.threads, STEP_LIMIT, checks);
+        let outcome = simulation.run(Some(&self.kernel()), grid, &arguments).map_err(Failure::of("simulator fault"))?;
+        let mut counts = Counts::default();
+        for ((source, actual), expected) in iter::zip(&program.arguments, &outcome.buffers).zip(&expected.arguments) {
+            if let Some(actual) = actual {
+                counts += compare(source.value.id, expected, actual).map_err(Failure::of("wrong result"))?;
             }
         }
-        if let Some(finding) = findings.iter().find(|finding| !is_justified(finding, program, expected)) {
-            let notes = finding.notes.iter().format("\n");
-            return Err(Failure::of("false report")(format!("{finding}\n{notes}")));
+        if let Some(finding) = outcome.findings.iter().find(|finding| !is_justified(finding, program, expected)) {
+            return Err(Failure::of("false report")(format!("{finding}\n{}", finding.notes.iter().format("\n"))));
         }
-        if let Some(ocloc) = &self.ocloc {
-            ocloc.zebin(&compiled).map_err(Failure::of("ocloc error"))?;
-        }
-        Ok(counts)
+        Ok((outcome.instructions(), counts))
+    }
+}
+
+fn argument(program::Argument { value, space, bytes }: &program::Argument) -> Argument {
+    use Element::*;
+    let element = [I1, I8, I16, I32, I64, F16, BF16, F32, F64][value.ty.element as usize];
+    match space {
+        Some(_) => Argument::Buffer { bytes: bytes.clone(), dimensions: vec![bytes.len() as u64] },
+        None => Argument::Value { shape: element.vector(value.ty.lanes), bytes: bytes.clone() },
     }
 }
 
 /// No program races or steers by an unspecified value, but some store such lanes.
 fn is_justified(finding: &Finding, program: &Program, expected: &Evaluation) -> bool {
     expected.spoiled.iter().filter(|(argument, _)| *argument < program.arguments.len()).any(|&(argument, offset)| {
-        let buffer = program.arguments[..argument].iter().filter(|earlier| earlier.space.is_some()).count();
         // A division by zero has that as its note.
-        let stored = format!("an undefined value is stored at offset {offset} of buffer {buffer}");
+        let stored = format!("an undefined value is stored at offset {offset} of buffer {argument}");
         finding.message == stored || finding.notes.first().is_some_and(|note| note.message.ends_with(&stored))
     })
 }

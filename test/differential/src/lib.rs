@@ -1,6 +1,7 @@
-//! The differential tester: it compiles seeded random programs, runs their vISA in the simulator, and compares every
-//! byte of every buffer with what a plain evaluator gives. The evaluator shares no code with either.
+//! The differential tester: it compiles seeded random programs, runs their vISA and their machine code in the simulator,
+//! and compares every byte of every buffer with what a plain evaluator gives. The evaluator shares no code with either.
 
+mod batch;
 mod check;
 mod evaluate;
 mod generate;
@@ -12,9 +13,10 @@ mod types;
 
 use genx_driver::{Device, Ocloc};
 
+pub use batch::run_together;
 pub use check::{Counts, Failure};
 use evaluate::Evaluation;
-use program::Program;
+use program::{Language, Program};
 
 /// One random program, for one device.
 pub struct Case {
@@ -23,35 +25,44 @@ pub struct Case {
     program: Program,
     expected: Evaluation,
     ocloc: Option<Ocloc>,
-    tamper: fn(String) -> String,
+    tamper: Option<fn(String) -> String>,
 }
 
 impl Case {
     pub fn new(seed: u64, device: &'static Device) -> Self {
         let (program, expected) = generate::generate(seed, device);
-        Self { seed, device, program, expected, ocloc: None, tamper: |visa| visa }
+        Self { seed, device, program, expected, ocloc: None, tamper: None }
     }
 
-    /// Also requires `ocloc` to make a device binary.
+    /// Also has `ocloc` make a device binary, and runs that.
     pub fn through(self, ocloc: Ocloc) -> Self {
         Self { ocloc: Some(ocloc), ..self }
     }
 
     /// Changes the vISA text before it runs, to show that a fault is found.
     pub fn tampered(self, tamper: fn(String) -> String) -> Self {
-        Self { tamper, ..self }
+        Self { tamper: Some(tamper), ..self }
     }
 
     pub fn source(&self) -> String {
-        print::print(&self.program, &[])
+        print::print(&self.program, &self.kernel(), &[])
+    }
+
+    /// The extension of a file with its [source](Self::source).
+    pub fn extension(&self) -> &'static str {
+        if self.program.language == Language::Llvm { "ll" } else { "mlir" }
+    }
+
+    fn kernel(&self) -> String {
+        format!("test{}", self.seed)
     }
 
     pub fn run(&self) -> Result<Counts, Failure> {
         self.check(&self.program, &self.expected)
     }
 
-    /// A small MLIR file that fails in the same way. Its comments say how, and give the first thread's values.
-    pub fn shrink(&self, mut failure: Failure) -> String {
+    /// A small file that fails in the same way, and its extension. Its comments say how, and give the first thread's values.
+    pub fn shrink(&self, mut failure: Failure) -> (String, &'static str) {
         let cause = failure.cause();
         let (program, expected) = shrink::shrink((self.program.clone(), self.expected.clone()), |program, expected| {
             let same = self.check(program, expected).err().filter(|other| other.cause() == cause);
@@ -64,6 +75,8 @@ impl Case {
              To repeat: genx-differential --first {seed} --count 1 --device {name}{option}",
             program.groups, program.threads,
         );
-        header.lines().map(|line| format!("// {line}\n")).chain([print::print(&program, &expected.values)]).collect()
+        let (comment, extension) = if program.language == Language::Llvm { (";", "ll") } else { ("//", "mlir") };
+        let source = print::print(&program, &self.kernel(), &expected.values);
+        (header.lines().map(|line| format!("{comment} {line}\n")).chain([source]).collect(), extension)
     }
 }

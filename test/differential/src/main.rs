@@ -8,12 +8,15 @@ use std::sync::Mutex;
 use std::{fs, io};
 
 use clap::Parser;
-use genx_differential::{Case, Counts};
+use genx_differential::{Case, Counts, Failure, run_together};
 use genx_driver::{Device, Ocloc};
 use rayon::prelude::*;
 
 /// The devices that Debian 12's `ocloc` compiles for.
 const OLD_OCLOC_DEVICES: [&str; 4] = ["skl", "tgllp", "dg2", "pvc"];
+
+/// So many programs share a run of `ocloc`.
+const BATCH: usize = 24;
 
 /// Compiles random programs, runs them in the simulator, and compares the results with a plain evaluator's.
 #[derive(Parser)]
@@ -37,9 +40,13 @@ struct Options {
     /// How many failures of each cause to shrink and save
     #[arg(long, default_value_t = 3, value_name = "N")]
     shrink: u64,
-    /// Also take the first N programs to a device binary
+    /// Also take the first N programs to a device binary, and run that
     #[arg(long, default_value_t = 0, value_name = "N")]
     ocloc: u64,
+
+    /// Give each program a run of ocloc to itself, which is slower and lets all checks run on its machine code
+    #[arg(long)]
+    alone: bool,
     /// The ocloc for skl, tgllp, dg2 and pvc
     #[arg(long, default_value = "ocloc", value_name = "PROGRAM")]
     old_ocloc: PathBuf,
@@ -54,7 +61,6 @@ struct Options {
 #[derive(Default)]
 struct Tally {
     passed: u64,
-    binaries: u64,
     counts: Counts,
     /// How many failures had each cause.
     failures: BTreeMap<String, u64>,
@@ -75,22 +81,38 @@ impl Options {
         Ocloc::find(if is_old { Some(self.old_ocloc.clone()) } else { self.current_ocloc.clone() })
     }
 
-    fn test(&self, number: u64, tally: &Mutex<Tally>) -> io::Result<()> {
-        let (seed, makes_binary) = (self.first.wrapping_add(number), number < self.ocloc);
+    /// The numbers of the programs, in lists that have one device and either all make a binary or none.
+    fn batches(&self) -> impl Iterator<Item = Vec<u64>> {
+        let devices = if self.device.is_empty() { Device::all().len() } else { self.device.len() };
+        let size = if self.alone || self.print { 1 } else { BATCH };
+        let parts = [0..self.ocloc.min(self.count), self.ocloc..self.count].into_iter();
+        let rounds = parts.flat_map(move |part| part.clone().step_by(size * devices).map(move |start| start..part.end));
+        let turns = rounds
+            .flat_map(move |rest| (0..devices).map(move |turn| rest.clone().skip(turn).step_by(devices).take(size)));
+        turns.map(Vec::from_iter)
+    }
+
+    fn test(&self, numbers: Vec<u64>, tally: &Mutex<Tally>) -> io::Result<()> {
+        let seeds = numbers.iter().map(|&number| self.first.wrapping_add(number));
+        let case = |(seed, &number): (u64, &u64)| {
+            let device = self.device_for(seed);
+            let case = Case::new(seed, device);
+            if self.print {
+                println!("// Seed {seed} on {}.\n{}", device.name, case.source());
+            }
+            if number < self.ocloc { case.through(self.ocloc_for(device)) } else { case }
+        };
+        let cases: Vec<_> = seeds.clone().zip(&numbers).map(case).collect();
+        let outcomes = if let [case] = &cases[..] { vec![case.run()] } else { run_together(&cases) };
+        seeds.zip(&cases).zip(outcomes).try_for_each(|((seed, case), outcome)| self.record(seed, case, outcome, tally))
+    }
+
+    fn record(&self, seed: u64, case: &Case, outcome: Result<Counts, Failure>, tally: &Mutex<Tally>) -> io::Result<()> {
         let device = self.device_for(seed);
-        let mut case = Case::new(seed, device);
-        if makes_binary {
-            case = case.through(self.ocloc_for(device));
-        }
-        if self.print {
-            println!("// Seed {seed} on {}.\n{}", device.name, case.source());
-        }
-        let outcome = case.run();
         let mut tally = tally.lock().expect("counting does not panic");
         match outcome {
             Ok(counts) => {
                 tally.passed += 1;
-                tally.binaries += u64::from(makes_binary);
                 tally.counts += counts;
             }
             Err(failure) => {
@@ -99,7 +121,8 @@ impl Options {
                 *alike += 1;
                 if *alike <= self.shrink {
                     drop(tally);
-                    self.save(&format!("{seed}-{}.mlir", device.name), &case.shrink(failure))?;
+                    let (text, extension) = case.shrink(failure);
+                    self.save(&format!("{seed}-{}.{extension}", device.name), &text)?;
                 }
             }
         }
@@ -117,14 +140,14 @@ impl Options {
     fn run(&self) -> Result<Tally, Box<dyn Error>> {
         let tally = Mutex::default();
         let jobs = rayon::ThreadPoolBuilder::new().num_threads(self.jobs.unwrap_or(0)).build()?;
-        jobs.install(|| (0..self.count).into_par_iter().try_for_each(|number| self.test(number, &tally)))?;
+        jobs.install(|| self.batches().par_bridge().try_for_each(|numbers| self.test(numbers, &tally)))?;
         Ok(tally.into_inner()?)
     }
 }
 
 fn main() -> ExitCode {
     let options = Options::parse();
-    let Tally { passed, binaries, counts, failures } = match options.run() {
+    let Tally { passed, counts, failures } = match options.run() {
         Ok(tally) => tally,
         Err(error) => {
             eprintln!("error: {error}");
@@ -132,10 +155,14 @@ fn main() -> ExitCode {
         }
     };
     failures.iter().for_each(|(cause, count)| println!("{count:6} x {cause}"));
-    println!("{passed} programs passed and {} failed; {binaries} went through ocloc", options.count - passed);
     println!(
-        "{} vISA instructions ran; {} bytes were compared and {} were unspecified",
-        counts.executed_instructions, counts.compared_bytes, counts.unspecified_bytes
+        "{passed} programs passed and {} failed; {} also ran as machine code",
+        options.count - passed,
+        counts.binaries
+    );
+    println!(
+        "{} vISA and {} native instructions ran; {} bytes were compared and {} were unspecified",
+        counts.executed_instructions, counts.native_instructions, counts.compared_bytes, counts.unspecified_bytes
     );
     if failures.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

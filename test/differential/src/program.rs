@@ -1,6 +1,6 @@
 //! A test program: one kernel, its arguments and its launch.
 
-use crate::meaning::{AtomicUpdate, Cast, FloatOp, IntegerOp, Relation};
+use crate::meaning::{AtomicUpdate, Cast, FloatOp, IntegerOp, Product, Relation};
 use crate::types::{Region, Space, Type};
 
 #[derive(Clone)]
@@ -11,10 +11,19 @@ pub struct Program {
     pub threads: [u32; 3],
     /// Whether it prints with `scf`, which has no [`Statement::Jump`], or with `cf`.
     pub structured: bool,
-    /// Whether it prints with upstream's ops where they mean the same as ours.
-    pub upstream: bool,
+    pub language: Language,
     /// One more than the highest id of a value.
     pub values: usize,
+}
+
+/// What a program is printed in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Language {
+    Genx,
+    /// Upstream's ops where they mean the same as ours, and memrefs.
+    Upstream,
+    /// Its atomics have no mask, and none compares floats.
+    Llvm,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -112,6 +121,8 @@ pub enum Op {
     Read(Region),
     Write(Region),
     Shuffle(Vec<i32>),
+    /// Its inputs are `a`, `b` and perhaps an addend.
+    Dpas(Product),
     Launch(Coordinate, usize),
     /// A block of private or shared local memory.
     Allocate {

@@ -4,7 +4,7 @@ use std::{iter, mem};
 
 use crate::evaluate::{Evaluation, evaluate};
 use crate::meaning::Lane;
-use crate::program::{Access, Argument, Block, Instruction, Op, Program, Statement, Target, Value};
+use crate::program::{Access, Argument, Block, Instruction, Language, Op, Program, Statement, Target, Value};
 use crate::types::{Element, Space};
 
 /// The smallest program that edits of `program` lead to and that `still_fails`.
@@ -23,8 +23,8 @@ pub fn shrink(
             let alone = Program { groups: [1; 3], threads: [1; 3], ..best.0.clone() };
             has_shrunk |= attempt(&mut best, alone);
         }
-        if best.0.upstream {
-            let ours = Program { upstream: false, ..best.0.clone() };
+        if best.0.language != Language::Genx {
+            let ours = Program { language: Language::Genx, ..best.0.clone() };
             has_shrunk |= attempt(&mut best, ours);
         }
         for edit in EDITS {

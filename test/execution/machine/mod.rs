@@ -36,7 +36,13 @@ impl Shipped {
     }
 
     /// Its vISA has run without a fault or a finding, and so must this.
-    pub fn run(&self, compiled: &Compiled, kernel: Option<&str>, mut grid: Grid, arguments: &[Argument]) -> Option<Outcome> {
+    pub fn run(
+        &self,
+        compiled: &Compiled,
+        kernel: Option<&str>,
+        mut grid: Grid,
+        arguments: &[Argument],
+    ) -> Option<Outcome> {
         let simulation = self.0.get_or_init(|| match ocloc().traced_zebin(compiled) {
             Ok(built) => Some(Simulation::of_machine_code(compiled, built).unwrap()),
             Err(refusal) if refusal.kind() != ErrorKind::Bug && !refusal.to_string().contains("ocloc ('") => None,
@@ -44,11 +50,24 @@ impl Shipped {
         });
         (grid.checks.dependences, grid.checks.operands) = (true, true);
         grid.step_limit = grid.step_limit.saturating_mul(8);
-        let outcome = simulation.as_ref()?.run(kernel, grid, arguments).unwrap_or_else(|fault| panic!("as machine code: {fault}"));
+        let outcome = simulation
+            .as_ref()?
+            .run(kernel, grid, arguments)
+            .unwrap_or_else(|fault| panic!("as machine code: {fault}"));
         if let Some(finding) = outcome.findings.first() {
-            panic!("as machine code: {finding}{}", finding.notes.iter().map(|note| format!("\n{note}")).collect::<String>());
+            panic!(
+                "as machine code: {finding}{}",
+                finding.notes.iter().map(|note| format!("\n{note}")).collect::<String>()
+            );
         }
-        if env::var_os("GENX_LOG").is_some() { std::fs::OpenOptions::new().append(true).create(true).open("/tmp/machine.log").map(|mut f| std::io::Write::write_all(&mut f, b".")).ok(); }
+        if env::var_os("GENX_LOG").is_some() {
+            std::fs::OpenOptions::new()
+                .append(true)
+                .create(true)
+                .open("/tmp/machine.log")
+                .map(|mut f| std::io::Write::write_all(&mut f, b"."))
+                .ok();
+        }
         Some(outcome)
     }
 }

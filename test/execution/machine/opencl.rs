@@ -87,7 +87,13 @@ fn collatz(mut n: u32) -> u32 {
 
 fn divide(a: u32, b: u32) -> u32 {
     let [unsigned_high, signed_high] = [(u64::from(a) * u64::from(b)) >> 32, (i64::from(a as i32) * -77) as u64 >> 32];
-    sum(&[a / b, (a % b).wrapping_mul(3), (a as i32 / (b >> 1 | 2) as i32) as u32, unsigned_high as u32, signed_high as u32])
+    sum(&[
+        a / b,
+        (a % b).wrapping_mul(3),
+        (a as i32 / (b >> 1 | 2) as i32) as u32,
+        unsigned_high as u32,
+        signed_high as u32,
+    ])
 }
 
 fn wide([w, x, y, z]: [u64; 4]) -> u32 {
@@ -106,7 +112,8 @@ fn narrow(a: u32, b: u32) -> u32 {
 }
 
 fn shuffled(x: u32, size: u32) -> u32 {
-    let element = |index: u32| sum(&[x.wrapping_mul(index), (0..5).filter(|i| (x >> i) % size == index).map(|i| i + 1).sum()]);
+    let element =
+        |index: u32| sum(&[x.wrapping_mul(index), (0..5).filter(|i| (x >> i) % size == index).map(|i| i + 1).sum()]);
     element(x % size).wrapping_add(element((x >> 3) % size))
 }
 
@@ -125,7 +132,8 @@ fn recursive(n: usize, id: u32) -> u32 {
 
 /// Also requires that no check finds anything.
 fn run(simulation: &Simulation, kernel: &str, grid: Grid, arguments: &[Argument], context: &str) -> Outcome {
-    let outcome = simulation.run(Some(kernel), grid, arguments).unwrap_or_else(|fault| panic!("{kernel} {context}: {fault}"));
+    let outcome =
+        simulation.run(Some(kernel), grid, arguments).unwrap_or_else(|fault| panic!("{kernel} {context}: {fault}"));
     assert!(outcome.findings.is_empty(), "{kernel} {context}: {:#?}", outcome.findings[0]);
     outcome
 }
@@ -158,7 +166,11 @@ fn check_arguments(simulation: &Simulation, context: &str) {
         let other = mirrored(item % xs, 5) + 100 * mirrored(item / xs % ys, 3) + 10000 * mirrored(item / xs / ys, 2);
         other * 3 + 1000 + 7 * (2 + zs + 3)
     });
-    assert_eq!(dwords_of(&run(simulation, "arguments", grid, &arguments, context), 0), expected.collect::<Vec<_>>(), "{context}");
+    assert_eq!(
+        dwords_of(&run(simulation, "arguments", grid, &arguments, context), 0),
+        expected.collect::<Vec<_>>(),
+        "{context}"
+    );
 }
 
 /// Each device has its usual number of lanes, and with `GENX_TEST_ALL` the other too.

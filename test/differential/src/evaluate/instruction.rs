@@ -35,6 +35,13 @@ impl Thread {
                 let sources = self.get_all(inputs).concat();
                 picks.iter().map(|&pick| usize::try_from(pick).map_or(Lane::Unspecified, |at| sources[at])).collect()
             }
+            Op::Dpas(shape) => {
+                let (columns, addend) =
+                    (lanes / shape.rows, |lane| inputs.get(2).map_or(Lane::Bits(0), |&sums| self.lane(sums, lane)));
+                let sum =
+                    |lane| shape.apply(whole(0), whole(1), addend(lane), (lane / columns, lane % columns), columns);
+                (0..lanes).map(|lane| sum(lane).unwrap_or(Lane::Unspecified)).collect()
+            }
             Op::Launch(coordinate, axis) => vec![Lane::Bits(self.coordinates[coordinate as usize][axis].into())],
             Op::Allocate { space, bytes, align } => {
                 let mut allocate = || shared.memory.allocate(space, align, vec![Byte::Unspecified; bytes as usize]);

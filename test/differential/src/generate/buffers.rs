@@ -26,8 +26,8 @@ pub struct ThreadNumbers {
 /// The numbers of groups, and of threads in each.
 pub fn launch(rng: &mut Rng) -> ([u32; 3], [u32; 3]) {
     let (mut groups, mut threads) = ([1; 3], [1; 3]);
-    if rng.u32(0..5) == 0 {
-        (groups[0], threads[0], threads[1]) = (rng.u32(1..=2), rng.u32(2..=3), 1 + rng.u32(0..4) / 3);
+    if rng.u32(0..3) == 0 {
+        (groups[0], threads[0], threads[1]) = (rng.u32(1..=2), rng.u32(2..=4), 1 + rng.u32(0..4) / 3);
         rng.shuffle(&mut groups);
         rng.shuffle(&mut threads);
     }

@@ -3,7 +3,7 @@
 use super::buffers::Purpose;
 use super::{Generator, weighted};
 use crate::meaning::{ATOMIC_UPDATES, AtomicUpdate, Relation};
-use crate::program::{Access, Op, Statement, Value};
+use crate::program::{Access, Language, Op, Statement, Value};
 use crate::types::{Element, Region, Space, Type};
 
 const OWNED_KINDS: &[&str] = &["other", "rt_async_stack", "rt_sync_stack", "rt_software_stack", "rt_hot_zone"];
@@ -205,7 +205,8 @@ impl Generator {
     }
 
     fn atomic(&mut self, area: Area, update: &'static AtomicUpdate, element: Element, contended: bool) -> Value {
-        let ty = self.type_within(area, element);
+        let (ty, is_llvm) = (self.type_within(area, element), self.program.language == Language::Llvm);
+        let ty = if is_llvm { element.by(ty.lanes.min(4)) } else { ty };
         let addresses = self.lane_addresses(area, ty, element.bytes(), !contended);
         let mut inputs = vec![addresses];
         inputs.extend((0..update.inputs).map(|_| self.value(ty)));
@@ -214,7 +215,7 @@ impl Generator {
             let (access, some) = (self.access(area.space, element.bytes()), self.optional_mask(100, ty.lanes));
             inputs[1] = self.emit_with(Op::Load(access), &inputs[..2], [None, some], ty);
         }
-        let mask = self.optional_mask(30, ty.lanes);
+        let mask = self.optional_mask(if is_llvm { 0 } else { 30 }, ty.lanes);
         let old = self.emit_with(Op::Atomic { update, space: area.space, contended }, &inputs, [None, mask], ty);
         let Some(mask) = mask.filter(|_| !contended) else { return old };
         let inputs = [mask, old, self.value(ty)];
@@ -223,7 +224,9 @@ impl Generator {
 
     pub(super) fn atomic_step(&mut self) {
         if let Some(&area) = self.rng.choice(&self.areas) {
-            let update = weighted(&mut self.rng, ATOMIC_UPDATES, |_| 1);
+            let is_lacking =
+                |update: &AtomicUpdate| self.program.language == Language::Llvm && update.name == "fcompare_exchange";
+            let update = weighted(&mut self.rng, ATOMIC_UPDATES, |update| (!is_lacking(update)).into());
             let element = self.atomic_element(update, area.space);
             let old = self.atomic(area, update, element, false);
             if self.chance(75) {

@@ -8,6 +8,7 @@ mod buffers;
 mod control;
 mod data;
 mod memory;
+mod products;
 mod regions;
 
 use std::mem;
@@ -17,7 +18,7 @@ use genx_visa::{Device, Fp64};
 
 use crate::evaluate::{Evaluation, evaluate};
 use crate::meaning::IntegerOp;
-use crate::program::{Block, Instruction, Op, Program, Statement, Target, Value};
+use crate::program::{Block, Instruction, Language, Op, Program, Statement, Target, Value};
 use crate::types::{Element, Type};
 
 /// The program of `seed`, and what it must compute.
@@ -57,6 +58,7 @@ const STEPS: &[(u32, Step)] = &[
     (2, Generator::tail_step),
     (3, Generator::exchange_step),
     (1, Generator::launch_step),
+    (2, Generator::product_step),
 ];
 
 struct Generator {
@@ -96,7 +98,7 @@ impl Generator {
             groups,
             threads,
             structured: rng.u32(0..3) == 0,
-            upstream: rng.u32(0..5) == 0,
+            language: [Language::Genx, Language::Genx, Language::Upstream, Language::Llvm][rng.usize(..4)],
             values: 0,
         };
         Self {

@@ -4,12 +4,14 @@ mod atomic;
 mod cast;
 pub mod float;
 mod integer;
+mod product;
 mod relation;
 
 pub use atomic::{ATOMIC_UPDATES, AtomicUpdate};
 pub use cast::{Cast, Sign};
 pub use float::{FLOAT_OPS, FloatOp};
 pub use integer::{INTEGER_OPS, IntegerOp, Operands};
+pub use product::{Precision, Product};
 pub use relation::{FLOAT_RELATIONS, INTEGER_RELATIONS, Relation};
 
 /// What is known of one lane.

@@ -1,7 +1,7 @@
-//! A program as MLIR text.
+//! A program as text.
 
-mod instruction;
-mod upstream;
+mod llvm;
+mod mlir;
 
 use std::collections::HashMap;
 use std::iter;
@@ -9,201 +9,68 @@ use std::iter;
 use itertools::Itertools;
 
 use crate::meaning::Lane;
-use crate::program::{Argument, Block, If, Jump, Loop, Program, Statement, Target, Value};
-
-pub const KERNEL: &str = "test";
+use crate::program::{Block, Instruction, Language, Loop, Op, Program, Statement, Value};
+use crate::types::Space;
 
 /// How many lanes of a value a comment shows.
 const SHOWN_LANES: usize = 40;
 
-/// The text of `program`. Each of the `values` that has lanes becomes a comment on its instruction.
-pub fn print(program: &Program, values: &[Vec<Lane>]) -> String {
-    let mut printer = Printer { text: String::new(), program, values, aliases: HashMap::new(), depth: 1, blocks: 0 };
-    let arguments = program.arguments.iter().map(|argument| printer.argument(argument)).join(",");
-    printer.statements(&program.body.statements);
-    if program.body.jumps_to(Target::Return) {
-        printer.line("cf.br ^return");
-        printer.label("^return", &[]);
-    }
-    format!("func.func @{KERNEL}({arguments}) attributes {{genx.kernel}} {{\n{}  return\n}}\n", printer.text)
-}
-
-struct Printer<'a> {
-    text: String,
-    program: &'a Program,
-    values: &'a [Vec<Lane>],
-    /// The results of a `cf` loop with one exit are values of its head, used after the loop.
-    aliases: HashMap<usize, String>,
-    depth: usize,
-    blocks: usize,
-}
-
-fn types(values: &[Value]) -> String {
-    values.iter().map(|value| value.ty).join(", ")
-}
-
-fn block_name(target: Target) -> String {
-    match target {
-        Target::End(label) => format!("^end{label}"),
-        Target::Repeat(label) => format!("^loop{label}"),
-        Target::Return => "^return".into(),
+/// The text of `program`, whose kernel has that `name`. Each of the `values` that has lanes becomes a comment on its
+/// instruction.
+pub fn print(program: &Program, name: &str, values: &[Vec<Lane>]) -> String {
+    match program.language {
+        Language::Llvm => llvm::print(program, name, values),
+        Language::Genx | Language::Upstream => mlir::print(program, name, values),
     }
 }
 
-impl Printer<'_> {
-    fn name(&self, value: Value) -> String {
-        self.aliases.get(&value.id).cloned().unwrap_or_else(|| format!("%v{}", value.id))
-    }
+fn shown(values: &[Vec<Lane>], value: Option<Value>) -> Option<String> {
+    let lanes = values.get(value?.id).filter(|lanes| !lanes.is_empty())?;
+    let shown = lanes.iter().take(SHOWN_LANES).map(|lane| match lane {
+        Lane::Bits(bits) => format!("{bits:x}"),
+        Lane::Nan => "nan".into(),
+        Lane::Address { offset, .. } => format!("@{offset}"),
+        Lane::Unspecified => "?".into(),
+    });
+    Some(format!("{}{}", shown.format(" "), if lanes.len() > SHOWN_LANES { " ..." } else { "" }))
+}
 
-    fn names(&self, values: &[Value]) -> String {
-        values.iter().map(|&value| self.name(value)).join(", ")
-    }
+/// The argument or the allocation that an address points into.
+#[derive(Clone, Copy)]
+struct Root {
+    value: Value,
+    space: Space,
+    bytes: usize,
+}
 
-    /// `%a, %b : A, B`, or nothing.
-    fn typed(&self, values: &[Value]) -> String {
-        if values.is_empty() { String::new() } else { format!("{} : {}", self.names(values), types(values)) }
-    }
+/// By the id of each value that is an address. None goes through memory, and a loop keeps each in its own root.
+fn roots(program: &Program) -> HashMap<usize, Root> {
+    let buffers = program.arguments.iter().filter_map(|it| Some(Root { value: it.value, space: it.space?, bytes: it.bytes.len() }));
+    let mut roots = buffers.map(|root| (root.value.id, root)).collect();
+    find_roots(&program.body, &mut roots);
+    roots
+}
 
-    fn argument(&self, argument: &Argument) -> String {
-        let parameter = argument
-            .space
-            .map(|space| format!(" {{genx.parameter = #genx.parameter<role = pointer, space = {space}, align = 64>}}"));
-        format!("\n    {}: {}{}", self.name(argument.value), argument.value.ty, parameter.unwrap_or_default())
-    }
-
-    fn line(&mut self, line: impl AsRef<str>) {
-        self.text.extend(iter::repeat_n("  ", self.depth).chain([line.as_ref(), "\n"]));
-    }
-
-    fn label(&mut self, name: &str, arguments: &[Value]) {
-        let arguments = arguments.iter().map(|&value| format!("{}: {}", self.name(value), value.ty)).join(", ");
-        self.depth -= 1;
-        self.line(if arguments.is_empty() { format!("{name}:") } else { format!("{name}({arguments}):") });
-        self.depth += 1;
-    }
-
-    fn statements(&mut self, statements: &[Statement]) {
-        for statement in statements {
-            match statement {
-                Statement::Instruction(instruction) => {
-                    let upstream = self.program.upstream.then(|| self.upstream(instruction)).flatten();
-                    self.line(upstream.unwrap_or_else(|| self.instruction(instruction)));
-                    self.comment(instruction.result);
-                }
-                Statement::If(branch) if self.program.structured => self.scf_if(branch),
-                Statement::If(branch) => self.cf_if(branch),
-                Statement::Loop(repeat) if self.program.structured => self.scf_while(repeat),
-                Statement::Loop(repeat) => self.cf_loop(repeat),
-                Statement::Jump(jump) => self.jump(jump),
-                Statement::Barrier => {
-                    self.line("genx.fence group");
-                    self.line("genx.barrier");
-                }
+fn find_roots(block: &Block, roots: &mut HashMap<usize, Root>) {
+    let pass_on = |from: &[Value], to: &[Value], roots: &mut HashMap<usize, Root>| {
+        for (from, to) in iter::zip(from, to) {
+            roots.extend(roots.get(&from.id).map(|&root| (to.id, root)));
+        }
+    };
+    for statement in &block.statements {
+        match statement {
+            Statement::Instruction(Instruction { op, inputs, result: Some(value), .. }) => match *op {
+                Op::Allocate { space, bytes, .. } => _ = roots.insert(value.id, Root { value: *value, space, bytes: bytes as usize }),
+                Op::Integer(_) | Op::Select | Op::Read(_) | Op::Own { .. } => pass_on(inputs, &[*value; 3], roots),
+                _ => {}
+            },
+            Statement::If(branch) => branch.arms.iter().for_each(|arm| find_roots(arm, roots)),
+            Statement::Loop(Loop { initial, carried, head, tail, results, .. }) => {
+                pass_on(initial, carried, roots);
+                [head, tail].into_iter().for_each(|block| find_roots(block, roots));
+                pass_on(&head.yields, results, roots);
             }
+            _ => {}
         }
-    }
-
-    fn comment(&mut self, value: Option<Value>) {
-        let Some(lanes) = value.and_then(|value| self.values.get(value.id)).filter(|lanes| !lanes.is_empty()) else {
-            return;
-        };
-        let shown = lanes.iter().take(SHOWN_LANES).map(|lane| match lane {
-            Lane::Bits(bits) => format!("{bits:x}"),
-            Lane::Nan => "nan".into(),
-            Lane::Address { offset, .. } => format!("@{offset}"),
-            Lane::Unspecified => "?".into(),
-        });
-        self.line(format!("  // {}{}", shown.format(" "), if lanes.len() > SHOWN_LANES { " ..." } else { "" }));
-    }
-
-    fn assignment(&self, results: &[Value]) -> String {
-        if results.is_empty() { String::new() } else { format!("{} = ", self.names(results)) }
-    }
-
-    fn region(&mut self, arguments: &[Value], statements: &[Statement], terminator: String) {
-        self.depth += 1;
-        if !arguments.is_empty() {
-            self.label("^tail", arguments);
-        }
-        self.statements(statements);
-        self.line(terminator);
-        self.depth -= 1;
-    }
-
-    fn scf_if(&mut self, If { condition, arms, results, .. }: &If) {
-        let opening =
-            format!("{}scf.if {} -> ({}) {{", self.assignment(results), self.name(*condition), types(results));
-        for (opening, arm) in iter::zip([opening.as_str(), "} else {"], arms) {
-            self.line(opening);
-            self.region(&[], &arm.statements, format!("scf.yield {}", self.typed(&arm.yields)));
-        }
-        self.line("}");
-    }
-
-    /// The tail sees the head's values as arguments of the same names, which `scf.condition` also makes results.
-    fn scf_while(&mut self, Loop { initial, carried, head, condition, tail, results, .. }: &Loop) {
-        let mut used = Vec::new();
-        tail.clone().visit_uses(|value| used.push(*value));
-        let defined = carried.iter().chain(head.statements.iter().flat_map(Statement::results));
-        let seen: Vec<_> = defined.filter(|value| used.contains(value)).copied().collect();
-        let (passed, received) = ([&head.yields[..], &seen].concat(), [results, &seen[..]].concat());
-
-        let starts = iter::zip(carried, initial).map(|(&to, &from)| format!("{} = {}", self.name(to), self.name(from)));
-        let signature = format!("({}) : ({}) -> ({})", starts.format(", "), types(initial), types(&passed));
-        let unused = seen.iter().map(|value| format!("%after{}_{}", self.blocks, value.id));
-        let names = results.iter().map(|&value| self.name(value)).chain(unused).join(", ");
-        self.blocks += 1;
-        self.line(format!("{names}{}scf.while {signature} {{", if names.is_empty() { "" } else { " = " }));
-        self.region(&[], &head.statements, format!("scf.condition({}) {}", self.name(*condition), self.typed(&passed)));
-        self.line("} do {");
-        self.region(&received, &tail.statements, format!("scf.yield {}", self.typed(&tail.yields)));
-        self.line("}");
-    }
-
-    fn edge(&self, target: Target, values: &[Value]) -> String {
-        if values.is_empty() { block_name(target) } else { format!("{}({})", block_name(target), self.typed(values)) }
-    }
-
-    /// Branches to each block, or straight to its target if it is empty, and prints those that are not.
-    fn fork(&mut self, condition: Value, ways: [(&Block, Target); 2]) {
-        self.blocks += 2;
-        let names = [format!("^bb{}", self.blocks - 2), format!("^bb{}", self.blocks - 1)];
-        let edges = iter::zip(&names, ways).map(|(name, (block, target))| {
-            if block.statements.is_empty() { self.edge(target, &block.yields) } else { name.clone() }
-        });
-        self.line(format!("cf.cond_br {}, {}", self.name(condition), edges.format(", ")));
-        for (name, (block, target)) in iter::zip(&names, ways).filter(|(_, way)| !way.0.statements.is_empty()) {
-            self.label(name, &[]);
-            self.statements(&block.statements);
-            self.line(format!("cf.br {}", self.edge(target, &block.yields)));
-        }
-    }
-
-    fn cf_if(&mut self, If { label, condition, arms, results }: &If) {
-        let end = Target::End(*label);
-        self.fork(*condition, arms.each_ref().map(|arm| (arm, end)));
-        self.label(&block_name(end), results);
-    }
-
-    fn cf_loop(&mut self, Loop { label, initial, carried, head, condition, tail, results }: &Loop) {
-        let (repeat, end) = (Target::Repeat(*label), Target::End(*label));
-        self.line(format!("cf.br {}", self.edge(repeat, initial)));
-        self.label(&block_name(repeat), carried);
-        self.statements(&head.statements);
-        let has_one_exit = !head.jumps_to(end) && !tail.jumps_to(end);
-        let passed = if has_one_exit { 0 } else { results.len() };
-        let exit = Block { statements: Vec::new(), yields: head.yields[..passed].to_vec() };
-        self.fork(*condition, [(tail, repeat), (&exit, end)]);
-        self.label(&block_name(end), &results[..passed]);
-        for (result, &value) in iter::zip(results, &head.yields).skip(passed) {
-            self.aliases.insert(result.id, self.name(value));
-        }
-    }
-
-    fn jump(&mut self, Jump { condition, target, values }: &Jump) {
-        let next = format!("^bb{}", self.blocks);
-        self.blocks += 1;
-        self.line(format!("cf.cond_br {}, {}, {next}", self.name(*condition), self.edge(*target, values)));
-        self.label(&next, &[]);
     }
 }

@@ -88,7 +88,8 @@ pub fn object_samples() -> Vec<Vec<u8>> {
     let object = |arguments| {
         let kernels =
             vec![KernelInterface { name: "k".into(), lanes_per_thread: 1, arguments, takes_shared_memory: false }];
-        Object { device: "pvc".into(), registers: 128, kernels, visa: String::new(), origins: vec![], zebin: vec![] }.to_bytes()
+        Object { device: "pvc".into(), registers: 128, kernels, visa: String::new(), origins: vec![], zebin: vec![] }
+            .to_bytes()
     };
     lists.map(object).into()
 }

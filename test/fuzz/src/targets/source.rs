@@ -15,7 +15,8 @@ const STAGES: [&str; 6] =
 /// The files, and some of the differential tester's programs, which are rich in our own ops.
 pub fn mlir_samples(corpus: &Corpus) -> Vec<Vec<u8>> {
     let files = valid(corpus, "mlir");
-    let programs = (0..).map(|seed| genx_differential::Case::new(seed, &Device::all()[0]).source().into_bytes());
+    let cases = (0..).map(|seed| genx_differential::Case::new(seed, &Device::all()[0]));
+    let programs = cases.filter(|case| case.extension() == "mlir").map(|case| case.source().into_bytes());
     let programs: Vec<_> = programs.filter(|program| program.len() < 6000).take(files.len() / 8).collect();
     [files, programs].concat()
 }

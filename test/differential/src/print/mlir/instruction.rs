@@ -36,6 +36,10 @@ impl Printer<'_> {
             Op::Read(pattern) => format!("read {names} {}{ending}", region(pattern)),
             Op::Write(pattern) => format!("write {names} {}{ending}", region(pattern)),
             Op::Shuffle(picks) => format!("shuffle {names} {picks:?}{ending}"),
+            Op::Dpas(shape) => {
+                let [a, b] = [shape.a, shape.b].map(|precision| format!("{precision:?}").to_lowercase());
+                format!("dpas <a = {a}, b = {b}, rows = {}> {names}{ending}", shape.rows)
+            }
             Op::Launch(coordinate, axis) => {
                 format!("launch {} {}", COORDINATES[*coordinate as usize], ["x", "y", "z"][*axis])
             }
