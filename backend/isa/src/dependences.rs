@@ -139,7 +139,10 @@ impl<'a> Scoreboard<'a> {
     }
 
     fn in_flight_hazard(&self, own: Option<Queue>, usage: &Usage) -> Option<Hazard> {
-        self.in_flight.iter().find_map(|earlier| {
+        // Within a chain of `dpas`, of which only the last takes a token, the hardware passes sums on.
+        let is_chained = |earlier: &&InFlight<'_>| earlier.token.is_none() && own == Some((Pipe::Systolic, None));
+        let chain = self.in_flight.iter().rev().take_while(is_chained).count();
+        self.in_flight[..self.in_flight.len() - chain].iter().find_map(|earlier| {
             let is_queued = own == Some(earlier.queue);
             let may_write_later = !is_queued || earlier.queue.0 == Pipe::Send;
             earlier.pending.hazard(usage, may_write_later, !is_queued && !earlier.has_read)

@@ -6,14 +6,17 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use genx_visa::{Kernel, Mark, NativeOrigin, Program};
+use genx_visa::{Kernel, Mark, NativeOrigin, Program, VariableKind};
 use genx_zebin::ZeModule;
 
 /// The wrapper leaves out at most so many of our instructions in a row.
 const MOST_SKIPPED: usize = 8;
 
 /// By the numbers in a dump.
-type Origins = HashMap<u32, NativeOrigin>;
+type Origins = HashMap<u32, (NativeOrigin, Sense)>;
+
+/// Whether an instruction's predicate is inverted, if it has one.
+type Sense = Option<bool>;
 
 /// `read` gives the text of a dump. Code whose dumps are missing, or are not of that code, gets no origins.
 pub(crate) fn of_listing(
@@ -52,9 +55,13 @@ pub(crate) fn of_listing(
             "mach" | "macl" => number = last_product,
             _ => {}
         }
-        if let Some(origin) = number.and_then(|number| origins.get(&number)) {
+        if let Some((origin, own_sense)) = number.and_then(|number| origins.get(&number)) {
             // What the finalizer adds for an instruction has its number too.
-            let is_its_own = |mark: &Mark| *mark != Mark::Undefined || mnemonic(instruction) == "mov";
+            let is_its_own = |mark: &Mark| match mark {
+                Mark::Undefined => mnemonic(instruction) == "mov",
+                Mark::Failure(_) => sense(instruction) == *own_sense,
+                _ => true,
+            };
             let marks = origin.marks.iter().copied().filter(is_its_own).collect();
             found.push(NativeOrigin { section, offset: offset as u32, marks, ..origin.clone() });
         }
@@ -68,16 +75,30 @@ fn mnemonic(instruction: &str) -> &str {
     word.and_then(|word| word.split('.').next()).unwrap_or_default()
 }
 
+fn sense(instruction: &str) -> Sense {
+    let predicate = instruction.split_whitespace().next().filter(|word| word.starts_with('(') && *word != "(W)");
+    predicate.map(|predicate| predicate.contains(['!', '~']))
+}
+
 fn match_dump(dump: &str, program: &Program) -> Option<Origins> {
     let name =
         dump.lines().find_map(|line| line.strip_prefix(".kernel ").or(line.strip_prefix(".global_function ")))?;
     let body: &Kernel = program.bodies().find(|body| body.name == name.trim().trim_matches('"'))?;
-    let names: HashSet<_> = body.variables.iter().map(|variable| variable.name.as_str()).collect();
-    // The two printers differ in much, but not in the opcode and the variables. Returns have become jumps.
+    let keeps_name = |kind| matches!(kind, VariableKind::General { .. } | VariableKind::Alias { .. });
+    let names: HashSet<_> = body
+        .variables
+        .iter()
+        .filter(|variable| keeps_name(variable.kind))
+        .map(|variable| variable.name.as_str())
+        .collect();
+    // The two printers differ in much, but not in the opcode and the general variables. Returns have become jumps.
     let key = |text: &str| {
         let opcode = Some(mnemonic(text)).filter(|opcode| !["ret", "fret"].contains(opcode)).unwrap_or("jmp");
         let words = text.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-        [opcode].into_iter().chain(words.filter(|word| names.contains(word))).collect::<Vec<_>>().join(" ")
+        (
+            sense(text),
+            [opcode].into_iter().chain(words.filter(|word| names.contains(word))).collect::<Vec<_>>().join(" "),
+        )
     };
     let texts = body.instructions.iter().map(|instruction| body.display_instruction(instruction).to_string());
     let ours: Vec<_> =
@@ -96,7 +117,7 @@ fn match_dump(dump: &str, program: &Program) -> Option<Origins> {
             marks,
             ..NativeOrigin::default()
         };
-        origins.insert(number.split_whitespace().next()?.parse().ok()?, origin);
+        origins.insert(number.split_whitespace().next()?.parse().ok()?, (origin, sense(text)));
         rest = &rest[skipped + 1..];
     }
     Some(origins)

@@ -4,7 +4,13 @@ use genx_visa::{Modifier, Opcode, Type};
 
 use super::integer::clamp;
 use super::{Computation, Values};
-use crate::core::float::{Exact, NEAREST, decode, encode, flush, maximum, minimum, round, square_root};
+use crate::core::float::{Control, Exact, NEAREST, decode, encode, flush, maximum, minimum, round, square_root};
+
+/// The code that the finalizer makes of an exact quotient or root keeps denormals until it has the result.
+#[inline]
+pub(super) fn source_control(opcode: Opcode, control: Control) -> Control {
+    if matches!(opcode, Opcode::Divm | Opcode::Sqrtm) { Control(!0) } else { control }
+}
 
 impl Values {
     /// The bits of a float lane after the modifier, which touches only the sign.
@@ -22,7 +28,7 @@ impl Values {
 impl Computation {
     /// A source of arithmetic or comparison.
     pub(super) fn float_input(&self, values: &Values, lane: usize) -> f64 {
-        self.control.flush(decode(values.float_bits(lane), values.ty), values.ty)
+        source_control(self.opcode, self.control).flush(decode(values.float_bits(lane), values.ty), values.ty)
     }
 
     /// What `mov` makes of a lane.

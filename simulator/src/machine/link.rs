@@ -5,16 +5,15 @@ use genx_diagnostics::{Checked, Refusal, limits, require};
 use genx_zebin::{KernelInfo, Relocation, RelocationKind, Section, SectionKind, ZeModule};
 
 use super::binary::{Binary, FUNCTION_HOLDER};
-use super::payload::Layout;
+use super::payload::{IMPLICIT_BYTES_SYMBOL, Layout};
 use crate::core::Memory;
 use crate::core::load::LoadedGlobals;
 
-const DATA_SECTIONS: [(&str, GlobalKind); 5] = [
-    (".data.global", GlobalKind::Variable),
-    (".bss.global", GlobalKind::Variable),
-    (".data.const", GlobalKind::Constant),
-    (".bss.const", GlobalKind::Constant),
-    (".data.const.string", GlobalKind::String),
+/// Each is loaded as one global: a section, and right behind it the one with its zeros. Symbols may reach across.
+const SEGMENTS: [(&str, &str, GlobalKind); 3] = [
+    (".data.global", ".bss.global", GlobalKind::Variable),
+    (".data.const", ".bss.const", GlobalKind::Constant),
+    (".data.const.string", "", GlobalKind::String),
 ];
 
 const MAX_CODE_BYTES: usize = 32 << 20;
@@ -32,26 +31,31 @@ fn is_code(section: &Section) -> bool {
     section.kind == SectionKind::Program && (section.name == ".text" || section.kernel().is_some())
 }
 
-/// Each section of data becomes one global of its name.
+fn named<'a>(module: &'a ZeModule, name: &str) -> Option<&'a Section> {
+    module.sections.iter().find(|section| section.name == name && !name.is_empty())
+}
+
+fn size(section: Option<&Section>) -> u64 {
+    section.map_or(0, |section| section.zeros.max(section.bytes.len() as u64))
+}
+
 pub(super) fn load_data(module: &ZeModule, memory: &mut Memory) -> Checked<LoadedGlobals> {
     let code_bytes: usize =
         module.sections.iter().filter(|it| is_code(it)).map(|it| it.bytes.len() + CODE_ALIGNMENT).sum();
     if code_bytes > MAX_CODE_BYTES {
         return Err(Refusal::limit(format!("the simulator loads at most {} MB of code", MAX_CODE_BYTES >> 20)));
     }
-    let sections = || {
-        DATA_SECTIONS
-            .iter()
-            .filter_map(|&(name, kind)| Some((module.sections.iter().find(|it| it.name == name)?, kind)))
+    let global = |&(name, zeros, kind): &(&str, &str, GlobalKind)| {
+        let (section, zeros) = (named(module, name), named(module, zeros));
+        let (bytes, data) = (size(section).saturating_add(size(zeros)), section.map_or(vec![], |it| it.bytes.clone()));
+        let global =
+            Global { name: name.into(), kind, bytes: bytes as u32, align: Global::MAX_ALIGN, data, pointers: vec![] };
+        section.or(zeros).map(|_| Ok(limits::GLOBAL_BYTES.check(bytes).map(|_| global)?))
     };
-    let global = |(section, kind): (&Section, GlobalKind)| {
-        let bytes = section.zeros.max(section.bytes.len() as u64);
-        limits::GLOBAL_BYTES.check(bytes)?;
-        let (name, data) = (section.name.clone(), section.bytes.clone());
-        Ok(Global { name, kind, bytes: bytes as u32, align: Global::MAX_ALIGN, data, pointers: vec![] })
-    };
-    let globals = LoadedGlobals::new(sections().map(global).collect::<Checked<_>>()?, memory)?;
-    for (section, _) in sections().filter(|(section, _)| !section.relocations.is_empty()) {
+    let globals = LoadedGlobals::new(SEGMENTS.iter().filter_map(global).collect::<Checked<_>>()?, memory)?;
+    for section in
+        SEGMENTS.iter().filter_map(|segment| named(module, segment.0)).filter(|it| !it.relocations.is_empty())
+    {
         let buffer = globals.buffer(&section.name).expect("it was just loaded");
         let mut bytes = memory.read(buffer);
         for relocation in &section.relocations {
@@ -81,7 +85,7 @@ pub(super) fn code(binary: &Binary, kernel: &KernelInfo, globals: &LoadedGlobals
                     layout.loaded_cross_thread_bytes().into()
                 }
                 "__INTEL_PER_THREAD_OFF" => layout.loaded_cross_thread_bytes().into(),
-                "__INTEL_PATCH_CROSS_THREAD_OFFSET_OFF_R0" => layout.implicit_bytes.into(),
+                IMPLICIT_BYTES_SYMBOL => layout.implicit_bytes.into(),
                 _ => address_of(module, relocation, globals)?,
             };
             patch(&mut bytes, relocation, value.wrapping_add_signed(relocation.addend.unwrap_or(0)))?;
@@ -102,10 +106,10 @@ fn address_of(module: &ZeModule, relocation: &Relocation, globals: &LoadedGlobal
     let defined = [wanted].into_iter().chain(&module.symbols).find(|it| it.name == wanted.name && it.section.is_some());
     let address = defined.and_then(|symbol| {
         let (index, section) = symbol.section.map(|index| (index, &module.sections[index]))?;
-        let start = if is_code(section) {
-            code_address(module, index).into()
-        } else {
-            globals.buffer(&section.name)?.address()
+        let start = match SEGMENTS.iter().find(|segment| segment.1 == section.name) {
+            _ if is_code(section) => code_address(module, index).into(),
+            Some(segment) => globals.buffer(segment.0)?.address() + size(named(module, segment.0)),
+            None => globals.buffer(&section.name)?.address(),
         };
         Some(start.wrapping_add(symbol.offset))
     });

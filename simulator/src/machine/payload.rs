@@ -14,6 +14,7 @@ use crate::core::{Argument, Buffer, Launch, Memory};
 /// More than any driver takes.
 const MAX_ARGUMENT_BYTES: u64 = 64 << 10;
 const BINDING_TABLE_SIZE: u32 = 240;
+pub(super) const IMPLICIT_BYTES_SYMBOL: &str = "__INTEL_PATCH_CROSS_THREAD_OFFSET_OFF_R0";
 
 /// In memory, the payload has the implicit arguments, then the cross-thread data that is not inline, then each thread's.
 pub(super) struct Layout {
@@ -41,7 +42,11 @@ impl Layout {
             None | Some(0) => (0, 112, 128),
             Some(_) => (1, 140, 192),
         };
-        let has_implicit = environment.has_stack_calls || environment.require_iab;
+        // Code that does not ask for their size does not expect them.
+        let own = binary.module.sections.iter().filter(|section| section.kernel() == Some(&kernel.name));
+        let mut symbols = own.flat_map(|section| &section.relocations).map(|it| &binary.module.symbols[it.symbol].name);
+        let has_implicit = (environment.has_stack_calls || environment.require_iab)
+            && symbols.any(|name| name == IMPLICIT_BYTES_SYMBOL);
         Ok(Self {
             implicit: (version, size),
             implicit_bytes: if has_implicit && binary.device.payload_in_memory { room } else { 0 },

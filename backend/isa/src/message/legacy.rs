@@ -88,7 +88,7 @@ impl Described {
             0x1d => atomic(self.float_atomic(), if self.has(11) { 8 } else { 4 }),
             0x1c | 0x1e => atomic(self.float_atomic(), 2),
             4 | 0xa => {
-                let field = if self.has(10) { 2 + self.bits(9, 1) } else { 0 };
+                let field = if self.has(10) { 2 + self.bits(8, 1) } else { 0 };
                 let access = ImageAccess::Block { direction, place: 0, shape: 8, shape_bytes: 2, field, data: pitch };
                 Some(Message::Image { surface, access })
             }

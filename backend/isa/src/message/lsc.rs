@@ -1,6 +1,6 @@
 //! The messages of the load and store cache (LSC).
 
-use genx_device::{AtomicOp, DataSize, Generation, Reach};
+use genx_device::{AtomicOp, DataSize, Generation, Reach, STATELESS_INDICES};
 
 use super::*;
 
@@ -30,6 +30,7 @@ const ATOMICS: [AtomicOp; 19] = {
     ]
 };
 const FENCE: u32 = 0x1f;
+const A64: u32 = 3;
 const SIZES: [DataSize; 6] =
     [DataSize::D8, DataSize::D16, DataSize::D32, DataSize::D64, DataSize::D8u32, DataSize::D16u32];
 const VECTORS: [u32; 8] = [1, 2, 3, 4, 8, 16, 32, 64];
@@ -106,6 +107,7 @@ impl Described {
         let beside_state = if self.has_extended_in_a0() { beside_state } else { 0 };
         match self.bits(29, 2) {
             0 if self.send.function == SharedFunction::Shared => (Surface::Shared, self.signed_offset(12, 20)),
+            0 if self.bits(7, 2) != A64 => (Surface::Bound(STATELESS_INDICES[0]), self.signed_offset(12, 20)),
             0 => (Surface::Global, self.signed_offset(12, 20)),
             1 => (Surface::Bindless(self.extended & !63), beside_state),
             2 => (Surface::Scratch(Some(self.extended >> 6)), beside_state),

@@ -8,6 +8,7 @@ use half::{bf16, f16};
 
 use super::integer::clamp;
 use super::{DecodedAlu, Input, compare, lanes};
+use crate::alu::float::source_control;
 use crate::core::float::{Control, maximum, minimum};
 
 /// For conversions, which never flush.
@@ -115,7 +116,7 @@ impl DecodedAlu {
     fn float_sources<const N: usize>(&self, registers: &[u8], control: Control) -> [[f64; N]; 3] {
         let mut sources = [[0.0; N]; 3];
         for (values, source) in sources.iter_mut().zip(&self.sources).take(self.source_count) {
-            *values = source.floats(registers, control);
+            *values = source.floats(registers, source_control(self.opcode, control));
         }
         sources
     }

@@ -45,7 +45,10 @@ struct Root {
 
 /// By the id of each value that is an address. None goes through memory, and a loop keeps each in its own root.
 fn roots(program: &Program) -> HashMap<usize, Root> {
-    let buffers = program.arguments.iter().filter_map(|it| Some(Root { value: it.value, space: it.space?, bytes: it.bytes.len() }));
+    let buffers = program
+        .arguments
+        .iter()
+        .filter_map(|it| Some(Root { value: it.value, space: it.space?, bytes: it.bytes.len() }));
     let mut roots = buffers.map(|root| (root.value.id, root)).collect();
     find_roots(&program.body, &mut roots);
     roots
@@ -60,7 +63,9 @@ fn find_roots(block: &Block, roots: &mut HashMap<usize, Root>) {
     for statement in &block.statements {
         match statement {
             Statement::Instruction(Instruction { op, inputs, result: Some(value), .. }) => match *op {
-                Op::Allocate { space, bytes, .. } => _ = roots.insert(value.id, Root { value: *value, space, bytes: bytes as usize }),
+                Op::Allocate { space, bytes, .. } => {
+                    _ = roots.insert(value.id, Root { value: *value, space, bytes: bytes as usize })
+                }
                 Op::Integer(_) | Op::Select | Op::Read(_) | Op::Own { .. } => pass_on(inputs, &[*value; 3], roots),
                 _ => {}
             },

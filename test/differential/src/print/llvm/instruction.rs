@@ -90,7 +90,8 @@ impl Printer<'_> {
             }
             // Intel's intrinsics index no predicates.
             Op::Read(region) | Op::Write(region) if instruction.index.is_some() && from.element == Element::I1 => {
-                let bytes: Vec<_> = inputs.iter().map(|input| self.convert("zext", input, &input.ty.of("i8"))).collect();
+                let bytes: Vec<_> =
+                    inputs.iter().map(|input| self.convert("zext", input, &input.ty.of("i8"))).collect();
                 let moved = match &bytes[..] {
                     [whole, part] => self.write(instruction, region, whole, part),
                     _ => self.read(instruction, region, &bytes[0], &ty.of("i8")),
