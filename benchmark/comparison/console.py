@@ -4,16 +4,16 @@ import argparse
 import statistics
 from collections.abc import Iterable, Sequence
 
-from .results import Figures, Result
+from .results import Figures, Headline, Result
 
 
 def geomeans(results: Sequence[Result], options: argparse.Namespace) -> Figures:
-    """Geometric means of the ratios, or of the peer's figures (whose spills are summed instead)."""
+    """Geometric means of the ratios, or of the peer's figures (whose private bytes are summed instead)."""
     passed = [result for result in results if not result.failures]
     means: Figures = {}
     for metric in options.metrics if passed else ():
         values = [result.peer[metric] if options.peer_only else result.ratio(metric) for result in passed]
-        summed = options.peer_only and metric == "spill_bytes"
+        summed = options.peer_only and metric == "private_bytes"
         means[metric] = sum(values) if summed else statistics.geometric_mean(values)
     return means
 
@@ -23,7 +23,7 @@ def format_mean(value: float, options: argparse.Namespace) -> str:
 
 
 def print_row(kernel: str, device: str, cells: Iterable[str], options: argparse.Namespace) -> None:
-    width = 16 if options.peer_only else 21
+    width = 18 if options.peer_only else 19
     print(f"{kernel:18}{device:6}" + "".join(cell.rjust(width) for cell in cells), flush=True)
 
 
@@ -42,10 +42,22 @@ def print_result(result: Result, options: argparse.Namespace) -> None:
         print(f"  FAILED {failure}", flush=True)
 
 
+def headlines(results: Sequence[Result], options: argparse.Namespace) -> dict[str, Headline]:
+    """For each device on which both compilers' binaries ran."""
+    passed = [result for result in results if not result.failures and "code" in options.steps and result.ours]
+    devices = dict.fromkeys(result.device for result in passed)
+    return {device: Headline.of([result for result in passed if result.device == device]) for device in devices}
+
+
 def summary(results: Sequence[Result], options: argparse.Namespace) -> str:
     failed = sum(bool(result.failures) for result in results)
     line = f"{len(results) - failed} passed, {failed} failed ({', '.join(options.steps)})"
     if means := geomeans(results, options):
-        title = "peer geomean (spills summed)" if options.peer_only else "geomean ours/peer"
+        title = "peer geomean (private bytes summed)" if options.peer_only else "geomean ours/peer"
         line += f"; {title}: " + ", ".join(f"{metric} {format_mean(mean, options)}" for metric, mean in means.items())
+    for device, headline in headlines(results, options).items():
+        line += (
+            f"\n{device}, cycles with eight threads: geomean {headline.geomean:.3f}, median {headline.median:.3f},"
+            f" worst {headline.worst:.3f} ({headline.worst_kernel})"
+        )
     return line

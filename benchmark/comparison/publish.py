@@ -8,15 +8,10 @@ from pathlib import Path
 import matplotlib
 from matplotlib.figure import Figure
 
-from .results import Result
+from .results import HEADLINE, Headline, Result
 
-COLUMNS = {
-    "executed_cycles": "executed cycles",
-    "static_cycles": "static cycles",
-    "plain_cycles": "plain cycles",
-    "instructions": "instructions",
-}
-PLOTTED = {"executed_cycles": "o", "static_cycles": "x"}
+COLUMNS = {HEADLINE: "cycles, eight threads", "cycles_one_thread": "cycles, one thread", "instructions": "instructions"}
+PLOTTED = {HEADLINE: "o", "cycles_one_thread": "x"}
 PLOT = "benchmark.svg"
 GENERATED = re.compile(r"(?<=<!-- compare.py --publish writes from here -->\n).*(?=<!-- to here -->)", re.DOTALL)
 
@@ -31,14 +26,29 @@ def cells(result: Result, metric: str) -> str:
     return f"{result.ours[metric]:.0f} / {result.peer[metric]:.0f} | {result.ratio(metric):.2f}"
 
 
+def markdown(rows: Sequence[Sequence[str]]) -> str:
+    return "".join(f"| {' | '.join(row)} |\n" for row in rows) + "\n"
+
+
+def headlines(by_device: ByDevice) -> str:
+    rows = [["Cycles with eight threads", "geometric mean", "median", "worst"], ["---", "--:", "--:", "---"]]
+    for device, results in by_device.items():
+        line = Headline.of(results)
+        rows += [[device, f"**{line.geomean:.2f}**", f"{line.median:.2f}", f"{line.worst:.2f}, `{line.worst_kernel}`"]]
+    return markdown(rows)
+
+
 def table(device: str, results: Sequence[Result]) -> str:
-    spills = any(result.ours["spill_bytes"] or result.peer["spill_bytes"] for result in results)
-    columns = COLUMNS | ({"spill_bytes": "spilled bytes"} if spills else {})
-    rows = [["Kernel", *(f"{title} | ratio" for title in columns.values())], ["---", *["--: | --:"] * len(columns)]]
-    rows += [[f"`{result.kernel}`", *(cells(result, metric) for metric in columns)] for result in results]
-    rows += [["geometric mean", *(f"| **{mean_ratio(results, metric):.2f}**" for metric in columns)]]
-    lines = "".join(f"| {' | '.join(row)} |\n" for row in rows)
-    return f"### {device}\n\n{lines}\n" + ("" if spills else "Neither compiler spills.\n\n")
+    spills = any(result.ours["private_bytes"] or result.peer["private_bytes"] for result in results)
+    columns = COLUMNS | ({"private_bytes": "private and spilled bytes"} if spills else {})
+    rows = [["Kernel", *(f"{title} | ratio" for title in columns.values()), "our pipe bound"]]
+    rows += [["---", *["--: | --:"] * len(columns), "--:"]]
+    rows += [
+        [f"`{result.kernel}`", *(cells(result, metric) for metric in columns), f"{result.ours['pipe_bound']:.0f}"]
+        for result in results
+    ]
+    rows += [["geometric mean", *(f"| **{mean_ratio(results, metric):.2f}**" for metric in columns), ""]]
+    return f"### {device}\n\n{markdown(rows)}" + ("" if spills else "Neither compiler spills.\n\n")
 
 
 def plot(by_device: ByDevice, path: Path) -> None:
@@ -65,7 +75,8 @@ def publish(results: Sequence[Result], page: Path) -> None:
     by_device: ByDevice = {}
     for result in results:
         by_device.setdefault(result.device, []).append(result)
-    text = f"\n![Each kernel's cycles with genx, divided by those with Intel's compiler]({PLOT})\n\n"
+    text = f"\n{headlines(by_device)}"
+    text += f"![Each kernel's cycles with genx, divided by those with Intel's compiler]({PLOT})\n\n"
     text += "".join(table(device, each) for device, each in by_device.items())
     written, parts = GENERATED.subn(lambda _: text, page.read_text())
     if not parts:

@@ -1,12 +1,25 @@
 """What was measured."""
 
+import statistics
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
-CYCLES = ("plain_cycles", "static_cycles", "executed_cycles")
-METRICS = {"check": (), "dumps": (), "code": ("instructions", "sends", "spill_bytes", *CYCLES), "time": ("ms",)}
-SPILL_BIAS = 64  # one register, added to both sides so that zero spills have a ratio
+HEADLINE = "cycles"
+CODE = (HEADLINE, "cycles_one_thread", "pipe_bound", "instructions", "sends", "private_bytes")
+METRICS = {"check": (), "dumps": (), "code": CODE, "time": ("ms",)}
+PRIVATE_BIAS = 64  # one register, added to both sides so that no private memory has a ratio
 
 Figures = dict[str, float]
+
+
+def figures_of(stats: dict[str, Any]) -> Figures:
+    """For a thread, from the file that `genx-run --stats` wrote for machine code."""
+    totals = stats | {
+        "sends": sum(count for opcode, count in stats["by_opcode"].items() if opcode.startswith("send")),
+        "private_bytes": stats["bytes"]["private_loaded"] + stats["bytes"]["private_stored"],
+    }
+    return {metric: totals[metric] / stats["threads"] for metric in CODE}
 
 
 @dataclass
@@ -19,5 +32,21 @@ class Result:
     failures: list[str] = field(default_factory=list)
 
     def ratio(self, metric: str) -> float:
-        bias = SPILL_BIAS if metric == "spill_bytes" else 0
+        bias = PRIVATE_BIAS if metric == "private_bytes" else 0
         return (self.ours[metric] + bias) / (self.peer[metric] + bias)
+
+
+@dataclass
+class Headline:
+    """The ratios of cycles with eight threads."""
+
+    geomean: float
+    median: float
+    worst: float
+    worst_kernel: str
+
+    @staticmethod
+    def of(results: Sequence[Result]) -> "Headline":
+        ratios = [result.ratio(HEADLINE) for result in results]
+        worst = results[ratios.index(max(ratios))]
+        return Headline(statistics.geometric_mean(ratios), statistics.median(ratios), max(ratios), worst.kernel)

@@ -2,7 +2,7 @@
 
 import argparse
 import json
-import math
+import os
 import statistics
 import tempfile
 from dataclasses import dataclass
@@ -12,9 +12,7 @@ from typing import Any
 import numpy as np
 
 from .commands import Command, Failure, produce, run
-from .dumps import FINALIZER_FLAGS, dumping_to, read_figures, the_dump
-from .profile import read_profile, with_probes
-from .results import Figures, Result
+from .results import Figures, Result, figures_of
 
 
 def require_close(actual: np.ndarray, expected: np.ndarray, rtol: float, atol: float, what: str) -> None:
@@ -47,28 +45,19 @@ class Trial:
         command = [program, self.folder / "kernel.ll", "--device", self.result.device, "--emit", kind, "-o", output]
         return command, output
 
-    def ocloc(self, module: Path, flags: str = "") -> tuple[Command, Path]:
-        output = self.scratch / "finished.bin"
-        form = "-llvm_input" if module.suffix == ".bc" else "-spirv_input"
-        command = [self.options.ocloc, "compile", "-file", module, form, "-device", self.result.device]
-        command += ["-options", f"-vc-codegen {flags}".strip(), "-output", output.stem, "-output_no_suffix"]
+    def ocloc(self) -> tuple[Command, Path]:
+        bitcode, output = self.scratch / "peer.bc", self.scratch / "peer.bin"
+        produce(["llvm-as-14", self.folder / "kernel.ll", "-o", bitcode], bitcode)
+        command = [self.options.ocloc, "compile", "-file", bitcode, "-llvm_input", "-device", self.result.device]
+        command += ["-options", "-vc-codegen", "-output", output.stem, "-output_no_suffix"]
         return command, output
 
-    def bitcode(self) -> Path:
-        output = self.scratch / "peer.bc"
-        produce(["llvm-as-14", self.folder / "kernel.ll", "-o", output], output)
-        return output
-
-    def finish(self, module: Path) -> Figures:
-        dumps = self.scratch / f"{module.stem}-dumps"
+    def run_binary(self, command: Command, binary: Path) -> Figures:
         try:
-            produce(*self.ocloc(module, FINALIZER_FLAGS), dumping_to(dumps))
-            probed = self.scratch / f"{module.stem}.visaasm"
-            probed.write_text(with_probes(the_dump(dumps, "visaasm").read_text()))
-            profile = read_profile(probed.read_text(), self.simulate(probed))
-            return read_figures(dumps, profile, math.prod(self.launch["groups"] + self.launch["threads"]))
+            produce(command, binary)
+            return figures_of(self.simulate(binary, "--checks", "all"))
         except Failure as failure:
-            raise Failure(f"{module.name}: {failure}") from failure
+            raise Failure(f"{binary.name}: {failure}") from failure
 
     def check(self) -> None:
         self.result.correct = False
@@ -77,13 +66,15 @@ class Trial:
 
     def dumps(self) -> None:
         folder = self.scratch / "peer-visa"
-        produce(*self.ocloc(self.bitcode()), dumping_to(folder))
-        self.simulate(the_dump(folder, "visaasm"))
+        produce(*self.ocloc(), {**os.environ, "IGC_ShaderDumpEnable": "1", "IGC_DumpToCustomDir": str(folder)})
+        if len(dumps := list(folder.glob("*.visaasm"))) != 1:
+            raise Failure(f"ocloc dumped {len(dumps)} files of vISA, not that of one kernel")
+        self.simulate(dumps[0])
 
-    def simulate(self, source: Path) -> dict[str, int]:
-        """Runs the launch and checks its results; returns how often each line of vISA ran."""
+    def simulate(self, source: Path, *flags: str) -> dict[str, Any]:
+        """Runs the launch and checks its results; returns its statistics."""
         stats = self.scratch / "stats.json"
-        command = [self.options.bin / "genx-run", source, "--stats", stats, "--strict"]
+        command = [self.options.bin / "genx-run", source, "--stats", stats, "--strict", *flags]
         command += ["--device", self.result.device, "--kernel", self.launch["kernel"]]
         for size in ("groups", "threads"):
             command += [f"--{size}", ",".join(map(str, self.launch[size]))]
@@ -99,17 +90,15 @@ class Trial:
             except (OSError, ValueError, EOFError) as error:
                 raise Failure(f"argument {index}: {error}") from error
             require_close(actual, expected, expect["rtol"], expect["atol"], f"argument {index}")
-        return dict(json.loads(stats.read_text())["by_visa_line"])
+        return dict(json.loads(stats.read_text()))
 
     def code(self) -> None:
-        self.result.peer |= self.finish(self.bitcode())
+        self.result.peer |= self.run_binary(*self.ocloc())
         if not self.options.peer_only:
-            command, spirv = self.translate("spirv")
-            produce(command, spirv)
-            self.result.ours |= self.finish(spirv)
+            self.result.ours |= self.run_binary(*self.translate("zebin"))
 
     def time(self) -> None:
-        sides = [(self.result.peer, self.ocloc(self.bitcode()))]
+        sides = [(self.result.peer, self.ocloc())]
         if not self.options.peer_only:
             sides.append((self.result.ours, self.translate("zebin")))
         _warm_up, *rounds = ([produce(*job) for _, job in sides] for _ in range(1 + self.options.rounds))

@@ -52,6 +52,8 @@ quick! {
     passes: 100,
     visa: 1000,
     assembly: 100,
+    zebin: 300,
+    machine: 300,
     options: 500,
     npy: 300,
     runtime: 1000,

@@ -40,8 +40,6 @@ pub struct Device {
     pub ieee_divide_sqrt: bool,
     /// `rol` and `ror` on 16 and 32 bits. For 64, see [`Int64Op::Rotate`].
     pub rotate: bool,
-    /// The largest execution size of `mad`.
-    pub mad_max_lanes: u32,
     pub add3: bool,
     pub bfn: bool,
     pub dp4a: bool,

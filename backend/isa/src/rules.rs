@@ -47,7 +47,7 @@ const FOR_ARITHMETIC: &[Rule] = &[
             || it.instruction.sources().all(|source| source.place().is_some() || source.ty().bits() < 64)
     }),
     ("the second factor has more than 16 bits", |it| it.has_short_factor()),
-    ("a comparison has no condition", |it| !it.is(&[Opcode::Cmp, Opcode::Csel]) || it.instruction.condition.is_some()),
+    ("a comparison has no condition", |it| !it.is(&[Opcode::Cmp]) || it.instruction.condition.is_some()),
     ("a selection needs either a predicate or a condition", |it| {
         !it.is(&[Opcode::Sel]) || it.instruction.predicate.is_some() != it.instruction.condition.is_some()
     }),

@@ -1,6 +1,10 @@
 //! Machine code: Intel's and ours.
 
+mod damage;
+mod encoding;
 mod opencl;
+mod patch;
+mod workarounds;
 
 use std::{
     cell::OnceCell,
@@ -59,14 +63,6 @@ impl Shipped {
                 "as machine code: {finding}{}",
                 finding.notes.iter().map(|note| format!("\n{note}")).collect::<String>()
             );
-        }
-        if env::var_os("GENX_LOG").is_some() {
-            std::fs::OpenOptions::new()
-                .append(true)
-                .create(true)
-                .open("/tmp/machine.log")
-                .map(|mut f| std::io::Write::write_all(&mut f, b"."))
-                .ok();
         }
         Some(outcome)
     }

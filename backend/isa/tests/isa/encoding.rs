@@ -17,15 +17,6 @@ fn encode(isa: Isa, program: &[Instruction]) -> Vec<u8> {
     program.iter().flat_map(|instruction| isa.encode(instruction).unwrap()).collect()
 }
 
-#[track_caller]
-fn assert_same_code(isa: Isa, ours: &[u8], intels: &[u8]) {
-    for (offset, instruction) in isa.instructions(ours) {
-        let instruction = instruction.unwrap();
-        let bytes = offset as usize..(offset + instruction.bytes()) as usize;
-        assert_eq!(ours[bytes.clone()], intels[bytes], "{isa:?}: {}", isa.display(&instruction, offset));
-    }
-}
-
 #[test]
 fn random_instructions_have_the_text_and_the_bytes_that_intel_gives_them() {
     for isa in DEVICES.map(isa) {
@@ -37,7 +28,7 @@ fn random_instructions_have_the_text_and_the_bytes_that_intel_gives_them() {
             assert_eq!(decoded.as_ref(), Ok(original));
             assert_eq!(isa.display(original, offset).to_string(), intels, "{isa:?}");
         }
-        assert_same_code(isa, &code, &iga::assemble(isa, &[], &isa.disassemble(&code)));
+        iga::assert_same_code(isa, &code, &iga::assemble(isa, &[], &isa.disassemble(&code)));
     }
 }
 
@@ -52,7 +43,7 @@ fn the_same_instructions_can_be_compacted() {
         let full: Vec<_> = straight.map(|instruction| with(&instruction, false)).collect();
         let shortest = full.iter().flat_map(|full| isa.encode(&with(full, true)).or(isa.encode(full)).unwrap());
         let intels = iga::assemble(isa, &["-Xautocompact"], &isa.disassemble(&encode(isa, &full)));
-        assert_same_code(isa, &shortest.collect::<Vec<_>>(), &intels);
+        iga::assert_same_code(isa, &shortest.collect::<Vec<_>>(), &intels);
     }
 }
 

@@ -8,7 +8,9 @@ use tempfile::TempDir;
 
 fn run(isa: Isa, flags: &[&str], input: &[u8]) -> Vec<u8> {
     static OCLOC: LazyLock<String> = LazyLock::new(|| {
-        let script = concat!(env!("CARGO_MANIFEST_DIR"), "/../../scripts/current-ocloc");
+        // The execution tests, which lie elsewhere, use this file too.
+        let mut places = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().map(|it| it.join("scripts/current-ocloc"));
+        let script = places.find(|script| script.exists()).unwrap();
         String::from_utf8(Command::new(script).output().unwrap().stdout).unwrap()
     });
     let platform = match isa.generation() {
@@ -35,4 +37,13 @@ pub fn disassemble(isa: Isa, code: &[u8]) -> Vec<String> {
     let text = String::from_utf8(run(isa, &["-d", "-Xprint-hex-floats", "-Xno-print-bfnexprs"], code)).unwrap();
     let words = text.lines().map(|line| line.split("//").next().unwrap().split_whitespace().collect::<Vec<_>>());
     words.map(|words| words.join(" ")).filter(|line| !line.is_empty() && !line.ends_with(':')).collect()
+}
+
+#[track_caller]
+pub fn assert_same_code(isa: Isa, ours: &[u8], intels: &[u8]) {
+    for (offset, instruction) in isa.instructions(ours) {
+        let instruction = instruction.unwrap();
+        let bytes = offset as usize..(offset + instruction.bytes()) as usize;
+        assert_eq!(ours[bytes.clone()], intels[bytes], "{isa:?}: {}", isa.display(&instruction, offset));
+    }
 }

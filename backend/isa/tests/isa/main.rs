@@ -1,6 +1,7 @@
 mod encoding;
 mod iga;
 mod random;
+mod timing;
 
 use genx_device::Device;
 use genx_isa::Isa;

@@ -1,8 +1,12 @@
 //! Steers right vISA around what Intel's finalizer would get wrong. Every output has the result, and the simulator runs it.
 
 mod alignment;
+mod folds;
 mod fusion;
+mod operands;
 mod products;
+mod regions;
+mod strides;
 
 use genx_diagnostics::Diagnostics;
 use genx_visa::{
@@ -15,6 +19,13 @@ use crate::quirks::Quirks;
 pub fn apply_workarounds(program: &mut Program, device: &Device) -> Result<(), Diagnostics> {
     let quirks = Quirks::of(device);
     for body in program.bodies_mut() {
+        expand(body, regions::pack_macro_sources);
+        expand(body, regions::widen_gathered_bytes);
+        if regions::reads_half_floats(body) {
+            expand(body, regions::write_indirectly_last);
+        }
+        strides::move_singly_where_needed(body, device);
+        folds::keep_apart(body);
         alignment::align_move_destinations(body, device);
         expand(body, products::move_factors_to_registers);
         if quirks.splits_wide_products {

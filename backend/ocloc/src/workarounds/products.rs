@@ -1,11 +1,11 @@
 //! The upper halves of products, and `dpas`.
 
 use genx_visa::{
-    Align, Alu, Destination, Device, Element, Instruction, Kernel, Opcode, Operation, Origin, Precision, Region,
+    Align, Alu, Destination, Device, Element, Instruction, Kernel, Opcode, Operation, Precision, Region,
     Source, Type, VariableKind,
 };
 
-use super::alu;
+use super::{alu, operands::destination_type};
 
 /// The finalizer narrows an immediate to a word where it fits. The native `mul` before a `mach` then takes a negative
 /// one whole, though `mach` adds the product of the upper word itself.
@@ -33,18 +33,9 @@ pub(super) fn multiply_in_halves(
     instruction: &mut Instruction,
     device: &Device,
 ) -> Vec<Instruction> {
-    let Operation::Alu(Alu { opcode: opcode @ Opcode::Mul, destinations, sources, .. }) = &mut instruction.operation
-    else {
-        return vec![];
-    };
-    let result = match destinations[0] {
-        Destination::Region { origin: Origin::Direct(element), .. } => {
-            body.shape(element.variable).map(|shape| shape.0)
-        }
-        Destination::Region { origin: Origin::Indirect { ty, .. }, .. } => Some(ty),
-        _ => None,
-    };
-    let Some(ty @ (Type::Q | Type::UQ)) = result else { return vec![] };
+    let Operation::Alu(product @ Alu { opcode: Opcode::Mul, .. }) = &mut instruction.operation else { return vec![] };
+    let Some(ty @ (Type::Q | Type::UQ)) = destination_type(body, product) else { return vec![] };
+    let Alu { opcode, sources, .. } = product;
     let (execution, two_registers) = (instruction.execution, device.grf_bytes / 2);
     let [halves, pairs] = [(); 2]
         .map(|()| body.declare(VariableKind::General { ty: Type::UD, elements: two_registers, align: Align::Grf }));

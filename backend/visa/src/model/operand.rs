@@ -66,6 +66,17 @@ impl Region {
     pub const fn multi_address(width: u32, stride: u32) -> Self {
         Self { vertical_stride: None, width, stride }
     }
+
+    /// The distance from each of so many lanes to the next, if it is always the same.
+    pub fn single_stride(self, lanes: u32) -> Option<u32> {
+        match self.vertical_stride {
+            _ if lanes == 1 => Some(0),
+            _ if self.width == lanes => Some(self.stride),
+            Some(rows) if self.width == 1 => Some(rows),
+            Some(rows) if rows == self.width * self.stride => Some(self.stride),
+            _ => None,
+        }
+    }
 }
 
 keywords! {
@@ -138,9 +149,7 @@ impl Source {
     /// Whether `setp` of `lanes` lanes takes this as one word of bits, rather than as a value per lane.
     pub fn is_scalar(self, lanes: u32) -> bool {
         match self {
-            Self::Region { region: Region { vertical_stride, width, stride }, .. } => {
-                (width == 1 || stride == 0) && (width == lanes || vertical_stride == Some(0))
-            }
+            Self::Region { region, .. } => region.single_stride(lanes) == Some(0),
             _ => true,
         }
     }

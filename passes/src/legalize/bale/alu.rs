@@ -96,7 +96,8 @@ impl<'c> Baler<'c> {
             // It takes all its lanes from one word.
             Opcode::Setp => PREDICATE_PART,
             Opcode::Div | Opcode::Mod => 16,
-            Opcode::Mad => self.device.mad_max_lanes.min(self.max_lanes),
+            // The finalizer makes a `mul` and an `add` of a longer one, which round twice.
+            Opcode::Mad => (self.device.grf_bytes / 2).min(self.max_lanes),
             _ if bale.converts_bf16() => self.device.grf_bytes / 4,
             _ => self.max_lanes,
         };

@@ -131,6 +131,10 @@ impl Alu<'_> {
                 Relation::Ge => self.arithmetic(Opcode::Max, Domain::Any, sources),
                 _ => self.select_by(sources, sources),
             },
+            // The finalizer's idle `csel`, which clears the buffers of operands.
+            (Native::Csel, &[a, ..]) if instruction.condition.is_none() && instruction.sources[0] == instruction.sources[1] => {
+                self.as_it_stands(Opcode::Mov, &[a])
+            }
             (Native::Csel, &[a, b, tested]) => self.select_by(&[tested, Input::immediate(tested.ty, 0)], &[a, b]),
             (Native::Cmp, _) => self.compare(sources),
             (Native::Add | Native::Add3, _) if instruction.condition == Some(Condition::Overflow) => {

@@ -3,6 +3,7 @@
 mod launch;
 mod source;
 mod visa;
+mod zebin;
 
 use fastrand::Rng;
 use genx_driver::{Device, Diagnostics, Grid, Severity};
@@ -69,6 +70,8 @@ pub const TARGETS: &[Target] = &[
         is_binary: false,
         run: visa::compile_assembly,
     },
+    Target { name: "zebin", extension: "zebin", stages: LAUNCHING, samples: zebin::samples, is_binary: true, run: zebin::run },
+    Target { name: "machine", extension: "code", stages: LAUNCHING, samples: zebin::code_samples, is_binary: true, run: zebin::run_code },
     Target {
         name: "options",
         extension: "launch",

@@ -240,7 +240,12 @@ impl Printer<'_> {
         let is_data = whole.ty.element != Element::I1 && whole.ty.lanes > 1 && !self.roots.contains_key(&whole.id);
         let offset = region.offset * whole.ty.element.bytes();
         let offsets = match instruction.index.map(|index| self.operand(index)) {
-            Some(index) => self.arithmetic("add", &[index.clone(), index.ty.splat(offset)], Element::I16),
+            // With an index for each row, the intrinsics ignore `vstride`.
+            Some(index) => {
+                let ty = instruction.index?.ty;
+                let rows = (0..ty.lanes).map(|row| u64::from(offset + row * region.vstride * whole.ty.element.bytes()));
+                self.arithmetic("add", &[index, constant(ty, &rows.collect::<Vec<_>>())], Element::I16)
+            }
             None if is_data && result.id % 2 == 0 => number(Element::I16, offset),
             None => return None,
         };

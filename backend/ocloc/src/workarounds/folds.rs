@@ -1,0 +1,108 @@
+//! The finalizer joins an instruction with the one that reads its result. Some of those joins change the value.
+
+use std::collections::BTreeSet;
+
+use genx_visa::{Alu, Destination, Instruction, Kernel, Opcode, Operation, Origin, Region, Source, Type, VarId};
+
+use super::{
+    expand,
+    operands::{as_integers, destination_type, root_of, source_type, through_temporary},
+};
+
+pub(super) fn keep_apart(body: &mut Kernel) {
+    let repeated = read_by(body, repeats_elements);
+    let clamped = read_by(body, |instruction, _| {
+        matches!(&instruction.operation, Operation::Alu(alu) if alu.saturate && has_constant_operand(alu))
+    });
+    expand(body, |body, instruction| {
+        let Operation::Alu(alu) = &mut instruction.operation else { return vec![] };
+        let [Destination::Region { origin, .. }] = alu.destinations[..] else { return vec![] };
+        if !destination_type(body, alu).is_some_and(Type::is_integer) {
+            return vec![];
+        }
+        let is_among = |roots: &BTreeSet<_>| root_of(body, origin).is_some_and(|root| roots.contains(&root));
+        let (is_repeated, is_clamped) = (is_among(&repeated), is_among(&clamped));
+        if is_repeated {
+            pin_packed_immediate(body, alu);
+        }
+        pin_wrapping_move(body, alu);
+        if alu.opcode == Opcode::Max && instruction.predicate.is_some() {
+            // A `max` takes no predicate.
+            return through_temporary(body, instruction, |_, _| ());
+        }
+        // It would add the two constants first, and lose the wrap between them.
+        if is_clamped && !alu.saturate && instruction.predicate.is_none() && has_constant_operand(alu) {
+            return through_temporary(body, instruction, |_, copy| pin(copy));
+        }
+        vec![]
+    });
+}
+
+/// The variables whose value reaches a source that `is_wanted`, as it is or through moves.
+fn read_by(body: &Kernel, is_wanted: impl Fn(&Instruction, Region) -> bool) -> BTreeSet<VarId> {
+    let mut roots = BTreeSet::new();
+    for instruction in body.instructions.iter().rev() {
+        let Operation::Alu(alu) = &instruction.operation else { continue };
+        let passes_on = alu.opcode == Opcode::Mov
+            && matches!(alu.destinations[..], [Destination::Region { origin, .. }]
+                if root_of(body, origin).is_some_and(|root| roots.contains(&root)));
+        for &source in &alu.sources {
+            if let Source::Region { origin, region, .. } = source
+                && (passes_on || is_wanted(instruction, region))
+            {
+                roots.extend(root_of(body, origin));
+            }
+        }
+    }
+    roots
+}
+
+fn repeats_elements(instruction: &Instruction, region: Region) -> bool {
+    region.single_stride(instruction.execution.size).is_none()
+}
+
+fn has_constant_operand(alu: &Alu) -> bool {
+    matches!(alu.opcode, Opcode::Add | Opcode::Mul) && alu.sources.iter().any(|it| matches!(it, Source::Immediate(_)))
+}
+
+/// It would put the immediate in the reader's place, without the reader's region. It leaves a saturating move alone.
+fn pin_packed_immediate(body: &mut Kernel, alu: &mut Alu) {
+    if let (Opcode::Mov, [Destination::Region { origin, .. }], [Source::Immediate(packed)], false) =
+        (alu.opcode, &mut alu.destinations[..], &alu.sources[..], alu.saturate)
+        && matches!(packed.ty(), Type::V | Type::UV)
+    {
+        (*origin, alu.saturate) = (as_integers(body, *origin, true), true);
+    }
+}
+
+/// A move stands where a value wraps: before it if it saturates, and after it if it negates. Joined with the
+/// instruction on that side, it would work on the exact value.
+fn pin_wrapping_move(body: &mut Kernel, alu: &mut Alu) {
+    let is_zero = |source: Source| matches!(source, Source::Immediate(value) if value.bits() == 0);
+    let source = match (alu.opcode, &alu.sources[..]) {
+        (Opcode::Mov, &[source]) => source,
+        (Opcode::Add, &[zero, source] | &[source, zero]) if is_zero(zero) => source,
+        _ => return,
+    };
+    let Source::Region { origin: Origin::Direct(_), modifier, .. } = source else { return };
+    let types = [source_type(body, source), destination_type(body, alu)].map(|ty| ty.filter(|ty| ty.is_integer()));
+    let [Some(from), Some(to)] = types else { return };
+    if !alu.saturate && modifier.is_none() {
+        return;
+    }
+    if from.bytes().max(to.bytes()) < 8 {
+        alu.sources = vec![source];
+        pin(alu);
+    } else if !alu.saturate
+        && let Destination::Region { origin, .. } = &mut alu.destinations[0]
+    {
+        // Few devices have `max` of qwords. A modifier does not go to a reader of another type.
+        *origin = as_integers(body, *origin, false);
+    }
+}
+
+/// Makes a move into an instruction of the same cost that the finalizer does not take for one.
+fn pin(copy: &mut Alu) {
+    copy.opcode = Opcode::Max;
+    copy.sources.push(copy.sources[0]);
+}

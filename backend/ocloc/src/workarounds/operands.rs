@@ -1,0 +1,80 @@
+//! Other ways to the same operands.
+
+use genx_visa::{
+    Align, Alu, Destination, Element, Execution, Instruction, Kernel, Opcode, Operation, Origin, Region, Source, Type,
+    VarId, VariableKind,
+};
+
+fn origin_type(body: &Kernel, origin: Origin) -> Option<Type> {
+    match origin {
+        Origin::Direct(element) => body.shape(element.variable).map(|(ty, _)| ty),
+        Origin::Indirect { ty, .. } => Some(ty),
+    }
+}
+
+pub(super) fn source_type(body: &Kernel, source: Source) -> Option<Type> {
+    match source {
+        Source::Region { origin, .. } => origin_type(body, origin),
+        Source::Immediate(immediate) => Some(immediate.ty()),
+        _ => None,
+    }
+}
+
+pub(super) fn destination_type(body: &Kernel, alu: &Alu) -> Option<Type> {
+    match alu.destinations.first() {
+        Some(&Destination::Region { origin, .. }) => origin_type(body, origin),
+        _ => None,
+    }
+}
+
+/// The same bytes as integers of the same size.
+pub(super) fn as_integers(body: &mut Kernel, origin: Origin, is_signed: bool) -> Origin {
+    let integer = |ty: Type| Type::integer(ty.bytes(), is_signed).unwrap_or(ty);
+    match origin {
+        Origin::Indirect { address, element, offset, ty } => {
+            Origin::Indirect { address, element, offset, ty: integer(ty) }
+        }
+        Origin::Direct(element) => match body.shape(element.variable) {
+            Some((ty, elements)) if ty != integer(ty) => {
+                let (base, offset) = body.root(element.variable);
+                let variable = body.declare(VariableKind::Alias { ty: integer(ty), elements, base, offset });
+                Origin::Direct(Element { variable, ..element })
+            }
+            _ => origin,
+        },
+    }
+}
+
+/// The variable that owns the bytes. An indirect region may be in any.
+pub(super) fn root_of(body: &Kernel, origin: Origin) -> Option<VarId> {
+    match origin {
+        Origin::Direct(element) => Some(body.root(element.variable).0),
+        Origin::Indirect { .. } => None,
+    }
+}
+
+/// A new variable with an element for each lane, to write and to read.
+pub(super) fn temporary(body: &mut Kernel, ty: Type, execution: Execution) -> (Destination, Source) {
+    let (align, region) = match execution.size {
+        1 => (Align::Dword, Region::SCALAR),
+        _ => (Align::Grf, Region::CONTIGUOUS),
+    };
+    let first = Element::first(body.declare(VariableKind::General { ty, elements: execution.size, align }));
+    (Destination::direct(first, 1), Source::direct(first, region))
+}
+
+/// Gives an instruction that computes the same for all lanes, into a new variable. This one becomes a move from there,
+/// as `edit` leaves it. Not for a `sel`, which needs its predicate.
+pub(super) fn through_temporary(
+    body: &mut Kernel,
+    instruction: &mut Instruction,
+    edit: impl FnOnce(&mut Kernel, &mut Alu),
+) -> Vec<Instruction> {
+    let Operation::Alu(alu) = &mut instruction.operation else { return vec![] };
+    let Some(ty) = destination_type(body, alu) else { return vec![] };
+    let (written, read) = temporary(body, ty, instruction.execution);
+    let destinations = vec![std::mem::replace(&mut alu.destinations[0], written)];
+    let mut copy = Alu { opcode: Opcode::Mov, saturate: false, destinations, sources: vec![read] };
+    edit(body, &mut copy);
+    vec![Instruction::new(instruction.execution, Operation::Alu(std::mem::replace(alu, copy)))]
+}

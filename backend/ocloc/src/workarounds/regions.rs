@@ -1,0 +1,82 @@
+//! Regions that the finalizer loses when it makes several instructions of one.
+
+use genx_visa::{
+    Alu, Destination, Instruction, Kernel, Modifier, Opcode, Operation, Origin, Source, Type,
+};
+
+use super::{
+    alu,
+    operands::{as_integers, destination_type, source_type, temporary, through_temporary},
+};
+
+/// The steps of a correctly rounded quotient or root have no regions, and read whole registers whatever ours says.
+pub(super) fn pack_macro_sources(body: &mut Kernel, instruction: &mut Instruction) -> Vec<Instruction> {
+    let execution = instruction.execution;
+    let Operation::Alu(math) = &mut instruction.operation else { return vec![] };
+    let is_macro = match math.opcode {
+        Opcode::Divm | Opcode::Sqrtm | Opcode::Invm | Opcode::Rsqtm => true,
+        Opcode::Div | Opcode::Inv | Opcode::Sqrt => destination_type(body, math) == Some(Type::DF),
+        _ => false,
+    };
+    let pack = |source: &mut Source| {
+        let Source::Region { origin, region, .. } = *source else { return None };
+        let is_packed = matches!((origin, region.single_stride(execution.size)), (Origin::Direct(_), Some(0 | 1)));
+        let ty = source_type(body, *source).filter(|_| is_macro && !is_packed)?;
+        let (written, read) = temporary(body, ty, execution);
+        Some(Instruction { execution, ..alu(Opcode::Mov, written, vec![std::mem::replace(source, read)]) })
+    };
+    math.sources.iter_mut().filter_map(pack).collect()
+}
+
+/// It converts bytes with an address each to floats as if it had read words. A `mov` to words would not help, since it
+/// joins that with the instruction after.
+pub(super) fn widen_gathered_bytes(body: &mut Kernel, instruction: &mut Instruction) -> Vec<Instruction> {
+    let execution = instruction.execution;
+    let Operation::Alu(Alu { opcode: Opcode::Mov, sources, .. }) = &mut instruction.operation else { return vec![] };
+    let Source::Region { origin: origin @ Origin::Indirect { ty: Type::B | Type::UB, .. }, region, modifier } = sources[0]
+    else {
+        return vec![];
+    };
+    if region.vertical_stride.is_some() {
+        return vec![];
+    }
+    let (written, words) = temporary(body, Type::W, execution);
+    sources[0] = with_modifier(words, modifier);
+    let bytes = Source::Region { origin, region, modifier: None };
+    vec![Instruction { execution, ..alu(Opcode::Or, written, vec![bytes, Source::immediate(Type::W, 0)]) }]
+}
+
+fn with_modifier(source: Source, modifier: Option<Modifier>) -> Source {
+    match source {
+        Source::Region { origin, region, .. } => Source::Region { origin, region, modifier },
+        other => other,
+    }
+}
+
+pub(super) fn reads_half_floats(body: &Kernel) -> bool {
+    let is_half = |source: &Source| source_type(body, *source).is_some_and(|ty| ty.is_float() && ty.bytes() == 2);
+    let reads = |each: &Instruction| matches!(&each.operation, Operation::Alu(alu) if alu.sources.iter().any(is_half));
+    body.instructions.iter().any(reads)
+}
+
+/// It computes the even and the odd lanes of `hf` apart, and writes the odd ones a byte past an indirect destination
+/// instead of an element. A `mov` would not help, since it joins that with the instruction before.
+pub(super) fn write_indirectly_last(body: &mut Kernel, instruction: &mut Instruction) -> Vec<Instruction> {
+    let Operation::Alu(Alu { destinations, sources, .. }) = &instruction.operation else { return vec![] };
+    let [Destination::Region { origin: Origin::Indirect { ty, .. }, stride: 1 }] = destinations[..] else {
+        return vec![];
+    };
+    let is_whole = instruction.execution.size == 1 || instruction.predicate.is_some();
+    if !matches!(ty.bytes(), 2 | 4) || is_whole || matches!(sources[..], [Source::Immediate(_)]) {
+        return vec![];
+    }
+    through_temporary(body, instruction, |body, copy| {
+        if let (Destination::Region { origin: to, .. }, Source::Region { origin: from, .. }) =
+            (&mut copy.destinations[0], &mut copy.sources[0])
+        {
+            (*to, *from) = (as_integers(body, *to, false), as_integers(body, *from, false));
+        }
+        copy.opcode = Opcode::Or;
+        copy.sources.push(Source::immediate(Type::UW, 0));
+    })
+}

@@ -1,0 +1,144 @@
+//! Right vISA of which Intel's finalizer makes wrong code, unless genx steers it.
+
+use std::fmt::Debug;
+
+use bytemuck::Pod;
+use genx_driver::{Grid, Simulation};
+
+use super::ocloc;
+use crate::harness::*;
+
+const BYTES: usize = 128;
+
+/// A kernel around `lines`. They have the input in `x`, and leave the result in `y`, which starts as zeros like `t`.
+/// Each has an alias for every type, such as `x_w`.
+fn kernel(lines: &str, device: &Device) -> String {
+    let types = ["d", "ud", "w", "uw", "ub", "f", "hf", "uq"].into_iter().zip([4, 4, 2, 2, 1, 4, 2, 8]);
+    let declare = |name| {
+        let alias =
+            |(ty, size)| format!(".decl {name}_{ty} v_type=G type={ty} num_elts={} alias=<{name}, 0>\n", BYTES / size);
+        format!(".decl {name} v_type=G type=ud num_elts=32 align=GRF\n") + &types.clone().map(alias).collect::<String>()
+    };
+    let (load, store) = match device.lsc_max_lanes {
+        Some(_) => (
+            "lsc_load.ugm (M1_NM, 1) x:d32x32t flat[at]:a64",
+            "lsc_store.ugm (M1_NM, 1) flat[at]:a64 y:d32x32t",
+        ),
+        None => ("svm_block_ld (8) at(0,0)<0;1,0> x.0", "svm_block_st (8) at(0,0)<0;1,0> y.0"),
+    };
+    let clear = |name| {
+        (0..BYTES as u32 / device.grf_bytes)
+            .map(|row| format!("mov (M1_NM, {}) {name}({row},0)<1> 0x0:ud\n", device.grf_bytes / 4))
+            .collect::<String>()
+    };
+    format!(
+        ".version 3.6\n.kernel \"test\"\n.decl at v_type=G type=uq num_elts=1 align=GRF\n.decl a v_type=A num_elts=4\n\
+         {}.input at offset={} size=8\n.kernel_attr Target=\"cm\"\n.function \"entry\"\nentry:\n\
+         or (M1_NM, 1) %cr0(0,0)<1> %cr0(0,0)<0;1,0> 0x4c0:ud\n{load}\n{}{lines}\n{store}\nret (M1, 1)\n",
+        ["x", "t", "y"].map(declare).concat(),
+        2 * device.grf_bytes,
+        ["t", "y"].map(clear).concat(),
+    )
+}
+
+/// Both the vISA and its machine code must give `expected` at the start of `y`.
+#[track_caller]
+fn check<I: Pod, O: Pod + PartialEq + Debug>(devices: &[&str], lines: &str, input: &[I], expected: &[O]) {
+    let mut bytes = bytemuck::cast_slice::<_, u8>(input).to_vec();
+    bytes.resize(BYTES, 0);
+    let mut grid = Grid::default();
+    (grid.checks.dependences, grid.checks.operands) = (true, true);
+    for device in devices.iter().copied().map(device) {
+        let visa = Simulation::of_visa(&kernel(lines, device), "test", device).unwrap_or_else(|error| panic!("{error}"));
+        let machine = visa.clone().finished(&ocloc()).unwrap_or_else(|error| panic!("{error}"));
+        for (form, simulation) in [("vISA", visa), ("machine code", machine)] {
+            let outcome = simulation.run(None, grid, &[buffer(&bytes)]).unwrap_or_else(|fault| panic!("{fault}"));
+            let result: Vec<O> = bytemuck::pod_collect_to_vec(outcome.buffers[0].as_ref().unwrap());
+            assert_eq!(result[..expected.len()], *expected, "as {form} on {}", device.name);
+            assert!(outcome.findings.is_empty(), "{:#?}", outcome.findings);
+        }
+    }
+}
+
+/// A variable that only these lines use, as the finalizer wants it before it joins two instructions.
+fn with_own(ty: &str, lines: &str) -> String {
+    format!(".decl own v_type=G type={ty} num_elts=16 align=GRF\n{lines}")
+}
+
+#[test]
+fn a_sum_wraps_before_it_is_clamped() {
+    let sum = "add (M1_NM, 2) own(0,0)<1> x_d(0,0)<1;1,0> 0x10:d\n";
+    let clamped = with_own("d", &format!("{sum}mov.sat (M1_NM, 2) y_ud(0,0)<1> own(0,0)<1;1,0>"));
+    check(&["tgllp", "bmg"], &clamped, &[i32::MAX, 1], &[0_u32, 17]);
+    let added = with_own("d", &format!("{sum}add.sat (M1_NM, 2) y_d(0,0)<1> own(0,0)<1;1,0> 0x1:d"));
+    check(&["tgllp", "bmg"], &added, &[i32::MAX, 1], &[i32::MIN + 16, 18]);
+}
+
+#[test]
+fn a_magnitude_wraps_before_it_is_used() {
+    let lines = "mov (M1_NM, 2) own(0,0)<1> (abs)x_w(0,0)<1;1,0>
+        add.sat (M1_NM, 2) y_w(0,0)<1> own(0,0)<1;1,0> x_w(0,2)<1;1,0>";
+    check(&["tgllp", "bmg"], &with_own("w", lines), &[i16::MIN, -3, 5, 5], &[i16::MIN + 5, 8]);
+}
+
+#[test]
+fn packed_immediates_repeat_as_their_reader_says() {
+    let lines = "mov (M1_NM, 2) own(0,0)<1> 0xf3:v\nmov (M1_NM, 8) y_d(0,0)<1> own(0,0)<0;2,1>";
+    check(&["tgllp", "bmg"], &with_own("d", lines), &[0], &[3, -1, 3, -1, 3, -1, 3, -1]);
+}
+
+#[test]
+fn exact_roots_and_quotients_heed_their_regions() {
+    let input = [4.0_f32, -1.0, 9.0, -1.0, 16.0, -1.0, 25.0, -1.0];
+    let input = [input; 4].concat();
+    check(&["pvc", "bmg"], "sqrtm (M1_NM, 16) y_f(0,0)<1> x_f(0,0)<2;1,0>", &input, &[2.0_f32, 3.0, 4.0, 5.0]);
+    let quotients = "divm (M1_NM, 16) y_f(0,0)<1> x_f(0,0)<1;1,0> x_f(0,0)<0;2,1>";
+    check(&["pvc", "bmg"], quotients, &input, &[1.0_f32, 1.0, 2.25, 1.0]);
+}
+
+#[test]
+fn half_floats_reach_an_indirect_destination() {
+    let [zero, one, two, three, four] = [0.0, 1.0, 2.0, 3.0, 4.0].map(f16::from_f32);
+    let address = "addr_add (M1_NM, 1) a(0)<1> &y[0] x_uw(0,4)<0;1,0>\n";
+    let input = [one, two, three, four, f16::from_bits(4)];
+    let sums = format!("{address}add (M1_NM, 4) r[a(0),0]<1>:hf x_hf(0,0)<1;1,0> 0xbc00:hf");
+    check(&["tgllp", "bmg"], &sums, &input, &[zero, zero, zero, one, two, three, zero]);
+    let widened = format!("{address}mov (M1_NM, 4) r[a(0),0]<1>:f x_hf(0,0)<1;1,0>");
+    check(&["pvc", "bmg"], &widened, &input, &[0.0_f32, 1.0, 2.0, 3.0, 4.0, 0.0]);
+}
+
+#[test]
+fn gathered_bytes_become_floats() {
+    let lines = "addr_add (M1_NM, 4) a(0)<1> &x[8] x_uw(0,0)<1;1,0>\nmov (M1_NM, 4) y_f(0,0)<1> r[a(0),0]<1,0>:ub";
+    check(&["dg2"], lines, &[3_u8, 0, 1, 0, 0, 0, 1, 0, 10, 20, 30, 200], &[200.0_f32, 20.0, 10.0, 20.0]);
+}
+
+#[test]
+fn strided_qwords_move_whole() {
+    let lines = "mov (M1_NM, 2) y_uq(0,0)<2> x_uq(0,2)<2;1,0>";
+    check(&["tgllp", "mtl"], lines, &[0, 0, 1 << 32 | 2, 0, 3_u64 << 32 | 4], &[1 << 32 | 2, 0, 3_u64 << 32 | 4, 0]);
+}
+
+#[test]
+fn a_strided_move_takes_nothing_from_its_gaps() {
+    let lines = "mov (M1_NM, 1) own(0,0)<1> x_d(0,0)<0;1,0>
+        mov (M1_NM, 4) own(0,1)<1> x_d(0,2)<2;1,0>
+        mov (M1_NM, 2) y_d(0,2)<1> own(0,0)<4;1,0>";
+    check(&["bmg"], &with_own("d", lines), &[10, 11, 12, 13, 14, 15, 16, 17, 18], &[0, 0, 10, 18, 0, 0, 0]);
+}
+
+#[test]
+fn a_long_fma_of_half_floats_rounds_once() {
+    let source = r#"func.func @test(%data: memref<32xf16>) attributes {genx.kernel} {
+          %first = arith.constant 0 : index
+          %x = vector.load %data[%first] : memref<32xf16>, vector<32xf16>
+          %square = arith.mulf %x, %x : vector<32xf16>
+          %minus = arith.negf %square : vector<32xf16>
+          %error = math.fma %x, %x, %minus : vector<32xf16>
+          vector.store %error, %data[%first] : memref<32xf16>, vector<32xf16>
+          return
+        }"#;
+    // The square of 1 + 2^-6 ends in a 2^-12 that a half float has no room for.
+    let results = compile(source, device("dg2")).shipped().run(&[buffer(&[f16::from_f32(1.015_625); 32])]);
+    assert_eq!(results.get::<f16>(0), [f16::from_f32(1.0 / 4096.0); 32]);
+}
