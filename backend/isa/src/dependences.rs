@@ -7,6 +7,8 @@ use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::fmt;
 
+use genx_device::Generation;
+
 use crate::*;
 
 /// An instruction that more than so many of its pipe have followed is complete.
@@ -21,40 +23,76 @@ const fn depth(pipe: Pipe) -> usize {
 /// It bounds what a path without tokens can pile up.
 const MOST_IN_FLIGHT: usize = 256;
 
-/// An instruction touches a register before an earlier one is done with it.
+/// An instruction starts before an earlier one is done with what it needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Hazard {
     pub kind: HazardKind,
-    /// As a [`Footprint`] numbers it.
-    pub register: u16,
     /// The number that the earlier instruction was issued with.
     pub earlier: u32,
 }
 
+/// A register is given as a [`Footprint`] numbers it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum HazardKind {
-    ReadAfterWrite,
-    WriteAfterWrite,
-    WriteAfterRead,
+    ReadAfterWrite(u16),
+    WriteAfterWrite(u16),
+    WriteAfterRead(u16),
+    /// The hardware makes a reader of a flag wait for its writer, but not a writer for a reader in another pipe.
+    FlagOverwritten,
+    /// It uses a register that needs the in-order pipes to itself.
+    NotAlone(File),
+    /// The earlier one does.
+    TooSoonAfter(File),
 }
 
 impl fmt::Display for Hazard {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.register.checked_sub(Footprint::FIRST_ACCUMULATOR) {
-            Some(accumulator) => write!(f, "acc{accumulator}")?,
-            None => write!(f, "r{}", self.register)?,
+        let name = |register: u16| match register.checked_sub(Footprint::FIRST_ACCUMULATOR) {
+            Some(accumulator) => format!("acc{accumulator}"),
+            None => format!("r{register}"),
+        };
+        match self.kind {
+            HazardKind::ReadAfterWrite(it) => {
+                write!(f, "{} is read before an earlier instruction has written it", name(it))
+            }
+            HazardKind::WriteAfterWrite(it) => {
+                write!(f, "{} is written before an earlier instruction has written it", name(it))
+            }
+            HazardKind::WriteAfterRead(it) => {
+                write!(f, "{} is written before an earlier instruction has read it", name(it))
+            }
+            HazardKind::FlagOverwritten => f.write_str("a flag is written before an earlier instruction has read it"),
+            HazardKind::NotAlone(file) => write!(f, "{file}0 is used before an earlier instruction is complete"),
+            HazardKind::TooSoonAfter(file) => write!(f, "an earlier instruction that uses {file}0 is not complete"),
         }
-        f.write_str(match self.kind {
-            HazardKind::ReadAfterWrite => " is read before an earlier instruction has written it",
-            HazardKind::WriteAfterWrite => " is written before an earlier instruction has written it",
-            HazardKind::WriteAfterRead => " is written before an earlier instruction has read it",
-        })
     }
+}
+
+/// A register of the thread's state that the instruction names. No scoreboard tracks what depends on those.
+fn state_register(instruction: &Instruction) -> Option<File> {
+    let places = instruction.destination.map(|it| it.place).into_iter();
+    places.chain(instruction.sources().filter_map(Source::place)).find_map(|place| match place {
+        Place::Direct {
+            file: file @ (File::Control | File::State | File::Timestamp | File::Debug | File::ChannelEnable),
+            ..
+        } => Some(file),
+        _ => None,
+    })
+}
+
+/// From Xe-HPG to Xe-HPC, the hardware may let a write of `a0` pass any earlier read.
+fn unguarded_address(isa: Isa, instruction: &Instruction) -> Option<File> {
+    let is_written =
+        matches!(instruction.destination.map(|it| it.place), Some(Place::Direct { file: File::Address, .. }));
+    (is_written && (Generation::XeHpg..Generation::Xe2).contains(&isa.generation)).then_some(File::Address)
 }
 
 struct Pending<'a> {
     number: u32,
     usage: Cow<'a, Usage>,
+    /// The halves of the flags that it reads.
+    flags: u32,
+    state: Option<File>,
 }
 
 /// An instruction that completes out of order.
@@ -83,8 +121,11 @@ impl<'a> Scoreboard<'a> {
         let pipe = isa.pipe(instruction)?;
         let function = if let Detail::Send(send) = instruction.detail { Some(send.function) } else { None };
         let queue = isa.is_out_of_order(instruction).then_some((pipe, function));
-        let hazard = self.in_order_hazard(pipe, &usage).or_else(|| self.in_flight_hazard(queue, &usage));
-        let pending = Pending { number, usage };
+        let (state, [flags, written_flags]) = (state_register(instruction), instruction.flag_halves(isa));
+        let hazard = (self.in_order_hazard(pipe, &usage))
+            .or_else(|| self.in_flight_hazard(queue, &usage))
+            .or_else(|| self.special_hazard(pipe, state.or(unguarded_address(isa, instruction)), written_flags));
+        let pending = Pending { number, usage, flags, state };
         if let Some(queue) = queue {
             let token = instruction.swsb.token.filter(|token| token.role == TokenRole::Set).map(|token| token.id);
             self.in_flight.drain(..self.in_flight.len().saturating_sub(MOST_IN_FLIGHT));
@@ -132,10 +173,26 @@ impl<'a> Scoreboard<'a> {
         let mut pipes = Pipe::ALL.iter().zip(&self.in_order);
         pipes.find_map(|(&pipe, earlier)| match pipe == own {
             true => earlier.iter().find_map(|earlier| {
-                earlier.read_after_write(usage).filter(|hazard| hazard.register < Footprint::FIRST_ACCUMULATOR)
+                earlier
+                    .read_after_write(usage)
+                    .filter(|hazard| matches!(hazard.kind, HazardKind::ReadAfterWrite(..Footprint::FIRST_ACCUMULATOR)))
             }),
             false => earlier.iter().find_map(|earlier| earlier.hazard(usage, true, true)),
         })
+    }
+
+    /// Of the registers that are in no [`Usage`].
+    fn special_hazard(&self, own: Pipe, exclusive: Option<File>, written_flags: u32) -> Option<Hazard> {
+        let pipes = Pipe::ALL.iter().zip(&self.in_order);
+        pipes.flat_map(|(&pipe, earlier)| earlier.iter().map(move |earlier| (pipe, earlier))).find_map(
+            |(pipe, earlier)| {
+                let overwrites_flag = pipe != own && earlier.flags & written_flags != 0;
+                let kind = (exclusive.map(HazardKind::NotAlone))
+                    .or(earlier.state.map(HazardKind::TooSoonAfter))
+                    .or(overwrites_flag.then_some(HazardKind::FlagOverwritten))?;
+                Some(Hazard { kind, earlier: earlier.number })
+            },
+        )
     }
 
     fn in_flight_hazard(&self, own: Option<Queue>, usage: &Usage) -> Option<Hazard> {
@@ -151,8 +208,8 @@ impl<'a> Scoreboard<'a> {
 }
 
 impl Pending<'_> {
-    fn found(&self, kind: HazardKind, own: &Footprint, later: &Footprint) -> Option<Hazard> {
-        own.overlap(later).map(|register| Hazard { kind, register, earlier: self.number })
+    fn found(&self, kind: fn(u16) -> HazardKind, own: &Footprint, later: &Footprint) -> Option<Hazard> {
+        own.overlap(later).map(|register| Hazard { kind: kind(register), earlier: self.number })
     }
 
     fn read_after_write(&self, later: &Usage) -> Option<Hazard> {

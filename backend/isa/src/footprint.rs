@@ -204,7 +204,8 @@ impl Isa {
     /// A direct region counts with all its lanes, and an indirect one with those that run.
     pub fn usage(self, instruction: &Instruction, addresses: &AddressState) -> Usage {
         let mut usage = Usage::default();
-        if self.has_no_effect(instruction) {
+        // One of more lanes reads the result of a fence, to wait for it.
+        if self.has_no_effect(instruction) && instruction.lanes == 1 {
             return usage;
         }
         if let Some(blocks) = self.blocks(instruction, addresses) {
@@ -233,5 +234,25 @@ impl Isa {
             }
         }
         usage
+    }
+}
+
+impl Instruction {
+    /// A bit for each half of a flag register that it reads, and for each that it writes.
+    pub(crate) fn flag_halves(&self, isa: Isa) -> [u32; 2] {
+        let halves = |first_bit: u32, bits: u32| {
+            (first_bit / 16..(first_bit + bits).div_ceil(16)).fold(0, |all, half| all | 1 << (half % 8))
+        };
+        let named = |elements: Elements| match elements.place {
+            Place::Direct { file: File::Flag, .. } => {
+                halves(8 * elements.byte(0, isa, &AddressState::default()), elements.ty.bits())
+            }
+            _ => 0,
+        };
+        let own = |is_used: bool| if is_used { halves(self.first_flag_bit(), self.lanes.into()) } else { 0 };
+        [
+            self.register_sources().fold(own(self.predicate.is_some()), |all, source| all | named(source.into())),
+            own(self.sets_flag()) | self.destination.map_or(0, |destination| named(destination.into())),
+        ]
     }
 }

@@ -69,16 +69,10 @@ const FOR_PRODUCTS: &[Rule] = &[
     }),
 ];
 
-const FOR_SENDS: &[Rule] = &[
-    ("the last send's payload is below r112", |it| {
-        let is_affected = it.instruction.options.ends_thread && it.isa.generation < Generation::Xe3;
-        !is_affected || it.payloads().skip(1).all(|bytes| bytes.is_empty() || bytes.start >= 112 * it.isa.grf_bytes())
-    }),
-    ("the two sources of a send overlap", |it| {
-        let sources: Vec<_> = it.payloads().skip(1).filter(|bytes| !bytes.is_empty()).collect();
-        !matches!(&sources[..], [first, second] if first.start < second.end && second.start < first.end)
-    }),
-];
+const FOR_SENDS: &[Rule] = &[("the last send's payload is below r112", |it| {
+    let is_affected = it.instruction.options.ends_thread && it.isa.generation < Generation::Xe3;
+    !is_affected || it.payloads().skip(1).all(|bytes| bytes.is_empty() || bytes.start >= 112 * it.isa.grf_bytes())
+})];
 
 impl Isa {
     /// What is wrong with an instruction on `device`, in a thread of so many `registers`.

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use genx_device::Device;
 use genx_diagnostics::{Checked, require};
 use genx_isa::message::{Access, Message, Surface};
-use genx_isa::{AddressState, DecodeError, Detail, Instruction, Isa, Opcode, Usage};
+use genx_isa::{AddressState, DecodeError, Detail, Instruction, Isa, Opcode, Source, Usage};
 use genx_visa::{Mark, NativeOrigin};
 use genx_zebin::KernelInfo;
 
@@ -45,6 +45,8 @@ pub(super) struct Decoded {
     pub origin: NativeOrigin,
     /// Whether it is a load that a compare-and-swap follows, in a loop that is right whatever the load gives.
     pub is_guess: bool,
+    /// Whether it is a `dpas` whose result nothing sees.
+    pub is_dummy: bool,
     action: OnceLock<Action>,
     checked: OnceLock<Box<CheckedFacts>>,
 }
@@ -80,11 +82,13 @@ impl Code {
                 offset,
                 origin: binary.origins.get(&(*section, offset)).cloned().unwrap_or_default(),
                 is_guess: false,
+                is_dummy: false,
                 action: OnceLock::new(),
                 checked: OnceLock::new(),
             }));
         }
         mark_guesses(isa, &mut instructions);
+        mark_dummy_products(&mut instructions);
         let mut addresses: Vec<_> = instructions.iter().map(|decoded| decoded.address).zip(0..).collect();
         addresses.sort_unstable();
         Ok(Self { isa, device, registers, instructions: instructions.into(), addresses })
@@ -140,5 +144,18 @@ fn mark_guesses(isa: Isa, instructions: &mut [Decoded]) {
             Some(Message::Fence(_) | Message::Memory { surface: Surface::Scratch(_), .. }) => {}
             _ => swap_follows = false,
         }
+    }
+}
+
+/// On dg2 the finalizer flushes the buffer of a `dpas`'s factors by chaining another before it, with the same destination.
+/// That may also be a source, which the second has read before the first writes it.
+fn mark_dummy_products(instructions: &mut [Decoded]) {
+    for index in 1..instructions.len() {
+        let [first, second] = [index - 1, index].map(|index| instructions[index].instruction);
+        let places = first.sources.map(|source| source.and_then(Source::place));
+        instructions[index - 1].is_dummy = matches!(first.detail, Detail::Systolic { .. })
+            && first.options.atomic
+            && (first.detail, first.destination) == (second.detail, second.destination)
+            && matches!(places, [Some(sums), b, a] if sums.is_null() && a == b);
     }
 }

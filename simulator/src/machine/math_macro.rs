@@ -45,7 +45,8 @@ impl MathMacro {
                 MacroKind::Reciprocal if is_special(a) || is_special(source(1)) => ((a.0 / source(1).0, 0), true),
                 MacroKind::Reciprocal => (estimate(source(1), 1, f64::recip, ty), false),
                 MacroKind::ReciprocalRoot if is_special(a) || a.0 < 0.0 => ((a.0.sqrt(), 0), true),
-                MacroKind::ReciprocalRoot => (estimate(a, 2, |value| value.sqrt().recip(), ty), false),
+                // In the other order it is too large just below a power of four, which the later steps do not mend.
+                MacroKind::ReciprocalRoot => (estimate(a, 2, |value| value.recip().sqrt(), ty), false),
                 MacroKind::MultiplyAdd => {
                     (multiply_add([a, source(1), source(2)], ty, control, exponents.is_some()), false)
                 }
@@ -76,7 +77,7 @@ fn is_normal(value: f64, ty: Type) -> bool {
 
 /// `function` of a value is its power of minus one over `root`.
 fn estimate((value, exponent): Scaled, root: i32, function: impl Fn(f64) -> f64, ty: Type) -> Scaled {
-    if exponent == 0 && is_normal(function(value), ty) {
+    if exponent == 0 && is_normal(value.recip(), ty) {
         return (function(value), 0);
     }
     let wide = widen((value, exponent));

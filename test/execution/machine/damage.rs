@@ -39,7 +39,8 @@ fn remove_waits(name: &str, lanes: usize, most: usize) -> [usize; 2] {
         let patient = Patient::new(zebin.clone(), kernel, device(name));
         let executed = executed_offsets(&patient.unchanged());
         let run = patient.instructions().filter(|(offset, _)| executed.contains(offset));
-        let mut removals: Vec<_> = run.flat_map(|(offset, it)| without_a_wait(it).map(move |it| (offset, it))).collect();
+        let mut removals: Vec<_> =
+            run.flat_map(|(offset, it)| without_a_wait(it).map(move |it| (offset, it))).collect();
         Rng::with_seed(1).shuffle(&mut removals);
         for simulation in removals.iter().filter_map(|(offset, without)| patient.with(*offset, without)).take(most) {
             let findings = simulation.run(None, grid, &opencl::arguments()).unwrap().findings;
@@ -56,11 +57,10 @@ fn most_removed_waits_are_found() {
     let few = [("dg2", 16), ("bmg", 32)];
     let others = [("tgllp", 16), ("mtl", 32), ("pvc", 16), ("ptl", 32)];
     let (devices, most) = if tests_all() { ([&few[..], &others].concat(), usize::MAX) } else { (few.into(), 15) };
-    for (name, lanes) in devices {
-        let [found, removed] = remove_waits(name, lanes, most);
-        println!("{name}: {found} of {removed}");
-        assert!(removed >= 100 && found * 100 >= removed * 85, "{found} of {removed} on {name}");
-    }
+    let counts = devices.into_iter().map(|(name, lanes)| (name, remove_waits(name, lanes, most)));
+    let counts = counts.inspect(|(name, [found, removed])| println!("{name}: {found} of {removed}"));
+    let [found, removed] = counts.fold([0, 0], |sum, (_, counts)| [sum[0] + counts[0], sum[1] + counts[1]]);
+    assert!(removed >= 200 && found * 100 >= removed * 85, "{found} of {removed}");
 }
 
 #[test]

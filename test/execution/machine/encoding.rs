@@ -7,14 +7,15 @@ use std::fs;
 
 use genx_driver::Zebin;
 use genx_fuzz::repository;
-use genx_isa::{Isa, Opcode};
+use genx_isa::Isa;
 
-use super::{ocloc, opencl};
+use super::{ocloc, opencl, patch::without_padding};
 use crate::harness::{Device, Target, device, tests_all, try_compile};
 
 /// Gives the number of instructions.
 fn check(zebin: &Zebin, device: &Device) -> usize {
-    let isa = Isa::of(device).unwrap();
+    // To `iga64`, mtl is dg2, where doubles take no token.
+    let isa = Isa::of(if device.name == "mtl" { self::device("dg2") } else { device }).unwrap();
     let kernels = zebin.module().sections.iter().filter(|section| section.kernel().is_some());
     let check_kernel = |code: &[u8]| {
         let decoded: Vec<_> = isa.instructions(code).map(|(offset, each)| (offset, each.unwrap())).collect();
@@ -24,9 +25,9 @@ fn check(zebin: &Zebin, device: &Device) -> usize {
         assert_eq!(shown.len(), intels.len());
         shown.iter().zip(intels).for_each(|(ours, intels)| assert_eq!(*ours, intels, "on {}", device.name));
         iga::assert_same_code(isa, code, &iga::assemble(isa, &[], &isa.disassemble(code)));
-        decoded.iter().filter(|(_, each)| each.opcode != Opcode::Illegal).count()
+        decoded.len()
     };
-    kernels.map(|section| check_kernel(&section.bytes)).sum()
+    kernels.map(|section| check_kernel(without_padding(isa, &section.bytes))).sum()
 }
 
 fn devices() -> impl Iterator<Item = &'static Device> {

@@ -24,7 +24,7 @@ impl Patient {
 
     /// With their offsets.
     pub fn instructions(&self) -> impl Iterator<Item = (u32, Instruction)> {
-        let code = &self.module.sections[self.section].bytes;
+        let code = without_padding(self.isa, &self.module.sections[self.section].bytes);
         self.isa.instructions(code).map(|(offset, instruction)| (offset, instruction.unwrap()))
     }
 
@@ -41,11 +41,19 @@ impl Patient {
 
     /// Changes the first instruction for which `edit` gives another.
     pub fn with_first(&self, edit: impl Fn(Instruction) -> Option<Instruction>) -> Simulation {
-        let mut changed = self.instructions().filter_map(|(offset, instruction)| self.with(offset, &edit(instruction)?));
+        let mut changed =
+            self.instructions().filter_map(|(offset, instruction)| self.with(offset, &edit(instruction)?));
         changed.next().expect("the kernel has such an instruction")
     }
 }
 
 fn simulation(module: &ZeModule) -> Simulation {
     Simulation::of_zebin(Zebin::write(module).unwrap().bytes().to_vec(), "patched.zebin").unwrap()
+}
+
+/// Zeros follow a kernel's last instruction, and need not come to whole ones.
+pub fn without_padding(isa: Isa, code: &[u8]) -> &[u8] {
+    let used = code.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
+    let mut starts = isa.instructions(code).map(|(offset, _)| offset as usize);
+    &code[..starts.find(|&start| start >= used).unwrap_or(code.len())]
 }

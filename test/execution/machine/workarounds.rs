@@ -20,10 +20,9 @@ fn kernel(lines: &str, device: &Device) -> String {
         format!(".decl {name} v_type=G type=ud num_elts=32 align=GRF\n") + &types.clone().map(alias).collect::<String>()
     };
     let (load, store) = match device.lsc_max_lanes {
-        Some(_) => (
-            "lsc_load.ugm (M1_NM, 1) x:d32x32t flat[at]:a64",
-            "lsc_store.ugm (M1_NM, 1) flat[at]:a64 y:d32x32t",
-        ),
+        Some(_) => {
+            ("lsc_load.ugm (M1_NM, 1) x:d32x32t flat[at]:a64", "lsc_store.ugm (M1_NM, 1) flat[at]:a64 y:d32x32t")
+        }
         None => ("svm_block_ld (8) at(0,0)<0;1,0> x.0", "svm_block_st (8) at(0,0)<0;1,0> y.0"),
     };
     let clear = |name| {
@@ -49,7 +48,8 @@ fn check<I: Pod, O: Pod + PartialEq + Debug>(devices: &[&str], lines: &str, inpu
     let mut grid = Grid::default();
     (grid.checks.dependences, grid.checks.operands) = (true, true);
     for device in devices.iter().copied().map(device) {
-        let visa = Simulation::of_visa(&kernel(lines, device), "test", device).unwrap_or_else(|error| panic!("{error}"));
+        let visa =
+            Simulation::of_visa(&kernel(lines, device), "test", device).unwrap_or_else(|error| panic!("{error}"));
         let machine = visa.clone().finished(&ocloc()).unwrap_or_else(|error| panic!("{error}"));
         for (form, simulation) in [("vISA", visa), ("machine code", machine)] {
             let outcome = simulation.run(None, grid, &[buffer(&bytes)]).unwrap_or_else(|fault| panic!("{fault}"));
@@ -79,6 +79,10 @@ fn a_magnitude_wraps_before_it_is_used() {
     let lines = "mov (M1_NM, 2) own(0,0)<1> (abs)x_w(0,0)<1;1,0>
         add.sat (M1_NM, 2) y_w(0,0)<1> own(0,0)<1;1,0> x_w(0,2)<1;1,0>";
     check(&["tgllp", "bmg"], &with_own("w", lines), &[i16::MIN, -3, 5, 5], &[i16::MIN + 5, 8]);
+    let indirect = "addr_add (M1_NM, 1) a(0)<1> &x[0] x_uw(0,2)<0;1,0>
+        add (M1_NM, 2) own(0,0)<1> 0x0:w (-)r[a(0),0]<1;1,0>:w
+        mov (M1_NM, 2) y_f(0,0)<1> own(0,0)<1;1,0>";
+    check(&["bmg"], &with_own("w", indirect), &[i16::MIN, -3, 0], &[-32768.0_f32, 3.0]);
 }
 
 #[test]
@@ -108,9 +112,23 @@ fn half_floats_reach_an_indirect_destination() {
 }
 
 #[test]
-fn gathered_bytes_become_floats() {
+fn gathered_lanes_keep_their_size_and_sign() {
     let lines = "addr_add (M1_NM, 4) a(0)<1> &x[8] x_uw(0,0)<1;1,0>\nmov (M1_NM, 4) y_f(0,0)<1> r[a(0),0]<1,0>:ub";
     check(&["dg2"], lines, &[3_u8, 0, 1, 0, 0, 0, 1, 0, 10, 20, 30, 200], &[200.0_f32, 20.0, 10.0, 20.0]);
+    let lines = "addr_add (M1_NM, 2) a(0)<1> &x[4] x_uw(0,0)<1;1,0>
+        mov (M1_NM, 2) own(0,0)<1> r[a(0),0]<1,0>:uw
+        max (M1_NM, 2) y_uw(0,0)<1> x_uw(0,4)<1;1,0> own(0,0)<1;1,0>";
+    check(&["pvc"], &with_own("uw", lines), &[2_u16, 0, 1, 0xf000, 7, 7], &[0xf000_u16, 7]);
+}
+
+#[test]
+fn a_splat_is_compared_in_every_lane() {
+    let lines = ".decl p v_type=P num_elts=16
+        addr_add (M1_NM, 1) a(0)<1> &x[0] x_uw(0,1)<0;1,0>
+        and (M1_NM, 16) own(0,0)<1> r[a(0),0]<0;1,0>:ub 0x1:uw
+        cmp.ne (M1_NM, 16) p own(0,0)<1;1,0> 0x0:w
+        (p) sel (M1_NM, 16) y_uw(0,0)<1> 0x5:uw 0x6:uw";
+    check(&["bmg"], &with_own("ub", lines), &[3_u16, 0], &[5_u16; 16]);
 }
 
 #[test]
@@ -120,11 +138,16 @@ fn strided_qwords_move_whole() {
 }
 
 #[test]
-fn a_strided_move_takes_nothing_from_its_gaps() {
+fn a_strided_move_gathers_what_several_have_written() {
     let lines = "mov (M1_NM, 1) own(0,0)<1> x_d(0,0)<0;1,0>
         mov (M1_NM, 4) own(0,1)<1> x_d(0,2)<2;1,0>
         mov (M1_NM, 2) y_d(0,2)<1> own(0,0)<4;1,0>";
     check(&["bmg"], &with_own("d", lines), &[10, 11, 12, 13, 14, 15, 16, 17, 18], &[0, 0, 10, 18, 0, 0, 0]);
+    let lines = "mov (M1_NM, 1) own(0,0)<1> x_d(0,0)<0;1,0>
+        mov (M1_NM, 2) own(0,2)<2> x_d(0,1)<1;1,0>
+        mov (M1_NM, 1) own(0,6)<1> x_d(0,3)<0;1,0>
+        mov (M1_NM, 4) y_d(0,0)<1> own(0,0)<2;1,0>";
+    check(&["mtl"], &with_own("d", lines), &[10, 11, 12, 13], &[10, 11, 12, 13]);
 }
 
 #[test]

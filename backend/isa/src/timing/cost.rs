@@ -94,30 +94,19 @@ pub(super) fn interlock_latency(bit: u32) -> u32 {
 
 /// Those that it reads, and those that it writes.
 fn interlocks(isa: Isa, instruction: &Instruction) -> [Interlocks; 2] {
-    let of_flag = |first_bit: u32, bits: u32| {
-        (first_bit / 16..(first_bit + bits).div_ceil(16)).fold(0, |all, half| all | 1 << (half % 8))
-    };
-    let named = |elements: Elements| match elements.place {
-        Place::Direct { file: File::Flag, .. } => {
-            of_flag(8 * elements.byte(0, isa, &AddressState::default()), elements.ty.bits())
-        }
-        Place::Direct { file: File::Address, .. } => 1 << ADDRESS_BIT,
-        _ => 0,
-    };
+    let is_address = |elements: Elements| matches!(elements.place, Place::Direct { file: File::Address, .. });
     let accumulators = |footprint: Footprint| {
         let numbers = footprint.parts().iter().filter_map(|part| part.0.checked_sub(Footprint::FIRST_ACCUMULATOR));
         numbers.fold(0, |all, number| all | 1 << (FIRST_ACCUMULATOR_BIT + u32::from(number)))
     };
     let Usage { reads, writes } = isa.usage(instruction, &AddressState::default());
-    let mut reads = instruction.register_sources().fold(accumulators(reads), |all, source| all | named(source.into()));
-    let mut writes = instruction.destination.map_or(0, |destination| named(destination.into())) | accumulators(writes);
-    let flag = of_flag(instruction.first_flag_bit(), instruction.lanes.into());
-    if instruction.predicate.is_some() {
-        reads |= flag;
-    }
-    if instruction.sets_flag() {
-        writes |= flag;
-    }
-    let has_address = matches!(instruction.detail, Detail::Send(Send { extended: Descriptor::Address { .. }, .. }));
-    [reads | u32::from(has_address || instruction.has_dynamic_usage()) << ADDRESS_BIT, writes]
+    let [read_flags, written_flags] = instruction.flag_halves(isa);
+    let writes_address = instruction.destination.is_some_and(|destination| is_address(destination.into()));
+    let reads_address = instruction.has_dynamic_usage()
+        || instruction.register_sources().any(|source| is_address(source.into()))
+        || matches!(instruction.detail, Detail::Send(Send { extended: Descriptor::Address { .. }, .. }));
+    [
+        accumulators(reads) | read_flags | u32::from(reads_address) << ADDRESS_BIT,
+        accumulators(writes) | written_flags | u32::from(writes_address) << ADDRESS_BIT,
+    ]
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use genx_visa::{Alu, Destination, Instruction, Kernel, Opcode, Operation, Origin, Region, Source, Type, VarId};
+use genx_visa::{Alu, Destination, Instruction, Kernel, Opcode, Operation, Region, Source, Type, VarId};
 
 use super::{
     expand,
@@ -11,9 +11,10 @@ use super::{
 
 pub(super) fn keep_apart(body: &mut Kernel) {
     let repeated = read_by(body, repeats_elements);
-    let clamped = read_by(body, |instruction, _| {
-        matches!(&instruction.operation, Operation::Alu(alu) if alu.saturate && has_constant_operand(alu))
-    });
+    let clamped = read_by(
+        body,
+        |instruction, _| matches!(&instruction.operation, Operation::Alu(alu) if alu.saturate && has_constant_operand(alu)),
+    );
     expand(body, |body, instruction| {
         let Operation::Alu(alu) = &mut instruction.operation else { return vec![] };
         let [Destination::Region { origin, .. }] = alu.destinations[..] else { return vec![] };
@@ -84,7 +85,7 @@ fn pin_wrapping_move(body: &mut Kernel, alu: &mut Alu) {
         (Opcode::Add, &[zero, source] | &[source, zero]) if is_zero(zero) => source,
         _ => return,
     };
-    let Source::Region { origin: Origin::Direct(_), modifier, .. } = source else { return };
+    let Source::Region { region: Region { vertical_stride: Some(_), .. }, modifier, .. } = source else { return };
     let types = [source_type(body, source), destination_type(body, alu)].map(|ty| ty.filter(|ty| ty.is_integer()));
     let [Some(from), Some(to)] = types else { return };
     if !alu.saturate && modifier.is_none() {

@@ -20,7 +20,8 @@ pub fn apply_workarounds(program: &mut Program, device: &Device) -> Result<(), D
     let quirks = Quirks::of(device);
     for body in program.bodies_mut() {
         expand(body, regions::pack_macro_sources);
-        expand(body, regions::widen_gathered_bytes);
+        expand(body, regions::gather_first);
+        expand(body, regions::compute_splats_once);
         if regions::reads_half_floats(body) {
             expand(body, regions::write_indirectly_last);
         }

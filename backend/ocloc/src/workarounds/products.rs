@@ -1,8 +1,8 @@
 //! The upper halves of products, and `dpas`.
 
 use genx_visa::{
-    Align, Alu, Destination, Device, Element, Instruction, Kernel, Opcode, Operation, Precision, Region,
-    Source, Type, VariableKind,
+    Align, Alu, Destination, Device, Element, Instruction, Kernel, Opcode, Operation, Precision, Region, Source, Type,
+    VariableKind,
 };
 
 use super::{alu, operands::destination_type};

@@ -1,7 +1,7 @@
 //! Regions that the finalizer loses when it makes several instructions of one.
 
 use genx_visa::{
-    Alu, Destination, Instruction, Kernel, Modifier, Opcode, Operation, Origin, Source, Type,
+    Alu, Destination, Execution, Instruction, Kernel, Modifier, Opcode, Operation, Origin, Region, Source, Type,
 };
 
 use super::{
@@ -28,22 +28,37 @@ pub(super) fn pack_macro_sources(body: &mut Kernel, instruction: &mut Instructio
     math.sources.iter_mut().filter_map(pack).collect()
 }
 
-/// It converts bytes with an address each to floats as if it had read words. A `mov` to words would not help, since it
-/// joins that with the instruction after.
-pub(super) fn widen_gathered_bytes(body: &mut Kernel, instruction: &mut Instruction) -> Vec<Instruction> {
+/// It copies a region with an address for each row into the instruction that reads the move. If that can't have one, it
+/// moves it out again with the wrong size or sign. It leaves an `or` where it is.
+pub(super) fn gather_first(body: &mut Kernel, instruction: &mut Instruction) -> Vec<Instruction> {
     let execution = instruction.execution;
     let Operation::Alu(Alu { opcode: Opcode::Mov, sources, .. }) = &mut instruction.operation else { return vec![] };
-    let Source::Region { origin: origin @ Origin::Indirect { ty: Type::B | Type::UB, .. }, region, modifier } = sources[0]
-    else {
+    let Source::Region { origin: origin @ Origin::Indirect { ty, .. }, region, modifier } = sources[0] else {
         return vec![];
     };
-    if region.vertical_stride.is_some() {
+    if region.vertical_stride.is_some() || ty.bytes() == 8 {
         return vec![];
     }
-    let (written, words) = temporary(body, Type::W, execution);
-    sources[0] = with_modifier(words, modifier);
-    let bytes = Source::Region { origin, region, modifier: None };
-    vec![Instruction { execution, ..alu(Opcode::Or, written, vec![bytes, Source::immediate(Type::W, 0)]) }]
+    let (written, read) = temporary(body, if ty.bytes() == 1 { Type::W } else { ty }, execution);
+    sources[0] = with_modifier(read, modifier);
+    let mut gather = Alu {
+        opcode: Opcode::Mov,
+        saturate: false,
+        destinations: vec![written],
+        sources: vec![Source::Region { origin, region, modifier: None }],
+    };
+    copy_by_or(body, &mut gather, ty.is_signed() && ty.is_integer());
+    vec![Instruction::new(execution, Operation::Alu(gather))]
+}
+
+fn copy_by_or(body: &mut Kernel, copy: &mut Alu, is_signed: bool) {
+    if let (Destination::Region { origin: to, .. }, Source::Region { origin: from, .. }) =
+        (&mut copy.destinations[0], &mut copy.sources[0])
+    {
+        (*to, *from) = (as_integers(body, *to, is_signed), as_integers(body, *from, is_signed));
+    }
+    copy.opcode = Opcode::Or;
+    copy.sources.push(Source::immediate(Type::UW, 0));
 }
 
 fn with_modifier(source: Source, modifier: Option<Modifier>) -> Source {
@@ -70,13 +85,33 @@ pub(super) fn write_indirectly_last(body: &mut Kernel, instruction: &mut Instruc
     if !matches!(ty.bytes(), 2 | 4) || is_whole || matches!(sources[..], [Source::Immediate(_)]) {
         return vec![];
     }
-    through_temporary(body, instruction, |body, copy| {
-        if let (Destination::Region { origin: to, .. }, Source::Region { origin: from, .. }) =
-            (&mut copy.destinations[0], &mut copy.sources[0])
-        {
-            (*to, *from) = (as_integers(body, *to, false), as_integers(body, *from, false));
+    through_temporary(body, instruction, |body, copy| copy_by_or(body, copy, false))
+}
+
+/// Where all lanes compute the same narrow value, it computes only one, even if it has had that instruction set the
+/// flags of all.
+pub(super) fn compute_splats_once(body: &mut Kernel, instruction: &mut Instruction) -> Vec<Instruction> {
+    let lanes = instruction.execution.size;
+    let Operation::Alu(splat) = &mut instruction.operation else { return vec![] };
+    let is_same_for_all = |source: &Source| match *source {
+        Source::Region { region, .. } => region.single_stride(lanes) == Some(0),
+        Source::Immediate(value) => value.ty().packed_lanes().is_none(),
+        _ => false,
+    };
+    let is_splat = lanes > 1 && splat.destinations.len() == 1 && splat.sources.iter().all(is_same_for_all);
+    let is_plain =
+        instruction.predicate.is_none() && !matches!(splat.opcode, Opcode::Mov | Opcode::Fcvt | Opcode::Srnd);
+    let Some(ty) = destination_type(body, splat).filter(|ty| is_splat && is_plain && ty.bytes() < 4) else {
+        return vec![];
+    };
+    let (written, read) = temporary(body, ty, Execution::SCALAR);
+    let destinations = std::mem::replace(&mut splat.destinations, vec![written]);
+    let mut once =
+        std::mem::replace(splat, Alu { opcode: Opcode::Mov, saturate: false, destinations, sources: vec![read] });
+    for source in &mut once.sources {
+        if let Source::Region { region, .. } = source {
+            *region = Region::SCALAR;
         }
-        copy.opcode = Opcode::Or;
-        copy.sources.push(Source::immediate(Type::UW, 0));
-    })
+    }
+    vec![Instruction::new(Execution::SCALAR, Operation::Alu(once))]
 }

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use genx_visa::{
-    Alu, Destination, Device, Element, Execution, Instruction, Int64, Kernel, Opcode, Operation, Origin, Region, Source,
-    VarId,
+    Alu, Destination, Device, Element, Execution, Instruction, Int64, Kernel, Opcode, Operation, Origin, Region,
+    Source, VarId,
 };
 
 use super::{
@@ -20,7 +20,8 @@ pub(super) fn move_singly_where_needed(body: &mut Kernel, device: &Device) {
         };
         let is_wrong = copy.opcode == Opcode::Mov
             && execution.no_mask
-            && (strides_emulated_qwords(body, copy, device) || writes.fill_a_gap(body, copy, execution.size, device));
+            && (strides_emulated_qwords(body, copy, device)
+                || writes.are_misplaced_by(body, copy, execution.size, device));
         if is_wrong { move_singly(body, instruction, device).unwrap_or_default() } else { vec![] }
     });
 }
@@ -72,8 +73,8 @@ impl Writes {
     }
 
     /// It has the instructions that write a move's source write its destination instead, if each lies between the
-    /// source's ends. It overlooks that they may also write the elements that a stride skips.
-    fn fill_a_gap(&self, body: &Kernel, copy: &Alu, lanes: u32, device: &Device) -> bool {
+    /// source's ends. It then spaces their lanes as if the source had no stride.
+    fn are_misplaced_by(&self, body: &Kernel, copy: &Alu, lanes: u32, device: &Device) -> bool {
         let Source::Region { origin, region, modifier: None } = copy.sources[0] else { return false };
         let Some(stride @ 2..) = region.single_stride(lanes) else { return false };
         let Some((root, read)) = Span::of(body, origin, stride, lanes, device) else { return false };
@@ -84,7 +85,7 @@ impl Writes {
         };
         inside().any(|write| write.start == read.start)
             && inside().any(|write| write.end == read.end)
-            && inside().any(|write| write.size > read.size || write.step % read.step != 0)
+            && inside().any(|write| *write != read && (write.size > read.size || write.step != 0))
     }
 }
 

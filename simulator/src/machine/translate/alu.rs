@@ -132,7 +132,9 @@ impl Alu<'_> {
                 _ => self.select_by(sources, sources),
             },
             // The finalizer's idle `csel`, which clears the buffers of operands.
-            (Native::Csel, &[a, ..]) if instruction.condition.is_none() && instruction.sources[0] == instruction.sources[1] => {
+            (Native::Csel, &[a, ..])
+                if instruction.condition.is_none() && instruction.sources[0] == instruction.sources[1] =>
+            {
                 self.as_it_stands(Opcode::Mov, &[a])
             }
             (Native::Csel, &[a, b, tested]) => self.select_by(&[tested, Input::immediate(tested.ty, 0)], &[a, b]),

@@ -64,6 +64,7 @@ pub(super) fn translate(code: &Code, decoded: &Decoded) -> Action {
             code.barrier_id(instruction.sources[0]).map(Box::new).map(Action::WaitAtBarrier)
         }
         Detail::Sync(_) => Ok(Action::Alu(vec![])),
+        Detail::Systolic { .. } if decoded.is_dummy => Ok(Action::Alu(vec![])),
         Detail::Systolic { depth, rows } => {
             let action = if instruction.opcode == Opcode::Dpasw { Action::SharedProduct } else { Action::Product };
             code.product(decoded, depth, rows).map(Box::new).map(action)

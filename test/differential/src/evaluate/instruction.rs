@@ -153,6 +153,10 @@ impl Thread {
             shared.memory.give(span, &operands);
             let bytes = shared.memory.touch(span, how)?;
             let old = decode(data.element, bytes);
+            // The loop that stands for an atomic which the device lacks would branch on it.
+            if matches!(old, Lane::Unspecified) {
+                return Err(Undefined);
+            }
             let new = update.apply(data.element, old, &operands);
             overwrite(bytes, data.element, new);
             let is_alone = spans.iter().filter(|(_, other)| other.address == span.address).count() == 1;

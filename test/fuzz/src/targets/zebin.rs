@@ -48,10 +48,15 @@ pub fn run_code(input: &[u8], rng: &mut Rng) -> Outcome {
     let Some((&index, code)) = input.split_first() else { return Ok("refused") };
     if let Some(isa) = Isa::of(super::any_device(rng)) {
         isa.disassemble(code);
-        for instruction in isa.instructions(code).filter_map(|(_, instruction)| instruction.ok()) {
+        for mut instruction in isa.instructions(code).filter_map(|(_, instruction)| instruction.ok()) {
+            // A compact form may set bits that mean nothing for its opcode.
+            instruction.options.compacted = false;
             let again = isa.encode(&instruction).map(|bytes| isa.decode(&bytes));
             if again != Ok(Ok(instruction)) {
-                return Err(Finding::new("an instruction is encoded as another", &format!("{}\n{again:?}", instruction.opcode)));
+                return Err(Finding::new(
+                    "an instruction is encoded as another",
+                    &format!("{}\n{again:?}", instruction.opcode),
+                ));
             }
         }
     }
