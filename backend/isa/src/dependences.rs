@@ -37,8 +37,6 @@ pub enum HazardKind {
     ReadAfterWrite(u16),
     WriteAfterWrite(u16),
     WriteAfterRead(u16),
-    /// The hardware makes a reader of a flag wait for its writer, but not a writer for a reader in another pipe.
-    FlagOverwritten,
     /// It uses a register that needs the in-order pipes to itself.
     NotAlone(File),
     /// The earlier one does.
@@ -61,7 +59,6 @@ impl fmt::Display for Hazard {
             HazardKind::WriteAfterRead(it) => {
                 write!(f, "{} is written before an earlier instruction has read it", name(it))
             }
-            HazardKind::FlagOverwritten => f.write_str("a flag is written before an earlier instruction has read it"),
             HazardKind::NotAlone(file) => write!(f, "{file}0 is used before an earlier instruction is complete"),
             HazardKind::TooSoonAfter(file) => write!(f, "an earlier instruction that uses {file}0 is not complete"),
         }
@@ -90,8 +87,6 @@ fn unguarded_address(isa: Isa, instruction: &Instruction) -> Option<File> {
 struct Pending<'a> {
     number: u32,
     usage: Cow<'a, Usage>,
-    /// The halves of the flags that it reads.
-    flags: u32,
     state: Option<File>,
 }
 
@@ -121,11 +116,11 @@ impl<'a> Scoreboard<'a> {
         let pipe = isa.pipe(instruction)?;
         let function = if let Detail::Send(send) = instruction.detail { Some(send.function) } else { None };
         let queue = isa.is_out_of_order(instruction).then_some((pipe, function));
-        let (state, [flags, written_flags]) = (state_register(instruction), instruction.flag_halves(isa));
+        let state = state_register(instruction);
         let hazard = (self.in_order_hazard(pipe, &usage))
             .or_else(|| self.in_flight_hazard(queue, &usage))
-            .or_else(|| self.special_hazard(pipe, state.or(unguarded_address(isa, instruction)), written_flags));
-        let pending = Pending { number, usage, flags, state };
+            .or_else(|| self.special_hazard(state.or(unguarded_address(isa, instruction))));
+        let pending = Pending { number, usage, state };
         if let Some(queue) = queue {
             let token = instruction.swsb.token.filter(|token| token.role == TokenRole::Set).map(|token| token.id);
             self.in_flight.drain(..self.in_flight.len().saturating_sub(MOST_IN_FLIGHT));
@@ -182,17 +177,11 @@ impl<'a> Scoreboard<'a> {
     }
 
     /// Of the registers that are in no [`Usage`].
-    fn special_hazard(&self, own: Pipe, exclusive: Option<File>, written_flags: u32) -> Option<Hazard> {
-        let pipes = Pipe::ALL.iter().zip(&self.in_order);
-        pipes.flat_map(|(&pipe, earlier)| earlier.iter().map(move |earlier| (pipe, earlier))).find_map(
-            |(pipe, earlier)| {
-                let overwrites_flag = pipe != own && earlier.flags & written_flags != 0;
-                let kind = (exclusive.map(HazardKind::NotAlone))
-                    .or(earlier.state.map(HazardKind::TooSoonAfter))
-                    .or(overwrites_flag.then_some(HazardKind::FlagOverwritten))?;
-                Some(Hazard { kind, earlier: earlier.number })
-            },
-        )
+    fn special_hazard(&self, exclusive: Option<File>) -> Option<Hazard> {
+        self.in_order.iter().filter_map(VecDeque::back).find_map(|earlier| {
+            let kind = exclusive.map(HazardKind::NotAlone).or(earlier.state.map(HazardKind::TooSoonAfter))?;
+            Some(Hazard { kind, earlier: earlier.number })
+        })
     }
 
     fn in_flight_hazard(&self, own: Option<Queue>, usage: &Usage) -> Option<Hazard> {

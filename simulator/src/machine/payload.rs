@@ -13,6 +13,8 @@ use crate::core::{Argument, Buffer, Launch, Memory};
 
 /// More than any driver takes.
 const MAX_ARGUMENT_BYTES: u64 = 64 << 10;
+/// The finalizer rounds a fill up to a size that a message has, and so may read past the end of scratch memory.
+const LONGEST_FILL: u32 = 512;
 const BINDING_TABLE_SIZE: u32 = 240;
 pub(super) const IMPLICIT_BYTES_SYMBOL: &str = "__INTEL_PATCH_CROSS_THREAD_OFFSET_OFF_R0";
 
@@ -194,9 +196,10 @@ fn thread_memory(kernel: &KernelInfo) -> [u32; 3] {
         buffers.map(|it| u64::from(it.size) * if it.is_simt_thread { lanes } else { 1 }).sum::<u64>().min(1 << 28)
             as u32
     };
-    // The hardware gives scratch memory in powers of two, and Intel's code reads beyond what it asks for.
+    // The hardware gives scratch memory in powers of two.
     let scratch = |slot| Some(bytes(MemoryKind::Scratch, slot)).filter(|&bytes| bytes > 0);
-    let [spills, stack] = [0, 1].map(|slot| scratch(slot).map_or(0, |bytes| bytes.max(1024).next_power_of_two()));
+    let [spills, stack] =
+        [0, 1].map(|slot| scratch(slot).map_or(0, |bytes| bytes.max(1024).next_power_of_two() + LONGEST_FILL));
     [bytes(MemoryKind::Global, 0), spills, stack]
 }
 

@@ -132,6 +132,16 @@ fn a_splat_is_compared_in_every_lane() {
 }
 
 #[test]
+fn a_select_reads_the_lanes_that_a_masked_write_has_left() {
+    let lines = ".decl p v_type=P num_elts=4
+        setp (M1_NM, 4) p 0x5:uw
+        mov (M1_NM, 4) own(0,0)<1> x_d(0,0)<1;1,0>
+        (p) mov (M1_NM, 4) own(0,0)<1> x_d(0,4)<1;1,0>
+        (p) sel (M1_NM, 4) y_d(0,0)<1> 0x9:d own(0,0)<1;1,0>";
+    check(&["tgllp", "bmg"], &with_own("d", lines), &[1, 2, 3, 4, 5, 6, 7, 8], &[9, 2, 9, 4]);
+}
+
+#[test]
 fn strided_qwords_move_whole() {
     let lines = "mov (M1_NM, 2) y_uq(0,0)<2> x_uq(0,2)<2;1,0>";
     check(&["tgllp", "mtl"], lines, &[0, 0, 1 << 32 | 2, 0, 3_u64 << 32 | 4], &[1 << 32 | 2, 0, 3_u64 << 32 | 4, 0]);

@@ -1,6 +1,7 @@
 //! Steers right vISA around what Intel's finalizer would get wrong. Every output has the result, and the simulator runs it.
 
 mod alignment;
+mod flags;
 mod folds;
 mod fusion;
 mod operands;
@@ -21,12 +22,13 @@ pub fn apply_workarounds(program: &mut Program, device: &Device) -> Result<(), D
     for body in program.bodies_mut() {
         expand(body, regions::pack_macro_sources);
         expand(body, regions::gather_first);
-        expand(body, regions::compute_splats_once);
         if regions::reads_half_floats(body) {
             expand(body, regions::write_indirectly_last);
         }
         strides::move_singly_where_needed(body, device);
         folds::keep_apart(body);
+        flags::compare_splats_in_reverse(body);
+        flags::select_by_copies(body);
         alignment::align_move_destinations(body, device);
         expand(body, products::move_factors_to_registers);
         if quirks.splits_wide_products {

@@ -1,8 +1,6 @@
 //! Regions that the finalizer loses when it makes several instructions of one.
 
-use genx_visa::{
-    Alu, Destination, Execution, Instruction, Kernel, Modifier, Opcode, Operation, Origin, Region, Source, Type,
-};
+use genx_visa::{Alu, Destination, Instruction, Kernel, Modifier, Opcode, Operation, Origin, Source, Type};
 
 use super::{
     alu,
@@ -86,32 +84,4 @@ pub(super) fn write_indirectly_last(body: &mut Kernel, instruction: &mut Instruc
         return vec![];
     }
     through_temporary(body, instruction, |body, copy| copy_by_or(body, copy, false))
-}
-
-/// Where all lanes compute the same narrow value, it computes only one, even if it has had that instruction set the
-/// flags of all.
-pub(super) fn compute_splats_once(body: &mut Kernel, instruction: &mut Instruction) -> Vec<Instruction> {
-    let lanes = instruction.execution.size;
-    let Operation::Alu(splat) = &mut instruction.operation else { return vec![] };
-    let is_same_for_all = |source: &Source| match *source {
-        Source::Region { region, .. } => region.single_stride(lanes) == Some(0),
-        Source::Immediate(value) => value.ty().packed_lanes().is_none(),
-        _ => false,
-    };
-    let is_splat = lanes > 1 && splat.destinations.len() == 1 && splat.sources.iter().all(is_same_for_all);
-    let is_plain =
-        instruction.predicate.is_none() && !matches!(splat.opcode, Opcode::Mov | Opcode::Fcvt | Opcode::Srnd);
-    let Some(ty) = destination_type(body, splat).filter(|ty| is_splat && is_plain && ty.bytes() < 4) else {
-        return vec![];
-    };
-    let (written, read) = temporary(body, ty, Execution::SCALAR);
-    let destinations = std::mem::replace(&mut splat.destinations, vec![written]);
-    let mut once =
-        std::mem::replace(splat, Alu { opcode: Opcode::Mov, saturate: false, destinations, sources: vec![read] });
-    for source in &mut once.sources {
-        if let Source::Region { region, .. } = source {
-            *region = Region::SCALAR;
-        }
-    }
-    vec![Instruction::new(Execution::SCALAR, Operation::Alu(once))]
 }

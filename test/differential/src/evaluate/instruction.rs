@@ -150,11 +150,10 @@ impl Thread {
         let mut result = vec![Lane::Unspecified; data.lanes as usize];
         for &(lane, span) in &spans {
             let operands = self.lane_of_each(&instruction.inputs[1..], lane);
-            shared.memory.give(span, &operands);
             let bytes = shared.memory.touch(span, how)?;
             let old = decode(data.element, bytes);
-            // The loop that stands for an atomic which the device lacks would branch on it.
-            if matches!(old, Lane::Unspecified) {
+            // The loop that stands for an atomic which the device lacks would branch on these.
+            if operands.iter().chain([&old]).any(|lane| matches!(lane, Lane::Unspecified)) {
                 return Err(Undefined);
             }
             let new = update.apply(data.element, old, &operands);

@@ -102,7 +102,7 @@ impl Memory {
         Ok(&mut block.bytes[range])
     }
 
-    /// Notes that `values` have gone into a store or an atomic.
+    /// Notes that `values` have gone into a store.
     pub fn give(&mut self, span: Span, values: &[Lane]) {
         if let Lane::Address { block, offset } = span.address
             && values.iter().any(|value| matches!(value, Lane::Unspecified))

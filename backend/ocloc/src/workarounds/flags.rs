@@ -1,0 +1,79 @@
+//! The finalizer's rewrites around flags.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use genx_visa::{Alu, Destination, Execution, Instruction, Kernel, Opcode, Operation, Relation, Source, VariableKind};
+
+use super::{
+    alu, expand,
+    operands::{destination_type, root_of},
+};
+
+/// It has the instruction that computes a value set the flags for its comparison with zero. If all lanes compute the
+/// same narrow value, it then runs only one of them. It does not do that where the zero comes first.
+pub(super) fn compare_splats_in_reverse(body: &mut Kernel) {
+    let mut splats = BTreeSet::new();
+    for index in 0..body.instructions.len() {
+        let Instruction { operation: Operation::Alu(each), execution, .. } = &body.instructions[index] else {
+            continue;
+        };
+        let is_splat = |source: &Source| match *source {
+            Source::Region { origin, .. } if root_of(body, origin).is_some_and(|root| splats.contains(&root)) => true,
+            _ => source.is_scalar(execution.size),
+        };
+        match (each.opcode, &each.destinations[..], &each.sources[..]) {
+            _ if execution.size == 1 => {}
+            (Opcode::Cmp(relation), _, &[value @ Source::Region { .. }, zero @ Source::Immediate(constant)])
+                if constant.bits() == 0 && is_splat(&value) && !value.is_scalar(execution.size) =>
+            {
+                let reversed =
+                    Alu { opcode: Opcode::Cmp(mirrored(relation)), sources: vec![zero, value], ..each.clone() };
+                body.instructions[index].operation = Operation::Alu(reversed);
+            }
+            (_, &[Destination::Region { origin, .. }], sources) if sources.iter().all(is_splat) => {
+                let is_narrow = destination_type(body, each).is_some_and(|ty| ty.bytes() < 4);
+                splats.extend(root_of(body, origin).filter(|_| is_narrow));
+            }
+            _ => {}
+        }
+    }
+}
+
+fn mirrored(relation: Relation) -> Relation {
+    match relation {
+        Relation::Lt => Relation::Gt,
+        Relation::Le => Relation::Ge,
+        Relation::Gt => Relation::Lt,
+        Relation::Ge => Relation::Le,
+        Relation::Eq | Relation::Ne => relation,
+    }
+}
+
+/// It takes a predicated write for all that an instruction with the same predicate can read, though a `sel` also reads
+/// the other lanes. So that gets a copy of the predicate.
+pub(super) fn select_by_copies(body: &mut Kernel) {
+    let mut written_under = BTreeMap::<_, BTreeSet<_>>::new();
+    for instruction in &body.instructions {
+        if let (Some(predicate), Operation::Alu(write)) = (instruction.predicate, &instruction.operation)
+            && let (false, &[Destination::Region { origin, .. }]) =
+                (write.opcode == Opcode::Sel, &write.destinations[..])
+        {
+            written_under.entry((predicate.variable, predicate.invert)).or_default().extend(root_of(body, origin));
+        }
+    }
+    expand(body, |body, instruction| {
+        let (Some(predicate), Operation::Alu(Alu { opcode: Opcode::Sel, sources, .. })) =
+            (&mut instruction.predicate, &instruction.operation)
+        else {
+            return vec![];
+        };
+        let Source::Region { origin, .. } = sources[1] else { return vec![] };
+        let roots = written_under.get(&(predicate.variable, predicate.invert));
+        let is_affected = roots.zip(root_of(body, origin)).is_some_and(|(roots, root)| roots.contains(&root));
+        let kind = body.variable(predicate.variable).map(|variable| variable.kind);
+        let Some(kind @ VariableKind::Predicate { lanes }) = kind.filter(|_| is_affected) else { return vec![] };
+        let original = std::mem::replace(&mut predicate.variable, body.declare(kind));
+        let copy = alu(Opcode::Or, Destination::Predicate(predicate.variable), vec![Source::Predicate(original); 2]);
+        vec![Instruction { execution: Execution::no_mask(lanes, 0), ..copy }]
+    });
+}
