@@ -42,8 +42,8 @@ impl Page<'_> {
             (timing.cycles_one_thread, "cycles, one thread at a time"),
             (timing.pipe_bound, &format!("cycles of the {} pipe, the busiest", escaped(self.0.busiest_pipe()))),
             (self.0.instructions, &format!("instructions in {} threads", Count(timing.threads))),
-            (moved("global"), "bytes of global memory moved"),
-            (moved("shared"), "bytes of shared local memory moved"),
+            (moved("global"), "global bytes moved"),
+            (moved("shared"), "shared bytes moved"),
         ];
         writeln!(f, "<dl>")?;
         figures.iter().try_for_each(|(count, what)| writeln!(f, "<div><dt>{what}<dd>{}</div>", Count(*count)))?;
@@ -103,7 +103,9 @@ impl Page<'_> {
         let most = kernel.lines.values().map(|costs| costs.cycles).max().unwrap_or(0);
         writeln!(f, "<table>{}", heading("line", "source", "its instructions, with their cycles"))?;
         let mut last: Option<Place<'_>> = None;
-        for (row, (&place, costs)) in kernel.lines.iter().enumerate() {
+        let mut rows: Vec<_> = kernel.lines.iter().enumerate().collect();
+        rows.sort_by_key(|(_, (place, _))| place.is_none());
+        for (row, (&place, costs)) in rows {
             match (last, place) {
                 (Some((earlier, from)), Some((file, to))) if earlier == file => self.context(f, file, from + 1..to)?,
                 (_, Some((file, _))) => writeln!(f, "<tr><th colspan=7 class=file>{}", escaped(file))?,
@@ -117,9 +119,9 @@ impl Page<'_> {
                 }
                 None => write!(f, "<td><td class=note>Added by the finalizer")?,
             }
-            write!(f, "<td class=code>")?;
+            write!(f, "<td class='code native'>")?;
             costs.instructions.iter().try_for_each(|instruction| beside(f, instruction, most))?;
-            writeln!(f)?;
+            writeln!(f, "</td>")?;
         }
         writeln!(f, "</table>")
     }
