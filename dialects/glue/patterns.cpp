@@ -56,6 +56,21 @@ Blocks cutOffWith(Block *block, Block *reachable, const Blocks &dead) {
   return found;
 }
 
+// The blocks beside `block` that use what it defines.
+SmallVector<Block *> usersOf(Block *block) {
+  SmallVector<Block *> users;
+  auto add = [&](ValueRange values) {
+    for (Value value : values)
+      for (Operation *user : value.getUsers())
+        if (Block *other = block->getParent()->findAncestorBlockInRegion(*user->getBlock()); other && other != block)
+          users.push_back(other);
+  };
+  add(block->getArguments());
+  for (Operation &op : *block)
+    add(op.getResults());
+  return users;
+}
+
 // Erases what a pattern cuts off from the entry at once. The driver would do so only after all its other work, and in
 // an unreachable loop an op can become its own input, which patterns then follow for ever.
 struct Pruning : RewritePattern {
@@ -78,6 +93,8 @@ struct Pruning : RewritePattern {
         for (Block *each : cutOffWith(suspect, block, dead)) {
           dead.insert(each);
           llvm::append_range(suspects, each->getSuccessors());
+          // One that only passed values on has lost its predecessors earlier, and still uses those values.
+          llvm::append_range(suspects, usersOf(each));
         }
     for (Block *each : dead)
       each->dropAllDefinedValueUses();

@@ -4,13 +4,15 @@
 
 use std::collections::BTreeSet;
 
-use genx_visa::{Align, Alu, Destination, Device, Kernel, Opcode, Operation, Origin, VarId, VariableKind};
+use genx_visa::{Align, Alu, Destination, Device, Kernel, Opcode, Operation, Origin, Source, VarId, VariableKind};
 
 /// The size of the widest type.
 const QWORD: u32 = 8;
 
 /// Aligns to a qword each variable that a `mov` writes at any other offset. Then the mistake changes no remainder.
-pub(super) fn align_move_destinations(body: &mut Kernel, device: &Device) {
+///
+/// Likewise each whose address is taken: the finalizer does not look at the types of indirect regions.
+pub(super) fn align_variables(body: &mut Kernel, device: &Device) {
     let misplaced = |operation: &Operation| {
         let Operation::Alu(Alu { opcode: Opcode::Mov, destinations, .. }) = operation else { return None };
         let [Destination::Region { origin: Origin::Direct(element), .. }] = destinations[..] else { return None };
@@ -18,6 +20,13 @@ pub(super) fn align_move_destinations(body: &mut Kernel, device: &Device) {
         (!(u64::from(start) + element.byte_offset(ty, device)).is_multiple_of(QWORD.into())).then_some(root)
     };
     let mut roots: BTreeSet<_> = body.instructions.iter().filter_map(|each| misplaced(&each.operation)).collect();
+    for instruction in &body.instructions {
+        if let Operation::Alu(Alu { sources, .. }) = &instruction.operation
+            && let [Source::AddressOf { variable, .. }, ..] = sources[..]
+        {
+            roots.insert(body.root(variable).0);
+        }
+    }
     // These have their places.
     body.inputs.iter().for_each(|input| _ = roots.remove(&input.variable));
     for root in roots {

@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use genx_visa::{Alu, Destination, Execution, Instruction, Kernel, Opcode, Operation, Relation, Source, VariableKind};
+use genx_visa::{
+    Alu, Destination, Execution, Instruction, Kernel, Opcode, Operation, Relation, Source, Type, VariableKind,
+};
 
 use super::{
     alu, expand,
@@ -75,5 +77,43 @@ pub(super) fn select_by_copies(body: &mut Kernel) {
         let original = std::mem::replace(&mut predicate.variable, body.declare(kind));
         let copy = alu(Opcode::Or, Destination::Predicate(predicate.variable), vec![Source::Predicate(original); 2]);
         vec![Instruction { execution: Execution::no_mask(lanes, 0), ..copy }]
+    });
+}
+
+/// It drops a `not` of a predicate, and negates where the result is read: though the source has changed by then, or the
+/// reader is a move, which can't negate.
+pub(super) fn negate_by_xor(body: &mut Kernel) {
+    // For each result of a `not`: its source, and the index of that instruction.
+    let (mut negations, mut last_writes, mut wrong) = (BTreeMap::new(), BTreeMap::new(), BTreeSet::new());
+    for (index, instruction) in body.instructions.iter().enumerate() {
+        let Operation::Alu(each) = &instruction.operation else { continue };
+        for source in &each.sources {
+            if let Source::Predicate(read) = source
+                && let Some((original, at)) = negations.get(read)
+                && (each.opcode == Opcode::Mov || last_writes.get(original) >= Some(at))
+            {
+                wrong.insert(*read);
+            }
+        }
+        if let [Destination::Predicate(written)] = each.destinations[..] {
+            last_writes.insert(written, index);
+            if let (Opcode::Not, &[Source::Predicate(original)]) = (each.opcode, &each.sources[..]) {
+                negations.insert(written, (original, index));
+            }
+        }
+    }
+    expand(body, |body, instruction| {
+        let Operation::Alu(not @ Alu { opcode: Opcode::Not, .. }) = &mut instruction.operation else { return vec![] };
+        let [Destination::Predicate(result)] = not.destinations[..] else { return vec![] };
+        let kind = body.variable(result).map(|variable| variable.kind).filter(|_| wrong.contains(&result));
+        let Some(kind @ VariableKind::Predicate { lanes }) = kind else { return vec![] };
+        let ones = body.declare(kind);
+        not.opcode = Opcode::Xor;
+        not.sources.push(Source::Predicate(ones));
+        let bits = Source::immediate(if lanes > 16 { Type::UD } else { Type::UW }, u64::MAX >> (64 - lanes));
+        vec![Instruction {
+            execution: Execution::no_mask(lanes, 0),
+            ..alu(Opcode::Setp, Destination::Predicate(ones), vec![bits])
+        }]
     });
 }

@@ -6,7 +6,7 @@ use genx_visa::{Alu, Destination, Instruction, Kernel, Opcode, Operation, Region
 
 use super::{
     expand,
-    operands::{as_integers, destination_type, root_of, source_type, through_temporary},
+    operands::{as_integers, destination_type, pin, root_of, source_type, through_temporary},
 };
 
 pub(super) fn keep_apart(body: &mut Kernel) {
@@ -100,10 +100,4 @@ fn pin_wrapping_move(body: &mut Kernel, alu: &mut Alu) {
         // Few devices have `max` of qwords. A modifier does not go to a reader of another type.
         *origin = as_integers(body, *origin, false);
     }
-}
-
-/// Makes a move into an instruction of the same cost that the finalizer does not take for one.
-fn pin(copy: &mut Alu) {
-    copy.opcode = Opcode::Max;
-    copy.sources.push(copy.sources[0]);
 }

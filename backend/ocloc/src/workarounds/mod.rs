@@ -7,7 +7,9 @@ mod fusion;
 mod operands;
 mod products;
 mod regions;
+mod spans;
 mod strides;
+mod writers;
 
 use genx_diagnostics::Diagnostics;
 use genx_visa::{
@@ -25,11 +27,14 @@ pub fn apply_workarounds(program: &mut Program, device: &Device) -> Result<(), D
         if regions::reads_half_floats(body) {
             expand(body, regions::write_indirectly_last);
         }
-        strides::move_singly_where_needed(body, device);
+        expand(body, regions::negate_beside_indirect_qwords);
+        strides::split_where_needed(body, device);
+        writers::keep_from_readers(body, device);
         folds::keep_apart(body);
         flags::compare_splats_in_reverse(body);
         flags::select_by_copies(body);
-        alignment::align_move_destinations(body, device);
+        flags::negate_by_xor(body);
+        alignment::align_variables(body, device);
         expand(body, products::move_factors_to_registers);
         if quirks.splits_wide_products {
             expand(body, |body, instruction| products::multiply_in_halves(body, instruction, device));

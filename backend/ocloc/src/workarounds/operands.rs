@@ -78,3 +78,20 @@ pub(super) fn through_temporary(
     edit(body, &mut copy);
     vec![Instruction::new(instruction.execution, Operation::Alu(std::mem::replace(alu, copy)))]
 }
+
+/// Makes a plain move into one that the finalizer does not take for a move. Not for qwords.
+pub(super) fn copy_by_or(body: &mut Kernel, copy: &mut Alu, is_signed: bool) {
+    if let (Destination::Region { origin: to, .. }, Source::Region { origin: from, .. }) =
+        (&mut copy.destinations[0], &mut copy.sources[0])
+    {
+        (*to, *from) = (as_integers(body, *to, is_signed), as_integers(body, *from, is_signed));
+    }
+    copy.opcode = Opcode::Or;
+    copy.sources.push(Source::immediate(Type::UW, 0));
+}
+
+/// Makes a move into an instruction of the same cost that the finalizer does not take for one.
+pub(super) fn pin(copy: &mut Alu) {
+    copy.opcode = Opcode::Max;
+    copy.sources.push(copy.sources[0]);
+}

@@ -4,7 +4,7 @@ use genx_visa::{Alu, Destination, Instruction, Kernel, Modifier, Opcode, Operati
 
 use super::{
     alu,
-    operands::{as_integers, destination_type, source_type, temporary, through_temporary},
+    operands::{copy_by_or, destination_type, source_type, temporary, through_temporary},
 };
 
 /// The steps of a correctly rounded quotient or root have no regions, and read whole registers whatever ours says.
@@ -49,16 +49,6 @@ pub(super) fn gather_first(body: &mut Kernel, instruction: &mut Instruction) -> 
     vec![Instruction::new(execution, Operation::Alu(gather))]
 }
 
-fn copy_by_or(body: &mut Kernel, copy: &mut Alu, is_signed: bool) {
-    if let (Destination::Region { origin: to, .. }, Source::Region { origin: from, .. }) =
-        (&mut copy.destinations[0], &mut copy.sources[0])
-    {
-        (*to, *from) = (as_integers(body, *to, is_signed), as_integers(body, *from, is_signed));
-    }
-    copy.opcode = Opcode::Or;
-    copy.sources.push(Source::immediate(Type::UW, 0));
-}
-
 fn with_modifier(source: Source, modifier: Option<Modifier>) -> Source {
     match source {
         Source::Region { origin, region, .. } => Source::Region { origin, region, modifier },
@@ -84,4 +74,24 @@ pub(super) fn write_indirectly_last(body: &mut Kernel, instruction: &mut Instruc
         return vec![];
     }
     through_temporary(body, instruction, |body, copy| copy_by_or(body, copy, false))
+}
+
+/// Beside an indirect region of qwords, it drops the modifier of a source that it has found to be narrower.
+pub(super) fn negate_beside_indirect_qwords(body: &mut Kernel, instruction: &mut Instruction) -> Vec<Instruction> {
+    let (execution, Operation::Alu(Alu { sources, .. })) = (instruction.execution, &mut instruction.operation) else {
+        return vec![];
+    };
+    let is_indirect =
+        |it: &Source| matches!(it, Source::Region { origin: Origin::Indirect { ty: Type::Q | Type::UQ, .. }, .. });
+    if !sources.iter().any(is_indirect) {
+        return vec![];
+    }
+    let negate = |source: &mut Source| {
+        let Source::Region { origin: Origin::Direct(_), modifier: Some(Modifier::Neg), .. } = source else {
+            return None;
+        };
+        let (written, read) = temporary(body, Type::Q, execution);
+        Some(Instruction { execution, ..alu(Opcode::Mov, written, vec![std::mem::replace(source, read)]) })
+    };
+    sources.iter_mut().filter_map(negate).collect()
 }

@@ -1,18 +1,19 @@
-//! Strided moves that the finalizer gets wrong, and that are right a lane at a time.
-
-use std::collections::{BTreeMap, BTreeSet};
+//! Strided and transposed regions that the finalizer gets wrong, and that are right in smaller pieces.
 
 use genx_visa::{
     Alu, Destination, Device, Element, Execution, Instruction, Int64, Kernel, Opcode, Operation, Origin, Region,
-    Source, VarId,
+    Source, Type,
 };
 
 use super::{
     alu, expand,
     operands::{destination_type, root_of, source_type, temporary},
+    spans::{Span, Writes},
 };
 
-pub(super) fn move_singly_where_needed(body: &mut Kernel, device: &Device) {
+pub(super) fn split_where_needed(body: &mut Kernel, device: &Device) {
+    let writes = Writes::of(body, device);
+    expand(body, |body, instruction| read_transposed_in_halves(body, instruction, &writes, device));
     let writes = Writes::of(body, device);
     expand(body, |body, instruction| {
         let Instruction { predicate: None, execution, operation: Operation::Alu(copy), .. } = &*instruction else {
@@ -21,7 +22,7 @@ pub(super) fn move_singly_where_needed(body: &mut Kernel, device: &Device) {
         let is_wrong = copy.opcode == Opcode::Mov
             && execution.no_mask
             && (strides_emulated_qwords(body, copy, device)
-                || writes.are_misplaced_by(body, copy, execution.size, device));
+                || misplaces_writers(body, copy, execution.size, &writes, device));
         if is_wrong { move_singly(body, instruction, device).unwrap_or_default() } else { vec![] }
     });
 }
@@ -35,57 +36,67 @@ fn strides_emulated_qwords(body: &Kernel, copy: &Alu, device: &Device) -> bool {
         && types.is_some_and(|(to, from)| to.bytes() == 8 && from.bytes() == 8)
 }
 
-/// The bytes of a variable between the first and the last lane of an operand.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Span {
-    start: u64,
-    end: u64,
-    /// From a lane to the next.
-    step: u64,
-    size: u64,
+/// It has the instructions that write a move's source write its destination instead. It then spaces their lanes as if
+/// the source had no stride, and can't split a move of qwords that comes to lie too far apart.
+fn misplaces_writers(body: &Kernel, copy: &Alu, lanes: u32, writes: &Writes, device: &Device) -> bool {
+    let (Destination::Region { stride, .. }, Source::Region { origin, region, modifier: None }) =
+        (copy.destinations[0], copy.sources[0])
+    else {
+        return false;
+    };
+    let Some(read) = region.single_stride(lanes).and_then(|_| Span::of(body, origin, region, lanes, device)) else {
+        return false;
+    };
+    let is_misplaced = |write: &Span| match read.step > read.size {
+        true => write.size > read.size || write.step != 0,
+        false => write.size == 8 && write.step > 8,
+    };
+    (read.step > read.size || stride > 1)
+        && writes.filling(read).iter().any(|write| *write != read && is_misplaced(write))
 }
 
-impl Span {
-    fn of(body: &Kernel, origin: Origin, stride: u32, lanes: u32, device: &Device) -> Option<(VarId, Self)> {
-        let Origin::Direct(first) = origin else { return None };
-        let ((root, offset), (ty, _)) = (body.root(first.variable), body.shape(first.variable)?);
-        let (start, size) = (u64::from(offset) + first.byte_offset(ty, device), u64::from(ty.bytes()));
-        let step = if lanes == 1 { 0 } else { size * u64::from(stride) };
-        Some((root, Self { start, end: start + step * u64::from(lanes - 1) + size, step, size }))
-    }
-}
-
-/// What ALU instructions write of each variable.
-struct Writes(BTreeMap<VarId, BTreeSet<Span>>);
-
-impl Writes {
-    fn of(body: &Kernel, device: &Device) -> Self {
-        let mut writes = BTreeMap::<_, BTreeSet<_>>::new();
-        for instruction in &body.instructions {
-            if let Operation::Alu(alu) = &instruction.operation
-                && let Some(&Destination::Region { origin, stride }) = alu.destinations.first()
-                && let Some((root, span)) = Span::of(body, origin, stride, instruction.execution.size, device)
-            {
-                writes.entry(root).or_default().insert(span);
-            }
-        }
-        Self(writes)
-    }
-
-    /// It has the instructions that write a move's source write its destination instead, if each lies between the
-    /// source's ends. It then spaces their lanes as if the source had no stride.
-    fn are_misplaced_by(&self, body: &Kernel, copy: &Alu, lanes: u32, device: &Device) -> bool {
-        let Source::Region { origin, region, modifier: None } = copy.sources[0] else { return false };
-        let Some(stride @ 2..) = region.single_stride(lanes) else { return false };
-        let Some((root, read)) = Span::of(body, origin, stride, lanes, device) else { return false };
-        let at = |start| Span { start, end: 0, step: 0, size: 0 };
-        let inside = || {
-            let starting = self.0.get(&root).into_iter().flat_map(|spans| spans.range(at(read.start)..at(read.end)));
-            starting.filter(|write| write.end <= read.end)
+/// It takes a source that has the same bytes as an earlier result for that result, in whatever order it has them. Half of
+/// the lanes are not the same bytes.
+fn read_transposed_in_halves(
+    body: &mut Kernel,
+    instruction: &mut Instruction,
+    writes: &Writes,
+    device: &Device,
+) -> Vec<Instruction> {
+    let (lanes, Operation::Alu(reader)) = (instruction.execution.size, &mut instruction.operation) else {
+        return vec![];
+    };
+    let copy = |source: &mut Source| {
+        let Source::Region { origin, region, modifier } = *source else { return None };
+        let rows = lanes / region.width;
+        let is_transposed =
+            rows > 1 && region.stride > 0 && Some(region.stride) == region.vertical_stride.map(|it| it * rows);
+        let read = Span::of(body, origin, region, lanes, device).filter(|_| is_transposed && region.width > 1)?;
+        let ty = source_type(body, *source).filter(|_| !writes.filling(read).is_empty())?;
+        let (Destination::Region { origin: whole, .. }, _) = temporary(body, ty, Execution::no_mask(lanes, 0)) else {
+            return None;
         };
-        inside().any(|write| write.start == read.start)
-            && inside().any(|write| write.end == read.end)
-            && inside().any(|write| *write != read && (write.size > read.size || write.step != 0))
+        *source = Source::Region { origin: whole, region: Region::CONTIGUOUS, modifier };
+        Some([0, lanes / 2].map(|first| {
+            let to = Destination::Region { origin: advanced(whole, ty, first, device), stride: 1 };
+            let origin = advanced(origin, ty, region.element(first), device);
+            let region = if rows == 2 { Region::strided(region.stride) } else { region };
+            let from = Source::Region { origin, region, modifier: None };
+            Instruction { execution: Execution::no_mask(lanes / 2, 0), ..alu(Opcode::Mov, to, vec![from]) }
+        }))
+    };
+    reader.sources.iter_mut().filter_map(copy).flatten().collect()
+}
+
+fn advanced(origin: Origin, ty: Type, elements: u32, device: &Device) -> Origin {
+    match origin {
+        Origin::Direct(first) => {
+            let index = first.byte_offset(ty, device) as u32 / ty.bytes() + elements;
+            Origin::Direct(Element::at(first.variable, index, ty, device))
+        }
+        Origin::Indirect { address, element, offset, ty } => {
+            Origin::Indirect { address, element, offset: offset + (ty.bytes() * elements) as i32, ty }
+        }
     }
 }
 
@@ -107,20 +118,10 @@ fn move_singly(body: &mut Kernel, instruction: &mut Instruction, device: &Device
         steps.push(Instruction { execution, ..alu(Opcode::Mov, written, vec![source]) });
     }
     let Source::Region { origin: from, region, modifier } = copy.sources[0] else { return None };
-    let advance = |origin, ty, by: u32| match origin {
-        Origin::Direct(first) => {
-            let index = first.byte_offset(ty, device) as u32 / ty.bytes() + by;
-            Origin::Direct(Element::at(first.variable, index, ty, device))
-        }
-        Origin::Indirect { address, element, offset, ty } => {
-            Origin::Indirect { address, element, offset: offset + (ty.bytes() * by) as i32, ty }
-        }
-    };
     let one_lane = |lane| {
-        let (row, column) = (lane / region.width, lane % region.width);
-        let origin = advance(from, from_type, row * region.vertical_stride.unwrap_or(0) + column * region.stride);
+        let origin = advanced(from, from_type, region.element(lane), device);
         Operation::Alu(Alu {
-            destinations: vec![Destination::Region { origin: advance(to, to_type, lane * stride), stride: 1 }],
+            destinations: vec![Destination::Region { origin: advanced(to, to_type, lane * stride, device), stride: 1 }],
             sources: vec![Source::Region { origin, region: Region::SCALAR, modifier }],
             ..*copy
         })

@@ -67,6 +67,11 @@ impl Region {
         Self { vertical_stride: None, width, stride }
     }
 
+    /// The element of a lane, counted from the region's first, or in a multi-address region from its row's.
+    pub fn element(self, lane: u32) -> u32 {
+        lane / self.width * self.vertical_stride.unwrap_or(0) + lane % self.width * self.stride
+    }
+
     /// The distance from each of so many lanes to the next, if it is always the same.
     pub fn single_stride(self, lanes: u32) -> Option<u32> {
         match self.vertical_stride {

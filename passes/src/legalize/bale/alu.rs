@@ -102,8 +102,17 @@ impl<'c> Baler<'c> {
             _ => self.max_lanes,
         };
         let demand = |(position, operand)| self.demand(operand, bale.lanes, position == 0);
-        let operands = bale.operands().enumerate().filter_map(demand).collect();
+        let operands: Vec<_> = bale.operands().enumerate().filter_map(demand).collect();
+        let most_lanes =
+            operands.iter().filter_map(|operand| self.most_repeated_lanes(operand)).fold(most_lanes, u32::min);
         BaleDemands { lanes: bale.lanes, most_lanes, may_pad: bale.may_pad(), operands }
+    }
+
+    /// The finalizer may spread a region that repeats its rows, and then needs room for every lane in two registers.
+    fn most_repeated_lanes(&self, operand: &OperandDemand) -> Option<u32> {
+        let OperandDemand::Region { region, element_bytes, .. } = operand else { return None };
+        (region.vstride == 0 && region.stride != 0 && region.width > 1)
+            .then(|| 2 * self.device.grf_bytes / element_bytes)
     }
 
     fn demand(&self, operand: Operand<'c>, lanes: u32, is_written: bool) -> Option<OperandDemand> {

@@ -1,0 +1,118 @@
+//! Instructions that the finalizer gets wrong only after one kind of writer of their source.
+
+use std::collections::BTreeSet;
+
+use genx_visa::{Alu, Destination, Device, Instruction, Kernel, Opcode, Operation, Region, Source, Type, VarId};
+
+use super::{
+    expand,
+    operands::{copy_by_or, destination_type, pin, root_of, source_type, temporary},
+    spans::Span,
+};
+
+pub(super) fn keep_from_readers(body: &mut Kernel, device: &Device) {
+    expand(body, saturate_after_selecting);
+    let selected = written_by(body, |writer| writer.opcode == Opcode::Sel);
+    let converted = written_by(body, |writer| types(body, writer).any(|ty| ty == Type::BF));
+    let integers = written_by(body, |writer| computes_in_words(body, writer));
+    expand(body, |body, instruction| {
+        let (execution, is_predicated) = (instruction.execution, instruction.predicate.is_some());
+        let Operation::Alu(reader) = &mut instruction.operation else { return vec![] };
+        let Some(&Source::Region { origin, .. }) = reader.sources.last() else { return vec![] };
+        let is_among = |roots: &BTreeSet<_>| root_of(body, origin).is_some_and(|root| roots.contains(&root));
+        let is_float = destination_type(body, reader).is_some_and(Type::is_float);
+        match reader.opcode {
+            // It would have the `sel` saturate.
+            Opcode::Mov
+                if reader.saturate
+                    && !is_predicated
+                    && is_among(&selected)
+                    && is_float
+                    && has_one_type(body, reader) =>
+            {
+                pin(reader)
+            }
+            // It would have the conversion write under the predicate, and then forget that.
+            Opcode::Mov if is_predicated && is_among(&converted) && is_plain_copy(body, reader) => {
+                copy_by_or(body, reader, false)
+            }
+            Opcode::Mov if shifts_whole_registers(body, reader, execution.size, device) => {
+                copy_by_or(body, reader, false)
+            }
+            // It would have the integers' instruction write floats to the accumulator.
+            Opcode::Mad if is_float && is_among(&integers) => {
+                let Some(ty) = source_type(body, reader.sources[2]) else { return vec![] };
+                let (written, read) = temporary(body, ty, execution);
+                let mut addend = Alu {
+                    opcode: Opcode::Mov,
+                    saturate: false,
+                    destinations: vec![written],
+                    sources: vec![std::mem::replace(&mut reader.sources[2], read)],
+                };
+                pin(&mut addend);
+                return vec![Instruction::new(execution, Operation::Alu(addend))];
+            }
+            _ => {}
+        }
+        vec![]
+    });
+}
+
+/// Where a `sel` keeps some lanes in their register, it makes a move of the others, and saturates only those.
+fn saturate_after_selecting(body: &mut Kernel, instruction: &mut Instruction) -> Vec<Instruction> {
+    let Operation::Alu(select @ Alu { opcode: Opcode::Sel, saturate: true, .. }) = &mut instruction.operation else {
+        return vec![];
+    };
+    let Some(ty) = destination_type(body, select).filter(|ty| ty.is_float()) else { return vec![] };
+    let (written, read) = temporary(body, ty, instruction.execution);
+    let clamp =
+        Alu { opcode: Opcode::Mov, saturate: true, destinations: select.destinations.clone(), sources: vec![read] };
+    let select = Alu { saturate: false, destinations: vec![written], ..std::mem::replace(select, clamp) };
+    vec![Instruction {
+        predicate: instruction.predicate.take(),
+        ..Instruction::new(instruction.execution, Operation::Alu(select))
+    }]
+}
+
+fn written_by(body: &Kernel, is_wanted: impl Fn(&Alu) -> bool) -> BTreeSet<VarId> {
+    let root = |instruction: &Instruction| match &instruction.operation {
+        Operation::Alu(writer) if is_wanted(writer) => match writer.destinations[..] {
+            [Destination::Region { origin, .. }] => root_of(body, origin),
+            _ => None,
+        },
+        _ => None,
+    };
+    body.instructions.iter().filter_map(root).collect()
+}
+
+fn types(body: &Kernel, alu: &Alu) -> impl Iterator<Item = Type> {
+    destination_type(body, alu).into_iter().chain(alu.sources.iter().filter_map(|&source| source_type(body, source)))
+}
+
+fn computes_in_words(body: &Kernel, alu: &Alu) -> bool {
+    let is_copy = alu.opcode == Opcode::Mov && has_one_type(body, alu);
+    !is_copy && types(body, alu).all(Type::is_integer) && types(body, alu).skip(1).all(|ty| ty.unpacked().bytes() < 4)
+}
+
+fn has_one_type(body: &Kernel, copy: &Alu) -> bool {
+    destination_type(body, copy) == source_type(body, copy.sources[0])
+}
+
+fn is_plain_copy(body: &Kernel, copy: &Alu) -> bool {
+    let is_plain = !copy.saturate && matches!(copy.sources[0], Source::Region { modifier: None, .. });
+    is_plain && has_one_type(body, copy) && types(body, copy).all(|ty| ty.bytes() < 8)
+}
+
+/// If the destination spills, it stores the source's registers in its place, though that starts inside a register.
+fn shifts_whole_registers(body: &Kernel, copy: &Alu, lanes: u32, device: &Device) -> bool {
+    let (Destination::Region { origin: to, stride }, Source::Region { origin: from, region, .. }) =
+        (copy.destinations[0], copy.sources[0])
+    else {
+        return false;
+    };
+    let spans =
+        Span::of(body, to, Region::strided(stride), lanes, device).zip(Span::of(body, from, region, lanes, device));
+    let is_aligned = |byte: u64| byte.is_multiple_of(device.grf_bytes.into());
+    is_plain_copy(body, copy)
+        && spans.is_some_and(|(to, from)| is_aligned(from.start) && is_aligned(from.end) && !is_aligned(to.start))
+}
