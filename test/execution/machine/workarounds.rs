@@ -142,6 +142,50 @@ fn a_select_reads_the_lanes_that_a_masked_write_has_left() {
 }
 
 #[test]
+fn a_transposed_region_is_not_taken_for_the_result_before_it() {
+    let lines = ".decl p v_type=P num_elts=4
+        and (M1_NM, 4) own(0,0)<1> x_d(0,0)<1;1,0> 0x1:d
+        cmp.ne (M1_NM, 4) p own(0,0)<1;2,2> 0x0:d
+        (p) sel (M1_NM, 4) y_d(0,0)<1> 0x5:d 0x6:d";
+    check(&["dg2", "bmg"], &with_own("d", lines), &[1, 1, 0, 0], &[5, 6, 5, 6]);
+}
+
+#[test]
+fn an_extension_is_negated_after_its_source_has_changed() {
+    let lines = "mov (M1_NM, 2) own(0,0)<1> x_w(0,0)<1;1,0>
+        mul (M1_NM, 2) x_w(0,0)<1> x_w(0,0)<1;1,0> x_w(0,0)<1;1,0>
+        add (M1_NM, 2) y_d(0,0)<1> x_w(0,0)<1;1,0> (-)own(0,0)<1;1,0>";
+    check(&["bmg"], &with_own("d", lines), &[3_i16, -4], &[6, 20]);
+}
+
+#[test]
+fn a_negated_predicate_keeps_its_value() {
+    let lines = ".decl p v_type=P num_elts=32\n.decl q v_type=P num_elts=32
+        cmp.ne (M1_NM, 32) p x_w(0,0)<1;1,0> 0x0:w
+        not (M1_NM, 32) q p
+        mov (M1_NM, 1) y_ud(0,0)<1> q";
+    check(&["tgllp", "bmg"], lines, &[0_i16, 1, 1], &[!6_u32]);
+}
+
+#[test]
+fn a_clamp_reaches_the_lanes_that_a_select_keeps() {
+    let lines = ".decl p v_type=P num_elts=4
+        setp (M1_NM, 4) p 0x3:uw
+        add (M1_NM, 4) y_f(0,0)<1> x_f(0,0)<1;1,0> x_f(0,0)<1;1,0>
+        (p) sel.sat (M1_NM, 4) y_f(0,0)<1> y_f(0,0)<1;1,0> x_f(0,0)<1;1,0>";
+    check(&["bmg"], lines, &[3.0_f32, 0.25, 3.0, 0.25], &[1.0_f32, 0.5, 1.0, 0.25]);
+}
+
+#[test]
+fn an_addend_may_be_the_bits_of_a_product_of_words() {
+    let lines = ".decl addend v_type=G type=hf num_elts=16 alias=<own, 0>
+        mul (M1_NM, 16) own(0,0)<1> x_w(1,0)<1;1,0> 0x3c00:w
+        mad (M1_NM, 16) y_hf(0,0)<1> x_hf(0,0)<1;1,0> x_hf(0,0)<1;1,0> addend(0,0)<1;1,0>";
+    let input = [[f16::from_f32(2.0); 16], [f16::from_bits(1); 16]].concat();
+    check(&["mtl"], &with_own("w", lines), &input, &[f16::from_f32(5.0); 16]);
+}
+
+#[test]
 fn strided_qwords_move_whole() {
     let lines = "mov (M1_NM, 2) y_uq(0,0)<2> x_uq(0,2)<2;1,0>";
     check(&["tgllp", "mtl"], lines, &[0, 0, 1 << 32 | 2, 0, 3_u64 << 32 | 4], &[1 << 32 | 2, 0, 3_u64 << 32 | 4, 0]);
@@ -158,6 +202,22 @@ fn a_strided_move_gathers_what_several_have_written() {
         mov (M1_NM, 1) own(0,6)<1> x_d(0,3)<0;1,0>
         mov (M1_NM, 4) y_d(0,0)<1> own(0,0)<2;1,0>";
     check(&["mtl"], &with_own("d", lines), &[10, 11, 12, 13], &[10, 11, 12, 13]);
+}
+
+#[test]
+fn a_spilled_vector_takes_a_load_inside_a_register() {
+    let source = r#"func.func @test(%data: memref<1100xi32>, %part: memref<64xi32>) attributes {genx.kernel} {
+          %first = arith.constant 0 : index
+          %loaded = vector.load %part[%first] : memref<64xi32>, vector<64xi32>
+          %nothing = ub.poison : vector<1100xi32>
+          %some = vector.insert_strided_slice %loaded, %nothing {offsets = [2], strides = [1]} : vector<64xi32> into vector<1100xi32>
+          %rest = vector.load %data[%first] : memref<1100xi32>, vector<1000xi32>
+          %all = vector.insert_strided_slice %rest, %some {offsets = [99], strides = [1]} : vector<1000xi32> into vector<1100xi32>
+          vector.store %all, %data[%first] : memref<1100xi32>, vector<1100xi32>
+          return
+        }"#;
+    let stored = compile(source, device("mtl")).shipped().run(&[zeros::<u32>(1100), buffer(&dwords(64))]).get::<u32>(0);
+    assert_eq!(stored[2..66], dwords(64));
 }
 
 #[test]

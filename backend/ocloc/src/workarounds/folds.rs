@@ -6,10 +6,12 @@ use genx_visa::{Alu, Destination, Instruction, Kernel, Opcode, Operation, Region
 
 use super::{
     expand,
-    operands::{as_integers, destination_type, pin, root_of, source_type, through_temporary},
+    operands::{as_integers, copy_by_or, destination_type, pin, root_of, source_type, temporary, through_temporary},
 };
 
 pub(super) fn keep_apart(body: &mut Kernel) {
+    let modified = read_by(body, |_, source| matches!(source, Source::Region { modifier: Some(_), .. }));
+    expand(body, |body, instruction| extend_a_copy(body, instruction, &modified).into_iter().collect());
     let repeated = read_by(body, repeats_elements);
     let clamped = read_by(
         body,
@@ -39,8 +41,27 @@ pub(super) fn keep_apart(body: &mut Kernel) {
     });
 }
 
+/// If the source of an extension changes before the result is read, it keeps a narrow copy, and has the readers take that
+/// without their modifiers. A copy of our own does not change.
+fn extend_a_copy(body: &mut Kernel, instruction: &mut Instruction, modified: &BTreeSet<VarId>) -> Option<Instruction> {
+    let Operation::Alu(extension @ Alu { opcode: Opcode::Mov, .. }) = &mut instruction.operation else { return None };
+    let (Destination::Region { origin, .. }, source @ Source::Region { modifier: None, .. }) =
+        (extension.destinations[0], extension.sources[0])
+    else {
+        return None;
+    };
+    let (from, to) = (source_type(body, source)?, destination_type(body, extension)?);
+    let extends = from.is_integer() && to.is_integer() && from.bytes() < to.bytes();
+    root_of(body, origin).filter(|root| extends && modified.contains(root))?;
+    let (written, read) = temporary(body, from, instruction.execution);
+    extension.sources[0] = read;
+    let mut copy = Alu { opcode: Opcode::Mov, saturate: false, destinations: vec![written], sources: vec![source] };
+    copy_by_or(body, &mut copy, from.is_signed());
+    Some(Instruction::new(instruction.execution, Operation::Alu(copy)))
+}
+
 /// The variables whose value reaches a source that `is_wanted`, as it is or through moves.
-fn read_by(body: &Kernel, is_wanted: impl Fn(&Instruction, Region) -> bool) -> BTreeSet<VarId> {
+fn read_by(body: &Kernel, is_wanted: impl Fn(&Instruction, Source) -> bool) -> BTreeSet<VarId> {
     let mut roots = BTreeSet::new();
     for instruction in body.instructions.iter().rev() {
         let Operation::Alu(alu) = &instruction.operation else { continue };
@@ -48,8 +69,8 @@ fn read_by(body: &Kernel, is_wanted: impl Fn(&Instruction, Region) -> bool) -> B
             && matches!(alu.destinations[..], [Destination::Region { origin, .. }]
                 if root_of(body, origin).is_some_and(|root| roots.contains(&root)));
         for &source in &alu.sources {
-            if let Source::Region { origin, region, .. } = source
-                && (passes_on || is_wanted(instruction, region))
+            if let Source::Region { origin, .. } = source
+                && (passes_on || is_wanted(instruction, source))
             {
                 roots.extend(root_of(body, origin));
             }
@@ -58,8 +79,8 @@ fn read_by(body: &Kernel, is_wanted: impl Fn(&Instruction, Region) -> bool) -> B
     roots
 }
 
-fn repeats_elements(instruction: &Instruction, region: Region) -> bool {
-    region.single_stride(instruction.execution.size).is_none()
+fn repeats_elements(instruction: &Instruction, source: Source) -> bool {
+    matches!(source, Source::Region { region, .. } if region.single_stride(instruction.execution.size).is_none())
 }
 
 fn has_constant_operand(alu: &Alu) -> bool {

@@ -27,7 +27,6 @@ pub fn apply_workarounds(program: &mut Program, device: &Device) -> Result<(), D
         if regions::reads_half_floats(body) {
             expand(body, regions::write_indirectly_last);
         }
-        expand(body, regions::negate_beside_indirect_qwords);
         strides::split_where_needed(body, device);
         writers::keep_from_readers(body, device);
         folds::keep_apart(body);

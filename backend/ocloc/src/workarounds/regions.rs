@@ -75,23 +75,3 @@ pub(super) fn write_indirectly_last(body: &mut Kernel, instruction: &mut Instruc
     }
     through_temporary(body, instruction, |body, copy| copy_by_or(body, copy, false))
 }
-
-/// Beside an indirect region of qwords, it drops the modifier of a source that it has found to be narrower.
-pub(super) fn negate_beside_indirect_qwords(body: &mut Kernel, instruction: &mut Instruction) -> Vec<Instruction> {
-    let (execution, Operation::Alu(Alu { sources, .. })) = (instruction.execution, &mut instruction.operation) else {
-        return vec![];
-    };
-    let is_indirect =
-        |it: &Source| matches!(it, Source::Region { origin: Origin::Indirect { ty: Type::Q | Type::UQ, .. }, .. });
-    if !sources.iter().any(is_indirect) {
-        return vec![];
-    }
-    let negate = |source: &mut Source| {
-        let Source::Region { origin: Origin::Direct(_), modifier: Some(Modifier::Neg), .. } = source else {
-            return None;
-        };
-        let (written, read) = temporary(body, Type::Q, execution);
-        Some(Instruction { execution, ..alu(Opcode::Mov, written, vec![std::mem::replace(source, read)]) })
-    };
-    sources.iter_mut().filter_map(negate).collect()
-}
