@@ -150,12 +150,18 @@ impl TestKernel {
 
     /// Runs its machine code too, whether or not that is its turn.
     pub fn shipped(self) -> Self {
+        self.with_shipped(Some(Shipped::default()))
+    }
+
+    /// Never runs its machine code: for a result that means nothing to the vISA of a later run.
+    pub fn visa_only(self) -> Self {
+        self.with_shipped(None)
+    }
+
+    fn with_shipped(self, shipped: Option<Shipped>) -> Self {
         let Program { visa, compiled, simulation, device, .. } = &*self.program;
         let (visa, compiled, simulation) = (visa.clone(), compiled.clone(), simulation.clone());
-        Self {
-            program: Rc::new(Program { visa, compiled, simulation, shipped: Some(Shipped::default()), device }),
-            ..self
-        }
+        Self { program: Rc::new(Program { visa, compiled, simulation, shipped, device }), ..self }
     }
 
     /// Turns on all of the simulator's checks. A run then fails at a finding, unless it is by [`Self::findings`].

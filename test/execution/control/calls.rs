@@ -43,7 +43,7 @@ fn a_function_of_another_module_gets_a_stack_through_a_pointer_too() {
 #[test]
 fn a_function_pointer_goes_through_memory_to_another_kernel() {
     for device in devices() {
-        let kernel = compile(input!("pointers.ll"), device);
+        let kernel = compile(input!("pointers.ll"), device).visa_only();
         let table = kernel.clone().named("fill").run(&[zeros::<u64>(2)]).get::<u64>(0);
         let apply = |which: i32| {
             let arguments = [buffer(&table), value(which), buffer(&[1, 2, 3, 4])];

@@ -21,7 +21,8 @@ fn a_surface_flows_through_calls_arrays_and_loops() {
           %next = getelementptr i32, ptr %both, i32 1
           store i32 %first, ptr %both
           store i32 %second, ptr %next
-          call void @bump(i32 %first, i32 %sampler)
+          %last = add i32 %sampler, 3
+          call void @bump(i32 %first, i32 %last)
           br label %loop
         loop:
           %round = phi i32 [1, %entry], [%more, %loop]
@@ -39,7 +40,8 @@ fn a_surface_flows_through_calls_arrays_and_loops() {
         declare <4 x i32> @llvm.genx.oword.ld.v4i32(i32, i32, i32)
         declare void @llvm.genx.oword.st.v4i32(i32, i32, <4 x i32>)"#;
     for device in devices() {
-        let results = compile(source, device).run(&[buffer(&[9; 4]), buffer(&[9; 4]), value(3), value(4)]);
+        // A binary has its first sampler at index 0.
+        let results = compile(source, device).run(&[buffer(&[9; 4]), buffer(&[9; 4]), value(0), value(4)]);
         assert_eq!([results.get::<i32>(0), results.get(1)], [[9, 9, 2, 3], [9, 1, 9, 3]]);
     }
 }

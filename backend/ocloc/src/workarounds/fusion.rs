@@ -4,7 +4,7 @@
 use genx_diagnostics::{Diagnostics, Refusal};
 use genx_visa::{
     Align, Callee, Destination, Element, Execution, Instruction, Kernel, Opcode, Operation, Predicate, Reduction,
-    Region, Relation, Source, Type, VarId, VariableKind,
+    Region, Relation, Scalar, Source, Type, VarId, VariableKind,
 };
 
 use super::{alu, expand};
@@ -27,6 +27,20 @@ pub(super) fn settle_width(body: &mut Kernel) -> Result<(), Diagnostics> {
     }
     body.attributes.simd_size = Some(lanes);
     Ok(())
+}
+
+/// It gives each EU its own call, and copies the address for that with a move that these devices lack for a qword. Their
+/// instruction pointer has 32 bits.
+pub(super) fn call_by_dwords(body: &mut Kernel, instruction: &mut Instruction) -> Vec<Instruction> {
+    if let Operation::StackCall(Callee::Address { address: Scalar::Element(address), .. }, _) =
+        &mut instruction.operation
+        && let Some((Type::Q | Type::UQ, elements)) = body.shape(address.variable)
+    {
+        let (base, offset) = body.root(address.variable);
+        address.variable = body.declare(VariableKind::Alias { ty: Type::UD, elements: 2 * elements, base, offset });
+        address.column *= 2;
+    }
+    vec![]
 }
 
 fn needed_lanes(body: &Kernel, instruction: &Instruction) -> u32 {

@@ -43,6 +43,7 @@ pub fn apply_workarounds(program: &mut Program, device: &Device) -> Result<(), D
             pair_surfaces(body);
         }
         if device.fused_eus {
+            expand(body, fusion::call_by_dwords);
             fusion::settle_width(body)?;
         }
     }
