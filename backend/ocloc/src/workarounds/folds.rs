@@ -6,7 +6,7 @@ use genx_visa::{Alu, Destination, Instruction, Kernel, Opcode, Operation, Region
 
 use super::{
     expand,
-    operands::{as_integers, copy_by_or, destination_type, pin, root_of, source_type, temporary, through_temporary},
+    operands::{as_integers, copy_by_or, destination_type, move_out, pin, root_of, source_type, through_temporary},
 };
 
 pub(super) fn keep_apart(body: &mut Kernel) {
@@ -53,11 +53,12 @@ fn extend_a_copy(body: &mut Kernel, instruction: &mut Instruction, modified: &BT
     let (from, to) = (source_type(body, source)?, destination_type(body, extension)?);
     let extends = from.is_integer() && to.is_integer() && from.bytes() < to.bytes();
     root_of(body, origin).filter(|root| extends && modified.contains(root))?;
-    let (written, read) = temporary(body, from, instruction.execution);
-    extension.sources[0] = read;
-    let mut copy = Alu { opcode: Opcode::Mov, saturate: false, destinations: vec![written], sources: vec![source] };
+    let mut copy = move_out(body, &mut extension.sources[0], from, instruction.execution);
     copy_by_or(body, &mut copy, from.is_signed());
-    Some(Instruction::new(instruction.execution, Operation::Alu(copy)))
+    Some(Instruction {
+        predicate: instruction.predicate,
+        ..Instruction::new(instruction.execution, Operation::Alu(copy))
+    })
 }
 
 /// The variables whose value reaches a source that `is_wanted`, as it is or through moves.

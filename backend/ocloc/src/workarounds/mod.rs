@@ -1,4 +1,6 @@
 //! Steers right vISA around what Intel's finalizer would get wrong. Every output has the result, and the simulator runs it.
+//!
+//! In the comments here, "it" is the finalizer.
 
 mod alignment;
 mod flags;

@@ -63,6 +63,16 @@ pub(super) fn temporary(body: &mut Kernel, ty: Type, execution: Execution) -> (D
     (Destination::direct(first, 1), Source::direct(first, region))
 }
 
+/// Has `source` read a new variable of the type `ty`, and gives the move that fills it.
+pub(super) fn move_out(body: &mut Kernel, source: &mut Source, ty: Type, execution: Execution) -> Alu {
+    let (written, read) = temporary(body, ty, execution);
+    move_of(written, std::mem::replace(source, read))
+}
+
+pub(super) fn move_of(destination: Destination, source: Source) -> Alu {
+    Alu { opcode: Opcode::Mov, saturate: false, destinations: vec![destination], sources: vec![source] }
+}
+
 /// Gives an instruction that computes the same for all lanes, into a new variable. This one becomes a move from there,
 /// as `edit` leaves it. Not for a `sel`, which needs its predicate.
 pub(super) fn through_temporary(
@@ -73,13 +83,19 @@ pub(super) fn through_temporary(
     let Operation::Alu(alu) = &mut instruction.operation else { return vec![] };
     let Some(ty) = destination_type(body, alu) else { return vec![] };
     let (written, read) = temporary(body, ty, instruction.execution);
-    let destinations = vec![std::mem::replace(&mut alu.destinations[0], written)];
-    let mut copy = Alu { opcode: Opcode::Mov, saturate: false, destinations, sources: vec![read] };
+    let mut copy = move_of(std::mem::replace(&mut alu.destinations[0], written), read);
     edit(body, &mut copy);
     vec![Instruction::new(instruction.execution, Operation::Alu(std::mem::replace(alu, copy)))]
 }
 
-/// Makes a plain move into one that the finalizer does not take for a move. Not for qwords.
+/// Whether [`copy_by_or`] can stand for a move. Few devices have logic on qwords.
+pub(super) fn is_plain_copy(body: &Kernel, copy: &Alu) -> bool {
+    let ty = source_type(body, copy.sources[0]).filter(|ty| ty.bytes() < 8);
+    let is_plain = !copy.saturate && matches!(copy.sources[0], Source::Region { modifier: None, .. });
+    is_plain && ty.is_some() && ty == destination_type(body, copy)
+}
+
+/// Makes a plain move into one that the finalizer does not take for a move.
 pub(super) fn copy_by_or(body: &mut Kernel, copy: &mut Alu, is_signed: bool) {
     if let (Destination::Region { origin: to, .. }, Source::Region { origin: from, .. }) =
         (&mut copy.destinations[0], &mut copy.sources[0])

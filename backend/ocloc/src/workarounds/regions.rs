@@ -2,10 +2,7 @@
 
 use genx_visa::{Alu, Destination, Instruction, Kernel, Modifier, Opcode, Operation, Origin, Source, Type};
 
-use super::{
-    alu,
-    operands::{copy_by_or, destination_type, source_type, temporary, through_temporary},
-};
+use super::operands::{copy_by_or, destination_type, move_out, source_type, through_temporary};
 
 /// The steps of a correctly rounded quotient or root have no regions, and read whole registers whatever ours says.
 pub(super) fn pack_macro_sources(body: &mut Kernel, instruction: &mut Instruction) -> Vec<Instruction> {
@@ -20,8 +17,7 @@ pub(super) fn pack_macro_sources(body: &mut Kernel, instruction: &mut Instructio
         let Source::Region { origin, region, .. } = *source else { return None };
         let is_packed = matches!((origin, region.single_stride(execution.size)), (Origin::Direct(_), Some(0 | 1)));
         let ty = source_type(body, *source).filter(|_| is_macro && !is_packed)?;
-        let (written, read) = temporary(body, ty, execution);
-        Some(Instruction { execution, ..alu(Opcode::Mov, written, vec![std::mem::replace(source, read)]) })
+        Some(Instruction::new(execution, Operation::Alu(move_out(body, source, ty, execution))))
     };
     math.sources.iter_mut().filter_map(pack).collect()
 }
@@ -31,22 +27,18 @@ pub(super) fn pack_macro_sources(body: &mut Kernel, instruction: &mut Instructio
 pub(super) fn gather_first(body: &mut Kernel, instruction: &mut Instruction) -> Vec<Instruction> {
     let execution = instruction.execution;
     let Operation::Alu(Alu { opcode: Opcode::Mov, sources, .. }) = &mut instruction.operation else { return vec![] };
-    let Source::Region { origin: origin @ Origin::Indirect { ty, .. }, region, modifier } = sources[0] else {
+    let Source::Region { origin: Origin::Indirect { ty, .. }, region, modifier } = sources[0] else {
         return vec![];
     };
     if region.vertical_stride.is_some() || ty.bytes() == 8 {
         return vec![];
     }
-    let (written, read) = temporary(body, if ty.bytes() == 1 { Type::W } else { ty }, execution);
-    sources[0] = with_modifier(read, modifier);
-    let mut gather = Alu {
-        opcode: Opcode::Mov,
-        saturate: false,
-        destinations: vec![written],
-        sources: vec![Source::Region { origin, region, modifier: None }],
-    };
+    sources[0] = with_modifier(sources[0], None);
+    let mut gather = move_out(body, &mut sources[0], if ty.bytes() == 1 { Type::W } else { ty }, execution);
+    sources[0] = with_modifier(sources[0], modifier);
     copy_by_or(body, &mut gather, ty.is_signed() && ty.is_integer());
-    vec![Instruction::new(execution, Operation::Alu(gather))]
+    // A lane that is off may have any address.
+    vec![Instruction { predicate: instruction.predicate, ..Instruction::new(execution, Operation::Alu(gather)) }]
 }
 
 fn with_modifier(source: Source, modifier: Option<Modifier>) -> Source {

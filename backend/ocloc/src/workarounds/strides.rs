@@ -7,7 +7,7 @@ use genx_visa::{
 
 use super::{
     alu, expand,
-    operands::{destination_type, root_of, source_type, temporary},
+    operands::{copy_by_or, destination_type, is_plain_copy, move_out, root_of, source_type, temporary},
     spans::{Span, Writes},
 };
 
@@ -16,14 +16,19 @@ pub(super) fn split_where_needed(body: &mut Kernel, device: &Device) {
     expand(body, |body, instruction| read_transposed_in_halves(body, instruction, &writes, device));
     let writes = Writes::of(body, device);
     expand(body, |body, instruction| {
-        let Instruction { predicate: None, execution, operation: Operation::Alu(copy), .. } = &*instruction else {
+        let Instruction { predicate: None, execution, operation: Operation::Alu(copy), .. } = instruction else {
             return vec![];
         };
         let is_wrong = copy.opcode == Opcode::Mov
             && execution.no_mask
             && (strides_emulated_qwords(body, copy, device)
                 || misplaces_writers(body, copy, execution.size, &writes, device));
-        if is_wrong { move_singly(body, instruction, device).unwrap_or_default() } else { vec![] }
+        if is_wrong && is_plain_copy(body, copy) {
+            copy_by_or(body, copy, false);
+        } else if is_wrong {
+            return move_singly(body, instruction, device).unwrap_or_default();
+        }
+        vec![]
     });
 }
 
@@ -112,10 +117,11 @@ fn move_singly(body: &mut Kernel, instruction: &mut Instruction, device: &Device
     let (to_type, from_type) = (destination_type(body, copy)?, source_type(body, copy.sources[0])?);
     let mut steps = vec![];
     if root_of(body, to).zip(root_of(body, from)).is_none_or(|(to, from)| to == from) {
-        let (written, read) = temporary(body, from_type, execution);
-        let source = std::mem::replace(&mut copy.sources[0], read);
         // Elements that overlap must all be read first.
-        steps.push(Instruction { execution, ..alu(Opcode::Mov, written, vec![source]) });
+        steps.push(Instruction::new(
+            execution,
+            Operation::Alu(move_out(body, &mut copy.sources[0], from_type, execution)),
+        ));
     }
     let Source::Region { origin: from, region, modifier } = copy.sources[0] else { return None };
     let one_lane = |lane| {

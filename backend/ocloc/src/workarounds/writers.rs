@@ -6,7 +6,7 @@ use genx_visa::{Alu, Destination, Device, Instruction, Kernel, Opcode, Operation
 
 use super::{
     expand,
-    operands::{copy_by_or, destination_type, pin, root_of, source_type, temporary},
+    operands::{copy_by_or, destination_type, is_plain_copy, move_of, move_out, pin, root_of, source_type, temporary},
     spans::Span,
 };
 
@@ -21,38 +21,23 @@ pub(super) fn keep_from_readers(body: &mut Kernel, device: &Device) {
         let Some(&Source::Region { origin, .. }) = reader.sources.last() else { return vec![] };
         let is_among = |roots: &BTreeSet<_>| root_of(body, origin).is_some_and(|root| roots.contains(&root));
         let is_float = destination_type(body, reader).is_some_and(Type::is_float);
-        match reader.opcode {
-            // It would have the `sel` saturate.
-            Opcode::Mov
-                if reader.saturate
-                    && !is_predicated
-                    && is_among(&selected)
-                    && is_float
-                    && has_one_type(body, reader) =>
-            {
-                pin(reader)
+        let is_move = reader.opcode == Opcode::Mov;
+        // It would have the `sel` saturate.
+        let clamps_a_selection = is_move && reader.saturate && is_float && !is_predicated && is_among(&selected);
+        // It would have the conversion write under the predicate, and then forget that.
+        let masks_a_conversion = is_move && is_predicated && is_among(&converted);
+        // It would have the integers' instruction write floats to the accumulator.
+        let adds_integer_bits = reader.opcode == Opcode::Mad && is_float && is_among(&integers);
+        if clamps_a_selection && has_one_type(body, reader) {
+            pin(reader);
+        } else if masks_a_conversion || is_move && shifts_whole_registers(body, reader, execution.size, device) {
+            if is_plain_copy(body, reader) {
+                copy_by_or(body, reader, false);
             }
-            // It would have the conversion write under the predicate, and then forget that.
-            Opcode::Mov if is_predicated && is_among(&converted) && is_plain_copy(body, reader) => {
-                copy_by_or(body, reader, false)
-            }
-            Opcode::Mov if shifts_whole_registers(body, reader, execution.size, device) => {
-                copy_by_or(body, reader, false)
-            }
-            // It would have the integers' instruction write floats to the accumulator.
-            Opcode::Mad if is_float && is_among(&integers) => {
-                let Some(ty) = source_type(body, reader.sources[2]) else { return vec![] };
-                let (written, read) = temporary(body, ty, execution);
-                let mut addend = Alu {
-                    opcode: Opcode::Mov,
-                    saturate: false,
-                    destinations: vec![written],
-                    sources: vec![std::mem::replace(&mut reader.sources[2], read)],
-                };
-                pin(&mut addend);
-                return vec![Instruction::new(execution, Operation::Alu(addend))];
-            }
-            _ => {}
+        } else if adds_integer_bits && let Some(ty) = source_type(body, reader.sources[2]) {
+            let mut addend = move_out(body, &mut reader.sources[2], ty, execution);
+            pin(&mut addend);
+            return vec![Instruction::new(execution, Operation::Alu(addend))];
         }
         vec![]
     });
@@ -65,8 +50,7 @@ fn saturate_after_selecting(body: &mut Kernel, instruction: &mut Instruction) ->
     };
     let Some(ty) = destination_type(body, select).filter(|ty| ty.is_float()) else { return vec![] };
     let (written, read) = temporary(body, ty, instruction.execution);
-    let clamp =
-        Alu { opcode: Opcode::Mov, saturate: true, destinations: select.destinations.clone(), sources: vec![read] };
+    let clamp = Alu { saturate: true, ..move_of(select.destinations[0], read) };
     let select = Alu { saturate: false, destinations: vec![written], ..std::mem::replace(select, clamp) };
     vec![Instruction {
         predicate: instruction.predicate.take(),
@@ -98,11 +82,6 @@ fn has_one_type(body: &Kernel, copy: &Alu) -> bool {
     destination_type(body, copy) == source_type(body, copy.sources[0])
 }
 
-fn is_plain_copy(body: &Kernel, copy: &Alu) -> bool {
-    let is_plain = !copy.saturate && matches!(copy.sources[0], Source::Region { modifier: None, .. });
-    is_plain && has_one_type(body, copy) && types(body, copy).all(|ty| ty.bytes() < 8)
-}
-
 /// If the destination spills, it stores the source's registers in its place, though that starts inside a register.
 fn shifts_whole_registers(body: &Kernel, copy: &Alu, lanes: u32, device: &Device) -> bool {
     let (Destination::Region { origin: to, stride }, Source::Region { origin: from, region, .. }) =
@@ -113,6 +92,5 @@ fn shifts_whole_registers(body: &Kernel, copy: &Alu, lanes: u32, device: &Device
     let spans =
         Span::of(body, to, Region::strided(stride), lanes, device).zip(Span::of(body, from, region, lanes, device));
     let is_aligned = |byte: u64| byte.is_multiple_of(device.grf_bytes.into());
-    is_plain_copy(body, copy)
-        && spans.is_some_and(|(to, from)| is_aligned(from.start) && is_aligned(from.end) && !is_aligned(to.start))
+    spans.is_some_and(|(to, from)| is_aligned(from.start) && is_aligned(from.end) && !is_aligned(to.start))
 }
