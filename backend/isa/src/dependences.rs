@@ -37,6 +37,7 @@ pub enum HazardKind {
     ReadAfterWrite(u16),
     WriteAfterWrite(u16),
     WriteAfterRead(u16),
+    AddressWriteAfterRead,
     /// It uses a register that needs the in-order pipes to itself.
     NotAlone(File),
     /// The earlier one does.
@@ -59,6 +60,7 @@ impl fmt::Display for Hazard {
             HazardKind::WriteAfterRead(it) => {
                 write!(f, "{} is written before an earlier instruction has read it", name(it))
             }
+            HazardKind::AddressWriteAfterRead => write!(f, "a0 is written before an earlier instruction has read it"),
             HazardKind::NotAlone(file) => write!(f, "{file}0 is used before an earlier instruction is complete"),
             HazardKind::TooSoonAfter(file) => write!(f, "an earlier instruction that uses {file}0 is not complete"),
         }
@@ -77,17 +79,22 @@ fn state_register(instruction: &Instruction) -> Option<File> {
     })
 }
 
-/// From Xe-HPG to Xe-HPC, the hardware may let a write of `a0` pass any earlier read.
-fn unguarded_address(isa: Isa, instruction: &Instruction) -> Option<File> {
-    let is_written =
-        matches!(instruction.destination.map(|it| it.place), Some(Place::Direct { file: File::Address, .. }));
-    (is_written && (Generation::XeHpg..Generation::Xe2).contains(&isa.generation)).then_some(File::Address)
+fn writes_address(instruction: &Instruction) -> bool {
+    matches!(instruction.destination.map(|it| it.place), Some(Place::Direct { file: File::Address, .. }))
+}
+
+fn reads_address(instruction: &Instruction) -> bool {
+    let is_indirect = |place| !matches!(place, Place::Direct { .. });
+    let is_address = |place| is_indirect(place) || matches!(place, Place::Direct { file: File::Address, .. });
+    instruction.destination.is_some_and(|it| is_indirect(it.place))
+        || instruction.sources().filter_map(Source::place).any(is_address)
 }
 
 struct Pending<'a> {
     number: u32,
     usage: Cow<'a, Usage>,
     state: Option<File>,
+    reads_address: bool,
 }
 
 /// An instruction that completes out of order.
@@ -119,8 +126,9 @@ impl<'a> Scoreboard<'a> {
         let state = state_register(instruction);
         let hazard = (self.in_order_hazard(pipe, &usage))
             .or_else(|| self.in_flight_hazard(queue, &usage))
-            .or_else(|| self.special_hazard(state.or(unguarded_address(isa, instruction))));
-        let pending = Pending { number, usage, state };
+            .or_else(|| self.state_hazard(state))
+            .or_else(|| self.address_hazard(isa, pipe, instruction));
+        let pending = Pending { number, usage, state, reads_address: reads_address(instruction) };
         if let Some(queue) = queue {
             let token = instruction.swsb.token.filter(|token| token.role == TokenRole::Set).map(|token| token.id);
             self.in_flight.drain(..self.in_flight.len().saturating_sub(MOST_IN_FLIGHT));
@@ -177,11 +185,21 @@ impl<'a> Scoreboard<'a> {
     }
 
     /// Of the registers that are in no [`Usage`].
-    fn special_hazard(&self, exclusive: Option<File>) -> Option<Hazard> {
+    fn state_hazard(&self, exclusive: Option<File>) -> Option<Hazard> {
         self.in_order.iter().filter_map(VecDeque::back).find_map(|earlier| {
             let kind = exclusive.map(HazardKind::NotAlone).or(earlier.state.map(HazardKind::TooSoonAfter))?;
             Some(Hazard { kind, earlier: earlier.number })
         })
+    }
+
+    /// From Xe-HPG to Xe-HPC, the hardware may let a write of `a0` pass a read in another pipe.
+    fn address_hazard(&self, isa: Isa, own: Pipe, instruction: &Instruction) -> Option<Hazard> {
+        if !writes_address(instruction) || !(Generation::XeHpg..Generation::Xe2).contains(&isa.generation) {
+            return None;
+        }
+        let others = Pipe::ALL.iter().zip(&self.in_order).filter(|&(&pipe, _)| pipe != own);
+        let reader = others.flat_map(|(_, earlier)| earlier).find(|earlier| earlier.reads_address)?;
+        Some(Hazard { kind: HazardKind::AddressWriteAfterRead, earlier: reader.number })
     }
 
     fn in_flight_hazard(&self, own: Option<Queue>, usage: &Usage) -> Option<Hazard> {

@@ -25,6 +25,8 @@ pub(super) const FUNCTION_HOLDER: &str = "Intel_Symbol_Table_Void_Program";
 /// The numbers of the devices in binaries that have no IP version.
 const PRODUCT_FAMILIES: [(u32, &str); 6] =
     [(18, "skl"), (29, "tgllp"), (1210, "dg1"), (1270, "dg2"), (1271, "pvc"), (1272, "mtl")];
+/// Debian 12's `ocloc` gives only the family of the core.
+const CORE_FAMILIES: [(u32, &str); 4] = [(12, "skl"), (18, "tgllp"), (0xc07, "dg2"), (0xc08, "pvc")];
 
 /// A device binary for a device whose machine code the simulator runs.
 #[derive(Clone, Debug)]
@@ -65,16 +67,18 @@ fn device_of(module: &ZeModule) -> Checked<&'static Device> {
         let note = module.notes.iter().find(|note| note.kind == kind)?;
         Some(u32::from_le_bytes(*note.bytes.first_chunk()?)).filter(|&number| number != 0)
     };
-    let (device, name) = match (note(NoteKind::IpVersion), note(NoteKind::ProductFamily)) {
-        (Some(version), _) => {
-            let (architecture, release) = (version >> 22, version >> 14 & 0xff);
-            (Device::by_ip_version(architecture, release), format!("IP version {architecture}.{release}"))
-        }
-        (None, Some(family)) => {
-            let known = PRODUCT_FAMILIES.iter().find(|known| known.0 == family);
-            (known.and_then(|known| Device::by_name(known.1).ok()), format!("product family {family}"))
-        }
-        (None, None) => return Err("it does not say which device it is for".into()),
+    let among = |families: &[(u32, &str)], family| {
+        families.iter().find(|known| known.0 == family).and_then(|known| Device::by_name(known.1).ok())
+    };
+    let (device, name) = if let Some(version) = note(NoteKind::IpVersion) {
+        let (architecture, release) = (version >> 22, version >> 14 & 0xff);
+        (Device::by_ip_version(architecture, release), format!("IP version {architecture}.{release}"))
+    } else if let Some(family) = note(NoteKind::ProductFamily) {
+        (among(&PRODUCT_FAMILIES, family), format!("product family {family}"))
+    } else if let Some(family) = note(NoteKind::CoreFamily) {
+        (among(&CORE_FAMILIES, family), format!("core family {family}"))
+    } else {
+        return Err("it does not say which device it is for".into());
     };
     device.ok_or_else(|| Refusal::unsupported(format!("it is for a device of {name}, which genx does not know")))
 }

@@ -5,7 +5,7 @@
 // RUN:   | FileCheck %s --check-prefix OCLOC
 
 // ZEBIN: gpu.binary @kernels [#gpu.object<#xevm.target<chip = "pvc">, bin = "\7FELF
-// FORMAT: error: `format` is `visa` or `zebin`, not `isa`
+// FORMAT: error: `format` is `visa`, `zebin` or `machine`, not `isa`
 // OCLOC: saxpy.mlir:2:1: error: ocloc ('absent') is not found
 // OCLOC: note: Debian 12's package
 
