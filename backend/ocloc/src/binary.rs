@@ -1,10 +1,11 @@
 //! Mends and checks the binary that `ocloc` writes.
 
 use genx_diagnostics::Checked;
+use genx_isa::Isa;
 use genx_visa::{Global, InputKind};
 use genx_zebin::{AddressMode, AddressSpace, KernelInfo, MemoryKind, PayloadKind, SectionKind, Zebin};
 
-use crate::{Job, ParameterType, job::EntryPoint, spirv::must_not_fuse};
+use crate::{Job, ParameterType, job::EntryPoint, quirks::Quirks, spirv::must_not_fuse, waits::guard_addresses};
 
 pub(crate) fn mend(bytes: Vec<u8>, Job { program, device, .. }: &Job) -> Checked<Zebin> {
     let mut module = Zebin::read(bytes)?.into_module();
@@ -14,6 +15,10 @@ pub(crate) fn mend(bytes: Vec<u8>, Job { program, device, .. }: &Job) -> Checked
     for KernelInfo { name, execution_env, .. } in &mut module.info.kernels {
         execution_env.require_disable_eufusion |=
             program.kernel(name).is_some_and(|kernel| must_not_fuse(&program.reached_from(kernel), device));
+    }
+    if let Some(isa) = Isa::of(device).filter(|_| Quirks::of(device).is_known_to_debian) {
+        let mut code = module.sections.iter_mut().filter(|section| section.kernel().is_some());
+        code.try_for_each(|section| guard_addresses(isa, &mut section.bytes))?;
     }
     Zebin::write(&module)
 }

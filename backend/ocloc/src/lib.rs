@@ -23,6 +23,7 @@ mod readable;
 mod run;
 mod spirv;
 mod tool;
+mod waits;
 mod workarounds;
 
 pub use job::{ImageShape, Job, ParameterType};

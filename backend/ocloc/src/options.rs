@@ -1,6 +1,7 @@
 //! The options with which Intel's compiler builds the wrapper.
 
 use genx_diagnostics::{Checked, require};
+use genx_visa::{Kernel, VariableKind};
 
 use crate::{Job, quirks::Quirks, spirv::stack_bytes};
 
@@ -28,9 +29,16 @@ impl Job<'_> {
         }
         let stack = self.program.kernels.iter().map(stack_bytes).max().filter(|&bytes| bytes > DEFAULT_STACK_BYTES);
         options.extend(stack.map(|bytes| format!("-stateless-stack-mem-size={bytes}")));
-        let needed = Quirks::of(self.device).pads_short_messages.then_some("-enableHalfLSC");
-        let flags = needed.into_iter().chain(self.finalizer_flags.iter().map(String::as_str));
+        let quirks = Quirks::of(self.device);
+        // Debian 12's turns a fill into moves, and drops those whose result is only read indirectly.
+        let loses_fills = quirks.is_known_to_debian && self.program.bodies().any(has_address_register);
+        let needed = [quirks.pads_short_messages.then_some("-enableHalfLSC"), loses_fills.then_some("-nospillcleanup")];
+        let flags = needed.into_iter().flatten().chain(self.finalizer_flags.iter().map(String::as_str));
         options.extend(flags.map(|flag| format!("-Xfinalizer {flag}")));
         options.join(" ")
     }
+}
+
+fn has_address_register(body: &Kernel) -> bool {
+    body.variables.iter().any(|variable| matches!(variable.kind, VariableKind::Address { .. }))
 }

@@ -7,8 +7,8 @@ pub(crate) struct Quirks {
     /// Unless told otherwise, older finalizers lay out a message of up to 8 lanes as one of 16, past the ends of its
     /// operands.
     pub pads_short_messages: bool,
-    /// Every finalizer that knows the device reads a sampler message with a paired surface, and no other.
-    pub pairs_surfaces: bool,
+    /// Debian 12's finalizer may be the one that reads the vISA.
+    pub is_known_to_debian: bool,
     /// The finalizer makes a `mul` and a `mach` of a product of dwords into qwords.
     pub splits_wide_products: bool,
     /// The wrapper's own code writes `%cr0`, whatever mode the kernel asks for.
@@ -19,8 +19,7 @@ impl Quirks {
     pub fn of(device: &Device) -> Self {
         Self {
             pads_short_messages: matches!(device.name, "dg2" | "mtl"),
-            // Debian 12's knows the others.
-            pairs_surfaces: !matches!(device.name, "skl" | "tgllp" | "dg2" | "pvc"),
+            is_known_to_debian: matches!(device.name, "skl" | "tgllp" | "dg2" | "pvc"),
             splits_wide_products: !matches!(device.name, "skl" | "tgllp" | "dg2" | "mtl"),
             // It sets the bit that makes `dpas` keep denormals.
             writes_float_mode: device.dpas_denormal_control,

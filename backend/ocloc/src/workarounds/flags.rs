@@ -25,11 +25,11 @@ pub(super) fn compare_splats_in_reverse(body: &mut Kernel) {
         };
         match (each.opcode, &each.destinations[..], &each.sources[..]) {
             _ if execution.size == 1 => {}
-            (Opcode::Cmp(relation), _, &[value @ Source::Region { .. }, zero @ Source::Immediate(constant)])
+            (Opcode::Cmp(_), _, &[value @ Source::Region { .. }, Source::Immediate(constant)])
                 if constant.bits() == 0 && is_splat(&value) && !value.is_scalar(execution.size) =>
             {
-                let reversed =
-                    Alu { opcode: Opcode::Cmp(mirrored(relation)), sources: vec![zero, value], ..each.clone() };
+                let mut reversed = each.clone();
+                mirror(&mut reversed);
                 body.instructions[index].operation = Operation::Alu(reversed);
             }
             (_, &[Destination::Region { origin, .. }], sources) if sources.iter().all(is_splat) => {
@@ -41,14 +41,17 @@ pub(super) fn compare_splats_in_reverse(body: &mut Kernel) {
     }
 }
 
-fn mirrored(relation: Relation) -> Relation {
-    match relation {
+/// The same comparison with its sources swapped.
+pub(super) fn mirror(comparison: &mut Alu) {
+    let Opcode::Cmp(relation) = &mut comparison.opcode else { return };
+    *relation = match *relation {
         Relation::Lt => Relation::Gt,
         Relation::Le => Relation::Ge,
         Relation::Gt => Relation::Lt,
         Relation::Ge => Relation::Le,
-        Relation::Eq | Relation::Ne => relation,
-    }
+        same @ (Relation::Eq | Relation::Ne) => same,
+    };
+    comparison.sources.reverse();
 }
 
 /// It takes a predicated write for all that an instruction with the same predicate can read, though a `sel` also reads

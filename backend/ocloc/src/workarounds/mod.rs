@@ -3,6 +3,7 @@
 //! In the comments here, "it" is the finalizer.
 
 mod alignment;
+mod debian;
 mod flags;
 mod folds;
 mod fusion;
@@ -24,7 +25,10 @@ use crate::quirks::Quirks;
 pub fn apply_workarounds(program: &mut Program, device: &Device) -> Result<(), Diagnostics> {
     let quirks = Quirks::of(device);
     for body in program.bodies_mut() {
-        expand(body, regions::pack_macro_sources);
+        expand(body, |body, instruction| regions::pack_macro_sources(body, instruction, device));
+        if quirks.is_known_to_debian {
+            debian::steer(body, device);
+        }
         expand(body, regions::gather_first);
         if regions::reads_half_floats(body) {
             expand(body, regions::write_indirectly_last);
@@ -41,7 +45,7 @@ pub fn apply_workarounds(program: &mut Program, device: &Device) -> Result<(), D
             expand(body, |body, instruction| products::multiply_in_halves(body, instruction, device));
         }
         expand(body, products::sign_sums);
-        if quirks.pairs_surfaces {
+        if !quirks.is_known_to_debian {
             pair_surfaces(body);
         }
         if device.fused_eus {

@@ -1,9 +1,11 @@
 //! Other ways to the same operands.
 
 use genx_visa::{
-    Align, Alu, Destination, Element, Execution, Instruction, Kernel, Opcode, Operation, Origin, Region, Source, Type,
-    VarId, VariableKind,
+    Align, Alu, Destination, Device, Element, Execution, Instruction, Kernel, Opcode, Operation, Origin, Region,
+    Source, Type, VarId, VariableKind,
 };
+
+use super::spans::Span;
 
 fn origin_type(body: &Kernel, origin: Origin) -> Option<Type> {
     match origin {
@@ -51,6 +53,10 @@ pub(super) fn root_of(body: &Kernel, origin: Origin) -> Option<VarId> {
         Origin::Direct(element) => Some(body.root(element.variable).0),
         Origin::Indirect { .. } => None,
     }
+}
+
+pub(super) fn starts_a_register(body: &Kernel, origin: Origin, device: &Device) -> bool {
+    Span::of(body, origin, Region::SCALAR, 1, device).is_some_and(|it| it.start.is_multiple_of(device.grf_bytes.into()))
 }
 
 /// A new variable with an element for each lane, to write and to read.

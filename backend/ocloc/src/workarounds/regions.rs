@@ -1,11 +1,17 @@
 //! Regions that the finalizer loses when it makes several instructions of one.
 
-use genx_visa::{Alu, Destination, Instruction, Kernel, Modifier, Opcode, Operation, Origin, Source, Type};
+use genx_visa::{Alu, Destination, Device, Instruction, Kernel, Modifier, Opcode, Operation, Origin, Source, Type};
 
-use super::operands::{copy_by_or, destination_type, move_out, source_type, through_temporary};
+use super::operands::{copy_by_or, destination_type, move_out, source_type, starts_a_register, through_temporary};
+use crate::quirks::Quirks;
 
 /// The steps of a correctly rounded quotient or root have no regions, and read whole registers whatever ours says.
-pub(super) fn pack_macro_sources(body: &mut Kernel, instruction: &mut Instruction) -> Vec<Instruction> {
+/// Debian 12's also ignores where in a register a source starts.
+pub(super) fn pack_macro_sources(
+    body: &mut Kernel,
+    instruction: &mut Instruction,
+    device: &Device,
+) -> Vec<Instruction> {
     let execution = instruction.execution;
     let Operation::Alu(math) = &mut instruction.operation else { return vec![] };
     let is_macro = match math.opcode {
@@ -15,7 +21,13 @@ pub(super) fn pack_macro_sources(body: &mut Kernel, instruction: &mut Instructio
     };
     let pack = |source: &mut Source| {
         let Source::Region { origin, region, .. } = *source else { return None };
-        let is_packed = matches!((origin, region.single_stride(execution.size)), (Origin::Direct(_), Some(0 | 1)));
+        let is_packed = match (origin, region.single_stride(execution.size)) {
+            (Origin::Direct(_), Some(0)) => true,
+            (Origin::Direct(_), Some(1)) => {
+                !Quirks::of(device).is_known_to_debian || starts_a_register(body, origin, device)
+            }
+            _ => false,
+        };
         let ty = source_type(body, *source).filter(|_| is_macro && !is_packed)?;
         Some(Instruction::new(execution, Operation::Alu(move_out(body, source, ty, execution))))
     };

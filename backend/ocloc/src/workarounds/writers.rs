@@ -22,13 +22,14 @@ pub(super) fn keep_from_readers(body: &mut Kernel, device: &Device) {
         let is_among = |roots: &BTreeSet<_>| root_of(body, origin).is_some_and(|root| roots.contains(&root));
         let is_float = destination_type(body, reader).is_some_and(Type::is_float);
         let is_move = reader.opcode == Opcode::Mov;
-        // It would have the `sel` saturate.
-        let clamps_a_selection = is_move && reader.saturate && is_float && !is_predicated && is_among(&selected);
+        // It would have the `sel` saturate, or the conversion from `bf`, which becomes a shift.
+        let clamps_a_result =
+            is_move && reader.saturate && is_float && !is_predicated && (is_among(&selected) || is_among(&converted));
         // It would have the conversion write under the predicate, and then forget that.
         let masks_a_conversion = is_move && is_predicated && is_among(&converted);
         // It would have the integers' instruction write floats to the accumulator.
         let adds_integer_bits = reader.opcode == Opcode::Mad && is_float && is_among(&integers);
-        if clamps_a_selection && has_one_type(body, reader) {
+        if clamps_a_result && has_one_type(body, reader) {
             pin(reader);
         } else if masks_a_conversion || is_move && shifts_whole_registers(body, reader, execution.size, device) {
             if is_plain_copy(body, reader) {
