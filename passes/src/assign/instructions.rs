@@ -145,18 +145,19 @@ impl<'c> Writer<'_, 'c> {
         };
 
         let start = part.offset * bytes;
+        // If the finalizer splits the instruction, each half's offset must be within reach too.
+        let is_within_reach = start / INDIRECT_REACH == (part.end(piece.size) as u32 - 1) * bytes / INDIRECT_REACH;
+        let base = if is_within_reach { start - start % INDIRECT_REACH } else { start };
         let first = if per_row { piece.start / region.width } else { 0 };
         // The variable may have padding after the value.
         let within = Mark::Within { start: 0, end: value.shape().bytes().into() };
-        let address =
-            marked(self.b, [within], || self.address(variable, start - start % INDIRECT_REACH, index, first, rows))?;
+        let address = marked(self.b, [within], || self.address(variable, base, index, first, rows))?;
         let part = if rows > 1 {
             Region { vstride: 0, stride: 0, ..region }
         } else {
             hardware_region(part, piece.size, is_written)
         };
-        let form =
-            Form::Indirect(encoded(Region { offset: start % INDIRECT_REACH / bytes, ..part }).indirect(rows > 1));
+        let form = Form::Indirect(encoded(Region { offset: (start - base) / bytes, ..part }).indirect(rows > 1));
         Ok(Operand { form, value: Some(variable), index: Some(address) })
     }
 

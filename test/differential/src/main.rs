@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::error::Error;
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Mutex;
@@ -14,9 +15,6 @@ use rayon::prelude::*;
 
 /// The devices that Debian 12's `ocloc` compiles for.
 const OLD_OCLOC_DEVICES: [&str; 4] = ["skl", "tgllp", "dg2", "pvc"];
-
-/// So many programs share a run of `ocloc`.
-const BATCH: usize = 24;
 
 /// Compiles random programs, runs them in the simulator, and compares the results with a plain evaluator's.
 #[derive(Parser)]
@@ -44,9 +42,9 @@ struct Options {
     #[arg(long, default_value_t = 0, value_name = "N")]
     ocloc: u64,
 
-    /// Give each program a run of ocloc to itself, which is slower and lets all checks run on its machine code
-    #[arg(long)]
-    alone: bool,
+    /// So many programs share a run of ocloc; with 1, all checks run on their machine code
+    #[arg(long, default_value = "24", value_name = "N")]
+    batch: NonZeroUsize,
     /// The ocloc for skl, tgllp, dg2 and pvc
     #[arg(long, default_value = "ocloc", value_name = "PROGRAM")]
     old_ocloc: PathBuf,
@@ -84,7 +82,7 @@ impl Options {
     /// The numbers of the programs, in lists that have one device and either all make a binary or none.
     fn batches(&self) -> impl Iterator<Item = Vec<u64>> {
         let devices = if self.device.is_empty() { Device::all().len() } else { self.device.len() };
-        let size = if self.alone || self.print { 1 } else { BATCH };
+        let size = if self.print { 1 } else { self.batch.get() };
         let parts = [0..self.ocloc.min(self.count), self.ocloc..self.count].into_iter();
         let rounds = parts.flat_map(move |part| part.clone().step_by(size * devices).map(move |start| start..part.end));
         let turns = rounds

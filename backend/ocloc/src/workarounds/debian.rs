@@ -1,28 +1,33 @@
 //! What only the finalizer of Debian 12 gets wrong.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use genx_visa::{
-    Alu, Destination, Device, Instruction, Kernel, Opcode, Operation, Origin, Region, Relation, Source, Type,
+    Alu, Destination, Device, Element, Execution, Instruction, Kernel, Opcode, Operation, Origin, Region, Relation,
+    Source, Type, VarId, VariableKind,
 };
 
 use super::{
     expand,
     flags::mirror,
     operands::{
-        as_integers, copy_by_or, destination_type, is_plain_copy, move_of, source_type, starts_a_register, temporary,
-        through_temporary,
+        as_integers, copy_by_or, destination_type, is_plain_copy, move_of, root_of, source_type, starts_a_register,
+        temporary, through_temporary,
     },
+    writers::written_by,
 };
 
 pub(super) fn steer(body: &mut Kernel, device: &Device) {
     compare_against_the_selection(body);
+    expand(body, select_before_narrowing);
     if device.grf_bytes == 64 {
         expand(body, |body, instruction| {
             compare_narrow_lanes_in_reverse(body, instruction);
             mask_pairs_as_dwords(body, instruction).unwrap_or_default()
         });
-        expand(body, |body, instruction| pack_in_place(body, instruction, device));
+        let packed = written_by(body, |writer| writer.opcode == Opcode::Mov && is_spread(body, writer.sources[0]));
+        expand(body, |body, instruction| pack_in_place(body, instruction, &packed, device));
+        expand(body, read_indirect_qwords_as_dwords);
         expand(body, |body, instruction| mask_doubles_by_selecting(body, instruction, device));
     }
 }
@@ -110,17 +115,18 @@ fn mask_pairs_as_dwords(body: &mut Kernel, instruction: &mut Instruction) -> Opt
 }
 
 /// To pack 32 narrow lanes into the middle of a register, it first spreads them over three.
-fn pack_in_place(body: &mut Kernel, instruction: &mut Instruction, device: &Device) -> Vec<Instruction> {
+fn pack_in_place(
+    body: &mut Kernel,
+    instruction: &mut Instruction,
+    packed: &BTreeSet<VarId>,
+    device: &Device,
+) -> Vec<Instruction> {
     let Operation::Alu(packing) = &instruction.operation else { return vec![] };
     let [Destination::Region { origin, .. }] = packing.destinations[..] else { return vec![] };
-    let is_narrow = |ty: Option<Type>| ty.is_some_and(|ty| ty.bytes() < 4);
-    let is_spread = |source: &Source| match *source {
-        Source::Region { region, .. } => {
-            is_narrow(source_type(body, *source)) && !matches!(region.single_stride(32), Some(0 | 1))
-        }
-        _ => false,
-    };
-    let packs = is_narrow(destination_type(body, packing)) && packing.sources.iter().any(is_spread);
+    // It may read the source of a move in place of its result.
+    let is_packed = |source| matches!(source, Source::Region { origin, .. } if root_of(body, origin).is_some_and(|root| packed.contains(&root)));
+    let packs = destination_type(body, packing).is_some_and(|ty| ty.bytes() < 4)
+        && packing.sources.iter().any(|&source| is_spread(body, source) || is_packed(source));
     let is_shifted = matches!(origin, Origin::Direct(_)) && !starts_a_register(body, origin, device);
     if instruction.execution.size != 32 || !packs || !is_shifted || packing.opcode == Opcode::Sel {
         return vec![];
@@ -133,6 +139,59 @@ fn pack_in_place(body: &mut Kernel, instruction: &mut Instruction, device: &Devi
         copy_by_or(body, first, false);
     }
     steps
+}
+
+fn is_spread(body: &Kernel, source: Source) -> bool {
+    source_type(body, source).is_some_and(|ty| ty.bytes() < 4)
+        && matches!(source, Source::Region { region, .. } if !matches!(region.single_stride(32), Some(0 | 1)))
+}
+
+/// It may copy an indirect region into a strided move of qwords, splits that into dwords, and then reads `a0` itself.
+fn read_indirect_qwords_as_dwords(body: &mut Kernel, instruction: &mut Instruction) -> Vec<Instruction> {
+    let Instruction { predicate: None, execution, operation: Operation::Alu(copy), .. } = instruction else {
+        return vec![];
+    };
+    let [Source::Region { origin: Origin::Indirect { address, element, offset, ty }, region, modifier: None }] =
+        copy.sources[..]
+    else {
+        return vec![];
+    };
+    let is_copy = copy.opcode == Opcode::Mov && !copy.saturate && destination_type(body, copy) == Some(ty);
+    let stride = region.single_stride(execution.size).filter(|_| is_copy && ty.bytes() == 8 && execution.no_mask);
+    let Some(stride @ 1..=16) = stride.filter(|_| (2..=16).contains(&execution.size)) else { return vec![] };
+    let dwords = Execution::no_mask(2 * execution.size, 0);
+    let (written, Source::Region { origin: Origin::Direct(first), .. }) = temporary(body, Type::UD, dwords) else {
+        return vec![];
+    };
+    let pairs = Source::Region {
+        origin: Origin::Indirect { address, element, offset, ty: Type::UD },
+        region: if stride == 1 {
+            Region::CONTIGUOUS
+        } else {
+            Region { vertical_stride: Some(2 * stride), width: 2, stride: 1 }
+        },
+        modifier: None,
+    };
+    let qwords = body.declare(VariableKind::Alias { ty, elements: execution.size, base: first.variable, offset: 0 });
+    copy.sources[0] = Source::direct(Element::first(qwords), Region::CONTIGUOUS);
+    vec![Instruction::new(dwords, Operation::Alu(move_of(written, pairs)))]
+}
+
+/// If it has to widen the destination of a `sel` of one lane, that takes the first bit of the predicate.
+fn select_before_narrowing(body: &mut Kernel, instruction: &mut Instruction) -> Vec<Instruction> {
+    let Operation::Alu(select @ Alu { opcode: Opcode::Sel, saturate: false, .. }) = &mut instruction.operation else {
+        return vec![];
+    };
+    let execution = instruction.execution;
+    let narrows = destination_type(body, select).is_some_and(|ty| ty.is_integer() && ty.bytes() < 4);
+    if execution.size != 1 || execution.mask_offset == 0 || !narrows {
+        return vec![];
+    }
+    let (written, read) = temporary(body, Type::D, execution);
+    let mut narrowing = move_of(std::mem::replace(&mut select.destinations[0], written), read);
+    copy_by_or(body, &mut narrowing, false);
+    let select = Operation::Alu(std::mem::replace(select, narrowing));
+    vec![Instruction { predicate: instruction.predicate.take(), ..Instruction::new(execution, select) }]
 }
 
 /// It crashes on a predicated write of doubles that do not lie packed from the start of a register.

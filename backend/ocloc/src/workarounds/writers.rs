@@ -59,7 +59,7 @@ fn saturate_after_selecting(body: &mut Kernel, instruction: &mut Instruction) ->
     }]
 }
 
-fn written_by(body: &Kernel, is_wanted: impl Fn(&Alu) -> bool) -> BTreeSet<VarId> {
+pub(super) fn written_by(body: &Kernel, is_wanted: impl Fn(&Alu) -> bool) -> BTreeSet<VarId> {
     let root = |instruction: &Instruction| match &instruction.operation {
         Operation::Alu(writer) if is_wanted(writer) => match writer.destinations[..] {
             [Destination::Region { origin, .. }] => root_of(body, origin),
