@@ -4,7 +4,7 @@ use genx_differential::{Case, Counts, run_together};
 
 use crate::{
     harness::{Device, assert_contains, device, devices},
-    machine::ocloc,
+    machine::oclocs,
 };
 
 /// The same programs that `genx-differential --count 280` tests.
@@ -33,13 +33,26 @@ fn random_programs_agree_on_wide_registers() {
 
 #[test]
 fn random_programs_agree_as_machine_code() {
-    for (turn, device) in (0..).zip(devices().filter(|device| device.name != "skl")) {
-        let seeds = PROGRAMS + 20 * turn..PROGRAMS + 20 * (turn + 1);
-        let cases: Vec<_> = seeds.map(|seed| Case::new(seed, device).through(ocloc())).collect();
+    let pairs =
+        devices().filter(|device| device.name != "skl").flat_map(|device| oclocs(device).map(move |it| (device, it.1)));
+    for (turn, (device, ocloc)) in (0..).zip(pairs) {
+        let seeds = PROGRAMS + 16 * turn..PROGRAMS + 16 * (turn + 1);
+        let cases: Vec<_> = seeds.map(|seed| Case::new(seed, device).through(ocloc.clone())).collect();
         // One runs alone, for all the checks.
         for (case, outcome) in cases.iter().zip([cases[0].run()].into_iter().chain(run_together(&cases[1..]))) {
             assert_eq!(outcome.unwrap_or_else(|failure| panic!("{}", case.shrink(failure).0)).binaries, 1);
         }
+    }
+}
+
+/// Seeds whose faults need a whole program: a missing wait for `a0`, a lost fill, and the guards of fused threads.
+/// A change to the generator needs new ones.
+#[test]
+fn programs_that_debians_finalizer_would_get_wrong_agree() {
+    for (seed, name) in [(878, "pvc"), (643, "dg2"), (3129, "tgllp"), (7596, "tgllp"), (13563, "tgllp"), (14317, "dg2")]
+    {
+        let (_, debians) = oclocs(device(name)).next().unwrap();
+        Case::new(seed, device(name)).through(debians).run().unwrap_or_else(|failure| panic!("{seed}: {failure:?}"));
     }
 }
 

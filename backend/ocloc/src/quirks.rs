@@ -9,6 +9,8 @@ pub(crate) struct Quirks {
     pub pads_short_messages: bool,
     /// Debian 12's finalizer may be the one that reads the vISA.
     pub is_known_to_debian: bool,
+    /// In a branch, the finalizer keeps a fused thread that is off from executing `NoMask` instructions.
+    pub guards_unmasked_code: bool,
     /// The finalizer makes a `mul` and a `mach` of a product of dwords into qwords.
     pub splits_wide_products: bool,
     /// The wrapper's own code writes `%cr0`, whatever mode the kernel asks for.
@@ -20,6 +22,7 @@ impl Quirks {
         Self {
             pads_short_messages: matches!(device.name, "dg2" | "mtl"),
             is_known_to_debian: matches!(device.name, "skl" | "tgllp" | "dg2" | "pvc"),
+            guards_unmasked_code: device.name == "tgllp",
             splits_wide_products: !matches!(device.name, "skl" | "tgllp" | "dg2" | "mtl"),
             // It sets the bit that makes `dpas` keep denormals.
             writes_float_mode: device.dpas_denormal_control,

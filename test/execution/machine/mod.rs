@@ -15,7 +15,7 @@ use std::{
 use genx_driver::{Compiled, ErrorKind, Grid, Ocloc, Outcome, Simulation};
 
 use crate::{
-    harness::{Argument, Target},
+    harness::{Argument, Device, Target},
     intel::Release,
 };
 
@@ -24,6 +24,12 @@ const ONE_IN: u64 = 40;
 
 pub fn ocloc() -> Ocloc {
     Ocloc::find(Some(Release::Current.program().into()))
+}
+
+/// Each that compiles for the device.
+pub fn oclocs(device: &Device) -> impl Iterator<Item = (Release, Ocloc)> {
+    let older = Some(Release::of(device)).filter(|release| matches!(release, Release::Debian));
+    older.into_iter().chain([Release::Current]).map(|release| (release, Ocloc::find(Some(release.program().into()))))
 }
 
 /// The binary of a test's kernel, which is made when that first runs. It is `None` if genx says that it can't have one.

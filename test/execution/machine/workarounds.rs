@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use bytemuck::Pod;
 use genx_driver::{Grid, Simulation};
 
-use super::ocloc;
+use super::oclocs;
 use crate::harness::*;
 
 const BYTES: usize = 128;
@@ -13,7 +13,8 @@ const BYTES: usize = 128;
 /// A kernel around `lines`. They have the input in `x`, and leave the result in `y`, which starts as zeros like `t`.
 /// Each has an alias for every type, such as `x_w`.
 fn kernel(lines: &str, device: &Device) -> String {
-    let types = ["d", "ud", "w", "uw", "ub", "f", "hf", "uq"].into_iter().zip([4, 4, 2, 2, 1, 4, 2, 8]);
+    let types =
+        ["d", "ud", "w", "uw", "ub", "f", "hf", "uq", "b", "df"].into_iter().zip([4, 4, 2, 2, 1, 4, 2, 8, 1, 8]);
     let declare = |name| {
         let alias =
             |(ty, size)| format!(".decl {name}_{ty} v_type=G type={ty} num_elts={} alias=<{name}, 0>\n", BYTES / size);
@@ -40,7 +41,7 @@ fn kernel(lines: &str, device: &Device) -> String {
     )
 }
 
-/// Both the vISA and its machine code must give `expected` at the start of `y`.
+/// The vISA and the machine code of each `ocloc` must give `expected` at the start of `y`.
 #[track_caller]
 fn check<I: Pod, O: Pod + PartialEq + Debug>(devices: &[&str], lines: &str, input: &[I], expected: &[O]) {
     let mut bytes = bytemuck::cast_slice::<_, u8>(input).to_vec();
@@ -50,8 +51,13 @@ fn check<I: Pod, O: Pod + PartialEq + Debug>(devices: &[&str], lines: &str, inpu
     for device in devices.iter().copied().map(device) {
         let visa =
             Simulation::of_visa(&kernel(lines, device), "test", device).unwrap_or_else(|error| panic!("{error}"));
-        let machine = visa.clone().finished(&ocloc()).unwrap_or_else(|error| panic!("{error}"));
-        for (form, simulation) in [("vISA", visa), ("machine code", machine)] {
+        let finished = oclocs(device).map(|(release, ocloc)| {
+            (
+                format!("{release:?} machine code"),
+                visa.clone().finished(&ocloc).unwrap_or_else(|error| panic!("{error}")),
+            )
+        });
+        for (form, simulation) in finished.chain([("vISA".to_owned(), visa.clone())]) {
             let outcome = simulation.run(None, grid, &[buffer(&bytes)]).unwrap_or_else(|fault| panic!("{fault}"));
             let result: Vec<O> = bytemuck::pod_collect_to_vec(outcome.buffers[0].as_ref().unwrap());
             assert_eq!(result[..expected.len()], *expected, "as {form} on {}", device.name);
@@ -234,4 +240,83 @@ fn a_long_fma_of_half_floats_rounds_once() {
     // The square of 1 + 2^-6 ends in a 2^-12 that a half float has no room for.
     let results = compile(source, device("dg2")).shipped().run(&[buffer(&[f16::from_f32(1.015_625); 32])]);
     assert_eq!(results.get::<f16>(0), [f16::from_f32(1.0 / 4096.0); 32]);
+}
+
+#[test]
+fn a_selection_by_comparison_can_be_a_nan() {
+    let lines = ".decl p v_type=P num_elts=2
+        cmp.ge (M1_NM, 2) p x_f(0,0)<1;1,0> x_f(0,2)<1;1,0>
+        (p) sel (M1_NM, 2) y_f(0,0)<1> x_f(0,0)<1;1,0> x_f(0,2)<1;1,0>";
+    let input = [1.0, 5.0, f32::NAN, 2.0];
+    check(&["dg2", "pvc"], lines, &input, &[f32::NAN, 5.0].map(f32::to_bits));
+}
+
+#[test]
+fn widened_brain_floats_saturate() {
+    let lines = ".decl narrow v_type=G type=bf num_elts=4 alias=<x, 0>
+        mov (M1_NM, 4) own(0,0)<1> narrow(0,0)<1;1,0>
+        mov.sat (M1_NM, 4) y_f(0,0)<1> own(0,0)<1;1,0>";
+    check(
+        &["dg2", "pvc"],
+        &with_own("f", lines),
+        &[3.0, -1.0, 0.5, 1.0].map(bf16::from_f32),
+        &[1.0_f32, 0.0, 0.5, 1.0],
+    );
+}
+
+#[test]
+fn exact_roots_start_inside_a_register() {
+    let squares: Vec<_> = (0..16).map(|root| (root * root) as f32).collect();
+    check(&["pvc"], "sqrtm (M1_NM, 8) y_f(0,0)<1> x_f(0,4)<1;1,0>", &squares, &[4.0_f32, 5.0, 6.0, 7.0]);
+}
+
+#[test]
+fn each_of_two_narrow_lanes_has_its_own_flag() {
+    let second = ".decl p v_type=P num_elts=2\nsetp (M1_NM, 2) p 0x2:uw\n";
+    let input: Vec<u16> = (10..26).collect();
+    check(&["pvc"], &format!("{second}(p) sel (M1_NM, 2) y_uw(0,0)<1> 0x7:uw x_uw(0,0)<8;1,0>"), &input, &[10_u16, 7]);
+    check(&["pvc"], &format!("{second}(p) mov (M1_NM, 2) y_uw(0,1)<1> x_uw(0,0)<8;1,0>"), &input, &[0_u16, 0, 18]);
+    let compared = ".decl p v_type=P num_elts=2
+        and (M1_NM, 2) own(0,0)<1> x_ub(0,0)<4;1,0> 0x1:uw
+        cmp.ne (M1_NM, 2) p own(0,0)<1;1,0> 0x0:w
+        (p) sel (M1_NM, 2) y_d(0,0)<1> 0x5:d 0x6:d";
+    check(&["pvc"], &with_own("ub", compared), &[3, 2], &[5, 6]);
+}
+
+#[test]
+fn a_single_lane_selects_by_its_own_flag() {
+    let lines = ".decl p v_type=P num_elts=32
+        setp (M1_NM, 32) p 0x10000:ud
+        (p) sel (M5_NM, 1) y_uw(0,1)<1> x(0,0)<0;1,0> 0xffff:ud";
+    check(&["dg2"], lines, &[7], &[0_u16, 7]);
+}
+
+#[test]
+fn doubles_are_written_under_a_predicate_anywhere() {
+    let lines = ".decl p v_type=P num_elts=4
+        setp (M1_NM, 4) p 0xd:uw
+        (p) add (M1_NM, 4) y_df(0,1)<1> x_df(0,0)<1;1,0> x_df(0,4)<1;1,0>";
+    check(&["pvc"], lines, &[1.0, 2.0, 3.0, 4.0, 0.5, 0.5, 0.5, 0.5], &[0.0, 1.5, 0.0, 3.5, 4.5]);
+}
+
+#[test]
+fn words_are_packed_into_the_middle_of_a_register() {
+    let input: Vec<u32> = (1..33).collect();
+    let expected: Vec<u16> = [0; 5].into_iter().chain(1..33).collect();
+    check(&["pvc"], "mov (M1_NM, 32) y_uw(0,5)<1> x_uw(0,0)<2;1,0>", &input, &expected);
+}
+
+#[test]
+fn indirect_qwords_reach_a_strided_destination() {
+    let lines = "addr_add (M1_NM, 1) a(0)<1> &x[0] x_uw(0,0)<0;1,0>
+        mov (M1_NM, 4) own(0,0)<1> r[a(0),0]<1;1,0>:uq
+        mov (M1_NM, 4) y_uq(0,0)<2> own(0,0)<1;1,0>";
+    check(&["pvc"], &with_own("uq", lines), &[8_u64, 1, 2, 3, 4], &[1_u64, 0, 2, 0, 3, 0, 4]);
+}
+
+#[test]
+fn bytes_are_read_before_they_are_overwritten() {
+    let lines = "mov (M1_NM, 8) y(0,0)<1> x(0,0)<1;1,0>\nxor (M1_NM, 8) y_ub(0,0)<1> y_ub(0,2)<0;1,0> x_ub(0,8)<1;1,0>";
+    let input = [0_u8, 0, 16, 0, 0, 0, 0, 0, 1, 2, 3, 4, 5, 6, 7, 8];
+    check(&["tgllp", "dg2"], lines, &input, &[17_u8, 18, 19, 20, 21, 22, 23, 24]);
 }

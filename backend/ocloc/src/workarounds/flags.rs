@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use genx_visa::{
-    Alu, Destination, Execution, Instruction, Kernel, Opcode, Operation, Relation, Source, Type, VariableKind,
+    Alu, Destination, Execution, Instruction, Kernel, Opcode, Operation, Relation, Source, Type, VarId, VariableKind,
 };
 
 use super::{
@@ -105,10 +105,14 @@ pub(super) fn negate_by_xor(body: &mut Kernel) {
             }
         }
     }
+    replace_negations(body, |result| wrong.contains(&result));
+}
+
+pub(super) fn replace_negations(body: &mut Kernel, is_wrong: impl Fn(VarId) -> bool) {
     expand(body, |body, instruction| {
         let Operation::Alu(not @ Alu { opcode: Opcode::Not, .. }) = &mut instruction.operation else { return vec![] };
         let [Destination::Predicate(result)] = not.destinations[..] else { return vec![] };
-        let kind = body.variable(result).map(|variable| variable.kind).filter(|_| wrong.contains(&result));
+        let kind = body.variable(result).map(|variable| variable.kind).filter(|_| is_wrong(result));
         let Some(kind @ VariableKind::Predicate { lanes }) = kind else { return vec![] };
         let ones = body.declare(kind);
         not.opcode = Opcode::Xor;

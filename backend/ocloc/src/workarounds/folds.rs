@@ -62,7 +62,7 @@ fn extend_a_copy(body: &mut Kernel, instruction: &mut Instruction, modified: &BT
 }
 
 /// The variables whose value reaches a source that `is_wanted`, as it is or through moves.
-fn read_by(body: &Kernel, is_wanted: impl Fn(&Instruction, Source) -> bool) -> BTreeSet<VarId> {
+pub(super) fn read_by(body: &Kernel, is_wanted: impl Fn(&Instruction, Source) -> bool) -> BTreeSet<VarId> {
     let mut roots = BTreeSet::new();
     for instruction in body.instructions.iter().rev() {
         let Operation::Alu(alu) = &instruction.operation else { continue };
