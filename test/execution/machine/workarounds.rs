@@ -320,3 +320,11 @@ fn bytes_are_read_before_they_are_overwritten() {
     let input = [0_u8, 0, 16, 0, 0, 0, 0, 0, 1, 2, 3, 4, 5, 6, 7, 8];
     check(&["tgllp", "dg2"], lines, &input, &[17_u8, 18, 19, 20, 21, 22, 23, 24]);
 }
+
+#[test]
+fn the_bits_of_a_constant_are_added_as_half_floats() {
+    let lines = ".decl addend v_type=G type=hf num_elts=1 alias=<own, 0>
+        mov (M1_NM, 1) own(0,0)<1> 0xbc00:uw
+        mad (M1_NM, 16) y_hf(0,0)<1> x_hf(0,0)<1;1,0> x_hf(0,0)<1;1,0> addend(0,0)<0;1,0>";
+    check(&["dg2"], &with_own("uw", lines), &[2.0, 3.0].map(f16::from_f32), &[3.0, 8.0, -1.0].map(f16::from_f32));
+}

@@ -89,9 +89,7 @@ fn pack_apart(
     let [Destination::Region { origin, .. }] = packing.destinations[..] else { return vec![] };
     // It may read the source of a move in place of its result.
     let is_packed = |source| matches!(source, Source::Region { origin, .. } if root_of(body, origin).is_some_and(|root| packed.contains(&root)));
-    let is_wide = |source: Source| {
-        !source.is_scalar(32) && source_type(body, source).is_some_and(|ty| ty.is_integer() && ty.bytes() > 2)
-    };
+    let is_wide = |source: Source| !source.is_scalar(32) && source_type(body, source).is_some_and(|ty| ty.bytes() > 2);
     let packs = destination_type(body, packing).is_some_and(|ty| ty.bytes() < 4)
         && packing.sources.iter().any(|&source| is_spread(body, source) || is_packed(source) || is_wide(source));
     let is_shifted = matches!(origin, Origin::Direct(_)) && !starts_a_register(body, origin, device);
