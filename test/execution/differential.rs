@@ -49,8 +49,15 @@ fn random_programs_agree_as_machine_code() {
 /// A change to the generator needs new ones.
 #[test]
 fn programs_that_debians_finalizer_would_get_wrong_agree() {
-    for (seed, name) in [(878, "pvc"), (643, "dg2"), (3129, "tgllp"), (7596, "tgllp"), (13563, "tgllp"), (14317, "dg2")]
-    {
+    for (seed, name) in [
+        (878, "pvc"),
+        (643, "dg2"),
+        (3129, "tgllp"),
+        (7596, "tgllp"),
+        (13563, "tgllp"),
+        (14317, "dg2"),
+        (206648, "pvc"),
+    ] {
         let (_, debians) = oclocs(device(name)).next().unwrap();
         Case::new(seed, device(name)).through(debians).run().unwrap_or_else(|failure| panic!("{seed}: {failure:?}"));
     }

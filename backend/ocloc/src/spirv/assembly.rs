@@ -34,6 +34,11 @@ impl Assembly {
                 copies.push(set_state(&mut inline, operand, input.variable));
             } else if pinned.contains(&input.variable) || is_read_as_wider(kernel, input.variable, ty) {
                 copies.extend(copy(&mut inline, operand, input, device));
+                // The copy may be read indirectly, as any type.
+                if kernel.alignment(input.variable, device) < 8 {
+                    inline.variables[position(input.variable)].kind =
+                        VariableKind::General { ty, elements, align: Align::Qword };
+                }
             } else {
                 inline.variables[position(input.variable)].kind =
                     VariableKind::Alias { ty, elements, base: operand, offset: 0 };
