@@ -26,7 +26,7 @@ pub(crate) fn guard_addresses(isa: Isa, code: &mut [u8]) -> Checked<()> {
 }
 
 fn waiting_for_all(isa: Isa, instruction: &Instruction) -> Option<Vec<u8>> {
-    let mut waiting = instruction.clone();
+    let mut waiting = *instruction;
     waiting.swsb.distance = Some(Distance { pipe: WaitedPipe::All, count: 1 });
     Some(isa.encode(&waiting).ok()?.to_vec())
 }

@@ -48,7 +48,8 @@ impl Product {
     }
 
     pub fn run(&self, registers: &mut [u8], mask: Mask) {
-        self.run_with(&registers[self.a_bytes()].to_vec(), registers, mask);
+        let a = registers[self.a_bytes()].to_vec();
+        self.run_with(&a, registers, mask);
     }
 
     /// A `dpasw` of two fused threads.

@@ -120,7 +120,7 @@ fn run(options: &Options) -> Result {
         let (storage, data) = storages[index].as_ref().zip(outcome.buffers[index].as_ref()).expect("it is a .npy file");
         (path.as_path(), storage.encode(data))
     });
-    let profile = options.measuring.wants_files().then(|| outcome.profile()).unwrap_or_default();
+    let profile = if options.measuring.wants_files() { outcome.profile() } else { Default::default() };
     let reports = options.measuring.files(&options.source, profile, None)?;
     files::write_all([(Path::new("-"), outcome.printed.clone())].into_iter().chain(arrays).chain(reports))
 }

@@ -263,7 +263,7 @@ impl Printer<'_> {
         };
         let name = if instruction.inputs[0].ty.element.is_float() { "genx.rdregionf" } else { "genx.rdregioni" };
         let whole = self.vector(whole);
-        self.call(ty, name, &[ty, &whole.ty, &fields[3].ty], &[&[whole.clone()], &fields[..]].concat())
+        self.call(ty, name, &[ty, &whole.ty, &fields[3].ty], &[std::slice::from_ref(&whole), &fields[..]].concat())
     }
 
     fn write(&mut self, instruction: &Instruction, region: Region, whole: &Operand, part: &Operand) -> Operand {
