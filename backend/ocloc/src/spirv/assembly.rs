@@ -5,7 +5,7 @@ use genx_visa::{
     Operation, Origin, Predefined, Region, Source, Type, VarId, VariableKind,
 };
 
-use crate::quirks::Quirks;
+use crate::{quirks::Quirks, workarounds::align_to_qword};
 
 /// A SPIR-V instruction has at most 65,535 words.
 const MAX_STRING_BYTES: usize = 250_000;
@@ -35,10 +35,7 @@ impl Assembly {
             } else if pinned.contains(&input.variable) || is_read_as_wider(kernel, input.variable, ty) {
                 copies.extend(copy(&mut inline, operand, input, device));
                 // The copy may be read indirectly, as any type.
-                if kernel.alignment(input.variable, device) < 8 {
-                    inline.variables[position(input.variable)].kind =
-                        VariableKind::General { ty, elements, align: Align::Qword };
-                }
+                align_to_qword(&mut inline, input.variable, device);
             } else {
                 inline.variables[position(input.variable)].kind =
                     VariableKind::Alias { ty, elements, base: operand, offset: 0 };

@@ -30,11 +30,15 @@ pub(super) fn align_variables(body: &mut Kernel, device: &Device) {
     // These have their places.
     body.inputs.iter().for_each(|input| _ = roots.remove(&input.variable));
     for root in roots {
-        if body.alignment(root, device) < QWORD
-            && let VarId::Declared(index) = root
-            && let VariableKind::General { align, .. } = &mut body.variables[index as usize].kind
-        {
-            *align = Align::Qword;
-        }
+        align_to_qword(body, root, device);
+    }
+}
+
+pub(crate) fn align_to_qword(body: &mut Kernel, root: VarId, device: &Device) {
+    if body.alignment(root, device) < QWORD
+        && let VarId::Declared(index) = root
+        && let VariableKind::General { align, .. } = &mut body.variables[index as usize].kind
+    {
+        *align = Align::Qword;
     }
 }

@@ -8,7 +8,7 @@ use genx_visa::{
 
 use super::{
     alu, expand,
-    operands::{destination_type, root_of},
+    operands::{destination_type, is_among, root_of, source_root},
 };
 
 /// It has the instruction that computes a value set the flags for its comparison with zero. If all lanes compute the
@@ -19,10 +19,8 @@ pub(super) fn compare_splats_in_reverse(body: &mut Kernel) {
         let Instruction { operation: Operation::Alu(each), execution, .. } = &body.instructions[index] else {
             continue;
         };
-        let is_splat = |source: &Source| match *source {
-            Source::Region { origin, .. } if root_of(body, origin).is_some_and(|root| splats.contains(&root)) => true,
-            _ => source.is_scalar(execution.size),
-        };
+        let is_splat =
+            |&source: &Source| is_among(source_root(body, source), &splats) || source.is_scalar(execution.size);
         match (each.opcode, &each.destinations[..], &each.sources[..]) {
             _ if execution.size == 1 => {}
             (Opcode::Cmp(_), _, &[value @ Source::Region { .. }, Source::Immediate(constant)])

@@ -6,7 +6,10 @@ use genx_visa::{Alu, Destination, Instruction, Kernel, Opcode, Operation, Region
 
 use super::{
     expand,
-    operands::{as_integers, copy_by_or, destination_type, move_out, pin, root_of, source_type, through_temporary},
+    operands::{
+        as_integers, copy_by_or, destination_root, destination_type, is_among, move_out, pin, root_of, source_type,
+        through_temporary,
+    },
 };
 
 pub(super) fn keep_apart(body: &mut Kernel) {
@@ -23,8 +26,8 @@ pub(super) fn keep_apart(body: &mut Kernel) {
         if !destination_type(body, alu).is_some_and(Type::is_integer) {
             return vec![];
         }
-        let is_among = |roots: &BTreeSet<_>| root_of(body, origin).is_some_and(|root| roots.contains(&root));
-        let (is_repeated, is_clamped) = (is_among(&repeated), is_among(&clamped));
+        let written = root_of(body, origin);
+        let (is_repeated, is_clamped) = (is_among(written, &repeated), is_among(written, &clamped));
         if is_repeated {
             pin_packed_immediate(body, alu);
         }
@@ -66,9 +69,7 @@ pub(super) fn read_by(body: &Kernel, is_wanted: impl Fn(&Instruction, Source) ->
     let mut roots = BTreeSet::new();
     for instruction in body.instructions.iter().rev() {
         let Operation::Alu(alu) = &instruction.operation else { continue };
-        let passes_on = alu.opcode == Opcode::Mov
-            && matches!(alu.destinations[..], [Destination::Region { origin, .. }]
-                if root_of(body, origin).is_some_and(|root| roots.contains(&root)));
+        let passes_on = alu.opcode == Opcode::Mov && is_among(destination_root(body, alu), &roots);
         for &source in &alu.sources {
             if let Source::Region { origin, .. } = source
                 && (passes_on || is_wanted(instruction, source))

@@ -19,6 +19,7 @@ use genx_visa::{
     Alu, Destination, Device, Execution, Instruction, Kernel, Opcode, Operation, Program, Source, UnitAction,
 };
 
+pub(crate) use self::alignment::align_to_qword;
 use crate::quirks::Quirks;
 
 /// Rewrites the forms that Intel's finalizer gets wrong, in a program that has been verified.

@@ -1,5 +1,7 @@
 //! Other ways to the same operands.
 
+use std::collections::BTreeSet;
+
 use genx_visa::{
     Align, Alu, Destination, Device, Element, Execution, Instruction, Kernel, Opcode, Operation, Origin, Region,
     Source, Type, VarId, VariableKind,
@@ -55,6 +57,20 @@ pub(super) fn root_of(body: &Kernel, origin: Origin) -> Option<VarId> {
     }
 }
 
+pub(super) fn source_root(body: &Kernel, source: Source) -> Option<VarId> {
+    let Source::Region { origin, .. } = source else { return None };
+    root_of(body, origin)
+}
+
+pub(super) fn destination_root(body: &Kernel, alu: &Alu) -> Option<VarId> {
+    let [Destination::Region { origin, .. }] = alu.destinations[..] else { return None };
+    root_of(body, origin)
+}
+
+pub(super) fn is_among(root: Option<VarId>, roots: &BTreeSet<VarId>) -> bool {
+    root.is_some_and(|root| roots.contains(&root))
+}
+
 pub(super) fn starts_a_register(body: &Kernel, origin: Origin, device: &Device) -> bool {
     Span::of(body, origin, Region::SCALAR, 1, device).is_some_and(|it| it.start.is_multiple_of(device.grf_bytes.into()))
 }
@@ -92,6 +108,22 @@ pub(super) fn through_temporary(
     let mut copy = move_of(std::mem::replace(&mut alu.destinations[0], written), read);
     edit(body, &mut copy);
     vec![Instruction::new(instruction.execution, Operation::Alu(std::mem::replace(alu, copy)))]
+}
+
+/// The same for a `sel`, which keeps its predicate and writes the type `ty`. The move saturates in its place.
+pub(super) fn select_through_temporary(
+    body: &mut Kernel,
+    instruction: &mut Instruction,
+    ty: Type,
+    edit: impl FnOnce(&mut Kernel, &mut Alu),
+) -> Vec<Instruction> {
+    let Operation::Alu(select) = &mut instruction.operation else { return vec![] };
+    let (written, read) = temporary(body, ty, instruction.execution);
+    let destination = std::mem::replace(&mut select.destinations[0], written);
+    let mut copy = Alu { saturate: std::mem::take(&mut select.saturate), ..move_of(destination, read) };
+    edit(body, &mut copy);
+    let select = Operation::Alu(std::mem::replace(select, copy));
+    vec![Instruction { predicate: instruction.predicate.take(), ..Instruction::new(instruction.execution, select) }]
 }
 
 /// Whether [`copy_by_or`] can stand for a move. Few devices have logic on qwords.

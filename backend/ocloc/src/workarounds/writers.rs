@@ -6,7 +6,10 @@ use genx_visa::{Alu, Destination, Device, Instruction, Kernel, Opcode, Operation
 
 use super::{
     expand,
-    operands::{copy_by_or, destination_type, is_plain_copy, move_of, move_out, pin, root_of, source_type, temporary},
+    operands::{
+        copy_by_or, destination_root, destination_type, is_among, is_plain_copy, move_out, pin, root_of,
+        select_through_temporary, source_type,
+    },
     spans::Span,
 };
 
@@ -19,16 +22,19 @@ pub(super) fn keep_from_readers(body: &mut Kernel, device: &Device) {
         let (execution, is_predicated) = (instruction.execution, instruction.predicate.is_some());
         let Operation::Alu(reader) = &mut instruction.operation else { return vec![] };
         let Some(&Source::Region { origin, .. }) = reader.sources.last() else { return vec![] };
-        let is_among = |roots: &BTreeSet<_>| root_of(body, origin).is_some_and(|root| roots.contains(&root));
+        let read = root_of(body, origin);
         let is_float = destination_type(body, reader).is_some_and(Type::is_float);
         let is_move = reader.opcode == Opcode::Mov;
         // It would have the `sel` saturate, or the conversion from `bf`, which becomes a shift.
-        let clamps_a_result =
-            is_move && reader.saturate && is_float && !is_predicated && (is_among(&selected) || is_among(&converted));
+        let clamps_a_result = is_move
+            && reader.saturate
+            && is_float
+            && !is_predicated
+            && (is_among(read, &selected) || is_among(read, &converted));
         // It would have the conversion write under the predicate, and then forget that.
-        let masks_a_conversion = is_move && is_predicated && is_among(&converted);
+        let masks_a_conversion = is_move && is_predicated && is_among(read, &converted);
         // It would have the integers' instruction write floats to the accumulator.
-        let adds_integer_bits = reader.opcode == Opcode::Mad && is_float && is_among(&integers);
+        let adds_integer_bits = reader.opcode == Opcode::Mad && is_float && is_among(read, &integers);
         if clamps_a_result && has_one_type(body, reader) {
             pin(reader);
         } else if masks_a_conversion || is_move && shifts_whole_registers(body, reader, execution.size, device) {
@@ -50,21 +56,12 @@ fn saturate_after_selecting(body: &mut Kernel, instruction: &mut Instruction) ->
         return vec![];
     };
     let Some(ty) = destination_type(body, select).filter(|ty| ty.is_float()) else { return vec![] };
-    let (written, read) = temporary(body, ty, instruction.execution);
-    let clamp = Alu { saturate: true, ..move_of(select.destinations[0], read) };
-    let select = Alu { saturate: false, destinations: vec![written], ..std::mem::replace(select, clamp) };
-    vec![Instruction {
-        predicate: instruction.predicate.take(),
-        ..Instruction::new(instruction.execution, Operation::Alu(select))
-    }]
+    select_through_temporary(body, instruction, ty, |_, _| ())
 }
 
 pub(super) fn written_by(body: &Kernel, is_wanted: impl Fn(&Alu) -> bool) -> BTreeSet<VarId> {
     let root = |instruction: &Instruction| match &instruction.operation {
-        Operation::Alu(writer) if is_wanted(writer) => match writer.destinations[..] {
-            [Destination::Region { origin, .. }] => root_of(body, origin),
-            _ => None,
-        },
+        Operation::Alu(writer) if is_wanted(writer) => destination_root(body, writer),
         _ => None,
     };
     body.instructions.iter().filter_map(root).collect()

@@ -9,8 +9,8 @@ use genx_visa::{
 use crate::workarounds::{
     flags::mirror,
     operands::{
-        as_integers, copy_by_or, destination_type, move_of, root_of, source_type, starts_a_register, temporary,
-        through_temporary,
+        as_integers, copy_by_or, destination_type, move_of, root_of, select_through_temporary, source_type,
+        starts_a_register, temporary, through_temporary,
     },
 };
 
@@ -126,11 +126,7 @@ pub(super) fn select_before_narrowing(body: &mut Kernel, instruction: &mut Instr
     if execution.size != 1 || execution.mask_offset == 0 || !narrows {
         return vec![];
     }
-    let (written, read) = temporary(body, Type::D, execution);
-    let mut narrowing = move_of(std::mem::replace(&mut select.destinations[0], written), read);
-    copy_by_or(body, &mut narrowing, false);
-    let select = Operation::Alu(std::mem::replace(select, narrowing));
-    vec![Instruction { predicate: instruction.predicate.take(), ..Instruction::new(execution, select) }]
+    select_through_temporary(body, instruction, Type::D, |body, narrowing| copy_by_or(body, narrowing, false))
 }
 
 /// It guards a `sel` by its predicate, so a thread that is off the path still writes the destination.

@@ -8,7 +8,7 @@ use genx_visa::{Alu, Destination, Device, Kernel, Opcode, Operation, Source, Typ
 use super::{
     expand, flags,
     folds::read_by,
-    operands::{destination_type, root_of},
+    operands::{destination_type, is_among, root_of},
 };
 use crate::quirks::Quirks;
 
@@ -49,7 +49,7 @@ fn pin_half_constants(body: &mut Kernel) {
             && bits.ty().is_integer()
             && destination_type(body, copy) == Some(bits.ty())
         {
-            copy.saturate |= root_of(body, origin).is_some_and(|root| operands.contains(&root));
+            copy.saturate |= is_among(root_of(body, origin), &operands);
         }
         vec![]
     });

@@ -11,8 +11,8 @@ use crate::workarounds::{
     expand,
     folds::read_by,
     operands::{
-        copy_by_or, destination_type, is_plain_copy, move_of, root_of, source_type, starts_a_register, temporary,
-        through_temporary,
+        copy_by_or, destination_root, destination_type, is_among, is_plain_copy, move_of, root_of, source_root,
+        source_type, starts_a_register, temporary, through_temporary,
     },
     writers::written_by,
 };
@@ -32,7 +32,7 @@ pub(super) fn keep_from_overlapping(body: &mut Kernel) {
     for instruction in &body.instructions {
         let Operation::Alu(each) = &instruction.operation else { continue };
         let Some(written) = written_bytes(body, each) else { continue };
-        let read = each.sources.iter().filter_map(|&source| read_root(body, source));
+        let read = each.sources.iter().filter_map(|&source| source_root(body, source));
         if each.opcode == Opcode::Mov {
             joined.extend(read.filter(|read| inputs.get(read).is_some_and(|it| it.contains(&written))));
         } else {
@@ -42,10 +42,9 @@ pub(super) fn keep_from_overlapping(body: &mut Kernel) {
     expand(body, |body, instruction| {
         let Operation::Alu(each) = &mut instruction.operation else { return vec![] };
         let [Destination::Region { origin, stride }] = each.destinations[..] else { return vec![] };
-        let is_among = |root: Option<VarId>, roots: &BTreeSet<_>| root.is_some_and(|root| roots.contains(&root));
         if each.opcode == Opcode::Mov {
             let is_joined =
-                is_among(read_root(body, each.sources[0]), &joined) || is_among(root_of(body, origin), &negated);
+                is_among(source_root(body, each.sources[0]), &joined) || is_among(root_of(body, origin), &negated);
             if is_joined && is_plain_copy(body, each) && destination_type(body, each).is_some_and(Type::is_integer) {
                 copy_by_or(body, each, false);
             }
@@ -55,7 +54,7 @@ pub(super) fn keep_from_overlapping(body: &mut Kernel) {
         let is_in_place = |source: Source| matches!(source, Source::Region { origin: from, region, .. } if from == origin && region.single_stride(lanes) == Some(stride));
         let written = written_bytes(body, each).filter(|_| lanes > 1 && each.opcode != Opcode::Sel);
         if written.is_none()
-            || !each.sources.iter().any(|&source| read_root(body, source) == written && !is_in_place(source))
+            || !each.sources.iter().any(|&source| source_root(body, source) == written && !is_in_place(source))
         {
             return vec![];
         }
@@ -63,14 +62,8 @@ pub(super) fn keep_from_overlapping(body: &mut Kernel) {
     });
 }
 
-fn read_root(body: &Kernel, source: Source) -> Option<VarId> {
-    let Source::Region { origin, .. } = source else { return None };
-    root_of(body, origin)
-}
-
 fn written_bytes(body: &Kernel, alu: &Alu) -> Option<VarId> {
-    let [Destination::Region { origin, .. }] = alu.destinations[..] else { return None };
-    root_of(body, origin).filter(|_| destination_type(body, alu).is_some_and(|ty| ty.bytes() == 1))
+    destination_root(body, alu).filter(|_| destination_type(body, alu).is_some_and(|ty| ty.bytes() == 1))
 }
 
 /// To pack 32 narrow lanes into the middle of a register, it first spreads them over three.
@@ -88,7 +81,7 @@ fn pack_apart(
     let Operation::Alu(packing) = &instruction.operation else { return vec![] };
     let [Destination::Region { origin, .. }] = packing.destinations[..] else { return vec![] };
     // It may read the source of a move in place of its result.
-    let is_packed = |source| matches!(source, Source::Region { origin, .. } if root_of(body, origin).is_some_and(|root| packed.contains(&root)));
+    let is_packed = |source| is_among(source_root(body, source), packed);
     let is_wide = |source: Source| !source.is_scalar(32) && source_type(body, source).is_some_and(|ty| ty.bytes() > 2);
     let packs = destination_type(body, packing).is_some_and(|ty| ty.bytes() < 4)
         && packing.sources.iter().any(|&source| is_spread(body, source) || is_packed(source) || is_wide(source));
