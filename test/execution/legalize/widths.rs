@@ -65,7 +65,7 @@ fn instructions_with_a_limit_of_their_own_stay_within_it() {
     let (halves, fma) = (lanes(32, |lane| f16::from_f32(lane as f32)), "%y = genx.fma %x, %x, %x : !x");
     check(fma, &halves, &lanes(32, |lane| f16::from_f32((lane * lane + lane) as f32)));
     let mads_on = |name| visa_for::<f16, f16>(32, 32, fma, name);
-    assert!(!widest(&mads_on("tgllp"), "mad") && widest(&mads_on("pvc"), "mad"));
+    assert!(!widest(&mads_on("skl"), "mad") && !widest(&mads_on("tgllp"), "mad") && widest(&mads_on("pvc"), "mad"));
 
     let floats = lanes(32, |lane| lane as f32 / 3.0);
     check("%y = genx.fconvert %x : !x to !y", &floats, &lanes(32, |lane| bf16::from_f32(floats[lane])));

@@ -13,8 +13,7 @@ const BYTES: usize = 128;
 /// A kernel around `lines`. They have the input in `x`, and leave the result in `y`, which starts as zeros like `t`.
 /// Each has an alias for every type, such as `x_w`.
 fn kernel(lines: &str, device: &Device) -> String {
-    let types =
-        ["d", "ud", "w", "uw", "ub", "f", "hf", "uq", "b", "df"].into_iter().zip([4, 4, 2, 2, 1, 4, 2, 8, 1, 8]);
+    let types = ["d", "ud", "w", "uw", "ub", "f", "hf", "uq", "df"].into_iter().zip([4, 4, 2, 2, 1, 4, 2, 8, 8]);
     let declare = |name| {
         let alias =
             |(ty, size)| format!(".decl {name}_{ty} v_type=G type={ty} num_elts={} alias=<{name}, 0>\n", BYTES / size);
