@@ -35,6 +35,13 @@ impl Release {
         }
     }
 
+    /// Its `compile`, which is killed after a minute: on a call that mostly crashes it, it now and then loops for ever.
+    pub fn compile_command(self) -> Command {
+        let mut command = Command::new("timeout");
+        command.args(["--verbose", "--signal=KILL", "60", self.program(), "compile"]);
+        command
+    }
+
     /// The vISA that this release makes of a module, or else its log.
     pub fn visa(self, source: &str, device: &Device) -> Result<String, String> {
         self.build(source, device).map(|(visa, _)| visa)
@@ -63,8 +70,7 @@ impl Release {
     /// The kernels, then the functions, some of which are dumped several times.
     fn dumps(self, folder: &TempDir, input: &[&str], device: &Device) -> Result<(String, Option<Vec<u8>>), String> {
         output_of(
-            Command::new(self.program())
-                .arg("compile")
+            self.compile_command()
                 .args(input)
                 .args(["-device", device.product_name(), "--format", "zebin", "-output", "out", "-output_no_suffix"])
                 .envs([("IGC_ShaderDumpEnable", "1"), ("IGC_DumpToCurrentDir", "1")])

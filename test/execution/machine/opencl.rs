@@ -1,6 +1,6 @@
 //! What Intel's compiler makes of OpenCL C. It shows what the instructions and the payload mean, since we had no part in it.
 
-use std::{fs, process::Command};
+use std::fs;
 
 use genx_driver::{Checks, Element, Grid, Outcome, Simulation};
 use genx_visa::Fp64;
@@ -20,8 +20,8 @@ pub fn build(device: &Device, lanes: usize) -> Vec<u8> {
     let folder = TempDir::with_prefix("genx-").unwrap();
     fs::write(folder.path().join("in.cl"), include_str!("kernels.cl")).unwrap();
     let options = format!("-cl-std=CL3.0 -cl-fp32-correctly-rounded-divide-sqrt -DLANES={lanes}");
-    let mut command = Command::new(Release::Current.program());
-    command.args(["compile", "-file", "in.cl", "-device", device.name, "-options", &options]);
+    let mut command = Release::Current.compile_command();
+    command.args(["-file", "in.cl", "-device", device.name, "-options", &options]);
     let output = command.args(["-output", "out", "-output_no_suffix"]).current_dir(&folder).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));
     fs::read(folder.path().join("out.bin")).unwrap()
