@@ -16,7 +16,7 @@ from timing.compilers import ROOT, Compilers, parse_options, print_row
 def small_kernels(device: str) -> dict[str, Path]:
     launches = sorted(ROOT.glob("benchmark/kernels/*/launch.json"))
     folders = [launch.parent for launch in launches if device in json.loads(launch.read_text())["devices"]]
-    return {folder.name: folder / "kernel.ll" for folder in folders}
+    return {folder.name: folder / "kernel.ll" for folder in folders if (folder / "kernel.ll").exists()}
 
 
 def large_kernels() -> dict[str, Path]:

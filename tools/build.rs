@@ -1,4 +1,4 @@
-//! Builds `libgenx_runtime.so` for `genx-run` to hold. Stable cargo cannot give one crate the library file of another.
+//! Builds `libgenx_runtime.so` and `libgenx_opencl.so` for `genx-run` to hold. Stable cargo cannot give one crate the library file of another.
 
 use std::{
     env, fs, io,
@@ -6,33 +6,44 @@ use std::{
     process::Command,
 };
 
-/// What the library is built from.
+/// What they are built from.
 const SOURCES: [&str; 5] = ["runtime", "simulator", "backend", "Cargo.toml", "Cargo.lock"];
 
 fn main() -> io::Result<()> {
     println!("cargo:rerun-if-changed=build.rs");
     let out = PathBuf::from(variable("OUT_DIR"));
-    let library = if cfg!(feature = "embedded-runtime") && variable("PROFILE") == "release" {
-        build_runtime(&out)?
-    } else {
-        fs::write(out.join("empty"), []).map(|()| out.join("empty"))?
-    };
-    println!("cargo:rustc-env=GENX_EMBEDDED_RUNTIME={}", library.display());
+    let is_embedded = cfg!(feature = "embedded-runtime") && variable("PROFILE") == "release";
+    if is_embedded {
+        build_libraries(&out)?;
+    }
+    fs::write(out.join("empty"), [])?;
+    for name in ["runtime", "opencl"] {
+        let file =
+            if is_embedded { format!("{}/release/libgenx_{name}.so", variable("TARGET")) } else { "empty".into() };
+        println!("cargo:rustc-env=GENX_EMBEDDED_{}={}", name.to_uppercase(), out.join(file).display());
+    }
     Ok(())
 }
 
-fn build_runtime(out: &Path) -> io::Result<PathBuf> {
+fn build_libraries(out: &Path) -> io::Result<()> {
     SOURCES.iter().for_each(|source| println!("cargo:rerun-if-changed=../{source}"));
     let target = variable("TARGET");
     let status = Command::new(variable("CARGO"))
-        .args(["build", "--locked", "--release", "--package", "genx-runtime", "--target", &target])
+        .args([
+            "build",
+            "--locked",
+            "--release",
+            "--package",
+            "genx-runtime",
+            "--package",
+            "genx-opencl",
+            "--target",
+            &target,
+        ])
         // The cargo that runs this script holds the lock on its own folders.
         .envs([("CARGO_TARGET_DIR", out), ("CARGO_BUILD_BUILD_DIR", out)])
         .status()?;
-    if !status.success() {
-        return Err(io::Error::other("cannot build libgenx_runtime.so"));
-    }
-    Ok(out.join(target).join("release/libgenx_runtime.so"))
+    status.success().then_some(()).ok_or_else(|| io::Error::other("cannot build the runtime libraries"))
 }
 
 fn variable(name: &str) -> String {

@@ -39,16 +39,23 @@ class Trial:
     scratch: Path
     result: Result
 
+    @property
+    def source(self) -> Path:
+        spirv = self.folder / "kernel.spv"
+        return spirv if spirv.exists() else self.folder / "kernel.ll"
+
     def translate(self, kind: str) -> tuple[Command, Path]:
         output = self.scratch / f"ours.{kind}"
         program = self.options.bin / "genx-translate"
-        command = [program, self.folder / "kernel.ll", "--device", self.result.device, "--emit", kind, "-o", output]
+        command = [program, self.source, "--device", self.result.device, "--emit", kind, "-o", output]
         return command, output
 
     def ocloc(self) -> tuple[Command, Path]:
         bitcode, output = self.scratch / "peer.bc", self.scratch / "peer.bin"
-        produce(["llvm-as-14", self.folder / "kernel.ll", "-o", bitcode], bitcode)
-        command = [self.options.ocloc, "compile", "-file", bitcode, "-llvm_input", "-device", self.result.device]
+        if self.source.suffix == ".ll":
+            produce(["llvm-as-14", self.source, "-o", bitcode], bitcode)
+        given = [bitcode, "-llvm_input"] if self.source.suffix == ".ll" else [self.source, "-spirv_input"]
+        command = [self.options.ocloc, "compile", "-file", *given, "-device", self.result.device]
         command += ["-options", "-vc-codegen", "-output", output.stem, "-output_no_suffix"]
         return command, output
 
@@ -61,7 +68,7 @@ class Trial:
 
     def check(self) -> None:
         self.result.correct = False
-        self.simulate(self.folder / "kernel.ll")
+        self.simulate(self.source)
         self.result.correct = True
 
     def dumps(self) -> None:

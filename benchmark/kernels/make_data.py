@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Writes launch.json and the .npy files of every kernel folder beside this script.
 
-Each function states one kernel's algorithm in numpy, independently of its kernel.ll.
+Each function states one kernel's algorithm in numpy, independently of its kernel.ll or kernel.cpp.
 """
 
 import json
@@ -266,6 +266,37 @@ def fft24(rng: Rng) -> Launch:
     return Launch("tuned", (2, 1, 1), (2, 1, 1), {"src": src, "dst": dst})
 
 
+@kernel
+def esimd_fir(rng: Rng) -> Launch:
+    x, taps = f32(rng.normal(size=4 * 256 + 32)), f32(rng.normal(size=32))
+    y = np.correlate(f64(x), f64(taps))[: 4 * 256]
+    return Launch("esimd", (2, 1, 1), (2, 1, 1), {"x": x, "taps": taps, "y": Output(f32(y), 1e-5, 1e-5)})
+
+
+@kernel
+def esimd_sgemm(rng: Rng) -> Launch:
+    a, b = f32(rng.normal(size=(32, 32))), f32(rng.normal(size=(32, 128)))
+    args = {"a": a, "b": b, "c": Output(f32(f64(a) @ f64(b)), 1e-5, 1e-5), "depth": 32}
+    return Launch("esimd", (2, 1, 1), (2, 1, 1), args, WIDE_DEVICES)
+
+
+@kernel
+def esimd_median(rng: Rng) -> Launch:
+    source = rng.integers(0, 1 << 16, (4 + 4, 80), np.uint16)
+    medians = np.median(np.lib.stride_tricks.sliding_window_view(source, (5, 5)), axis=(2, 3))[:, :64]
+    return Launch("esimd", (2, 1, 1), (2, 1, 1), {"source": source, "medians": Output(medians.astype(np.uint16))})
+
+
+@kernel
+def esimd_cholesky(rng: Rng) -> Launch:
+    halves = rng.normal(size=(2, 16, 12, 12))
+    matrices = f32(halves @ halves.swapaxes(2, 3) + 12 * np.eye(12))
+    rows, columns = np.tril_indices(12)
+    before, after = (each[:, :, rows, columns].swapaxes(1, 2) for each in (matrices, np.linalg.cholesky(f64(matrices))))
+    result = Output(f32(after), 1e-4, 1e-5, before=before)
+    return Launch("esimd", (1, 1, 1), (2, 1, 1), {"matrices": result}, WIDE_DEVICES)
+
+
 def write(name: str, launch: Launch) -> None:
     folder = Path(__file__).resolve().parent / name
 
@@ -286,8 +317,9 @@ def write(name: str, launch: Launch) -> None:
         else:
             args.append(f"{'i32' if isinstance(arg, int) else 'f32'}:{arg}")
 
+    functor = name.removeprefix("esimd_").title()  # SYCL names a kernel after its type
     fields = {
-        "kernel": name,
+        "kernel": f"_ZTS{len(functor)}{functor}" if launch.style == "esimd" else name,
         "style": launch.style,
         "devices": launch.devices,
         "groups": launch.groups,

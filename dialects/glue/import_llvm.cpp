@@ -3,6 +3,7 @@
 #include "measure.h"
 #include "plain_floats.h"
 #include "pointees.h"
+#include "sycl.h"
 
 #include "mlir/CAPI/IR.h"
 #include "mlir/CAPI/Support.h"
@@ -218,13 +219,37 @@ void adoptKernelList(Module &module) {
   }
 }
 
-// Nothing reads these hints, and upstream's importer fails or warns on those that it doesn't know.
+// What a branch's `!llvm.loop` asks of unrolling, and nothing else.
+MDNode *unrollingOf(const Instruction &branch) {
+  MDNode *loop = branch.getMetadata(LLVMContext::MD_loop);
+  if (!loop || !isa<BranchInst>(branch))
+    return nullptr;
+  for (const MDOperand &hint : loop->operands()) {
+    auto *name = dyn_cast_or_null<MDString>(operandOf(hint, 0));
+    StringRef kind = name ? name->getString() : "";
+    if (!kind.consume_front("llvm.loop.unroll."))
+      continue;
+    auto *count = mdconst::dyn_extract_or_null<ConstantInt>(operandOf(hint, 1));
+    unsigned values = cast<MDNode>(hint)->getNumOperands() - 1;
+    if (kind == "count" ? count && count->getBitWidth() == 32 && values == 1
+                        : is_contained({"enable", "full", "disable"}, kind) && values == 0) {
+      MDNode *own = MDNode::getDistinct(branch.getContext(), {nullptr, hint});
+      own->replaceOperandWith(0, own);
+      return own;
+    }
+  }
+  return nullptr;
+}
+
+// Nothing reads the other hints, and upstream's importer fails or warns on those that it doesn't know.
 void dropHints(Module &module) {
   while (!module.named_metadata_empty())
     module.eraseNamedMetadata(&*module.named_metadata_begin());
   for (Function &function : module)
     for (Instruction &instruction : make_early_inc_range(instructions(function))) {
+      MDNode *unrolling = unrollingOf(instruction);
       instruction.dropUnknownNonDebugMetadata();
+      instruction.setMetadata(LLVMContext::MD_loop, unrolling);
       if (isa<NoAliasScopeDeclInst>(instruction))
         instruction.eraseFromParent();
     }
@@ -299,6 +324,7 @@ extern "C" MlirModule genxImportLlvm(Parsed *parsed) {
         << "a constrained intrinsic can round only to nearest, or in the dynamic mode";
     return {};
   }
+  if (genx::adoptSyclConventions(*module) && !verify(source, *module)) return {};
   adoptKernelList(*module);
   dropHints(*module);
   auto texts = collectParameterTexts(*module, context);

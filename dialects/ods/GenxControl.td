@@ -98,3 +98,12 @@ def Genx_FloatModeAttr : Record<Genx_Dialect, "FloatMode", "float_mode"> {
   let parameters = (ins Keyword<Rounding, "nearest">:$rounding, Flag:$flush_f16, Flag:$flush_f32, Flag:$flush_f64,
                         Flag:$alternative);
 }
+
+def Genx_UnrollOp : Genx_Op<"unroll", [MemoryEffects<[MemRead, MemWrite]>]> {
+  let summary = "Asks for `count` copies of the innermost loop around it; 0 is one for each round, and 1 forbids unrolling";
+  let description = [{
+    `genx-unroll` heeds it, and it makes no code: see [control-flow.md](../control-flow.md#unrolling).
+  }];
+  let arguments = (ins CountAttr:$count);
+  let assemblyFormat = "$count attr-dict";
+}

@@ -43,3 +43,14 @@ def Genx_ImplicitOp : Genx_Op<"implicit", [Pure]> {
   let results = (outs Address:$result);
   let assemblyFormat = "$function attr-dict `:` type($result)";
 }
+
+def Genx_SimtLaneOp : Genx_OrderedOp<"simt_lane"> {
+  let summary = "The number of the lane, in scalar code that stands for each of so many `lanes`";
+  let description = [{
+    `genx-spread-lanes` turns all that depends on it into vectors. With 0 `lanes`, there are as many as in the vector that
+    it indexes.
+  }];
+  let arguments = (ins CountAttr:$lanes);
+  let results = (outs I32:$result);
+  let assemblyFormat = "$lanes attr-dict";
+}

@@ -10,11 +10,15 @@ const BITCODE_MAGICS: [&[u8]; 2] = [b"BC\xc0\xde", b"\xde\xc0\x17\x0b"];
 pub enum Language {
     Mlir,
     Llvm,
+    Spirv,
 }
 
 impl Language {
-    /// Goes by the extension. Standard input has none, so there LLVM shows by its magic number or its `define` lines.
+    /// Goes by the extension, or the magic number of SPIR-V. Standard input has none, so there LLVM shows by its magic number or its `define` lines.
     pub fn of(source: &[u8], name: &str) -> Self {
+        if genx_spirv::is_spirv(source) || name.ends_with(".spv") {
+            return Self::Spirv;
+        }
         let defines = |line: &[u8]| line.trim_ascii_start().starts_with(b"define ");
         let is_llvm = match Path::new(name).extension().and_then(|extension| extension.to_str()) {
             Some("ll" | "bc") => true,

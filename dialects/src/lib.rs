@@ -24,7 +24,7 @@ pub mod ir;
 
 pub mod assembly;
 mod control;
-mod fold;
+pub mod fold;
 mod instruction;
 mod keywords;
 mod language;

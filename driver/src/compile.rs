@@ -1,14 +1,24 @@
 //! From source to verified vISA.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use genx_dialects::{
+    Language,
     ir::{Diagnostic, Module},
     melior, visa,
 };
-use genx_passes::{Exported, LinePressure, Options, Progress, Stage, Target, export, export_functions, export_globals};
+use genx_passes::{
+    Exported, LEFT_OUT, LinePressure, Options, Progress, Stage, Target, export, export_functions, export_globals,
+    source_kernels,
+};
 use genx_visa::{InputKind, Kernel, Program, SourceLocation, VerifyError};
 use serde::{Deserialize, Serialize};
 
-use crate::{Diagnostics, Refusal, attributes, confine, declared, signature::Signature};
+use crate::{
+    Diagnostics, ErrorKind, Linking, Refusal, attributes, confine, declared,
+    leave_out::{Failure, compile_what_runs},
+    signature::Signature,
+};
 
 /// The kernels of one source file, as verified vISA.
 #[derive(Clone, Debug)]
@@ -19,7 +29,8 @@ pub struct Compiled {
     pub(crate) signatures: Vec<Signature>,
     pub(crate) pressures: Vec<Vec<LinePressure>>,
     pub(crate) finalizer_flags: Vec<String>,
-    diagnostics: Vec<Diagnostic>,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    pub(crate) left_out: BTreeMap<String, Diagnostics>,
 }
 
 impl Compiled {
@@ -38,22 +49,68 @@ impl Compiled {
         &self.diagnostics
     }
 
+    /// The kernels that the device cannot run, each with the error that a launch of it is.
+    pub fn left_out(&self) -> &BTreeMap<String, Diagnostics> {
+        &self.left_out
+    }
+
     pub(crate) fn kernels(&self) -> impl Iterator<Item = (&Kernel, &Signature)> {
         self.program.kernels.iter().zip(&self.signatures)
     }
 }
 
-/// Compiles MLIR or LLVM IR, as text or in binary form. `name` is the file name in messages.
+/// Compiles MLIR or LLVM IR, as text or in binary form, or SPIR-V. `name` is the file name in messages.
 ///
 /// IR from after a stage goes on from there. Its options replace those that `target` has [not chosen](Target::chosen).
 pub fn compile(source: &[u8], name: &str, target: Target) -> Result<Compiled, Diagnostics> {
-    tracing::info!(%target, "compiling");
-    finish(confine::with_module(source, name, |module| lower(module, target))?)
+    compile_linked(source, name, &Linking::default(), target)
 }
 
-/// As [`compile`], for bytecode that this process has written.
+/// As [`compile`], for SPIR-V that needs other modules, or values for its specialization constants.
+pub fn compile_linked(source: &[u8], name: &str, linking: &Linking, target: Target) -> Result<Compiled, Diagnostics> {
+    tracing::info!(%target, "compiling");
+    let is_spirv = Language::of(source, name) == Language::Spirv;
+    compile_what_runs(|left_out| {
+        judge(confine::with_linked_module(source, name, linking, |module| attempt(module, target, left_out))?, is_spirv)
+    })
+}
+
+/// As [`compile`], for bytecode that this process has written, all of whose kernels are launched.
 pub(crate) fn compile_trusted(bytecode: &[u8], name: &str, target: Target) -> Result<Compiled, Diagnostics> {
     finish(confine::with_bytecode(bytecode, name, |module| lower(module, target))?)
+}
+
+#[derive(Serialize, Deserialize)]
+struct Attempt {
+    lowered: Option<Lowered>,
+    /// Those of a source that had been through no stage.
+    kernels: Vec<String>,
+    is_imported: bool,
+}
+
+fn attempt(module: &mut Module, target: Target, left_out: &[String]) -> Option<Attempt> {
+    let stage = |module: &Module| module.inspect(|module| Ok(Progress::of(module)?.stage));
+    let mut kernels = vec![];
+    if stage(module)?.is_none() {
+        module.flag(LEFT_OUT, |module| {
+            let (all, left_out) = (source_kernels(module), BTreeSet::from_iter(left_out));
+            kernels.extend(all.iter().map(|(_, name)| name.clone()));
+            all.into_iter().filter(|(_, name)| left_out.contains(name)).map(|(kernel, _)| kernel).collect()
+        });
+    }
+    Some(Attempt { lowered: lower(module, target), kernels, is_imported: stage(module)?.is_some() })
+}
+
+/// Import knows no device, so what it refuses is the source's fault. But nobody edits SPIR-V to be rid of a kernel.
+fn judge((attempt, diagnostics): (Attempt, Vec<Diagnostic>), is_spirv: bool) -> Result<Compiled, Failure> {
+    let outcome = match attempt.lowered {
+        Some(lowered) => finish((lowered, diagnostics)),
+        None => Err(Diagnostics(diagnostics)),
+    };
+    outcome.map_err(|diagnostics| {
+        let may_be_some = attempt.is_imported || is_spirv && diagnostics.kind() == ErrorKind::Unsupported;
+        Failure { diagnostics, suspects: if may_be_some { attempt.kernels } else { vec![] } }
+    })
 }
 
 #[derive(Serialize, Deserialize)]
@@ -76,7 +133,15 @@ fn finish((lowered, diagnostics): (Lowered, Vec<Diagnostic>)) -> Result<Compiled
     attributes::describe(&mut program, target)?;
     genx_visa::verify(&program, target.device).map_err(|error| blame(&error, &program, target, came_baled))?;
     genx_ocloc::apply_workarounds(&mut program, target.device)?;
-    Ok(Compiled { target, program, signatures, pressures, finalizer_flags: vec![], diagnostics })
+    Ok(Compiled {
+        target,
+        program,
+        signatures,
+        pressures,
+        finalizer_flags: vec![],
+        diagnostics,
+        left_out: BTreeMap::new(),
+    })
 }
 
 fn blame(error: &VerifyError, program: &Program, target: Target, came_baled: bool) -> Diagnostics {
@@ -95,7 +160,10 @@ fn blame(error: &VerifyError, program: &Program, target: Target, came_baled: boo
 
 /// Compiles a module in the caller's own context, and leaves it as it is. Diagnostics have the module's locations.
 pub fn compile_module(module: &melior::ir::Module, target: Target) -> Result<Compiled, Diagnostics> {
-    compile_trusted(&confine::bytecode_of(module)?, "module.mlirbc", target)
+    let bytecode = confine::bytecode_of(module)?;
+    compile_what_runs(|left_out| {
+        judge(confine::with_bytecode(&bytecode, "module.mlirbc", |module| attempt(module, target, left_out))?, false)
+    })
 }
 
 /// The target that `source` was lowered for, or else the device and the register file that its `#xevm.target`s ask for.

@@ -27,7 +27,7 @@ mod target;
 pub use assign::LinePressure;
 pub use conventions::{Memrefs, OpLevel};
 pub use export::{Exported, export, export_functions, export_globals};
-pub use import::{intrinsics_page, lower_indices};
+pub use import::{LEFT_OUT, intrinsics_page, lower_indices, source_kernels};
 pub use options::{Conventions, Heeded, Options, Target, TargetOption};
 pub use progress::{Progress, Stage};
 pub use stages::passes;

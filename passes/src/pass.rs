@@ -138,7 +138,7 @@ pub fn is_ours(op: Op) -> bool {
 
 /// Whether `op` may be in a function between stage 1 and baling.
 pub fn is_imported(op: Op) -> bool {
-    let within_stage = ["simd_if", "simd_loop", "diverge", "active_lanes", "unmask", "trap", "implicit"];
+    let within_stage = ["simd_if", "simd_loop", "diverge", "active_lanes", "unmask", "trap", "implicit", "simt_lane"];
     let is_left = op.name().strip_prefix("genx.").is_some_and(|name| within_stage.contains(&name));
     is_ours(op) && !is_left || op.get::<Terminator>().is_some()
 }

@@ -27,6 +27,7 @@ mod alu;
 mod core;
 mod machine;
 mod profile;
+mod send;
 mod visa;
 
 pub use genx_isa::timing::Stall;

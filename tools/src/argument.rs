@@ -59,6 +59,18 @@ pub fn given(text: &str) -> Result<Given, String> {
     Ok(Given::Literal(Argument::Value { shape: element.vector(bytes.len() as u32 / element.bytes()), bytes }))
 }
 
+/// One `--spec-constant`: its id and its bits.
+pub fn specialization(text: &str) -> Result<(u32, u64), String> {
+    let (id, value) = text.split_once('=').ok_or("expected ID=TYPE:VALUE")?;
+    let id = id.parse().map_err(|_| format!("'{id}' is not the id of a constant"))?;
+    match given(value)? {
+        Given::Literal(Argument::Value { shape, bytes }) if shape.lanes == 1 => {
+            Ok((id, bytes.into_iter().rev().fold(0, |bits, byte| bits << 8 | u64::from(byte))))
+        }
+        _ => Err("a specialization constant is one number".to_owned()),
+    }
+}
+
 /// Integers have no sign, so both the signed and the unsigned range are taken.
 fn integer(text: &str, element: Element) -> Option<u64> {
     let number =

@@ -2,7 +2,7 @@
 
 use clap::Args;
 use genx_driver::{Checks, Diagnostics, Grid, Traced};
-use genx_runtime::{CHECKS_VARIABLE, STRICT_VARIABLE, TRACE_VARIABLE};
+use genx_environment::{CHECKS_VARIABLE, STRICT_VARIABLE, TRACE_VARIABLE};
 
 use crate::Result;
 
@@ -10,7 +10,7 @@ use crate::Result;
 #[command(next_help_heading = "Debugging")]
 pub struct Debugging {
     /// What to warn of: all, none, some of undefined,races,barriers,memory,dependences,operands, or quick, which is all
-    /// on the first groups of a long launch [default: all; with --entry, quick]
+    /// on the first groups of a long launch [default: all; for a program, quick]
     #[arg(long, value_name = "LIST")]
     checks: Option<Checks>,
 

@@ -9,7 +9,7 @@ use std::{
 
 use clap::{Args, ValueEnum};
 use genx_driver::{Diagnostics, ObjectFormat};
-use genx_runtime::{BACKEND_VARIABLE, CHECKS_VARIABLE, STATS_VARIABLE};
+use genx_environment::{BACKEND_VARIABLE, CHECKS_VARIABLE, STATS_VARIABLE};
 use genx_system::Temporary;
 use signal_hook::consts::SIGPIPE;
 
@@ -103,13 +103,13 @@ impl Program {
             folder.write("launches.jsonl", b"").map_err(|error| files::cannot("write", folder.path(), error))?;
         finish(run.env(STATS_VARIABLE, &launches))?;
         let (total, kernels) = read_launches(&launches)?;
-        files::write_all(measuring.files(source, total, Some(kernels))?)
+        files::write_all(measuring.files((name, bytes), total, Some(kernels))?)
     }
 
     /// The user's come first, so that their definitions win. `mlir-runner` would go on without one that is missing.
     fn libraries(&self, folder: &Temporary) -> Result<Vec<PathBuf>> {
         let upstream = UPSTREAM_LIBRARIES.map(|library| self.llvm.join(library));
-        let all = self.shared_libs.iter().cloned().chain([runtime::place_in(folder)?]).chain(upstream);
+        let all = self.shared_libs.iter().cloned().chain([runtime::MGPU.place_in(folder)?]).chain(upstream);
         let check = |library: PathBuf| match library.to_string_lossy() {
             name if !library.is_file() => Err(Diagnostics::error(format_args!("there is no library '{name}'"))),
             name if name.contains(',') => {

@@ -1,4 +1,4 @@
-//! Where `libgenx_runtime.so` comes from.
+//! Where the libraries that run in a host program come from.
 
 use std::{
     env, fs,
@@ -10,30 +10,51 @@ use genx_system::Temporary;
 
 use crate::{Result, files};
 
-const NAME: &str = "libgenx_runtime.so";
+/// Holds the path of an OpenCL driver, in the folder that `OCL_ICD_VENDORS` names.
+pub(crate) const VENDOR_FILE: &str = "genx.icd";
 
-/// Empty unless the build script has built the library.
-static EMBEDDED: &[u8] = include_bytes!(env!("GENX_EMBEDDED_RUNTIME"));
+pub(crate) static MGPU: Library =
+    Library { name: "libgenx_runtime.so", embedded: include_bytes!(env!("GENX_EMBEDDED_RUNTIME")) };
+pub(crate) static OPENCL: Library =
+    Library { name: "libgenx_opencl.so", embedded: include_bytes!(env!("GENX_EMBEDDED_OPENCL")) };
 
-/// Puts a copy in `folder` if the library is in this program, or on a path that `mlir-runner` would split at a comma.
-pub(crate) fn place_in(folder: &Temporary) -> Result<PathBuf> {
-    let write = |bytes| folder.write(NAME, bytes).map_err(|error| files::cannot("write", folder.path(), error));
-    if !EMBEDDED.is_empty() {
-        return write(EMBEDDED);
-    }
-    let path = installed()?;
-    if path.to_string_lossy().contains(',') {
-        return write(&fs::read(&path).map_err(|error| files::cannot("read", &path, error))?);
-    }
-    Ok(path)
+pub(crate) struct Library {
+    name: &'static str,
+    /// Empty unless the build script has built it.
+    embedded: &'static [u8],
 }
 
-/// Cargo always refreshes the library in `deps`, and an installation has it in `lib`.
-fn installed() -> Result<PathBuf> {
-    let program = env::current_exe().unwrap_or_default();
-    let folder = program.parent().unwrap_or(Path::new("."));
-    let found = ["deps", ".", "../lib"].map(|place| folder.join(place).join(NAME)).into_iter().find(|it| it.is_file());
-    found.ok_or_else(|| {
-        Diagnostics::error(format_args!("{NAME} is neither beside '{}' nor in ../lib", program.display()))
-    })
+impl Library {
+    /// Puts a copy in `folder` if it is in this program, or on a path that `mlir-runner` would split at a comma.
+    pub fn place_in(&self, folder: &Temporary) -> Result<PathBuf> {
+        let installed = self.embedded.is_empty().then(|| self.installed()).transpose()?;
+        match installed.filter(|path| !path.to_string_lossy().contains(',')) {
+            Some(path) => Ok(path),
+            None => {
+                folder.write(self.name, &self.bytes()?).map_err(|error| files::cannot("write", folder.path(), error))
+            }
+        }
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>> {
+        if self.embedded.is_empty() { files::read(&self.installed()?) } else { Ok(self.embedded.to_vec()) }
+    }
+
+    /// Cargo always refreshes the library in `deps`, and an installation has it in `lib`.
+    fn installed(&self) -> Result<PathBuf> {
+        let (program, name) = (env::current_exe().unwrap_or_default(), self.name);
+        let folder = program.parent().unwrap_or(Path::new("."));
+        let found =
+            ["deps", ".", "../lib"].map(|place| folder.join(place).join(name)).into_iter().find(|it| it.is_file());
+        found.ok_or_else(|| {
+            Diagnostics::error(format_args!("{name} is neither beside '{}' nor in ../lib", program.display()))
+        })
+    }
+}
+
+pub fn install_opencl(folder: &Path) -> Result {
+    let unwritable = |error| files::cannot("write", folder, error);
+    let folder = fs::create_dir_all(folder).and_then(|()| folder.canonicalize()).map_err(unwritable)?;
+    let (library, vendor) = (folder.join(OPENCL.name), folder.join(VENDOR_FILE));
+    files::write_all([(&*library, OPENCL.bytes()?), (&*vendor, library.as_os_str().as_encoded_bytes().to_vec())])
 }

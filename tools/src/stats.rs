@@ -7,10 +7,10 @@ use std::{
 
 use clap::Args;
 use genx_driver::Profile;
-use genx_runtime::LaunchProfile;
+use genx_environment::LaunchProfile;
 use serde::Serialize;
 
-use crate::{Result, Source, files, profile};
+use crate::{Result, files, profile};
 
 #[derive(Args)]
 #[command(next_help_heading = "Machine code and its cost")]
@@ -37,16 +37,20 @@ impl Measuring {
         self.stats.is_some() || self.profile.is_some()
     }
 
-    /// The files that are asked for. `kernels` are those of a whole program.
+    /// The files that are asked for. `source` is a name and its bytes, and `kernels` are those of a whole program.
     pub fn files(
         &self,
-        source: &Source,
+        source: (String, Vec<u8>),
         mut total: Profile,
         kernels: Option<Vec<KernelStats>>,
     ) -> Result<Vec<(&Path, Vec<u8>)>> {
         let report = self.profile.as_ref().map(|file| profile::render(&total, source, file.as_deref())).transpose()?;
+        let spills = total
+            .timing
+            .is_some()
+            .then(|| total.listings.values().flatten().filter(|it| it.spills).map(|it| it.runs).sum());
         total.listings.clear();
-        let stats = self.stats.as_deref().map(|path| (path, files::json(&Stats { total, kernels })));
+        let stats = self.stats.as_deref().map(|path| (path, files::json(&Stats { total, spills, kernels })));
         Ok(report.into_iter().chain(stats).collect())
     }
 }
@@ -55,6 +59,9 @@ impl Measuring {
 struct Stats {
     #[serde(flatten)]
     total: Profile,
+    /// The messages of machine code that spill or fill.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    spills: Option<u64>,
     /// In the order of their modules and names.
     #[serde(skip_serializing_if = "Option::is_none")]
     kernels: Option<Vec<KernelStats>>,

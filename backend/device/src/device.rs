@@ -197,9 +197,14 @@ impl Device {
         &DEVICES
     }
 
-    /// Refuses a group whose threads don't fit on one core. With more registers each, fewer share one of its 8 EUs.
+    /// The threads that fit on one core. With more registers each, fewer share one of its 8 EUs.
+    pub fn max_threads(&self, registers: u32) -> u32 {
+        self.max_threads_per_group / 8 * self.default_registers / registers.max(self.default_registers) * 8
+    }
+
+    /// Refuses a group whose threads don't fit on one core.
     pub fn check_group(&self, threads: [u32; 3], registers: u32) -> Checked {
-        let most = self.max_threads_per_group / 8 * self.default_registers / registers.max(self.default_registers) * 8;
+        let most = self.max_threads(registers);
         match threads.into_iter().fold(1, u32::saturating_mul) {
             count if count <= most => Ok(()),
             count => Err(Refusal::limit(format_args!(

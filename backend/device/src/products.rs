@@ -37,6 +37,14 @@ impl Device {
         &COPIES
     }
 
+    /// That of its product, or of its first one, as drivers and binaries pack it.
+    pub fn ip_version(&self) -> u32 {
+        let names = Self::products().iter().filter(|product| product.name == self.name).map(Self::product_name);
+        let mut from_own = names.skip_while(|&name| self.product.is_some_and(|own| own != name));
+        let version = from_own.find(|name| name.contains('.')).expect("each product is followed by its version");
+        version.split('.').zip([22, 14, 0]).map(|(number, shift)| number.parse::<u32>().unwrap_or(0) << shift).sum()
+    }
+
     /// The device whose products have the IP version `architecture.release`, in any revision.
     pub fn by_ip_version(architecture: u32, release: u32) -> Option<&'static Device> {
         let prefix = format!("{architecture}.{release}.");

@@ -36,6 +36,10 @@ impl Ocloc {
         Self { program, dump_folder: None, has_mask_workaround: true, timeout_seconds: None }
     }
 
+    pub fn program(&self) -> &Path {
+        &self.program
+    }
+
     /// Kills each run that takes longer, and fails; 0 is no limit. The default is `GENX_OCLOC_TIMEOUT`, or else 300.
     pub fn set_timeout(&mut self, seconds: u64) {
         self.timeout_seconds = Some(seconds);

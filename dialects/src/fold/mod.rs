@@ -21,40 +21,51 @@ pub fn fold(op: Op) -> Option<Folded> {
     if may_round(&view, result.shape()) && !Function::rounds_to_nearest(op) {
         return None;
     }
-    let folded = constant(&view, result.shape()).map(Folded::Literal).or_else(|| identity(view, result.shape()));
+    let folded = constant(&view, result.shape(), &Value::literal)
+        .map(Folded::Literal)
+        .or_else(|| identity(view, result.shape()));
     // In unreachable code an op can be its own input.
     folded.filter(|folded| !matches!(folded, Folded::Value(value) if *value == result))
+}
+
+/// The result of `op`, if the values that `known` has a literal for decide it.
+pub fn evaluate<'c>(op: Op<'c>, known: &dyn Fn(Value<'c>) -> Option<Literal>) -> Option<Literal> {
+    let (view, shape) = (op.view(), op.optional_result()?.ty().shape()?);
+    if may_round(&view, shape) && !Function::rounds_to_nearest(op) { None } else { constant(&view, shape, known) }
 }
 
 fn may_round(view: &View, shape: Shape) -> bool {
     shape.element.is_float() && matches!(view, View::Alu(_) | View::Cast(_))
 }
 
-fn constant(view: &View, shape: Shape) -> Option<Literal> {
+fn constant<'c>(view: &View<'c>, shape: Shape, known: &dyn Fn(Value<'c>) -> Option<Literal>) -> Option<Literal> {
+    let lanewise = |inputs: &[Value<'c>], evaluate: &dyn Fn(&[u64]) -> Option<u64>| {
+        lanewise(shape, &inputs.iter().map(|&input| known(input)).collect::<Option<Vec<_>>>()?, evaluate)
+    };
     match *view {
         View::Alu(genx::Alu { kind, ref inputs, .. }) => {
-            lanewise(shape, inputs, |lanes| evaluate::alu(kind, shape.element, lanes))
+            lanewise(inputs, &|lanes| evaluate::alu(kind, shape.element, lanes))
         }
         View::Cast(genx::Cast { kind, input }) => {
-            lanewise(shape, &[input], |lanes| evaluate::cast(kind, input.shape().element, shape.element, lanes[0]))
+            lanewise(&[input], &|lanes| evaluate::cast(kind, input.shape().element, shape.element, lanes[0]))
         }
         View::Icmp(genx::Icmp { relation, lhs, rhs }) => {
-            lanewise(shape, &[lhs, rhs], |lanes| Some(evaluate::icmp(relation, lhs.shape().element, lanes).into()))
+            lanewise(&[lhs, rhs], &|lanes| Some(evaluate::icmp(relation, lhs.shape().element, lanes).into()))
         }
         View::Select(genx::Select { condition, on_true, on_false }) => {
-            lanewise(shape, &[condition, on_false, on_true], |lanes| Some(lanes[1 + lanes[0] as usize]))
+            lanewise(&[condition, on_false, on_true], &|lanes| Some(lanes[1 + lanes[0] as usize]))
         }
         View::Vote(genx::Vote { kind, input }) => {
-            Some(Literal::splat(shape, input.literal()?.as_splat().unwrap_or((kind == VoteOp::Any).into())))
+            Some(Literal::splat(shape, known(input)?.as_splat().unwrap_or((kind == VoteOp::Any).into())))
         }
-        View::Bitcast(genx::Bitcast { input }) => Some(input.literal()?.bitcast(shape)),
+        View::Bitcast(genx::Bitcast { input }) => Some(known(input)?.bitcast(shape)),
         View::Read(genx::Read { source, region, index }) => {
-            let source = source.literal().filter(|source| index.is_none() || source.as_splat().is_some())?;
+            let source = known(source).filter(|source| index.is_none() || source.as_splat().is_some())?;
             Some(Literal::from_fn(shape, |lane| source.lane(region.element(lane))))
         }
         View::Write(genx::Write { base, part, region, index: None, mask: None }) => {
-            let part = part.literal().filter(|_| shape.lanes <= WIDEST_PATCHED_CONSTANT)?;
-            let mut lanes: Vec<_> = base.literal()?.lanes().collect();
+            let part = known(part).filter(|_| shape.lanes <= WIDEST_PATCHED_CONSTANT)?;
+            let mut lanes: Vec<_> = known(base)?.lanes().collect();
             for (element, bits) in region.elements(part.shape().lanes).zip(part.lanes()) {
                 lanes[element as usize] = bits;
             }
@@ -64,8 +75,7 @@ fn constant(view: &View, shape: Shape) -> Option<Literal> {
     }
 }
 
-fn lanewise(shape: Shape, inputs: &[Value], evaluate: impl Fn(&[u64]) -> Option<u64>) -> Option<Literal> {
-    let inputs = inputs.iter().map(|input| input.literal()).collect::<Option<Vec<_>>>()?;
+fn lanewise(shape: Shape, inputs: &[Literal], evaluate: impl Fn(&[u64]) -> Option<u64>) -> Option<Literal> {
     let lane = |lane| evaluate(&inputs.iter().map(|input| input.lane(lane)).collect::<Vec<_>>());
     if inputs.iter().all(|input| input.as_splat().is_some()) {
         return Some(Literal::splat(shape, lane(0)?));

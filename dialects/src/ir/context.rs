@@ -2,7 +2,14 @@
 
 use std::fmt;
 
-use melior::{dialect::DialectRegistry, ir::operation::OperationLike, pass::PassManager};
+use melior::{
+    dialect::DialectRegistry,
+    ir::{
+        Attribute,
+        operation::{OperationLike, OperationMutLike, OperationRefMut},
+    },
+    pass::PassManager,
+};
 
 use super::{Diagnostic, Op, Result, diagnostic::Collector, glue, hooks::guarded};
 
@@ -64,6 +71,15 @@ impl Module<'_> {
         let parsed = melior::utility::parse_pass_pipeline(manager.as_operation_pass_manager(), &pipeline);
         self.inspect(|module| parsed.map_err(|error| module.error(error.to_string())))?;
         manager.run(&mut self.inner).ok()
+    }
+
+    /// Gives a unit attribute to each of the ops that `choose` finds in the module.
+    pub fn flag(&mut self, name: &str, choose: impl for<'c> FnOnce(Op<'c>) -> Vec<Op<'c>>) {
+        let (module, unit) = (Op(self.inner.as_operation()), Attribute::unit(&self.context.inner));
+        for op in choose(module) {
+            // SAFETY: the op is allocated, and no Rust reference points into it.
+            unsafe { OperationRefMut::from_raw(op.raw()) }.set_attribute(name, unit);
+        }
     }
 
     /// Lets `read` look at the module.

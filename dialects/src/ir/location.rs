@@ -8,6 +8,9 @@ use mlir_sys::{MlirLocation, mlirLocationFusedGetLocations};
 
 use super::{Ir, text};
 
+/// Every line of ESIMD is inlined from the first, and its author wants to hear of the call.
+const LIBRARY_FOLDERS: [&str; 3] = ["/include/sycl/", "/include/CL/", "/include/c++/"];
+
 handle! {
     /// Where in the user's source an op comes from.
     Location(ir::Location<'c>, MlirLocation)
@@ -38,21 +41,29 @@ impl<'c> Location<'c> {
         self.relay(&[Diagnostic::new(Severity::Remark, None, message)]);
     }
 
-    /// The innermost place in a file that this location names.
+    /// The innermost place in a file that this location names, outside the headers of libraries if there is one.
     pub fn position(self) -> Option<Position> {
         // Locations can nest deeply, and share their parts.
-        let (mut next, mut pending, mut seen) = (self, vec![], HashSet::new());
-        while !next.0.is_file_line_col_range() {
-            if seen.insert(next) {
-                pending.extend(next.parts().into_iter().rev());
+        let (mut next, mut pending, mut seen, mut innermost) = (Some(self), vec![], HashSet::new(), None);
+        while let Some(Self(place)) = next {
+            if place.is_file_line_col_range() {
+                let position = Position {
+                    file: text::lossy(place.file_line_col_range_filename()),
+                    line: place.file_line_col_range_start_line() as u32,
+                    column: place.file_line_col_range_start_column() as u32,
+                };
+                if !LIBRARY_FOLDERS.iter().any(|folder| position.file.contains(folder))
+                    && (position.line > 0 || innermost.is_none())
+                {
+                    return Some(position);
+                }
+                innermost.get_or_insert(position);
+            } else if seen.insert(Self(place)) {
+                pending.extend(Self(place).parts().into_iter().rev());
             }
-            next = pending.pop()?;
+            next = pending.pop();
         }
-        Some(Position {
-            file: text::lossy(next.0.file_line_col_range_filename()),
-            line: next.0.file_line_col_range_start_line() as u32,
-            column: next.0.file_line_col_range_start_column() as u32,
-        })
+        innermost
     }
 
     /// The locations within this one, innermost first.

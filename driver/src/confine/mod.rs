@@ -6,6 +6,7 @@
 
 mod child;
 mod read;
+mod spirv;
 mod text;
 
 use std::mem;
@@ -20,6 +21,8 @@ use genx_dialects::{
 use read::Unread;
 use serde::{Serialize, de::DeserializeOwned};
 
+use crate::Linking;
+
 /// Some editors start a text file with it.
 pub(crate) const BYTE_ORDER_MARK: &str = "\u{feff}";
 
@@ -32,9 +35,18 @@ pub fn with_module<T: Serialize + DeserializeOwned + Send>(
     name: &str,
     work: impl Fn(&mut Module) -> Option<T> + Sync,
 ) -> Diagnosed<T> {
+    with_linked_module(source, name, &Linking::default(), work)
+}
+
+pub(crate) fn with_linked_module<T: Serialize + DeserializeOwned + Send>(
+    source: &[u8],
+    name: &str,
+    linking: &Linking,
+    work: impl Fn(&mut Module) -> Option<T> + Sync,
+) -> Diagnosed<T> {
     let source = source.strip_prefix(BYTE_ORDER_MARK.as_bytes()).unwrap_or(source);
     tracing::info!(name, bytes = source.len(), "reading");
-    let (made, mut diagnostics) = in_context(name, |context| read::read(context, source, name), work)?;
+    let (made, mut diagnostics) = in_context(name, |context| read::read(context, source, name, linking), work)?;
     match &made {
         Err(Unread::Refused(error)) => diagnostics.push(error.clone()),
         Err(Unread::Untranslated) => {

@@ -12,8 +12,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     child::{Crash, bounded, in_child, survive},
-    text,
+    spirv, text,
 };
+use crate::Linking;
 
 /// A binary file gets one more second for each of these.
 const BYTES_PER_SECOND: usize = 2 << 20;
@@ -35,23 +36,28 @@ fn refused(position: Option<Position>, refusal: impl Into<Refusal>) -> Unread {
 }
 
 /// A verified module within the limits.
-pub fn read<'x>(context: &'x Context, source: &[u8], name: &str) -> Result<Module<'x>, Unread> {
+pub fn read<'x>(context: &'x Context, source: &[u8], name: &str, linking: &Linking) -> Result<Module<'x>, Unread> {
     limits::SOURCE_BYTES.check(source.len()).map_err(|limit| refused(None, limit))?;
-    let (language, is_binary) = (Language::of(source, name), is_binary(source));
-    if !is_binary {
-        text::check(context, source, name, language).map_err(Unread::Refused)?;
-    }
-    let (parse_llvm, verify_llvm) = (|| context.parse_llvm(source, name), |module: &LlvmModule| module.verify(check));
-    let llvm = match (language, is_binary) {
-        (Language::Mlir, false) => return read_mlir_text(context, source, name),
-        (Language::Mlir, true) => return read_binary(context, source, || read_bytecode(context, source, name)),
-        (Language::Llvm, false) => {
-            let parsed = survive(parse_llvm).map_err(Unread::ParserCrashes)?;
-            in_llvms_reader(|| parsed.filter(verify_llvm))?.ok_or(Unread::Diagnosed)?
+    match (Language::of(source, name), is_binary(source)) {
+        (Language::Spirv, _) => spirv::read(context, source, name, linking),
+        _ if !linking.is_empty() => Err(refused(None, "only SPIR-V can be linked, or has specialization constants")),
+        (Language::Mlir, false) => read_mlir_text(context, source, name),
+        (Language::Mlir, true) => read_binary(context, source, || read_bytecode(context, source, name)),
+        (Language::Llvm, false) => read_llvm_text(context, source, name),
+        (Language::Llvm, true) => {
+            import(read_binary(context, source, || context.parse_llvm(source, name).filter(|it| it.verify(check)))?)
         }
-        (Language::Llvm, true) => read_binary(context, source, || parse_llvm().filter(verify_llvm))?,
-    };
-    in_llvms_reader(|| llvm.import())?.ok_or(Unread::Untranslated)
+    }
+}
+
+pub fn read_llvm_text<'x>(context: &'x Context, text: &[u8], name: &str) -> Result<Module<'x>, Unread> {
+    text::check(context, text, name, Language::Llvm).map_err(Unread::Refused)?;
+    let parsed = survive(|| context.parse_llvm(text, name)).map_err(Unread::ParserCrashes)?;
+    import(in_llvms_reader(|| parsed.filter(|module| module.verify(check)))?.ok_or(Unread::Diagnosed)?)
+}
+
+fn import<'x>(module: LlvmModule<'x, '_>) -> Result<Module<'x>, Unread> {
+    in_llvms_reader(|| module.import())?.ok_or(Unread::Untranslated)
 }
 
 /// Refuses IR that is past a limit. This must come before the verifiers, which recurse into it.
@@ -105,6 +111,7 @@ fn in_llvms_reader<T>(step: impl FnOnce() -> Option<T>) -> Result<Option<T>, Unr
 }
 
 fn read_mlir_text<'x>(context: &'x Context, text: &[u8], name: &str) -> Result<Module<'x>, Unread> {
+    text::check(context, text, name, Language::Mlir).map_err(Unread::Refused)?;
     let module = survive(|| context.parse_unverified(text, name)).map_err(Unread::ParserCrashes)?;
     let module = module.ok_or(Unread::Diagnosed)?;
     let crash = match survive(|| module.verify().then_some(())) {
@@ -134,7 +141,9 @@ pub fn locate_crash_of_parser(text: &[u8], name: &str, crash: &Crash) -> Diagnos
         let parse = || match language {
             Language::Mlir => Context::default().parse_unverified(&text[..end], name).map(drop),
             // The stray character keeps LLVM from upgrading old intrinsics, which it does after the last line.
-            Language::Llvm => Context::default().parse_llvm(&[&text[..end], b"\n?"].concat(), name).map(drop),
+            Language::Llvm | Language::Spirv => {
+                Context::default().parse_llvm(&[&text[..end], b"\n?"].concat(), name).map(drop)
+            }
         };
         in_child(|| survive(parse).is_ok()).unwrap_or(false)
     };

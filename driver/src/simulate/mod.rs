@@ -3,7 +3,11 @@
 mod argument;
 mod binder;
 
-use std::{borrow::Cow, collections::HashMap, num::NonZeroUsize};
+use std::{
+    borrow::Cow,
+    collections::{BTreeMap, HashMap},
+    num::NonZeroUsize,
+};
 
 use genx_diagnostics::{Checked, Position, SourceLocation};
 use genx_ocloc::Job;
@@ -105,8 +109,8 @@ enum Code {
 
 #[derive(Clone, Debug)]
 enum Origin {
-    /// Our compiler, which knows the signature of the kernel of each name.
-    Source(HashMap<String, Signature>),
+    /// Our compiler, which knows the signature of each kernel, and why it has left out others.
+    Source(HashMap<String, Signature>, BTreeMap<String, Diagnostics>),
     /// A vISA file of this name.
     Assembly(String),
     Binary,
@@ -132,7 +136,7 @@ impl Simulation {
     fn of_source(compiled: &Compiled, code: Code) -> Self {
         let signatures = compiled.kernels().map(|(kernel, signature)| (kernel.name.clone(), signature.clone()));
         let Target { device, registers, .. } = compiled.target;
-        Self { device, registers, code, origin: Origin::Source(signatures.collect()) }
+        Self { device, registers, code, origin: Origin::Source(signatures.collect(), compiled.left_out.clone()) }
     }
 
     /// Reads a device binary, ours or Intel's. Each argument of a kernel takes any of its size.
@@ -216,13 +220,18 @@ impl Simulation {
         arguments: &[Argument],
         observer: &mut dyn Observer,
     ) -> Result<Outcome, Diagnostics> {
+        if let Origin::Source(_, left_out) = &self.origin
+            && let Some(reasons) = kernel.and_then(|name| left_out.get(name))
+        {
+            return Err(reasons.clone());
+        }
         let name = self.find(kernel)?;
         let mut binder = Binder::new(name);
         if let Code::Visa(_) = self.code {
             self.device.check_group(grid.threads, self.registers)?;
         }
         match &self.origin {
-            Origin::Source(signatures) => binder.bind_all(arguments, &signatures[name])?,
+            Origin::Source(signatures, _) => binder.bind_all(arguments, &signatures[name])?,
             _ => arguments.iter().try_for_each(|argument| binder.bind_untyped(argument))?,
         }
         let Binder { mut memory, inputs, buffers, .. } = binder;

@@ -45,6 +45,7 @@ fn call<'c>(frame: &mut Frame<'_, 'c>, op: Op<'c>) -> Result<'c, Vec<Value<'c>>>
 fn builtin(function: Op, rules: &Rules) -> Option<String> {
     let name = function.blocks().is_empty().then(|| name_of(function))?;
     let in_library = || (!name.contains('.') && !is_marked_for_stack_calls(function)).then(|| name.clone());
-    let builtin = libc::reserved_name(&name).map(str::to_owned).or_else(|| spirv::builtin_name(&name));
-    builtin.or_else(in_library).filter(|name| rules.get(name).is_some())
+    let builtin = libc::reserved_name(&name).map(str::to_owned).or_else(|| spirv::builtin_name(&name, rules));
+    // One of SPIR-V's without a rule is refused by its own name.
+    builtin.or_else(in_library).filter(|name| rules.get(name).is_some() || name.starts_with("__spirv_"))
 }

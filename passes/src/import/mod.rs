@@ -29,7 +29,11 @@ mod xegpu;
 
 use crate::{Conventions, normalize, pass::is_imported, prelude::*};
 
-pub use self::{catalog::intrinsics_page, mlir::indices::lower_indices};
+pub use self::{
+    catalog::intrinsics_page,
+    core::{LEFT_OUT, source_kernels},
+    mlir::indices::lower_indices,
+};
 
 pub const PASSES: &[Pass] = &[
     Pass {
@@ -81,6 +85,7 @@ pub const PASSES: &[Pass] = &[
 pub const TRANSLATION: &[Pass] = &[
     translate::PASS,
     normalize::inline::PASS,
+    normalize::simt::PASS,
     normalize::implicit::PASS,
     normalize::assumptions::PASS,
     normalize::linearize::PASS,

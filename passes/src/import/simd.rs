@@ -7,7 +7,7 @@ pub const ROWS: &[Row] = &[
     ("genx.simd_loop", Control(simd_loop)),
     ("genx.{load,store}", Many(|s| per_lane(s, |s| Ok(s.copy())))),
     (
-        "genx.{diverge,active_lanes,unmask,trap,implicit}",
+        "genx.{diverge,active_lanes,unmask,trap,implicit,simt_lane}",
         Refused("it is left by `genx-translate-functions`, so go on with the passes that follow that"),
     ),
 ];

@@ -10,8 +10,9 @@ use super::{
 use crate::{Conventions, prelude::*};
 
 pub static RULES: LazyLock<Rules> = LazyLock::new(|| {
-    let single = [calls::ROWS, simd::ROWS, spirv::ROWS];
-    let tables = [&single, common::TABLES, libc::TABLES, llvm::TABLES, mlir::TABLES, vc::TABLES, xegpu::TABLES];
+    let single = [calls::ROWS, simd::ROWS];
+    let tables =
+        [&single, common::TABLES, libc::TABLES, llvm::TABLES, mlir::TABLES, spirv::TABLES, vc::TABLES, xegpu::TABLES];
     Rules::new(tables.into_iter().flatten().copied().flatten()).unwrap_or_else(|refusal| panic!("{refusal}"))
 });
 

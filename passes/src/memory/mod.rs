@@ -13,7 +13,7 @@ mod pad;
 mod surfaces;
 mod units;
 
-use crate::prelude::*;
+use crate::{normalize::unrolling::DROP_HINTS, prelude::*};
 
 /// The stage, and then its steps in order.
 pub const PASSES: &[Pass] = &[
@@ -23,6 +23,7 @@ pub const PASSES: &[Pass] = &[
         options: Target::OPTIONS,
         run: |context| pass::sequence(context, &PASSES[1..]),
     },
+    DROP_HINTS,
     check::SIZES,
     matrix::MATMULS,
     matrix::WINDOWS,

@@ -7,13 +7,17 @@ pub mod implicit;
 pub mod inline;
 pub mod lane_ids;
 pub mod linearize;
+pub mod simt;
 pub mod traps;
+pub mod unrolling;
 
 use crate::{pass::is_ours, prelude::*};
 
 /// On a function that asks to stay one.
 pub const NO_INLINE: &str = "no_inline";
 
+/// On a `genx.alloca` that is to be in registers, however few are left.
+pub const IN_REGISTERS: &str = "genx.in_registers";
 /// On a load or store that a divergent branch of its width masks. Gathers, scatters and messages need none.
 pub const PER_LANE: &str = "genx.per_lane";
 

@@ -6,6 +6,7 @@ mod loads;
 mod loops;
 mod promote;
 pub mod simplify;
+mod unroll;
 
 use crate::{pass::CSE, prelude::*};
 
@@ -21,11 +22,14 @@ pub const PASSES: &[Pass] = &[
         },
     },
     combine::ALLOW_FUSION,
+    unroll::AS_ASKED,
     loops::ROTATE,
     combine::PASS,
     CSE,
-    loops::PEEL,
     promote::PASS,
+    combine::PASS,
+    unroll::PASS,
+    loops::PEEL,
     combine::PASS,
     hoist::PASS,
     loads::PASS,

@@ -1,6 +1,6 @@
 //! What a client hands to a session.
 
-use genx_simulator::Binary;
+use genx_simulator::{Binary, Image};
 use genx_visa::{Device, Program};
 use genx_zebin::{KernelInfo, Zebin};
 
@@ -61,6 +61,8 @@ pub struct KernelLaunch<'a> {
 pub enum KernelArgument {
     /// Little-endian bytes, as many as the input has. An [`Address`] is passed in this way.
     Value(Vec<u8>),
+    /// An address in an allocation, for a pointer or a surface. Only the simulator takes an `image`, or a surface.
+    Memory { address: Address, image: Option<Image> },
     /// The address of so many more bytes of each group's shared local memory.
     Shared { bytes: u32 },
 }

@@ -19,6 +19,7 @@ pub struct Session {
     last_module: ModuleId,
     /// The size of the allocation at each address.
     allocations: BTreeMap<Address, usize>,
+    checks_groups: bool,
 }
 
 /// What a launch is checked against.
@@ -31,7 +32,9 @@ struct ModuleFacts {
 
 impl Session {
     pub fn on_simulator(settings: SimulatorSettings) -> Self {
-        Self::on(Simulator::new(settings))
+        let mut session = Self::on(Simulator::new(settings));
+        session.checks_groups = !settings.runs_work_items;
+        session
     }
 
     /// Uses the GPUs of the first driver that has any.
@@ -41,7 +44,7 @@ impl Session {
 
     fn on(backend: impl Backend + 'static) -> Self {
         let (modules, last_module, allocations) = Default::default();
-        Self { backend: Box::new(backend), modules, last_module, allocations }
+        Self { backend: Box::new(backend), modules, last_module, allocations, checks_groups: true }
     }
 
     /// Chooses the device for all that follows. At first it is number 0.
@@ -75,7 +78,9 @@ impl Session {
         if launch.groups.contains(&0) || launch.threads.contains(&0) {
             return Ok(None);
         }
-        device.check_group(launch.threads, registers).map_err(SessionError::GroupSize)?;
+        if self.checks_groups {
+            device.check_group(launch.threads, registers).map_err(SessionError::GroupSize)?;
+        }
         let shared =
             |argument: &KernelArgument| if let &KernelArgument::Shared { bytes } = argument { bytes } else { 0 };
         let shared_bytes = launch.arguments.iter().map(shared).fold(0, u32::saturating_add);

@@ -30,11 +30,19 @@ pub struct SimulatorSettings {
     pub trace: Option<Traced>,
     /// Whether a launch gives its [`Profile`].
     pub profiles: bool,
+    /// Whether a group of vISA threads may be as large as one of work-items. The client then checks its size.
+    pub runs_work_items: bool,
 }
 
 impl Default for SimulatorSettings {
     fn default() -> Self {
-        Self { step_limit: Launch::DEFAULT_STEP_LIMIT, checks: Checks::NONE, trace: None, profiles: false }
+        Self {
+            step_limit: Launch::DEFAULT_STEP_LIMIT,
+            checks: Checks::NONE,
+            trace: None,
+            profiles: false,
+            runs_work_items: false,
+        }
     }
 }
 
@@ -193,12 +201,19 @@ impl Backend for Simulator {
     fn launch(&mut self, request: KernelLaunch, observer: &mut dyn Observer) -> Result<Option<Profile>> {
         let arguments = request.arguments.into_iter().map(|argument| match argument {
             KernelArgument::Value(bytes) => Argument::Value(bytes),
+            KernelArgument::Memory { address, image } => match self.find(address) {
+                Some((&Mapping { buffer, .. }, 0)) => {
+                    Argument::Buffer(image.map_or(buffer, |image| buffer.as_image(image)))
+                }
+                _ => Argument::Value(address.to_le_bytes().into()),
+            },
             KernelArgument::Shared { bytes } => Argument::Shared { bytes },
         });
         let mut launch = Launch::new(request.kernel, request.groups, request.threads, arguments.collect());
-        let (SimulatorSettings { step_limit, checks, trace, profiles }, loaded) =
+        let (SimulatorSettings { step_limit, checks, trace, profiles, runs_work_items }, loaded) =
             (self.settings, &self.programs[&request.module]);
-        (launch.step_limit, launch.checks, launch.trace) = (step_limit, checks, trace);
+        (launch.step_limit, launch.checks, launch.trace, launch.runs_work_items) =
+            (step_limit, checks, trace, runs_work_items);
         let explain = |error: genx_simulator::Error| error.diagnostics(None);
         match loaded {
             Loaded::Visa(loaded) => {

@@ -12,10 +12,9 @@ use genx_simulator::{Binary, Checks, Console, Finding, FindingKind, Observer};
 use genx_visa::Device;
 use genx_zebin::Zebin;
 
-use crate::{
-    LaunchProfile, Object, Result, environment,
-    process::{self, or_exit},
-};
+use genx_environment::{self as environment, LaunchProfile, output};
+
+use crate::{Object, Result, or_exit};
 
 const BINARY: &str = "the gpu.binary";
 const NOT_LOADED: &str = "the kernel's module is not loaded";
@@ -133,12 +132,12 @@ impl Client {
         } else {
             self.session.check_shared_memory(module, name, shared_bytes).map_err(explain)?;
         }
-        process::flush_host();
+        output::flush_host();
         let launch = KernelLaunch { module, kernel: name, groups, threads: [x / lanes, y, z], arguments };
         let (ran, checked) = (self.session.launch(launch, &mut self.console), self.console.end_launch());
-        process::print(&self.session.take_printed());
+        output::print(&self.session.take_printed());
         if let Some(executed) = ran.map_err(explain)? {
-            LaunchProfile { module: binary, kernel: name.to_owned(), executed }.record()?;
+            LaunchProfile::record(binary, name, executed)?;
         }
         Ok(checked?)
     }
@@ -147,7 +146,7 @@ impl Client {
         match self.session.free(address) {
             // Programs in use do this to the host's own memory, and leaving it alone is harmless.
             Err(SessionError::Request(_)) => {
-                process::say("warning: gpu.dealloc is given memory that is not from gpu.alloc, or is already freed");
+                output::say("warning: gpu.dealloc is given memory that is not from gpu.alloc, or is already freed");
                 Ok(())
             }
             freed => freed.map_err(|error| error.told_of("gpu.dealloc")),
@@ -181,7 +180,7 @@ impl Client {
     }
 
     fn blame_host(&mut self, kind: FindingKind, message: String, place: Option<SourceLocation>) -> Result {
-        process::flush_host();
+        output::flush_host();
         self.console.finding(Finding::general(kind, message, place));
         Ok(self.console.verdict("the host code")?)
     }
@@ -189,7 +188,7 @@ impl Client {
 
 /// The code that the back end runs.
 fn image_of(object: &Object, is_simulated: bool) -> Checked<ModuleImage> {
-    let code = if is_simulated && !environment::runs_machine_code() {
+    let code = if is_simulated && environment::backend() != "machine" {
         let unreadable = |error| format!("the vISA in {BINARY} cannot be read: {error}");
         ModuleCode::Visa(genx_visa::parse(&object.visa).map_err(unreadable)?)
     } else if object.zebin.is_empty() {

@@ -16,7 +16,7 @@ use genx_launch::Address;
 use crate::{
     client::{self, LaunchSizes, with_client},
     helpers::Unranked,
-    process::or_exit,
+    or_exit,
 };
 
 /// A number that the host keeps as an opaque pointer.

@@ -6,7 +6,7 @@ use std::ffi::{CStr, c_char};
 use genx_diagnostics::{Diagnostics, SourceLocation};
 use genx_launch::Address;
 
-use crate::{client::with_client, process::or_exit};
+use crate::{client::with_client, or_exit};
 
 /// A line of 0 is unknown.
 ///

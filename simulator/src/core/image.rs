@@ -93,6 +93,12 @@ impl Image {
         }) as u64
     }
 
+    /// The bytes of a pixel that a store of this color leaves.
+    pub fn pixel(self, color: [u32; 4]) -> Vec<u8> {
+        let bytes = |dword: u32| self.narrow(dword.into()).to_le_bytes().into_iter().take(self.channel_bytes.into());
+        color.into_iter().take(self.channels.into()).flat_map(bytes).collect()
+    }
+
     fn is_signed(self) -> bool {
         matches!(self.encoding, Encoding::Signed | Encoding::Snorm)
     }

@@ -27,10 +27,14 @@ pub struct Launch {
     pub trace: Option<Traced>,
     /// Whether to keep the paths of the first threads, from which the cycles of machine code are estimated.
     pub timed: bool,
+    /// Whether each thread of vISA stands for a work-item, so that a group may have more than the device has room for.
+    pub runs_work_items: bool,
 }
 
 impl Launch {
     pub const DEFAULT_STEP_LIMIT: u64 = 100_000_000;
+    /// The most work-items in a group.
+    pub const MAX_WORK_ITEMS: u32 = 1024;
     /// The most calls that a thread can be in at once.
     pub const MAX_CALL_DEPTH: usize = 1024;
 
@@ -46,6 +50,7 @@ impl Launch {
             checks: Checks::NONE,
             trace: None,
             timed: false,
+            runs_work_items: false,
         }
     }
 }

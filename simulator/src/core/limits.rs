@@ -24,12 +24,13 @@ pub(super) fn check_launch(launch: &Launch, device: &Device, needs: KernelNeeds,
     let (variables, private_bytes) = (needs.register_bytes as u64, needs.private_bytes);
     let each_group = u64::from(threads).saturating_mul(variables + u64::from(private_bytes));
     let each_group = each_group.saturating_add(shared_bytes.into());
+    let most_threads = if launch.runs_work_items { Launch::MAX_WORK_ITEMS } else { device.max_threads_per_group };
     let grid = format_args!("{:?} groups of {:?} threads", launch.groups, launch.threads);
     Err(Refusal::limit(if shared_bytes > device.slm_bytes {
         let (kernel, name, most) = (&launch.kernel, device.name, device.slm_bytes);
         format!("kernel '{kernel}' needs {shared_bytes} bytes of shared local memory, and {name} has {most}")
-    } else if threads > device.max_threads_per_group {
-        format!("a group on {} has at most {} threads, not {threads}", device.name, device.max_threads_per_group)
+    } else if threads > most_threads {
+        format!("a group on {} has at most {most_threads} threads, not {threads}", device.name)
     } else if private_bytes > MAX_PRIVATE_BYTES {
         format!("a thread has at most {MAX_PRIVATE_BYTES} bytes of private memory, not {private_bytes}")
     } else if variables * u64::from(threads) > MAX_VARIABLE_BYTES as u64 {

@@ -12,9 +12,8 @@ use crate::core::interface::Executable;
 use crate::core::log::RegisterFile;
 use crate::core::thread::ThreadBase;
 use crate::core::watch::undefined::Shadow;
+use crate::send::SCRATCH_STATE;
 
-/// The number of the surface state of the first slot of scratch memory. That of the second follows it.
-pub(super) const SCRATCH_STATE: u32 = 1 << 21;
 /// The bit of `sr0` that tells the second of two fused EUs from the first.
 const SECOND_EU_BIT: u32 = 7;
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use genx_visa::{Execution, Instruction, Mark, Operation, Predicate, Reduction, VarId, VariableKind};
+use genx_visa::{Execution, Instruction, Mark, Operation, Predicate, Reduction, UnitAction, VarId, VariableKind};
 
 use super::branch::Divergence;
 use super::call::Caller;
@@ -130,6 +130,7 @@ impl<'a> Interpreter<'a> for Thread<'a> {
             Operation::LscStrided(lsc, pitch) => self.lsc_strided(lsc, *pitch, lanes, mask)?,
             Operation::Block2d(block) if mask.has(0) => self.block_2d(block)?,
             Operation::Block2d(_) => {}
+            Operation::Unit(send) if send.op.action == UnitAction::Send => self.raw_send(send, mask, barriers)?,
             Operation::Unit(message) => self.unit_message(message, lanes, mask)?,
             Operation::LegacyBlock(block) => self.legacy_block(block)?,
             Operation::LegacyScattered(message) => self.legacy_scattered(message, lanes, mask)?,

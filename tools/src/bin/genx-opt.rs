@@ -42,7 +42,7 @@ fn admit(source: Vec<u8>, name: &str) -> Result<Vec<u8>> {
     match Language::of(&source, name) {
         Language::Mlir if is_binary(&source) => confine::with_module(&source, name, |_| Some(())).map(|_| source),
         Language::Mlir => confine::check_text(&source, name).map(|()| source),
-        Language::Llvm => {
+        Language::Llvm | Language::Spirv => {
             let (bytecode, warnings) =
                 confine::with_module(&source, name, |module| module.inspect(|op| Ok(op.bytecode())))?;
             warnings.iter().for_each(files::say);

@@ -1,6 +1,7 @@
 //! Source and arrays in; arrays out.
 
 use std::{
+    ffi::OsString,
     num::NonZeroUsize,
     path::{Path, PathBuf},
     process::ExitCode,
@@ -9,20 +10,23 @@ use std::{
 use clap::Parser;
 use genx::{
     Result, Source,
+    application::Application,
     argument::{self, Given},
     debugging::Debugging,
     files, npy,
     program::Program,
+    runtime::install_opencl,
     stats::Measuring,
     wrong_usage,
 };
 use genx_driver::{Console, Diagnostics, Grid, Ocloc, Simulation, Target};
-use genx_runtime::STEP_LIMIT_VARIABLE;
+use genx_environment::STEP_LIMIT_VARIABLE;
 
 /// Runs a kernel in the simulator, or with --entry a whole program. FILE may also be vISA assembly (.visaasm)
-/// or a device binary
+/// or a device binary. After --, it runs a SYCL or OpenCL executable
 #[derive(Parser)]
 #[command(name = "genx-run", version)]
+#[command(mut_arg("file", |file| file.index(1).required(false).required_unless_present_any(["executable", "install_driver"])))]
 struct Options {
     #[command(flatten)]
     source: Source,
@@ -73,6 +77,15 @@ struct Options {
 
     #[command(flatten)]
     program: Program,
+    /// A SYCL or OpenCL executable and its arguments. Its device is the simulator
+    #[arg(index = 2, last = true, help_heading = "Executables", conflicts_with_all = ["file", "entry", "kernel", "groups", "threads", "arguments", "outputs", "globals", "jobs", "link", "spec_constant", "remarks"])]
+    executable: Vec<OsString>,
+    /// Have Intel's compiler build its kernels, for comparison, and run that machine code
+    #[arg(long, help_heading = "Executables", conflicts_with = "file")]
+    intel: bool,
+    /// Write the OpenCL driver to FOLDER, for OCL_ICD_VENDORS to name
+    #[arg(long, value_name = "FOLDER", help_heading = "Executables", exclusive = true)]
+    install_driver: Option<PathBuf>,
 }
 
 fn main() -> ExitCode {
@@ -82,7 +95,24 @@ fn main() -> ExitCode {
             wrong_usage::<Options>(format_args!("--out names argument {index}, which is no .npy buffer"));
         }
     }
-    options.source.main::<Options>(|| run(&options))
+    options.source.main::<Options>(|| match &options.install_driver {
+        Some(folder) => install_opencl(folder).map(|()| ExitCode::SUCCESS),
+        None if options.executable.is_empty() => run(&options).map(|()| ExitCode::SUCCESS),
+        None => {
+            let (command, device, settings) =
+                (&options.executable, options.source.device_of_executable()?, options.settings());
+            let (ocloc, uses_intels_compiler) = (options.ocloc.as_ref(), options.intel);
+            Application { command, device, settings, ocloc, uses_intels_compiler }.run(&options.measuring)
+        }
+    })
+}
+
+impl Options {
+    /// The environment variables of the simulator in another process.
+    fn settings(&self) -> Vec<(&'static str, String)> {
+        let step_limit = self.step_limit.map(|limit| (STEP_LIMIT_VARIABLE, limit.to_string()));
+        self.debugging.environment().chain(step_limit).collect()
+    }
 }
 
 fn run(options: &Options) -> Result {
@@ -92,9 +122,7 @@ fn run(options: &Options) -> Result {
                 "--entry cannot go with {flag}, since the host code fixes the size of each group"
             ));
         }
-        let step_limit = options.step_limit.map(|limit| (STEP_LIMIT_VARIABLE, limit.to_string()));
-        let settings = options.debugging.environment().chain(step_limit).collect();
-        return options.program.run(&options.source, entry, settings, &options.measuring);
+        return options.program.run(&options.source, entry, options.settings(), &options.measuring);
     }
     let (simulation, target) = load(options)?;
     let read = options.arguments.iter().map(|given| match given {
@@ -121,13 +149,13 @@ fn run(options: &Options) -> Result {
         (path.as_path(), storage.encode(data))
     });
     let profile = if options.measuring.wants_files() { outcome.profile() } else { Default::default() };
-    let reports = options.measuring.files(&options.source, profile, None)?;
+    let reports = options.measuring.files(options.source.read()?, profile, None)?;
     files::write_all([(Path::new("-"), outcome.printed.clone())].into_iter().chain(arrays).chain(reports))
 }
 
 fn load(Options { source, globals, ocloc, measuring, .. }: &Options) -> Result<(Simulation, Target)> {
     let ((name, bytes), ocloc) = (source.read()?, measuring.runs_machine_code().then(|| Ocloc::find(ocloc.clone())));
-    let has_extension = |wanted: &str| source.file.extension().is_some_and(|extension| extension == wanted);
+    let has_extension = |wanted: &str| source.file().extension().is_some_and(|extension| extension == wanted);
     let (mut simulation, target) = if bytes.starts_with(b"\x7fELF") || has_extension("zebin") {
         let simulation = Simulation::of_zebin(bytes, &name)?;
         let target = source.target_of_binary(simulation.device())?;

@@ -115,7 +115,7 @@ fn main() {
     if let Some(fault) = options.unheeded() {
         wrong_usage::<Options>(fault);
     }
-    let status = options.source.main::<Options>(|| translate(&options));
+    let status = options.source.main::<Options>(|| translate(&options).map(|()| ExitCode::SUCCESS));
     // All output is flushed, and LLVM's static destructors would add to the time of every small kernel.
     signal_hook::low_level::exit((status != ExitCode::SUCCESS).into())
 }

@@ -1,6 +1,6 @@
 //! What the programs say about themselves: examples, versions, devices and completions.
 
-use std::{env, process, sync::LazyLock};
+use std::{env, ffi::OsString, process, sync::LazyLock};
 
 use clap::{Arg, ArgAction, Command, Parser, value_parser};
 use clap_complete::Shell;
@@ -9,6 +9,7 @@ use genx_driver::Device;
 use crate::files;
 
 /// The tests run each line of these that starts with `$`.
+pub const OCLOC: &str = include_str!("ocloc.txt");
 pub const OPT: &str = include_str!("opt.txt");
 pub const RUN: &str = include_str!("run.txt");
 pub const TRANSLATE: &str = include_str!("translate.txt");
@@ -24,8 +25,13 @@ pub fn version() -> &'static str {
 
 /// Parses the command line. Ends the program if that is wrong, or only asks about the program.
 pub fn start<Options: Parser>(examples: &'static str) -> Options {
+    start_with(examples, env::args_os())
+}
+
+pub fn start_with<Options: Parser>(examples: &'static str, arguments: impl Iterator<Item = OsString>) -> Options {
     let mut command = answer_queries(Options::command().after_help(examples));
-    Options::from_arg_matches(&command.get_matches_mut()).unwrap_or_else(|error| error.format(&mut command).exit())
+    let matches = command.try_get_matches_from_mut(arguments).unwrap_or_else(|error| error.exit());
+    Options::from_arg_matches(&matches).unwrap_or_else(|error| error.format(&mut command).exit())
 }
 
 /// Adds the options that need no file to `command`. If one of them is given, answers it and ends the program.

@@ -7,7 +7,7 @@ use std::{collections::BTreeMap, fs, path::Path};
 
 use genx_driver::{ListedInstruction, Profile, Timing};
 
-use crate::{Result, Source, files};
+use crate::{Result, files};
 
 /// The source of a kernel is never larger, but a file that its debug information names may be anything.
 const MOST_SOURCE_BYTES: u64 = 64 << 20;
@@ -94,8 +94,11 @@ impl Report<'_> {
 }
 
 /// What `--profile` gives: a page for that `file`, or else a table for standard output.
-pub fn render<'a>(profile: &Profile, source: &Source, file: Option<&'a Path>) -> Result<(&'a Path, Vec<u8>)> {
-    let (title, input) = source.read()?;
+pub fn render<'a>(
+    profile: &Profile,
+    (title, input): (String, Vec<u8>),
+    file: Option<&'a Path>,
+) -> Result<(&'a Path, Vec<u8>)> {
     let mut kernels: Vec<_> = profile.listings.iter().map(|(name, listing)| Kernel::new(name, listing)).collect();
     kernels.sort_by_key(|kernel| std::cmp::Reverse(kernel.total.cycles));
     let mut sources = BTreeMap::new();

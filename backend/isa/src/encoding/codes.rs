@@ -161,3 +161,9 @@ pub(super) const EXTENDED_ACCUMULATORS: Codes<Option<u8>> = codes! { "extended a
     0 => Some(0), 1 => Some(1), 2 => Some(2), 3 => Some(3), 4 => Some(4), 5 => Some(5), 6 => Some(6), 7 => Some(7),
     8 => None,
 };
+
+impl crate::Isa {
+    pub(crate) fn shared_function(self, code: u32) -> Option<SharedFunction> {
+        SHARED_FUNCTIONS.meaning(self.generation, code.into()).ok()
+    }
+}

@@ -53,7 +53,7 @@ impl Described {
             Some(index) => (Some(*ATOMICS.get(index as usize)?), 0),
             None => (None, operation % 4),
         };
-        if self.send.function == SharedFunction::Typed {
+        if self.function == SharedFunction::Typed {
             return Some(Message::Image { surface, access: self.typed(atomic, kind)? });
         }
         if kind == BLOCK_2D {
@@ -93,7 +93,7 @@ impl Described {
 
     fn fenced(&self) -> &'static [Reach] {
         const LOCAL_SCOPE: u32 = 1;
-        match self.send.function {
+        match self.function {
             SharedFunction::Shared => &[Reach::Shared],
             SharedFunction::Untyped if self.bits(9, 3) <= LOCAL_SCOPE => &[Reach::Global],
             _ => &[Reach::Global, Reach::OtherGroups],
@@ -106,7 +106,7 @@ impl Described {
         let beside_state = self.signed_offset(19, 13) << 4 | self.signed_offset(12, 4) & 15;
         let beside_state = if self.has_extended_in_a0() { beside_state } else { 0 };
         match self.bits(29, 2) {
-            0 if self.send.function == SharedFunction::Shared => (Surface::Shared, self.signed_offset(12, 20)),
+            0 if self.function == SharedFunction::Shared => (Surface::Shared, self.signed_offset(12, 20)),
             0 if self.bits(7, 2) != A64 => (Surface::Bound(STATELESS_INDICES[0]), self.signed_offset(12, 20)),
             0 => (Surface::Global, self.signed_offset(12, 20)),
             1 => (Surface::Bindless(self.extended & !63), beside_state),
@@ -117,7 +117,7 @@ impl Described {
 
     /// So many bits of the extended descriptor in the instruction, from `first` on. Before Xe2 it has no offsets.
     fn signed_offset(&self, first: u32, count: u32) -> i32 {
-        let bits = if self.has_extended_in_a0() { self.send.extended_offset } else { self.extended };
+        let bits = self.added_to_a0.unwrap_or(self.extended);
         if self.isa.generation < Generation::Xe2 { 0 } else { (bits << (32 - first - count)) as i32 >> (32 - count) }
     }
 }

@@ -126,13 +126,29 @@ pub enum ImageAccess {
     },
 }
 
+/// A send as a program states it.
+#[derive(Clone, Copy, Debug)]
+pub struct RawSend {
+    /// The number of the shared function.
+    pub function: u32,
+    pub lanes: u32,
+    pub descriptor: u32,
+    pub extended: u32,
+    pub has_extended_in_register: bool,
+    /// In registers.
+    pub source_lengths: [u32; 2],
+    pub ends_thread: bool,
+}
+
 /// A send, with its descriptors at hand.
 struct Described {
     isa: Isa,
     lanes: u32,
-    send: Send,
+    function: SharedFunction,
     descriptor: u32,
     extended: u32,
+    /// If the extended descriptor is in `a0`, the bits that the instruction adds to it.
+    added_to_a0: Option<u32>,
     /// `ExBSO`
     has_surface_offset: bool,
     /// The bytes of the first source, and of both.
@@ -147,26 +163,48 @@ impl Isa {
         let described = Described {
             isa: self,
             lanes: instruction.lanes.into(),
-            send,
+            function: send.function,
+            added_to_a0: matches!(send.extended, Descriptor::Address { .. }).then_some(send.extended_offset),
             descriptor: addresses.descriptor(send.descriptor),
             extended: addresses.descriptor(send.extended),
             has_surface_offset: instruction.options.surface_offset,
             first_bytes: first,
             payload_bytes: first + second,
         };
-        use SharedFunction::*;
-        match send.function {
-            Gateway | ThreadSpawner if instruction.options.ends_thread => Some(Message::EndOfThread),
-            Gateway => matches!(described.bits(0, 3), 4 | 5).then_some(Message::Barrier),
-            Untyped | UntypedLowBandwidth | Shared | Typed => described.lsc(),
-            DataPort0 | ReadOnlyPort if self.generation < Generation::Xe2 => described.data_port_0(),
-            DataPort1 if self.generation < Generation::Xe2 => described.data_port_1(),
-            _ => None,
-        }
+        described.message(instruction.options.ends_thread)
+    }
+
+    /// The same, for the instruction that a raw send of vISA becomes.
+    pub fn raw_message(self, send: RawSend) -> Option<Message> {
+        let [first, second] = send.source_lengths.map(|length| length * self.grf_bytes());
+        let described = Described {
+            isa: self,
+            lanes: send.lanes,
+            function: self.shared_function(send.function)?,
+            descriptor: send.descriptor,
+            extended: send.extended,
+            added_to_a0: send.has_extended_in_register.then_some(0),
+            has_surface_offset: false,
+            first_bytes: first,
+            payload_bytes: first + second,
+        };
+        described.message(send.ends_thread)
     }
 }
 
 impl Described {
+    fn message(&self, ends_thread: bool) -> Option<Message> {
+        use SharedFunction::*;
+        match self.function {
+            Gateway | ThreadSpawner if ends_thread => Some(Message::EndOfThread),
+            Gateway => matches!(self.bits(0, 3), 4 | 5).then_some(Message::Barrier),
+            Untyped | UntypedLowBandwidth | Shared | Typed => self.lsc(),
+            DataPort0 | ReadOnlyPort if self.isa.generation < Generation::Xe2 => self.data_port_0(),
+            DataPort1 if self.isa.generation < Generation::Xe2 => self.data_port_1(),
+            _ => None,
+        }
+    }
+
     /// So many bits of the descriptor, from `first` on.
     fn bits(&self, first: u32, count: u32) -> u32 {
         self.descriptor >> first & ((1 << count) - 1)
@@ -177,7 +215,7 @@ impl Described {
     }
 
     fn has_extended_in_a0(&self) -> bool {
-        matches!(self.send.extended, Descriptor::Address { .. })
+        self.added_to_a0.is_some()
     }
 
     /// The bytes of whole registers that so many bytes take.

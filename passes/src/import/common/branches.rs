@@ -16,15 +16,26 @@ pub const ROWS: &[Row] = &[
 ];
 
 fn jump<'c>(frame: &mut Frame<'_, 'c>, op: Op<'c>) -> Result<'c, Vec<Value<'c>>> {
+    note_unrolling(op, frame.b);
     let edge = frame.follow(op, Edge { target: op.successors()[0], arguments: op.operands() })?;
     Ok(frame.b.op(Terminator::Jump(edge)).results())
 }
 
 fn branch<'c>(frame: &mut Frame<'_, 'c>, op: Op<'c>) -> Result<'c, Vec<Value<'c>>> {
+    note_unrolling(op, frame.b);
     let mut follow =
         |way| frame.follow(op, Edge { target: op.successors()[way], arguments: op.operand_group(way + 1) });
     let edges = [follow(0)?, follow(1)?];
     Ok(frame.b.op(Terminator::Branch(frame.parts_of(op.operand(0))[0], edges)).results())
+}
+
+/// A branch of a loop may have LLVM's hints, also where it comes from an `scf.for`.
+fn note_unrolling(branch: Op, b: &Builder) {
+    let hints = ["loop_annotation", "llvm.loop_annotation"].into_iter().find_map(|name| branch.attribute::<Attr>(name));
+    let text = hints.map(|hints| hints.to_string()).unwrap_or_default();
+    let Some((unrolling, _)) = text.split_once("unroll = <").and_then(|(_, rest)| rest.split_once('>')) else { return };
+    let count = unrolling.split_once("count = ").and_then(|(_, rest)| rest.split(' ').next()?.parse::<u16>().ok());
+    b.op(genx::Unroll { count: if unrolling.contains("disable = true") { 1 } else { count.unwrap_or(0).into() } });
 }
 
 fn exit<'c>(frame: &mut Frame<'_, 'c>, op: Op<'c>) -> Result<'c, Vec<Value<'c>>> {

@@ -1,6 +1,6 @@
 //! Library functions, and floating-point ops that take several `genx` ops.
 
-use genx_dialects::MathFunction;
+use genx_dialects::{MathFunction, Rounding};
 
 use super::integers::power;
 use crate::import::core::prelude::*;
@@ -16,7 +16,7 @@ pub const ROWS: &[Row] = &[
     ("arith.minimumf", One(|s| library(s, MathFunction::Minimum))),
     ("arith.maximumf", One(|s| library(s, MathFunction::Maximum))),
     ("{llvm.intr,math}.sincos", Many(|s| Ok(vec![library(s, MathFunction::Sin)?, library(s, MathFunction::Cos)?]))),
-    ("llvm.{fpext,fptrunc} arith.{extf,truncf}", One(change_format)),
+    ("llvm.{fpext,fptrunc} arith.{extf,truncf}", One(truncate_or_extend)),
     ("llvm.intr.exp10", One(power_of_ten)),
     ("llvm.intr.powi math.fpowi", One(integer_power)),
     ("llvm.intr.{lround,llround}", One(|s| to_integer(s, library(s, MathFunction::Round)?))),
@@ -35,7 +35,7 @@ pub fn format_of(float: Element) -> (i64, i64) {
     (one.trailing_zeros().into(), (one >> one.trailing_zeros()) as i64)
 }
 
-const NORMAL_CLASSES: i64 = 1 << 3 | 1 << 8;
+pub const NORMAL_CLASSES: i64 = 1 << 3 | 1 << 8;
 
 pub fn math<'c>(b: &Builder<'c>, function: MathFunction, inputs: &[Value<'c>], fastmath: FastMath) -> Value<'c> {
     b.value(genx::Math { function, inputs: inputs.to_vec(), fastmath }, inputs[0].shape())
@@ -45,29 +45,52 @@ fn library<'c>(s: &Site<'_, 'c>, function: MathFunction) -> Result<'c, Value<'c>
     Ok(math(s.b, function, &s.values_of(&s.op.operands()), s.fastmath()))
 }
 
-/// Rounds to nearest even, and steps to the neighbour where the op's mode asks for that one.
-fn change_format<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
-    use FloatRelation::{Oeq, Ogt, Olt};
-    const DOWNWARD: i64 = 1;
-    const UPWARD: i64 = 2;
-    const TOWARD_ZERO: i64 = 3;
+/// The numbers are those of `arith`'s rounding modes.
+fn truncate_or_extend<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
+    const ROUNDINGS: [Rounding; 4] = [Rounding::Nearest, Rounding::Down, Rounding::Up, Rounding::Zero];
     let (b, x, to) = (s.b, s.operand(0)?, s.result()?.element);
-    let nearest = b.cast(CastOp::Fconvert, x, to);
-    let Some(mode) = s.number("roundingmode").filter(|&mode| mode != 0) else { return Ok(nearest) };
-    let magnitude = |rounded| b.fabs(b.cast(CastOp::Fconvert, rounded, x.shape().element));
-    let [larger, smaller] =
-        [1, -1].map(|step| b.bitcast(b.alu_by(AluOp::Add, b.bitcast(nearest, to.as_integer()), step), to));
-    let (exact, rounded) = (b.fabs(x), magnitude(nearest));
-    let outward = b.select(b.fcmp(Olt, rounded, exact), larger, nearest);
-    let inward = b.select(b.fcmp(Ogt, rounded, exact), smaller, nearest);
-    let is_negative = b.fcmp(Olt, x, b.float(x.shape(), 0.0));
-    Ok(match mode {
-        DOWNWARD => b.select(is_negative, outward, inward),
-        UPWARD => b.select(is_negative, inward, outward),
-        TOWARD_ZERO => inward,
-        // To nearest, with ties away from zero.
-        _ => b.select(b.fcmp(Oeq, b.fsub(exact, rounded), b.fsub(magnitude(outward), exact)), outward, nearest),
-    })
+    if let Some(&rounding) = ROUNDINGS.get(s.number("roundingmode").unwrap_or(0) as usize) {
+        return Ok(change_format(b, x, to, rounding));
+    }
+    // To nearest, with ties away from zero.
+    let (nearest, exact) = (b.cast(CastOp::Fconvert, x, to), b.fabs(x));
+    let error = |rounded| b.fsub(b.fabs(b.cast(CastOp::Fconvert, rounded, x.shape().element)), exact);
+    let outward = neighbour(b, nearest, 1);
+    Ok(b.select(b.fcmp(FloatRelation::Oeq, b.fneg(error(nearest)), error(outward)), outward, nearest))
+}
+
+pub fn change_format<'c>(b: &Builder<'c>, x: Value<'c>, to: Element, rounding: Rounding) -> Value<'c> {
+    let nearest = b.convert(x, to);
+    if rounding == Rounding::Nearest {
+        return nearest;
+    }
+    let is = |relation| b.fcmp(relation, b.fabs(b.convert(nearest, x.shape().element)), b.fabs(x));
+    step_to(b, rounding, nearest, is(FloatRelation::Olt), is(FloatRelation::Ogt))
+}
+
+/// The float that is so many steps further from zero.
+fn neighbour<'c>(b: &Builder<'c>, x: Value<'c>, steps: i64) -> Value<'c> {
+    let element = x.shape().element;
+    b.bitcast(b.alu_by(AluOp::Add, b.bitcast(x, element.as_integer()), steps), element)
+}
+
+/// From the nearest float to the one that a directed `rounding` gives. The masks say where it is smaller in magnitude than
+/// the exact number, and where it is larger.
+pub fn step_to<'c>(
+    b: &Builder<'c>,
+    rounding: Rounding,
+    nearest: Value<'c>,
+    is_short: Value<'c>,
+    is_long: Value<'c>,
+) -> Value<'c> {
+    let [outward, inward] =
+        [(is_short, 1), (is_long, -1)].map(|(mask, steps)| b.select(mask, neighbour(b, nearest, steps), nearest));
+    let is_negative = b.icmp_to(IntRelation::Slt, b.bitcast(nearest, nearest.shape().element.as_integer()), 0);
+    match rounding {
+        Rounding::Down => b.select(is_negative, outward, inward),
+        Rounding::Up => b.select(is_negative, inward, outward),
+        _ => inward,
+    }
 }
 
 pub fn power_of_ten<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
@@ -97,7 +120,7 @@ fn compare_with_infinity<'c>(s: &Site<'_, 'c>, relation: FloatRelation) -> Resul
 }
 
 /// `classes` has the bits of `llvm.is.fpclass`. Each class is a range of bit patterns.
-fn is_in_classes<'c>(s: &Site<'_, 'c>, classes: i64) -> Result<'c, Value<'c>> {
+pub fn is_in_classes<'c>(s: &Site<'_, 'c>, classes: i64) -> Result<'c, Value<'c>> {
     let (b, x) = (s.b, s.operand(0)?);
     let element = x.shape().element;
     let (sign, infinity) = (element.sign_bit(), element.float_bits(f64::INFINITY));

@@ -3,6 +3,7 @@
 pub mod arithmetic;
 pub mod atomics;
 mod branches;
+pub mod builtins;
 pub mod floats;
 pub mod integers;
 pub mod lanes;

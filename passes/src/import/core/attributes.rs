@@ -39,6 +39,12 @@ pub fn is_marked_for_stack_calls(function: Op) -> bool {
     Function(function).is_stack_function() || has("VCStackCall") || has("CMStackCall")
 }
 
+/// Whether this is a global that ESIMD or CM asks to keep in registers.
+pub fn is_in_registers(global: Op) -> bool {
+    global.name() == "llvm.mlir.global"
+        && ["VCVolatile", "genx_volatile"].iter().any(|key| function_text(global, key).is_some())
+}
+
 /// `noinline` is not heeded if a pointer that may be to private memory or to SLM crosses the call.
 pub fn asks_to_stay(function: Op) -> bool {
     fn is_local(ty: Type) -> bool {

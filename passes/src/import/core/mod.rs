@@ -20,13 +20,15 @@ use genx_dialects::ir::PatternSet;
 
 use self::reach::Reach;
 pub use self::{
-    attributes::{argument_attribute, function_text, is_marked_for_stack_calls, pointer_access, result_types},
+    attributes::{
+        argument_attribute, function_text, is_in_registers, is_marked_for_stack_calls, pointer_access, result_types,
+    },
     frame::{Frame, TranslationUnit},
     known::displacement,
     origin::operation_name,
     rules::{Row, Rule, Rules},
     site::{ESCAPING_SLM, Site},
-    source::{DATA_LAYOUT, SourceModule, is_function, is_kernel, is_module, name_of},
+    source::{DATA_LAYOUT, LEFT_OUT, SourceModule, is_function, is_kernel, is_module, name_of, source_kernels},
     symbols::Symbols,
 };
 use crate::{Conventions, prelude::*};

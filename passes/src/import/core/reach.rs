@@ -1,6 +1,6 @@
 //! What a kernel can reach through symbols. Only that, and nothing else in the module, may shape its code.
 
-use super::{SourceModule, is_function, name_of, operation_name};
+use super::{SourceModule, is_function, is_in_registers, name_of, operation_name};
 use crate::{
     import::types::{CONSTANT_SPACE, GENERIC_SPACE, GLOBAL_SPACE, lane_type},
     planning::graph::Graph,
@@ -34,7 +34,8 @@ struct Facts<'c> {
     receives_pointers: bool,
     prints_pointers: bool,
     uses_constant_space: bool,
-    traps: bool,
+    /// Whether it traps, or uses a global in registers or the lane of scalar code: what no subroutine can do.
+    needs_kernel: bool,
     diverges: bool,
 }
 
@@ -44,7 +45,7 @@ pub struct Reach<'c> {
     facts: FxHashMap<Op<'c>, Facts<'c>>,
     recursive: FxHashSet<Op<'c>>,
     /// These hold what does so itself or through others.
-    traps: FxHashSet<Op<'c>>,
+    needs_kernel: FxHashSet<Op<'c>>,
     diverges: FxHashSet<Op<'c>>,
     prints_pointers: FxHashSet<Op<'c>>,
     uses_constant_space: FxHashSet<Op<'c>>,
@@ -69,7 +70,7 @@ impl<'c> Reach<'c> {
         let calls = Graph::explore(facts.keys().copied(), |symbol| facts[&symbol].callees.clone());
         Self {
             recursive: calls.on_cycles(),
-            traps: calls.reaching(|symbol| facts[&symbol].traps),
+            needs_kernel: calls.reaching(|symbol| facts[&symbol].needs_kernel),
             diverges: symbols.reaching(|symbol| facts[&symbol].diverges),
             prints_pointers: symbols.reaching(|symbol| facts[&symbol].prints_pointers),
             uses_constant_space: symbols.reaching(|symbol| facts[&symbol].uses_constant_space),
@@ -86,7 +87,7 @@ impl<'c> Reach<'c> {
 
     /// Whether `callee` cannot do its work in `caller` unless it is inlined.
     pub fn needs_inlining(&self, caller: Op<'c>, callee: Op<'c>) -> bool {
-        self.traps.contains(&callee) || self.diverges.contains(&caller)
+        self.needs_kernel.contains(&callee) || self.diverges.contains(&caller)
     }
 
     pub fn setting_of(&self, kernel: Op<'c>) -> Result<'c, Setting<'c>> {
@@ -123,16 +124,17 @@ impl<'c> Facts<'c> {
     /// Takes in `op`, and gives the symbol that it names.
     fn note(&mut self, source: &SourceModule<'c>, op: Op<'c>) -> Option<Op<'c>> {
         self.receives_pointers |= op.name() == "llvm.inttoptr" || loads_pointer(op);
-        self.traps |= matches!(op.name(), "llvm.intr.trap" | "llvm.intr.ubsantrap" | "cf.assert");
+        self.needs_kernel |= matches!(op.name(), "llvm.intr.trap" | "llvm.intr.ubsantrap" | "cf.assert");
         self.diverges |= matches!(&*operation_name(op), "genx.simd_if" | "genx.simd_loop" | "llvm.genx.simdcf.any");
         let symbol = source.symbol(op);
+        self.needs_kernel |= symbol.is_some_and(is_in_registers) || operation_name(op) == "llvm.genx.lane.id";
         if op.name().ends_with(".call") || op.name() == "func.call_indirect" {
             self.callees.extend(symbol);
             self.calls_by_address |= symbol.is_none();
             let declared = symbol.filter(|callee| callee.blocks().is_empty()).map(name_of).unwrap_or_default();
             let has_pointers = || op.operands().into_iter().skip(1).any(|value| space_of(value).is_some());
             let asserts = declared.contains("assert");
-            self.traps |= asserts || declared == "abort";
+            self.needs_kernel |= asserts || declared == "abort";
             self.prints_pointers |= asserts || declared == "puts" || declared.contains("printf") && has_pointers();
         }
         symbol

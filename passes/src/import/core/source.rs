@@ -10,6 +10,14 @@ use crate::{import::types::check_nesting, prelude::*};
 /// For LLVM IR that names none.
 const DEFAULT_DATA_LAYOUT: &str = "e-p:64:64-p3:32:32-i64:64-n8:16:32:64";
 pub const DATA_LAYOUT: &str = "llvm.data_layout";
+/// On a kernel of the source that is not to be compiled.
+pub const LEFT_OUT: &str = "genx.left_out";
+
+/// The kernels of a source module, each with its name in the binary.
+pub fn source_kernels(module: Op<'_>) -> Vec<(Op<'_>, String)> {
+    let source = SourceModule::of(module);
+    source.kernels.iter().map(|&kernel| (kernel, source.kernel_name(kernel))).collect()
+}
 
 pub struct SourceModule<'c> {
     pub module: Op<'c>,
@@ -29,9 +37,10 @@ impl<'c> SourceModule<'c> {
     pub fn of(module: Op<'c>) -> Self {
         let members = members(module);
         let data_layout = module.attribute(DATA_LAYOUT).filter(|text: &String| !text.is_empty());
-        let kernels: Vec<_> = members.iter().copied().filter(|&op| is_kernel(op)).collect();
+        let mut kernels: Vec<_> = members.iter().copied().filter(|&op| is_kernel(op)).collect();
         let mut namesakes = FxHashMap::default();
         kernels.iter().for_each(|&kernel| *namesakes.entry(name_of(kernel)).or_default() += 1);
+        kernels.retain(|kernel| kernel.attribute::<()>(LEFT_OUT).is_none());
         Self {
             module,
             kernels,

@@ -10,22 +10,21 @@ use crate::import::{
 pub const ROWS: &[Row] = &[
     // The reader of LLVM IR gives it the second name.
     ("llvm.intr.{ldexp,vector.ldexp}", One(scale)),
-    ("llvm.intr.frexp", Many(split_exponent)),
-    ("llvm.intr.modf", Many(split_integer)),
+    ("llvm.intr.frexp", Many(digits_and_exponent)),
+    ("llvm.intr.modf", Many(|s| Ok(split_integer(s.b, s.operand(0)?).into()))),
     ("llvm.intr.canonicalize", One(canonicalize)),
     ("llvm.intr.minimumnum", One(|s| extreme_number(s, MathFunction::Minimum))),
     ("llvm.intr.maximumnum", One(|s| extreme_number(s, MathFunction::Maximum))),
 ];
 
-/// The first operand, as at least an `f32`.
-fn widened<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
-    let x = s.operand(0)?;
-    Ok(if x.shape().element == Element::F64 { x } else { s.b.convert(x, Element::F32) })
+/// As at least an `f32`.
+fn widened<'c>(b: &Builder<'c>, x: Value<'c>) -> Value<'c> {
+    if x.shape().element == Element::F64 { x } else { b.convert(x, Element::F32) }
 }
 
 /// Multiplies in three steps. Only the last can reach the denormals, unless the result is zero, so it rounds once.
 pub fn scale<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
-    let (b, x, exponent) = (s.b, widened(s)?, s.extended(1, true)?);
+    let (b, x, exponent) = (s.b, widened(s.b, s.operand(0)?), s.extended(1, true)?);
     let (element, (fraction, bias)) = (x.shape().element, format_of(x.shape().element));
     let clamp = |n, least, most| b.alu_by(Smin, b.alu_by(Smax, n, least), most);
     let times = |x, n| {
@@ -47,8 +46,14 @@ pub fn scale<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     Ok(b.convert(times(x, clamp(rest, 1 - bias, bias)), s.result()?.element))
 }
 
-fn split_exponent<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
-    let (b, x, parts) = (s.b, widened(s)?, s.result_parts()?);
+fn digits_and_exponent<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
+    let ([digits, exponent], lanes) = (split_exponent(s.b, s.operand(0)?), s.result_parts()?[1]);
+    Ok(vec![digits, lanes.wrap(s.b, s.b.resize(CastOp::Sext, exponent, lanes.shape.element))])
+}
+
+/// C's `frexp`, with the exponent as an `i32`.
+pub fn split_exponent<'c>(b: &Builder<'c>, given: Value<'c>) -> [Value<'c>; 2] {
+    let x = widened(b, given);
     let (element, (fraction, bias)) = (x.shape().element, format_of(x.shape().element));
     let compare = |relation, bound| b.fcmp(relation, b.fabs(x), b.float(x.shape(), bound));
     let power = |exponent: i64| (exponent as f64).exp2();
@@ -60,17 +65,14 @@ fn split_exponent<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
     let exponent = b.sub(field, b.select(is_denormal, number(bias - 1 + fraction), number(bias - 1)));
     let digits = b.bitcast(b.alu_by(Or, b.alu_by(And, bits, !field_mask), (bias - 1) << fraction), element);
     let is_plain = b.and(compare(FloatRelation::Ogt, 0.0), compare(FloatRelation::Olt, f64::INFINITY));
-    Ok(vec![
-        b.convert(b.select(is_plain, digits, x), parts[0].shape.element),
-        parts[1].wrap(b, b.resize(CastOp::Sext, b.select(is_plain, exponent, number(0)), parts[1].shape.element)),
-    ])
+    [b.convert(b.select(is_plain, digits, x), given.shape().element), b.select(is_plain, exponent, number(0))]
 }
 
-fn split_integer<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
-    let (b, x) = (s.b, s.operand(0)?);
+/// C's `modf`.
+pub fn split_integer<'c>(b: &Builder<'c>, x: Value<'c>) -> [Value<'c>; 2] {
     let whole = b.alu(Ftrunc, &[x]);
     let rest = b.select(b.fcmp(FloatRelation::Oeq, x, whole), b.float(x.shape(), 0.0), b.fsub(x, whole));
-    Ok(vec![math(b, MathFunction::Copysign, &[rest, x], s.fastmath()), whole])
+    [math(b, MathFunction::Copysign, &[rest, x], FastMath::empty()), whole]
 }
 
 /// Denormals are kept, so only a signalling NaN changes.

@@ -7,22 +7,35 @@ use super::{
     pointers::type_attribute,
 };
 use crate::import::{
+    common::builtins::is_builtin_variable,
     common::{arithmetic::constants, launch::allocate},
-    core::{Translator, is_function, name_of, prelude::*},
+    core::{Translator, is_function, is_in_registers, name_of, prelude::*},
     types::{MAX_LANES, llvm_space, parts},
 };
+use crate::normalize::IN_REGISTERS;
 
 pub const ROWS: &[Row] = &[("llvm.mlir.addressof", One(address_of))];
 
 fn address_of<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     match s.symbol()? {
         function if is_function(function) => s.translator.function_address(s.op, function),
+        global if is_builtin_variable(global) => {
+            s.support(is_only_loaded(s.op.result()), "a builtin variable can only be loaded from")?;
+            Ok(s.b.int(s.result()?, 0))
+        }
         global if global.name() == "llvm.mlir.global" => address(s, global),
         alias => {
             let message = format!("cannot take the address of `{}`, which is an alias", name_of(alias));
             Err(s.b.location().error(Refusal::unsupported(message)))
         }
     }
+}
+
+fn is_only_loaded(pointer: Value) -> bool {
+    !pointer.has_use(|Use { user, .. }| match user.name() {
+        "llvm.getelementptr" | "llvm.addrspacecast" | "llvm.bitcast" => !is_only_loaded(user.result()),
+        name => name != "llvm.load",
+    })
 }
 
 pub fn address<'c>(s: &Site<'_, 'c>, global: Op<'c>) -> Result<'c, Value<'c>> {
@@ -53,6 +66,9 @@ pub fn address<'c>(s: &Site<'_, 'c>, global: Op<'c>) -> Result<'c, Value<'c>> {
     }
     translator.implicit(global, Space::Private.address().scalar(), |frame| {
         let (ty, address) = (type_attribute(s, global, "global_type")?, s.check(allocate(s.b, None, bytes, align))?);
+        if is_in_registers(global) {
+            s.b.set_attribute(address.definition().expect("an allocation"), IN_REGISTERS, ());
+        }
         composite::bind(frame.unit.function, global, ty, s.b).map_err(refuse)?;
         let access = Access { space: Space::Private, align: align as u32, is_volatile: false };
         if is_undef { Ok(address) } else { initialize(s, frame, global, access, address).map(|()| address) }

@@ -7,6 +7,7 @@ use super::{
     pointers::{displaced, pointee},
 };
 use crate::import::{
+    common::builtins::load_builtin_variable,
     common::{atomics::Pointee, masks::assignment},
     core::{ESCAPING_SLM, argument_attribute, prelude::*},
     types::{lane_type, parts},
@@ -151,6 +152,9 @@ fn is_atomic(s: &Site) -> bool {
 
 fn load<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
     let ty = s.result_type()?;
+    if let Some(builtin) = load_builtin_variable(s)? {
+        return Ok(vec![builtin]);
+    }
     if is_atomic(s) {
         return ordered(s, || Ok(vec![atomic_place(s, 0, ty)?.atomic(s, AtomicOp::Load, &[], s.result()?)?]));
     }

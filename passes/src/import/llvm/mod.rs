@@ -20,10 +20,10 @@ use super::core::{operation_name, prelude::*};
 
 pub use self::{
     arguments::{named_barriers, pass_argument, receive_aggregate, receive_pointer, reserved_slm},
-    exponents::scale,
+    exponents::{scale, split_exponent, split_integer},
     kinds::receive_by_kind,
     memory::copy_or_fill,
-    pointers::pointee,
+    pointers::{convert_address, pointee},
 };
 
 pub const TABLES: &[&[Row]] = &[

@@ -9,7 +9,7 @@ use crate::import::{
 pub const ROWS: &[Row] = &[
     ("llvm.alloca", One(alloca)),
     ("llvm.genx.gaddr", One(|s| Ok(s.b.resize(CastOp::Zext, s.operand(0)?, s.result()?.element)))),
-    ("llvm.genx.address.convert", One(convert)),
+    ("llvm.genx.address.convert", One(convert_address)),
     ("llvm.getelementptr", One(element_address)),
     ("llvm.addrspacecast", One(change_space)),
     ("llvm.intr.ptrmask", One(mask_address)),
@@ -99,7 +99,7 @@ fn mask_address<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
 }
 
 /// A handle of any type is carried as its index, and a pointer as its address.
-fn convert<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
+pub fn convert_address<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     let (value, result) = (s.operand(0)?, s.result()?);
     s.require(!value.shape().element.is_float() && !result.element.is_float(), "expected a pointer or a handle")?;
     Ok(s.b.resize(CastOp::Zext, value, result.element))

@@ -20,6 +20,8 @@ mod units;
 pub use self::{
     alu::native_power,
     formats::{convert_16_bits, round_to_tf32},
+    system::read_register,
+    units::Call,
 };
 use super::core::{Row, Rule::Refused};
 
@@ -52,7 +54,6 @@ const REFUSED: &[Row] = &[
         "llvm.genx.{alloca,jump.table,convert.addr,add.addr}",
         Refused("only the late passes of Intel's compiler give it a meaning"),
     ),
-    ("llvm.genx.lane.id", Refused("it belongs to CM's SIMD fork, which runs scalar code in each lane")),
     (
         "llvm.genx.get.scoreboard.{bti,deltas,depcnt}",
         Refused("only the CM runtime has a scoreboard, and a device binary cannot ask for one"),

@@ -13,18 +13,18 @@ pub const ROWS: &[Row] = &[
     ("llvm.genx.yield", Effect(|s| sync(s, SyncOp::YieldThread))),
     ("llvm.genx.cache.flush", Effect(|s| sync(s, SyncOp::FlushSampler))),
     ("llvm.genx.fence", Effect(fence)),
-    ("llvm.genx.thread.x", One(|s| read(s, ThreadX))),
-    ("llvm.genx.thread.y", One(|s| read(s, ThreadY))),
-    ("llvm.genx.get.color", One(|s| read(s, Color))),
-    ("llvm.genx.timestamp llvm.intr.{readcyclecounter,readsteadycounter}", One(|s| read(s, Timestamp))),
-    ("llvm.genx.r0", One(|s| read(s, R0))),
-    ("llvm.genx.sr0", One(|s| read(s, Sr0))),
-    ("llvm.genx.ce0", One(|s| read(s, Ce0))),
+    ("llvm.genx.thread.x", One(|s| read_register(s, ThreadX))),
+    ("llvm.genx.thread.y", One(|s| read_register(s, ThreadY))),
+    ("llvm.genx.get.color", One(|s| read_register(s, Color))),
+    ("llvm.genx.timestamp llvm.intr.{readcyclecounter,readsteadycounter}", One(|s| read_register(s, Timestamp))),
+    ("llvm.genx.r0", One(|s| read_register(s, R0))),
+    ("llvm.genx.sr0", One(|s| read_register(s, Sr0))),
+    ("llvm.genx.ce0", One(|s| read_register(s, Ce0))),
     ("llvm.genx.get.hwid", One(|s| Ok(s.b.value(genx::HardwareId {}, Element::I32.scalar())))),
     ("llvm.genx.set.sr0.2", Effect(|s| write_operand(s, Sr0, 2))),
     ("llvm.genx.set.pause", Effect(|s| write_operand(s, Timestamp, Predefined::PAUSE_COUNTER))),
     ("llvm.genx.dummy.mov", Effect(|s| write_operand(s, Null, 0))),
-    ("llvm.genx.read.predef.reg", One(|s| read(s, numbered(s)?))),
+    ("llvm.genx.read.predef.reg", One(|s| read_register(s, numbered(s)?))),
     ("llvm.genx.write.predef.reg", One(write_numbered)),
     ("llvm.intr.debugtrap", Effect(raise_exception)),
 ];
@@ -74,7 +74,7 @@ fn numbered<'c>(s: &Site<'_, 'c>) -> Result<'c, Predefined> {
 }
 
 /// The result, from the start of `register`. What lies beyond its end is undefined.
-fn read<'c>(s: &Site<'_, 'c>, register: Predefined) -> Result<'c, Value<'c>> {
+pub fn read_register<'c>(s: &Site<'_, 'c>, register: Predefined) -> Result<'c, Value<'c>> {
     let (b, result, (ty, elements)) = (s.b, s.result()?, register.shape());
     let element = Element::integer(8 * ty.bytes()).expect("a register holds integers");
     let whole = result.reinterpreted(element).filter(|_| !result.is_mask());

@@ -2,7 +2,12 @@
 
 use genx_dialects::{Axis, Coordinate, GlobalKind};
 
-use crate::import::{common::launch::coordinate, core::prelude::*, llvm::strings::format};
+use crate::import::{
+    common::launch::coordinate,
+    core::{function_text, prelude::*},
+    llvm::strings::format,
+    types::MAX_LANES,
+};
 
 pub const ROWS: &[Row] = &[
     ("llvm.genx.local.{id,id16}", One(|s| every_axis(s, Coordinate::LocalId))),
@@ -11,6 +16,7 @@ pub const ROWS: &[Row] = &[
     ("llvm.genx.group.id.x", One(|s| coordinate(s, Coordinate::GroupId, Axis::X))),
     ("llvm.genx.group.id.y", One(|s| coordinate(s, Coordinate::GroupId, Axis::Y))),
     ("llvm.genx.group.id.z", One(|s| coordinate(s, Coordinate::GroupId, Axis::Z))),
+    ("llvm.genx.lane.id", One(simt_lane)),
     ("llvm.genx.barrier", Many(|s| Ok(s.b.op(genx::Barrier {}).results()))),
     ("llvm.genx.slm.init", Effect(reserve_slm)),
     ("llvm.{genx,vc.internal}.print.buffer", One(|s| Ok(s.b.value(genx::PrintBuffer {}, Element::I64.scalar())))),
@@ -20,6 +26,13 @@ pub const ROWS: &[Row] = &[
 fn every_axis<'c>(s: &Site<'_, 'c>, which: Coordinate) -> Result<'c, Value<'c>> {
     let axes = Axis::ALL.iter().take(s.result()?.lanes as usize);
     Ok(s.b.concat(&axes.map(|&axis| coordinate(s, which, axis)).collect::<Result<Vec<_>>>()?))
+}
+
+/// The function says how many lanes it is for, unless a front end has inlined it.
+pub fn simt_lane<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
+    let given = ["VCSIMTCall", "CMGenxSIMT"].into_iter().find_map(|key| function_text(s.op.block().parent(), key));
+    let lanes = given.and_then(|text| text.parse().ok()).filter(|&lanes| lanes <= MAX_LANES).unwrap_or(0);
+    Ok(s.b.value(genx::SimtLane { lanes }, Element::I32.scalar()))
 }
 
 /// Keeps the first bytes of SLM for the addresses that the kernel makes up itself.

@@ -20,6 +20,7 @@ use crate::{
         liveness::Liveness,
         pressure::{Pressure, register_bytes},
     },
+    normalize::IN_REGISTERS,
     prelude::*,
 };
 
@@ -77,7 +78,10 @@ fn choose<'c>(
 ) -> Vec<(PrivateArray<'c>, Lifetime)> {
     let mut pressure = Pressure::of(cfg, liveness);
     let stretches = Stretches::of(cfg);
-    arrays.sort_by_cached_key(|array| Reverse((array.weight(cfg) << 16) / u64::from(array.shape.bytes())));
+    let is_in_registers = |array: &PrivateArray| array.alloca.attribute::<()>(IN_REGISTERS).is_some();
+    arrays.sort_by_cached_key(|array| {
+        Reverse((is_in_registers(array), (array.weight(cfg) << 16) / u64::from(array.shape.bytes())))
+    });
     let consider = |array: PrivateArray<'c>| {
         let (lifetime, bytes) = (Lifetime::of(&array, cfg, liveness, &stretches), array.shape.bytes());
         let addresses = array.addresses.iter().map(|&address| (address, i64::from(register_bytes(address))));
@@ -87,7 +91,9 @@ fn choose<'c>(
             .collect();
         changes.push((lifetime.range.clone(), bytes.into()));
         changes.iter().for_each(|(range, bytes)| pressure.add(range, *bytes));
-        let outcome = check_room(bytes.into(), pressure.peak(&lifetime.range), target);
+        let is_asked_for = is_in_registers(&array) && bytes <= target.registers * target.device.grf_bytes;
+        let outcome =
+            if is_asked_for { Ok(()) } else { check_room(bytes.into(), pressure.peak(&lifetime.range), target) };
         array.alloca.location().remark(remark_on(array.alloca, array.bytes, outcome.clone()));
         if outcome.is_err() {
             changes.iter().for_each(|(range, bytes)| pressure.add(range, -bytes));

@@ -253,6 +253,10 @@ impl Backend for LevelZero {
         for (argument, index) in launch.arguments.iter().zip(0..) {
             let (bytes, value) = match argument {
                 KernelArgument::Value(value) => (value.len(), value.as_ptr()),
+                KernelArgument::Memory { address, image: None } => {
+                    (size_of_val(address), ptr::from_ref(address).cast())
+                }
+                KernelArgument::Memory { .. } => return Err(SessionError::request("is given an image")),
                 // The driver takes only a size, which must not be 0.
                 KernelArgument::Shared { bytes } => (*bytes.max(&1) as usize, ptr::null()),
             };

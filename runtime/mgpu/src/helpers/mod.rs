@@ -10,7 +10,9 @@ use std::convert::identity;
 use half::{bf16, f16};
 pub use memref::Unranked;
 
-use crate::process::{or_exit, print};
+use genx_environment::output::print;
+
+use crate::or_exit;
 
 /// Defines the helpers for one element type, given its conversions from and to `f32`.
 macro_rules! helpers {

@@ -57,7 +57,8 @@ impl Block2dPlace {
         let (element_bytes, is_transposed) = (u64::from(message.element_bytes), message.shape.transposed);
         let rules = [
             (base.is_multiple_of(64), "its base must be a multiple of 64"),
-            ((64..=LARGEST).contains(&width), "its width must be 64 to 2^24 bytes"),
+            // Intel documents a least width of 64, but its own tests have less, and pass on hardware.
+            (width <= LARGEST, "its width must be at most 2^24 bytes"),
             (width.is_multiple_of(element_bytes.max(4)), "its width must be whole dwords and whole elements"),
             (height <= LARGEST, "its height must be 1 to 2^24"),
             ((width..=LARGEST).contains(&pitch), "its pitch must be from its width to 2^24"),
@@ -89,8 +90,9 @@ fn register_index(shape: BlockShape, row: u32, column: u32) -> u32 {
 impl DataPort<'_, '_> {
     pub fn block_2d(&mut self, message: &Block2dMessage, place: Block2dPlace) -> Result<(), Trap> {
         let Block2dMessage { direction, shape, element_bytes: bytes, block_pitch, .. } = *message;
-        place.check(message)?;
+        // A prefetch moves no data, so it can move no wrong data.
         let Some(data) = &message.data else { return Ok(()) };
+        place.check(message)?;
         if direction == Direction::Load {
             // Padding reads as zeros, as do elements outside the surface.
             self.registers[data.clone()].fill(0);

@@ -1,7 +1,7 @@
 //! Follows undefined bits from register to register, and reports those that reach an address or a branch.
 
 use genx_device::Direction;
-use genx_isa::message::{AddressForm, Addresses, Message};
+use genx_isa::message::Message;
 use genx_isa::{Elements, PredicateControl};
 use genx_visa::{Mark, Opcode};
 
@@ -81,19 +81,13 @@ impl<'p, 'd, 'r> Probe<'p, 'd, 'r> {
             Some(self.guard.bits.trailing_zeros() as usize),
             "a mask depends on an undefined value",
         );
+        for (lane, at, bytes) in operands.addresses(message, mask) {
+            self.require(self.get(at, bytes), lane, ADDRESS);
+        }
         match message {
             _ if mask.0 == 0 => {}
-            Message::Memory { addresses: Addresses { form: AddressForm::Single { unit: 0 }, .. }, .. } => {}
-            Message::Memory { addresses: Addresses { form, start, bytes, .. }, .. } => {
-                let lanes = if form == AddressForm::PerLane { mask } else { Mask(1) };
-                let first = operands.payload(start, (u32::BITS - lanes.0.leading_zeros()) * bytes).ok()?.start;
-                lanes
-                    .lanes()
-                    .for_each(|lane| self.require(self.get(first + lane * bytes as usize, bytes), Some(lane), ADDRESS));
-            }
             Message::Block2d { direction, .. } => {
                 let header = operands.payload(0, 32).ok()?.start;
-                (0..7).for_each(|dword| self.require(self.get(header + 4 * dword, 4), None, ADDRESS));
                 if direction == Direction::Store {
                     return Some(!self.shadow().registers.is_defined(operands.sources[1].clone()));
                 }

@@ -2,6 +2,7 @@
 
 mod legacy;
 mod lsc;
+mod raw;
 mod unit;
 
 use genx_visa::{AtomicOp, Block2d, Mark, Raw, Space, VarId};

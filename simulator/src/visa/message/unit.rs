@@ -25,7 +25,6 @@ impl Thread<'_> {
             UnitAction::Load => self.pixels(message, Direction::Load, message.result, lanes, mask),
             UnitAction::Store => self.pixels(message, Direction::Store, message.payload("data"), lanes, mask),
             UnitAction::Atomic(op) => self.pixel_atomic(message, op, lanes, mask),
-            UnitAction::Send => refuse("a raw send"),
             _ if message.op.unit == Unit::Video => refuse("a video instruction"),
             _ => refuse("a sampler instruction"),
         }

@@ -5,7 +5,8 @@ mod call;
 
 use genx_visa::{AtomicOp, Unit, UnitAction, UnitOp};
 
-use self::call::{Call, unsigned};
+pub use self::call::Call;
+use self::call::unsigned;
 use crate::import::core::{Rule::Many, prelude::*};
 
 /// Rows of the form `intrinsics => rule(arguments)`.

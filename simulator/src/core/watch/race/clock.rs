@@ -17,7 +17,7 @@ const MAX_RELEASES: usize = 256;
 pub(super) struct Moment {
     pub group: u32,
     pub tick: u32,
-    pub thread: u8,
+    pub thread: u16,
 }
 
 /// How far an earlier access must have got, for a later one to be in order with it.
@@ -133,7 +133,7 @@ impl Order {
 
     pub fn now(&self, thread: usize) -> Moment {
         let tick = self.threads[thread].ticks[thread][Clock::Issued as usize];
-        Moment { group: self.group, tick, thread: thread as u8 }
+        Moment { group: self.group, tick, thread: thread as u16 }
     }
 
     /// Whether an access to `area` at `then` has reached that `stage` for what `thread` does now, however the threads

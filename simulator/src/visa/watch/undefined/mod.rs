@@ -2,7 +2,8 @@
 
 mod alu;
 
-use genx_visa::{Direction, Dpas, Execution, Instruction, Operation, Reduction, Scalar, VarId};
+use genx_isa::message::Message;
+use genx_visa::{Direction, Dpas, Execution, Instruction, Operation, Reduction, Scalar, UnitAction, VarId};
 
 use super::operands::{is_prefetch, steering};
 use crate::core::interface::Interpreter;
@@ -41,6 +42,17 @@ pub(super) fn before(thread: &Thread<'_>, definedness: &mut Definedness<'_>, rep
                     let base =
                         thread.base.memory.at(MemoryTarget::Global, thread.scalar(Scalar::Element(block.base)), 0, 1);
                     return base.is_ok_and(|base| definedness.has_unwritten(base.area()));
+                }
+                Operation::Unit(send) if send.op.action == UnitAction::Send && mask.0 != 0 => {
+                    let Ok((message, operands)) = thread.raw_message(send) else { return false };
+                    for (lane, at, bytes) in operands.addresses(message, mask) {
+                        probe.require(
+                            probe.shadow.registers.get(at, bytes),
+                            lane,
+                            "an address depends on an undefined value",
+                        );
+                    }
+                    return matches!(message, Message::Block2d { .. });
                 }
                 _ => {}
             }

@@ -1,5 +1,7 @@
 //! The environment variables, by which a program is told where and how to run its kernels.
 
+pub mod output;
+
 use std::{env, fs::File, io::Write, path::PathBuf};
 
 use genx_diagnostics::{Checked, Refusal};
@@ -8,7 +10,7 @@ use genx_simulator::{Checks, Profile};
 use serde::{Deserialize, Serialize};
 
 /// The environment variable that chooses the back end: `simulator`, which is the default, `machine` for the
-/// simulator on machine code, or `level-zero`.
+/// simulator on machine code, or `level-zero`. The OpenCL driver also takes `intel`, for the code of Intel's compiler.
 pub const BACKEND_VARIABLE: &str = "GENX_BACKEND";
 /// The environment variable that limits the instructions of each group in the simulator.
 pub const STEP_LIMIT_VARIABLE: &str = "GENX_STEP_LIMIT";
@@ -20,21 +22,39 @@ pub const STRICT_VARIABLE: &str = "GENX_STRICT";
 pub const TRACE_VARIABLE: &str = "GENX_TRACE";
 /// The environment variable that names a file, to which the simulator adds a [`LaunchProfile`] for each launch.
 pub const STATS_VARIABLE: &str = "GENX_STATS";
+/// The environment variable that names the device of the OpenCL driver.
+pub const DEVICE_VARIABLE: &str = "GENX_DEVICE";
+/// The environment variable that says where that driver finds `genx-ocloc`, if not on the `PATH`.
+pub const COMPILER_VARIABLE: &str = "GENX_COMPILER";
+/// The environment variable that names a file, which that driver creates when a kernel fails.
+pub const FAULTS_VARIABLE: &str = "GENX_FAULTS";
+
+/// A program may pay no heed to OpenCL's error codes.
+pub fn note_fault() {
+    env::var_os(FAULTS_VARIABLE).into_iter().for_each(|path| _ = File::create(path));
+}
+
+pub fn backend() -> String {
+    env::var_os(BACKEND_VARIABLE).unwrap_or_default().to_string_lossy().into()
+}
 
 /// A line of the file that [`STATS_VARIABLE`] names.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct LaunchProfile {
-    /// Tells the loaded `gpu.binary`s apart.
+    /// Tells the loaded modules apart.
     pub module: u32,
     pub kernel: String,
     pub executed: Profile,
 }
 
 impl LaunchProfile {
-    pub(crate) fn record(&self) -> Checked {
+    /// Adds one to the file, if there is a file.
+    pub fn record(module: u32, kernel: &str, executed: Profile) -> Checked {
         let Some(path) = stats_file() else { return Ok(()) };
-        let line = serde_json::to_string(self).expect("a profile is plain data") + "\n";
+        let line = serde_json::to_string(&Self { module, kernel: kernel.to_owned(), executed })
+            .expect("a profile is plain data")
+            + "\n";
         let file = File::options().create(true).append(true).open(&path);
         let written = file.and_then(|mut file| file.write_all(line.as_bytes()));
         written.map_err(|error| format!("{STATS_VARIABLE}: cannot write '{}': {error}", path.display()).into())
@@ -46,9 +66,9 @@ fn stats_file() -> Option<PathBuf> {
 }
 
 /// The simulator's settings and whether its findings are errors, or `None` for Level Zero.
-pub(crate) fn simulator_settings() -> Checked<Option<(SimulatorSettings, bool)>> {
-    match &*env::var_os(BACKEND_VARIABLE).unwrap_or_default().to_string_lossy() {
-        "" | "simulator" | "machine" => {}
+pub fn simulator_settings() -> Checked<Option<(SimulatorSettings, bool)>> {
+    match &*backend() {
+        "" | "simulator" | "machine" | "intel" => {}
         "level-zero" => return Ok(None),
         other => {
             return Err(format!("{BACKEND_VARIABLE} is '{other}', not 'simulator', 'machine' or 'level-zero'").into());
@@ -61,10 +81,6 @@ pub(crate) fn simulator_settings() -> Checked<Option<(SimulatorSettings, bool)>>
     settings.trace = setting(TRACE_VARIABLE, str::parse)?;
     settings.profiles = stats_file().is_some();
     Ok(Some((settings, is_strict)))
-}
-
-pub(crate) fn runs_machine_code() -> bool {
-    env::var_os(BACKEND_VARIABLE).is_some_and(|backend| backend == "machine")
 }
 
 /// What an environment variable says, unless it is absent or empty.

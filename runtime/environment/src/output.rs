@@ -1,14 +1,12 @@
-//! The host program's output and exit.
+//! The host program's output.
 #![allow(unsafe_code)]
 
 use std::{
     ffi::{c_int, c_void},
     fmt::Display,
     io::{self, Write},
-    process, ptr,
+    ptr,
 };
-
-use crate::Result;
 
 unsafe extern "C" {
     fn fflush(stream: *mut c_void) -> c_int;
@@ -30,13 +28,4 @@ pub fn print(text: &[u8]) {
 /// Writes a line to standard error, which may be closed.
 pub fn say(line: impl Display) {
     let _ = writeln!(io::stderr(), "{line}");
-}
-
-/// The interface has no way to return an error, so a fault ends the program.
-pub fn or_exit<T>(outcome: Result<T>) -> T {
-    outcome.unwrap_or_else(|diagnostics| {
-        flush_host();
-        say(diagnostics);
-        process::exit(1)
-    })
 }

@@ -1,0 +1,44 @@
+//! What a module says of its kernels, which a runtime needs besides their code.
+
+use rspirv::spirv::{Decoration, ExecutionMode, Op, StorageClass};
+
+use crate::{Id, Module};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct EntryPoint {
+    pub name: String,
+    /// The size of group that it must be launched in.
+    pub group_size: Option<[u32; 3]>,
+    /// The registers for each thread that it asks for.
+    pub registers: Option<u32>,
+    /// Whether it is ESIMD, or else describes a work-item.
+    pub is_explicit_simd: bool,
+    /// For each parameter, whether it points to shared local memory.
+    pub takes_shared_memory: Vec<bool>,
+}
+
+impl Module {
+    pub fn entry_points(&self) -> Vec<EntryPoint> {
+        let entries = self.instructions.iter().filter(|instruction| instruction.opcode == Op::EntryPoint);
+        entries.filter_map(|entry| self.entry_point(entry.word(1).ok()?, entry.text(2))).collect()
+    }
+
+    fn entry_point(&self, function: Id, name: &str) -> Option<EntryPoint> {
+        let is_shared =
+            |ty: Id| self.definition(ty).is_ok_and(|ty| ty.operands.first() == Some(&StorageClass::Workgroup.into()));
+        let parameters = self.definition(self.definition(function).ok()?.word(1).ok()?).ok()?.words(1);
+        Some(EntryPoint {
+            name: name.to_owned(),
+            group_size: self.annotation(function, ExecutionMode::LocalSize).and_then(|it| it.words(2).try_into().ok()),
+            registers: self.setting(function, ExecutionMode::MaximumRegistersINTEL),
+            is_explicit_simd: self.has(function, Decoration::VectorComputeFunctionINTEL),
+            takes_shared_memory: parameters.into_iter().map(is_shared).collect(),
+        })
+    }
+
+    /// The ids of its specialization constants.
+    pub fn specialization_ids(&self) -> impl Iterator<Item = u32> {
+        self.instructions.iter().filter_map(|instruction| self.setting(instruction.id, Decoration::SpecId))
+    }
+}

@@ -1,0 +1,1 @@
+"""The parts of sycl_suite.py."""
