@@ -44,7 +44,7 @@ pub use genx_visa::{Device, NativeOrigin};
 pub use genx_zebin::Zebin;
 pub use host::{HostProgram, ObjectFormat, compile_program, passes, register_passes};
 pub use image::ImageFormat;
-pub use linking::{Linking, Specialization};
+pub use linking::{Linking, Specialization, Strictness};
 pub use report::{KernelReport, NativeReport, Report};
 pub use simulate::{Argument, Grid, Outcome, Simulation};
 pub use source_map::SourceLine;

@@ -1,8 +1,8 @@
 //! What a SPIR-V module is compiled with.
 
 use genx_diagnostics::Diagnostics;
-pub use genx_spirv::Specialization;
 use genx_spirv::{EntryPoint, Module};
+pub use genx_spirv::{Specialization, Strictness};
 
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -11,8 +11,7 @@ pub struct Linking {
     pub modules: Vec<(String, Vec<u8>)>,
     /// A specialization constant that is not here keeps its default.
     pub specialization: Specialization,
-    /// Whether a product and a sum stay apart unless they are decorated, as with `-ffp-contract=off`.
-    pub never_fuses: bool,
+    pub strictness: Strictness,
 }
 
 impl Linking {

@@ -1,6 +1,6 @@
 //! The build options of OpenCL and of Intel's compiler, as far as they change what a kernel is given.
 
-use genx_driver::{Device, Diagnostics, Options, Target};
+use genx_driver::{Device, Diagnostics, Options, Strictness, Target};
 use genx_spirv::EntryPoint;
 
 use crate::Result;
@@ -14,7 +14,7 @@ pub struct BuildOptions {
     pub target: Target,
     /// Whether a kernel that would spill gets more registers.
     pub chooses_registers: bool,
-    pub never_fuses: bool,
+    pub strictness: Strictness,
 }
 
 impl BuildOptions {
@@ -24,7 +24,7 @@ impl BuildOptions {
         entries: &[EntryPoint],
         device: &'static Device,
     ) -> Result<Self> {
-        let (mut options, mut chooses_registers, mut never_fuses) = (Options::default(), false, false);
+        let (mut options, mut chooses_registers, mut strictness) = (Options::default(), false, Strictness::default());
         options.device = Some(device);
         options.registers = entries.iter().filter_map(|entry| entry.registers).max();
         for word in words.map(|word| word.trim_matches(['\'', '"'])) {
@@ -32,9 +32,10 @@ impl BuildOptions {
             let largest = device.register_counts.last().copied().filter(|_| LARGE_FILE.contains(&word));
             options.registers = options.registers.max(count).max(largest);
             options.always_fuse = options.always_fuse.or(FUSES.contains(&word).then_some(true));
-            never_fuses |= word.ends_with("fp-contract=off");
+            strictness.never_fuses |= word.ends_with("fp-contract=off");
+            strictness.divides_exactly |= word.ends_with("fp32-correctly-rounded-divide-sqrt");
             chooses_registers |= AUTOMATIC.contains(&word);
         }
-        Ok(Self { target: options.target().map_err(Diagnostics::error)?, chooses_registers, never_fuses })
+        Ok(Self { target: options.target().map_err(Diagnostics::error)?, chooses_registers, strictness })
     }
 }

@@ -18,6 +18,16 @@ pub use restate::{Restated, restate};
 /// The values of specialization constants by their ids, as the bits of their types.
 pub type Specialization = std::collections::BTreeMap<u32, u64>;
 
+/// The build options that take away what a kernel would otherwise allow. Decorations still hold.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Strictness {
+    /// `-ffp-contract=off`
+    pub never_fuses: bool,
+    /// `-cl-fp32-correctly-rounded-divide-sqrt`
+    pub divides_exactly: bool,
+}
+
 type Id = rspirv::spirv::Word;
 
 /// Whether `bytes` start as SPIR-V does, in either byte order.

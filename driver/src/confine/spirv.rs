@@ -14,7 +14,7 @@ pub fn read<'x>(context: &'x Context, source: &[u8], name: &str, linking: &Linki
     let others = linking.modules.iter().map(|(name, bytes)| (&name[..], &bytes[..]));
     let modules = [(name, source)].into_iter().chain(others).map(|(name, bytes)| genx_spirv::Module::read(bytes, name));
     let modules = modules.collect::<Result<Vec<_>, _>>().map_err(Unread::Refused)?;
-    let restated = restate(&modules, &linking.specialization, !linking.never_fuses).map_err(Unread::Refused)?;
+    let restated = restate(&modules, &linking.specialization, linking.strictness).map_err(Unread::Refused)?;
     tracing::debug!("the SPIR-V as LLVM IR:\n{}", restated.text);
     read_llvm_text(context, restated.text.as_bytes(), RESTATED).map_err(|unread| {
         let mut error = match unread {

@@ -3,6 +3,8 @@
 mod assembly;
 mod bale;
 mod constants;
+mod decompose;
+mod late_reads;
 mod logic;
 mod messages;
 mod predicates;
@@ -27,9 +29,12 @@ pub const PASSES: &[Pass] = &[
     simplify::PASS,
     shuffles::PASS,
     simplify::PASS,
+    decompose::PASS,
+    simplify::PASS,
     hoist::PASS,
     CSE,
     logic::PASS,
+    late_reads::PASS,
     regions::PASS,
     predicates::PASS,
     assembly::PASS,

@@ -6,6 +6,7 @@ mod calls;
 mod check;
 mod contiguous;
 mod fences;
+mod fields;
 mod layout;
 mod matrix;
 mod offsets;
@@ -33,6 +34,7 @@ pub const PASSES: &[Pass] = &[
     surfaces::PASS,
     calls::PASS,
     atomics::PASS,
+    fields::PASS,
     accesses::PASS,
     units::PASS,
     fences::PASS,

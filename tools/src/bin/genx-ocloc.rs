@@ -130,7 +130,7 @@ impl Options {
         let entries = all.entry_points()?;
         let options = BuildOptions::of(words, &entries, device)?;
         let (mut linking, ocloc, mut origins) = (all.clone(), Ocloc::find(None), vec![]);
-        linking.never_fuses = options.never_fuses;
+        linking.strictness = options.strictness;
         let (name, bytes) = linking.modules.remove(0);
         let compile = |target: Target| {
             let compiled = genx_driver::compile_linked(&bytes, &name, &linking, target)?;

@@ -89,10 +89,15 @@ impl Body<'_, '_> {
     /// Each flag has a space before it.
     pub fn fast_math(&self, instruction: &Instruction) -> String {
         let (module, id) = (self.r.module, instruction.id);
-        let mut mode = FPFastMathMode::from_bits_retain(module.setting(id, Decoration::FPFastMathMode).unwrap_or(0));
-        if self.r.may_contract && !module.has(id, Decoration::NoContraction) {
-            mode |= FPFastMathMode::ALLOW_CONTRACT;
+        let mode = FPFastMathMode::from_bits_retain(module.setting(id, Decoration::FPFastMathMode).unwrap_or(0));
+        let mut freedom = self.r.freedom;
+        if module.has(id, Decoration::NoContraction) {
+            freedom.remove(FPFastMathMode::ALLOW_CONTRACT);
         }
+        if instruction.opcode != Op::FDiv || self.r.lane_bits(instruction.ty).is_ok_and(|bits| bits > 32) {
+            freedom.remove(FPFastMathMode::ALLOW_RECIP);
+        }
+        let mode = mode | freedom;
         FAST_MATH.iter().filter(|row| mode.contains(row.0)).map(|row| row.1).collect()
     }
 

@@ -12,12 +12,12 @@ mod text;
 mod types;
 
 use genx_diagnostics::{Checked, Diagnostic, Position, Refusal, limits};
-use rspirv::spirv::{AddressingModel, ExecutionModel, Op};
+use rspirv::spirv::{AddressingModel, ExecutionModel, FPFastMathMode, Op};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::{body::Body, text::Text};
 use crate::{
-    Id, Module, Specialization,
+    Id, Module, Specialization, Strictness,
     instruction::Instruction,
     link::{Symbol, link},
 };
@@ -36,9 +36,12 @@ impl Restated<'_> {
     }
 }
 
-/// Links `modules`. A specialization constant that is not given keeps its default. Unless it `may_fuse`, only
-/// what is decorated so is fused.
-pub fn restate<'a>(modules: &'a [Module], specialization: &Specialization, may_fuse: bool) -> Result<Restated<'a>, Diagnostic> {
+/// Links `modules`. A specialization constant that is not given keeps its default.
+pub fn restate<'a>(
+    modules: &'a [Module],
+    specialization: &Specialization,
+    strictness: Strictness,
+) -> Result<Restated<'a>, Diagnostic> {
     let known = FxHashSet::from_iter(modules.iter().flat_map(Module::specialization_ids));
     if let Some(id) = specialization.keys().find(|id| !known.contains(id)) {
         return Err(Diagnostic::error(None, format!("there is no specialization constant {id}")));
@@ -47,9 +50,8 @@ pub fn restate<'a>(modules: &'a [Module], specialization: &Specialization, may_f
     text.reserve_names(symbols.iter().flat_map(|symbols| symbols.values()).map(|symbol| symbol.name.clone()));
     for (module, symbols) in modules.iter().zip(symbols) {
         let (types, constants, computed) = Default::default();
-        let may_contract = may_fuse && symbols::may_contract(module);
-        Restater { module, specialization, text: &mut text, symbols, types, constants, computed, may_contract }
-            .run()?;
+        let freedom = symbols::freedom(module, strictness);
+        Restater { module, specialization, text: &mut text, symbols, types, constants, computed, freedom }.run()?;
     }
     Ok(Restated { text: text.finish(), modules })
 }
@@ -65,8 +67,8 @@ struct Restater<'a> {
     constants: FxHashMap<Id, String>,
     /// The results of `OpSpecConstantOp`, which each function that needs them computes at its start.
     computed: FxHashSet<Id>,
-    /// Whether a product and a sum may become one op without a decoration that says so.
-    may_contract: bool,
+    /// What arithmetic on floats may do without a decoration that says so.
+    freedom: FPFastMathMode,
 }
 
 impl Restater<'_> {

@@ -2,7 +2,9 @@
 
 use std::fmt::Write;
 
+use crate::Strictness;
 use genx_diagnostics::{Checked, Refusal};
+use rspirv::spirv::FPFastMathMode;
 use rspirv::{
     dr::Operand,
     spirv::{Decoration, ExecutionMode, FunctionControl, FunctionParameterAttribute, Op},
@@ -14,14 +16,18 @@ use crate::{Id, Module, instruction::Instruction, link::Strength};
 /// The bits of `%cr0` that keep the denormals of each width.
 const DENORMAL_BITS: [(u32, u32); 3] = [(64, 1 << 6), (32, 1 << 7), (16, 1 << 10)];
 
-/// A function may serve several kernels, so all must allow it. Intel's compiler fuses in ESIMD whatever the kernel says,
-/// and ESIMD's own `fmod` counts on that.
-pub fn may_contract(module: &Module) -> bool {
-    let mut entries = module.instructions.iter().filter(|instruction| instruction.opcode == Op::EntryPoint).peekable();
-    let allows = |entry: &Instruction| {
-        entry.word(1).is_ok_and(|id| module.annotation(id, ExecutionMode::ContractionOff).is_none() || module.has(id, Decoration::VectorComputeFunctionINTEL))
-    };
-    entries.peek().is_some() && entries.all(allows)
+/// A function may serve several kernels, so all must allow it. In ESIMD, Intel's compiler fuses whatever the kernel says,
+/// and ESIMD's own `fmod` counts on that. It also multiplies by a reciprocal, since ESIMD has `div_ieee` for the rest.
+pub fn freedom(module: &Module, strictness: Strictness) -> FPFastMathMode {
+    let entries = module.instructions.iter().filter(|instruction| instruction.opcode == Op::EntryPoint);
+    let kernels: Vec<_> = entries.filter_map(|entry| entry.word(1).ok()).collect();
+    let all = |allows: &dyn Fn(Id) -> bool| !kernels.is_empty() && kernels.iter().all(|&id| allows(id));
+    let is_esimd = |id| module.has(id, Decoration::VectorComputeFunctionINTEL);
+    let may_fuse = all(&|id| is_esimd(id) || module.annotation(id, ExecutionMode::ContractionOff).is_none());
+    let mut freedom = FPFastMathMode::NONE;
+    freedom.set(FPFastMathMode::ALLOW_CONTRACT, may_fuse && !strictness.never_fuses);
+    freedom.set(FPFastMathMode::ALLOW_RECIP, all(&is_esimd) && !strictness.divides_exactly);
+    freedom
 }
 
 impl Restater<'_> {

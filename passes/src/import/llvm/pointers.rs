@@ -1,10 +1,12 @@
 //! Where pointers come from, and their arithmetic.
 
+use crate::import::core::function_text;
 use crate::import::{
     common::{atomics::Pointee, integers::Integer, launch::allocate},
     core::prelude::*,
     types::{GENERIC_SPACE, lane_type, llvm_space},
 };
+use crate::normalize::IN_REGISTERS;
 
 pub const ROWS: &[Row] = &[
     ("llvm.alloca", One(alloca)),
@@ -47,7 +49,22 @@ fn alloca<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     let count = s.carried(0)?.splat_bits().ok_or_else(|| s.unsupported("the size must be a constant"))?;
     s.support(s.result()?.element == Space::Private.address(), "cannot allocate shared local memory; use a global")?;
     let align = s.number("alignment").map_or(layout.align, |align| align as u64);
-    s.check(allocate(s.b, None, layout.stride.saturating_mul(count), align))
+    let address = s.check(allocate(s.b, None, layout.stride.saturating_mul(count), align))?;
+    if count == 1
+        && function_text(s.op.block().parent(), "VCFunction").is_some()
+        && is_simd(type_attribute(s, s.op, "elem_type")?)
+    {
+        s.b.set_attribute(address.definition().expect("an allocation"), IN_REGISTERS, ());
+    }
+    Ok(address)
+}
+
+/// ESIMD's `simd` is a vector in structs. Its author means registers, also where the front end has left it in memory.
+fn is_simd(ty: Type) -> bool {
+    match ty.kind() {
+        TypeKind::Struct(fields) => matches!(fields[..], [only] if is_simd(only)),
+        _ => lane_type(ty) != ty,
+    }
 }
 
 fn element_address<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {

@@ -15,6 +15,17 @@ pub fn of_indexed_write<'c>(op: Op<'c>, read: genx::Read<'c>, _: &Builder) -> Op
     ((region, index, mask, part.shape()) == (read.region, read.index, None, op.result().shape())).then_some(part)
 }
 
+pub fn of_slice<'c>(op: Op<'c>, read: genx::Read<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
+    let slice = read.source.defined_by::<genx::Read>().filter(|slice| read.index.is_some() && slice.index.is_none())?;
+    let region = Region { offset: slice.region.offset + read.region.offset, ..read.region };
+    // After a write to the whole, the whole would have to be kept.
+    let is_update =
+        |usage: Use<'c>| usage.index == 0 && usage.user.get::<genx::Write>().is_some() && usage.user.is_before(op);
+    let is_plain = slice.region.is_contiguous(read.source.shape().lanes) && !read.source.shape().is_mask();
+    (is_plain && read.source.block() == op.block() && !slice.source.has_use(is_update))
+        .then(|| b.value(genx::Read { source: slice.source, region, ..read }, op.result().shape()))
+}
+
 pub fn at_constant_index<'c>(op: Op<'c>, read: genx::Read<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
     let elements = constant_elements(read.region, read.index?, op.result().shape(), read.source.shape())?;
     Some(b.shuffle(&[read.source], elements.into_iter().map(|element| element as i32).collect()))

@@ -1,7 +1,7 @@
 //! Fewer and plainer region writes.
 
 use super::reads::constant_elements;
-use crate::prelude::*;
+use crate::{idioms::without_bitcasts, prelude::*};
 
 /// Where the base is undefined, lanes that the mask would leave out may as well be written.
 pub fn drop_mask<'c>(_: Op, write: genx::Write<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
@@ -14,6 +14,49 @@ pub fn drop_index<'c>(_: Op, write: genx::Write<'c>, b: &Builder<'c>) -> Option<
     let part = write.part.shape();
     let region = Region::fit(&constant_elements(write.region, write.index?, part, write.base.shape())?)?;
     region.is_injective(part.lanes).then(|| b.value(genx::Write { region, index: None, ..write }, write.base.shape()))
+}
+
+/// A view of a view is updated by reading the outer one, writing into that, and writing it back. One write does it.
+pub fn flatten<'c>(_: Op, outer: genx::Write<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
+    let (made, shape) = (without_bitcasts(outer.part), outer.base.shape());
+    let inner = made.defined_by::<genx::Write>().filter(|_| is_plain(&outer) && !shape.is_mask())?;
+    let (element, start) = (made.shape().element, outer.region.offset * shape.element.bytes());
+    let fits = outer.region.is_contiguous(outer.part.shape().lanes) && start.is_multiple_of(element.bytes());
+    let is_temporary = || made.sole_use().is_some() && outer.part.sole_use().is_some() && comes_from_view(made);
+    shape.reinterpreted(element).filter(|_| fits && is_temporary())?;
+    let offset = start / element.bytes();
+    let base = b.bitcast(b.write(outer.base, b.bitcast(inner.base, shape.element), outer.region), element);
+    let region = Region { offset: offset + inner.region.offset, ..inner.region };
+    Some(b.bitcast(b.value(genx::Write { base, region, ..inner }, base.shape()), shape.element))
+}
+
+/// Whether a few writes have made `value` from a region of another vector, or from nothing.
+fn comes_from_view<'c>(value: Value<'c>) -> bool {
+    const MAX_WRITES: usize = 64;
+    let earlier = |value: &Value<'c>| value.defined_by::<genx::Write>().map(|write| without_bitcasts(write.base));
+    let mut versions = std::iter::successors(Some(value), earlier).take(MAX_WRITES);
+    versions
+        .find(|version| earlier(version).is_none() || version.sole_use().is_none())
+        .is_some_and(|first| first.is_undef() || first.defined_by::<genx::Read>().is_some())
+}
+
+/// ESIMD's `merge` is such a write.
+pub fn to_select<'c>(_: Op, write: genx::Write<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
+    let is_whole = write.index.is_none() && write.region.is_whole(write.part.shape().lanes, write.base.shape().lanes);
+    write.mask.filter(|_| is_whole).map(|mask| b.select(mask, write.part, write.base))
+}
+
+/// A raw load of a 2D block fills all its registers. XeTLA passes each the result of the last.
+pub fn drop_passthru<'c>(op: Op<'c>, send: lsc::Unit<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
+    const GLOBAL_MEMORY: u32 = 15;
+    const LOAD_BLOCK_2D: u64 = 3;
+    const GRF_BYTES: u32 = 64;
+    let (shape, field) = (send.passthru?.shape(), |name| send.opcode.field(&send.numbers(), name));
+    let descriptor = send.inputs.get(send.opcode.input_index("descriptor")?)?.splat_bits()?;
+    let is_tile = field("function") == GLOBAL_MEMORY && descriptor & 0x3f == LOAD_BLOCK_2D;
+    let is_filled = send.mask.is_none_or(|mask| mask.splat_bits() == Some(1))
+        && field("result_length") >= shape.bytes().div_ceil(GRF_BYTES);
+    (is_tile && is_filled).then(|| b.value(lsc::Unit { mask: None, passthru: None, ..send }, op.result().shape()))
 }
 
 /// Two writes of lanes from one vector become one write, if the lanes form a region on both sides.

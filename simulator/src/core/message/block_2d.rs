@@ -61,7 +61,8 @@ impl Block2dPlace {
             (width <= LARGEST, "its width must be at most 2^24 bytes"),
             (width.is_multiple_of(element_bytes.max(4)), "its width must be whole dwords and whole elements"),
             (height <= LARGEST, "its height must be 1 to 2^24"),
-            ((width..=LARGEST).contains(&pitch), "its pitch must be from its width to 2^24"),
+            // Likewise, XeTLA's attention has a pitch that is less than its width.
+            (pitch <= LARGEST, "its pitch must be at most 2^24"),
             (pitch.is_multiple_of(16), "its pitch must be a multiple of 16"),
             (x * element_bytes as i64 % 4 == 0, "the block must start on a dword"),
             (x >= 0 || !is_transposed || element_bytes < 8, "a transposed block of d64 cannot start left of it"),

@@ -180,6 +180,7 @@ fn sized_send<'c>(s: &Site<'_, 'c>, names: &str) -> Results<'c> {
     let lanes = 1 << (unsigned(s, 1)? & 0xf);
     s.require(lanes <= 32, format_args!("an execution size is at most 32, not {lanes}"))?;
     call.lanes = Some(lanes);
+    call.mask = call.mask.filter(|mask| mask.splat_bits() != Some(1));
     call.mask = call.mask.map(|mask| if mask.shape().lanes > lanes { s.b.slice(mask, 0, lanes) } else { mask });
     if call.field("second_length") == 0 {
         call.list.clear();
