@@ -10,7 +10,13 @@ use std::{
 use genx_fuzz::{Finding, Inputs, Target, repository, shrink};
 
 /// Not the lit tests, so that adding one does not change what a seed gives.
-const CORPUS: [&str; 4] = ["test/fuzz/corpus", "examples", "benchmark/kernels/saxpy", "benchmark/kernels/histogram"];
+const CORPUS: [&str; 5] = [
+    "test/fuzz/corpus",
+    "examples",
+    "benchmark/kernels/esimd_fir",
+    "benchmark/kernels/saxpy",
+    "benchmark/kernels/histogram",
+];
 
 /// Saves a kernel that a test has compiled in the folder `GENX_SAVE_CORPUS`, for `genx-fuzz --corpus`.
 pub fn offer_to_corpus(source: &str) {
@@ -49,6 +55,7 @@ quick! {
     llvm: 60,
     bytecode: 60,
     bitcode: 60,
+    spirv: 100,
     passes: 100,
     visa: 1000,
     assembly: 100,

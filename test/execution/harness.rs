@@ -7,7 +7,7 @@ use std::{env, fmt::Debug, rc::Rc, thread};
 
 use bytemuck::{NoUninit, Pod};
 pub use genx_driver::{Argument, Device, Target};
-use genx_driver::{Checks, Compiled, Diagnostics, Element, Finding, Grid, Outcome, Simulation};
+use genx_driver::{Checks, Compiled, Diagnostics, Element, Finding, Grid, Linking, Outcome, Simulation};
 pub use half::{bf16, f16};
 
 use crate::machine::Shipped;
@@ -40,10 +40,14 @@ pub fn compile_for(source: &str, target: Target) -> TestKernel {
 }
 
 pub fn try_compile(source: &str, target: Target) -> Result<TestKernel, Diagnostics> {
-    let compiled = genx_driver::compile(source.as_bytes(), "source", target)?;
-    crate::fuzz::offer_to_corpus(source);
+    try_link(source.as_bytes(), &Linking::default(), target).inspect(|_| crate::fuzz::offer_to_corpus(source))
+}
+
+/// For a source in any format.
+pub fn try_link(source: &[u8], linking: &Linking, target: Target) -> Result<TestKernel, Diagnostics> {
+    let compiled = genx_driver::compile_linked(source, "source", linking, target)?;
     let simulation = Simulation::of(&compiled)?;
-    let (visa, shipped) = (compiled.visa(), Shipped::sometimes(source, target));
+    let (visa, shipped) = (compiled.visa(), Shipped::sometimes(&String::from_utf8_lossy(source), target));
     Ok(TestKernel::of(Program { visa, compiled: Some(compiled), simulation, shipped, device: target.device }))
 }
 

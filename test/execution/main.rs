@@ -30,6 +30,7 @@ mod passes;
 mod peer;
 mod program;
 mod special;
+mod spirv;
 mod stages;
 mod surfaces;
 mod units;

@@ -89,7 +89,7 @@ fn the_benchmark_goes_on_to_the_same_instructions() {
     let kernels = files_in("benchmark/kernels").into_iter().filter_map(|folder| {
         let launch: serde_json::Value = serde_json::from_slice(&fs::read(folder.join("launch.json")).ok()?).unwrap();
         let devices = launch["devices"].as_array().unwrap().iter().map(|name| device(name.as_str().unwrap()));
-        Some((folder.join("kernel.ll"), devices.collect()))
+        Some((folder.join("kernel.ll"), devices.collect())).filter(|(path, _)| path.exists())
     });
     assert_all_go_on(kernels);
 }

@@ -40,7 +40,11 @@ impl Module {
             }
             module.index(number).map_err(|refusal| module.error(number, refusal))?;
         }
-        Ok(module)
+        let last = module.instructions.iter().rposition(|it| matches!(it.opcode, Op::Function | Op::FunctionEnd));
+        match last.filter(|&last| module.instructions[last].opcode == Op::Function) {
+            Some(open) => Err(module.error(open, "the file is cut short: this function has no end")),
+            None => Ok(module),
+        }
     }
 
     fn index(&mut self, number: usize) -> Checked {

@@ -4,6 +4,7 @@ mod constants;
 mod indexed;
 mod loops;
 mod modifiers;
+mod parts;
 mod predicates;
 mod regions;
 mod selection;

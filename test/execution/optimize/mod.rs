@@ -3,3 +3,4 @@
 mod arithmetic;
 mod loads;
 mod loops;
+mod unrolling;

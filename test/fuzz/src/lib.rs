@@ -3,6 +3,7 @@
 mod corpus;
 mod mutate;
 mod shrink;
+mod spirv;
 mod targets;
 mod tokens;
 
@@ -15,7 +16,7 @@ use std::{
 use fastrand::Rng;
 
 pub use corpus::repository;
-use mutate::Mutator;
+use mutate::{Form, Mutator};
 pub use shrink::shrink;
 pub use targets::TARGETS;
 
@@ -47,7 +48,7 @@ pub struct Target {
     /// How far an input can get, in order.
     pub stages: &'static [&'static str],
     samples: fn(&corpus::Corpus) -> Vec<Vec<u8>>,
-    is_binary: bool,
+    form: Form,
     /// The generator chooses all that is not in the input, such as the device.
     run: fn(&[u8], &mut Rng) -> Outcome,
 }
@@ -78,13 +79,17 @@ impl Inputs {
         if samples.is_empty() {
             return Err(io::Error::other(format!("the corpus has nothing for the target `{}`", target.name)));
         }
-        Ok(Self { target, mutator: Mutator::new(samples, target.is_binary) })
+        Ok(Self { target, mutator: Mutator::new(samples, target.form) })
     }
 
     /// A seed always gives the same input, until the corpus changes.
     pub fn get(&self, seed: u64) -> Vec<u8> {
         let rng = &mut Rng::with_seed(seed);
-        if self.target.is_binary { self.mutator.binary(rng) } else { self.mutator.text(rng) }
+        match self.target.form {
+            Form::Text => self.mutator.text(rng),
+            Form::Spirv if rng.u8(..8) > 0 => spirv::mutate(self.mutator.sample(rng), rng),
+            Form::Bytes | Form::Spirv => self.mutator.binary(rng),
+        }
     }
 }
 

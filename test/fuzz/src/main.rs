@@ -8,7 +8,8 @@ use clap::Parser;
 use genx_fuzz::{Finding, Inputs, TARGETS, Target, repository, shrink};
 use runner::Workers;
 
-const CORPUS: [&str; 4] = ["test/fuzz/corpus", "test/lit", "examples", "benchmark/kernels"];
+const CORPUS: [&str; 5] =
+    ["test/fuzz/corpus", "test/lit", "test/execution/spirv/modules", "examples", "benchmark/kernels"];
 
 /// Gives damaged input to the parsers and the compiler, and looks for crashes, hangs and unclear errors.
 #[derive(Parser)]

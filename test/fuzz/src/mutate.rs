@@ -45,6 +45,14 @@ const MUTATIONS: [(usize, Mutation); 10] = [
     (1, |_, tokens, rng| change_token(tokens, rng)),
 ];
 
+/// What a target's inputs are made of.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    Text,
+    Bytes,
+    Spirv,
+}
+
 pub struct Mutator {
     samples: Vec<Vec<u8>>,
     /// The words that the samples have in each [`context`].
@@ -52,9 +60,9 @@ pub struct Mutator {
 }
 
 impl Mutator {
-    pub fn new(samples: Vec<Vec<u8>>, is_binary: bool) -> Self {
+    pub fn new(samples: Vec<Vec<u8>>, form: Form) -> Self {
         let mut words = BTreeMap::<_, BTreeSet<_>>::new();
-        for text in samples.iter().filter(|_| !is_binary).map(|sample| String::from_utf8_lossy(sample)) {
+        for text in samples.iter().filter(|_| form == Form::Text).map(|sample| String::from_utf8_lossy(sample)) {
             let tokens = tokens::split(&text);
             for at in (0..tokens.len()).filter(|&at| is_word(tokens[at])) {
                 words.entry(context(&tokens, at)).or_default().insert(tokens[at].to_owned());
@@ -63,8 +71,12 @@ impl Mutator {
         Self { samples, words: words.into_iter().map(|(context, words)| (context, Vec::from_iter(words))).collect() }
     }
 
+    pub fn sample(&self, rng: &mut Rng) -> &[u8] {
+        pick(rng, &self.samples).as_slice()
+    }
+
     pub fn text(&self, rng: &mut Rng) -> Vec<u8> {
-        let mut text = String::from_utf8_lossy(pick(rng, &self.samples).as_slice()).into_owned();
+        let mut text = String::from_utf8_lossy(self.sample(rng)).into_owned();
         let weighted: Vec<_> = MUTATIONS.iter().flat_map(|&(weight, mutation)| vec![mutation; weight]).collect();
         let mut wanted = *pick(rng, &[1, 1, 1, 1, 1, 1, 1, 2, 2, 4]);
         // A mutation may find nothing to change.
@@ -82,7 +94,7 @@ impl Mutator {
     }
 
     pub fn binary(&self, rng: &mut Rng) -> Vec<u8> {
-        let mut bytes = pick(rng, &self.samples).clone();
+        let mut bytes = self.sample(rng).to_vec();
         for _ in 0..*pick(rng, &[1, 1, 1, 2, 4]) {
             let Some(at) = rng.choice(0..bytes.len()) else { break };
             match rng.u8(..16) {
@@ -117,7 +129,7 @@ impl Mutator {
             2 => lines.insert(near, lines[at].clone()),
             3 | 4 => lines.swap(at, near),
             _ => {
-                let other = String::from_utf8_lossy(pick(rng, &self.samples).as_slice());
+                let other = String::from_utf8_lossy(self.sample(rng));
                 lines.insert(at, (*rng.choice(&other.split_inclusive('\n').collect::<Vec<_>>())?).to_owned());
             }
         }

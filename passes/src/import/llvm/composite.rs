@@ -46,13 +46,21 @@ pub fn bind<'c>(function: Function<'c>, global: Op<'c>, ty: Type<'c>, b: &Builde
     };
     let offset = text.parse::<u16>().map_err(|_| format!("has the byte offset `{text}`, which is in no register"))?;
     if offset > 0 {
-        let lanes = Lanes::of(ty).ok().filter(|lanes| lanes.bits >= 8 && lanes.spare_bits() == 0);
+        let lanes = Lanes::of(unwrapped(ty)).ok().filter(|lanes| lanes.bits >= 8 && lanes.spare_bits() == 0);
         b.add_argument(function.entry(), lanes.ok_or("has a byte offset, so it must be a scalar or a vector")?.shape);
         let mut composite = Composite::of(function.0);
         composite.bind(0, offset.into());
         composite.attach(function.0, b);
     }
     Ok(())
+}
+
+/// ESIMD's `simd` is a class around a vector.
+fn unwrapped(ty: Type<'_>) -> Type<'_> {
+    match ty.kind() {
+        TypeKind::Struct(fields) if fields.len() == 1 => unwrapped(fields[0]),
+        _ => ty,
+    }
 }
 
 fn is_output(op: Op) -> bool {

@@ -14,9 +14,6 @@ const RENAMED: &[(&str, &[&str])] = &[
     ("get_sub_group_id", &["BuiltInSubgroupId"]), ("get_sub_group_local_id", &["BuiltInSubgroupLocalInvocationId"]),
     ("get_sub_group_size", &["BuiltInSubgroupSize"]), ("get_max_sub_group_size", &["BuiltInSubgroupMaxSize"]),
     ("get_num_sub_groups", &["BuiltInNumSubgroups"]), ("get_enqueued_num_sub_groups", &["BuiltInNumSubgroups"]),
-    ("clock_read_device", &["ReadClockKHR"]), ("clock_read_work_group", &["ReadClockKHR"]),
-    ("clock_read_sub_group", &["ReadClockKHR"]), ("clock_read_hilo_device", &["ReadClockKHR"]),
-    ("clock_read_hilo_work_group", &["ReadClockKHR"]), ("clock_read_hilo_sub_group", &["ReadClockKHR"]),
     ("isnan", &["IsNan"]), ("isinf", &["IsInf"]), ("isfinite", &["IsFinite"]), ("isnormal", &["IsNormal"]),
     ("signbit", &["SignBitSet"]), ("isequal", &["FOrdEqual"]), ("isnotequal", &["FUnordNotEqual"]),
     ("isless", &["FOrdLessThan"]), ("islessequal", &["FOrdLessThanEqual"]), ("isgreater", &["FOrdGreaterThan"]),
@@ -71,6 +68,10 @@ pub fn builtin_name(callee: &str, rules: &Rules) -> Option<String> {
     if name.starts_with("__spirv_") {
         // Some also name their result type.
         return name.split("_R").next().map(str::to_owned).filter(|name| name != "__spirv").or(Some(name.to_owned()));
+    }
+    // The rest names a scope, and the clock is the same for all.
+    if name.starts_with("clock_read_") {
+        return Some("__spirv_ReadClockKHR".into());
     }
     let kind = first_parameter(callee).unwrap_or(Number::Signed);
     if let Some((_, names)) = RENAMED.iter().find(|row| row.0 == name) {

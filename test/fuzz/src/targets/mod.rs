@@ -8,7 +8,7 @@ mod zebin;
 use fastrand::Rng;
 use genx_driver::{Device, Diagnostics, Grid, Severity};
 
-use crate::{Finding, Target, pick};
+use crate::{Finding, Target, mutate::Form, pick};
 
 const COMPILING: &[&str] = &["refused", "verified", "imported", "compiled"];
 const LAUNCHING: &[&str] = &["refused", "read", "ran"];
@@ -19,7 +19,7 @@ pub const TARGETS: &[Target] = &[
         extension: "mlir",
         stages: COMPILING,
         samples: source::mlir_samples,
-        is_binary: false,
+        form: Form::Text,
         run: |input, rng| source::compile(input, "input.mlir", rng),
     },
     Target {
@@ -27,7 +27,7 @@ pub const TARGETS: &[Target] = &[
         extension: "ll",
         stages: COMPILING,
         samples: |corpus| source::valid(corpus, "ll"),
-        is_binary: false,
+        form: Form::Text,
         run: |input, rng| source::compile(input, "input.ll", rng),
     },
     Target {
@@ -35,7 +35,7 @@ pub const TARGETS: &[Target] = &[
         extension: "mlirbc",
         stages: COMPILING,
         samples: source::bytecode_samples,
-        is_binary: true,
+        form: Form::Bytes,
         run: |input, rng| source::compile(input, "input.mlirbc", rng),
     },
     Target {
@@ -43,15 +43,23 @@ pub const TARGETS: &[Target] = &[
         extension: "bc",
         stages: COMPILING,
         samples: source::bitcode_samples,
-        is_binary: true,
+        form: Form::Bytes,
         run: |input, rng| source::compile(input, "input.bc", rng),
+    },
+    Target {
+        name: "spirv",
+        extension: "spv",
+        stages: COMPILING,
+        samples: |corpus| corpus.with_extension("spv"),
+        form: Form::Spirv,
+        run: |input, rng| source::compile(input, "input.spv", rng),
     },
     Target {
         name: "passes",
         extension: "mlir",
         stages: &["refused", "verified", "passed"],
         samples: source::lowered_samples,
-        is_binary: false,
+        form: Form::Text,
         run: source::run_pass,
     },
     Target {
@@ -59,7 +67,7 @@ pub const TARGETS: &[Target] = &[
         extension: "visaasm",
         stages: &["refused", "parsed", "verified", "ran"],
         samples: visa::samples,
-        is_binary: false,
+        form: Form::Text,
         run: visa::run,
     },
     Target {
@@ -67,7 +75,7 @@ pub const TARGETS: &[Target] = &[
         extension: "asm",
         stages: COMPILING,
         samples: visa::assembly_samples,
-        is_binary: false,
+        form: Form::Text,
         run: visa::compile_assembly,
     },
     Target {
@@ -75,7 +83,7 @@ pub const TARGETS: &[Target] = &[
         extension: "zebin",
         stages: LAUNCHING,
         samples: zebin::samples,
-        is_binary: true,
+        form: Form::Bytes,
         run: zebin::run,
     },
     Target {
@@ -83,7 +91,7 @@ pub const TARGETS: &[Target] = &[
         extension: "code",
         stages: LAUNCHING,
         samples: zebin::code_samples,
-        is_binary: true,
+        form: Form::Bytes,
         run: zebin::run_code,
     },
     Target {
@@ -91,7 +99,7 @@ pub const TARGETS: &[Target] = &[
         extension: "launch",
         stages: LAUNCHING,
         samples: |corpus| corpus.with_extension("launch"),
-        is_binary: false,
+        form: Form::Text,
         run: launch::options,
     },
     Target {
@@ -99,7 +107,7 @@ pub const TARGETS: &[Target] = &[
         extension: "npy",
         stages: LAUNCHING,
         samples: |corpus| corpus.with_extension("header"),
-        is_binary: false,
+        form: Form::Text,
         run: launch::array,
     },
     Target {
@@ -107,7 +115,7 @@ pub const TARGETS: &[Target] = &[
         extension: "object",
         stages: &["refused", "read", "unpacked"],
         samples: |_| launch::object_samples(),
-        is_binary: false,
+        form: Form::Text,
         run: launch::object,
     },
 ];

@@ -1,4 +1,4 @@
-//! MLIR and LLVM IR, through the whole pipeline or one pass.
+//! MLIR, LLVM IR and SPIR-V, through the whole pipeline or one pass.
 
 use std::{fs::File, io::Write, path::Path, process::Command};
 
@@ -87,7 +87,7 @@ pub fn compile(input: &[u8], name: &str, rng: &mut Rng) -> Outcome {
 }
 
 fn judge(input: &[u8], name: &str, target: Target, diagnostics: &Diagnostics) -> Outcome {
-    check_located(diagnostics, has_lines(input) && !name.ends_with("bc"))?;
+    check_located(diagnostics, has_lines(input) && !name.ends_with("bc") && !name.ends_with("spv"))?;
     let import = format!("genx-import{{{}}}", target.conventions);
     let stage = match with_module(input, name, |module| Some(module.run(&import).is_some())) {
         Ok((true, _)) => "imported",
