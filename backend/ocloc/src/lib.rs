@@ -28,5 +28,5 @@ mod workarounds;
 
 pub use job::{ImageShape, Job, ParameterType};
 pub use options::{LARGE_REGISTER_FILE, finalizer_flags};
-pub use tool::Ocloc;
+pub use tool::{FINISHING_VARIABLE, Ocloc};
 pub use workarounds::apply_workarounds;

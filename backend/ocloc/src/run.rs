@@ -120,6 +120,7 @@ impl<'a> Runs<'a> {
             .args(["--format", "zebin", "-output", "out", "-output_no_suffix"])
             .envs(DUMP.into_iter().filter(|_| self.dumps))
             .env("TMPDIR", folder)
+            .env(crate::FINISHING_VARIABLE, "1")
             .current_dir(folder)
             .stdin(Stdio::null())
             .stdout(log.try_clone()?)

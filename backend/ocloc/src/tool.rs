@@ -19,6 +19,9 @@ pub(crate) const HOW_TO_GET: &str = "Debian 12's package intel-opencl-icd has an
     one, run scripts/current-ocloc in genx's source, or install intel-ocloc from \
     https://github.com/intel/compute-runtime/releases. Name it with --ocloc or GENX_OCLOC";
 
+/// Is set in `ocloc`'s environment, so that a `genx-ocloc` in its place does not call itself without end.
+pub const FINISHING_VARIABLE: &str = "GENX_FINISHING";
+
 /// The `ocloc` program.
 #[derive(Clone, Debug)]
 pub struct Ocloc {
@@ -29,10 +32,10 @@ pub struct Ocloc {
 }
 
 impl Ocloc {
-    /// The program that is named, or else the one in `GENX_OCLOC`, or else `ocloc` on the `PATH`.
+    /// The program that is named, or else the one in `GENX_OCLOC`, or else Intel's `ocloc` on the `PATH`.
     pub fn find(named: Option<PathBuf>) -> Self {
         let from_environment = || env::var_os("GENX_OCLOC").filter(|path| !path.is_empty()).map(PathBuf::from);
-        let program = named.or_else(from_environment).unwrap_or_else(|| "ocloc".into());
+        let program = named.or_else(from_environment).or_else(behind_ours).unwrap_or_else(|| "ocloc".into());
         Self { program, dump_folder: None, has_mask_workaround: true, timeout_seconds: None }
     }
 
@@ -125,4 +128,12 @@ impl Ocloc {
     pub(crate) fn sentence(&self, fault: impl fmt::Display) -> String {
         format!("ocloc ('{}') {fault}", self.program.display())
     }
+}
+
+/// For icpx, the first `ocloc` on the `PATH` may be a link to `genx-ocloc`. This is then the next.
+fn behind_ours() -> Option<PathBuf> {
+    let all = Vec::from_iter(env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join("ocloc")));
+    let is_ours = |path: &PathBuf| path.canonicalize().is_ok_and(|real| real.ends_with("genx-ocloc"));
+    let mut found = all.into_iter().filter(|path| path.is_file());
+    found.next().filter(is_ours).and_then(|_| found.find(|path| !is_ours(path)))
 }

@@ -53,7 +53,6 @@ fn run(command: &mut Command, sources: &Sources, device: &Device) -> io::Result<
     command.env_remove("LD_LIBRARY_PATH").env_remove("LD_PRELOAD");
     let status = command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log).status()?;
     let output = ["out", "out.bin"].into_iter().find_map(|name| fs::read(folder.path().join(name)).ok());
-    let log = String::from_utf8_lossy(&fs::read(folder.path().join("log"))?)
-        .replace(&format!("{}/", folder.path().display()), "");
+    let log = String::from_utf8_lossy(&fs::read(folder.path().join("log"))?).into_owned();
     Ok((output.filter(|_| status.success()), log))
 }

@@ -70,3 +70,13 @@ fn a_module_that_is_cut_short_is_refused_at_an_instruction() {
         assert_contains(&refusal.to_string(), expected);
     }
 }
+
+#[test]
+fn a_race_is_told_by_the_lines_of_the_users_own_file() {
+    let module = include_bytes!("../../../examples/esimd/histogram.spv");
+    let kernel = link(module, &Linking::default(), device("bmg")).threads([2, 1, 1]);
+    let findings = format!("{:?}", kernel.findings(&[zeros::<u8>(32), zeros::<u32>(16)]));
+    for line in [23, 25] {
+        assert_contains(&findings, &format!("histogram.cpp\", line: {line}"));
+    }
+}

@@ -79,6 +79,10 @@ fn arguments() -> impl Iterator<Item = OsString> {
 }
 
 fn main() -> ExitCode {
+    if env::var_os(genx_ocloc::FINISHING_VARIABLE).is_some() {
+        eprintln!("this is genx-ocloc, which needs Intel's ocloc for a binary; name that one in GENX_OCLOC");
+        return ExitCode::FAILURE;
+    }
     let options = help::start_with::<Options>(help::OCLOC, arguments());
     let outcome = interrupt::guard(|| options.run());
     outcome.map_or_else(
@@ -94,7 +98,10 @@ impl Options {
     fn run(&self) -> Result {
         let mut linking = Linking::default();
         for path in &self.file {
-            linking.modules.push((files::name(path), files::read_source(path)?));
+            // icpx and the driver hand over files in temporary folders.
+            linking
+                .modules
+                .push((files::name(path.file_name().unwrap_or_default().as_ref()), files::read_source(path)?));
         }
         if let Some((name, _)) = linking.modules.iter().find(|(_, bytes)| !genx_spirv::is_spirv(bytes)) {
             return Err(Diagnostics::error(format_args!("'{name}' is not SPIR-V")));

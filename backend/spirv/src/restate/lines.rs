@@ -11,6 +11,9 @@ use crate::{Id, instruction::Instruction};
 const OPENCL_DEBUG_INFO: &str = "OpenCL.DebugInfo.100";
 const DEBUG_SETS: [&str; 3] =
     ["NonSemantic.Shader.DebugInfo.100", "NonSemantic.Shader.DebugInfo.200", OPENCL_DEBUG_INFO];
+const DEFINED: &str = "type: !1, spFlags: DISPFlagDefinition, unit: !0";
+/// So many instructions of a callee are searched for a line, which keeps the time linear.
+const PROLOGUE: usize = 256;
 /// The operands of an extended instruction follow its set and its number.
 const FIRST: usize = 2;
 
@@ -32,10 +35,28 @@ impl<'a> Lines<'a> {
     pub fn new(r: &mut Restater<'a>, first: usize) -> Self {
         let file = file_node(r, &r.module.name);
         let subprogram = r.text.node(|own| {
-            let flags = "type: !1, spFlags: DISPFlagDefinition, unit: !0";
-            format!(r#"distinct !DISubprogram(name: "f{own}", file: !{file}, line: {}, {flags})"#, first + 1)
+            format!(r#"distinct !DISubprogram(name: "f{own}", file: !{file}, line: {}, {DEFINED})"#, first + 1)
         });
-        Self { subprogram, file: None, inlined_at: None, current: None, call_sites: FxHashMap::default() }
+        let mut lines =
+            Self { subprogram, file: None, inlined_at: None, current: None, call_sites: Default::default() };
+        lines.start_at_first_line(r, first);
+        lines
+    }
+
+    /// An entry point of DPC++ has no line, and only calls the function that has them.
+    fn start_at_first_line(&mut self, r: &mut Restater<'a>, first: usize) {
+        let module = r.module;
+        let own = &module.instructions[module.function_at(first)];
+        let is_entry = module.annotated_by(own[0].id, Op::EntryPoint).is_some();
+        let call = own.iter().find(|instruction| is_entry && instruction.opcode == Op::FunctionCall);
+        let callee = call.and_then(|call| module.number_of(call.word(0).ok()?).ok());
+        let called = callee.map_or(&[][..], |first| &module.instructions[first..]).iter().take(PROLOGUE);
+        for instruction in own.iter().chain(called.take_while(|it| it.opcode != Op::FunctionEnd)) {
+            if self.current.is_none() {
+                self.note(r, instruction);
+            }
+        }
+        (self.file, self.inlined_at) = (None, None);
     }
 
     /// The attachment for instruction number `number`. Without debug info, that number is its line.
@@ -92,13 +113,13 @@ impl<'a> Lines<'a> {
         Ok(node)
     }
 
+    /// A line is in the file of its function. So each file is one, which is inlined at no line.
     fn location(&self, r: &mut Restater, file: &str, [line, column]: [u64; 2], caller: Option<usize>) -> usize {
-        let (file, function) = (file_node(r, file), self.subprogram);
-        let scope =
-            r.text.node(|_| format!("!DILexicalBlockFile(scope: !{function}, file: !{file}, discriminator: 0)"));
+        let file = file_node(r, file);
+        let scope = r.text.node(|_| format!(r#"distinct !DISubprogram(name: "file{file}", file: !{file}, {DEFINED})"#));
+        let caller = caller.unwrap_or_else(|| r.text.node(|_| format!("!DILocation(scope: !{})", self.subprogram)));
         let (line, column) = (line as u32, column as u16);
-        let caller = caller.map(|caller| format!(", inlinedAt: !{caller}")).unwrap_or_default();
-        r.text.node(|_| format!("!DILocation(line: {line}, column: {column}, scope: !{scope}{caller})"))
+        r.text.node(|_| format!("!DILocation(line: {line}, column: {column}, scope: !{scope}, inlinedAt: !{caller})"))
     }
 }
 

@@ -130,8 +130,9 @@ void threads() {
 void race() { clWaitForEvents(1, std::vector{launch(queue(), kernel("race", numbers()))}.data()); }
 
 void overrun() {
-  cl_event event = launch(queue(), kernel("scale", numbers(), 1), 2 * COUNT);
-  std::printf("the wait gives %d\n", clWaitForEvents(1, &event));
+  size_t items = 2 * COUNT;
+  status = clEnqueueNDRangeKernel(queue(), kernel("scale", numbers(), 1), 1, nullptr, &items, nullptr, 0, nullptr, nullptr);
+  std::printf("the launch gives %d\n", status);
 }
 
 void misuse() {
