@@ -50,6 +50,12 @@ impl<'c> Cfg<'c> {
         self.blocks.iter().flat_map(|block| block.ops()).collect()
     }
 
+    /// Whether all blocks of `function` are reached, and end in a [`Terminator`].
+    pub fn is_plain(&self, function: Function<'c>) -> bool {
+        self.blocks.len() == function.0.blocks().len()
+            && self.blocks.iter().all(|block| block.terminator().get::<Terminator>().is_some())
+    }
+
     pub fn immediate_dominator(&self, block: usize) -> usize {
         self.immediate_dominators[block]
     }

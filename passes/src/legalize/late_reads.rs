@@ -30,7 +30,8 @@ fn read_late<'c>(function: Function<'c>, b: &Builder<'c>) -> Result<'c> {
                 *first_writes.get(version).filter(|it| it.block() == user.block() && places[it] < places[&user])?;
             let write = update.get::<genx::Write>().filter(|write| write.index.is_none())?;
             let written = span(write.region, write.part);
-            (written.end <= own.start || own.end <= written.start).then(|| update.result())
+            let is_between = || write.region.elements(write.part.shape().lanes).all(|at| !own.contains(&at.into()));
+            (written.end <= own.start || own.end <= written.start || is_between()).then(|| update.result())
         };
         Some((op, std::iter::successors(next(&read.source), next).take(MAX_STEPS).last()?))
     };

@@ -3,6 +3,7 @@
 mod assembly;
 mod bale;
 mod constants;
+mod dead_writes;
 mod decompose;
 mod late_reads;
 mod logic;
@@ -29,6 +30,7 @@ pub const PASSES: &[Pass] = &[
     simplify::PASS,
     shuffles::PASS,
     simplify::PASS,
+    dead_writes::PASS,
     decompose::PASS,
     simplify::PASS,
     hoist::PASS,

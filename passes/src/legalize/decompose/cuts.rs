@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use crate::{idioms::parameter_for, prelude::*};
+use crate::{idioms::{is_lanewise, parameter_for}, prelude::*};
 
 /// The most that a web's values times its seams may be, which keeps time and memory linear.
 const MAX_WEB: usize = 1 << 20;
@@ -46,10 +46,6 @@ pub struct Cuts<'c> {
     wanted: Vec<usize>,
     is_cut: Vec<bool>,
     is_kept: Vec<bool>,
-}
-
-pub fn is_lanewise(op: Op) -> bool {
-    matches!(op.view(), View::Alu(_) | View::Cast(_) | View::Icmp(_) | View::Fcmp(_) | View::Select(_))
 }
 
 impl<'c> Cuts<'c> {

@@ -6,8 +6,8 @@ mod cuts;
 
 use std::{collections::BTreeSet, ops::Range, rc::Rc};
 
-use self::cuts::{Cuts, is_lanewise};
-use crate::prelude::*;
+use self::cuts::Cuts;
+use crate::{idioms::is_lanewise, prelude::*};
 
 pub const PASS: Pass = Pass {
     name: "genx-decompose",
@@ -18,9 +18,7 @@ pub const PASS: Pass = Pass {
 
 fn decompose<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
     let cfg = Cfg::of(function);
-    let is_plain = cfg.blocks.len() == function.0.blocks().len()
-        && cfg.blocks.iter().all(|it| it.terminator().get::<Terminator>().is_some());
-    let Some(cuts) = is_plain.then(|| Cuts::of(&cfg, target.device.grf_bytes)).flatten() else { return Ok(()) };
+    let Some(cuts) = cfg.is_plain(function).then(|| Cuts::of(&cfg, target.device.grf_bytes)).flatten() else { return Ok(()) };
     let (ops, mut cutter) = (cfg.ops(), Cutter { b, cuts, pieces: FxHashMap::default() });
     let parameters: FxHashMap<_, _> = cfg.blocks.iter().map(|&block| (block, block.arguments())).collect();
     let mut old_arguments = vec![];
