@@ -39,7 +39,8 @@ impl<'c> Demanded<'c> {
     }
 
     fn add(&mut self, value: Value<'c>, added: impl IntoIterator<Item = u32>) {
-        let (lanes, mut has_gained) = (self.lanes.entry(value).or_insert_with(|| vec![false; lane_count(value)]), false);
+        let (lanes, mut has_gained) =
+            (self.lanes.entry(value).or_insert_with(|| vec![false; lane_count(value)]), false);
         for lane in added {
             has_gained |= lanes.get_mut(lane as usize).is_some_and(|lane| !std::mem::replace(lane, true));
         }

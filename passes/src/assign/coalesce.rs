@@ -130,8 +130,15 @@ impl<'c> Classes<'c> {
         let is_alike = |source: &Value| !source.shape().is_mask() && source.shape().bytes() == result.shape().bytes();
         if matches!(bale.operation, View::VisaDpas(_)) && bale.operands[0].value.is_none() {
             // Else the products of a chain share a temporary, and wait for one another.
-            bale.operands[1].value.filter(is_alike).into_iter().for_each(|accumulator| _ = self.unite(result, accumulator));
-        } else if bale.pieces.len() >= PIECES_WORTH_REUSING && bale.operands[0].value.is_none() && !result.shape().is_mask() {
+            bale.operands[1]
+                .value
+                .filter(is_alike)
+                .into_iter()
+                .for_each(|accumulator| _ = self.unite(result, accumulator));
+        } else if bale.pieces.len() >= PIECES_WORTH_REUSING
+            && bale.operands[0].value.is_none()
+            && !result.shape().is_mask()
+        {
             let mut sources = bale.operands.iter().filter_map(|operand| operand.value).filter(is_alike);
             sources.any(|source| self.unite(result, source));
         }

@@ -1,5 +1,6 @@
 //! Stage 5: ops are grouped into bales, each a vISA instruction of any width, and split into pieces that a device runs.
 
+mod addresses;
 mod assembly;
 mod bale;
 mod constants;
@@ -40,6 +41,7 @@ pub const PASSES: &[Pass] = &[
     regions::PASS,
     predicates::PASS,
     assembly::PASS,
+    addresses::PASS,
     constants::PASS,
     BALE,
 ];

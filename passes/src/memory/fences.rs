@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use genx_dialects::{FenceFlush, FenceUnit, Scope};
 use genx_visa::{Mark, Reach};
 
-use super::surfaces;
+use super::{surfaces, unfenced};
 use crate::{access::per_lane::is_legacy, marks::marked, planning::features, prelude::*};
 
 /// Its bit in `genx.flush_caches`.
@@ -30,6 +30,7 @@ struct InUse<'c> {
     function: Function<'c>,
     lsc: bool,
     slm: bool,
+    after_only_slm: FxHashSet<Op<'c>>,
     /// Messages to a surface stay legacy on devices that have LSC as well, and need a fence of their kind.
     legacy: OnceCell<Vec<Space>>,
 }
@@ -39,7 +40,8 @@ fn run(context: &mut PassContext) -> Option<()> {
     pass::require_imported(context)?;
     pass::each_function_with(context, PATTERNS, |function, b, set| {
         let slm = !function.is_kernel() || function.ops().into_iter().any(may_use_slm);
-        let in_use = InUse { function, lsc, slm, legacy: OnceCell::new() };
+        let after_only_slm = if slm { unfenced::after_only_slm(function) } else { FxHashSet::default() };
+        let in_use = InUse { function, lsc, slm, after_only_slm, legacy: OnceCell::new() };
         set.walk(function.0, b, |rule, op| rule(op, b, &in_use))
     })
 }
@@ -48,8 +50,10 @@ fn fence<'c>(op: Op<'c>, genx::Fence { scope }: genx::Fence, b: &Builder<'c>, in
     let legacy = in_use.legacy.get_or_init(|| legacy_spaces(in_use.function));
     let global = lsc::Fence { unit: FenceUnit::Ugm, flush: flush_for(scope), scope };
     let slm = lsc::Fence { unit: FenceUnit::Slm, flush: FenceFlush::None, scope: Scope::Group };
+    // Beyond the group, a fence also empties the cache.
+    let is_global = scope != Scope::Group || !in_use.after_only_slm.contains(&op);
     let units = [
-        (Space::Global, global, true, legacy.iter().any(|&space| space != Space::Slm)),
+        (Space::Global, global, is_global, is_global && legacy.iter().any(|&space| space != Space::Slm)),
         (Space::Slm, slm, in_use.slm, legacy.contains(&Space::Slm)),
     ];
     for (space, fence, is_used, has_legacy) in units {

@@ -12,6 +12,7 @@ mod matrix;
 mod offsets;
 mod pad;
 mod surfaces;
+mod unfenced;
 mod units;
 
 use crate::{normalize::unrolling::DROP_HINTS, prelude::*};

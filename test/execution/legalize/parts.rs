@@ -130,3 +130,30 @@ fn gathers_of_neighbouring_dwords_are_one_message() {
     );
     assert_eq!(compile(&source, device("pvc")).visa().matches("lsc_load").count(), 1);
 }
+
+#[test]
+fn addresses_do_not_wait_in_registers_between_loads_and_stores() {
+    const ROWS: usize = 80;
+    let load = |n| {
+        format!(
+            "%at{} = getelementptr i32, ptr addrspace(1) %at{n}, i64 %pitch
+             %row{n} = load <16 x i32>, ptr addrspace(1) %at{n}, align 4\n",
+            n + 1
+        )
+    };
+    let store = |n| format!("store <16 x i32> %row{}, ptr addrspace(1) %at{n}, align 4\n", ROWS - 1 - n);
+    let source = format!(
+        "define spir_kernel void @k(i64 %pitch, ptr addrspace(1) %at0) {{\n{}{} ret void }}",
+        String::from_iter((0..ROWS).map(load)),
+        String::from_iter((0..ROWS).map(store))
+    );
+    let rows = dwords(16 * ROWS);
+    assert_computes(
+        devices(),
+        &source,
+        &[value(16_u64), buffer(&rows)],
+        &Vec::from_iter(rows.rchunks(16).flatten().copied()),
+    );
+    let peak = compile(&source, device("pvc")).compiled().report(None).kernels[0].pressure.peak_registers;
+    assert!(peak < ROWS as u32 + 12, "{peak} registers");
+}

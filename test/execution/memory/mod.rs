@@ -2,6 +2,7 @@
 
 mod accesses;
 mod atomics;
+mod fences;
 mod llvm;
 mod messages;
 mod padding;

@@ -5,7 +5,10 @@
 
 use std::ops::Range;
 
-use crate::{idioms::{is_lanewise, parameter_for}, prelude::*};
+use crate::{
+    idioms::{is_lanewise, parameter_for},
+    prelude::*,
+};
 
 /// The most that a web's values times its seams may be, which keeps time and memory linear.
 const MAX_WEB: usize = 1 << 20;

@@ -18,7 +18,9 @@ pub const PASS: Pass = Pass {
 
 fn decompose<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
     let cfg = Cfg::of(function);
-    let Some(cuts) = cfg.is_plain(function).then(|| Cuts::of(&cfg, target.device.grf_bytes)).flatten() else { return Ok(()) };
+    let Some(cuts) = cfg.is_plain(function).then(|| Cuts::of(&cfg, target.device.grf_bytes)).flatten() else {
+        return Ok(());
+    };
     let (ops, mut cutter) = (cfg.ops(), Cutter { b, cuts, pieces: FxHashMap::default() });
     let parameters: FxHashMap<_, _> = cfg.blocks.iter().map(|&block| (block, block.arguments())).collect();
     let mut old_arguments = vec![];
