@@ -24,7 +24,9 @@ impl From<Diagnostics> for Failure {
 pub(crate) fn compile_what_runs(
     compile: impl Fn(&[String]) -> Result<Compiled, Failure>,
 ) -> Result<Compiled, Diagnostics> {
-    let is_separable = |failure: &Failure| failure.suspects.len() > 1 && failure.diagnostics.kind() != ErrorKind::Bug;
+    let is_separable = |failure: &Failure| {
+        failure.suspects.len() > 1 && matches!(failure.diagnostics.kind(), ErrorKind::Unsupported | ErrorKind::Limit)
+    };
     let Failure { diagnostics: first, suspects: all } = match compile(&[]) {
         Err(failure) if is_separable(&failure) => failure,
         outcome => return outcome.map_err(|failure| failure.diagnostics),

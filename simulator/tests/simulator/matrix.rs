@@ -40,9 +40,7 @@ fn a_surface_follows_the_rules_of_the_hardware() {
     };
     for parameters in [
         "y_uq,63,0,63,0,0",
-        "buffer,31,0,63,0,0",
         "buffer,65,0,127,0,0",
-        "buffer,127,0,63,0,0",
         "buffer,63,0,71,0,0",
         "buffer,63,0,63,1,0",
         "buffer,63,0,63,-1,0",
@@ -53,11 +51,14 @@ fn a_surface_follows_the_rules_of_the_hardware() {
     ] {
         on("pvc").faults(&load(parameters), FaultKind::BadSurface);
     }
-    on("pvc").gives(&load("buffer,16777215,16777215,16777215,2,0"), &[1001]);
+    // The largest surface, a narrow one, and one whose rows overlap.
+    for parameters in ["buffer,16777215,16777215,16777215,2,0", "buffer,31,0,63,2,0", "buffer,127,0,63,2,0"] {
+        on("pvc").gives(&load(parameters), &[1001]);
+    }
     for lines in [
         "lsc_load_block2d.ugm (1) r:d64.1x2x8nn flat[buffer,67,7,127,0,0]",
         "lsc_load_block2d.ugm (1) r:d64.1x2x8tn flat[buffer,63,7,127,-1,0]",
-        "lsc_load_block2d.ugm (1) %null:d8.1x4x1nn flat[buffer,63,7,127,2,0]",
+        "lsc_load_block2d.ugm (1) r:d8.1x4x1nn flat[buffer,63,7,127,2,0]",
         "lsc_store_block2d.ugm (1) flat[buffer,63,7,119,0,0] x:d32.1x2x2nn",
     ] {
         on("pvc").faults(lines, FaultKind::BadSurface);

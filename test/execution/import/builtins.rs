@@ -58,6 +58,6 @@ fn a_control_barrier_fences_and_waits() {
 
 #[test]
 fn a_refusal_gives_its_reason() {
-    let source = llvm("call i32 @llvm.genx.lane.id()", "declare i32 @llvm.genx.lane.id()");
-    assert_refused(&source, device("pvc"), "`llvm.genx.lane.id` is not supported: it belongs to CM's SIMD fork");
+    let source = llvm("call i32 @llvm.genx.bdpas()", "declare i32 @llvm.genx.bdpas()");
+    assert_refused(&source, device("pvc"), "`llvm.genx.bdpas` is not supported: only devices after ptl have it");
 }

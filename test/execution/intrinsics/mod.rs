@@ -3,6 +3,7 @@
 mod compilers;
 mod kernel;
 mod messages;
+mod opencl;
 mod results;
 mod samples;
 mod table;
@@ -48,6 +49,8 @@ fn each_imported_intrinsic_has_a_row() {
         (Some(_), _) => Evidence::MessageOfTwin,
     };
     let rows = cases.iter().flat_map(|case| case.intrinsics().iter().map(|name| (name.as_str(), evidence(case))));
+    let in_opencl = opencl::builtins();
+    let rows = rows.chain(in_opencl.iter().map(|name| (name.as_str(), Evidence::Results)));
     let best: BTreeMap<_, _> = rows.into_grouping_map().min().into_iter().collect();
 
     let page = genx_passes::intrinsics_page();

@@ -125,7 +125,7 @@ impl Launch {
 }
 
 /// One NaN is as good as another, and an approximation may flush a denormal.
-fn agree(ours: u64, theirs: u64, element: Element, tolerance: f64) -> bool {
+pub fn agree(ours: u64, theirs: u64, element: Element, tolerance: f64) -> bool {
     let is_close = |[x, y]: [f64; 2]| {
         x.is_nan() && y.is_nan()
             || tolerance > 0.0 && (x - y).abs() <= (tolerance * y.abs()).max(f32::MIN_POSITIVE.into())

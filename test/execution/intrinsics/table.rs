@@ -135,12 +135,12 @@ pub fn read(table: &str, is_whole: bool) -> Vec<Case> {
 }
 
 /// The names and the values of `A,B = a,b c,d`.
-fn variable(clause: &str) -> Option<(&str, &str)> {
+pub fn variable(clause: &str) -> Option<(&str, &str)> {
     clause.split_once(" = ").filter(|(names, _)| !names.contains(' '))
 }
 
 /// The row with each value of the variables that it uses, and with each choice in its braces.
-fn instances(row: String, variables: &[(&str, &str)]) -> Vec<String> {
+pub fn instances(row: String, variables: &[(&str, &str)]) -> Vec<String> {
     let is_apart = |c: char| !c.is_alphanumeric();
     let is_used = |(names, _): &&(&str, &str)| row.split(is_apart).any(|word| names.split(',').contains(&word));
     let each: Vec<String> = if let Some((names, values)) = variables.iter().find(is_used) {

@@ -117,22 +117,22 @@ fn only_a_load_of_read_only_memory_rises_above_a_barrier() {
 
 #[test]
 fn nested_counted_loops_end_in_one_jump_each_and_load_early() {
-    let source = "func.func @k(%in: memref<?x3x16xi32>, %out: memref<16xi32>) attributes {genx.kernel} {
-        %c0 = arith.constant 0 : index\n %c1 = arith.constant 1 : index\n %c3 = arith.constant 3 : index
+    let source = "func.func @k(%in: memref<?x300x16xi32>, %out: memref<16xi32>) attributes {genx.kernel} {
+        %c0 = arith.constant 0 : index\n %c1 = arith.constant 1 : index\n %c300 = arith.constant 300 : index
         %three = arith.constant dense<3> : !v\n %zero = arith.constant dense<0> : !v
-        %planes = memref.dim %in, %c0 : memref<?x3x16xi32>
+        %planes = memref.dim %in, %c0 : memref<?x300x16xi32>
         %r = scf.for %plane = %c0 to %planes step %c1 iter_args(%outer = %zero) -> !v {
-          %inner = scf.for %i = %c0 to %c3 step %c1 iter_args(%sum = %outer) -> !v {
-            %row = vector.load %in[%plane, %i, %c0] {alignment = 64} : memref<?x3x16xi32>, !v
+          %inner = scf.for %i = %c0 to %c300 step %c1 iter_args(%sum = %outer) -> !v {
+            %row = vector.load %in[%plane, %i, %c0] {alignment = 64} : memref<?x300x16xi32>, !v
             %a = arith.shrui %sum, %three : !v\n %b = arith.xori %a, %row : !v\n %c = arith.muli %b, %b : !v
             %d = arith.xori %c, %sum : !v\n %new = arith.addi %d, %row : !v\n scf.yield %new : !v }
           scf.yield %inner : !v }
         vector.store %r, %out[%c0] : memref<16xi32>, !v\n return }";
     let kernel = compile(&format!("!v = vector<16xi32>\n{source}"), device("pvc"));
     for planes in [0, 1, 3] {
-        let input = dwords(48 * planes);
+        let input = dwords(4800 * planes);
         let expected = Vec::from_iter((0..16).map(|lane| input.iter().copied().skip(lane).step_by(16).fold(0, mix)));
-        assert_eq!(kernel.run(&[array(&input, &[planes as u64, 3, 16]), zeros::<u32>(16)]).get::<u32>(1), expected);
+        assert_eq!(kernel.run(&[array(&input, &[planes as u64, 300, 16]), zeros::<u32>(16)]).get::<u32>(1), expected);
     }
     assert_eq!((kernel.visa().matches(" jmp ").count(), loads(&kernel)), (3, 2));
 }

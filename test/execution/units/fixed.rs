@@ -79,7 +79,7 @@ fn the_simulator_refuses_them_by_name() {
     for (script, fault) in [
         (sample(1), "'sample_b' is a sampler instruction, which the simulator does not run"),
         (video("va.convolve2d", &format!("{PLACE}, i32 2")), "'va.convolve' is a video instruction"),
-        (send(), "'raw_send' is a raw send"),
+        (send(), "the simulator does not run this message, in `raw_send"),
     ] {
         let argument = |parameter: &String| if parameter.contains('*') { zeros::<u8>(256) } else { value(0) };
         let arguments: Vec<_> = script.parameters.iter().map(argument).collect();

@@ -172,6 +172,7 @@ const KEEP: &str = "%flat = vector.shape_cast %v : vector<2x4x$E> to vector<8x$E
 fn a_loop_is_tested_before_it_starts() {
     let counted = format!(
         "scf.for %i = %c0 to %c3 step %c1 {{
+           genx.unroll 1
            %y = arith.addi %row, %i : index
            %step = arith.muli %i, %c2 : index
            %x = arith.addi %column, %step : index
@@ -181,6 +182,7 @@ fn a_loop_is_tested_before_it_starts() {
     let carried = format!(
         "%first = xegpu.update_nd_offset %block, [%row, %column] : $B
          scf.for %i = %c0 to %c3 step %c1 iter_args(%moved = %first) -> $B {{
+           genx.unroll 1
            %v = xegpu.load_nd %moved : $B -> vector<2x4x$E> {KEEP}
            %next = xegpu.update_nd_offset %moved, [1, 2] : $B
            scf.yield %next : $B
@@ -322,6 +324,7 @@ fn a_line_ends_with_its_row_and_one_that_is_surely_inside_is_not_tested() {
         let body = format!(
             "%block = xegpu.create_nd_tdesc %in[{row}, 0] : memref<2x6xi32> -> B
              scf.for %i = %c0 to %c2 step %c1 {{
+               genx.unroll 1
                %x = arith.muli %i, %c{step} : index
                %v = xegpu.load_nd %block[%x] : B -> vector<3xi32>
                vector.store %v, %out[%i, %c0] : memref<2x3xi32>, vector<3xi32>

@@ -211,10 +211,9 @@ fn fraction<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     let (whole, element) = (b.alu(Floor, &[x]), x.shape().element);
     let (rest, below_one) = (b.fsub(x, whole), b.int(x.shape(), element.float_bits(1.0) as i64 - 1));
     let rest = b.select(b.fcmp(FloatRelation::Ogt, rest, below_one), below_one, rest);
-    store_second(
-        s,
-        [b.select(b.fcmp(FloatRelation::Oeq, x, whole), with_sign_of(s, number(s, x, 0.0), x), rest), whole],
-    )
+    // Only zeros and infinities keep their signs.
+    let is_own_double = b.fcmp(FloatRelation::Oeq, x, b.fadd(x, x));
+    store_second(s, [b.select(is_own_double, with_sign_of(s, number(s, x, 0.0), x), rest), whole])
 }
 
 /// The first is the result, and the second goes where the last argument points.

@@ -22,7 +22,9 @@ pub fn of_slice<'c>(op: Op<'c>, read: genx::Read<'c>, b: &Builder<'c>) -> Option
     let is_update =
         |usage: Use<'c>| usage.index == 0 && usage.user.get::<genx::Write>().is_some() && usage.user.is_before(op);
     let is_plain = slice.region.is_contiguous(read.source.shape().lanes) && !read.source.shape().is_mask();
-    (is_plain && read.source.block() == op.block() && !slice.source.has_use(is_update))
+    // The simulator would take the padding of a message for a part of the array.
+    let is_padded = slice.source.definition().is_some_and(|load| load.attribute::<Message>("message").is_some());
+    (is_plain && !is_padded && read.source.block() == op.block() && !slice.source.has_use(is_update))
         .then(|| b.value(genx::Read { source: slice.source, region, ..read }, op.result().shape()))
 }
 
