@@ -75,7 +75,9 @@ fn block_at(run: Run, blocks: &[(u32, u32)], done: u32) -> Option<Chunk> {
         let offset = end.checked_sub(block.0).filter(|&offset| offset <= done && done < end)?;
         place(offset, block).filter(|_| offset == done || (!run.is_volatile && block.0 <= LARGEST_OVERLAPPING_BLOCK))
     };
-    let largest = || blocks.iter().rev().filter_map(|&block| place(done, block)).max_by_key(|piece| piece.bytes);
+    // Three qwords save no message unless they finish the run, and dwords rely on less alignment.
+    let leading = blocks.iter().rev().filter(|&&block| block != (24, 8));
+    let largest = || leading.filter_map(|&block| place(done, block)).max_by_key(|piece| piece.bytes);
     blocks.iter().find_map(finishing).or_else(largest)
 }
 
@@ -129,6 +131,7 @@ mod tests {
         assert_eq!(blocks("pvc", 512, 4), [(0, 256, 4), (256, 256, 4)]);
         assert_eq!(blocks("dg2", 512, 8), [(0, 256, 4), (256, 256, 4)]);
         assert_eq!(blocks("dg2", 24, 8), [(0, 24, 8)]);
+        assert_eq!(blocks("dg2", 28, 32), [(0, 16, 4), (16, 12, 4)]);
         assert_eq!(blocks("skl", 176, 16), [(0, 128, 16), (112, 64, 16)]);
     }
 }
