@@ -74,13 +74,21 @@ impl<'c> Writer<'_, 'c> {
         let writes_all_at_once = base.is_none() && bale.pieces.len() == 1;
         let is_source =
             matches!(home, Home::Class(class) if self.classes.is_live(class, self.classes.liveness.reads_at(op)));
-        if in_loop && !writes_all_at_once && !is_source {
+        if (in_loop || self.indexed.contains(&home)) && !writes_all_at_once && !is_source {
             self.start_lifetime(home, result.shape());
         }
         Ok(())
     }
 
-    /// Without this, the finalizer takes a variable that is written in parts to be live all around a loop.
+    /// Notes the variables that are read or written through an address.
+    pub fn find_indexed(&mut self, cfg: &Cfg<'c>) {
+        let operands = cfg.ops().into_iter().filter_map(|op| op.get::<Instruction>()).flat_map(|bale| bale.operands);
+        let values = operands.filter(|operand| operand.index.is_some()).filter_map(|operand| operand.value);
+        self.indexed = values.filter_map(|value| self.classes.class(value)).map(Home::Class).collect();
+    }
+
+    /// Without this, the finalizer takes a variable that is written in parts to be live all around a loop, and one that is
+    /// indexed from the kernel's start.
     pub fn start_lifetime(&mut self, home: Home<'c>, shape: Shape) {
         if !shape.is_mask() {
             let variable = self.general(home, shape, Extent::of(0));

@@ -128,6 +128,7 @@ fn write<'c>(
     let mut writer = Writer::new(function, unit, links, &classes, target, b);
     let arguments = writer.declare_arguments();
     (writer.arguments, writer.overwritten) = (arguments.clone(), program::overwritten_arguments(function)?);
+    writer.find_indexed(&cfg);
     writer.write_body(&cfg)?;
     writer.forbid_widening(&cfg);
     demands.insert(function, writer.demand(&cfg));

@@ -51,6 +51,7 @@ pub struct Writer<'a, 'c> {
     pub state_inputs: FxHashMap<(Value<'c>, StateKind), Value<'c>>,
     /// The latest address variables of this block, by what they point to.
     pub addresses: Vec<([Operand<'c>; 2], Value<'c>)>,
+    pub indexed: FxHashSet<Home<'c>>,
     /// The branches on `any` or `all`, and how many lanes each is meant to count.
     pub votes: Vec<(Op<'c>, u32)>,
     pub uses_floats: bool,
@@ -90,6 +91,7 @@ impl<'a, 'c> Writer<'a, 'c> {
             implicit_inputs,
             state_inputs: FxHashMap::default(),
             addresses: vec![],
+            indexed: FxHashSet::default(),
             votes: vec![],
             uses_floats: false,
             arguments: vec![],

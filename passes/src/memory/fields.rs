@@ -11,6 +11,8 @@ use crate::{
 
 const MAX_FIELDS: usize = 4;
 const FIELD_BYTES: u32 = 4;
+/// The constants in an address: one for the lane, and one or more for the field.
+const MAX_TERMS: usize = 4;
 
 pub const PASS: Pass = Pass {
     name: "genx-merge-gathers",
@@ -46,8 +48,13 @@ impl<'c> Field<'c> {
         let fills_registers = shape.element.bytes() == FIELD_BYTES && shape.bytes().is_multiple_of(device.grf_bytes);
         let is_plain =
             access.space == Space::Global && access.align >= FIELD_BYTES && !access.is_volatile && passthru.is_none();
-        let sum = inputs_of(AluOp::Add, address).and_then(|[base, offsets]| Some((base, offsets.literal()?)));
-        let (base, offsets) = sum.unwrap_or((address, Literal::splat(address.shape(), 0)));
+        let (mut base, mut offsets) = (address, Literal::splat(address.shape(), 0));
+        for _ in 0..MAX_TERMS {
+            let Some([rest, term]) = inputs_of(AluOp::Add, base) else { break };
+            let Some(term) = term.literal() else { break };
+            (base, offsets) =
+                (rest, Literal::from_fn(term.shape(), |lane| offsets.lane(lane).wrapping_add(term.lane(lane))));
+        }
         (fills_registers && is_plain).then_some(Self { op, gather, base, offsets })
     }
 

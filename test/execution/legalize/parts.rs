@@ -157,3 +157,25 @@ fn addresses_do_not_wait_in_registers_between_loads_and_stores() {
     let peak = compile(&source, device("pvc")).compiled().report(None).kernels[0].pressure.peak_registers;
     assert!(peak < ROWS as u32 + 12, "{peak} registers");
 }
+
+#[test]
+fn indexed_copies_that_follow_each_other_do_not_spill() {
+    let copy = |n| {
+        format!(
+            "%p{n} = getelementptr <128 x i32>, ptr addrspace(1) %data, i32 {n}
+             %v{n} = load volatile <128 x i32>, ptr addrspace(1) %p{n}, align 4
+             %x{n} = extractelement <128 x i32> %v{n}, i32 %i
+             %q{n} = getelementptr i32, ptr addrspace(1) %out, i32 {n}
+             store volatile i32 %x{n}, ptr addrspace(1) %q{n}\n"
+        )
+    };
+    let body = String::from_iter((0..24).map(copy));
+    let source = format!(
+        "define spir_kernel void @k(ptr addrspace(1) %data, i32 %i, ptr addrspace(1) %out) {{ {body} ret void }}"
+    );
+    let (data, kernel) = (dwords(24 * 128), compile(&source, device("bmg")).shipped());
+    let expected = Vec::from_iter(data.chunks(128).map(|row| row[77]));
+    assert_eq!(kernel.run(&[buffer(&data), value(77), zeros::<u32>(24)]).get::<u32>(2), expected);
+    let zebin = crate::machine::ocloc().zebin(kernel.compiled()).unwrap();
+    assert_eq!(kernel.compiled().report(Some(&zebin)).kernels[0].native.as_ref().unwrap().spill_bytes, 0);
+}

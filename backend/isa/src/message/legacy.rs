@@ -48,7 +48,9 @@ impl Described {
         let atomic = |op: Option<AtomicOp>, bytes: u32| {
             let lanes = if is_a64 || self.has(12) { 8 } else { 16 };
             let (op, pitch) = (op?, self.in_registers(lanes * bytes.max(4)));
-            Some(self.per_lane(flat, address_bytes, lanes, |data| Access::Atomic { op, bytes, pitch, data }))
+            // Addresses of 64 bits take two registers of any size, as the finalizer's code for pvc shows.
+            let room = if is_a64 { 2 * self.isa.grf_bytes() / address_bytes } else { lanes };
+            Some(self.per_lane(flat, address_bytes, room, |data| Access::Atomic { op, bytes, pitch, data }))
         };
         let (start, pitch) = (self.header_bytes(), self.isa.grf_bytes());
         let before = |registers: u32| self.payload_bytes.saturating_sub(registers * pitch);
