@@ -54,8 +54,8 @@ class Trial:
         bitcode, output = self.scratch / "peer.bc", self.scratch / "peer.bin"
         if self.source.suffix == ".ll":
             produce(["llvm-as-14", self.source, "-o", bitcode], bitcode)
-        given = [bitcode, "-llvm_input"] if self.source.suffix == ".ll" else [self.source, "-spirv_input"]
-        command = [self.options.ocloc, "compile", "-file", *given, "-device", self.result.device]
+        given, form = (bitcode, "-llvm_input") if self.source.suffix == ".ll" else (self.source, "-spirv_input")
+        command = [self.options.ocloc, "compile", "-file", given, form, "-device", self.result.device]
         command += ["-options", "-vc-codegen", "-output", output.stem, "-output_no_suffix"]
         return command, output
 

@@ -23,7 +23,12 @@ class Shell:
 
     def run(self, lines: list[str], words: dict[str, str], log: str, seconds: int) -> str:
         """Returns all that the lines print, which is also kept in `log`."""
-        paths = {"%s": self.program.source, "%S": self.program.source.parent, "%t": self.folder / "a", "%T": self.folder}
+        paths = {
+            "%s": self.program.source,
+            "%S": self.program.source.parent,
+            "%t": self.folder / "a",
+            "%T": self.folder,
+        }
         words = words | {word: shlex.quote(str(path)) for word, path in paths.items()}
         script = re.sub("|".join(map(re.escape, words)), lambda word: words[word[0]], "\n".join(lines))
         environment = os.environ | {

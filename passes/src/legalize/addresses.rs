@@ -64,10 +64,14 @@ fn crowding_addresses<'c>(cfg: &Cfg<'c>, target: &Target) -> FxHashSet<Value<'c>
     let (liveness, register) = (Liveness::of(cfg), u64::from(target.device.grf_bytes));
     let ranges = Vec::from_iter(addresses.into_iter().map(|address| (address, liveness.range(cfg, address))));
     let of_values = Pressure::of(cfg, &liveness);
+    let loaded = cfg.ops().into_iter().filter(|&op| scalar_address(op).is_some()).flat_map(|op| op.results());
+    let padding = |value: Value| u64::from(value.shape().bytes()).wrapping_neg() % register;
+    let of_padding = Pressure::of_ranges(&liveness, loaded.map(|value| (liveness.range(cfg, value), padding(value))));
     let of_addresses = Pressure::of_ranges(&liveness, ranges.iter().map(|(_, range)| (range.clone(), register)));
     let is_crowded = |&point: &Point| {
+        let all = of_values.at(point) + of_padding.at(point) + of_addresses.at(point);
         of_addresses.at(point) > MESSAGES_AT_HAND as u64 * register
-            && of_values.at(point) + of_addresses.at(point) > u64::from(target.registers - RESERVE) * register
+            && all > u64::from(target.registers - RESERVE) * register
     };
     let points = 0..liveness.blocks.last().map_or(0, |block| block.end);
     let crowded = LiveRange::from_runs(points.filter(is_crowded).map(|point| point..point + 1).collect());

@@ -64,7 +64,8 @@ impl Update {
     }
 
     fn apply(&self, tile: &mut [u32]) {
-        for (lane, added) in tile[self.from..][..self.lanes].to_vec().into_iter().enumerate() {
+        let addends = tile[self.from..][..self.lanes].to_vec();
+        for (lane, added) in addends.into_iter().enumerate() {
             let sum = &mut tile[self.view + self.to + lane * self.stride];
             *sum = sum.wrapping_add(added);
         }

@@ -49,7 +49,8 @@ impl Body<'_, '_> {
         let plain = format!("{{{}}}", list(members.iter().map(|&member| self.r.ty(member)))?);
         let (all, mut whole) = (self.step(&plain, &format!("call {plain} {call}"))?, Typed::new(&named, "undef"));
         for (index, member) in members.into_iter().enumerate() {
-            let part = self.step(&self.r.ty(member)?.to_owned(), &format!("extractvalue {all}, {index}"))?;
+            let ty = self.r.ty(member)?.to_owned();
+            let part = self.step(&ty, &format!("extractvalue {all}, {index}"))?;
             whole = self.step(&named, &format!("insertvalue {whole}, {part}, {index}"))?;
         }
         Ok(super::arithmetic::copy(&whole))

@@ -48,7 +48,8 @@ fn sweep_until_done(context: &mut PassContext, target: Option<Target>) -> Option
             Ok(())
         })?;
         // Nothing has simplified the input yet, so a count may only seem unknown.
-        if !has_changed.get() && !(number == 0 && target.is_none() && has_hints.get()) {
+        let has_work_left = number == 0 && target.is_none() && has_hints.get();
+        if !has_changed.get() && !has_work_left {
             break;
         }
         pass::sequence(context, [&combine::PASS, &CSE, &combine::PASS])?;

@@ -98,7 +98,18 @@ for found, (expression, function) in zip(run("float", "f4", OF_FLOATS, pairs).T,
 
 for name, dtype in [("char", "i1"), ("ushort", "u2"), ("int", "i4"), ("uint", "u4"), ("long", "i8"), ("ulong", "u8")]:
     limits, table = np.iinfo(dtype), of_integers(dtype)
-    values = {limits.min, limits.min + 1, limits.min // 3, max(limits.min, -1), 0, 1, 5, 120, limits.max // 3, limits.max}
+    values = {
+        limits.min,
+        limits.min + 1,
+        limits.min // 3,
+        max(limits.min, -1),
+        0,
+        1,
+        5,
+        120,
+        limits.max // 3,
+        limits.max,
+    }
     pairs = list(itertools.product(values, values))
     for row, (x, y) in zip(run(name, dtype, table, pairs), pairs, strict=True):
         for found, (expression, function) in zip(row, table.items(), strict=True):
