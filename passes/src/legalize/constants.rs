@@ -61,13 +61,14 @@ fn may_stay_undefined(Use { user, index }: Use) -> bool {
 
 fn place<'c>(op: Op<'c>, constant: genx::Constant, b: &Builder<'c>, facts: &Facts<'c>) {
     let (literal, shape) = (&constant.value, op.result().shape());
-    let (mut shared, mut twins, uses) = (vec![], vec![], op.result().uses());
+    let (mut shared, mut twins, mut selects, uses) = (vec![], vec![], vec![], op.result().uses());
     for (twin, usage) in uses.iter().map(|&usage| (earlier_twin(usage), usage)).collect::<Vec<_>>() {
         match usage.user.view() {
             _ if let Some(twin) = twin.filter(|_| shape.is_mask() || literal.as_splat().is_some()) => {
                 twins.push((usage, twin));
             }
             View::Alu(_) if usage.index == 1 && negation_of(usage.user.result()).is_some() => {}
+            View::Select(_) if shape.is_mask() && usage.index == 0 => selects.push(usage),
             // Flag registers are few, and one instruction sets them.
             _ if shape.is_mask() => load_at(usage, literal, b),
             _ if literal.as_splat().is_none() => shared.push(usage),
@@ -77,6 +78,7 @@ fn place<'c>(op: Op<'c>, constant: genx::Constant, b: &Builder<'c>, facts: &Fact
             _ => load_at(usage, literal, b),
         }
     }
+    load_for_selects(&selects, literal, b);
     twins.into_iter().for_each(|(usage, twin)| b.set_operand(usage, twin.user.operand(twin.index)));
     let Some(first) = first_place_outside_loops(&shared, &facts.cfg) else { return };
     let loaded = match literal.as_splat() {
@@ -115,6 +117,30 @@ fn earlier_twin(Use { user, index }: Use) -> Option<Use> {
 
 fn load_at<'c>(usage: Use<'c>, literal: &Literal, b: &Builder<'c>) {
     b.set_operand(usage, load(literal, b.before(usage.user)));
+}
+
+/// Selects share their condition if they are close, and nothing between them needs a flag register.
+fn load_for_selects<'c>(selects: &[Use<'c>], literal: &Literal, b: &Builder<'c>) {
+    const MAX_OPS_BETWEEN: usize = 16;
+    let waiting = FxHashSet::from_iter(selects.iter().map(|usage| usage.user));
+    let has_flags = |op: &Op| {
+        op.operands()
+            .into_iter()
+            .chain(op.results())
+            .any(|value| value.ty().shape().is_some_and(|shape| shape.is_mask()))
+    };
+    let follower = |select: Op<'c>| {
+        let mut later = std::iter::successors(select.next(), |op| op.next()).take(MAX_OPS_BETWEEN);
+        later.find(has_flags).filter(|op| waiting.contains(op)).map(|next| (select, next))
+    };
+    let followers: FxHashMap<_, _> = selects.iter().filter_map(|usage| follower(usage.user)).collect();
+    let led = FxHashSet::from_iter(followers.values());
+    for first in selects.iter().map(|usage| usage.user).filter(|select| !led.contains(select)) {
+        let condition = load(literal, b.before(first));
+        for user in std::iter::successors(Some(first), |select| followers.get(select).copied()) {
+            b.set_operand(Use { user, index: 0 }, condition);
+        }
+    }
 }
 
 /// The last op that comes before all of `uses` and is in no loop.
