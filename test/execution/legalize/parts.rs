@@ -180,3 +180,27 @@ fn indexed_copies_that_follow_each_other_do_not_spill() {
     let zebin = crate::machine::ocloc().zebin(kernel.compiled()).unwrap();
     assert_eq!(kernel.compiled().report(Some(&zebin)).kernels[0].native.as_ref().unwrap().spill_bytes, 0);
 }
+
+#[test]
+fn an_element_of_a_row_is_updated_by_two_indices_without_a_copy_of_the_row() {
+    let source = "!all = vector<64xi32>\n!row = vector<16xi32>
+        func.func @k(%row: i16, %column: i16, %data: memref<64xi32>) attributes {genx.kernel} {
+          %0 = arith.constant 0 : index
+          %all = vector.load %data[%0] : memref<64xi32>, !all
+          %view = genx.read %all <16 [0, 16, 1]> at %row : (!all, i16) -> !row
+          %old = genx.read %view <1 [0, 2, 2]> at %column : (!row, i16) -> vector<2xi32>
+          %new = genx.mul %old, %old : vector<2xi32>
+          %changed = genx.write %view, %new <1 [0, 2, 2]> at %column : (!row, vector<2xi32>, i16) -> !row
+          %result = genx.write %all, %changed <16 [0, 16, 1]> at %row : (!all, !row, i16) -> !all
+          vector.store %result, %data[%0] : memref<64xi32>, !all
+          return }";
+    for (row, column) in [(-1, 0), (0, 12), (2, -1), (1, 7)] {
+        let mut expected = dwords(64);
+        let arguments = [value(64 * row as i16), value(4 * column as i16), buffer(&expected)];
+        for at in [17, 19].map(|lane| (lane + 16 * row + column) as usize) {
+            expected[at] = expected[at].wrapping_mul(expected[at]);
+        }
+        assert_computes(devices(), source, &arguments, &expected);
+    }
+    assert_eq!(compile(source, device("pvc")).visa().matches("addr_add").count(), 1);
+}

@@ -37,6 +37,7 @@ optimizations! {
         "drop-write-index": genx::Write => writes::drop_index,
         "whole-write-to-select": genx::Write => writes::to_select,
         "flatten-nested-write": genx::Write => writes::flatten,
+        "flatten-indexed-write": genx::Write => writes::flatten_indexed,
         "merge-writes": genx::Write => writes::merge_with_previous,
         "skip-overwritten": genx::Write => writes::skip_overwritten,
         "collapse-shuffle": genx::Shuffle => shuffles::collapse,

@@ -16,7 +16,10 @@ pub fn of_indexed_write<'c>(op: Op<'c>, read: genx::Read<'c>, _: &Builder) -> Op
 }
 
 pub fn of_slice<'c>(op: Op<'c>, read: genx::Read<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
-    let slice = read.source.defined_by::<genx::Read>().filter(|slice| read.index.is_some() && slice.index.is_none())?;
+    let slice = read
+        .source
+        .defined_by::<genx::Read>()
+        .filter(|slice| read.index.is_some() && may_add(slice.index, read.index))?;
     let region = Region { offset: slice.region.offset + read.region.offset, ..read.region };
     // After a write to the whole, the whole would have to be kept.
     let is_update =
@@ -24,8 +27,19 @@ pub fn of_slice<'c>(op: Op<'c>, read: genx::Read<'c>, b: &Builder<'c>) -> Option
     let is_plain = slice.region.is_contiguous(read.source.shape().lanes) && !read.source.shape().is_mask();
     // The simulator would take the padding of a message for a part of the array.
     let is_padded = slice.source.definition().is_some_and(|load| load.attribute::<Message>("message").is_some());
-    (is_plain && !is_padded && read.source.block() == op.block() && !slice.source.has_use(is_update))
-        .then(|| b.value(genx::Read { source: slice.source, region, ..read }, op.result().shape()))
+    (is_plain && !is_padded && read.source.block() == op.block() && !slice.source.has_use(is_update)).then(|| {
+        let index = sum_of(slice.index, read.index, b);
+        b.value(genx::Read { source: slice.source, region, index }, op.result().shape())
+    })
+}
+
+/// Whether the index of a view and one into that view make one index.
+pub fn may_add<'c>(outer: Option<Value<'c>>, inner: Option<Value<'c>>) -> bool {
+    outer.is_none_or(|outer| outer.shape().lanes == 1 && inner.is_some_and(|inner| inner.shape() == outer.shape()))
+}
+
+pub fn sum_of<'c>(outer: Option<Value<'c>>, inner: Option<Value<'c>>, b: &Builder<'c>) -> Option<Value<'c>> {
+    outer.into_iter().chain(inner).reduce(|x, y| b.add(x, y))
 }
 
 pub fn at_constant_index<'c>(op: Op<'c>, read: genx::Read<'c>, b: &Builder<'c>) -> Option<Value<'c>> {

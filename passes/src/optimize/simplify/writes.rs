@@ -1,6 +1,6 @@
 //! Fewer and plainer region writes.
 
-use super::reads::constant_elements;
+use super::reads::{constant_elements, may_add, sum_of};
 use crate::{idioms::without_bitcasts, prelude::*};
 
 /// Where the base is undefined, lanes that the mask would leave out may as well be written.
@@ -28,6 +28,19 @@ pub fn flatten<'c>(_: Op, outer: genx::Write<'c>, b: &Builder<'c>) -> Option<Val
     let base = b.bitcast(b.write(outer.base, b.bitcast(inner.base, shape.element), outer.region), element);
     let region = Region { offset: offset + inner.region.offset, ..inner.region };
     Some(b.bitcast(b.value(genx::Write { base, region, ..inner }, base.shape()), shape.element))
+}
+
+/// Likewise for an indexed write into a row that is itself chosen at run time.
+pub fn flatten_indexed<'c>(_: Op, outer: genx::Write<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
+    let inner = outer.part.defined_by::<genx::Write>().filter(|_| outer.index.is_some() && outer.mask.is_none())?;
+    let row = inner.base.defined_by::<genx::Read>()?;
+    let is_put_back = (row.source, row.region, row.index) == (outer.base, outer.region, outer.index);
+    let is_plain = outer.region.is_contiguous(outer.part.shape().lanes) && !outer.base.shape().is_mask();
+    (is_put_back && is_plain && outer.part.sole_use().is_some() && may_add(outer.index, inner.index)).then(|| {
+        let region = Region { offset: outer.region.offset + inner.region.offset, ..inner.region };
+        let index = sum_of(outer.index, inner.index, b);
+        b.value(genx::Write { base: outer.base, region, index, ..inner }, outer.base.shape())
+    })
 }
 
 /// Whether a few writes have made `value` from a region of another vector, or from nothing.
