@@ -204,3 +204,19 @@ fn an_element_of_a_row_is_updated_by_two_indices_without_a_copy_of_the_row() {
     }
     assert_eq!(compile(source, device("pvc")).visa().matches("addr_add").count(), 1);
 }
+
+#[test]
+fn a_masked_write_of_a_whole_part_needs_no_select_of_qwords() {
+    let source = "!all = vector<96xi64>\n!part = vector<32xi64>
+        func.func @k(%data: memref<96xi64>) attributes {genx.kernel} {
+          %0 = arith.constant 0 : index
+          %part = vector.load %data[%0] : memref<96xi64>, !part
+          %sevens = genx.constant dense<7> : !all
+          %first = vector.constant_mask [5] : vector<32xi1>
+          %all = genx.write %sevens, %part <32 [0, 32, 1]> if %first : (!all, !part, vector<32xi1>) -> !all
+          vector.store %all, %data[%0] : memref<96xi64>, !all
+          return }";
+    let (data, mut expected) = (Vec::from_iter((1..=96).map(|lane: i64| lane << 33)), [7; 96]);
+    expected[32..37].copy_from_slice(&data[..5]);
+    assert_computes(devices(), source, &[buffer(&data)], &expected);
+}

@@ -98,3 +98,9 @@ pub fn count_where<'c>(_: Op, Binary(kind, x, y): Binary<'c>, b: &Builder<'c>) -
     };
     Some(b.select(cast.input, b.alu_by(AluOp::Add, counter, step), counter))
 }
+
+/// ESIMD's `merge` is a masked write of a whole vector.
+pub fn write_to_select<'c>(_: Op, write: genx::Write<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
+    let is_whole = write.index.is_none() && write.region.is_whole(write.part.shape().lanes, write.base.shape().lanes);
+    write.mask.filter(|_| is_whole).map(|mask| b.select(mask, write.part, write.base))
+}

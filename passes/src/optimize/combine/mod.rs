@@ -37,6 +37,7 @@ optimizations! {
         "compute-in-words": Binary[Add, Sub, Mul, And, Or, Xor, Shl, Lshr] => narrow::in_words,
         "cast-of-cast": genx::Cast => integer::cast_of_cast,
         "small-integer-to-half": genx::Cast => float::small_half,
+        "whole-write-to-select": genx::Write => integer::write_to_select,
         "select-to-min-or-max": genx::Select => integer::min_or_max,
         "compare-to-vote": genx::Icmp => integer::vote,
     }

@@ -35,7 +35,6 @@ optimizations! {
         "bitcast-of-undef-or-bitcast": genx::Bitcast => reads::bitcast,
         "drop-write-mask": genx::Write => writes::drop_mask,
         "drop-write-index": genx::Write => writes::drop_index,
-        "whole-write-to-select": genx::Write => writes::to_select,
         "flatten-nested-write": genx::Write => writes::flatten,
         "flatten-indexed-write": genx::Write => writes::flatten_indexed,
         "merge-writes": genx::Write => writes::merge_with_previous,

@@ -53,12 +53,6 @@ fn comes_from_view<'c>(value: Value<'c>) -> bool {
         .is_some_and(|first| first.is_undef() || first.defined_by::<genx::Read>().is_some())
 }
 
-/// ESIMD's `merge` is such a write.
-pub fn to_select<'c>(_: Op, write: genx::Write<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
-    let is_whole = write.index.is_none() && write.region.is_whole(write.part.shape().lanes, write.base.shape().lanes);
-    write.mask.filter(|_| is_whole).map(|mask| b.select(mask, write.part, write.base))
-}
-
 /// A raw load of a 2D block fills all its registers. XeTLA passes each the result of the last.
 pub fn drop_passthru<'c>(op: Op<'c>, send: lsc::Unit<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
     const GLOBAL_MEMORY: u32 = 15;
