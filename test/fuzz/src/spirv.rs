@@ -31,7 +31,7 @@ fn change(instructions: &mut Vec<Vec<u32>>, rng: &mut Rng) {
     let (alike, any) = (pick(rng, &alike).to_vec(), pick(rng, instructions).clone());
     let (own, place) = (&mut instructions[at], rng.usize(..alike.len()).max(1));
     match (rng.u8(..16), own.get_mut(place)) {
-        (0..5, Some(word)) => *word = alike[place],
+        (0..5, Some(word)) if place < alike.len() => *word = alike[place],
         (5..7, Some(word)) => *word = *pick(rng, &NUMBERS),
         (7..9, Some(word)) => *word = word.wrapping_add_signed(rng.i32(-3..=3)),
         (9, Some(_)) => drop(own.remove(place)),
