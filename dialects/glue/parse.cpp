@@ -1,4 +1,7 @@
 // Reads MLIR text and bytecode.
+#include "imex.h"
+
+#include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/CAPI/IR.h"
 #include "mlir/CAPI/Support.h"
 #include "mlir/IR/BuiltinOps.h"
@@ -18,6 +21,8 @@ MlirModule genxParse(MlirContext context, MlirStringRef source, MlirStringRef na
   // A module that the file does not spell out has no line.
   if (auto place = module ? dyn_cast<FileLineColLoc>(module->getLoc()) : nullptr; place && place.getLine() == 0)
     module.get()->setLoc(FileLineColLoc::get(place.getFilename(), 1, 1));
+  if (module && !isBytecode(*sources.getMemoryBuffer(1)))
+    genx::restateImexLoads(*module);
   return wrap(module.release());
 }
 

@@ -26,7 +26,6 @@
 using namespace mlir;
 
 extern "C" void genxRegisterXeDialects(MlirDialectRegistry registry);
-extern "C" void genxRegisterXePasses();
 
 extern "C" {
 
@@ -48,7 +47,6 @@ void genxRegisterDialects(MlirDialectRegistry wrapped) {
 
 void genxRegisterUpstreamPasses() {
   registerTransformsPasses();
-  genxRegisterXePasses();
   registerGpuLaunchSinkIndexComputationsPass();
   registerGpuKernelOutliningPass();
   registerPass([] { return createSCFToControlFlowPass(); });

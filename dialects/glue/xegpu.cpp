@@ -1,13 +1,11 @@
-// Upstream's dialects and passes for Intel GPUs, and what the C API doesn't tell about their types.
+// Upstream's dialects for Intel GPUs, and what the C API doesn't tell about their types.
+#include "imex.h"
+
 #include "mlir-c/Dialect/SPIRV.h"
 #include "mlir/CAPI/IR.h"
 #include "mlir/CAPI/Support.h"
-#include "mlir/Dialect/Affine/IR/AffineOps.h"
-#include "mlir/Dialect/GPU/IR/GPUDialect.h"
-#include "mlir/Dialect/Index/IR/IndexDialect.h"
 #include "mlir/Dialect/LLVMIR/XeVMDialect.h"
 #include "mlir/Dialect/XeGPU/IR/XeGPU.h"
-#include "mlir/Dialect/XeGPU/Transforms/Passes.h"
 
 using namespace mlir;
 
@@ -17,14 +15,8 @@ extern "C" {
 void genxRegisterXeDialects(MlirDialectRegistry registry) {
   unwrap(registry)->insert<xegpu::XeGPUDialect, xevm::XeVMDialect>();
   mlirDialectHandleInsertDialect(mlirGetDialectHandle__spirv__(), registry);
-  // `xegpu-wg-to-sg-distribute` builds ops of these dialects, and crashes if the input hasn't happened to load them.
-  // The affine dialect brings `vector`.
-  unwrap(registry)->addExtension(+[](MLIRContext *context, xegpu::XeGPUDialect *) {
-    context->loadDialect<affine::AffineDialect, gpu::GPUDialect, index::IndexDialect>();
-  });
+  unwrap(registry)->addExtension(+[](MLIRContext *, xegpu::XeGPUDialect *dialect) { genx::addImexOps(*dialect); });
 }
-
-void genxRegisterXePasses() { xegpu::registerXeGPUWgToSgDistribute(); }
 
 bool genxXevmChip(MlirAttribute attribute, MlirStringRef *chip) {
   auto target = dyn_cast<xevm::XeVMTargetAttr>(unwrap(attribute));

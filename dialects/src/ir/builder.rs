@@ -151,7 +151,7 @@ impl<'c> Builder<'c> {
             result_count: results.len(),
             successor_count: state.successors.len(),
             attribute_count: attributes.len(),
-            region_count: state.has_region.into(),
+            region_count: state.regions,
         };
         // SAFETY: the arrays are as long as their counts, and a handle is laid out as the C API's struct. melior's
         // builder would drop an attribute of the wrong kind, and leave a dictionary in the context for each op.
@@ -177,8 +177,13 @@ impl<'c> Builder<'c> {
 
     /// Adds an empty block to the end of the first region of `parent`.
     pub fn append_block(&self, parent: Op<'c>) -> Block<'c> {
+        self.append_block_to(parent, 0)
+    }
+
+    /// Adds an empty block to the end of region number `region`.
+    pub fn append_block_to(&self, parent: Op<'c>, region: usize) -> Block<'c> {
         self.note_edit_of_blocks();
-        let region = parent.0.first_region().unwrap_or_else(|| panic!("{} has no region", parent.name()));
+        let region = parent.0.region(region).unwrap_or_else(|_| panic!("{} has no region {region}", parent.name()));
         Block(region.append_block(ir::Block::new(&[])))
     }
 
@@ -198,8 +203,13 @@ impl<'c> Builder<'c> {
 
     /// Changes a value's type in place. The caller mends its definition and its uses.
     pub fn set_shape(&self, value: Value<'c>, shape: Shape) {
+        self.set_type(value, self.ir().ty(shape));
+    }
+
+    /// As [`Self::set_shape`], for a type of any dialect.
+    pub fn set_type(&self, value: Value<'c>, ty: Type<'c>) {
         self.note_edit();
-        value.0.set_type(self.ir().ty(shape).0);
+        value.0.set_type(ty.0);
     }
 
     pub fn move_before(&self, op: Op<'c>, anchor: Op<'c>) {
@@ -221,9 +231,9 @@ impl<'c> Builder<'c> {
         self.modify(op, |op| op.set_attribute(name, attr.0));
     }
 
-    /// Removes an attribute that is no part of the op's definition, if it is there.
+    /// Removes an attribute that the op's definition does not require, if it is there.
     pub fn remove_attribute(&self, op: Op<'c>, name: &str) {
-        self.modify(op, |op| _ = op.remove_discardable_attribute(name));
+        self.modify(op, |op| _ = op.remove_attribute(name));
     }
 
     pub fn set_location(&self, op: Op<'c>, location: Location<'c>) {

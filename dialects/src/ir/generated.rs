@@ -19,13 +19,13 @@ pub struct OpState<'c> {
     pub(super) operands: Vec<Value<'c>>,
     pub(super) attributes: Vec<(&'static str, Attr<'c>)>,
     pub(super) successors: Vec<Block<'c>>,
-    pub(super) has_region: bool,
+    pub(super) regions: usize,
     segments: Vec<i32>,
 }
 
 impl<'c> OpState<'c> {
     pub fn new(ir: Ir<'c>, name: &'static str) -> Self {
-        Self { ir, name, operands: vec![], attributes: vec![], successors: vec![], has_region: false, segments: vec![] }
+        Self { ir, name, operands: vec![], attributes: vec![], successors: vec![], regions: 0, segments: vec![] }
     }
 
     pub fn operand(self, value: Value<'c>) -> Self {
@@ -74,9 +74,9 @@ impl<'c> OpState<'c> {
         self
     }
 
-    /// Gives the op one region, with no blocks.
+    /// Gives the op one more region, with no blocks.
     pub fn with_region(mut self) -> Self {
-        self.has_region = true;
+        self.regions += 1;
         self
     }
 }

@@ -50,7 +50,7 @@ pub const PASSES: &[Pass] = &[
     },
     Pass {
         name: "genx-distribute-workgroups",
-        summary: "Deal workgroup-level xegpu code out to subgroups, with upstream's pass",
+        summary: "Deal workgroup-level xegpu code out to subgroups",
         options: Conventions::OPTIONS,
         run: xegpu::distribute,
     },

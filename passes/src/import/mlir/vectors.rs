@@ -12,7 +12,7 @@ use crate::import::{
 
 pub const ROWS: &[Row] = &[
     ("vector.fma", One(|s| alu(s, AluOp::Fma))),
-    ("builtin.unrealized_conversion_cast", One(same_bits)),
+    ("builtin.unrealized_conversion_cast", Many(same_bits)),
     ("vector.step", One(|s| Ok(s.b.steps(s.result()?, 1)))),
     ("vector.shape_cast", One(|s| Ok(s.of_any_width(0)?.0))),
     ("vector.broadcast", One(|s| rearrange(s, &positions::broadcast(&sizes(s, 0), &result_sizes(s))))),
@@ -33,14 +33,20 @@ pub const ROWS: &[Row] = &[
     ("vector.constant_mask", One(constant_mask)),
 ];
 
-/// Front ends change the signedness of an integer in this way.
-fn same_bits<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
+/// Front ends change the signedness of an integer in this way, and workgroup-level code the size of a descriptor's block.
+fn same_bits<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
     let is_single = s.op.operand_count() == 1 && s.op.results().len() == 1;
+    let block = |value: Value<'c>| {
+        value.ty().tensor_desc().map(|ty| (ty.element, ty.sizes.len(), ty.is_scattered, ty.is_in_slm))
+    };
+    if is_single && block(s.op.operand(0)).is_some_and(|ty| !ty.2 && Some(ty) == block(s.op.result())) {
+        return Ok(s.parts_of(s.op.operand(0)).to_vec());
+    }
     s.support(
         is_single && s.operand_lanes(0)? == s.result_lanes()?,
         "is supported only between types with the same lanes",
     )?;
-    s.carried(0)
+    Ok(vec![s.carried(0)?])
 }
 
 fn sizes(s: &Site, operand: usize) -> Vec<u32> {

@@ -24,6 +24,7 @@ pub const TABLES: &[&[Row]] = &[ROWS, barriers::ROWS, blocks::ROWS, scattered::R
 const ROWS: &[Row] = &[
     ("xegpu.dpas", One(dpas)),
     ("xegpu.fence", Effect(fence)),
+    ("xegpu.compile_hint", Effect(keep_order)),
     // A thread holds all of a vector, so how it is dealt out to lanes means nothing.
     ("xegpu.convert_layout", One(|s| s.carried(0))),
 ];
@@ -68,5 +69,10 @@ fn fence<'c>(s: &Site<'_, 'c>) -> Result<'c> {
     let scope = if is_slm || s.keyword("fence_scope") == "workgroup" { Scope::Group } else { Scope::Gpu };
     let other = Mark::Excludes(if is_slm { Reach::Global } else { Reach::Shared });
     crate::marks::marked(s.b, [other], || s.b.op(genx::Fence { scope }));
+    Ok(())
+}
+
+fn keep_order<'c>(s: &Site<'_, 'c>) -> Result<'c> {
+    s.b.op(genx::Sync { kind: genx::SyncOp::SchedulingFence, inputs: vec![] });
     Ok(())
 }
