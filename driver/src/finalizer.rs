@@ -30,11 +30,12 @@ impl Compiled {
 }
 
 impl<'a> From<&'a Compiled> for Job<'a> {
-    fn from(Compiled { target, program, signatures, finalizer_flags, .. }: &'a Compiled) -> Self {
+    fn from(compiled @ Compiled { target, program, signatures, finalizer_flags, .. }: &'a Compiled) -> Self {
         let parameters = signatures.iter().map(|signature| signature.fields.iter().map(parameter_type).collect());
         let mut job = Self::new(program, target.device, parameters.collect());
         (job.registers, job.finalizer_flags, job.is_for_cm_runtime) =
             (target.registers, finalizer_flags, target.cm_runtime);
+        job.spare_registers = compiled.spare_registers();
         job
     }
 }

@@ -71,6 +71,12 @@ impl Compiled {
         self.program.kernels.iter().zip(&self.pressures).filter_map(warning).collect()
     }
 
+    /// Those that no kernel is likely to need.
+    pub(crate) fn spare_registers(&self) -> u32 {
+        let most = self.pressures.iter().filter_map(|lines| peak(lines)).map(|peak| peak.registers).max();
+        most.map_or(0, |most| self.target.registers.saturating_sub(most + RESERVED_REGISTERS))
+    }
+
     /// The binary counts the frames of stack functions as spills, even for a kernel that calls none.
     fn has_stack(&self) -> bool {
         let mut instructions = self.program.kernels.iter().flat_map(|kernel| &kernel.instructions);

@@ -9,6 +9,7 @@ mod composite;
 mod conventions;
 mod emulate;
 mod export;
+mod fields;
 mod idioms;
 mod import;
 mod legalize;
@@ -21,6 +22,7 @@ mod pass;
 mod planning;
 mod prelude;
 mod progress;
+mod small_floats;
 mod stages;
 mod target;
 

@@ -13,10 +13,14 @@ pub struct Job<'a> {
     pub parameters: Vec<Vec<ParameterType>>,
     /// The registers of each thread.
     pub registers: u32,
+    /// How many of them no kernel needs, so that the headers of 2D block messages can stay there.
+    pub spare_registers: u32,
     /// From [`finalizer_flags`](crate::finalizer_flags).
     pub finalizer_flags: &'a [String],
     /// Whether the inputs are laid out for the CM runtime, which no binary can say.
     pub is_for_cm_runtime: bool,
+    /// `program` before it was restated for the finalizer.
+    pub(crate) written: &'a Program,
 }
 
 impl<'a> Job<'a> {
@@ -25,7 +29,16 @@ impl<'a> Job<'a> {
     pub fn new(program: &'a Program, device: &'a Device, parameters: Vec<Vec<ParameterType>>) -> Self {
         assert_eq!(parameters.len(), program.kernels.len(), "each kernel needs its parameters");
         let registers = device.default_registers;
-        Self { program, device, parameters, registers, finalizer_flags: &[], is_for_cm_runtime: false }
+        Self {
+            program,
+            device,
+            parameters,
+            registers,
+            spare_registers: 0,
+            finalizer_flags: &[],
+            is_for_cm_runtime: false,
+            written: program,
+        }
     }
 
     /// For a program that was read as assembly: each input is a surface, a sampler or a value.

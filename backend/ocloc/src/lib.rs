@@ -15,6 +15,7 @@
 //! ```
 
 mod binary;
+mod headers;
 mod job;
 mod options;
 mod origins;

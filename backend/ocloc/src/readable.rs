@@ -4,21 +4,33 @@ use std::borrow::Cow;
 
 use genx_diagnostics::{Diagnostics, Refusal};
 use genx_visa::{
-    Align, Alu, Cache, Destination, Device, Element, Immediate, Instruction, Kernel, Opcode, Operation, Program, Raw,
-    Region, Scalar, Source, Type, Unit, UnitAction, UnitInput, UnitMessage, UnitOp, VariableKind,
+    Align, Alu, Cache, Caching, Destination, Device, Element, Immediate, Instruction, Kernel, Opcode, Operation,
+    Program, Raw, Region, Scalar, Source, Type, Unit, UnitAction, UnitInput, UnitMessage, UnitOp, VariableKind,
 };
 
-use crate::{Job, workarounds::pair_surfaces};
+use crate::{
+    Job, headers,
+    workarounds::{expand, pair_surfaces},
+};
 
 /// The number of the typed LSC unit, in a send.
 const TYPED_FUNCTION: u32 = 13;
 
 impl Job<'_> {
-    /// The same program, in instructions that a finalizer reads.
+    /// The same program, in instructions that a finalizer reads, and with the headers of its 2D block messages.
     pub(crate) fn readable(&self) -> Result<Cow<'_, Program>, Diagnostics> {
         let mut program = Cow::Borrowed(self.program);
         if unit_messages(&program).any(|message| !is_readable(message.op)) {
             program.to_mut().bodies_mut().try_for_each(|kernel| restate(kernel, self.device))?;
+        }
+        let has_blocks =
+            |body: &Kernel| body.instructions.iter().any(|it| matches!(it.operation, Operation::Block2d(_)));
+        if self.spare_registers > 0 && program.kernels.iter().any(has_blocks) {
+            program
+                .to_mut()
+                .kernels
+                .iter_mut()
+                .for_each(|body| headers::build(body, self.device, self.spare_registers));
         }
         Ok(program)
     }
@@ -59,20 +71,23 @@ fn is_readable(op: &UnitOp) -> bool {
 }
 
 fn restate(kernel: &mut Kernel, device: &Device) -> Result<(), Diagnostics> {
-    for instruction in std::mem::take(&mut kernel.instructions) {
-        match &instruction.operation {
-            Operation::Unit(message) if !is_readable(message.op) => {
-                if message.op.unit != Unit::TypedLsc || message.bindless {
-                    let name = &message.op.name;
-                    let fault = format!("Intel's finalizers cannot read `{name}`, so it can be emitted only as vISA");
-                    return Err(instruction.error(Refusal::unsupported(fault)));
-                }
-                let sent = send_block(kernel, message, device).into_iter();
-                kernel.instructions.extend(sent.map(|operation| Instruction { operation, ..instruction.clone() }));
-            }
-            _ => kernel.instructions.push(instruction),
+    for instruction in &kernel.instructions {
+        if let Operation::Unit(UnitMessage { op, bindless, .. }) = &instruction.operation
+            && !is_readable(op)
+            && (op.unit != Unit::TypedLsc || *bindless)
+        {
+            let fault = format!("Intel's finalizers cannot read `{}`, so it can be emitted only as vISA", op.name);
+            return Err(instruction.error(Refusal::unsupported(fault)));
         }
     }
+    expand(kernel, |kernel, instruction| match &instruction.operation {
+        Operation::Unit(message) if !is_readable(message.op) => {
+            let mut operations = send_block(kernel, message, device);
+            instruction.operation = operations.pop().expect("the send");
+            operations.into_iter().map(|operation| Instruction { operation, ..instruction.clone() }).collect()
+        }
+        _ => vec![],
+    });
     Ok(())
 }
 
@@ -124,14 +139,19 @@ fn send_block(kernel: &mut Kernel, block: &UnitMessage, device: &Device) -> Vec<
     operations
 }
 
-fn dword(number: u32) -> UnitInput {
+pub(crate) fn dword(number: u32) -> UnitInput {
     UnitInput::Scalar(Scalar::Immediate(Immediate::new(Type::UD, number.into())))
 }
 
 /// From bit 0 up: the operation, the cache controls, the registers returned and sent, and an address by binding table.
 fn descriptor(block: &UnitMessage, returned: u32) -> u32 {
+    let operation = if block.op.action == UnitAction::LoadBlock { 3 } else { 7 };
+    operation | cache_bits(block.op.caching(&block.fields)) << 16 | returned << 20 | 1 << 25 | 3 << 29
+}
+
+/// Before Xe2 the lowest is no part of the field, and is 0.
+pub(crate) fn cache_bits(caching: Caching) -> u32 {
     use Cache::*;
-    let caching = block.op.caching(&block.fields);
     let l1 = match caching.l1 {
         Default => 0,
         Uncached => 2,
@@ -144,6 +164,5 @@ fn descriptor(block: &UnitMessage, returned: u32) -> u32 {
         ConstantCached => 3,
         _ => 0,
     };
-    let operation = if block.op.action == UnitAction::LoadBlock { 3 } else { 7 };
-    operation | (l1 + l3) << 16 | returned << 20 | 1 << 25 | 3 << 29
+    l1 + l3
 }

@@ -69,7 +69,8 @@ impl Ocloc {
         let Built { zebin, folder, .. } = self.build(&job, true)?;
         let listings = run::files_in(&folder).into_iter().filter(|path| path.extension().is_some_and(|it| it == "asm"));
         let read = |path: &Path| Some(String::from_utf8_lossy(&fs::read(path).ok()?).into_owned());
-        let found = listings.filter_map(|listing| origins::of_listing(&listing, job.program, zebin.module(), read));
+        let program = job.readable()?;
+        let found = listings.filter_map(|listing| origins::of_listing(&listing, &program, zebin.module(), read));
         let origins = found.flatten().collect();
         Ok((zebin, origins))
     }

@@ -111,7 +111,7 @@ pub use pass::{Pass, PassContext, PassOption, UpstreamGuard, guard_upstream_pass
 pub use pattern::{Pattern, PatternKind, PatternOutcome, PatternSet, Root};
 pub use source::{LlvmModule, Peak, Peaks};
 pub use types::{Ir, Type};
-pub use upstream::{MemRef, TypeKind, TypeLayout};
+pub use upstream::{MemRef, SmallFloat, TypeKind, TypeLayout};
 pub use value::{Use, Value};
 pub use xegpu::{MemDesc, SubgroupLayout, TensorDesc};
 

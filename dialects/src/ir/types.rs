@@ -71,7 +71,11 @@ impl<'c> Ir<'c> {
     }
 }
 
-impl Type<'_> {
+impl<'c> Type<'c> {
+    pub fn ir(self) -> Ir<'c> {
+        Ir(self.0.context())
+    }
+
     /// The shape, if this is a type that `genx` values may have.
     pub fn shape(self) -> Option<Shape> {
         let shape = glue::genxShapeOf(self);

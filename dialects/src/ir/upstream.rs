@@ -19,6 +19,7 @@ pub enum TypeKind<'c> {
     Integer(u32),
     Index,
     Float(Element),
+    SmallFloat(SmallFloat),
     /// A complex number with parts of this type.
     Complex(Type<'c>),
     /// A vector of fixed sizes.
@@ -29,6 +30,31 @@ pub enum TypeKind<'c> {
     Array(u64, Type<'c>),
     Struct(Vec<Type<'c>>),
     Other,
+}
+
+/// A float that is only stored and converted, or multiplied by `dpas`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SmallFloat {
+    /// `f8E4M3FN`.
+    E4M3,
+    /// `f8E5M2`.
+    E5M2,
+    /// `f8E8M0FNU`.
+    E8M0,
+    /// `f4E2M1FN`.
+    E2M1,
+    Tf32,
+}
+
+impl SmallFloat {
+    /// Those that it takes in memory.
+    pub fn bits(self) -> u32 {
+        match self {
+            Self::E2M1 => 4,
+            Self::Tf32 => 32,
+            _ => 8,
+        }
+    }
 }
 
 /// A ranked memref type with a strided layout. `None` is a number known only at run time.
@@ -94,7 +120,9 @@ impl<'c> Type<'c> {
         let (raw, mut length) = (self.raw(), 0);
         // SAFETY: each accessor follows the test for its type, and the context owns the types within.
         unsafe {
-            if self.0.is_complex() {
+            if let Some(format) = self.small_float() {
+                TypeKind::SmallFloat(format)
+            } else if self.0.is_complex() {
                 TypeKind::Complex(Type::from_raw(mlirComplexTypeGetElementType(raw)))
             } else if self.0.is_llvm_pointer_type() {
                 TypeKind::Pointer(mlirLLVMPointerTypeGetAddressSpace(raw))
@@ -107,6 +135,18 @@ impl<'c> Type<'c> {
                 TypeKind::Other
             }
         }
+    }
+
+    pub fn small_float(self) -> Option<SmallFloat> {
+        let tests: [(unsafe extern "C" fn(MlirType) -> bool, _); 5] = [
+            (mlirTypeIsAFloat8E4M3FN, SmallFloat::E4M3),
+            (mlirTypeIsAFloat8E5M2, SmallFloat::E5M2),
+            (mlirTypeIsAFloat8E8M0FNU, SmallFloat::E8M0),
+            (mlirTypeIsAFloat4E2M1FN, SmallFloat::E2M1),
+            (mlirTypeIsATF32, SmallFloat::Tf32),
+        ];
+        // SAFETY: each takes any type.
+        tests.into_iter().find(|(is, _)| unsafe { is(self.raw()) }).map(|(_, format)| format)
     }
 
     fn integer(self) -> Option<IntegerType<'c>> {

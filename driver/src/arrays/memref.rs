@@ -5,7 +5,7 @@ use std::{borrow::Cow, fmt};
 use genx_diagnostics::{Checked, limits};
 use genx_dialects::{
     Element,
-    ir::{Type, TypeKind},
+    ir::{SmallFloat, Type, TypeKind},
 };
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +17,8 @@ pub(crate) struct MemrefType {
     text: String,
     /// The ways for an array to hold one element, the plainest first.
     forms: Vec<Form>,
+    /// How many elements share a byte.
+    per_byte: u64,
     offset: Option<i64>,
     /// Each size with its stride.
     axes: Vec<(Option<u64>, Option<i64>)>,
@@ -48,7 +50,7 @@ impl MemrefType {
         let TypeKind::MemRef(memref) = ty.kind() else { return None };
         let sizes = memref.sizes.iter().map(|size| size.map(i64::unsigned_abs));
         let (forms, axes) = (Form::all(memref.element)?, sizes.zip(memref.strides).collect());
-        Some(Self { text: ty.to_string(), forms, offset: memref.offset, axes })
+        Some(Self { text: ty.to_string(), forms, per_byte: per_byte(memref.element), offset: memref.offset, axes })
     }
 
     /// An array with the memref's shape holds its elements, and so does a flat one. Under a static layout that skips or
@@ -56,6 +58,9 @@ impl MemrefType {
     pub fn place<'a>(&self, array: &'a Array) -> Checked<Placement<'a>> {
         let form = self.forms.iter().find(|form| form.dtype.takes(array.dtype));
         let form = *form.ok_or_else(|| format!("its elements need the dtype {}", self.forms[0].usual_dtype()))?;
+        if self.per_byte > 1 {
+            return self.place_packed(array, form);
+        }
         let sizes = match self.sizes_in(&array.dimensions, form) {
             Some(sizes) => sizes,
             None if let Some(descriptor) = self.view_of(&array.dimensions, form) => {
@@ -77,6 +82,21 @@ impl MemrefType {
             return Err("the layout puts different elements in one place".into());
         }
         Ok(Placement { memory: memory.into(), descriptor, scattered: Some((layout, width)) })
+    }
+
+    /// The array holds the bytes: row by row, or flat.
+    fn place_packed<'a>(&self, array: &'a Array, form: Form) -> Checked<Placement<'a>> {
+        let (per_byte, mut unpacked) = (self.per_byte, array.dimensions.clone());
+        unpacked.last_mut().into_iter().for_each(|last| *last *= per_byte);
+        let in_flat = |spare| self.sizes_in_flat(&[(array.bytes.len() as u64 * per_byte).checked_sub(spare)?], form);
+        let sizes =
+            self.sizes_in(&unpacked, form).or_else(|| (0..per_byte).filter(|_| unpacked.len() < 2).find_map(in_flat));
+        let descriptor =
+            self.layout(&sizes.ok_or_else(|| format!("the shapes differ; each byte must hold {per_byte} elements"))?);
+        if !descriptor.is_row_major() {
+            return Err("elements that share a byte must be in row-major order".into());
+        }
+        Ok(Placement { memory: array.bytes[..].into(), descriptor, scattered: None })
     }
 
     fn layout(&self, sizes: &[u64]) -> StridedLayout {
@@ -109,6 +129,14 @@ impl MemrefType {
     }
 }
 
+fn per_byte(element: Type) -> u64 {
+    match element.kind() {
+        TypeKind::Integer(bits @ (2 | 4)) => (8 / bits).into(),
+        TypeKind::SmallFloat(SmallFloat::E2M1) => 2,
+        _ => 1,
+    }
+}
+
 impl fmt::Display for MemrefType {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.text)
@@ -122,6 +150,9 @@ impl Form {
         let row = |part: Self, lanes| Self { lanes: Some(lanes), ..part };
         Some(match element.kind() {
             TypeKind::Integer(1) => vec![one(Bool, 1)],
+            _ if per_byte(element) > 1 => vec![one(Raw, 1)],
+            TypeKind::SmallFloat(SmallFloat::Tf32) => vec![one(Float, 4)],
+            TypeKind::SmallFloat(_) => vec![one(Raw, 1), one(Float, 1)],
             TypeKind::Integer(bits @ ..=64) => {
                 vec![one(if element.is_unsigned() { Unsigned } else { Signed }, bits as usize / 8)]
             }

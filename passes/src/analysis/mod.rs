@@ -4,6 +4,7 @@ pub mod alignment;
 pub mod bounds;
 pub mod calls;
 pub mod cfg;
+pub mod crowding;
 pub mod demanded;
 pub mod indices;
 pub mod liveness;

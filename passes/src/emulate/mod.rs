@@ -17,7 +17,7 @@ mod native;
 mod refuse;
 mod special;
 
-use genx_dialects::{AluOp::*, CastOp::Trunc, ir::PatternKind};
+use genx_dialects::{AluOp::*, CastOp::Trunc, genx::RecodeOp::*, ir::PatternKind};
 
 use self::native::is_native;
 use crate::{optimize::simplify, pass::CSE, prelude::*};
@@ -85,6 +85,7 @@ lowerings! {
         "expand-fcmp": genx::Fcmp => float::compare,
         "expand-math": genx::Math => math::expand,
         "expand-cast": genx::Cast => cast::expand,
+        "expand-recode": genx::Recode[ToBf8, FromBf8, ToHf8, FromHf8] => special::recode,
         "expand-dp4a": genx::Dp4a => special::dot_product,
         "expand-bfn": genx::Bfn => special::boolean_function,
         "expand-hardware-id": genx::HardwareId => special::hardware_id,

@@ -1,6 +1,6 @@
 //! Which ops are one instruction on a device, at some number of lanes.
 
-use genx_dialects::Element::*;
+use genx_dialects::{Element::*, genx::RecodeOp};
 use genx_visa::{Fp64, Int64Op};
 
 use crate::prelude::*;
@@ -20,6 +20,8 @@ pub fn is_native(op: Op, device: &Device) -> bool {
         View::Math(_) | View::HardwareId(_) => false,
         View::Dp4a(_) => device.dp4a,
         View::Bfn(_) => device.bfn,
+        View::Recode(genx::Recode { kind: RecodeOp::ToHf8 | RecodeOp::FromHf8, .. }) => device.hf8,
+        View::Recode(genx::Recode { kind: RecodeOp::ToBf8 | RecodeOp::FromBf8, .. }) => device.narrow_floats,
         View::ReadRegister(read) => device.media_walker || super::special::walker_axis(read.name).is_none(),
         _ => true,
     }

@@ -1,9 +1,9 @@
-//! What is not emulated: doubles, the systolic array, named barriers, narrow floats and some registers.
+//! What is not emulated: doubles, the systolic array, named barriers, stochastic rounding and some registers.
 
 use genx_dialects::{
     checks,
     genx::{
-        RecodeOp,
+        RecodeOp::{SrndBf8, SrndF16, ToTf32},
         SyncOp::{NamedSignal, NamedWait},
     },
 };
@@ -18,7 +18,7 @@ checks! {
         "check-f64-cast": genx::Cast => doubles,
         "check-f64-fcmp": genx::Fcmp => doubles,
         "check-named-barrier": genx::Sync[NamedSignal, NamedWait] => named_barrier,
-        "check-recode": genx::Recode => recode,
+        "check-recode": genx::Recode[ToTf32, SrndF16, SrndBf8] => recode,
         "check-read-register": genx::ReadRegister => read_register,
         "check-write-register": genx::WriteRegister => write_register,
         "check-dpas": genx::Dpas => dpas,
@@ -42,11 +42,8 @@ fn named_barrier(op: Op, _: genx::Sync, _: &Builder, device: &Device) -> Checked
     needs(op, device, device.named_barriers, "named barriers")
 }
 
-fn recode(op: Op, recode: genx::Recode, _: &Builder, device: &Device) -> Checked {
-    match recode.kind {
-        RecodeOp::ToHf8 | RecodeOp::FromHf8 => needs(op, device, device.hf8, "hf8 conversions"),
-        _ => needs(op, device, device.narrow_floats, "tf32 or bf8 conversions, or stochastic rounding"),
-    }
+fn recode(op: Op, _: genx::Recode, _: &Builder, device: &Device) -> Checked {
+    needs(op, device, device.narrow_floats, "tf32 conversions or stochastic rounding")
 }
 
 fn read_register(op: Op, read: genx::ReadRegister, _: &Builder, device: &Device) -> Checked {

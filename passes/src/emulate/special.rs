@@ -3,11 +3,12 @@
 use genx_dialects::{
     AluOp::{SaddSat, UaddSat},
     Axis, Coordinate,
+    genx::RecodeOp,
 };
 use genx_visa::Predefined;
 
 use super::expr::Expr;
-use crate::prelude::*;
+use crate::{prelude::*, small_floats};
 
 /// Without a media walker, a thread's origin is its group's id.
 pub fn thread_origin<'b, 'c>(_: Op, read: genx::ReadRegister, b: &'b Builder<'c>, _: &Device) -> Option<Expr<'b, 'c>> {
@@ -20,6 +21,15 @@ pub fn walker_axis(register: Predefined) -> Option<Axis> {
         Predefined::ThreadX => Some(Axis::X),
         Predefined::ThreadY => Some(Axis::Y),
         _ => None,
+    }
+}
+
+pub fn recode<'c>(_: Op, genx::Recode { kind, inputs }: genx::Recode<'c>, b: &Builder<'c>, _: &Device) -> Value<'c> {
+    match kind {
+        RecodeOp::FromBf8 => small_floats::e5m2_to_half(b, inputs[0]),
+        RecodeOp::FromHf8 => small_floats::e4m3_to_half(b, inputs[0]),
+        RecodeOp::ToBf8 => small_floats::half_to_e5m2(b, inputs[0]),
+        _ => small_floats::from_half(b, inputs[0], small_floats::E4M3),
     }
 }
 

@@ -67,6 +67,12 @@ pub const PASSES: &[Pass] = &[
         run: mlir::complex::expand,
     },
     Pass {
+        name: "genx-widen-floats",
+        summary: "Let arithmetic on 8-bit and 4-bit floats and on tf32 compute in wider floats",
+        options: &[],
+        run: |context| context.edit(mlir::small_floats::widen),
+    },
+    Pass {
         name: "genx-translate-kernels",
         summary: "Replace a module that has no structured control flow with its kernels in the genx dialect",
         options: Conventions::OPTIONS,

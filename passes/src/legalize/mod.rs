@@ -11,6 +11,7 @@ mod logic;
 mod messages;
 mod predicates;
 mod regions;
+mod schedule;
 mod shuffles;
 
 use crate::{
@@ -37,6 +38,7 @@ pub const PASSES: &[Pass] = &[
     hoist::PASS,
     CSE,
     logic::PASS,
+    schedule::PASS,
     late_reads::PASS,
     regions::PASS,
     predicates::PASS,

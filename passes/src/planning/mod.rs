@@ -9,6 +9,7 @@ pub mod features;
 pub mod footprints;
 pub mod graph;
 pub mod jump_table;
+pub mod order;
 pub mod overlap;
 pub mod padding;
 pub mod parallel_copy;

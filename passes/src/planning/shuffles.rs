@@ -11,12 +11,21 @@ pub struct Move {
     pub lanes: u32,
 }
 
+impl Move {
+    /// About how many lanes one instruction moves. A source spans two registers, and has no stride above 4 within a row.
+    fn lanes_at_once(self) -> u32 {
+        const SPAN: u32 = 64;
+        let Region { stride, width, .. } = self.from;
+        if stride > 4 { width.min(SPAN / stride).clamp(1, 4) } else { self.lanes.min(8) }
+    }
+}
+
 /// The moves that give each lane of the result its `(source, element)`. Lanes without one are left as they are.
 pub fn plan(mut wanted: Vec<Option<(usize, u32)>>) -> Vec<Move> {
     let mut moves = vec![];
     for first in 0..wanted.len() {
         let candidates = [4, 2, 1].into_iter().filter_map(|stride| longest_move(&wanted, first, stride));
-        if let Some(best) = candidates.max_by_key(|candidate| candidate.lanes) {
+        if let Some(best) = candidates.max_by_key(|candidate| (candidate.lanes_at_once(), candidate.lanes)) {
             best.to.elements(best.lanes).for_each(|lane| wanted[lane as usize] = None);
             moves.push(best);
         }
@@ -59,6 +68,12 @@ mod tests {
         let whole =
             |source| Move { source, from: Region::run(0, 32), to: Region::strided(source as u32, 32, 2), lanes: 32 };
         assert_eq!(moves, [whole(0), whole(1)]);
+    }
+
+    #[test]
+    fn pairs_of_rows_are_packed_row_by_row() {
+        let moves = plan((0..256).map(|lane| Some((0, lane / 32 * 32 + lane % 2 * 16 + lane % 32 / 2))).collect());
+        assert!(moves.len() == 2 && moves.iter().all(|each| each.from.width == 16 && each.to.stride == 2), "{moves:?}");
     }
 
     #[test]

@@ -43,11 +43,13 @@ impl Placed {
     }
 }
 
-/// The ways to load `window`, plain and wide ones first. Tiles may reach beyond it.
+/// The ways to load `window`, plain and wide ones first. A tile reaches beyond it only to the end of a dword.
 pub fn loads(window: Window) -> Vec<Vec<Placed>> {
     let size = window.element_bytes;
     let plain = row_sizes(window).map(|bytes| plain_tile(window, bytes, MAX_LOADED_ROWS));
-    let packed = plain.clone().filter(|tile| size < 4 && tile.width <= MAX_PACKED_COLUMNS);
+    let packed = plain
+        .clone()
+        .filter(|tile| size < 4 && tile.width <= MAX_PACKED_COLUMNS && window.rows.is_multiple_of(4 / size));
     // Narrow elements are transposed a dword at a time, which gives them in VNNI order. Qwords are not, since such a
     // tile must not start left of its matrix.
     let transposed = [32, 16, 8].into_iter().filter(|_| size <= 4).map(|height| {
@@ -55,7 +57,7 @@ pub fn loads(window: Window) -> Vec<Vec<Placed>> {
         Tile { element_bytes, blocks: 1, width: bytes / element_bytes, height, transpose: true, vnni: false }
     });
     let tiles = plain.chain(packed.map(|tile| Tile { vnni: true, ..tile })).chain(transposed);
-    tiles.map(|tile| cover_loosely(window, tile)).collect()
+    tiles.map(|tile| cover(window, tile)).collect()
 }
 
 /// The ways to store `window`, wide ones first; none if its rows are no whole dwords.
@@ -94,22 +96,23 @@ fn plain_tile(Window { element_bytes, .. }: Window, row_bytes: u32, height: u32)
 }
 
 /// Tiles like `largest`, with as many blocks as a message takes, and smaller at the window's edges.
-fn cover_loosely(window: Window, largest: Tile) -> Vec<Placed> {
-    let (size, row_bytes) = (largest.element_bytes, window.columns * window.element_bytes);
-    let block_bytes = largest.width * size;
-    let most_blocks = if largest.transpose { 1 } else { (8 / size).min(4).min(MAX_ROW_BYTES / block_bytes) };
-    let place = |row: u32, byte: u32| {
-        let rows = largest.height.min(window.rows - row);
-        let height = match largest {
-            Tile { transpose: true, .. } => rows.next_power_of_two(),
-            Tile { vnni: true, .. } => rows.next_multiple_of(4 / size),
-            _ => rows,
-        };
-        let blocks = (row_bytes - byte).div_ceil(block_bytes).next_power_of_two().min(most_blocks);
-        Placed { tile: Tile { blocks, height, ..largest }, row, byte }
-    };
-    let strip = |byte| (0..window.rows).step_by(largest.height as usize).map(move |row| place(row, byte));
-    (0..row_bytes).step_by((most_blocks * block_bytes) as usize).flat_map(strip).collect()
+fn cover(window: Window, largest: Tile) -> Vec<Placed> {
+    let (size, row_bytes) = (largest.element_bytes, (window.columns * window.element_bytes).next_multiple_of(4));
+    let (mut tiles, mut byte) = (vec![], 0);
+    while byte < row_bytes {
+        let left = 1 << (row_bytes - byte).ilog2();
+        let block_bytes = (largest.width * size).min(left);
+        let blocks = if largest.transpose { 1 } else { (8 / size).min(4).min(MAX_ROW_BYTES.min(left) / block_bytes) };
+        let mut row = 0;
+        while row < window.rows {
+            let rows = largest.height.min(window.rows - row);
+            let height = if largest.transpose { 1 << rows.ilog2() } else { rows };
+            tiles.push(Placed { tile: Tile { blocks, width: block_bytes / size, height, ..largest }, row, byte });
+            row += height;
+        }
+        byte += blocks * block_bytes;
+    }
+    tiles
 }
 
 #[cfg(test)]

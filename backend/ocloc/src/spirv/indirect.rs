@@ -94,7 +94,7 @@ impl DataFlow<'_> {
     }
 }
 
-fn result_of(operation: &Operation) -> Option<VarId> {
+pub(crate) fn result_of(operation: &Operation) -> Option<VarId> {
     let loaded = |direction, data| (direction == Direction::Load).then_some(data);
     let result = match operation {
         Operation::Lsc(lsc) | Operation::LscQuad(lsc, _) | Operation::LscStrided(lsc, _) => match lsc.access {

@@ -13,6 +13,7 @@ mod refuse;
 mod system;
 mod writer;
 
+pub(crate) use self::indirect::result_of;
 use genx_diagnostics::Diagnostics;
 use genx_visa::{Device, InputKind, Kernel, Operation};
 use rspirv::{
@@ -49,8 +50,7 @@ pub(crate) fn module(job: &Job, entries: &[EntryPoint], print_buffer: &str) -> R
     functions.define(&mut writer, device).expect("the wrapper's blocks are well formed");
     for &entry in entries {
         name::check(entry.0)?;
-        wrap(&mut writer, entry, &functions, device, print_buffer, strings)
-            .expect("the wrapper's blocks are well formed");
+        wrap(&mut writer, entry, &functions, job, print_buffer, strings).expect("the wrapper's blocks are well formed");
     }
     Ok(writer.finish())
 }
@@ -59,10 +59,11 @@ fn wrap(
     writer: &mut Writer,
     (kernel, parameters): EntryPoint,
     functions: &Functions,
-    device: &Device,
+    job: &Job,
     print_buffer: &str,
     strings: Option<Word>,
 ) -> Written {
+    let device = job.device;
     let (assembly, reached) = (Assembly::of(kernel, device), functions.program.reached_from(kernel));
     // A thread starts with denormals flushed, so that mode costs the wrapper least.
     let denormals =
@@ -98,7 +99,7 @@ fn wrap(
     functions.mention_callees(writer, kernel)?;
     system::mention(writer, &reached)?;
     system::mention_width(writer, kernel)?;
-    if indirect::has_indirect_access(kernel, parameters) {
+    if indirect::has_indirect_access(job.written.kernel(&kernel.name).unwrap_or(kernel), parameters) {
         system::mention_indirect_access(writer)?;
     }
     if let Some(lanes) = device.dpas_lanes

@@ -67,7 +67,7 @@ pub(crate) fn pair_surfaces(body: &mut Kernel) {
 }
 
 /// Lets `edit` change each instruction, and puts the instructions that it gives before that.
-fn expand(body: &mut Kernel, edit: impl Fn(&mut Kernel, &mut Instruction) -> Vec<Instruction>) {
+pub(crate) fn expand(body: &mut Kernel, mut edit: impl FnMut(&mut Kernel, &mut Instruction) -> Vec<Instruction>) {
     let marks = std::mem::take(&mut body.marks);
     for (index, mut instruction) in std::mem::take(&mut body.instructions).into_iter().enumerate() {
         let added = edit(body, &mut instruction).into_iter();

@@ -3,7 +3,10 @@
 use genx_dialects::AluOp::*;
 
 use super::integers::Integer;
-use crate::import::core::{ESCAPING_SLM, prelude::*};
+use crate::import::{
+    core::{ESCAPING_SLM, prelude::*},
+    types::unstored_bits,
+};
 
 pub const ROWS: &[Row] = &[
     ("{llvm.mlir,arith,complex}.constant index.constant index.bool.constant", Many(constant)),
@@ -123,7 +126,11 @@ pub fn constants<'c>(b: &Builder<'c>, attr: Option<Attr<'c>>, parts: &[Lanes]) -
 }
 
 fn constant<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
-    s.check(constants(s.b, s.op.attribute("value"), &s.result_parts()?))
+    let values = s.check(constants(s.b, s.op.attribute("value"), &s.result_parts()?))?;
+    Ok(match unstored_bits(s.result_type()?) {
+        0 => values,
+        bits => vec![s.b.alu_by(Shl, values[0], bits.into())],
+    })
 }
 
 pub fn extension(is_signed: bool) -> CastOp {
@@ -136,6 +143,8 @@ fn resize<'c>(s: &Site<'_, 'c>, is_signed: bool) -> Result<'c, Value<'c>> {
 
 fn bitcast<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     let ((value, from), to) = (s.of_any_width(0)?, s.result_of_any_width()?);
+    let (tail, new_tail) = (unstored_bits(s.source(0)?.ty()), unstored_bits(s.result_type()?));
+    s.support(tail == new_tail, "the bits of a `tf32` cannot be cast")?;
     Ok(if from == to { value } else { from.repack(s.b, value, to) })
 }
 

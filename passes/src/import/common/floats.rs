@@ -16,7 +16,7 @@ pub const ROWS: &[Row] = &[
     ("arith.minimumf", One(|s| library(s, MathFunction::Minimum))),
     ("arith.maximumf", One(|s| library(s, MathFunction::Maximum))),
     ("{llvm.intr,math}.sincos", Many(|s| Ok(vec![library(s, MathFunction::Sin)?, library(s, MathFunction::Cos)?]))),
-    ("llvm.{fpext,fptrunc} arith.{extf,truncf}", One(truncate_or_extend)),
+    ("llvm.{fpext,fptrunc}", One(truncate_or_extend)),
     ("llvm.intr.exp10", One(power_of_ten)),
     ("llvm.intr.powi math.fpowi", One(integer_power)),
     ("llvm.intr.{lround,llround}", One(|s| to_integer(s, library(s, MathFunction::Round)?))),
@@ -46,7 +46,7 @@ fn library<'c>(s: &Site<'_, 'c>, function: MathFunction) -> Result<'c, Value<'c>
 }
 
 /// The numbers are those of `arith`'s rounding modes.
-fn truncate_or_extend<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
+pub fn truncate_or_extend<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     const ROUNDINGS: [Rounding; 4] = [Rounding::Nearest, Rounding::Down, Rounding::Up, Rounding::Zero];
     let (b, x, to) = (s.b, s.operand(0)?, s.result()?.element);
     if let Some(&rounding) = ROUNDINGS.get(s.number("roundingmode").unwrap_or(0) as usize) {

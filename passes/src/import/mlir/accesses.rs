@@ -1,14 +1,14 @@
-//! Loads and stores through memrefs.
+//! Loads and stores through memrefs, row by row.
 
 use super::{
     descriptor::{Descriptor, index},
     masked::enclosing_mask,
-    positions,
+    packed, positions,
 };
 use crate::import::{
     common::{
         atomics::Pointee,
-        lanes::{first_lanes, pick, ranks},
+        lanes::{first_lanes, ranks},
         masks::per_lane,
     },
     core::prelude::*,
@@ -16,20 +16,16 @@ use crate::import::{
 };
 
 pub const ROWS: &[Row] = &[
-    ("{memref,vector}.load", One(|s| per_lane(s, load))),
-    ("{memref,vector}.store", Effect(|s| per_lane(s, store))),
+    ("memref.load", One(|s| per_lane(s, load))),
+    ("memref.store", Effect(|s| per_lane(s, store))),
     ("vector.{maskedload,expandload}", One(|s| per_lane(s, masked_load))),
     ("vector.{maskedstore,compressstore}", Effect(|s| per_lane(s, masked_store))),
     ("vector.gather", One(gather)),
     ("vector.scatter", Effect(scatter)),
-    ("vector.transfer_read", One(|s| per_lane(s, transfer_read))),
-    ("vector.transfer_write", Effect(|s| per_lane(s, transfer_write))),
 ];
 
-const OTHER_ELEMENTS: &str = "the vector and the memref must have the same element type";
-
 /// The memref that is operand number `operand`, and the indices that follow it.
-fn indexed<'c>(s: &Site<'_, 'c>, operand: usize) -> Result<'c, (Descriptor<'c>, Vec<Value<'c>>)> {
+pub fn indexed<'c>(s: &Site<'_, 'c>, operand: usize) -> Result<'c, (Descriptor<'c>, Vec<Value<'c>>)> {
     let memref = Descriptor::of(s, operand)?;
     let indices = s.values_of(&s.op.operands()[operand + 1..][..memref.sizes.len()]);
     Ok((memref, indices))
@@ -37,6 +33,7 @@ fn indexed<'c>(s: &Site<'_, 'c>, operand: usize) -> Result<'c, (Descriptor<'c>, 
 
 pub fn element_place<'c>(s: &Site<'_, 'c>, operand: usize) -> Result<'c, Pointee<'c>> {
     let (memref, indices) = indexed(s, operand)?;
+    s.support(!memref.is_packed(), "the elements must be whole bytes")?;
     Ok(Pointee { space: memref.space, address: memref.address(s.b, &indices) })
 }
 
@@ -64,13 +61,13 @@ pub struct Dimension {
 /// A vector in memory, which moves row by row.
 pub struct VectorAccess<'s, 'a, 'c> {
     s: &'s Site<'a, 'c>,
-    memref: Descriptor<'c>,
+    pub memref: Descriptor<'c>,
     indices: Vec<Value<'c>>,
     outer: Vec<Dimension>,
     inner: Dimension,
     row: Shape,
     /// Whether the enabled lanes of a row lie side by side in memory.
-    is_packed: bool,
+    is_compressed: bool,
 }
 
 /// Where one row is: at consecutive addresses from a single one, or at one for each lane.
@@ -88,13 +85,33 @@ impl<'s, 'a, 'c> VectorAccess<'s, 'a, 'c> {
         indices: Vec<Value<'c>>,
         mut outer: Vec<Dimension>,
     ) -> Self {
-        let inner = outer.pop().unwrap_or(Dimension { size: 1, along: None, is_in_bounds: true });
+        let mut inner = outer.pop().unwrap_or(Dimension { size: 1, along: None, is_in_bounds: true });
+        // Rows that follow each other in memory are one.
+        let stride =
+            |axis: &Dimension| axis.along.filter(|_| axis.is_in_bounds).and_then(|at| memref.strides[at].splat_bits());
+        while let Some(rows) = outer.pop_if(|rows| {
+            stride(&inner) == Some(1) && stride(rows) == Some(inner.size.into()) && memref.element.lanes == 1
+        }) {
+            inner.size *= rows.size;
+        }
         let row = memref.element.with_lanes(memref.element.lanes * inner.size);
-        Self { s, memref, indices, outer, inner, row, is_packed: false }
+        Self { s, memref, indices, outer, inner, row, is_compressed: false }
+    }
+
+    /// The same vector along other dimensions of the memref, if it has any.
+    pub fn with_axes(self, axes: Vec<Dimension>) -> Self {
+        let Self { s, memref, indices, .. } = self;
+        Self::along(s, memref, indices, axes)
+    }
+
+    pub fn is_plain_run(&self) -> bool {
+        let is_run =
+            self.inner.size == 1 || self.inner.along.and_then(|at| self.memref.strides[at].splat_bits()) == Some(1);
+        is_run && self.inner.is_in_bounds && self.memref.element.lanes == 1
     }
 
     /// A value of type `ty` along the innermost dimensions of the memref that is operand number `operand`.
-    fn plain(s: &'s Site<'a, 'c>, operand: usize, ty: Type<'c>) -> Result<'c, Self> {
+    pub fn plain(s: &'s Site<'a, 'c>, operand: usize, ty: Type<'c>) -> Result<'c, Self> {
         let ((memref, indices), shape) = (indexed(s, operand)?, s.check(Lanes::of_any_width(ty))?.shape);
         let is_element = memref.element == shape;
         s.support(
@@ -113,30 +130,8 @@ impl<'s, 'a, 'c> VectorAccess<'s, 'a, 'c> {
 
     /// The vector of a masked load or store, which is the op's last operand.
     fn masked(s: &'s Site<'a, 'c>) -> Result<'c, Self> {
-        let (last, is_packed) = (s.op.operand_count() - 1, !s.suffix().starts_with("masked"));
-        s.operand_lanes(last).and_then(|_| Ok(Self { is_packed, ..Self::plain(s, 0, s.source(last)?.ty())? }))
-    }
-
-    /// As `permutation_map` and `in_bounds` say.
-    fn mapped(s: &'s Site<'a, 'c>, operand: usize, ty: Type<'c>) -> Result<'c, Self> {
-        let plain = Self::plain(s, operand, ty)?;
-        let map = s.op.attribute("permutation_map").and_then(Attr::picked_dimensions).unwrap_or_default();
-        let axes = dimensions(ty).into_iter().zip(map).zip(s.numbers("in_bounds"));
-        let mut outer: Vec<_> =
-            axes.map(|((size, along), flag)| Dimension { size, along, is_in_bounds: flag != 0 }).collect();
-        Ok(Self { inner: outer.pop().unwrap_or(plain.inner), outer, ..plain })
-    }
-
-    /// The op's mask, for each lane. It comes with the dimensions in the memref's order, and lacks those that repeat.
-    fn mask(&self) -> Option<Value<'c>> {
-        let mask = self.s.values_of(&self.s.op.operand_group(3)).pop().or_else(|| enclosing_mask(self.s))?;
-        let axes = [&self.outer[..], &[self.inner]].concat();
-        let step = |axis: &Dimension| {
-            let inside = axes.iter().filter(|other| other.along > axis.along).map(|other| i64::from(other.size));
-            axis.along.map_or(0, |_| inside.product())
-        };
-        let (sizes, steps): (Vec<_>, Vec<_>) = axes.iter().map(|axis| (axis.size, step(axis))).unzip();
-        Some(pick(self.s.b, &[mask], &positions::walk(0, &sizes, &steps)))
+        let (last, is_compressed) = (s.op.operand_count() - 1, !s.suffix().starts_with("masked"));
+        s.operand_lanes(last).and_then(|_| Ok(Self { is_compressed, ..Self::plain(s, 0, s.source(last)?.ty())? }))
     }
 
     fn rows(&self, mask: Option<Value<'c>>) -> Vec<RowAccess<'c>> {
@@ -169,9 +164,10 @@ impl<'s, 'a, 'c> VectorAccess<'s, 'a, 'c> {
             masks.push(b.splat(first_lanes(b, b.sub(memref.sizes[at], indices[at]), self.inner.size), lanes));
         }
         let (first, stride) = (memref.address(b, &indices), self.inner.along.map(|at| memref.strides[at]));
-        let is_run = self.inner.size == 1 || (stride.and_then(Value::splat_bits) == Some(1) && !self.is_packed);
+        let is_run = self.inner.size == 1
+            || (stride.and_then(Value::splat_bits) == Some(1) && !self.is_compressed && !memref.is_packed());
         let offsets = || match mask {
-            Some(mask) if self.is_packed => ranks(b, mask),
+            Some(mask) if self.is_compressed => ranks(b, mask),
             _ => b.steps(Element::I64.vector(lanes), 1),
         };
         let address = match stride {
@@ -190,7 +186,9 @@ impl<'s, 'a, 'c> VectorAccess<'s, 'a, 'c> {
             let passthru = passthru.map(|value| {
                 if value.shape().lanes == 1 { b.splat(value, self.row.lanes) } else { self.piece(value, number) }
             });
-            if address.shape().lanes == 1 {
+            if self.memref.is_packed() {
+                packed::load(b, &self.memref, address, mask, passthru)
+            } else if address.shape().lanes == 1 {
                 b.value(genx::Load { access, address, mask, passthru }, self.row)
             } else {
                 b.value(genx::Gather { access, address, mask, passthru }, self.row)
@@ -202,7 +200,9 @@ impl<'s, 'a, 'c> VectorAccess<'s, 'a, 'c> {
     pub fn store(&self, vector: Value<'c>, mask: Option<Value<'c>>) {
         for (number, RowAccess { access, address, mask }) in (0..).zip(self.rows(mask)) {
             let value = self.piece(vector, number);
-            if address.shape().lanes == 1 {
+            if self.memref.is_packed() {
+                packed::store(self.s.b, &self.memref, address, mask, value);
+            } else if address.shape().lanes == 1 {
                 self.s.b.op(genx::Store { access, address, value, mask });
             } else {
                 self.s.b.op(genx::Scatter { access, address, value, mask });
@@ -239,25 +239,6 @@ fn masked_store<'c>(s: &Site<'_, 'c>) -> Result<'c> {
     Ok(())
 }
 
-fn transfer_read<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
-    let transfer = VectorAccess::mapped(s, 0, s.result_type()?)?;
-    let lanes = s.check(Lanes::of(s.result_type()?))?;
-    s.require(lanes.spare_bits() == 0 && lanes.shape.element == transfer.row.element, OTHER_ELEMENTS)?;
-    Ok(transfer.load(transfer.mask(), s.values_of(&s.op.operand_group(2)).pop()))
-}
-
-fn transfer_write<'c>(s: &Site<'_, 'c>) -> Result<'c> {
-    let transfer = VectorAccess::mapped(s, 1, s.source(0)?.ty())?;
-    let (lanes, inner) = (s.check(Lanes::of(s.source(0)?.ty()))?, transfer.inner);
-    // Elements of another size are written as their bytes, which only a run that is in bounds gives a meaning.
-    let is_run = inner.size == 1 || inner.along.and_then(|at| transfer.memref.strides[at].splat_bits()) == Some(1);
-    let fits = lanes.shape.element.bits() == transfer.row.element.bits()
-        || (is_run && inner.is_in_bounds && transfer.memref.element.lanes == 1 && !lanes.shape.is_mask());
-    s.require(lanes.spare_bits() == 0 && fits, OTHER_ELEMENTS)?;
-    transfer.store(s.operand(0)?, transfer.mask());
-    Ok(())
-}
-
 /// The lanes of a gather or scatter, whose last operands are the offsets, the mask and the data.
 fn scattered<'c>(s: &Site<'_, 'c>) -> Result<'c, RowAccess<'c>> {
     let ((memref, indices), offsets) = (indexed(s, 0)?, s.op.operand_count() - 3);
@@ -270,11 +251,19 @@ fn scattered<'c>(s: &Site<'_, 'c>) -> Result<'c, RowAccess<'c>> {
 
 fn gather<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     let (RowAccess { access, address, mask }, [passthru]) = (scattered(s)?, trailing(s));
+    if let memref = Descriptor::of(s, 0)?
+        && memref.is_packed()
+    {
+        return Ok(packed::load(s.b, &memref, address, mask, Some(passthru)));
+    }
     Ok(s.b.value(genx::Gather { access, address, mask, passthru: mask.map(|_| passthru) }, s.result()?))
 }
 
 fn scatter<'c>(s: &Site<'_, 'c>) -> Result<'c> {
     let (RowAccess { access, address, mask }, [value]) = (scattered(s)?, trailing(s));
-    s.b.op(genx::Scatter { access, address, value, mask });
+    match Descriptor::of(s, 0)? {
+        memref if memref.is_packed() => packed::store(s.b, &memref, address, mask, value),
+        _ => _ = s.b.op(genx::Scatter { access, address, value, mask }),
+    }
     Ok(())
 }

@@ -11,7 +11,7 @@ use crate::{
     import::{
         common::launch::KernelSignature,
         core::{argument_attribute, pointer_access},
-        types::memref_space,
+        types::{Lanes, memref_space},
     },
     prelude::*,
 };
@@ -26,7 +26,8 @@ pub fn receive_memref<'c>(
     if function.attribute("function_type").and_then(Type::input_count).is_some_and(|inputs| index >= inputs) {
         return whole(b, memref, allocate(b, memref, format!("attribution {index}"), None)?);
     }
-    let (space, element, access) = (memref_space(memref)?, element_of(memref)?, pointer_access(function, index));
+    let (space, Lanes { shape: element, bits }, access) =
+        (memref_space(memref)?, element_of(memref)?, pointer_access(function, index));
     let attribute = |name| argument_attribute(function, index, name);
     let align = attribute("llvm.align").and_then(Attr::get).unwrap_or(1).max(element.element.bytes());
     let is_bare = match signature.s.translator.conventions.memrefs {
@@ -50,7 +51,7 @@ pub fn receive_memref<'c>(
     let offset = fields(signature, ParameterRole::MemrefOffset, &[memref.offset])?[0];
     let sizes = fields(signature, ParameterRole::MemrefSize, &memref.sizes)?;
     let strides = fields(signature, ParameterRole::MemrefStride, &memref.strides)?;
-    let mut descriptor = Descriptor { base, start: base, sizes, strides, element, space };
+    let mut descriptor = Descriptor { base, start: base, sizes, strides, element, bits, space };
     descriptor.start = descriptor.advance(b, base, offset);
     if let Some(owned) = attribute("genx.owned") {
         let owned = owned.get().ok_or("`genx.owned` must be a `#genx.owned<bytes = ...>`")?;

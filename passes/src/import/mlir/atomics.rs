@@ -4,6 +4,7 @@ use super::accesses::element_place;
 use crate::import::{
     common::atomics::{Pointee, retry, update},
     core::prelude::*,
+    types::lane_type,
 };
 
 pub const ROWS: &[Row] = &[
@@ -21,6 +22,8 @@ pub fn update_of_kind<'c>(
     input: Value<'c>,
     mask: Option<Value<'c>>,
 ) -> Result<'c, Value<'c>> {
+    let is_exchange = s.number("kind") == Some(3);
+    s.support(is_exchange || lane_type(s.result_type()?).small_float().is_none(), "this type can only be exchanged")?;
     update(s, UPDATES.split_whitespace().nth(s.number("kind").unwrap_or(0) as usize), place, input, mask)
 }
 

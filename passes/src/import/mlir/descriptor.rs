@@ -4,22 +4,24 @@ use genx_dialects::ir::MemRef;
 
 use crate::import::{
     core::prelude::*,
-    types::{dimensions, memref_space},
+    types::{dimensions, lane_type, memref_space},
 };
 
 /// A number that is known only at run time, in upstream's lists of static ones.
-const DYNAMIC: i64 = i64::MIN;
+pub const DYNAMIC: i64 = i64::MIN;
 
 #[derive(Clone)]
 pub struct Descriptor<'c> {
     /// The address of the buffer.
     pub base: Value<'c>,
-    /// The address of the first element.
+    /// The address of the first element. Where several share a byte, as if each from `base` on had one of its own.
     pub start: Value<'c>,
     pub sizes: Vec<Value<'c>>,
     /// In elements.
     pub strides: Vec<Value<'c>>,
     pub element: Shape,
+    /// Those of a lane of `element` that memory holds.
+    pub bits: u32,
     pub space: Space,
 }
 
@@ -30,12 +32,16 @@ impl<'c> Descriptor<'c> {
         for inner in (1..sizes.len()).rev() {
             strides[inner - 1] = b.mul(strides[inner], sizes[inner]);
         }
-        Ok(Self { base, start: base, sizes, strides, element: element_of(memref)?, space: memref_space(memref)? })
+        let Lanes { shape: element, bits } = element_of(memref)?;
+        Ok(Self { base, start: base, sizes, strides, element, bits, space: memref_space(memref)? })
     }
 
     /// Operand number `operand`. What its type knows replaces the values that were carried here.
     pub fn of(s: &Site<'_, 'c>, operand: usize) -> Result<'c, Self> {
-        let source = s.source(operand)?;
+        Self::of_value(s, s.source(operand)?)
+    }
+
+    pub fn of_value(s: &Site<'_, 'c>, source: Value<'c>) -> Result<'c, Self> {
         let (memref, parts) = (memref_type(s, source.ty())?, s.parts_of(source));
         let known = memref.sizes.iter().chain(&memref.strides);
         let mut sizes: Vec<_> =
@@ -43,7 +49,34 @@ impl<'c> Descriptor<'c> {
         let (base, start, strides) = (parts[0], parts[1], sizes.split_off(memref.sizes.len()));
         let space =
             if base.defined_by::<genx::Alloca>().is_some() { Ok(Space::Private) } else { memref_space(&memref) };
-        Ok(Self { base, start, sizes, strides, element: s.check(element_of(&memref))?, space: s.check(space)? })
+        let Lanes { shape: element, bits } = s.check(element_of(&memref))?;
+        Ok(Self { base, start, sizes, strides, element, bits, space: s.check(space)? })
+    }
+
+    /// So many of the lanes that it holds.
+    pub fn lanes(&self, count: u32) -> Lanes {
+        Lanes { shape: self.element.with_lanes(count * self.bits.div_ceil(64)), bits: self.bits }
+    }
+
+    /// Whether several elements share a byte.
+    pub fn is_packed(&self) -> bool {
+        self.lanes(1).spare_bits() > 0
+    }
+
+    /// The bytes of a packed memref whose rows each start one.
+    pub fn in_bytes(&self, b: &Builder<'c>) -> Self {
+        let (mut bytes, per_byte) = (Self { bits: 8, ..self.clone() }, i64::from(8 / self.bits));
+        let scaled = |count: Value<'c>| match count.splat_bits() {
+            Some(count) => b.int(Element::I64.scalar(), count as i64 / per_byte),
+            None => b.alu_by(AluOp::Ashr, count, per_byte.ilog2().into()),
+        };
+        let outer = bytes.strides.len() - 1;
+        bytes.strides[..outer].iter_mut().chain(bytes.sizes.last_mut()).for_each(|count| *count = scaled(*count));
+        if self.start != self.base {
+            bytes.start =
+                b.add(self.base, b.alu_by(AluOp::Ashr, b.sub(self.start, self.base), per_byte.ilog2().into()));
+        }
+        bytes
     }
 
     pub fn into_parts(self) -> Vec<Value<'c>> {
@@ -84,14 +117,17 @@ pub fn memref_type<'c>(s: &Site<'_, 'c>, ty: Type<'c>) -> Result<'c, MemRef<'c>>
     }
 }
 
-/// Upstream has more than one layout for lanes that are no whole bytes, and pads each row of an n-D vector.
-pub fn element_of(memref: &MemRef) -> Checked<Shape> {
+/// Scalars of 2 or 4 bits are packed. Upstream has more than one layout for other lanes that are no whole bytes, and pads
+/// each row of an n-D vector.
+pub fn element_of(memref: &MemRef) -> Checked<Lanes> {
     let lanes = Lanes::of_any_width(memref.element)?;
-    let is_packed = lanes.spare_bits() > 0 || (lanes.shape.is_mask() && lanes.shape.lanes > 1);
-    if is_packed || dimensions(memref.element).len() > 1 {
+    let is_packed =
+        matches!(lanes.bits, 2 | 4) && lane_type(memref.element) == memref.element && lanes.shape.lanes == 1;
+    let is_odd = lanes.spare_bits() > 0 && !is_packed || lanes.shape.is_mask() && lanes.shape.lanes > 1;
+    if is_odd || dimensions(memref.element).len() > 1 {
         return Err(Refusal::unsupported(format_args!("a memref of {} is not supported", memref.element)));
     }
-    Ok(lanes.shape)
+    Ok(lanes)
 }
 
 /// The numbers in the attribute `name`, with the `dynamic` operands in the places that it leaves open.

@@ -10,8 +10,26 @@ const MASKABLE: [&str; 7] =
 
 /// The mask of the `vector.mask` around the op, if there is one.
 pub fn enclosing_mask<'c>(s: &Site<'_, 'c>) -> Option<Value<'c>> {
-    let parent = s.op.block().parent();
-    (parent.name() == "vector.mask").then(|| s.parts_of(parent.operand(0))[0])
+    source_mask(s.op).map(|mask| s.parts_of(mask)[0])
+}
+
+fn around(op: Op<'_>) -> Option<Op<'_>> {
+    Some(op.block().parent()).filter(|parent| parent.name() == "vector.mask")
+}
+
+/// As [`enclosing_mask`], as the source has it.
+pub fn source_mask(op: Op<'_>) -> Option<Value<'_>> {
+    around(op).map(|parent| parent.operand(0))
+}
+
+/// The op within a `vector.mask`; any other as it is.
+pub fn masked_op(op: Op<'_>) -> Op<'_> {
+    if op.name() == "vector.mask" { op.children()[0] } else { op }
+}
+
+/// The `vector.mask` around `op`, or else `op`.
+pub fn with_mask(op: Op<'_>) -> Op<'_> {
+    around(op).unwrap_or(op)
 }
 
 fn masked<'c>(frame: &mut Frame<'_, 'c>, op: Op<'c>) -> Result<'c, Vec<Value<'c>>> {

@@ -1,11 +1,12 @@
 //! The views of a memref, and what it tells of itself.
 
-use genx_dialects::ir::MemRef;
+use genx_dialects::{CachePolicy, ir::MemRef};
 
 use super::{
-    accesses::VectorAccess,
-    descriptor::{Descriptor, element_of, filled, index, memref_type, mixed},
-    storage::element_count,
+    accesses::{VectorAccess, indexed},
+    descriptor::{Descriptor, filled, index, memref_type, mixed},
+    linear::kept_dimensions,
+    storage::byte_count,
 };
 use crate::{
     import::{common::masks::per_lane, core::prelude::*, types::memref_space},
@@ -32,7 +33,7 @@ pub const ROWS: &[Row] = &[
     ("memref.collapse_shape", Many(collapse)),
     ("memref.extract_strided_metadata", Many(metadata)),
     ("memref.extract_aligned_pointer_as_index", One(|s| Ok(as_index(s, Descriptor::of(s, 0)?.base)))),
-    ("memref.prefetch", Effect(|_| Ok(()))),
+    ("memref.prefetch", Effect(prefetch)),
 ];
 
 fn dimension<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
@@ -56,6 +57,7 @@ fn assume_alignment<'c>(frame: &mut Frame<'_, 'c>, op: Op<'c>) -> Result<'c, Vec
     let entry = Some(frame.unit.function.entry()).filter(|&entry| entry == b.block() && !frame.has_calls);
     let number = entry.and_then(|entry| entry.arguments().into_iter().position(|argument| argument == memref.base));
     match number.and_then(|number| frame.unit.parameters.get_mut(number)) {
+        _ if memref.start != memref.base && memref.is_packed() => {}
         // With an offset, it isn't clear which address is meant. Those that we place must stay recognizable.
         _ if memref.start != memref.base || memref.space != Space::Global => assumptions::note(b, memref.start, align),
         Some(parameter) => parameter.align = parameter.align.max(align),
@@ -72,12 +74,8 @@ fn window<'c>(s: &Site<'_, 'c>) -> [Vec<Value<'c>>; 3] {
 
 fn subview<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
     let (source, [offsets, sizes, steps]) = (Descriptor::of(s, 0)?, window(s));
-    let strides = source.strides.iter().zip(steps).map(|(&stride, step)| s.b.mul(stride, step));
-    // The result may lack some dimensions of size 1. Which of several it keeps makes no difference to any element.
-    let mut wanted = memref_type(s, s.result_type()?)?.sizes.into_iter().peekable();
-    let is_unit = s.numbers("static_sizes").into_iter().map(|size| size == 1);
-    let is_kept = |&(_, is_unit): &(_, bool)| wanted.next_if(|&size| !is_unit || size == Some(1)).is_some();
-    let (sizes, strides) = sizes.into_iter().zip(strides).zip(is_unit).filter(is_kept).map(|(kept, _)| kept).unzip();
+    let kept = |at: usize| (sizes[at], s.b.mul(source.strides[at], steps[at]));
+    let (sizes, strides) = kept_dimensions(s.op).into_iter().map(kept).unzip();
     Ok(Descriptor { start: source.address(s.b, &offsets), sizes, strides, ..source }.into_parts())
 }
 
@@ -104,7 +102,7 @@ fn view<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
 
 /// The address of a view that carves an array of its own out of SLM.
 fn shared_array<'c>(s: &Site<'_, 'c>, source: &Descriptor<'c>, shift: Value<'c>, view: &MemRef) -> Option<Value<'c>> {
-    let bytes = element_count(view).ok()?.checked_mul(element_of(view).ok()?.bytes().next_power_of_two().into())?;
+    let bytes = byte_count(view).ok()?;
     (source.space == Space::Slm).then(|| assumptions::view(s.b, source.start, shift.splat_bits()?, bytes))?
 }
 
@@ -155,4 +153,12 @@ fn metadata<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
     let bytes = s.b.sub(as_index(s, source.start), as_index(s, source.base));
     let offset = s.b.alu_by(AluOp::Ashr, bytes, source.element_bytes().ilog2().into());
     Ok([vec![source.base, source.base, offset], source.sizes, source.strides].concat())
+}
+
+fn prefetch<'c>(s: &Site<'_, 'c>) -> Result<'c> {
+    let ((memref, indices), [l1, l3]) = (indexed(s, 0)?, [CachePolicy::Default; 2]);
+    if memref.space == Space::Global && !memref.is_packed() && s.number("isDataCache") == Some(1) {
+        s.b.op(genx::Prefetch { l1, l3, address: memref.address(s.b, &indices) });
+    }
+    Ok(())
 }

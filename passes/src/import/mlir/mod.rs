@@ -6,17 +6,24 @@ mod atomics;
 pub mod complex;
 mod copy;
 pub mod descriptor;
+mod factors;
 mod gpu;
 pub mod indices;
 mod lifetimes;
+pub mod linear;
 mod masked;
 mod memrefs;
+mod mma;
+mod packed;
 pub mod positions;
 mod print;
 mod products;
 mod reductions;
+pub mod small_floats;
 mod storage;
 pub mod structured;
+mod tiles;
+mod transfers;
 mod vectors;
 
 pub use self::{
@@ -33,9 +40,12 @@ pub const TABLES: &[&[Row]] = &[
     gpu::ROWS,
     masked::ROWS,
     memrefs::ROWS,
+    mma::ROWS,
     print::ROWS,
     products::ROWS,
     reductions::ROWS,
+    small_floats::ROWS,
     storage::ROWS,
+    transfers::ROWS,
     vectors::ROWS,
 ];

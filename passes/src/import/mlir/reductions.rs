@@ -51,6 +51,9 @@ fn scan<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
 
 /// Halves each reduced dimension until it is gone, outermost first. Every step works on all rows at once.
 fn reduce_dimensions<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
+    if let Some(product) = super::products::reduced_product(s)? {
+        return Ok(product);
+    }
     let (combiner, mut sizes) = (Combiner::named(s, &s.keyword("kind"))?, dimensions(s.source(0)?.ty()));
     let (mut vector, reduced) = (combiner.enabled_lanes(s.carried(0)?, enclosing_mask(s)), s.numbers("reduction_dims"));
     for at in (0..sizes.len()).filter(|&at| reduced.contains(&(at as i64))) {

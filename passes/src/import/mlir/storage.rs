@@ -9,7 +9,7 @@ use crate::{
     import::{
         common::{arithmetic::limbs_in, launch},
         core::{name_of, prelude::*},
-        types::memref_space,
+        types::{memref_space, unstored_bits},
     },
     normalize::FRAME,
 };
@@ -24,16 +24,19 @@ pub const ROWS: &[Row] = &[
 /// Arrays that we place start on a register, so that vectors move in blocks.
 const ALLOCATION_ALIGN: u32 = 64;
 
-pub fn element_count(memref: &MemRef) -> Checked<u64> {
+pub fn byte_count(memref: &MemRef) -> Checked<u64> {
     let count = memref.sizes.iter().try_fold(1_u64, |count, size| Some(count.saturating_mul((*size)? as u64)));
-    count
-        .filter(|_| memref.has_identity_layout)
-        .ok_or_else(|| Refusal::unsupported("needs static sizes and the identity layout"))
+    let count = count.filter(|_| memref.has_identity_layout);
+    let count = count.ok_or_else(|| Refusal::unsupported("needs static sizes and the identity layout"))?;
+    Ok(match element_of(memref)? {
+        packed if packed.spare_bits() > 0 => count.div_ceil((8 / packed.bits).into()),
+        element => count.saturating_mul(element.shape.bytes().next_power_of_two().into()),
+    })
 }
 
 /// The address of new private memory, or of the SLM called `name`.
 pub fn allocate<'c>(b: &Builder<'c>, memref: &MemRef, name: String, align: Option<u32>) -> Checked<Value<'c>> {
-    let bytes = element_count(memref)?.saturating_mul(element_of(memref)?.bytes().next_power_of_two().into());
+    let bytes = byte_count(memref)?;
     let natural = 1 << bytes.clamp(8, ALLOCATION_ALIGN.into()).ilog2();
     let slm_name = (memref_space(memref)? == Space::Slm).then_some(name);
     launch::allocate(b, slm_name, bytes, align.unwrap_or(1).max(natural).into())
@@ -83,10 +86,16 @@ fn place_global<'c>(s: &Site<'_, 'c>, global: Op<'c>, memref: &MemRef<'c>) -> Ch
     }
     let mut globals = s.translator.symbols();
     if !globals.is_defined(global) {
-        let element = element_of(memref)?;
+        let (lanes @ Lanes { shape: element, .. }, bytes) = (element_of(memref)?, byte_count(memref)?);
         let (lane, stride) = (element.element.bytes() as usize, element.bytes().next_power_of_two() as usize);
-        let bytes = element_count(memref)?.saturating_mul(stride as u64);
-        let numbers = values.map_or(Ok(vec![]), |values| limbs_in(values, 1))?;
+        let mut numbers = values.map_or(Ok(vec![]), |values| limbs_in(values, 1))?;
+        if lanes.spare_bits() > 0 {
+            let (per_byte, is_splat) = (8 / lanes.bits as usize, numbers.len() == 1);
+            let pack =
+                |fields: &[u64]| fields.iter().rfold(0, |byte, field| byte << lanes.bits | field & lanes.used_bits(0));
+            numbers = numbers.repeat(if is_splat { per_byte } else { 1 }).chunks(per_byte).map(pack).collect();
+        }
+        numbers.iter_mut().for_each(|bits| *bits <<= unstored_bits(memref.element));
         let filled = if numbers.iter().any(|&bits| bits != 0) { bytes } else { 0 };
         globals.reserve(filled)?;
         // A splat has one element.

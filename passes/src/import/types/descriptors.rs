@@ -1,4 +1,4 @@
-//! The descriptors and barriers of the `xegpu` dialect.
+//! The descriptors and barriers of the `xegpu` dialect, and the matrices of `gpu`.
 
 use genx_dialects::ir::TensorDesc;
 
@@ -48,4 +48,12 @@ pub fn space_of(descriptor: &TensorDesc) -> Space {
 
 pub fn address_count(ty: &TensorDesc) -> u32 {
     (ty.sizes.iter().product::<i64>() / ty.chunk_size) as u32
+}
+
+/// The sizes and the element of a `!gpu.mma_matrix`, which prints as `!gpu.mma_matrix<16x8xf16, "AOp">`.
+pub fn mma_matrix(ty: Type<'_>) -> Option<([u32; 2], Type<'_>)> {
+    let text = ty.to_string();
+    let mut words = text.strip_prefix("!gpu.mma_matrix<")?.split(['x', ',']);
+    let mut size = || words.next()?.parse().ok().filter(|&size| size > 0);
+    Some(([size()?, size()?], ty.ir().parse_type(words.next()?)?))
 }

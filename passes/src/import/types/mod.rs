@@ -3,9 +3,9 @@
 pub mod descriptors;
 pub mod handles;
 
-use genx_dialects::ir::MemRef;
+use genx_dialects::ir::{MemRef, SmallFloat};
 
-use crate::prelude::*;
+use crate::{fields, prelude::*};
 
 /// Few enough that sizes in bits fit 32 bits.
 pub const MAX_LANES: u32 = limits::LANES.most as u32;
@@ -50,9 +50,13 @@ impl Lanes {
         };
         match ty.kind() {
             TypeKind::Integer(bits @ 1..) => Ok(Self::integers(1, bits)),
-            TypeKind::Complex(part) => repeated(Self::of(part)?, 2),
+            TypeKind::Complex(part) if part.small_float().is_none() => repeated(Self::of(part)?, 2),
             TypeKind::Index => Ok(Element::I64.scalar().into()),
             TypeKind::Float(element) => Ok(element.scalar().into()),
+            TypeKind::SmallFloat(format) => Ok(Self::integers(1, format.bits())),
+            TypeKind::Other if let Some(([rows, columns], lane)) = descriptors::mma_matrix(ty) => {
+                repeated(Self::of(lane)?, i64::from(rows) * i64::from(columns))
+            }
             TypeKind::Pointer(number) => Ok(llvm_space(number)?.address().scalar().into()),
             TypeKind::Other if ty.signature().is_some() => Ok(Element::I64.scalar().into()),
             TypeKind::Vector(sizes, element) => {
@@ -118,6 +122,15 @@ impl Lanes {
 
     /// The bits of `value`, packed without the spare ones, cut or extended with zeros to make a `to`.
     pub fn repack<'c>(self, b: &Builder<'c>, value: Value<'c>, to: Self) -> Value<'c> {
+        let is_field = |lanes: Self| matches!(lanes.bits, 2 | 4);
+        if self.total_bits() == to.total_bits() && self.total_bits().is_multiple_of(8) && self.bits != to.bits {
+            let bytes = Self::integers(self.total_bits() / 8, 8);
+            if is_field(self) {
+                return bytes.repack(b, fields::pack(b, value, self.bits), to);
+            } else if is_field(to) {
+                return fields::unpack(b, self.repack(b, value, bytes), to.bits);
+            }
+        }
         let unit = if (self.bits | to.bits).is_multiple_of(8) { Element::I8 } else { Element::I1 };
         let units = |bits: u32| bits / unit.bits();
         let (given, needed) = (units(self.total_bits()), units(to.total_bits()));
@@ -183,6 +196,11 @@ pub fn dimensions(ty: Type) -> Vec<u32> {
         TypeKind::Vector(sizes, _) => sizes.into_iter().map(|size| size as u32).collect(),
         _ => vec![],
     }
+}
+
+/// A `tf32` is the highest bits of an `f32`, and a constant holds only those.
+pub fn unstored_bits(ty: Type) -> u32 {
+    if lane_type(ty).small_float() == Some(SmallFloat::Tf32) { 13 } else { 0 }
 }
 
 /// The type of one lane.

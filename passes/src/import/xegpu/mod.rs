@@ -33,11 +33,22 @@ const ROWS: &[Row] = &[
 fn memory<'c>(s: &Site<'_, 'c>, operand: usize, element: Element, space: Space) -> Result<'c, Descriptor<'c>> {
     if matches!(s.source(operand)?.ty().kind(), TypeKind::MemRef(_)) {
         let memref = Descriptor::of(s, operand)?;
-        s.require(memref.element == element.scalar(), format_args!("the memref must hold {element}"))?;
+        s.require(
+            memref.element == element.scalar() && !memref.is_packed(),
+            format_args!("the memref must hold {element}"),
+        )?;
         return Ok(memref);
     }
     let base = s.b.resize(CastOp::Zext, s.operand(operand)?, space.address());
-    Ok(Descriptor { base, start: base, sizes: vec![], strides: vec![], element: element.scalar(), space })
+    Ok(Descriptor {
+        base,
+        start: base,
+        sizes: vec![],
+        strides: vec![],
+        element: element.scalar(),
+        bits: element.bits(),
+        space,
+    })
 }
 
 /// The hints for L1 and L3. The devices have no level between them.

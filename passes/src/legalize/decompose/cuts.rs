@@ -13,6 +13,8 @@ use crate::{
 /// The most that a web's values times its seams may be, which keeps time and memory linear.
 const MAX_WEB: usize = 1 << 20;
 const MAX_LANES: u32 = 32;
+/// As many as one message stores.
+const STRIP_REGISTERS: u32 = 8;
 
 #[derive(Default)]
 struct Sets(Vec<usize>);
@@ -43,6 +45,7 @@ const WHOLE: usize = 0;
 
 pub struct Cuts<'c> {
     grf_bytes: u32,
+    cuts_strips: bool,
     /// The number of the seam that would be before the first lane.
     first_seams: FxHashMap<Value<'c>, usize>,
     seams: Sets,
@@ -53,10 +56,11 @@ pub struct Cuts<'c> {
 
 impl<'c> Cuts<'c> {
     /// `None` if nothing is cut.
-    pub fn of(cfg: &Cfg<'c>, grf_bytes: u32) -> Option<Self> {
+    pub fn of(cfg: &Cfg<'c>, grf_bytes: u32, cuts_strips: bool) -> Option<Self> {
         let (ops, (first_seams, wanted, is_cut, is_kept)) = (cfg.ops(), Default::default());
-        let mut cuts = Self { grf_bytes, first_seams, seams: Sets(vec![WHOLE]), wanted, is_cut, is_kept };
-        ops.iter().any(|op| op.get::<genx::Write>().is_some() && cuts.has_seams(op.result())).then_some(())?;
+        let mut cuts = Self { grf_bytes, cuts_strips, first_seams, seams: Sets(vec![WHOLE]), wanted, is_cut, is_kept };
+        (cuts_strips || ops.iter().any(|op| op.get::<genx::Write>().is_some() && cuts.has_seams(op.result())))
+            .then_some(())?;
         cuts.find_webs(cfg, &ops);
         cfg.blocks[0].arguments().into_iter().for_each(|argument| cuts.keep_all(argument));
         ops.iter().for_each(|&op| cuts.note(op));
@@ -97,7 +101,11 @@ impl<'c> Cuts<'c> {
         let (numbers, mut webs) = (FxHashMap::from_iter(values.iter().copied().zip(0..)), Sets::default());
         webs.add(values.len());
         for (number, value) in values.iter().enumerate() {
-            let versions = value.uses().into_iter().filter_map(next_version);
+            // What a message loads is whole, but a loop can start from its strips.
+            let starts_loop =
+                |usage: &Use| !usage.user.successors().is_empty() && value.definition().is_some_and(|op| !op.is_pure());
+            let uses = value.uses().into_iter().filter(|usage| !self.cuts_strips || !starts_loop(usage));
+            let versions = uses.filter_map(next_version);
             versions.filter_map(|next| numbers.get(&next)).for_each(|&next| webs.unite(number, next));
         }
         let mut sizes = vec![0; values.len()];
@@ -184,6 +192,11 @@ impl<'c> Cuts<'c> {
                 // An instruction takes two registers. Else the op needs nothing: it is done piece by piece.
                 let values = [op.operands(), op.results()].concat();
                 let widest = values.iter().map(|value| value.shape().element.bytes()).fold(1, u32::max);
+                let strip = STRIP_REGISTERS * self.grf_bytes / widest.max(2);
+                if self.cuts_strips {
+                    let ends = (strip..op.result().shape().lanes).step_by(strip as usize);
+                    self.wanted.extend(Vec::from_iter(ends.filter_map(|lane| self.seam_at(op.result(), lane))));
+                }
                 values
                     .into_iter()
                     .for_each(|value| self.keep_groups(value, MAX_LANES.min(2 * self.grf_bytes / widest)));

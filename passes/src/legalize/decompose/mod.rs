@@ -13,13 +13,23 @@ pub const PASS: Pass = Pass {
     name: "genx-decompose",
     summary: "Cut large vectors into the parts that are read and written on their own",
     options: Target::OPTIONS,
-    run: |context| pass::each_function_for_target(context, decompose),
+    run: |context| {
+        pass::each_function_for_target(context, |function, b, target| {
+            decompose(function, b, target.device, false);
+            Ok(())
+        })
+    },
 };
 
-fn decompose<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'c> {
+/// Also cuts each lanewise op, and what it reads, into strips of a few registers.
+pub fn into_strips<'c>(function: Function<'c>, b: &Builder<'c>, device: &Device) {
+    decompose(function, b, device, true);
+}
+
+fn decompose<'c>(function: Function<'c>, b: &Builder<'c>, device: &Device, cuts_strips: bool) {
     let cfg = Cfg::of(function);
-    let Some(cuts) = cfg.is_plain(function).then(|| Cuts::of(&cfg, target.device.grf_bytes)).flatten() else {
-        return Ok(());
+    let Some(cuts) = cfg.is_plain(function).then(|| Cuts::of(&cfg, device.grf_bytes, cuts_strips)).flatten() else {
+        return;
     };
     let (ops, mut cutter) = (cfg.ops(), Cutter { b, cuts, pieces: FxHashMap::default() });
     let parameters: FxHashMap<_, _> = cfg.blocks.iter().map(|&block| (block, block.arguments())).collect();
@@ -45,7 +55,6 @@ fn decompose<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Re
     }
     b.erase_all(&replaced);
     old_arguments.into_iter().for_each(|argument| b.erase_argument(argument));
-    Ok(())
 }
 
 /// Each with its first lane in the whole.

@@ -2,14 +2,19 @@
 
 use genx_dialects::{DpasShape, Precision, Product};
 
-use super::webs::{self, Tiling, is_in_a_web};
+use super::{
+    formats, multiply_add,
+    webs::{self, Tiling, is_in_a_web},
+};
 use crate::{
-    analysis::origins::{Origins, collect, picks, used_views},
-    planning::dpas::{DPAS_DEPTH, can_hold_sums},
+    analysis::origins::{Origins, collect, used_views},
+    planning::dpas::{can_hold_sums, inner_size, takes},
     prelude::*,
 };
 
 const MAX_ROWS: u32 = 8;
+
+type Outcome<T> = std::result::Result<T, &'static str>;
 
 lowerings! {
     static PATTERNS(&mut Tiles<'c>) = {
@@ -22,14 +27,16 @@ pub fn run(context: &mut PassContext, device: &'static Device) -> Option<()> {
         let (cfg, mut tiles) = (Cfg::of(function), Tiles { lanes: device.dpas_lanes, ..Tiles::default() });
         // In the order of dominance, so that no operand that is noted here is replaced later.
         set.apply_to_each(cfg.ops(), |rule, op| rule(op, b, &mut tiles))?;
-        keep_as_tiles(tiles, &cfg, b);
+        keep_as_tiles(tiles, &Cfg::of(function), b);
         Ok(())
     })
 }
 
 fn lower<'c>(op: Op<'c>, matmul: genx::Matmul<'c>, b: &Builder<'c>, tiles: &mut Tiles<'c>) -> Value<'c> {
-    let shape = op.result().shape();
-    tiles.systolic(&matmul, shape, b).unwrap_or_else(|| multiply_and_add(b, &matmul, shape))
+    tiles.systolic(&matmul, op.result().shape(), b).unwrap_or_else(|reason| {
+        op.location().remark(format_args!("dpas cannot make this product: {reason}"));
+        multiply_add::multiply(b, op, &matmul)
+    })
 }
 
 /// Splits the values around the products as the products have split their operands.
@@ -55,21 +62,57 @@ struct Tiles<'c> {
 }
 
 impl<'c> Tiles<'c> {
-    fn systolic(&mut self, matmul: &genx::Matmul<'c>, shape: Shape, b: &Builder<'c>) -> Option<Value<'c>> {
-        let (lanes, Product { rows, inner, columns }) = (self.lanes?, matmul.product);
-        let [(left, a), (right, b_format)] = [narrow_factor(b, matmul.a)?, narrow_factor(b, matmul.b)?];
-        let (element, wide) =
-            (left.shape().element, if shape.element.is_float() { Element::F32 } else { Element::I32 });
-        let packed = 4 / element.bytes();
-        let depth = DPAS_DEPTH * packed;
-        let fits = inner.is_multiple_of(depth) && columns.is_multiple_of(lanes);
-        if !fits || element != right.shape().element || shape.element.bytes() > 4 {
-            return None;
+    /// An error is the reason why dpas cannot make it.
+    fn systolic(&mut self, matmul: &genx::Matmul<'c>, shape: Shape, b: &Builder<'c>) -> Outcome<Value<'c>> {
+        const FORMATS: &str = "its factors are not both `f16`, `bf16`, `tf32` or integers of at most 8 bits";
+        let (lanes, product @ Product { rows, inner, columns }) =
+            (self.lanes.ok_or("the device has none")?, matmul.product);
+        let mut factors = [formats::narrow(b, matmul.a).ok_or(FORMATS)?, formats::narrow(b, matmul.b).ok_or(FORMATS)?];
+        (factors[0].0.shape().element == factors[1].0.shape().element).then_some(()).ok_or(FORMATS)?;
+        takes(factors[0].1, lanes).then_some(()).ok_or("the device's dpas does not take `tf32`")?;
+        (shape.element.bytes() <= 4).then_some(()).ok_or("its sums have 64 bits")?;
+        let depth = inner_size(factors[0].1, factors[1].1);
+        if !inner.is_multiple_of(depth) || !columns.is_multiple_of(lanes) {
+            let padded =
+                Product { rows, inner: inner.next_multiple_of(depth), columns: columns.next_multiple_of(lanes) };
+            let factors = [
+                (resized(b, factors[0].0, [rows, inner], [rows, padded.inner]), factors[0].1),
+                (resized(b, factors[1].0, [inner, columns], [padded.inner, padded.columns]), factors[1].1),
+            ];
+            let start = matmul.accumulator.map(|start| resized(b, start, [rows, columns], [rows, padded.columns]));
+            let sums = self.multiply(padded, factors, start, shape.element, b);
+            return Ok(resized(b, sums, [rows, padded.columns], [rows, columns]));
         }
-        let held = if can_hold_sums(shape.element, a, lanes) { shape.element } else { wide };
+        for (at, step) in [(1, columns as usize), (0, 1)] {
+            let packed =
+                (!factors[at].1.is_float()).then(|| formats::packed(b, factors[at].0, factors[at].1, step)).flatten();
+            factors[at] =
+                packed.filter(|it| inner.is_multiple_of(inner_size(it.1, factors[1 - at].1))).unwrap_or(factors[at]);
+        }
+        Ok(self.multiply(product, factors, matmul.accumulator, shape.element, b))
+    }
+
+    /// The sizes fit the device's dpas.
+    fn multiply(
+        &mut self,
+        Product { rows, inner, columns }: Product,
+        [(left, a), (right, b_format)]: [(Value<'c>, Precision); 2],
+        accumulator: Option<Value<'c>>,
+        element: Element,
+        b: &Builder<'c>,
+    ) -> Value<'c> {
+        let (lanes, depth) = (self.lanes.expect("the device has dpas"), inner_size(a, b_format));
+        let wide = if element.is_float() { Element::F32 } else { Element::I32 };
+        let held = if can_hold_sums(element, a, lanes) { element } else { wide };
+        // Several elements may share a lane.
+        let in_lanes = |count: u32, format: Precision| count * format.bits().min(8) / 8;
         let tilings = [
-            Tiling::of([rows, inner], [MAX_ROWS, depth], 1),
-            Tiling::of([inner, columns], [depth, lanes], packed),
+            Tiling::of([rows, in_lanes(inner, a)], [MAX_ROWS, in_lanes(depth, a)], 1),
+            Tiling::of(
+                [in_lanes(inner, b_format), columns],
+                [in_lanes(depth, b_format), lanes],
+                4 / right.shape().element.bytes(),
+            ),
             Tiling::of([rows, columns], [MAX_ROWS, lanes], 1),
         ];
         let [lefts, rights] = [(left, &tilings[0]), (right, &tilings[1])].map(|(factor, tiling)| {
@@ -78,7 +121,7 @@ impl<'c> Tiles<'c> {
         });
         let (down, steps) = (rows.div_ceil(MAX_ROWS) as usize, (inner / depth) as usize);
         let mut sums = vec![None; down * (columns / lanes) as usize];
-        if let Some(accumulator) = matmul.accumulator {
+        if let Some(accumulator) = accumulator {
             self.sums.extend(seed(accumulator, &tilings[2]));
             sums =
                 self.split(accumulator, &tilings[2], b).into_iter().map(|tile| Some(b.convert(tile, held))).collect();
@@ -87,15 +130,15 @@ impl<'c> Tiles<'c> {
         for step in 0..steps {
             for (tile, sum) in sums.iter_mut().enumerate() {
                 let (x, y) = (lefts[step * down + tile % down], rights[tile / down * steps + step]);
-                let rows = x.shape().lanes / depth;
+                let rows = x.shape().lanes / in_lanes(depth, a);
                 let dpas = genx::Dpas { shape: DpasShape { a, b: b_format, rows }, a: x, b: y, accumulator: *sum };
                 *sum = Some(b.value(dpas, if step + 1 == steps { held } else { wide }.vector(rows * lanes)));
             }
         }
-        let sums: Vec<_> = sums.into_iter().flatten().map(|sum| b.convert(sum, shape.element)).collect();
+        let sums: Vec<_> = sums.into_iter().flatten().map(|sum| b.convert(sum, element)).collect();
         let result = *self.moves.push_mut(tilings[2].join(b, &sums));
         self.sums.push((result, tilings[2].clone()));
-        Some(result)
+        result
     }
 
     fn split(&mut self, whole: Value<'c>, tiling: &Tiling, b: &Builder<'c>) -> Vec<Value<'c>> {
@@ -103,6 +146,16 @@ impl<'c> Tiles<'c> {
         self.moves.extend(&tiles);
         tiles
     }
+}
+
+/// A matrix with rows and columns cut off, or with zeros added.
+fn resized<'c>(b: &Builder<'c>, matrix: Value<'c>, from: [u32; 2], to: [u32; 2]) -> Value<'c> {
+    let (shape, width) = (matrix.shape(), to[1]);
+    // Consecutive zeros are one move.
+    let pick =
+        |(row, column)| if row < from[0] && column < from[1] { row * from[1] + column } else { shape.lanes + column };
+    let picks = (0..to[0] * width).map(|lane| pick((lane / width, lane % width)) as i32).collect();
+    if from == to { matrix } else { b.shuffle(&[matrix, b.int(shape.with_lanes(width), 0)], picks) }
 }
 
 /// The web that an operand is in, or is a slice of: front ends that unroll by hand carry whole strips around loops.
@@ -113,38 +166,4 @@ fn seed<'c>(operand: Value<'c>, tiling: &Tiling) -> Option<(Value<'c>, Tiling)> 
     let (lanes, all) = (operand.shape().lanes, source.shape().lanes);
     let is_slice = region.is_contiguous(lanes) && region.offset.is_multiple_of(lanes) && all.is_multiple_of(lanes);
     (is_slice && tiling.is_trivial() && is_in_a_web(source)).then(|| (source, Tiling::of([1, all], [1, lanes], 1)))
-}
-
-/// A factor in a format that dpas takes, which may be what it was extended from.
-fn narrow_factor<'c>(b: &Builder<'c>, factor: Value<'c>) -> Option<(Value<'c>, Precision)> {
-    let format = |element, extension| match (element, extension) {
-        (Element::F16, CastOp::Fconvert) => Some(Precision::F16),
-        (Element::BF16, CastOp::Fconvert) => Some(Precision::Bf16),
-        (Element::I8, CastOp::Sext) => Some(Precision::S8),
-        (Element::I8, CastOp::Zext) => Some(Precision::U8),
-        _ => None,
-    };
-    let element = factor.shape().element;
-    if let Some(format) = format(element, if element.is_float() { CastOp::Fconvert } else { CastOp::Sext }) {
-        return Some((factor, format));
-    }
-    let bytes = Origins::default().of(factor);
-    let (wide, _) = bytes[0].filter(|(wide, _)| wide.shape().element == element)?;
-    let genx::Cast { kind, input } = wide.defined_by()?;
-    let picks = picks(&bytes, &[wide], element.bytes())?;
-    Some((b.shuffle(&[input], picks), format(input.shape().element, kind)?))
-}
-
-/// Adds the product of a column of A and a row of B for each step along the inner dimension.
-fn multiply_and_add<'c>(b: &Builder<'c>, matmul: &genx::Matmul<'c>, shape: Shape) -> Value<'c> {
-    let Product { inner, columns, .. } = matmul.product;
-    let element = if shape.element.is_float() && shape.element.bytes() < 4 { Element::F32 } else { shape.element };
-    let [left, right] = [matmul.a, matmul.b].map(|factor| b.convert(factor, element));
-    let start = matmul.accumulator.unwrap_or_else(|| b.int(shape, 0));
-    let sum = (0..inner).fold(b.convert(start, element), |sum, step| {
-        let x = b.read(left, Region { offset: step, vstride: inner, width: columns, stride: 0 }, shape.lanes);
-        let y = b.read(right, Region::strided(step * columns, columns, 1), shape.lanes);
-        if element.is_float() { b.fma(x, y, sum) } else { b.add(b.mul(x, y), sum) }
-    });
-    b.convert(sum, shape.element)
 }

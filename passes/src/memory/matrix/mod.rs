@@ -2,9 +2,11 @@
 
 mod blocks;
 mod corners;
+mod formats;
 mod guards;
 mod lines;
 mod matmul;
+mod multiply_add;
 mod rows;
 mod rules;
 mod strips;

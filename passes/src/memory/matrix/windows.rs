@@ -40,6 +40,8 @@ struct Blocks<'c> {
     /// The row and the column of each.
     corners: FxHashMap<Op<'c>, [Value<'c>; 2]>,
     sent: FxHashMap<Op<'c>, blocks::Sent<'c>>,
+    /// Of the other windows, those behind a test that their rows lie on dwords.
+    aligned: FxHashSet<Op<'c>>,
 }
 
 impl<'c> Blocks<'c> {
@@ -53,8 +55,8 @@ impl<'c> Blocks<'c> {
 
 pub fn run(context: &mut PassContext, device: &'static Device) -> Option<()> {
     pass::each_function_with(context, PATTERNS, |function, b, set| {
-        let GuardPlan { guards, corners } = plan(function, b, device);
-        let mut blocks = Blocks { device, corners, sent: FxHashMap::default() };
+        let (GuardPlan { guards, corners }, aligned) = plan(function, b, device);
+        let mut blocks = Blocks { device, corners, sent: FxHashMap::default(), aligned };
         set.apply_to_each(function.ops(), |rule, op| rule(op, b, &mut blocks))?;
         guards.into_iter().for_each(|guard| test_at_run_time(guard, &blocks, b));
         function.ops().into_iter().filter(|&op| super::is_access(op)).for_each(|op| b.erase(op));
@@ -63,26 +65,38 @@ pub fn run(context: &mut PassContext, device: &'static Device) -> Option<()> {
 }
 
 /// Judges all windows at once, since lowering one makes values that the analyses don't know.
-fn plan<'c>(function: Function<'c>, b: &Builder<'c>, device: &Device) -> GuardPlan<'c> {
+fn plan<'c>(function: Function<'c>, b: &Builder<'c>, device: &Device) -> (GuardPlan<'c>, FxHashSet<Op<'c>>) {
     lines::lower(function, b);
-    add_preheaders(&Cfg::of(function), b);
     let cfg = Cfg::of(function);
-    let alignments = Alignments::trusting(function, &cfg);
-    let fits = |op: Op<'c>| {
-        let Some(at) = Located::of(op).filter(|_| device.block_2d) else { return false };
+    let (proven, hoped) = (Alignments::of(function, &cfg), Alignments::trusting(function, &cfg));
+    let fits = |&(op, at): &(Op<'c>, Located<'c>)| {
         let remark = |rule: &_| op.location().remark(format_args!("2D block messages cannot make this access: {rule}"));
-        rules::broken(op, at, &alignments).inspect(remark).is_none()
+        device.block_2d && rules::broken(op, at, &hoped).inspect(remark).is_none()
     };
-    guards::plan(function, &cfg, function.ops().into_iter().filter(|&op| super::is_access(op) && fits(op)).collect(), b)
+    let windows =
+        cfg.ops().into_iter().filter(|&op| super::is_access(op)).filter_map(|op| Some((op, Located::of(op)?)));
+    let (blocks, others): (Vec<_>, Vec<_>) = windows.partition(fits);
+    let others = others.into_iter().filter(|(op, _)| op.get::<genx::PrefetchWindow>().is_none());
+    let others: Vec<_> = others.map(|(op, at)| (op, rows::may_be_aligned(at, &proven, &hoped))).collect();
+    // From the end, so that splitting a block moves each op once.
+    let is_tested = |&(op, for_alignment): &(Op<'c>, bool)| {
+        Located::of(op).is_some_and(|at| rows::test(b, op, at, for_alignment)) && for_alignment
+    };
+    let aligned = others.into_iter().rev().filter(is_tested).map(|(op, _)| op).collect();
+    add_preheaders(&Cfg::of(function), b);
+    (guards::plan(function, &Cfg::of(function), blocks.into_iter().map(|(op, _)| op).collect(), b), aligned)
 }
 
 fn load<'c>(op: Op<'c>, _: genx::LoadWindow, b: &Builder<'c>, blocks: &mut Blocks<'c>) -> Option<()> {
-    let by_rows = || Located::of(op).map(|at| b.replace_uses(op.result(), rows::load(b, at, op.result().shape())));
+    let is_aligned = blocks.aligned.contains(&op);
+    let by_rows =
+        || Located::of(op).map(|at| b.replace_uses(op.result(), rows::load(b, at, op.result().shape(), is_aligned)));
     blocks.send(op, |at, device| blocks::load(b, at, op.result(), device)).or_else(by_rows)
 }
 
 fn store<'c>(op: Op<'c>, store: genx::StoreWindow<'c>, b: &Builder<'c>, blocks: &mut Blocks<'c>) -> Option<()> {
-    let by_rows = || Located::of(op).map(|at| rows::store(b, at, store.value));
+    let is_aligned = blocks.aligned.contains(&op);
+    let by_rows = || Located::of(op).map(|at| rows::store(b, at, store.value, is_aligned));
     blocks.send(op, |at, device| blocks::store(b, at, store.value, device)).or_else(by_rows)
 }
 

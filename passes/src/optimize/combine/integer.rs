@@ -2,7 +2,7 @@
 
 use genx_dialects::ir::Root;
 
-use crate::{idioms::inputs_of, prelude::*};
+use crate::{analysis::bounds::bounds, idioms::inputs_of, prelude::*};
 
 /// An op on two integers that are no predicates.
 pub struct Binary<'c>(pub AluOp, pub Value<'c>, pub Value<'c>);
@@ -51,6 +51,12 @@ pub fn cast_of_cast<'c>(op: Op<'c>, outer: genx::Cast<'c>, b: &Builder<'c>) -> O
     match (inner.kind, outer.kind) {
         (Zext, Zext | Sext | Trunc) | (Sext, Sext | Trunc) | (Trunc, Trunc) => {
             Some(b.resize(inner.kind, inner.input, op.result().shape().element))
+        }
+        // Nothing was cut off.
+        (Trunc, Zext | Sext) if !outer.input.shape().is_mask() => {
+            let (found, half) = (bounds(inner.input)?, 1 << (outer.input.shape().element.bits() - 1));
+            (*found.start() >= 0 && *found.end() < half)
+                .then(|| b.resize(Zext, inner.input, op.result().shape().element))
         }
         _ => None,
     }

@@ -73,6 +73,15 @@ impl Deal {
         Self(vec![Cut::WHOLE; rank])
     }
 
+    /// What is still open stays whole.
+    pub fn decided(cuts: &[Option<Cut>]) -> Self {
+        Self(cuts.iter().map(|cut| cut.unwrap_or(Cut::WHOLE)).collect())
+    }
+
+    pub fn stated(&self) -> Vec<Option<Cut>> {
+        self.0.iter().copied().map(Some).collect()
+    }
+
     /// Subgroups count from `first_subgroup`.
     pub fn of(layout: &SubgroupLayout, sizes: &[i64], first_subgroup: i64) -> Checked<Self> {
         let SubgroupLayout { sg_layout, sg_data, order, sliced } = layout;

@@ -5,10 +5,12 @@ use super::{
     build::{Upstream, spelled},
     deal::{Deal, corners, gcd},
     loops::extents,
-    memories::DYNAMIC,
 };
 use crate::{
-    import::types::{Lanes, lane_type},
+    import::{
+        mlir::descriptor::DYNAMIC,
+        types::{Lanes, lane_type},
+    },
     prelude::*,
 };
 
@@ -114,7 +116,7 @@ fn in_whole_bytes<'c>(
     lanes: Lanes,
 ) -> (Value<'c>, Vec<(&'static str, Type<'c>)>) {
     let carrier = 8 * lanes.shape.bytes();
-    if lanes.bits == carrier || lane_type(share.ty()).to_string() == "tf32" {
+    if lanes.bits == carrier {
         return (share, vec![]);
     }
     let [bits, wide] = [lanes.bits, carrier].map(|bits| b.vector(&extents(share), b.ty(&format!("i{bits}"))));

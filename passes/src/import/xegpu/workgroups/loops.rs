@@ -4,7 +4,10 @@ use super::{
     deal::{Cut, Deal, gcd},
     memories,
 };
-use crate::{import::types::lane_type, prelude::*};
+use crate::{
+    import::{mlir::linear::numbers, types::lane_type},
+    prelude::*,
+};
 
 /// A dimension that takes `scale` elements in each step of loop number `at`.
 #[derive(Clone, Copy)]
@@ -55,6 +58,13 @@ impl Loops {
         }
     }
 
+    /// The cuts that come nearest to giving the result under `deal`.
+    pub fn giving(&self, deal: &Deal) -> Deal {
+        let mut cuts = vec![None; self.granules.len()];
+        self.learn(&mut cuts, &self.result, &deal.stated(), |_| true);
+        Deal::decided(&cuts)
+    }
+
     /// The loops that the operands have, and the result lacks.
     pub fn reduced(&self) -> impl Iterator<Item = usize> {
         (0..self.granules.len()).filter(|&at| !self.result.iter().flatten().any(|link| link.at == at))
@@ -84,10 +94,6 @@ pub fn extents(value: Value) -> Vec<i64> {
         TypeKind::Vector(sizes, _) => sizes,
         _ => value.ty().tensor_desc().filter(|ty| !ty.is_scattered).map(|ty| ty.sizes).unwrap_or_default(),
     }
-}
-
-pub fn numbers(op: Op, name: &str) -> Vec<i64> {
-    op.attribute(name).and_then(Attr::numbers).unwrap_or_default().into_iter().map(|bits| bits as i64).collect()
 }
 
 fn following(loops: impl IntoIterator<Item = usize>) -> Links {

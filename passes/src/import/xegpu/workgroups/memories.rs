@@ -1,17 +1,14 @@
 //! Which memory an op accesses, and where.
 
-use super::{
-    deal::Deal,
-    flows,
-    loops::{extents, numbers},
-};
+use super::{deal::Deal, flows, loops::extents};
 use crate::{
-    import::{core::is_function, types::memref_space},
+    import::{
+        core::is_function,
+        mlir::{descriptor::DYNAMIC, linear::numbers},
+        types::memref_space,
+    },
     prelude::*,
 };
-
-/// In upstream's lists of constants, this stands for the next operand.
-pub const DYNAMIC: i64 = i64::MIN;
 
 fn names_memory(value: Value) -> bool {
     let ty = value.ty();

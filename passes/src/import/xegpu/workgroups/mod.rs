@@ -85,6 +85,7 @@ impl<'c> Dealer<'c> {
             buffer: Buffer::new(function.blocks()[0]),
         };
         dealer.refuse_repeated_effects()?;
+        dealer.load_as_needed();
         for (&op, Step { loops, cuts }) in &dealer.steps {
             let block =
                 op.operands().into_iter().position(|operand| !is_vector(operand) && !extents(operand).is_empty());
@@ -130,6 +131,22 @@ impl<'c> Dealer<'c> {
             .map_or(Ok(()), |op| Err(op.unsupported(format_args!("`{}`: {fault}", op.name()))))
     }
 
+    /// A block that only one op takes is loaded as that needs it, unless the op is there to move it.
+    fn load_as_needed(&mut self) {
+        let loads: Vec<_> = self.steps.keys().copied().filter(|op| op.name() == "xegpu.load_nd").collect();
+        for load in loads.into_iter().filter(|load| self.divergence.is_common(load.block())) {
+            let is_computation =
+                |usage: &Use| usage.user.optional_result().is_some() && usage.user.name() != "xegpu.convert_layout";
+            let Some(Use { user, index }) = load.result().sole_use().filter(is_computation) else { continue };
+            let (Step { loops, cuts }, own) = (&self.steps[&user], &self.steps[&load]);
+            let needed = deal_of(&loops.operands[index], loops.operands[index].len(), cuts);
+            let cuts = own.loops.giving(&needed);
+            if cuts.owners() >= own.cuts.owners() && self.divergence.is_common(user.block()) {
+                self.steps[&load].cuts = cuts;
+            }
+        }
+    }
+
     /// Gives each user of a free value a copy that is cut as it needs it. Returns the deal that each use of a vector needs.
     fn remake_free_values(&mut self, ops: &[Op<'c>], plan: &Plan<'c>, b: Upstream<'_, 'c>) -> Vec<(Use<'c>, Deal)> {
         let (mut needs, mut copies, mut next) = (vec![], FxHashMap::default(), 0);
@@ -142,10 +159,8 @@ impl<'c> Dealer<'c> {
                 if let Some(maker) = value.definition().filter(|_| plan.free.contains(&value)) {
                     let copy = *copies.entry((maker, needed.clone())).or_insert_with(|| {
                         let loops = Loops::of(maker);
-                        let mut cuts = vec![None; loops.granules.len()];
-                        loops.learn(&mut cuts, &loops.result, &plan::stated(&needed), |_| true);
                         let copy = b.before(maker).copy(maker);
-                        self.steps.insert(copy, Step { loops, cuts: plan::decided(&cuts) });
+                        self.steps.insert(copy, Step { cuts: loops.giving(&needed), loops });
                         copy
                     });
                     let number = maker.results().iter().position(|&result| result == value).expect("its result");

@@ -6,10 +6,15 @@ use super::{
     deal::{Cut, Deal, corners},
     exchange::narrow,
     flows::{used, uses_of},
-    loops::{deal_of, extents, numbers},
-    memories::DYNAMIC,
+    loops::{deal_of, extents},
 };
-use crate::{import::types::lane_type, prelude::*};
+use crate::{
+    import::{
+        mlir::{descriptor::DYNAMIC, linear::numbers},
+        types::lane_type,
+    },
+    prelude::*,
+};
 
 lowerings! {
     pub static PATTERNS(&mut Dealer<'c>) = {

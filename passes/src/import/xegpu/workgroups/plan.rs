@@ -8,10 +8,10 @@ use super::{
     deal::{Cut, Deal},
     declared::Declared,
     flows::{self, carrier, used, uses_of},
-    loops::{Link, Loops, extents, is_vector, numbers},
+    loops::{Link, Loops, extents, is_vector},
     memories,
 };
-use crate::prelude::*;
+use crate::{import::mlir::linear::numbers, prelude::*};
 
 /// `None` where nothing has decided yet.
 type Cuts = Vec<Option<Cut>>;
@@ -59,13 +59,13 @@ impl<'c> Plan<'c> {
     /// Each op that is not free, with its loops and their cuts.
     pub fn steps(&self) -> impl Iterator<Item = (Op<'c>, Loops, Deal)> {
         let is_free = |op: Op<'c>| op.optional_result().is_some_and(|result| self.free.contains(&result));
-        let step = |node: &Node<'c>| (node.op, node.loops.clone(), decided(&self.choose(node, true)));
+        let step = |node: &Node<'c>| (node.op, node.loops.clone(), Deal::decided(&self.choose(node, true)));
         self.nodes.iter().filter(move |node| !is_free(node.op)).map(step)
     }
 
     /// That of a value which is only passed.
     pub fn deal(&self, value: Value<'c>) -> Deal {
-        decided(&self.known(value))
+        Deal::decided(&self.known(value))
     }
 
     pub fn crew(&self, block: Block<'c>) -> Range<i64> {
@@ -113,7 +113,7 @@ impl<'c> Plan<'c> {
         }
         if let Some(layout) = node.op.attribute("input_layout").and_then(Attr::subgroup_layout) {
             let deal = Deal::of(&layout, &extents(node.op.operand(0)), self.crew(node.op.block()).start);
-            offers.splice(0..0, deal.map(|deal| (node.op.operand(0), stated(&deal))));
+            offers.splice(0..0, deal.map(|deal| (node.op.operand(0), deal.stated())));
         }
         offers.extend(node.op.results().into_iter().map(|result| (result, through(&node.loops.result, &chosen))));
         offers
@@ -127,7 +127,7 @@ impl<'c> Plan<'c> {
             offered.iter().enumerate().filter(|&(at, _)| before.get(at) == Some(&None) && is_vector(value))
         {
             cuts[at] = cut;
-            cuts[at] = cut.filter(|cut| cut.is_whole() || decided(&cuts).is_covered_by(&crew));
+            cuts[at] = cut.filter(|cut| cut.is_whole() || Deal::decided(&cuts).is_covered_by(&crew));
         }
         let is_new = cuts != before;
         self.cuts.insert(carrier(value), cuts);
@@ -140,7 +140,7 @@ impl<'c> Plan<'c> {
         let is_heard = |&usage: &Use<'c>| is_vector(used(usage)) && (hears_free || !self.free.contains(&used(usage)));
         let of_operands = uses_of(*op).filter(is_heard).map(|usage| (Some(usage.index), self.known(used(usage))));
         let of_results = op.results().into_iter().map(|result| (None, self.known(result)));
-        let mut voices: Vec<_> = declared.deals.iter().map(|(which, deal)| (*which, stated(deal))).collect();
+        let mut voices: Vec<_> = declared.deals.iter().map(|(which, deal)| (*which, deal.stated())).collect();
         voices.extend(of_results.chain(of_operands));
 
         let is_split = |at: usize| {
@@ -159,7 +159,7 @@ impl<'c> Plan<'c> {
         }
         let (mut chosen, crew) = (vec![None; loops.granules.len()], self.crew(op.block()));
         for (which, cuts) in voices {
-            loops.learn(&mut chosen, links(which), &cuts, |chosen| decided(chosen).is_covered_by(&crew));
+            loops.learn(&mut chosen, links(which), &cuts, |chosen| Deal::decided(chosen).is_covered_by(&crew));
         }
         chosen
     }
@@ -173,23 +173,15 @@ impl<'c> Plan<'c> {
             let (first, result) = (self.crew(op.block()).start, op.result());
             let is_its_own = |slice: &&SubgroupLayout| {
                 slice.sliced == numbers(op, "reduction_dims")
-                    && Deal::of(slice, &extents(result), first).is_ok_and(|deal| stated(&deal) == self.known(result))
+                    && Deal::of(slice, &extents(result), first).is_ok_and(|deal| deal.stated() == self.known(result))
             };
             let unsliced =
                 slices.iter().find(is_its_own).map(|slice| SubgroupLayout { sliced: vec![], ..slice.clone() });
             if let Some(Ok(deal)) = unsliced.map(|layout| Deal::of(&layout, &extents(op.operand(0)), first)) {
-                self.offer(op.operand(0), &stated(&deal));
+                self.offer(op.operand(0), &deal.stated());
             }
         }
     }
-}
-
-pub fn stated(deal: &Deal) -> Cuts {
-    deal.0.iter().copied().map(Some).collect()
-}
-
-pub fn decided(cuts: &[Option<Cut>]) -> Deal {
-    Deal(cuts.iter().map(|cut| cut.unwrap_or(Cut::WHOLE)).collect())
 }
 
 fn through(links: &[Option<Link>], loops: &[Option<Cut>]) -> Cuts {

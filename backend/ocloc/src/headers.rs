@@ -1,0 +1,253 @@
+//! Builds the headers of 2D block messages, which the finalizer would fill anew with seven moves for each.
+//!
+//! In a loop, a message gets a header that is filled before the loop, and only what changes is moved inside. Where
+//! registers are short, and outside loops, the messages to one matrix copy what they have in common.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ops::Range,
+};
+
+use genx_visa::{
+    Align, Alu, Block2d, Destination, Device, Direction, Element, Execution, Instruction, Kernel, Opcode, Operation,
+    Origin, Raw, Region, Scalar, Source, Type, UnitInput, UnitMessage, UnitOp, VarId, VariableKind,
+};
+
+use crate::{
+    readable::{cache_bits, dword},
+    spirv::result_of,
+    workarounds::expand,
+};
+
+/// The number of the untyped LSC unit, in a send.
+const UNTYPED_FUNCTION: u32 = 15;
+/// The base, which takes two dwords, then the width, the height, the pitch, x, y and the shape.
+type Fields = [Source; 7];
+/// The first fields describe the matrix.
+const MATRIX: usize = 4;
+
+/// The instructions to put before one, and the header of a message.
+#[derive(Default)]
+struct Plan {
+    before: BTreeMap<usize, Vec<Instruction>>,
+    headers: BTreeMap<usize, VarId>,
+}
+
+/// So many registers are `spare` for headers to stay in.
+pub(crate) fn build(body: &mut Kernel, device: &Device, spare: u32) {
+    let mut builder = Builder { code: body.instructions.clone(), body, device, plan: Plan::default() };
+    for span in innermost_loops(&builder.code) {
+        builder.before_loop(span, spare as usize);
+    }
+    builder.along_straight_code();
+    let Plan { mut before, headers } = builder.plan;
+    let mut number = 0..;
+    expand(body, |_, instruction| {
+        let number = number.next().expect("numbers go on");
+        if let (Some(&header), Operation::Block2d(block)) = (headers.get(&number), &instruction.operation) {
+            instruction.operation = send(block, header, device);
+        }
+        before.remove(&number).unwrap_or_default()
+    });
+}
+
+/// The loops without another inside, which are entered only from the instruction before them.
+fn innermost_loops(code: &[Instruction]) -> Vec<Range<usize>> {
+    let label = |(at, instruction): (usize, &Instruction)| match instruction.operation {
+        Operation::Label(label) => Some((label, at)),
+        _ => None,
+    };
+    let labels: BTreeMap<_, _> = code.iter().enumerate().filter_map(label).collect();
+    let mut sources = BTreeMap::<usize, Vec<usize>>::new();
+    for (at, instruction) in code.iter().enumerate() {
+        let targets = match &instruction.operation {
+            Operation::Jump(label) | Operation::Goto(label) => std::slice::from_ref(label),
+            Operation::Switch { labels, .. } => labels,
+            _ => &[],
+        };
+        targets.iter().filter_map(|label| labels.get(label)).for_each(|&to| sources.entry(to).or_default().push(at));
+    }
+    let spans = sources.iter().filter_map(|(&start, from)| Some(start..from.last().filter(|&&end| end > start)? + 1));
+    let is_plain = |span: &Range<usize>| {
+        sources
+            .range(span.clone())
+            .all(|(&to, from)| from.iter().all(|at| span.contains(at) && (to == span.start || *at < to)))
+    };
+    spans.filter(is_plain).collect()
+}
+
+struct Builder<'a> {
+    body: &'a mut Kernel,
+    code: Vec<Instruction>,
+    device: &'a Device,
+    plan: Plan,
+}
+
+impl Builder<'_> {
+    fn fields(&self, at: usize) -> Option<Fields> {
+        let Operation::Block2d(block @ Block2d { offsets: [0, 0], shape, .. }) = &self.code[at].operation else {
+            return None;
+        };
+        let [base, width, height, pitch, x, y] = block.parameters().map(|scalar| match scalar {
+            Scalar::Element(element) => Source::direct(element, Region::SCALAR),
+            Scalar::Immediate(immediate) => Source::Immediate(immediate),
+        });
+        let shape = (shape.width - 1) | (shape.height - 1) << 8 | (shape.blocks - 1) << 16;
+        (!self.plan.headers.contains_key(&at)).then_some([
+            base,
+            width,
+            height,
+            pitch,
+            x,
+            y,
+            Source::immediate(Type::UD, shape.into()),
+        ])
+    }
+
+    /// The variables that an instruction writes; `None` if it may write any, or may be left for other code that does.
+    fn written(&self, at: usize) -> Option<Vec<VarId>> {
+        let of_destination = |destination: &Destination| match destination {
+            Destination::Region { origin: Origin::Direct(element), .. } => Some(element.variable),
+            Destination::Region { .. } => None,
+            Destination::Predicate(variable) | Destination::Address { variable, .. } => Some(*variable),
+        };
+        let variables = match &self.code[at].operation {
+            Operation::Alu(alu) => alu.destinations.iter().map(of_destination).collect::<Option<_>>()?,
+            Operation::Dpas(dpas) | Operation::Dpasw(dpas) => vec![dpas.destination.variable],
+            Operation::FunctionAddress { destination, .. } => vec![destination.variable],
+            Operation::Call(_) | Operation::StackCall(..) | Operation::CompositeCall(_) | Operation::Subroutine(_) => {
+                return None;
+            }
+            operation => Vec::from_iter(result_of(operation)),
+        };
+        Some(variables.into_iter().map(|variable| self.body.root(variable).0).collect())
+    }
+
+    fn reads(&self, field: Source, variables: &BTreeSet<VarId>) -> bool {
+        matches!(field, Source::Region { origin: Origin::Direct(it), .. } if variables.contains(&self.body.root(it.variable).0))
+    }
+
+    fn declare(&mut self) -> VarId {
+        self.body.declare(VariableKind::General {
+            ty: Type::UD,
+            elements: self.device.grf_bytes / 4,
+            align: Align::Grf,
+        })
+    }
+
+    /// Sets the fields that are `chosen`, before instruction number `at`.
+    fn fill(&mut self, at: usize, header: VarId, fields: Fields, chosen: impl Fn(usize) -> bool) {
+        for (number, field) in fields.into_iter().enumerate().filter(|&(number, _)| chosen(number)) {
+            let qwords =
+                VariableKind::Alias { ty: Type::UQ, elements: self.device.grf_bytes / 8, base: header, offset: 0 };
+            let (variable, column) =
+                if number == 0 { (self.body.declare(qwords), 0) } else { (header, number as u32 + 1) };
+            self.plan.before.entry(at).or_default().push(moved(Element { variable, row: 0, column }, field, 1));
+        }
+    }
+
+    fn start(&mut self, at: usize) -> VarId {
+        let header = self.declare();
+        self.plan
+            .before
+            .entry(at)
+            .or_default()
+            .push(Instruction::new(Execution::SCALAR, Operation::LifetimeStart(header)));
+        header
+    }
+
+    /// Gives the message a copy of `template`, which has its matrix.
+    fn copy(&mut self, at: usize, template: VarId, fields: Fields, has: [Option<Source>; 7]) {
+        let header = self.start(at);
+        let source = Source::direct(Element::first(template), Region::CONTIGUOUS);
+        self.plan.before.entry(at).or_default().push(moved(Element::first(header), source, 8));
+        self.fill(at, header, fields, |number| has[number] != Some(fields[number]));
+        self.plan.headers.insert(at, header);
+    }
+
+    fn before_loop(&mut self, span: Range<usize>, spare: usize) {
+        let messages: Vec<_> = span.clone().filter_map(|at| Some((at, self.fields(at)?))).collect();
+        let Some(written) = span.clone().map(|at| self.written(at)).collect::<Option<Vec<_>>>() else { return };
+        let (written, mut templates) = (BTreeSet::from_iter(written.concat()), vec![]);
+        for &(at, fields) in &messages {
+            let fixed = fields.map(|field| (!self.reads(field, &written)).then_some(field));
+            if messages.len() <= spare {
+                let header = self.start(span.start);
+                self.fill(span.start, header, fields, |number| fixed[number].is_some());
+                self.fill(at, header, fields, |number| fixed[number].is_none());
+                self.plan.headers.insert(at, header);
+                continue;
+            }
+            let is_its_own = |(_, has): &(_, [_; 7])| has[..MATRIX] == fixed[..MATRIX];
+            if !templates.iter().any(is_its_own) && templates.len() < spare {
+                let template = self.start(span.start);
+                self.fill(span.start, template, fields, |number| fixed[number].is_some());
+                templates.push((template, fixed));
+            }
+            templates
+                .iter()
+                .find(|it| is_its_own(it))
+                .into_iter()
+                .for_each(|&(template, has)| self.copy(at, template, fields, has));
+        }
+    }
+
+    /// The header of each other message is a copy of the first of a run to the same matrix.
+    fn along_straight_code(&mut self) {
+        let mut last: Option<(VarId, [Option<Source>; 7])> = None;
+        for at in 0..self.code.len() {
+            if let Some(fields) = self.fields(at) {
+                match last.filter(|(_, has)| has[..MATRIX] == fields.map(Some)[..MATRIX]) {
+                    Some((template, has)) => self.copy(at, template, fields, has),
+                    None => {
+                        let header = self.start(at);
+                        self.fill(at, header, fields, |_| true);
+                        self.plan.headers.insert(at, header);
+                        last = Some((header, fields.map(Some)));
+                    }
+                }
+            }
+            let written = self
+                .written(at)
+                .filter(|_| !matches!(self.code[at].operation, Operation::Label(_)))
+                .map(BTreeSet::from_iter);
+            last = last
+                .zip(written)
+                .map(|((header, has), written)| (header, has.map(|it| it.filter(|&it| !self.reads(it, &written)))));
+        }
+    }
+}
+
+fn moved(to: Element, from: Source, lanes: u32) -> Instruction {
+    let alu = Alu {
+        opcode: Opcode::Mov,
+        saturate: false,
+        destinations: vec![Destination::direct(to, 1)],
+        sources: vec![from],
+    };
+    Instruction::new(Execution::no_mask(lanes, 0), Operation::Alu(alu))
+}
+
+/// The raw send that the finalizer would make of `block`.
+fn send(block: &Block2d, header: VarId, device: &Device) -> Operation {
+    let (shape, is_store) = (block.shape, block.direction == Direction::Store);
+    let registers = if block.data.is_null() { 0 } else { shape.payload_bytes(device).div_ceil(device.grf_bytes) };
+    // The field has five bits, so 31 stands for 32.
+    let (sent, returned) = if is_store { (registers, 0) } else { (0, registers.min(31)) };
+    let descriptor = if is_store { 7 } else { 3 }
+        | u32::from(shape.vnni) << 7
+        | shape.size.memory_bytes().ilog2() << 9
+        | u32::from(shape.transposed) << 15
+        | cache_bits(block.caching) << 16
+        | returned << 20
+        | 1 << 25;
+    let inputs = [dword(0), dword(descriptor), UnitInput::Payload(Raw::whole(header))];
+    Operation::Unit(UnitMessage {
+        op: UnitOp::by_name("raw_sends").expect("the table has raw sends"),
+        fields: vec![UNTYPED_FUNCTION, 1, sent, if is_store { 0 } else { registers }],
+        inputs: inputs.into_iter().chain(is_store.then_some(UnitInput::Payload(block.data))).collect(),
+        result: if is_store { Raw::NULL } else { block.data },
+        paired: false,
+        bindless: false,
+    })
+}
