@@ -8,6 +8,7 @@ from typing import Any
 HEADLINE = "cycles"
 CODE = (HEADLINE, "cycles_one_thread", "pipe_bound", "instructions", "sends", "private_bytes")
 METRICS = {"check": (), "dumps": (), "code": CODE, "time": ("ms",)}
+DPAS_BUSY = "dpas_busy_in_loop"
 PRIVATE_BIAS = 64  # one register, added to both sides so that no private memory has a ratio
 
 Figures = dict[str, float]

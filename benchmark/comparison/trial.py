@@ -5,14 +5,15 @@ import json
 import os
 import statistics
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from . import xevm
 from .commands import Command, Failure, produce, run
-from .results import Figures, Result, figures_of
+from .results import DPAS_BUSY, Figures, Result, figures_of
 
 
 def require_close(actual: np.ndarray, expected: np.ndarray, rtol: float, atol: float, what: str) -> None:
@@ -41,17 +42,26 @@ class Trial:
 
     @property
     def source(self) -> Path:
-        spirv = self.folder / "kernel.spv"
-        return spirv if spirv.exists() else self.folder / "kernel.ll"
+        others = (self.folder / f"kernel.{suffix}" for suffix in ("spv", "mlir"))
+        return next((source for source in others if source.exists()), self.folder / "kernel.ll")
+
+    @property
+    def is_mlir(self) -> bool:
+        return self.source.suffix == ".mlir"
+
+    def register_flags(self, *large: str) -> tuple[str, ...]:
+        return large if "registers" in self.launch else ()
 
     def translate(self, kind: str) -> tuple[Command, Path]:
         output = self.scratch / f"ours.{kind}"
         program = self.options.bin / "genx-translate"
         command = [program, self.source, "--device", self.result.device, "--emit", kind, "-o", output]
-        return command, output
+        return [*command, *self.register_flags("--large-grf")], output
 
     def ocloc(self) -> tuple[Command, Path]:
         bitcode, output = self.scratch / "peer.bc", self.scratch / "peer.bin"
+        if self.is_mlir:
+            return self.through_xevm(output), output
         if self.source.suffix == ".ll":
             produce(["llvm-as-14", self.source, "-o", bitcode], bitcode)
         given, form = (bitcode, "-llvm_input") if self.source.suffix == ".ll" else (self.source, "-spirv_input")
@@ -59,37 +69,61 @@ class Trial:
         command += ["-options", "-vc-codegen", "-output", output.stem, "-output_no_suffix"]
         return command, output
 
-    def run_binary(self, command: Command, binary: Path) -> Figures:
+    def through_xevm(self, output: Path) -> Command:
+        own, spirv = self.folder / "peer.mlir", self.scratch / "peer.spv"
+        xevm.to_spirv(own if own.exists() else self.source, self.result.device, spirv)
+        command: list[str | Path] = [self.options.ocloc, "compile", "-file", spirv, "-spirv_input"]
+        command += self.register_flags("-options", "-ze-opt-large-register-file")
+        return [*command, "-device", self.result.device, "-output", output.stem, "-output_no_suffix"]
+
+    def run_binary(self, command: Command, binary: Path, is_xevm: bool = False) -> Figures:
         try:
             produce(command, binary)
-            return figures_of(self.simulate(binary, "--checks", "all"))
+            stats = self.simulate(binary, "--checks", "all", is_xevm=is_xevm)
+            return figures_of(stats) | self.busy_in_loop(binary, stats, is_xevm)
         except Failure as failure:
             raise Failure(f"{binary.name}: {failure}") from failure
 
+    def busy_in_loop(self, binary: Path, stats: dict[str, Any], is_xevm: bool) -> Figures:
+        """How much of the cycles that the later rounds of a product's loop add is spent in the dpas pipe."""
+        if "fewer_rounds" not in self.launch:
+            return {}
+        launch = self.launch | {"args": [*self.launch["args"][:-1], self.launch["fewer_rounds"]], "expect": {}}
+        short = replace(self, launch=launch).simulate(binary, is_xevm=is_xevm)
+        busy = stats["by_pipe"]["systolic"] - short["by_pipe"]["systolic"]
+        return {DPAS_BUSY: busy / (stats["cycles"] - short["cycles"])}
+
     def check(self) -> None:
         self.result.correct = False
-        self.simulate(self.source)
+        self.simulate(self.source, *self.register_flags("--large-grf"))
         self.result.correct = True
 
     def dumps(self) -> None:
+        if self.is_mlir:
+            return  # Intel's other compiler finishes these, and the tests run its binaries
         folder = self.scratch / "peer-visa"
         produce(*self.ocloc(), {**os.environ, "IGC_ShaderDumpEnable": "1", "IGC_DumpToCustomDir": str(folder)})
         if len(dumps := list(folder.glob("*.visaasm"))) != 1:
             raise Failure(f"ocloc dumped {len(dumps)} files of vISA, not that of one kernel")
         self.simulate(dumps[0])
 
-    def simulate(self, source: Path, *flags: str) -> dict[str, Any]:
+    def simulate(self, source: Path, *flags: str, is_xevm: bool = False) -> dict[str, Any]:
         """Runs the launch and checks its results; returns its statistics."""
         stats = self.scratch / "stats.json"
         command = [self.options.bin / "genx-run", source, "--stats", stats, "--strict", *flags]
         command += ["--device", self.result.device, "--kernel", self.launch["kernel"]]
-        for size in ("groups", "threads"):
-            command += [f"--{size}", ",".join(map(str, self.launch[size]))]
-        for arg in self.launch["args"]:
-            command += ["--arg", self.folder / arg if arg.endswith(".npy") else arg]
+        x, *others = self.launch["threads"]
+        for flag, sizes in (("--groups", self.launch["groups"]), ("--threads", [x * xevm.LANES if is_xevm else x, *others])):
+            command += [flag, ",".join(map(str, sizes))]
         outputs = {index: self.scratch / f"out{index}.npy" for index in self.launch["expect"]}
-        for index, output in outputs.items():
-            command += ["--out", f"{index}={output}"]
+        given: list[str | Path] = []
+        for index, arg in enumerate(self.launch["args"]):
+            is_descriptor = is_xevm and arg.endswith(".npy")
+            if str(index) in outputs:
+                command += ["--out", f"{len(given) + is_descriptor}={outputs[str(index)]}"]
+            value = self.folder / arg if arg.endswith(".npy") else arg
+            given += xevm.as_descriptor(value) if is_descriptor else [value]
+        command += [word for value in given for word in ("--arg", value)]
         run(command, self.scratch)
         for index, expect in self.launch["expect"].items():
             try:
@@ -100,7 +134,7 @@ class Trial:
         return dict(json.loads(stats.read_text()))
 
     def code(self) -> None:
-        self.result.peer |= self.run_binary(*self.ocloc())
+        self.result.peer |= self.run_binary(*self.ocloc(), is_xevm=self.is_mlir)
         if not self.options.peer_only:
             self.result.ours |= self.run_binary(*self.translate("zebin"))
 

@@ -1,14 +1,14 @@
 #!/usr/bin/env python3
 """Writes launch.json and the .npy files of every kernel folder beside this script.
 
-Each function states one kernel's algorithm in numpy, independently of its kernel.ll or kernel.cpp.
+Each function states one kernel's algorithm in numpy, independently of its source.
 """
 
 import json
 import math
 import zlib
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import ml_dtypes
@@ -37,6 +37,8 @@ class Launch:
     threads: tuple[int, int, int]
     args: Mapping[str, object]  # arrays, Outputs, ints and floats, in argument order
     devices: tuple[str, ...] = EVERY_DEVICE
+    registers: int = 128
+    fewer_rounds: int | None = None  # a last argument with which the loop ends sooner
 
 
 KERNELS: list[Callable[[Rng], Launch]] = []
@@ -297,6 +299,102 @@ def esimd_cholesky(rng: Rng) -> Launch:
     return Launch("esimd", (1, 1, 1), (2, 1, 1), {"matrices": result}, WIDE_DEVICES)
 
 
+def halves(rng: Rng, *shape: int) -> np.ndarray:
+    return rng.uniform(-1, 1, shape).astype(np.float16)
+
+
+def tile_product(rng: Rng, b: Mapping[str, np.ndarray], weights: np.ndarray, rows: int = 128) -> Launch:
+    """C += A B, with a subgroup for each 32 x 32 results. The arguments `b` stand for the `weights`."""
+    inner, columns = weights.shape
+    a, c = halves(rng, rows, inner), f32(rng.uniform(-1, 1, (rows, columns)))
+    result = Output(f32(c + f64(a) @ f64(weights)), 1e-4, 1e-3, before=c)
+    return Launch("tile", (2, 4, 1), (1, 1, 1), {"a": a, **b, "c": result, "inner": inner}, WIDE_DEVICES, fewer_rounds=128)
+
+
+@kernel
+def tile_transfers(rng: Rng) -> Launch:
+    b = halves(rng, 256, 64)
+    return tile_product(rng, {"b": b}, b)
+
+
+@kernel
+def tile_gemm_f16(rng: Rng) -> Launch:
+    return replace(tile_transfers(rng), groups=(1, 1, 1), threads=(8, 1, 1))
+
+
+@kernel
+def tile_ragged(rng: Rng) -> Launch:
+    b = halves(rng, 248, 56)
+    return tile_product(rng, {"b": b}, b, 120)
+
+
+@kernel
+def tile_gemm_i8(rng: Rng) -> Launch:
+    a, b, c = (rng.integers(-128, 128, shape) for shape in ((128, 256), (256, 64), (128, 64)))
+    result = Output((c + a @ b).astype(np.int32), before=c.astype(np.int32))
+    args = {"a": a.astype(np.int8), "b": b.astype(np.int8), "c": result, "inner": 256}
+    return Launch("tile", (1, 1, 1), (8, 1, 1), args, WIDE_DEVICES, fewer_rounds=128)
+
+
+@kernel
+def tile_gemm_fp8(rng: Rng) -> Launch:
+    b = rng.uniform(-1, 1, (256, 64)).astype(ml_dtypes.float8_e5m2)
+    return tile_product(rng, {"b": b.view(np.uint8)}, b)
+
+
+@kernel
+def tile_gemm_w4a16(rng: Rng) -> Launch:
+    fields, scales = rng.integers(-8, 8, (32, 8, 64)), halves(rng, 8, 64)
+    packed = ((fields & 15) << 4 * np.arange(8)[:, None]).sum(1).astype(np.uint32)
+    weights = fields.reshape(256, 64).astype(np.float16) * scales.repeat(32, 0)
+    return tile_product(rng, {"b": packed, "scales": scales}, weights)
+
+
+def row_softmax(x: np.ndarray) -> np.ndarray:
+    weights = np.exp(x - x.max(1, keepdims=True))
+    return np.asarray(weights / weights.sum(1, keepdims=True))
+
+
+def tile_attention(rng: Rng, head: int, queries: int) -> Launch:
+    q, k, v = halves(rng, 8 * queries, head), halves(rng, 128, head), halves(rng, 128, head)
+    out = Output(f32(row_softmax(f64(q) @ f64(k).T / math.sqrt(head)) @ f64(v)), 1e-3, 1e-3)
+    return Launch("tile", (8, 1, 1), (1, 1, 1), {"q": q, "k": k, "v": v, "out": out, "keys": 128}, WIDE_DEVICES, 256)
+
+
+@kernel
+def tile_attention_64(rng: Rng) -> Launch:
+    return tile_attention(rng, 64, 16)
+
+
+@kernel
+def tile_attention_128(rng: Rng) -> Launch:
+    return tile_attention(rng, 128, 16)
+
+
+@kernel
+def tile_softmax(rng: Rng) -> Launch:
+    x = f32(rng.normal(size=(64, 256)))
+    args = {"x": x, "y": Output(f32(row_softmax(f64(x))), 1e-4, 1e-7), "columns": 256}
+    return Launch("tile", (8, 1, 1), (1, 1, 1), args, WIDE_DEVICES)
+
+
+@kernel
+def tile_layernorm(rng: Rng) -> Launch:
+    x, gamma = f32(rng.normal(size=(64, 256))), f32(rng.normal(size=(1, 256)))
+    y = (f64(x) - f64(x).mean(1, keepdims=True)) / np.sqrt(f64(x).var(1, keepdims=True) + 1e-5) * gamma
+    args = {"x": x, "gamma": gamma, "y": Output(f32(y), 1e-4, 1e-4), "columns": 256}
+    return Launch("tile", (8, 1, 1), (1, 1, 1), args, WIDE_DEVICES)
+
+
+@kernel
+def tile_conv3x3(rng: Rng) -> Launch:
+    image, filters = halves(rng, 10, 34, 64), halves(rng, 3, 3, 64, 32)
+    out = sum(f64(image[y : y + 8, x : x + 32]) @ f64(filters[y, x]) for y in range(3) for x in range(3))
+    args = {"image": image.reshape(340, 64), "filters": filters.reshape(576, 32)}
+    rest = {"out": Output(f32(np.reshape(out, (256, 32))), 1e-4, 1e-3), "channels": 64}
+    return Launch("tile", (8, 1, 1), (1, 1, 1), {**args, **rest}, WIDE_DEVICES)
+
+
 def write(name: str, launch: Launch) -> None:
     folder = Path(__file__).resolve().parent / name
 
@@ -314,6 +412,8 @@ def write(name: str, launch: Launch) -> None:
             expect[str(index)] = {"file": file, "rtol": arg.rtol, "atol": arg.atol}
         elif isinstance(arg, np.ndarray):
             args.append(save(stem, arg))
+        elif launch.style == "tile":
+            args.append(f"i64:{arg}")
         else:
             args.append(f"{'i32' if isinstance(arg, int) else 'f32'}:{arg}")
 
@@ -327,6 +427,8 @@ def write(name: str, launch: Launch) -> None:
         "args": args,
         "expect": expect,
     }
+    fields |= {"registers": launch.registers} if launch.registers > 128 else {}
+    fields |= {"fewer_rounds": f"i64:{launch.fewer_rounds}"} if launch.fewer_rounds else {}
     lines = ",\n".join(f'  "{key}": {json.dumps(value)}' for key, value in fields.items())
     (folder / "launch.json").write_text(f"{{\n{lines}\n}}\n")
 

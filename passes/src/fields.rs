@@ -2,10 +2,11 @@
 
 use crate::{access::data::repeat_lanes, prelude::*};
 
-/// Each lane is computed alike, so that a later rearrangement of the fields can be made on the bytes.
+/// Each lane is computed alike, so that a later rearrangement of the fields can be made on their words.
 pub fn unpack<'c>(b: &Builder<'c>, bytes: Value<'c>, bits: u32) -> Value<'c> {
-    let words = b.cast(CastOp::Zext, repeat_lanes(b, bytes, 8 / bits), Element::I16);
-    let shifts = b.constant(Literal::from_fn(words.shape(), |lane| (lane * bits % 8).into()));
+    let unit = if bytes.shape().lanes.is_multiple_of(2) { Element::I16 } else { Element::I8 };
+    let words = b.resize(CastOp::Zext, repeat_lanes(b, b.bitcast(bytes, unit), unit.bits() / bits), Element::I16);
+    let shifts = b.constant(Literal::from_fn(words.shape(), |lane| (lane * bits % unit.bits()).into()));
     b.cast(CastOp::Trunc, b.alu_by(AluOp::And, b.lshr(words, shifts), (1 << bits) - 1), Element::I8)
 }
 

@@ -87,5 +87,8 @@ pub fn split_block<'c>(op: Op<'c>, b: &Builder<'c>) -> Block<'c> {
 
 /// Whether each lane of the result comes from the same lane of the inputs.
 pub fn is_lanewise(op: Op) -> bool {
-    matches!(op.view(), View::Alu(_) | View::Cast(_) | View::Icmp(_) | View::Fcmp(_) | View::Select(_))
+    matches!(
+        op.view(),
+        View::Alu(_) | View::Cast(_) | View::Icmp(_) | View::Fcmp(_) | View::Select(_) | View::Recode(_)
+    )
 }

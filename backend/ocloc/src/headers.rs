@@ -21,8 +21,8 @@ use crate::{
 
 /// The number of the untyped LSC unit, in a send.
 const UNTYPED_FUNCTION: u32 = 15;
-/// The base, which takes two dwords, then the width, the height, the pitch, x, y and the shape.
-type Fields = [Source; 7];
+/// The fields of a header, as far as they are known: the base, which takes two dwords, then the width, the height, the pitch, x, y and the shape.
+type Known = [Option<Source>; 7];
 /// The first fields describe the matrix.
 const MATRIX: usize = 4;
 
@@ -84,7 +84,7 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    fn fields(&self, at: usize) -> Option<Fields> {
+    fn fields(&self, at: usize) -> Option<Known> {
         let Operation::Block2d(block @ Block2d { offsets: [0, 0], shape, .. }) = &self.code[at].operation else {
             return None;
         };
@@ -93,15 +93,8 @@ impl Builder<'_> {
             Scalar::Immediate(immediate) => Source::Immediate(immediate),
         });
         let shape = (shape.width - 1) | (shape.height - 1) << 8 | (shape.blocks - 1) << 16;
-        (!self.plan.headers.contains_key(&at)).then_some([
-            base,
-            width,
-            height,
-            pitch,
-            x,
-            y,
-            Source::immediate(Type::UD, shape.into()),
-        ])
+        (!self.plan.headers.contains_key(&at))
+            .then_some([base, width, height, pitch, x, y, Source::immediate(Type::UD, shape.into())].map(Some))
     }
 
     /// The variables that an instruction writes; `None` if it may write any, or may be left for other code that does.
@@ -123,97 +116,76 @@ impl Builder<'_> {
         Some(variables.into_iter().map(|variable| self.body.root(variable).0).collect())
     }
 
-    fn reads(&self, field: Source, variables: &BTreeSet<VarId>) -> bool {
-        matches!(field, Source::Region { origin: Origin::Direct(it), .. } if variables.contains(&self.body.root(it.variable).0))
+    fn unchanged(&self, fields: Known, written: &BTreeSet<VarId>) -> Known {
+        let is_written = |field: &Source| matches!(field, Source::Region { origin: Origin::Direct(it), .. } if written.contains(&self.body.root(it.variable).0));
+        fields.map(|field| field.filter(|field| !is_written(field)))
     }
 
-    fn declare(&mut self) -> VarId {
-        self.body.declare(VariableKind::General {
-            ty: Type::UD,
-            elements: self.device.grf_bytes / 4,
-            align: Align::Grf,
-        })
-    }
-
-    /// Sets the fields that are `chosen`, before instruction number `at`.
-    fn fill(&mut self, at: usize, header: VarId, fields: Fields, chosen: impl Fn(usize) -> bool) {
-        for (number, field) in fields.into_iter().enumerate().filter(|&(number, _)| chosen(number)) {
+    /// Before instruction number `at`, sets the fields that are `wanted` and that the header does not have.
+    fn fill(&mut self, at: usize, header: VarId, wanted: Known, has: Known) {
+        for (number, field) in (0..)
+            .zip(wanted)
+            .zip(has)
+            .filter_map(|((number, field), has)| Some((number, field.filter(|_| field != has)?)))
+        {
             let qwords =
                 VariableKind::Alias { ty: Type::UQ, elements: self.device.grf_bytes / 8, base: header, offset: 0 };
-            let (variable, column) =
-                if number == 0 { (self.body.declare(qwords), 0) } else { (header, number as u32 + 1) };
+            let (variable, column) = if number == 0 { (self.body.declare(qwords), 0) } else { (header, number + 1) };
             self.plan.before.entry(at).or_default().push(moved(Element { variable, row: 0, column }, field, 1));
         }
     }
 
-    fn start(&mut self, at: usize) -> VarId {
-        let header = self.declare();
-        self.plan
-            .before
-            .entry(at)
-            .or_default()
-            .push(Instruction::new(Execution::SCALAR, Operation::LifetimeStart(header)));
+    /// A header with the fields that are `wanted`, made before instruction number `at` from a `template` if there is one.
+    fn make(&mut self, at: usize, wanted: Known, template: Option<(VarId, Known)>) -> VarId {
+        let header = self.body.declare(VariableKind::General {
+            ty: Type::UD,
+            elements: self.device.grf_bytes / 4,
+            align: Align::Grf,
+        });
+        let before = self.plan.before.entry(at).or_default();
+        before.push(Instruction::new(Execution::SCALAR, Operation::LifetimeStart(header)));
+        before.extend(template.map(|(from, _)| {
+            moved(Element::first(header), Source::direct(Element::first(from), Region::CONTIGUOUS), 8)
+        }));
+        self.fill(at, header, wanted, template.map_or([None; 7], |(_, has)| has));
         header
-    }
-
-    /// Gives the message a copy of `template`, which has its matrix.
-    fn copy(&mut self, at: usize, template: VarId, fields: Fields, has: [Option<Source>; 7]) {
-        let header = self.start(at);
-        let source = Source::direct(Element::first(template), Region::CONTIGUOUS);
-        self.plan.before.entry(at).or_default().push(moved(Element::first(header), source, 8));
-        self.fill(at, header, fields, |number| has[number] != Some(fields[number]));
-        self.plan.headers.insert(at, header);
     }
 
     fn before_loop(&mut self, span: Range<usize>, spare: usize) {
         let messages: Vec<_> = span.clone().filter_map(|at| Some((at, self.fields(at)?))).collect();
         let Some(written) = span.clone().map(|at| self.written(at)).collect::<Option<Vec<_>>>() else { return };
-        let (written, mut templates) = (BTreeSet::from_iter(written.concat()), vec![]);
+        let (written, mut templates) = (BTreeSet::from_iter(written.concat()), Vec::<(VarId, Known)>::new());
         for &(at, fields) in &messages {
-            let fixed = fields.map(|field| (!self.reads(field, &written)).then_some(field));
-            if messages.len() <= spare {
-                let header = self.start(span.start);
-                self.fill(span.start, header, fields, |number| fixed[number].is_some());
-                self.fill(at, header, fields, |number| fixed[number].is_none());
-                self.plan.headers.insert(at, header);
-                continue;
+            let fixed = self.unchanged(fields, &written);
+            let mut template = templates.iter().copied().find(|(_, has)| has[..MATRIX] == fixed[..MATRIX]);
+            if messages.len() <= spare || template.is_none() && templates.len() < spare {
+                template = Some(*templates.push_mut((self.make(span.start, fixed, template), fixed)));
             }
-            let is_its_own = |(_, has): &(_, [_; 7])| has[..MATRIX] == fixed[..MATRIX];
-            if !templates.iter().any(is_its_own) && templates.len() < spare {
-                let template = self.start(span.start);
-                self.fill(span.start, template, fields, |number| fixed[number].is_some());
-                templates.push((template, fixed));
-            }
-            templates
-                .iter()
-                .find(|it| is_its_own(it))
-                .into_iter()
-                .for_each(|&(template, has)| self.copy(at, template, fields, has));
+            let header = match template {
+                Some((own, _)) if messages.len() <= spare => {
+                    self.fill(at, own, fields, fixed);
+                    own
+                }
+                _ => self.make(at, fields, template),
+            };
+            self.plan.headers.insert(at, header);
         }
     }
 
     /// The header of each other message is a copy of the first of a run to the same matrix.
     fn along_straight_code(&mut self) {
-        let mut last: Option<(VarId, [Option<Source>; 7])> = None;
+        let mut first: Option<(VarId, Known)> = None;
         for at in 0..self.code.len() {
             if let Some(fields) = self.fields(at) {
-                match last.filter(|(_, has)| has[..MATRIX] == fields.map(Some)[..MATRIX]) {
-                    Some((template, has)) => self.copy(at, template, fields, has),
-                    None => {
-                        let header = self.start(at);
-                        self.fill(at, header, fields, |_| true);
-                        self.plan.headers.insert(at, header);
-                        last = Some((header, fields.map(Some)));
-                    }
-                }
+                let template = first.filter(|(_, has)| has[..MATRIX] == fields[..MATRIX]);
+                let header = self.make(at, fields, template);
+                self.plan.headers.insert(at, header);
+                first = template.or(Some((header, fields)));
             }
-            let written = self
-                .written(at)
-                .filter(|_| !matches!(self.code[at].operation, Operation::Label(_)))
-                .map(BTreeSet::from_iter);
-            last = last
+            let written = self.written(at).filter(|_| !matches!(self.code[at].operation, Operation::Label(_)));
+            first = first
                 .zip(written)
-                .map(|((header, has), written)| (header, has.map(|it| it.filter(|&it| !self.reads(it, &written)))));
+                .map(|((header, has), written)| (header, self.unchanged(has, &BTreeSet::from_iter(written))));
         }
     }
 }

@@ -24,11 +24,11 @@ pub fn viewed(op: Op<'_>) -> Option<Value<'_>> {
 }
 
 /// The ops that use `value` or a view of it, other than the views.
-pub fn readers(value: Value<'_>) -> Vec<Op<'_>> {
-    let (mut pending, mut readers) = (vec![value], vec![]);
+fn readers(value: Value<'_>, is_view: fn(Op) -> bool) -> Vec<Op<'_>> {
+    let (mut pending, mut seen, mut readers) = (vec![value], FxHashSet::default(), vec![]);
     while let Some(value) = pending.pop() {
-        for Use { user, .. } in value.uses() {
-            if viewed(user).is_some() { pending.push(user.result()) } else { readers.push(user) }
+        for Use { user, .. } in value.uses().into_iter().filter(|usage| seen.insert(usage.user)) {
+            if is_view(user) { pending.push(user.result()) } else { readers.push(user) }
         }
     }
     readers
@@ -44,14 +44,23 @@ pub struct Crowding<'c> {
 impl<'c> Crowding<'c> {
     /// `None` if all fits in `room` bytes.
     pub fn of(cfg: &Cfg<'c>, room: u64) -> Option<Self> {
+        Self::with_views(cfg, room, |op| viewed(op).is_some())
+    }
+
+    /// As if shuffles were views too, as most are once their loads have been laid out for them.
+    pub fn before_layout(cfg: &Cfg<'c>, room: u64) -> Option<Self> {
+        Self::with_views(cfg, room, |op| viewed(op).is_some() || op.get::<genx::Shuffle>().is_some())
+    }
+
+    fn with_views(cfg: &Cfg<'c>, room: u64, is_view: fn(Op) -> bool) -> Option<Self> {
         let arguments = cfg.blocks.iter().flat_map(|block| block.arguments());
-        let results = cfg.ops().into_iter().filter(|&op| viewed(op).is_none()).flat_map(Op::results);
+        let results = cfg.ops().into_iter().filter(|&op| !is_view(op)).flat_map(Op::results);
         let values: Vec<_> =
             arguments.chain(results).map(|it| (it, u64::from(register_bytes(it)))).filter(|it| it.1 > 0).collect();
         (values.iter().map(|it| it.1).sum::<u64>() > room).then_some(())?;
         let liveness = Liveness::of(cfg);
         let ranges: FxHashMap<_, _> =
-            values.iter().map(|&(it, _)| (it, liveness.range_to(cfg, it, readers(it)))).collect();
+            values.iter().map(|&(it, _)| (it, liveness.range_to(cfg, it, readers(it, is_view)))).collect();
         let pressure =
             Pressure::of_ranges(&liveness, values.iter().map(|(value, bytes)| (ranges[value].clone(), *bytes)));
         (pressure.peak(&LiveRange::from_runs(liveness.blocks.clone())) > room).then_some(Self {

@@ -142,10 +142,7 @@ impl<'c> Stretch<'c> {
 
     fn reorder(&self, all: &[Op<'c>], wall: Op<'c>, b: &Builder<'c>) {
         let Self { ops, tasks, values } = self;
-        let order = order::plan(tasks, values);
-        if order::peak(tasks, values, order.iter().copied()) >= order::peak(tasks, values, 0..tasks.len()) {
-            return;
-        }
+        let Some(order) = order::plan(tasks, values) else { return };
         let mut free: FxHashSet<_> = all.iter().copied().filter(|op| !ops.contains(op)).collect();
         let rest = all.iter().copied().filter(|op| !ops.contains(op));
         for op in order.into_iter().map(|task| ops[task]).chain(rest) {

@@ -58,7 +58,7 @@ impl<'a> State<'a> {
 }
 
 /// The most bytes that `order` has in use, beyond those at its start.
-pub fn peak(tasks: &[Task], values: &[Held], order: impl IntoIterator<Item = usize>) -> i64 {
+fn peak(tasks: &[Task], values: &[Held], order: impl IntoIterator<Item = usize>) -> i64 {
     let (mut state, mut bytes) = (State::new(tasks, values), 0);
     let step = |task| {
         bytes += state.growth(task);
@@ -68,7 +68,22 @@ pub fn peak(tasks: &[Task], values: &[Held], order: impl IntoIterator<Item = usi
     order.into_iter().map(step).fold(0, i64::max)
 }
 
-pub fn plan(tasks: &[Task], values: &[Held]) -> Vec<usize> {
+/// An order that has fewer bytes in use than the given one, if one is found.
+pub fn plan(tasks: &[Task], values: &[Held]) -> Option<Vec<usize>> {
+    // The tasks that take nothing more, such as the steps of a product, may be in a good order as they are.
+    let mut state = State::new(tasks, values);
+    let is_level = |task| {
+        let growth = state.growth(task);
+        state.finish(task);
+        growth <= 0 && tasks[task].makes.iter().any(|&value| values[value].bytes > 0)
+    };
+    let level: Vec<_> = (0..tasks.len()).map(is_level).collect();
+    let orders = [pursue(tasks, values, |at| level[at]), pursue(tasks, values, |_| false)];
+    let rated = orders.into_iter().map(|order| (peak(tasks, values, order.iter().copied()), order));
+    rated.min_by_key(|(peak, _)| *peak).filter(|best| best.0 < peak(tasks, values, 0..tasks.len())).map(|best| best.1)
+}
+
+fn pursue(tasks: &[Task], values: &[Held], is_also_goal: impl Fn(usize) -> bool) -> Vec<usize> {
     let (mut state, mut order, mut is_done) = (State::new(tasks, values), vec![], vec![false; tasks.len()]);
     let mut followers = vec![vec![]; tasks.len()];
     tasks
@@ -76,7 +91,7 @@ pub fn plan(tasks: &[Task], values: &[Held]) -> Vec<usize> {
         .enumerate()
         .for_each(|(at, task)| task.waits_for.iter().for_each(|&before| followers[before].push(at)));
     let mut lacking: Vec<_> = tasks.iter().map(|task| task.waits_for.len()).collect();
-    let goals = (0..tasks.len()).filter(|&at| tasks[at].is_goal || followers[at].is_empty());
+    let goals = (0..tasks.len()).filter(|&at| tasks[at].is_goal || is_also_goal(at) || followers[at].is_empty());
     // Each with how many of those that it waits for have been looked at.
     let mut pending: Vec<_> = goals.rev().map(|goal| (goal, 0)).collect();
     while let Some((task, seen)) = pending.pop() {
@@ -115,7 +130,7 @@ mod tests {
             is_goal: at >= 16,
         };
         let (tasks, values) = (Vec::from_iter((0..24).map(task)), [Held { bytes: 1, is_needed_afterwards: false }; 16]);
-        let order = plan(&tasks, &values);
+        let order = plan(&tasks, &values).unwrap();
         assert_eq!(order[..6], [0, 8, 16, 1, 9, 17]);
         assert_eq!([peak(&tasks, &values, 0..24), peak(&tasks, &values, order)], [8, 1]);
     }

@@ -12,11 +12,11 @@ pub struct Move {
 }
 
 impl Move {
-    /// About how many lanes one instruction moves. A source spans two registers, and has no stride above 4 within a row.
+    /// A rating by the lanes that one instruction moves. A source spans two registers, and has no stride above 4 within a row.
     fn lanes_at_once(self) -> u32 {
         const SPAN: u32 = 64;
         let Region { stride, width, .. } = self.from;
-        if stride > 4 { width.min(SPAN / stride).clamp(1, 4) } else { self.lanes.min(8) }
+        if stride > 4 { width.min(SPAN / stride).clamp(1, 3) } else { self.lanes.min(16 / self.to.stride) }
     }
 }
 

@@ -2,7 +2,8 @@
 
 use genx_dialects::{Tile, Window};
 
-const MAX_ROW_BYTES: u32 = 64;
+pub const MAX_LOADED_BYTES: u32 = 2048;
+pub const MAX_ROW_BYTES: u32 = 64;
 const MAX_TRANSPOSED_ROW_BYTES: u32 = 32;
 const MAX_PACKED_COLUMNS: u32 = 16;
 const MAX_LOADED_ROWS: u32 = 32;
@@ -44,7 +45,9 @@ impl Placed {
 }
 
 /// The ways to load `window`, plain and wide ones first. A tile reaches beyond it only to the end of a dword.
-pub fn loads(window: Window) -> Vec<Vec<Placed>> {
+///
+/// A message brings at most `most_bytes`.
+pub fn loads(window: Window, most_bytes: u32) -> Vec<Vec<Placed>> {
     let size = window.element_bytes;
     let plain = row_sizes(window).map(|bytes| plain_tile(window, bytes, MAX_LOADED_ROWS));
     let packed = plain
@@ -57,7 +60,7 @@ pub fn loads(window: Window) -> Vec<Vec<Placed>> {
         Tile { element_bytes, blocks: 1, width: bytes / element_bytes, height, transpose: true, vnni: false }
     });
     let tiles = plain.chain(packed.map(|tile| Tile { vnni: true, ..tile })).chain(transposed);
-    tiles.map(|tile| cover(window, tile)).collect()
+    tiles.map(|tile| cover(window, tile, most_bytes)).collect()
 }
 
 /// The ways to store `window`, wide ones first; none if its rows are no whole dwords.
@@ -96,16 +99,18 @@ fn plain_tile(Window { element_bytes, .. }: Window, row_bytes: u32, height: u32)
 }
 
 /// Tiles like `largest`, with as many blocks as a message takes, and smaller at the window's edges.
-fn cover(window: Window, largest: Tile) -> Vec<Placed> {
+fn cover(window: Window, largest: Tile, most_bytes: u32) -> Vec<Placed> {
     let (size, row_bytes) = (largest.element_bytes, (window.columns * window.element_bytes).next_multiple_of(4));
     let (mut tiles, mut byte) = (vec![], 0);
     while byte < row_bytes {
         let left = 1 << (row_bytes - byte).ilog2();
         let block_bytes = (largest.width * size).min(left);
         let blocks = if largest.transpose { 1 } else { (8 / size).min(4).min(MAX_ROW_BYTES.min(left) / block_bytes) };
+        let most_rows = largest.height.min(most_bytes / block_bytes);
+        let blocks = blocks.min(most_bytes / block_bytes / most_rows.min(window.rows).next_power_of_two());
         let mut row = 0;
         while row < window.rows {
-            let rows = largest.height.min(window.rows - row);
+            let rows = most_rows.min(window.rows - row);
             let height = if largest.transpose { 1 << rows.ilog2() } else { rows };
             tiles.push(Placed { tile: Tile { blocks, width: block_bytes / size, height, ..largest }, row, byte });
             row += height;
@@ -126,7 +131,7 @@ mod tests {
         for (element_bytes, rows, columns) in itertools::iproduct!([1, 2, 4, 8], [1, 7, 16, 41], [1, 6, 16, 37]) {
             let (l1, l3) = (CachePolicy::Default, CachePolicy::Default);
             let window = Window { space: Space::Global, element_bytes, rows, columns, is_inside: false, l1, l3 };
-            for tiles in loads(window).into_iter().chain(stores(window)) {
+            for tiles in [512, 2048].into_iter().flat_map(|most| loads(window, most)).chain(stores(window)) {
                 let mut moved: Vec<_> = tiles.iter().flat_map(|tile| tile.bytes(window, 64)).map(|at| at.0).collect();
                 moved.sort_unstable();
                 assert!(moved.into_iter().eq(0..rows * columns * element_bytes), "{tiles:?}");

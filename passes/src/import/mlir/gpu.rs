@@ -67,15 +67,16 @@ fn global_id<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
 }
 
 fn subgroup_id<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
-    [Axis::Y, Axis::X].into_iter().try_fold(coordinate(s, Coordinate::LocalId, Axis::Z)?, |outer, axis| {
-        let first = s.b.mul(outer, coordinate(s, Coordinate::LocalSize, axis)?);
-        Ok(s.b.add(first, coordinate(s, Coordinate::LocalId, axis)?))
-    })
+    let (b, of) = (s.b, |coordinate, axis| s.b.value(genx::Launch { coordinate, axis }, Element::I32.scalar()));
+    let within = |outer, axis| b.add(b.mul(outer, of(Coordinate::LocalSize, axis)), of(Coordinate::LocalId, axis));
+    let id = [Axis::Y, Axis::X].into_iter().fold(of(Coordinate::LocalId, Axis::Z), within);
+    // The mask tells the ranges that no group is larger.
+    Ok(b.cast(CastOp::Zext, b.alu_by(AluOp::And, id, u16::MAX.into()), Element::I64))
 }
 
 fn subgroup_count<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
-    let size = |axis| coordinate(s, Coordinate::LocalSize, axis);
-    Ok(s.b.mul(s.b.mul(size(Axis::X)?, size(Axis::Y)?), size(Axis::Z)?))
+    let size = |axis| s.b.value(genx::Launch { coordinate: Coordinate::LocalSize, axis }, Element::I32.scalar());
+    Ok(s.b.cast(CastOp::Zext, s.b.mul(s.b.mul(size(Axis::X), size(Axis::Y)), size(Axis::Z)), Element::I64))
 }
 
 fn barrier<'c>(s: &Site<'_, 'c>) -> Result<'c> {

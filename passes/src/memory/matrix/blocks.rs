@@ -12,24 +12,27 @@ use crate::{
 
 /// What a message costs, in moves.
 const MESSAGE_COST: usize = 2;
+/// The B or the sums of one dpas. Where registers are short no load is larger, so that each can wait until it is due.
+const SMALL_BYTES: u32 = 512;
 
 /// Messages, each with the tile that it moves.
 pub type Sent<'c> = Vec<(Op<'c>, Placed)>;
 
-pub fn load<'c>(b: &Builder<'c>, at: Located<'c>, loaded: Value<'c>, device: &Device) -> Sent<'c> {
+pub fn load<'c>(b: &Builder<'c>, at: Located<'c>, loaded: Value<'c>, device: &Device, is_crowded: bool) -> Sent<'c> {
     let (window, grf, mut origins) = (at.window, device.grf_bytes, Origins::default());
     let views: Vec<_> = used_views(&[loaded]).into_iter().map(|view| (view, origins.of(view))).collect();
     let cost = |tiles: &Vec<Placed>| {
         let places = places(tiles, window, grf);
-        let of_view = |(_, bytes): &(_, std::rc::Rc<[ByteOrigin]>)| {
+        let of_view = |(view, bytes): &(Value, std::rc::Rc<[ByteOrigin]>)| {
             let ours = bytes.iter().flatten().filter(|origin| origin.0 == loaded);
-            moves(&ours.map(|&(_, byte)| places[byte as usize]).collect::<Vec<_>>(), |tile| {
-                tiles[tile].loaded_bytes(grf)
-            })
+            let is_passed = view.has_use(|usage| !usage.user.successors().is_empty());
+            let ours: Vec<_> = ours.map(|&(_, byte)| places[byte as usize]).collect();
+            moves(&ours, is_passed, |tile| tiles[tile].loaded_bytes(grf))
         };
         MESSAGE_COST * tiles.len() + views.iter().map(of_view).sum::<usize>()
     };
-    let tiles = tiles::loads(window).into_iter().min_by_key(cost).expect("any window can be loaded");
+    let sizes = [tiles::MAX_LOADED_BYTES, SMALL_BYTES].into_iter().skip(is_crowded.into());
+    let tiles = sizes.flat_map(|most| tiles::loads(window, most)).min_by_key(cost).expect("any window can be loaded");
 
     let (element, cache) =
         (loaded.shape().element, cache(window.l1, window.l3, MessageAction::Load { is_volatile: false }, device));
@@ -58,7 +61,7 @@ pub fn store<'c>(b: &Builder<'c>, at: Located<'c>, value: Value<'c>, device: &De
     };
     let cost_of_tile = |&placed: &Placed| {
         MESSAGE_COST
-            + moves(&payload(placed).into_iter().flatten().collect::<Vec<_>>(), |source| source.shape().bytes())
+            + moves(&payload(placed).into_iter().flatten().collect::<Vec<_>>(), false, |source| source.shape().bytes())
     };
     let tiles = tiles::stores(window).into_iter().min_by_key(|tiles| tiles.iter().map(cost_of_tile).sum::<usize>());
     let cache = cache(window.l1, window.l3, MessageAction::Store, device);
@@ -76,7 +79,11 @@ pub fn prefetch<'c>(b: &Builder<'c>, at: Located<'c>, device: &Device) -> Sent<'
         let ([last_byte, last_row, last_pitch, x, y], tile) = (parameters(b, at, placed), placed.tile);
         b.op(lsc::PrefetchTile { tile, base: at.base, last_byte, last_row, last_pitch, x, y, mask: None, cache })
     };
-    tiles::loads(at.window).swap_remove(0).into_iter().map(|placed| (send(placed), placed)).collect()
+    tiles::loads(at.window, tiles::MAX_LOADED_BYTES)
+        .swap_remove(0)
+        .into_iter()
+        .map(|placed| (send(placed), placed))
+        .collect()
 }
 
 /// The last byte of a row, the last row, the last byte of the pitch, and the tile's column and row.
@@ -98,10 +105,11 @@ fn places(tiles: &[Placed], window: Window, grf_bytes: u32) -> Vec<(usize, u32)>
     places
 }
 
-/// About how many moves bring these bytes together. A single run is used where it is, and a whole source is made in place.
-fn moves<T: Copy + PartialEq>(bytes: &[(T, u32)], size_of: impl Fn(T) -> u32) -> usize {
+/// About how many moves bring these bytes together. A whole source is made in place, and a single run is used where it is,
+/// unless it `is_passed` to a block as a variable of its own.
+fn moves<T: Copy + PartialEq>(bytes: &[(T, u32)], is_passed: bool, size_of: impl Fn(T) -> u32) -> usize {
     const BYTES_PER_MOVE: usize = 128;
     let runs = bytes.chunk_by(|before, after| before.0 == after.0 && before.1 + 1 == after.1);
-    let moved = runs.filter(|run| run.len() < bytes.len() && run.len() < size_of(run[0].0) as usize);
+    let moved = runs.filter(|run| (is_passed || run.len() < bytes.len()) && run.len() < size_of(run[0].0) as usize);
     moved.map(|run| run.len().div_ceil(BYTES_PER_MOVE)).sum()
 }

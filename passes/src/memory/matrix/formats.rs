@@ -117,15 +117,10 @@ impl<'c> Fields<'c> {
             .find(|bits| ones.splat_bits() == Some((1 << bits) - 1) && spare.is_none_or(|it| it == 8 - bits))?;
         let (shifted, lanes) = made(shifted)?;
         let [words, counts] = inputs_of(AluOp::Lshr, shifted)?;
-        let (counts, bytes) =
-            (counts.literal()?, cast(words, CastOp::Zext).filter(|it| it.shape().element == Element::I8)?);
-        let all = origins.of(bytes);
-        let shifts = lanes.iter().map(|&lane| counts.lane(lane as u32)).collect();
-        Some(Self {
-            bytes: lanes.into_iter().map(|lane| all[lane]).collect(),
-            shifts,
-            bits,
-            is_signed: spare.is_some(),
-        })
+        let (counts, all) = (counts.literal().filter(|it| it.shape().element == Element::I16)?, origins.of(words));
+        let field =
+            |lane: usize| (all[2 * lane + counts.lane(lane as u32) as usize / 8 % 2], counts.lane(lane as u32) % 8);
+        let (bytes, shifts) = lanes.into_iter().map(field).unzip();
+        counts.lanes().all(|count| count < 16).then_some(Self { bytes, shifts, bits, is_signed: spare.is_some() })
     }
 }

@@ -1,6 +1,8 @@
 //! A matrix product becomes dpas instructions where it fits them, and else multiply-adds.
 
-use genx_dialects::{DpasShape, Precision, Product};
+use std::cmp::Reverse;
+
+use genx_dialects::{DpasShape, Precision, Product, Window};
 
 use super::{
     formats, multiply_add,
@@ -8,7 +10,10 @@ use super::{
 };
 use crate::{
     analysis::origins::{Origins, collect, used_views},
-    planning::dpas::{can_hold_sums, inner_size, takes},
+    planning::{
+        dpas::{can_hold_sums, inner_size, takes},
+        tiles::MAX_ROW_BYTES,
+    },
     prelude::*,
 };
 
@@ -22,12 +27,12 @@ lowerings! {
     }
 }
 
-pub fn run(context: &mut PassContext, device: &'static Device) -> Option<()> {
+pub fn run(context: &mut PassContext, target: &Target) -> Option<()> {
     pass::each_function_with(context, PATTERNS, |function, b, set| {
-        let (cfg, mut tiles) = (Cfg::of(function), Tiles { lanes: device.dpas_lanes, ..Tiles::default() });
+        let (cfg, mut tiles) = (Cfg::of(function), Tiles { lanes: target.device.dpas_lanes, ..Tiles::default() });
         // In the order of dominance, so that no operand that is noted here is replaced later.
         set.apply_to_each(cfg.ops(), |rule, op| rule(op, b, &mut tiles))?;
-        keep_as_tiles(tiles, &Cfg::of(function), b);
+        keep_as_tiles(tiles, &Cfg::of(function), b, target.device);
         Ok(())
     })
 }
@@ -39,15 +44,39 @@ fn lower<'c>(op: Op<'c>, matmul: genx::Matmul<'c>, b: &Builder<'c>, tiles: &mut 
     })
 }
 
-/// Splits the values around the products as the products have split their operands.
-fn keep_as_tiles<'c>(Tiles { sums, factors, mut moves, .. }: Tiles<'c>, cfg: &Cfg<'c>, b: &Builder<'c>) {
-    moves.extend(webs::split(cfg, b, &[sums, factors].concat()));
+/// Splits the values around the products as the products have split their operands, and others as blocks have them.
+fn keep_as_tiles<'c>(
+    Tiles { sums, factors, mut moves, .. }: Tiles<'c>,
+    cfg: &Cfg<'c>,
+    b: &Builder<'c>,
+    device: &Device,
+) {
+    let windows = if device.block_2d { window_seeds(cfg) } else { vec![] };
+    moves.extend(webs::split(cfg, b, &[sums, factors, windows].concat()));
     // Each move goes straight to where its lanes were made, so joining and splitting again leave nothing.
     let mut origins = Origins::default();
     let traced: Vec<_> = used_views(&moves).into_iter().map(|value| (value, origins.of(value))).collect();
     for (value, bytes) in traced {
         b.replace_uses(value, collect(b.after_value(value), &bytes, value.shape().element));
     }
+}
+
+/// The data of the windows that are wider than a block, with the widest elements first.
+fn window_seeds<'c>(cfg: &Cfg<'c>) -> Vec<(Value<'c>, Tiling)> {
+    let seed = |op: Op<'c>| {
+        let (Window { rows, columns, element_bytes, .. }, data) = match op.view() {
+            View::LoadWindow(load) => (load.window, op.result()),
+            View::StoreWindow(store) => (store.window, store.value),
+            _ => return None,
+        };
+        let width = MAX_ROW_BYTES / element_bytes;
+        let is_cut =
+            rows > 1 && columns > width && columns.is_multiple_of(width) && data.shape().lanes == rows * columns;
+        is_cut.then(|| (data, Tiling::of([rows, columns], [MAX_ROWS, width], 1)))
+    };
+    let mut seeds: Vec<_> = cfg.ops().into_iter().filter_map(seed).collect();
+    seeds.sort_by_key(|(data, _)| Reverse(data.shape().element.bytes()));
+    seeds
 }
 
 /// What the products of a function have made.
@@ -116,7 +145,7 @@ impl<'c> Tiles<'c> {
             Tiling::of([rows, columns], [MAX_ROWS, lanes], 1),
         ];
         let [lefts, rights] = [(left, &tilings[0]), (right, &tilings[1])].map(|(factor, tiling)| {
-            self.factors.extend(seed(factor, tiling));
+            self.factors.push(seed(factor, tiling).unwrap_or_else(|| (factor, tiling.clone())));
             self.split(factor, tiling, b)
         });
         let (down, steps) = (rows.div_ceil(MAX_ROWS) as usize, (inner / depth) as usize);

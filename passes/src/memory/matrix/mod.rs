@@ -22,9 +22,9 @@ use crate::{
 
 pub const MATMULS: Pass = Pass {
     name: "genx-lower-matmuls",
-    summary: "Turn matrix products into dpas, and keep their operands as its tiles",
+    summary: "Turn matrix products into dpas, and keep matrices as its tiles or as 2D blocks",
     options: Target::OPTIONS,
-    run: |context| lower(context, is_product, matmul::run, &[combine::PASS, CSE]),
+    run: |context| lower(context, lowers, matmul::run, &[combine::PASS, CSE]),
 };
 
 pub const WINDOWS: Pass = Pass {
@@ -51,15 +51,15 @@ pub fn lowers(op: Op) -> bool {
 fn lower(
     context: &mut PassContext,
     is_lowered: fn(Op) -> bool,
-    run: fn(&mut PassContext, &'static Device) -> Option<()>,
+    run: fn(&mut PassContext, &Target) -> Option<()>,
     tidy: &[Pass],
 ) -> Option<()> {
     let has_any =
         context.edit(|module, _| Ok(Function::all_in(module).into_iter().flat_map(Function::ops).any(is_lowered)))?;
     if has_any {
-        let device = Target::of(context)?.device;
+        let target = Target::of(context)?;
         pass::require_imported(context)?;
-        run(context, device)?;
+        run(context, &target)?;
         pass::sequence(context, tidy)?;
     }
     Some(())

@@ -1,11 +1,15 @@
-//! Keeps matrices as the tiles that dpas takes, through lanewise ops and around loops.
+//! Keeps matrices as the tiles that dpas and 2D block messages take, through lanewise ops and around loops.
 //!
 //! A lanewise op gives the same lanes however they are grouped. So each web of such ops and block arguments that touches
-//! a product is split into that product's tiles, and lanes move only at the web's edges, where the moves often cancel.
+//! a product or a window is split into its tiles, and lanes move only at the web's edges, where the moves often cancel.
 
-use std::rc::Rc;
+use std::{collections::VecDeque, rc::Rc};
 
-use crate::{idioms::is_entered_by_branches, prelude::*};
+use crate::{
+    analysis::origins::{Origins, picks},
+    idioms::{is_entered_by_branches, is_lanewise},
+    prelude::*,
+};
 
 /// For each tile, the lanes of the whole that it has.
 #[derive(Clone)]
@@ -32,6 +36,11 @@ impl Tiling {
         let mut picks = vec![0; self.0.iter().map(Vec::len).sum()];
         (0..).zip(self.0.concat()).for_each(|(pick, lane)| picks[lane as usize] = pick);
         b.shuffle(tiles, picks)
+    }
+
+    /// The same tiles, in the vector of which the whole has these `picks`.
+    fn through(&self, picks: &[i32]) -> Self {
+        Self(self.0.iter().map(|tile| tile.iter().map(|&lane| picks[lane as usize]).collect()).collect())
     }
 
     /// Whether there is one tile, which is the whole as it is.
@@ -109,23 +118,39 @@ impl<'c> Splitter<'_, 'c> {
 }
 
 /// The tiling of each value that is in a web with a seed, or in one that takes a seed in.
-fn tilings<'a, 'c>(cfg: &Cfg<'c>, seeds: &'a [(Value<'c>, Tiling)]) -> FxHashMap<Value<'c>, &'a Tiling> {
+/// A web that another takes rearranged gets the tiles that this makes of its own.
+fn tilings<'c>(cfg: &Cfg<'c>, seeds: &[(Value<'c>, Tiling)]) -> FxHashMap<Value<'c>, Tiling> {
     let mut neighbours: FxHashMap<Value, Vec<Value>> = FxHashMap::default();
     for (from, to) in cfg.ops().into_iter().flat_map(flows).filter(|&(_, to)| is_in_a_web(to)) {
         neighbours.entry(from).or_default().push(to);
         neighbours.entry(to).or_default().extend(is_in_a_web(from).then_some(from));
     }
     let (mut tilings, around) = (FxHashMap::default(), |value| neighbours.get(&value).cloned().unwrap_or_default());
-    for (seed, tiling) in seeds.iter().filter(|(_, tiling)| !tiling.is_trivial()) {
-        let mut pending = if is_in_a_web(*seed) { vec![*seed] } else { around(*seed) };
+    let (mut seeds, mut origins) =
+        (VecDeque::from_iter(seeds.iter().filter(|it| !it.1.is_trivial()).cloned()), Origins::default());
+    while let Some((seed, tiling)) = seeds.pop_front() {
+        let mut pending = if is_in_a_web(seed) { vec![seed] } else { around(seed) };
+        let mut inputs = vec![seed];
         while let Some(value) = pending.pop() {
             tilings.entry(value).or_insert_with(|| {
                 pending.extend(around(value));
-                tiling
+                inputs.extend(value.definition().into_iter().flat_map(Op::operands));
+                tiling.clone()
             });
         }
+        let rearranged = inputs.into_iter().filter_map(|input| permutation_of_web(input, &mut origins));
+        seeds.extend(rearranged.map(|(source, picks)| (source, tiling.through(&picks))));
     }
     tilings
+}
+
+/// The value of a web whose lanes `value` has in another order, and which lane each is.
+fn permutation_of_web<'c>(value: Value<'c>, origins: &mut Origins<'c>) -> Option<(Value<'c>, Vec<i32>)> {
+    let bytes = (!is_in_a_web(value) && value.splat_bits().is_none()).then(|| origins.of(value))?;
+    let source =
+        bytes[0].map(|origin| origin.0).filter(|&it| it != value && it.shape() == value.shape() && is_in_a_web(it))?;
+    let picks = picks(&bytes, &[source], value.shape().element.bytes())?;
+    (FxHashSet::from_iter(picks.iter().filter(|&&pick| pick >= 0)).len() == picks.len()).then_some((source, picks))
 }
 
 /// The operands of `op`, each with the result or the block argument that it goes into.
@@ -139,6 +164,9 @@ fn flows(op: Op<'_>) -> Vec<(Value<'_>, Value<'_>)> {
 pub fn is_in_a_web(value: Value) -> bool {
     use View::*;
     let is_passed_by_branches = || !value.block().predecessors().is_empty() && is_entered_by_branches(value.block());
-    let is_lanewise = |op: Op| matches!(op.view(), Alu(_) | Math(_) | Cast(_) | Select(_) | Icmp(_) | Fcmp(_));
-    value.definition().map_or_else(is_passed_by_branches, is_lanewise)
+    let keeps_lanes = |op: Op| match op.view() {
+        Bitcast(genx::Bitcast { input }) => input.shape().lanes == value.shape().lanes && is_in_a_web(input),
+        view => is_lanewise(op) || matches!(view, Math(_)),
+    };
+    value.definition().map_or_else(is_passed_by_branches, keeps_lanes)
 }

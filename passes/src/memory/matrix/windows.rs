@@ -8,8 +8,15 @@ use super::{
     lines, rows, rules, strips, versions,
 };
 use crate::{
-    access::per_lane::MessageAction, analysis::alignment::Alignments, memory::check::cache_fault,
-    optimize::hoist::add_preheaders, planning::features, prelude::*,
+    access::per_lane::MessageAction,
+    analysis::{
+        alignment::Alignments,
+        crowding::{Crowding, room},
+    },
+    memory::check::cache_fault,
+    optimize::hoist::add_preheaders,
+    planning::features,
+    prelude::*,
 };
 
 /// The operands that all ops on a window have.
@@ -42,6 +49,7 @@ struct Blocks<'c> {
     sent: FxHashMap<Op<'c>, blocks::Sent<'c>>,
     /// Of the other windows, those behind a test that their rows lie on dwords.
     aligned: FxHashSet<Op<'c>>,
+    crowded: FxHashSet<Op<'c>>,
 }
 
 impl<'c> Blocks<'c> {
@@ -53,15 +61,28 @@ impl<'c> Blocks<'c> {
     }
 }
 
-pub fn run(context: &mut PassContext, device: &'static Device) -> Option<()> {
+pub fn run(context: &mut PassContext, target: &Target) -> Option<()> {
     pass::each_function_with(context, PATTERNS, |function, b, set| {
+        let (device, crowded) = (target.device, crowded_loads(function, &target.within(function)));
         let (GuardPlan { guards, corners }, aligned) = plan(function, b, device);
-        let mut blocks = Blocks { device, corners, sent: FxHashMap::default(), aligned };
+        let mut blocks = Blocks { device, corners, sent: FxHashMap::default(), aligned, crowded };
         set.apply_to_each(function.ops(), |rule, op| rule(op, b, &mut blocks))?;
         guards.into_iter().for_each(|guard| test_at_run_time(guard, &blocks, b));
         function.ops().into_iter().filter(|&op| super::is_access(op)).for_each(|op| b.erase(op));
         Ok(())
     })
+}
+
+/// Those whose data is live where the registers run out.
+fn crowded_loads<'c>(function: Function<'c>, target: &Target) -> FxHashSet<Op<'c>> {
+    let Some(Crowding { pressure, ranges, .. }) = Crowding::before_layout(&Cfg::of(function), room(target)) else {
+        return FxHashSet::default();
+    };
+    let is_crowded = |op: &Op<'c>| {
+        op.get::<genx::LoadWindow>().is_some()
+            && ranges.get(&op.result()).is_some_and(|it| pressure.peak(it) > room(target))
+    };
+    function.ops().into_iter().filter(is_crowded).collect()
 }
 
 /// Judges all windows at once, since lowering one makes values that the analyses don't know.
@@ -88,10 +109,10 @@ fn plan<'c>(function: Function<'c>, b: &Builder<'c>, device: &Device) -> (GuardP
 }
 
 fn load<'c>(op: Op<'c>, _: genx::LoadWindow, b: &Builder<'c>, blocks: &mut Blocks<'c>) -> Option<()> {
-    let is_aligned = blocks.aligned.contains(&op);
+    let (is_aligned, is_crowded) = (blocks.aligned.contains(&op), blocks.crowded.contains(&op));
     let by_rows =
         || Located::of(op).map(|at| b.replace_uses(op.result(), rows::load(b, at, op.result().shape(), is_aligned)));
-    blocks.send(op, |at, device| blocks::load(b, at, op.result(), device)).or_else(by_rows)
+    blocks.send(op, |at, device| blocks::load(b, at, op.result(), device, is_crowded)).or_else(by_rows)
 }
 
 fn store<'c>(op: Op<'c>, store: genx::StoreWindow<'c>, b: &Builder<'c>, blocks: &mut Blocks<'c>) -> Option<()> {

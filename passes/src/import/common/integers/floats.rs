@@ -8,8 +8,13 @@ use crate::import::{common::floats::format_of, core::prelude::*};
 pub fn to_float<'c>(s: &Site<'_, 'c>, is_signed: bool) -> Result<'c, Value<'c>> {
     let (b, x, float) = (s.b, Integer::operand(s, 0)?, s.result()?.element);
     if matches!(x.bits(), 2 | 4) && x.lanes().count() > 1 {
-        // Fields are unpacked in words, and a word that is known to be small is quick to convert.
+        // Fields are unpacked in words.
         let (words, half) = (b.cast(CastOp::Zext, x.limbs[0], Element::I16), i64::from(is_signed) << (x.bits() - 1));
+        if float == Element::F16 && s.frame.unit.function.float_mode().is_none() {
+            // From 1024 on, halves count up as their bits do.
+            let raised = b.bitcast(b.alu_by(Xor, words, float.float_bits(1024.0) as i64 | half), float);
+            return Ok(b.fsub(raised, b.float(raised.shape(), 1024.0 + half as f64)));
+        }
         return Ok(b.cast(CastOp::Sitofp, b.alu_by(Add, b.alu_by(Xor, words, half), -half), float));
     }
     if let [only] = x.extended(is_signed)[..] {
