@@ -4,6 +4,7 @@ import subprocess
 import time
 from collections.abc import Sequence
 from pathlib import Path
+from subprocess import PIPE
 
 TIMEOUT_SECONDS = 300
 
@@ -16,25 +17,29 @@ class Failure(Exception):
 
 def run(command: Command, cwd: Path, env: dict[str, str] | None = None) -> str:
     """Runs a command to completion and returns its standard output."""
+    return execute(command, cwd, env).stdout
+
+
+def execute(
+    command: Command, cwd: Path, env: dict[str, str] | None = None, given: str = "", seconds: int = TIMEOUT_SECONDS
+) -> subprocess.CompletedProcess[str]:
     program = Path(command[0]).name
     try:
-        done = subprocess.run(
-            command,
-            cwd=cwd,
-            env=env,
-            capture_output=True,
-            text=True,
-            errors="replace",
-            timeout=TIMEOUT_SECONDS,
-            check=False,
+        process = subprocess.Popen(
+            command, cwd=cwd, env=env, stdin=PIPE, stdout=PIPE, stderr=PIPE, text=True, errors="replace"
         )
-    except (OSError, subprocess.TimeoutExpired) as error:
+        stdout, stderr = process.communicate(given, seconds)
+    except OSError as error:
         raise Failure(f"{program}: {error}") from error
+    except subprocess.TimeoutExpired as error:
+        process.terminate()  # which lets it end its own children
+        raise Failure(f"{program} timed out after {seconds} s") from error
+    done = subprocess.CompletedProcess(command, process.returncode, stdout, stderr)
     if done.returncode:
         lines = [line.strip() for line in (done.stdout + done.stderr).splitlines() if line.strip()]
         reason = next((line for line in lines if "error" in line.lower()), lines[-1] if lines else "no message")
         raise Failure(f"{program} exited with {done.returncode}: {reason[:300]}")
-    return done.stdout
+    return done
 
 
 def produce(command: Command, output: Path, env: dict[str, str] | None = None) -> float:

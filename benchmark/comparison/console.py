@@ -9,9 +9,10 @@ from .results import Figures, Headline, Result
 
 def geomeans(results: Sequence[Result], options: argparse.Namespace) -> Figures:
     """Geometric means of the ratios, or of the peer's figures (whose private bytes are summed instead)."""
-    passed = [result for result in results if not result.failures]
     means: Figures = {}
-    for metric in options.metrics if passed else ():
+    for metric in options.metrics:
+        if not (passed := [result for result in results if not result.failures and metric in result.peer]):
+            continue
         values = [result.peer[metric] if options.peer_only else result.ratio(metric) for result in passed]
         summed = options.peer_only and metric == "private_bytes"
         means[metric] = sum(values) if summed else statistics.geometric_mean(values)
@@ -24,7 +25,7 @@ def format_mean(value: float, options: argparse.Namespace) -> str:
 
 def print_row(kernel: str, device: str, cells: Iterable[str], options: argparse.Namespace) -> None:
     width = 18 if options.peer_only else 19
-    print(f"{kernel:18}{device:6}" + "".join(cell.rjust(width) for cell in cells), flush=True)
+    print(f"{kernel:20}{device:6}" + "".join(cell.rjust(width) for cell in cells), flush=True)
 
 
 def print_result(result: Result, options: argparse.Namespace) -> None:
@@ -43,10 +44,10 @@ def print_result(result: Result, options: argparse.Namespace) -> None:
 
 
 def headlines(results: Sequence[Result], options: argparse.Namespace) -> dict[str, Headline]:
-    """For each device on which both compilers' binaries ran."""
+    """For each group in which both compilers' binaries ran."""
     passed = [result for result in results if not result.failures and "code" in options.steps and result.ours]
-    devices = dict.fromkeys(result.device for result in passed)
-    return {device: Headline.of([result for result in passed if result.device == device]) for device in devices}
+    groups = dict.fromkeys(result.group for result in passed)
+    return {group: Headline.of([result for result in passed if result.group == group]) for group in groups}
 
 
 def summary(results: Sequence[Result], options: argparse.Namespace) -> str:
@@ -55,9 +56,9 @@ def summary(results: Sequence[Result], options: argparse.Namespace) -> str:
     if means := geomeans(results, options):
         title = "peer geomean (private bytes summed)" if options.peer_only else "geomean ours/peer"
         line += f"; {title}: " + ", ".join(f"{metric} {format_mean(mean, options)}" for metric, mean in means.items())
-    for device, headline in headlines(results, options).items():
+    for group, headline in headlines(results, options).items():
         line += (
-            f"\n{device}, cycles with eight threads: geomean {headline.geomean:.3f}, median {headline.median:.3f},"
+            f"\n{group}, cycles with eight threads: geomean {headline.geomean:.3f}, median {headline.median:.3f},"
             f" worst {headline.worst:.3f} ({headline.worst_kernel})"
         )
     return line

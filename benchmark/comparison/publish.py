@@ -8,14 +8,14 @@ from pathlib import Path
 import matplotlib
 from matplotlib.figure import Figure
 
-from .results import HEADLINE, Headline, Result
+from .results import DPAS_BUSY, HEADLINE, Headline, Result
 
 COLUMNS = {HEADLINE: "cycles, eight threads", "cycles_one_thread": "cycles, one thread", "instructions": "instructions"}
 PLOTTED = {HEADLINE: "o", "cycles_one_thread": "x"}
 PLOT = "benchmark.svg"
 GENERATED = re.compile(r"(?<=<!-- compare.py --publish writes from here -->\n).*(?=<!-- to here -->)", re.DOTALL)
 
-ByDevice = dict[str, list[Result]]
+Grouped = dict[str, list[Result]]
 
 
 def mean_ratio(results: Sequence[Result], metric: str) -> float:
@@ -26,40 +26,46 @@ def cells(result: Result, metric: str) -> str:
     return f"{result.ours[metric]:.0f} / {result.peer[metric]:.0f} | {result.ratio(metric):.2f}"
 
 
+def last_cell(result: Result) -> str:
+    if DPAS_BUSY in result.ours:
+        return f"{result.ours[DPAS_BUSY]:.0%} / {result.peer[DPAS_BUSY]:.0%}"
+    return "" if result.is_mlir else f"{result.ours['pipe_bound']:.0f}"
+
+
 def markdown(rows: Sequence[Sequence[str]]) -> str:
     return "".join(f"| {' | '.join(row)} |\n" for row in rows) + "\n"
 
 
-def headlines(by_device: ByDevice) -> str:
+def headlines(by_group: Grouped) -> str:
     rows = [["Cycles with eight threads", "geometric mean", "median", "worst"], ["---", "--:", "--:", "---"]]
-    for device, results in by_device.items():
+    for group, results in by_group.items():
         line = Headline.of(results)
-        rows += [[device, f"**{line.geomean:.2f}**", f"{line.median:.2f}", f"{line.worst:.2f}, `{line.worst_kernel}`"]]
+        rows += [[group, f"**{line.geomean:.2f}**", f"{line.median:.2f}", f"{line.worst:.2f}, `{line.worst_kernel}`"]]
     return markdown(rows)
 
 
-def table(device: str, results: Sequence[Result]) -> str:
+def table(group: str, results: Sequence[Result]) -> str:
     spills = any(result.ours["private_bytes"] or result.peer["private_bytes"] for result in results)
     columns = COLUMNS | ({"private_bytes": "private and spilled bytes"} if spills else {})
-    rows = [["Kernel", *(f"{title} | ratio" for title in columns.values()), "our pipe bound"]]
+    last = "`dpas` busy in the loop" if results[0].is_mlir else "our pipe bound"
+    rows = [["Kernel", *(f"{title} | ratio" for title in columns.values()), last]]
     rows += [["---", *["--: | --:"] * len(columns), "--:"]]
     rows += [
-        [f"`{result.kernel}`", *(cells(result, metric) for metric in columns), f"{result.ours['pipe_bound']:.0f}"]
+        [f"`{result.kernel}`", *(cells(result, metric) for metric in columns), last_cell(result)]
         for result in results
     ]
     rows += [["geometric mean", *(f"| **{mean_ratio(results, metric):.2f}**" for metric in columns), ""]]
-    return f"### {device}\n\n{markdown(rows)}" + ("" if spills else "Neither compiler spills.\n\n")
+    return f"### {group}\n\n{markdown(rows)}" + ("" if spills else "Neither compiler spills.\n\n")
 
 
-def plot(by_device: ByDevice, path: Path) -> None:
+def plot(by_device: Grouped, path: Path) -> None:
     kernels = sorted({result.kernel for results in by_device.values() for result in results})
     figure = Figure(figsize=(1.5 + 3.5 * len(by_device), 1.5 + 0.22 * len(kernels)), layout="constrained")
     panels = figure.subplots(1, len(by_device), sharex=True, sharey=True, squeeze=False)[0]
     for panel, (device, results) in zip(panels, by_device.items(), strict=True):
         rows = [kernels.index(result.kernel) for result in results]
         for metric, marker in PLOTTED.items():
-            label = f"{COLUMNS[metric]}, mean {mean_ratio(results, metric):.2f}"
-            panel.plot([result.ratio(metric) for result in results], rows, marker, label=label)
+            panel.plot([result.ratio(metric) for result in results], rows, marker, label=COLUMNS[metric])
         panel.axvline(1, color="black", linewidth=1)
         panel.grid(color="0.9")
         panel.set_yticks(range(len(kernels)), kernels)
@@ -72,12 +78,14 @@ def plot(by_device: ByDevice, path: Path) -> None:
 
 def publish(results: Sequence[Result], page: Path) -> None:
     """Rewrites the marked part of `page`, and the plot beside it."""
-    by_device: ByDevice = {}
-    for result in results:
+    by_device: Grouped = {}
+    by_group: Grouped = {}
+    for result in sorted(results, key=lambda result: result.is_mlir):
         by_device.setdefault(result.device, []).append(result)
-    text = f"\n{headlines(by_device)}"
+        by_group.setdefault(result.group, []).append(result)
+    text = f"\n{headlines(by_group)}"
     text += f"![Each kernel's cycles with genx, divided by those with Intel's compiler]({PLOT})\n\n"
-    text += "".join(table(device, each) for device, each in by_device.items())
+    text += "".join(table(group, each) for group, each in by_group.items())
     written, parts = GENERATED.subn(lambda _: text, page.read_text())
     if not parts:
         raise SystemExit(f"{page} lacks the comments that mark where the tables go")

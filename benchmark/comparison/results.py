@@ -27,10 +27,16 @@ def figures_of(stats: dict[str, Any]) -> Figures:
 class Result:
     kernel: str
     device: str
+    is_mlir: bool = False
     peer: Figures = field(default_factory=dict)
     ours: Figures = field(default_factory=dict)
     correct: bool | None = None
     failures: list[str] = field(default_factory=list)
+
+    @property
+    def group(self) -> str:
+        """Kernels are summed up by their device and their peer."""
+        return f"{self.device}, MLIR" if self.is_mlir else self.device
 
     def ratio(self, metric: str) -> float:
         bias = PRIVATE_BIAS if metric == "private_bytes" else 0

@@ -45,10 +45,6 @@ class Trial:
         others = (self.folder / f"kernel.{suffix}" for suffix in ("spv", "mlir"))
         return next((source for source in others if source.exists()), self.folder / "kernel.ll")
 
-    @property
-    def is_mlir(self) -> bool:
-        return self.source.suffix == ".mlir"
-
     def register_flags(self, *large: str) -> tuple[str, ...]:
         return large if "registers" in self.launch else ()
 
@@ -60,7 +56,7 @@ class Trial:
 
     def ocloc(self) -> tuple[Command, Path]:
         bitcode, output = self.scratch / "peer.bc", self.scratch / "peer.bin"
-        if self.is_mlir:
+        if self.result.is_mlir:
             return self.through_xevm(output), output
         if self.source.suffix == ".ll":
             produce(["llvm-as-14", self.source, "-o", bitcode], bitcode)
@@ -99,7 +95,7 @@ class Trial:
         self.result.correct = True
 
     def dumps(self) -> None:
-        if self.is_mlir:
+        if self.result.is_mlir:
             return  # Intel's other compiler finishes these, and the tests run its binaries
         folder = self.scratch / "peer-visa"
         produce(*self.ocloc(), {**os.environ, "IGC_ShaderDumpEnable": "1", "IGC_DumpToCustomDir": str(folder)})
@@ -134,11 +130,13 @@ class Trial:
         return dict(json.loads(stats.read_text()))
 
     def code(self) -> None:
-        self.result.peer |= self.run_binary(*self.ocloc(), is_xevm=self.is_mlir)
+        self.result.peer |= self.run_binary(*self.ocloc(), is_xevm=self.result.is_mlir)
         if not self.options.peer_only:
             self.result.ours |= self.run_binary(*self.translate("zebin"))
 
     def time(self) -> None:
+        if self.result.is_mlir:
+            return  # the peer's time would lack upstream's pipeline
         sides = [(self.result.peer, self.ocloc())]
         if not self.options.peer_only:
             sides.append((self.result.ours, self.translate("zebin")))
@@ -151,7 +149,7 @@ class Trial:
 
 def measure(options: argparse.Namespace, folder: Path, device: str) -> Result | None:
     """Takes every requested step; None if launch.json says the kernel is not for this device."""
-    result = Result(folder.name, device)
+    result = Result(folder.name, device, (folder / "kernel.mlir").exists())
     try:
         launch = json.loads((folder / "launch.json").read_text())
         if device not in launch["devices"]:

@@ -28,6 +28,8 @@ pub struct Compiled {
     /// These two have one for each kernel of the program.
     pub(crate) signatures: Vec<Signature>,
     pub(crate) pressures: Vec<Vec<LinePressure>>,
+    /// The most of any kernel.
+    pub(crate) pressure_at_tiles: Option<u32>,
     pub(crate) finalizer_flags: Vec<String>,
     pub(crate) diagnostics: Vec<Diagnostic>,
     pub(crate) left_out: BTreeMap<String, Diagnostics>,
@@ -128,6 +130,7 @@ fn finish((lowered, diagnostics): (Lowered, Vec<Diagnostic>)) -> Result<Compiled
     let Lowered { target, came_baled, kernels, mut program } = lowered;
     let target = target.parse().map_err(Refusal::bug)?;
     let pressures = kernels.iter().map(|(each, _)| each.pressure.clone()).collect();
+    let pressure_at_tiles = kernels.iter().filter_map(|(each, _)| each.pressure_at_tiles).max();
     let signatures;
     (program.kernels, signatures) = kernels.into_iter().map(|(each, signature)| (each.kernel, signature)).unzip();
     attributes::describe(&mut program, target)?;
@@ -138,6 +141,7 @@ fn finish((lowered, diagnostics): (Lowered, Vec<Diagnostic>)) -> Result<Compiled
         program,
         signatures,
         pressures,
+        pressure_at_tiles,
         finalizer_flags: vec![],
         diagnostics,
         left_out: BTreeMap::new(),

@@ -71,10 +71,11 @@ impl Compiled {
         self.program.kernels.iter().zip(&self.pressures).filter_map(warning).collect()
     }
 
-    /// Those that no kernel is likely to need.
+    /// Those that no kernel is likely to need around its 2D block messages.
     pub(crate) fn spare_registers(&self) -> u32 {
-        let most = self.pressures.iter().filter_map(|lines| peak(lines)).map(|peak| peak.registers).max();
-        most.map_or(0, |most| self.target.registers.saturating_sub(most + RESERVED_REGISTERS))
+        let (all, Some(used)) = (self.target.registers, self.pressure_at_tiles) else { return 0 };
+        // Beyond 110 of 128, the finalizer schedules for few registers, and no longer to hide latencies.
+        (all * 110 / 128).saturating_sub(used).max(2).min(all.saturating_sub(used + RESERVED_REGISTERS))
     }
 
     /// The binary counts the frames of stack functions as spills, even for a kernel that calls none.

@@ -45,7 +45,7 @@ pub fn e4m3_to_half<'c>(b: &Builder<'c>, x: Value<'c>) -> Value<'c> {
 }
 
 pub fn e2m1_to_half<'c>(b: &Builder<'c>, x: Value<'c>) -> Value<'c> {
-    let spread = b.alu_by(Mul, b.cast(CastOp::Zext, x, Element::I16), 1 << 12 | 1 << 9);
+    let spread = b.alu_by(Ashr, b.alu_by(Shl, b.cast(CastOp::Zext, x, Element::I16), 12), 3);
     E2M1.rebias(b, b.alu_by(And, spread, 0x8e00))
 }
 

@@ -25,6 +25,11 @@ pub fn tests_all() -> bool {
     env::var_os("GENX_TEST_ALL").is_some()
 }
 
+/// How many random cases a test makes: the `usual` number, or that in `GENX_TEST_SEEDS`.
+pub fn seeds(usual: u64) -> u64 {
+    env::var("GENX_TEST_SEEDS").map_or(usual, |count| count.parse().expect("a number"))
+}
+
 /// Compiles MLIR or LLVM IR, as a file named `source`.
 #[track_caller]
 pub fn compile(source: &str, device: &'static Device) -> TestKernel {

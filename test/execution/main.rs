@@ -33,5 +33,6 @@ mod special;
 mod spirv;
 mod stages;
 mod surfaces;
+mod tiles;
 mod units;
 mod xegpu;

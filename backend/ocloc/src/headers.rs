@@ -25,6 +25,10 @@ const UNTYPED_FUNCTION: u32 = 15;
 type Known = [Option<Source>; 7];
 /// The first fields describe the matrix.
 const MATRIX: usize = 4;
+/// The finalizer takes a raw send for a store, and does not issue it early. That costs more than the moves do, if it has so
+/// many registers to load into, and the loop has more arithmetic than this for each message.
+const ROOM_FOR_EARLY_LOADS: usize = 32;
+const MOST_PER_MESSAGE: usize = 10;
 
 /// The instructions to put before one, and the header of a message.
 #[derive(Default)]
@@ -35,11 +39,12 @@ struct Plan {
 
 /// So many registers are `spare` for headers to stay in.
 pub(crate) fn build(body: &mut Kernel, device: &Device, spare: u32) {
-    let mut builder = Builder { code: body.instructions.clone(), body, device, plan: Plan::default() };
+    let mut builder =
+        Builder { code: body.instructions.clone(), body, device, plan: Plan::default(), left: BTreeSet::new() };
     for span in innermost_loops(&builder.code) {
         builder.before_loop(span, spare as usize);
     }
-    builder.along_straight_code();
+    builder.along_straight_code(spare as usize);
     let Plan { mut before, headers } = builder.plan;
     let mut number = 0..;
     expand(body, |_, instruction| {
@@ -81,6 +86,8 @@ struct Builder<'a> {
     code: Vec<Instruction>,
     device: &'a Device,
     plan: Plan,
+    /// The instructions whose headers are left to the finalizer.
+    left: BTreeSet<usize>,
 }
 
 impl Builder<'_> {
@@ -93,7 +100,7 @@ impl Builder<'_> {
             Scalar::Immediate(immediate) => Source::Immediate(immediate),
         });
         let shape = (shape.width - 1) | (shape.height - 1) << 8 | (shape.blocks - 1) << 16;
-        (!self.plan.headers.contains_key(&at))
+        (!self.plan.headers.contains_key(&at) && !self.left.contains(&at))
             .then_some([base, width, height, pitch, x, y, Source::immediate(Type::UD, shape.into())].map(Some))
     }
 
@@ -135,8 +142,8 @@ impl Builder<'_> {
         }
     }
 
-    /// A header with the fields that are `wanted`, made before instruction number `at` from a `template` if there is one.
-    fn make(&mut self, at: usize, wanted: Known, template: Option<(VarId, Known)>) -> VarId {
+    /// A new header before instruction number `at`, which is a copy of the `template` if there is one.
+    fn copy(&mut self, at: usize, template: Option<VarId>) -> VarId {
         let header = self.body.declare(VariableKind::General {
             ty: Type::UD,
             elements: self.device.grf_bytes / 4,
@@ -144,15 +151,26 @@ impl Builder<'_> {
         });
         let before = self.plan.before.entry(at).or_default();
         before.push(Instruction::new(Execution::SCALAR, Operation::LifetimeStart(header)));
-        before.extend(template.map(|(from, _)| {
-            moved(Element::first(header), Source::direct(Element::first(from), Region::CONTIGUOUS), 8)
-        }));
+        before
+            .extend(template.map(|from| {
+                moved(Element::first(header), Source::direct(Element::first(from), Region::CONTIGUOUS), 8)
+            }));
+        header
+    }
+
+    fn make(&mut self, at: usize, wanted: Known, template: Option<(VarId, Known)>) -> VarId {
+        let header = self.copy(at, template.map(|(from, _)| from));
         self.fill(at, header, wanted, template.map_or([None; 7], |(_, has)| has));
         header
     }
 
     fn before_loop(&mut self, span: Range<usize>, spare: usize) {
         let messages: Vec<_> = span.clone().filter_map(|at| Some((at, self.fields(at)?))).collect();
+        let instructions =
+            self.code[span.clone()].iter().filter(|it| matches!(it.operation, Operation::Alu(_))).count();
+        if spare >= ROOM_FOR_EARLY_LOADS && instructions > MOST_PER_MESSAGE * messages.len() {
+            return self.left.extend(span);
+        }
         let Some(written) = span.clone().map(|at| self.written(at)).collect::<Option<Vec<_>>>() else { return };
         let (written, mut templates) = (BTreeSet::from_iter(written.concat()), Vec::<(VarId, Known)>::new());
         for &(at, fields) in &messages {
@@ -172,14 +190,22 @@ impl Builder<'_> {
         }
     }
 
-    /// The header of each other message is a copy of the first of a run to the same matrix.
-    fn along_straight_code(&mut self) {
-        let mut first: Option<(VarId, Known)> = None;
+    /// The header of each other message is a copy of the first of a run to the same matrix. As far as registers are `spare`,
+    /// the copies are made at once, so that none waits for an earlier message to free its register.
+    fn along_straight_code(&mut self, spare: usize) {
+        let (mut first, mut copies): (Option<(VarId, Known)>, _) = (None, vec![]);
         for at in 0..self.code.len() {
             if let Some(fields) = self.fields(at) {
                 let template = first.filter(|(_, has)| has[..MATRIX] == fields[..MATRIX]);
-                let header = self.make(at, fields, template);
+                if template.is_none() {
+                    copies.clear();
+                }
+                let copied_at =
+                    copies.len().checked_sub(spare).map_or(*copies.first().unwrap_or(&at), |past| copies[past] + 1);
+                let header = self.copy(copied_at, template.map(|(header, _)| header));
+                self.fill(at, header, fields, template.map_or([None; 7], |(_, has)| has));
                 self.plan.headers.insert(at, header);
+                copies.push(at);
                 first = template.or(Some((header, fields)));
             }
             let written = self.written(at).filter(|_| !matches!(self.code[at].operation, Operation::Label(_)));

@@ -22,6 +22,8 @@ use crate::{
 const PRESSURE: &str = "genx.pressure";
 /// The attribute that it has otherwise: the most registers at any line.
 const PEAK: &str = "genx.peak_registers";
+/// The most registers in the basic blocks that have 2D block messages, if there are any.
+pub(crate) const PEAK_AT_TILES: &str = "genx.peak_registers_at_tiles";
 
 /// The most registers that a kernel's variables take while one line runs.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -49,6 +51,7 @@ impl LinePressure {
 #[derive(Default)]
 pub struct Demand<'c> {
     at: FxHashMap<Location<'c>, u64>,
+    at_tiles: Option<u64>,
     /// What stays live through each call.
     across: Vec<(Op<'c>, u64)>,
 }
@@ -61,11 +64,14 @@ impl<'c> Writer<'_, 'c> {
         let liveness = &self.classes.liveness;
         let variables = self.classes.all().map(|(class, range)| (range.clone(), self.register_bytes(class)));
         let pressure = Pressure::of_ranges(liveness, variables);
+        let is_tile = |op: &Op| op.name().ends_with("_tile");
+        let with_tiles = FxHashSet::from_iter(cfg.ops().into_iter().filter(is_tile).map(Op::block));
         let mut demand = Demand::default();
         for op in cfg.ops() {
             let [reading, writing] = [0, 1].map(|step| pressure.at(liveness.reads_at(op) + step));
             let most = demand.at.entry(op.location()).or_default();
             *most = reading.max(writing).max(*most);
+            demand.at_tiles = demand.at_tiles.max(with_tiles.contains(&op.block()).then_some(reading.max(writing)));
             if op.get::<genx::Call>().is_some() {
                 let result = op.optional_result().and_then(|result| self.classes.class(result));
                 demand.across.push((op, writing - result.map_or(0, |class| self.register_bytes(class))));
@@ -105,6 +111,9 @@ pub fn note<'c>(
         }
     }
     let (ir, registers) = (b.ir(), |bytes: u64| bytes.div_ceil(target.device.grf_bytes.into()) as u32);
+    if let Some(bytes) = demands.get(&kernel).and_then(|demand| demand.at_tiles) {
+        b.set_attribute(unit, PEAK_AT_TILES, registers(bytes));
+    }
     if !target.note_pressure {
         return b.set_attribute(unit, PEAK, lines.into_values().max().map_or(0, registers));
     }

@@ -16,6 +16,7 @@ mod widening;
 
 use genx_dialects::ir::{OpState, Spec};
 
+pub(crate) use self::demand::PEAK_AT_TILES;
 use self::{calls::Links, coalesce::Classes, demand::Demands, variables::Writer};
 pub use self::{demand::LinePressure, program::ASSEMBLY_OUTPUTS, widening::NO_WIDENING};
 use crate::{analysis::calls::CallGraph, bales::is_ready_to_assign, composite::Composite, prelude::*};

@@ -165,6 +165,11 @@ impl<'b, 'c> Halves<'b, 'c> {
             Slt | Sge | Ult | Uge if other.low.is_zero() => high(relation),
             Eq => high(Eq) & low,
             Ne => high(Ne) | low,
+            Ult | Ule if other.high.is_zero() => high(Eq) & low,
+            Ugt | Uge if other.high.is_zero() => high(Ne) | low,
+            // A comparison that is written to a register gives -1, and needs no logic on flags.
+            Slt | Sle if other.high.is_zero() => self.high.icmp(Slt, -low.cast(CastOp::Sext, Element::I32)),
+            Sgt | Sge if other.high.is_zero() => self.high.icmp(Sgt, low.cast(CastOp::Sext, Element::I32)),
             _ => high(strict) | (high(Eq) & low),
         }
     }

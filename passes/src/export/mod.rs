@@ -15,7 +15,7 @@ use genx_visa::{
 use operands::Variables;
 use serde::{Deserialize, Serialize};
 
-use crate::{LinePressure, marks::marks_of, prelude::*};
+use crate::{LinePressure, assign::PEAK_AT_TILES, marks::marks_of, prelude::*};
 pub use program::export_globals;
 
 /// A compiled kernel.
@@ -27,6 +27,8 @@ pub struct Exported {
     pub signature: Vec<(Shape, Parameter)>,
     /// In the order of files and lines. Without [`Target::note_pressure`](crate::Target::note_pressure), only the peak.
     pub pressure: Vec<LinePressure>,
+    /// The most registers in use around its 2D block messages, if it has any.
+    pub pressure_at_tiles: Option<u32>,
 }
 
 /// What makes hand-written IR unfit to export.
@@ -47,8 +49,12 @@ fn export_kernel<'c>(op: Op<'c>, header: visa::Kernel, device: &Device) -> Resul
     (kernel.slm_bytes, kernel.private_bytes) = (header.slm_bytes, header.private_bytes);
     kernel.named_barriers = op.attribute(genx_dialects::Function::NAMED_BARRIERS).unwrap_or(0);
     let signature = header.signature.into_iter().zip(header.parameters).collect();
-    let mut exported =
-        Exported { kernel: export_body(op, kernel, device)?, signature, pressure: LinePressure::noted_on(op) };
+    let mut exported = Exported {
+        kernel: export_body(op, kernel, device)?,
+        signature,
+        pressure: LinePressure::noted_on(op),
+        pressure_at_tiles: op.attribute(PEAK_AT_TILES),
+    };
     mark_aligned_inputs(&mut exported);
     program::compose(op, &mut exported, device);
     Ok(exported)

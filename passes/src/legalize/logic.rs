@@ -9,6 +9,8 @@ use crate::{
 
 /// The table of the function that is its first, second or third input.
 const INPUT_TABLES: [u8; 3] = [0xaa, 0xcc, 0xf0];
+/// A constant that is applied to so many bytes saves more instructions in a register than it takes to load.
+const WORTH_A_CONSTANT: u32 = 512;
 
 pub const PASS: Pass = Pass {
     name: "genx-fuse-logic",
@@ -88,8 +90,14 @@ fn logic_inputs(op: Op<'_>) -> Option<Vec<Value<'_>>> {
         View::Bfn(_) => op.operands(),
         _ => return None,
     };
-    let is_plain = |&input: &Value| input.splat_bits().is_none() && extension_input(input).is_none();
     let shape = op.result().shape();
+    let is_plain =
+        |&input: &Value| (input.splat_bits().is_none() || is_worth_loading(input)) && extension_input(input).is_none();
     (matches!(shape.element, Element::I16 | Element::I32) && shape.lanes > 1 && inputs.iter().all(is_plain))
         .then_some(inputs)
+}
+
+fn is_worth_loading(constant: Value) -> bool {
+    let mut applied = (1..).map(|uses| uses * constant.shape().bytes());
+    constant.has_use(|_| applied.next() >= Some(WORTH_A_CONSTANT))
 }

@@ -129,6 +129,7 @@ impl<'c> Stretch<'c> {
                 reads,
                 makes,
                 is_goal: op.results().is_empty() || op.results().iter().any(is_kept),
+                is_product: op.get::<genx::Dpas>().is_some(),
             });
         }
         // A predicate takes no general register, but flags are fewer still.

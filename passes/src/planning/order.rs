@@ -14,6 +14,8 @@ pub struct Task {
     pub makes: Vec<usize>,
     /// Whether it has an effect, or makes what is needed afterwards.
     pub is_goal: bool,
+    /// Whether it is one of the steps of a matrix product.
+    pub is_product: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -70,7 +72,7 @@ fn peak(tasks: &[Task], values: &[Held], order: impl IntoIterator<Item = usize>)
 
 /// An order that has fewer bytes in use than the given one, if one is found.
 pub fn plan(tasks: &[Task], values: &[Held]) -> Option<Vec<usize>> {
-    // The tasks that take nothing more, such as the steps of a product, may be in a good order as they are.
+    // The tasks that take nothing more, or just the steps of products, may be in a good order as they are.
     let mut state = State::new(tasks, values);
     let is_level = |task| {
         let growth = state.growth(task);
@@ -78,7 +80,11 @@ pub fn plan(tasks: &[Task], values: &[Held]) -> Option<Vec<usize>> {
         growth <= 0 && tasks[task].makes.iter().any(|&value| values[value].bytes > 0)
     };
     let level: Vec<_> = (0..tasks.len()).map(is_level).collect();
-    let orders = [pursue(tasks, values, |at| level[at]), pursue(tasks, values, |_| false)];
+    let orders = [
+        pursue(tasks, values, |at| level[at]),
+        pursue(tasks, values, |at| tasks[at].is_product),
+        pursue(tasks, values, |_| false),
+    ];
     let rated = orders.into_iter().map(|order| (peak(tasks, values, order.iter().copied()), order));
     rated.min_by_key(|(peak, _)| *peak).filter(|best| best.0 < peak(tasks, values, 0..tasks.len())).map(|best| best.1)
 }
@@ -128,6 +134,7 @@ mod tests {
             reads: Vec::from_iter(at.checked_sub(8)),
             makes: Vec::from_iter((at < 16).then_some(at)),
             is_goal: at >= 16,
+            is_product: false,
         };
         let (tasks, values) = (Vec::from_iter((0..24).map(task)), [Held { bytes: 1, is_needed_afterwards: false }; 16]);
         let order = plan(&tasks, &values).unwrap();

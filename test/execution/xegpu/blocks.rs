@@ -169,3 +169,27 @@ fn rows_in_global_and_shared_memory() {
     let source = mlir("%in: memref<2x24xi32>, %out: memref<4xi32>", &body);
     check(&source, &[buffer(&(0..48).collect::<Vec<i32>>()), zeros::<i32>(4)], &[40, 41, 42, 43]);
 }
+
+/// IMEX follows a later version of the dialect.
+#[test]
+fn the_forms_that_imex_writes_are_read() {
+    let numbers = Vec::from_iter(0..32 * 32u16);
+    type OfLane = fn(u16) -> u16;
+    let cases: [(&str, &str, &str, OfLane); _] = [
+        ("8x16xi16, #xegpu.block_tdesc_attr<array_length = 2>", "", "16x16", |at| {
+            at / 16 % 8 * 32 + at / 128 * 16 + at % 16
+        }),
+        ("16x16xi16", "<{transpose = array<i64: 1, 0>, transpose_bit_width = 32 : i32}>", "8x16x2", |at| {
+            at / 2 % 16 * 32 + at / 32 * 2 + at % 2
+        }),
+    ];
+    for (block, how, sizes, expected) in cases {
+        let body = format!(
+            "%block = xegpu.create_nd_tdesc %in : memref<32x32xi16> -> !xegpu.tensor_desc<{block}>
+             %r = xegpu.load_nd %block[0, 0] {how} : !xegpu.tensor_desc<{block}> -> vector<{sizes}xi16>
+             xegpu.compile_hint"
+        );
+        let source = mlir("%in: memref<32x32xi16>, %out: memref<256xi16>", &(body + &store_flat(sizes, "i16")));
+        check(&source, &[buffer(&numbers), zeros::<u16>(256)], &Vec::from_iter((0..256).map(expected)));
+    }
+}

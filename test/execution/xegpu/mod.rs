@@ -5,6 +5,7 @@ mod guards;
 mod lane_ids;
 mod levels;
 mod products;
+mod random;
 mod scattered;
 mod shared;
 mod workgroups;

@@ -1,4 +1,4 @@
-//! Layouts are dealt out rightly, or refused at the op that upstream's pass would get wrong.
+//! Workgroup-level ops on four subgroups, against results that are worked out here.
 
 use super::*;
 
@@ -36,9 +36,12 @@ fn store(name: &str, layout: &str) -> String {
 }
 
 fn run(body: &str, subgroups: u32) -> Result<Vec<i32>, String> {
-    let kernel = compile_for(&source(body), at_level(OpLevel::Workgroup)).threads([subgroups, 1, 1]);
+    let kernel = compile_for(&source(body), at_level(OpLevel::Workgroup)).threads([subgroups, 1, 1]).checked();
     let results = kernel.try_run(&[buffer(&(0..64).collect::<Vec<i32>>()), buffer(&[5; 64])]);
-    results.map(|results| results.get(1)).map_err(|fault| fault.to_string())
+    results
+        .inspect(|results| assert!(results.findings().is_empty(), "{body}"))
+        .map(|results| results.get(1))
+        .map_err(|fault| fault.to_string())
 }
 
 fn add_in_place(layout: &str, barrier: &str) -> String {
@@ -47,7 +50,7 @@ fn add_in_place(layout: &str, barrier: &str) -> String {
 }
 
 #[test]
-fn what_upstream_gets_right_is_dealt_out() {
+fn tiles_are_dealt_out_and_moved_where_an_op_needs_them() {
     let product = "%x = arith.trunci %a {$R $rows} : $V to vector<8x8xi8>
                    %y = arith.trunci %b {$R $columns} : $V to vector<8x8xi8>
                    %r = xegpu.dpas %x, %y {layout_a = $rows, layout_b = $columns, layout_cd = $quarters}
@@ -59,16 +62,28 @@ fn what_upstream_gets_right_is_dealt_out() {
                    %row = arith.index_cast %steps {$R #xegpu.slice<$quarters, dims = [0]>} : vector<8xindex> to vector<8xi32>
                    %r = vector.broadcast %row {$R $quarters} : vector<8xi32> to $V";
     let transposed = "%r = vector.transpose %a, [1, 0] {$R $turned} : $V to $V";
+    let row_sums = "%z = arith.constant dense<1> : vector<8xi32>
+                    %sums = vector.multi_reduction <add>, %a, %z [1] : $V to vector<8xi32>
+                    %r = vector.broadcast %sums : vector<8xi32> to $V";
+    let through_shared = "%bytes = memref.alloca() : memref<256xi8, 3>
+                          %shared = xegpu.create_mem_desc %bytes : memref<256xi8, 3> -> !xegpu.mem_desc<8x8xi32>
+                          xegpu.store_matrix %a, %shared[0, 0] {layout = $rounds} : $V, !xegpu.mem_desc<8x8xi32>
+                          %r = xegpu.load_matrix %shared[0, 0] {layout = $turned} : !xegpu.mem_desc<8x8xi32> -> $V";
+    let split = "%r = xegpu.dpas %a, %a {layout_a = $quarters, layout_b = $turned} : $V, $V -> $V";
+    let square = |y, x| (0..8).map(|k| (8 * y + k) * (8 * k + x)).sum();
     type OfRowAndColumn = fn(i32, i32) -> i32;
     let cases: [(String, OfRowAndColumn); _] = [
         (add_in_place("rounds", ""), |y, x| 8 * y + x + 5),
         (add_in_place("rows", "gpu.barrier"), |y, x| 8 * y + x + 5),
+        (load("a", "in", "quarters") + &store("a", "spun"), |y, x| 8 * y + x),
+        (load("a", "in", "quarters") + row_sums + &store("r", "rounds"), |_, x| 64 * x + 29),
+        (load("a", "in", "bands") + row_sums + &store("r", "bands"), |_, x| 64 * x + 29),
+        (load("a", "in", "rounds") + through_shared + &store("r", "turned"), |y, x| 8 * y + x),
+        (load("a", "in", "quarters") + split + &store("r", "quarters"), square),
         (load("a", "in", "quarters") + transposed + &store("r", "turned"), |y, x| 8 * x + y),
         (load("a", "in", "rounds") + looped + &store("r", "rounds"), |y, x| 3 * (8 * y + x)),
         (stepped.to_owned() + &store("r", "quarters"), |_, x| x),
-        (load("a", "in", "rows") + &load("b", "in", "columns") + product + &store("r", "quarters"), |y, x| {
-            (0..8).map(|k| (8 * y + k) * (8 * k + x)).sum()
-        }),
+        (load("a", "in", "rows") + &load("b", "in", "columns") + product + &store("r", "quarters"), square),
     ];
     for (body, expected) in cases {
         assert_eq!(run(&body, 4), Ok((0..64).map(|at| expected(at / 8, at % 8)).collect()), "{body}");
@@ -99,65 +114,31 @@ fn a_launch_must_fit_the_layouts() {
 }
 
 #[test]
-fn what_upstream_may_get_wrong_is_refused() {
-    let block = |offsets: &str| format!("%block = xegpu.create_nd_tdesc %in{offsets} : $M -> $T, $quarters>\n");
-    let load_with = |how: &str| format!("%r = xegpu.load_nd %block{how} : $T, $quarters> -> $V");
-    let (quarters, rounds, bands) = (load("a", "in", "quarters"), load("a", "in", "rounds"), load("a", "in", "bands"));
-    let reduce = |from: &str, layout: &str| {
+fn what_needs_all_subgroups_is_refused_where_only_some_run() {
+    let for_some = |code: String| {
         format!(
-            "%r = vector.multi_reduction <add>, %a, %{from} {{$R #xegpu.slice<${layout}, dims = [1]>}} [1] : $V to vector<8xi32>"
+            "%id = gpu.subgroup_id : index\n%some = arith.cmpi ult, %id, %c2 : index\nscf.if %some {{\n{code} // here\n}}"
         )
     };
-    let zeros = |layout: &str| {
-        format!("%z = arith.constant {{$R #xegpu.slice<${layout}, dims = [1]>}} dense<0> : vector<8xi32>\n")
-    };
-    let shared = "%bytes = memref.alloca() : memref<256xi8, 3>
-                  %shared = xegpu.create_mem_desc %bytes : memref<256xi8, 3> -> !xegpu.mem_desc<8x8xi32>
-                  %one = arith.constant 1 : i32
-                  %ones = vector.broadcast %one {$R $quarters} : i32 to $V
-                  xegpu.store_matrix %ones, %shared[0, 0] {layout = $quarters} : $V, !xegpu.mem_desc<8x8xi32>";
     let cases = [
+        (for_some(load("a", "in", "quarters") + &store("a", "turned")), "it needs tiles of other subgroups"),
         (
-            "%block = xegpu.create_nd_tdesc %in : $M -> $T>\n%r = xegpu.load_nd %block[0, 0] {layout = $quarters} : $T> -> $V".into(),
-            "the type of its descriptor must have the layout too",
-        ),
-        (block("") + &load_with("[0, 0] {layout = $turned}"), "its layout differs from its descriptor's"),
-        (block("") + &load_with(" {layout = $quarters}"), "either it or its descriptor needs offsets"),
-        (block("[0, 0]") + &load_with("[0, 0] {layout = $quarters}"), "and not both"),
-        (block("") + &load_with("[0, 0] {layout = $quarters, transpose = array<i64: 1, 0>}"), "packed or transposed"),
-        (quarters.clone() + &store("a", "turned"), "the value has another layout"),
-        (quarters.clone() + "%r = arith.addi %a, %a : $V", "it needs a layout of its own"),
-        (quarters.clone() + "%r = vector.extract %a[0, 0] : i32 from $V", "it cannot have a layout"),
-        (quarters.clone() + "%r = xegpu.dpas %a, %a {layout_cd = $quarters} : $V, $V -> $V", "cuts the inner dimension"),
-        (quarters.clone() + &zeros("quarters") + &reduce("z", "quarters"), "cuts a dimension that it reduces"),
-        (
-            quarters.clone() + "%r = xegpu.convert_layout %a <{input_layout = $quarters, target_layout = $turned}> : $V",
-            "cannot move tiles",
+            load("a", "in", "quarters") + &for_some(load("b", "out", "turned") + &store("a", "quarters")),
+            "other subgroups access this memory just before",
         ),
         (
-            bands + &zeros("bands") + &reduce("z", "bands").replace("%r", "%once") + "\n" + &reduce("once", "bands"),
-            "the accumulator must be a splat",
-        ),
-        (rounds + "%r = vector.transpose %a, [1, 0] {$R $spun} : $V to $V", "both of the dimensions that it swaps"),
-        ("%i = memref.load %in[%c0, %c0] : $M\n%r = vector.broadcast %i {$R $rounds} : i32 to $V".into(), "more tiles"),
-        ("%r = arith.constant dense<1> : $V".to_owned() + &store("r", "quarters"), "the value has no layout"),
-        (
-            "%r = arith.constant {$R $rounds} dense<1> : $V // here".to_owned() + &store("r", "rounds") + "\n",
-            "the layout of a splat",
-        ),
-        (add_in_place("rows", ""), "lets several subgroups write a tile"),
-        (
-            load("a", "out", "quarters") + "%r = vector.transpose %a, [1, 0] {$R $turned} : $V to $V" + &store("r", "turned"),
-            "an earlier access to this memory has another layout",
+            load("a", "in", "quarters")
+                + "%first = vector.extract %a[0, 0] : i32 from $V
+                   memref.atomic_rmw addi %first, %out[%c0, %c0] : (i32, $M) -> i32 // here",
+            "each subgroup would make this update",
         ),
         (
-            quarters + &load("b", "in", "turned") + "%r = scf.for %i = %c0 to %c2 step %c1 iter_args(%x = %a) -> $V { scf.yield %b : $V }",
-            "a value that it yields has another layout",
+            "%r = arith.constant {$R #xegpu.layout<sg_layout = [2, 2], sg_data = [3, 4]>} dense<1> : $V // here".into(),
+            "does not divide 8 elements evenly",
         ),
-        (shared.into(), "has not dealt its `sg_layout` out"),
     ];
     for (body, expected) in cases {
-        let source = source(&format!("{body} // here"));
+        let source = source(&body);
         let fault = try_compile(&source, at_level(OpLevel::Workgroup)).err().unwrap_or_else(|| panic!("{body}"));
         assert_contains(&fault.to_string(), expected);
         assert_contains(&fault.to_string(), &format!(":{}:", marked_line(&source)));

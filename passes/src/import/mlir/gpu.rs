@@ -66,16 +66,23 @@ fn global_id<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     Ok(s.b.add(first, as_launched(s, Coordinate::LocalId)?))
 }
 
+/// No group has more threads than a word counts, and words multiply in one instruction.
+fn in_group<'c>(b: &Builder<'c>, coordinate: Coordinate, axis: Axis) -> Value<'c> {
+    b.cast(CastOp::Trunc, b.value(genx::Launch { coordinate, axis }, Element::I32.scalar()), Element::I16)
+}
+
 fn subgroup_id<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
-    let (b, of) = (s.b, |coordinate, axis| s.b.value(genx::Launch { coordinate, axis }, Element::I32.scalar()));
+    let (b, of) = (s.b, |coordinate, axis| in_group(s.b, coordinate, axis));
     let within = |outer, axis| b.add(b.mul(outer, of(Coordinate::LocalSize, axis)), of(Coordinate::LocalId, axis));
-    let id = [Axis::Y, Axis::X].into_iter().fold(of(Coordinate::LocalId, Axis::Z), within);
-    // The mask tells the ranges that no group is larger.
-    Ok(b.cast(CastOp::Zext, b.alu_by(AluOp::And, id, u16::MAX.into()), Element::I64))
+    Ok(b.cast(
+        CastOp::Zext,
+        [Axis::Y, Axis::X].into_iter().fold(of(Coordinate::LocalId, Axis::Z), within),
+        Element::I64,
+    ))
 }
 
 fn subgroup_count<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
-    let size = |axis| s.b.value(genx::Launch { coordinate: Coordinate::LocalSize, axis }, Element::I32.scalar());
+    let size = |axis| in_group(s.b, Coordinate::LocalSize, axis);
     Ok(s.b.cast(CastOp::Zext, s.b.mul(s.b.mul(size(Axis::X), size(Axis::Y)), size(Axis::Z)), Element::I64))
 }
 

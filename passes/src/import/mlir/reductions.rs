@@ -18,6 +18,9 @@ pub const ROWS: &[Row] = &[
 
 /// Longer rows are cut in halves, which are whole registers or the tiles of a matrix product.
 const LONGEST_PAIRED_ROW: u32 = 16;
+/// A vector of so many lanes is reduced in bands of the rows of one dpas, so that the partial results take few registers.
+const LEAST_BANDED: u32 = 512;
+const BAND_ROWS: u32 = 8;
 
 fn reduce_vector<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     let combiner = Combiner::named(s, &s.keyword("kind"))?;
@@ -49,27 +52,44 @@ fn scan<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
     Ok(vec![pick(b, &[scanned], &positions::inverse(&by_slices)), b.slice(scanned, lanes - row, row)])
 }
 
-/// Halves each reduced dimension until it is gone, outermost first. Every step works on all rows at once.
 fn reduce_dimensions<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     if let Some(product) = super::products::reduced_product(s)? {
         return Ok(product);
     }
     let (combiner, mut sizes) = (Combiner::named(s, &s.keyword("kind"))?, dimensions(s.source(0)?.ty()));
-    let (mut vector, reduced) = (combiner.enabled_lanes(s.carried(0)?, enclosing_mask(s)), s.numbers("reduction_dims"));
+    let (vector, reduced) = (combiner.enabled_lanes(s.carried(0)?, enclosing_mask(s)), s.numbers("reduction_dims"));
+    let lanes = vector.shape().lanes;
+    let is_banded = lanes >= LEAST_BANDED && !reduced.contains(&0) && sizes[0].is_multiple_of(BAND_ROWS);
+    let bands = if is_banded { sizes[0] / BAND_ROWS } else { 1 };
+    sizes.iter_mut().take(1).for_each(|rows| *rows /= bands);
+    let band =
+        |number| halve(s.b, &combiner, s.b.slice(vector, number * (lanes / bands), lanes / bands), &sizes, &reduced);
+    Ok(combiner.combine(s.carried(1)?, s.b.concat(&Vec::from_iter((0..bands).map(band)))))
+}
+
+/// Halves each reduced dimension until it is gone, outermost first. Every step works on all rows at once.
+fn halve<'c>(
+    b: &Builder<'c>,
+    combiner: &Combiner<'_, 'c>,
+    mut vector: Value<'c>,
+    sizes: &[u32],
+    reduced: &[i64],
+) -> Value<'c> {
+    let mut sizes = sizes.to_vec();
     for at in (0..sizes.len()).filter(|&at| reduced.contains(&(at as i64))) {
         let mut odd_ones = vec![];
         while sizes[at] > 1 {
             let (strides, size) = (positions::strides(&sizes), sizes[at]);
             let mut part = |first: u32, count| {
                 sizes[at] = count;
-                pick(s.b, &[vector], &positions::walk(strides[at] * i64::from(first), &sizes, &strides))
+                pick(b, &[vector], &positions::walk(strides[at] * i64::from(first), &sizes, &strides))
             };
             odd_ones.extend((size % 2 == 1).then(|| part(size - 1, 1)));
             // Neighbouring lanes make one strided line, where the halves of short rows would not.
             let [low, high] = if strides[at] == 1 && size % 2 == 0 && size <= LONGEST_PAIRED_ROW {
                 sizes[at] = size / 2;
                 let lanes = vector.shape().lanes / 2;
-                [0, 1].map(|first| s.b.read(vector, Region::strided(first, lanes, 2), lanes))
+                [0, 1].map(|first| b.read(vector, Region::strided(first, lanes, 2), lanes))
             } else {
                 [part(0, size / 2), part(size / 2, size / 2)]
             };
@@ -77,5 +97,5 @@ fn reduce_dimensions<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
         }
         vector = odd_ones.into_iter().fold(vector, |x, y| combiner.combine(x, y));
     }
-    Ok(combiner.combine(s.carried(1)?, vector))
+    vector
 }

@@ -169,8 +169,12 @@ impl<'s, 'a, 'c> Moved<'s, 'a, 'c> {
         let (b, memref, (others, &[rows, columns])) = (self.s.b, &self.memref, self.axes.split_last_chunk()?);
         let (down, across) = rows.along.zip(columns.along).filter(|_| rows.size >= LEAST_ROWS)?;
         let is_inside = self.axes.iter().all(|axis| axis.is_in_bounds);
+        // Narrower elements in global memory are seldom proven to lie on dwords, which a window can test.
+        let is_block = memref.element.bytes() >= 4 || memref.space != Space::Global || memref.element.is_mask();
         let fault = match memref.strides[across].splat_bits() {
-            _ if is_inside && memref.strides[down].splat_bits() == Some(columns.size.into()) => return None,
+            _ if is_inside && is_block && memref.strides[down].splat_bits() == Some(columns.size.into()) => {
+                return None;
+            }
             _ if memref.space != Space::Global => Some("it is not in global memory"),
             _ if memref.element.is_mask() => Some("its elements are `i1`"),
             Some(1) => None,

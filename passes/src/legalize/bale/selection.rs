@@ -68,11 +68,13 @@ pub fn copy_of_view(value: Value<'_>) -> Option<Bale<'_>> {
 }
 
 fn constant<'c>(result: Value<'c>, literal: &Literal) -> Option<Bale<'c>> {
-    if literal.as_splat().is_some() {
-        return Some(copy(result));
-    }
-    let (ty, bits) = packed(literal).or_else(|| packed_floats(literal))?;
     let shape = literal.shape();
+    let (ty, bits) = match literal.as_splat() {
+        // Accumulators are cleared in the float pipe, while the integer pipe works out the first addresses.
+        Some(0) if shape.element == Element::F32 && shape.lanes >= 128 => (ElementType::F, 0),
+        Some(_) => return Some(copy(result)),
+        None => packed(literal).or_else(|| packed_floats(literal))?,
+    };
     Some(Bale::new(Opcode::Mov, shape.element.visa_type(true), shape.lanes, vec![Operand::immediate(ty, bits)]))
 }
 

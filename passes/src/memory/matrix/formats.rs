@@ -3,8 +3,11 @@
 use genx_dialects::Precision;
 
 use crate::{
-    analysis::origins::{ByteOrigin, Origins, collect, picks},
-    idioms::inputs_of,
+    analysis::{
+        bounds::bounds,
+        origins::{ByteOrigin, Origins, collect, picks},
+    },
+    idioms::{extension_input, inputs_of},
     prelude::*,
     small_floats::TF32_BITS,
 };
@@ -30,7 +33,18 @@ pub fn narrow<'c>(b: &Builder<'c>, factor: Value<'c>) -> Option<(Value<'c>, Prec
     for source in &mut sources {
         let own = source.shape().element;
         let (input, format) = match source.definition()?.view() {
-            View::Cast(genx::Cast { kind, input }) if own == element => (input, format(input.shape().element, kind)?),
+            View::Cast(genx::Cast { kind, input })
+                if own == element
+                    && let Some(format) = format(input.shape().element, kind) =>
+            {
+                (input, format)
+            }
+            _ if own == element
+                && let Some(format) = byte_format(*source) =>
+            {
+                let unextended = extension_input(*source).filter(|it| !it.shape().is_mask()).unwrap_or(*source);
+                (b.resize(CastOp::Sext, unextended, Element::I8), format)
+            }
             View::Select(genx::Select { condition, on_true, on_false })
                 if own == element && on_false.splat_bits() == Some(0) =>
             {
@@ -52,6 +66,15 @@ pub fn narrow<'c>(b: &Builder<'c>, factor: Value<'c>) -> Option<(Value<'c>, Prec
     formats.dedup();
     let &[format] = &formats[..] else { return None };
     Some((b.shuffle(&sources, picks), format))
+}
+
+/// The format of integers whose bounds show that they are bytes, as fields are that were shifted out of words.
+fn byte_format(factor: Value) -> Option<Precision> {
+    match bounds(factor)?.into_inner() {
+        (-128.., ..128) => Some(Precision::S8),
+        (0.., ..256) => Some(Precision::U8),
+        _ => None,
+    }
 }
 
 /// The bytes that a factor of integers was unpacked from, if each holds neighbours along the inner dimension.

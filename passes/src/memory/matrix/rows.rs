@@ -54,9 +54,9 @@ pub fn load<'c>(b: &Builder<'c>, at: Located<'c>, shape: Shape, is_aligned: bool
 }
 
 pub fn store<'c>(b: &Builder<'c>, at: Located<'c>, value: Value<'c>, is_aligned: bool) {
-    let columns = at.window.columns;
     for (number, row) in (0..).zip(rows(b, at, value.shape().element, is_aligned)) {
-        Transfer { is_store: true, data: Some(b.slice(value, number * columns, columns)), ..row }.build(b);
+        let lanes = row.shape.lanes;
+        Transfer { is_store: true, data: Some(b.slice(value, number * lanes, lanes)), ..row }.build(b);
     }
 }
 
@@ -81,5 +81,8 @@ fn rows<'c>(b: &Builder<'c>, at: Located<'c>, element: Element, is_aligned: bool
         let mask = || b.and(in_columns, b.splat(is_before(advance(b, at.row, number), height), shape.lanes));
         Transfer { access, address, mask: (!window.is_inside).then(mask), shape, is_store: false, data: None }
     };
+    if window.is_inside && at.pitch.splat_bits() == Some(window.columns.into()) {
+        return vec![Transfer { shape: element.vector(window.rows * window.columns), ..row(0) }];
+    }
     (0..window.rows).map(row).collect()
 }
