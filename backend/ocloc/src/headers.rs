@@ -25,8 +25,8 @@ const UNTYPED_FUNCTION: u32 = 15;
 type Known = [Option<Source>; 7];
 /// The first fields describe the matrix.
 const MATRIX: usize = 4;
-/// The finalizer takes a raw send for a store, and does not issue it early. That costs more than the moves do, if it has so
-/// many registers to load into, and the loop has more arithmetic than this for each message.
+/// The finalizer takes a raw send for a store, and does not issue it early. That costs more than the moves do, if a large
+/// register file has room for the data and leaves few threads, and the loop has more arithmetic than this for each message.
 const ROOM_FOR_EARLY_LOADS: usize = 32;
 const MOST_PER_MESSAGE: usize = 10;
 
@@ -37,12 +37,13 @@ struct Plan {
     headers: BTreeMap<usize, VarId>,
 }
 
-/// So many registers are `spare` for headers to stay in.
-pub(crate) fn build(body: &mut Kernel, device: &Device, spare: u32) {
+/// So many of the `registers` are `spare` for headers to stay in.
+pub(crate) fn build(body: &mut Kernel, device: &Device, registers: u32, spare: u32) {
+    let can_load_early = registers > device.default_registers && spare as usize >= ROOM_FOR_EARLY_LOADS;
     let mut builder =
         Builder { code: body.instructions.clone(), body, device, plan: Plan::default(), left: BTreeSet::new() };
     for span in innermost_loops(&builder.code) {
-        builder.before_loop(span, spare as usize);
+        builder.before_loop(span, spare as usize, can_load_early);
     }
     builder.along_straight_code(spare as usize);
     let Plan { mut before, headers } = builder.plan;
@@ -164,11 +165,11 @@ impl Builder<'_> {
         header
     }
 
-    fn before_loop(&mut self, span: Range<usize>, spare: usize) {
+    fn before_loop(&mut self, span: Range<usize>, spare: usize, can_load_early: bool) {
         let messages: Vec<_> = span.clone().filter_map(|at| Some((at, self.fields(at)?))).collect();
         let instructions =
             self.code[span.clone()].iter().filter(|it| matches!(it.operation, Operation::Alu(_))).count();
-        if spare >= ROOM_FOR_EARLY_LOADS && instructions > MOST_PER_MESSAGE * messages.len() {
+        if can_load_early && instructions > MOST_PER_MESSAGE * messages.len() {
             return self.left.extend(span);
         }
         let Some(written) = span.clone().map(|at| self.written(at)).collect::<Option<Vec<_>>>() else { return };

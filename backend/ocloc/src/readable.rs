@@ -30,7 +30,7 @@ impl Job<'_> {
                 .to_mut()
                 .kernels
                 .iter_mut()
-                .for_each(|body| headers::build(body, self.device, self.spare_registers));
+                .for_each(|body| headers::build(body, self.device, self.registers, self.spare_registers));
         }
         Ok(program)
     }

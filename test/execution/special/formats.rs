@@ -75,7 +75,7 @@ fn hf8_and_biased_rounding() {
     for kernel in intel::both(&kernel_of(&calls), device("ptl")) {
         check(kernel, &calls, &samples(), expected);
     }
-    assert_refused(&kernel_of(&calls[..1]), device("bmg"), "it has no hf8");
+    check(compile(&kernel_of(&calls[..2]), device("bmg")), &calls[..2], &samples(), expected);
 }
 
 #[test]

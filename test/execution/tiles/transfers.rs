@@ -124,8 +124,9 @@ fn copy(memory: &str, how: &str) -> TestKernel {
          %r = vector.transfer_read %in[%i, %c0], %zero {how} : {memory}, vector<16x32xf16>
          vector.store %r, %out[%c0, %c0] : memref<16x32xf16>, vector<16x32xf16>"
     );
-    let parameters =
-        format!("%in: {memory} {{llvm.align = 64}}, %mask: memref<16x32xi1>, %out: memref<16x32xf16>, %i: index");
+    let parameters = format!(
+        "%in: {memory} {{llvm.align = 64}}, %mask: memref<16x32xi1>, %out: memref<16x32xf16> {{llvm.align = 64}}, %i: index"
+    );
     compile(&mlir(&parameters, &body), device("pvc"))
 }
 

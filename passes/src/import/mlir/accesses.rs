@@ -86,16 +86,19 @@ impl<'s, 'a, 'c> VectorAccess<'s, 'a, 'c> {
         mut outer: Vec<Dimension>,
     ) -> Self {
         let mut inner = outer.pop().unwrap_or(Dimension { size: 1, along: None, is_in_bounds: true });
+        let is_compressed = matches!(s.op.name(), "vector.expandload" | "vector.compressstore");
         // Rows that follow each other in memory are one.
         let stride =
             |axis: &Dimension| axis.along.filter(|_| axis.is_in_bounds).and_then(|at| memref.strides[at].splat_bits());
-        while let Some(rows) = outer.pop_if(|rows| {
-            stride(&inner) == Some(1) && stride(rows) == Some(inner.size.into()) && memref.element.lanes == 1
-        }) {
+        while !is_compressed
+            && memref.element.lanes == 1
+            && let Some(rows) =
+                outer.pop_if(|rows| stride(&inner) == Some(1) && stride(rows) == Some(inner.size.into()))
+        {
             inner.size *= rows.size;
         }
         let row = memref.element.with_lanes(memref.element.lanes * inner.size);
-        Self { s, memref, indices, outer, inner, row, is_compressed: false }
+        Self { s, memref, indices, outer, inner, row, is_compressed }
     }
 
     /// The same vector along other dimensions of the memref, if it has any.
@@ -130,8 +133,8 @@ impl<'s, 'a, 'c> VectorAccess<'s, 'a, 'c> {
 
     /// The vector of a masked load or store, which is the op's last operand.
     fn masked(s: &'s Site<'a, 'c>) -> Result<'c, Self> {
-        let (last, is_compressed) = (s.op.operand_count() - 1, !s.suffix().starts_with("masked"));
-        s.operand_lanes(last).and_then(|_| Ok(Self { is_compressed, ..Self::plain(s, 0, s.source(last)?.ty())? }))
+        let last = s.op.operand_count() - 1;
+        s.operand_lanes(last).and_then(|_| Self::plain(s, 0, s.source(last)?.ty()))
     }
 
     fn rows(&self, mask: Option<Value<'c>>) -> Vec<RowAccess<'c>> {

@@ -1,7 +1,10 @@
 //! Part of a window, moved by a loop of masked accesses. This is the version that seldom runs, so it is not quick but
 //! short, and it leaves the registers to the other: it works in place, and nothing that can leave its loop is a vector.
 
+use std::iter::successors;
+
 use genx_dialects::Window;
+use indexmap::IndexSet;
 
 use super::{corners::halves, windows::Located};
 use crate::{access::address::advance, idioms::split_block, planning::tiles::Placed, prelude::*};
@@ -18,6 +21,26 @@ struct Strips<'c> {
     /// A power of two, if there are several rows.
     in_a_row: u32,
     lanes: u32,
+}
+
+/// Moves a load, and the views of its data, down to the first user. Once it is a loop, nothing else can reorder it.
+pub fn sink<'c>(b: &Builder<'c>, message: Op<'c>) {
+    const MAX_STEPS: usize = 256;
+    let Some(data) = message.optional_result() else { return };
+    let (mut moved, mut next) = (IndexSet::from([data]), message);
+    for op in successors(message.next(), |op| op.next()).take(MAX_STEPS) {
+        next = op;
+        match (op.operands().iter().any(|operand| moved.contains(operand)), op.view()) {
+            (true, View::Read(_) | View::Bitcast(_) | View::Shuffle(_)) => _ = moved.insert(op.result()),
+            (
+                false,
+                View::LscLoadTile(_) | View::LscPrefetchTile(_) | View::LoadWindow(_) | View::PrefetchWindow(_),
+            ) => {}
+            (false, _) if op.is_pure() => {}
+            _ => break,
+        }
+    }
+    moved.into_iter().filter_map(Value::definition).filter(|&op| op != next).for_each(|op| b.move_before(op, next));
 }
 
 /// Replaces the 2D block `message` that moves the tile `placed` of a window. A prefetch is left out.

@@ -141,6 +141,8 @@ fn test_at_run_time<'c>(guard: Guard<'c>, blocks: &Blocks<'c>, b: &Builder<'c>) 
         .location()
         .remark("the rules of 2D block messages are not proven here, and are tested at run time");
     let copies = versions::branch(&guard.region, guard.holds, b);
+    let messages = guard.windows.iter().flat_map(|window| &blocks.sent[window]);
+    messages.rev().for_each(|(message, _)| strips::sink(b, copies[message]));
     for window in guard.windows.iter().rev() {
         for (message, placed) in blocks.sent[window].iter().rev() {
             let at = Located::of(copies[window]).expect("the copy of a window");
