@@ -51,8 +51,7 @@ def table(group: str, results: Sequence[Result]) -> str:
     rows = [["Kernel", *(f"{title} | ratio" for title in columns.values()), last]]
     rows += [["---", *["--: | --:"] * len(columns), "--:"]]
     rows += [
-        [f"`{result.kernel}`", *(cells(result, metric) for metric in columns), last_cell(result)]
-        for result in results
+        [f"`{result.kernel}`", *(cells(result, metric) for metric in columns), last_cell(result)] for result in results
     ]
     rows += [["geometric mean", *(f"| **{mean_ratio(results, metric):.2f}**" for metric in columns), ""]]
     return f"### {group}\n\n{markdown(rows)}" + ("" if spills else "Neither compiler spills.\n\n")

@@ -109,7 +109,10 @@ class Trial:
         command = [self.options.bin / "genx-run", source, "--stats", stats, "--strict", *flags]
         command += ["--device", self.result.device, "--kernel", self.launch["kernel"]]
         x, *others = self.launch["threads"]
-        for flag, sizes in (("--groups", self.launch["groups"]), ("--threads", [x * xevm.LANES if is_xevm else x, *others])):
+        for flag, sizes in (
+            ("--groups", self.launch["groups"]),
+            ("--threads", [x * xevm.LANES if is_xevm else x, *others]),
+        ):
             command += [flag, ",".join(map(str, sizes))]
         outputs = {index: self.scratch / f"out{index}.npy" for index in self.launch["expect"]}
         given: list[str | Path] = []

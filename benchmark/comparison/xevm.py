@@ -7,7 +7,6 @@ import numpy as np
 
 from .commands import Failure, run
 
-
 LANES = 16  # that a thread counts for in a launch
 
 

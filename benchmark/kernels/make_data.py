@@ -308,7 +308,9 @@ def tile_product(rng: Rng, b: Mapping[str, np.ndarray], weights: np.ndarray, row
     inner, columns = weights.shape
     a, c = halves(rng, rows, inner), f32(rng.uniform(-1, 1, (rows, columns)))
     result = Output(f32(c + f64(a) @ f64(weights)), 1e-4, 1e-3, before=c)
-    return Launch("tile", (2, 4, 1), (1, 1, 1), {"a": a, **b, "c": result, "inner": inner}, WIDE_DEVICES, fewer_rounds=128)
+    return Launch(
+        "tile", (2, 4, 1), (1, 1, 1), {"a": a, **b, "c": result, "inner": inner}, WIDE_DEVICES, fewer_rounds=128
+    )
 
 
 @kernel
@@ -418,7 +420,7 @@ def write(name: str, launch: Launch) -> None:
             args.append(f"{'i32' if isinstance(arg, int) else 'f32'}:{arg}")
 
     functor = name.removeprefix("esimd_").title()  # SYCL names a kernel after its type
-    fields = {
+    fields: dict[str, object] = {
         "kernel": f"_ZTS{len(functor)}{functor}" if launch.style == "esimd" else name,
         "style": launch.style,
         "devices": launch.devices,

@@ -75,7 +75,9 @@ class Kernel:
 
     def spread(self, line: Value, type: str) -> Value:
         element = line.type.split("x")[1].rstrip(">")
-        return self.cast("vector.broadcast", self.op(f"vector.extract {line}[0] : {element} from {line.type}", element), type)
+        return self.cast(
+            "vector.broadcast", self.op(f"vector.extract {line}[0] : {element} from {line.type}", element), type
+        )
 
     def dpas(self, x: Value, y: Value, sums: Value) -> Value:
         return self.op(f"xegpu.dpas {x}, {y}, {sums} : {x.type}, {y.type}, {SUMS} -> {SUMS}", SUMS)
@@ -98,7 +100,11 @@ class Kernel:
         state = [Value(f"%{next(self.numbers)}", value.type) for value in first]
         counter, types = Value(f"%{next(self.numbers)}", "index"), ", ".join(value.type for value in first)
         carried = f"iter_args({', '.join(f'{x} = {y}' for x, y in zip(state, first, strict=True))}) -> ({types})"
-        self.lines.append(f"{name}:{len(first)} = scf.for {counter} = {bounds} {carried} {{" if first else f"scf.for {counter} = {bounds} {{")
+        self.lines.append(
+            f"{name}:{len(first)} = scf.for {counter} = {bounds} {carried} {{"
+            if first
+            else f"scf.for {counter} = {bounds} {{"
+        )
         last = body(counter, state)
         self.lines += [f"scf.yield {', '.join(map(str, last))} : {types}" if first else "scf.yield", "}"]
         return [Value(f"{name}#{at}", value.type) for at, value in enumerate(first)]
@@ -106,7 +112,14 @@ class Kernel:
     def save(self) -> None:
         parameters = ", ".join(f"{each}: {each.type}" for each in self.parameters)
         lines = ["// Written by make_peers.py. Level: lane.", "gpu.module @kernels {"]
-        lines += [f"gpu.func @{self.name}({parameters}) kernel attributes {{{SIMD}}} {{", *self.lines, "gpu.return", "}", "}", ""]
+        lines += [
+            f"gpu.func @{self.name}({parameters}) kernel attributes {{{SIMD}}} {{",
+            *self.lines,
+            "gpu.return",
+            "}",
+            "}",
+            "",
+        ]
         (Path(__file__).resolve().parent / self.name / "peer.mlir").write_text("\n".join(lines))
 
 
@@ -132,7 +145,14 @@ def corners(k: Kernel, row: Value, column: Value) -> list[tuple[Value, Value]]:
 
 
 def gemm_w4a16() -> Kernel:
-    k = Kernel("tile_gemm_w4a16", a="memref<128x256xf16>", b="memref<32x64xi32>", scales="memref<8x64xf16>", c="memref<128x64xf32>", inner="index")
+    k = Kernel(
+        "tile_gemm_w4a16",
+        a="memref<128x256xf16>",
+        b="memref<32x64xi32>",
+        scales="memref<8x64xf16>",
+        c="memref<128x64xf32>",
+        inner="index",
+    )
     (a, b, scales, c, inner), row, column = k.parameters, k.group("y", 32), k.group("x", 32)
 
     def strip(at: Value, right: Value) -> Values:
@@ -158,7 +178,13 @@ def gemm_w4a16() -> Kernel:
 
 
 def conv3x3() -> Kernel:
-    k = Kernel("tile_conv3x3", image="memref<340x64xf16>", filters="memref<576x32xf16>", out="memref<256x32xf32>", channels="index")
+    k = Kernel(
+        "tile_conv3x3",
+        image="memref<340x64xf16>",
+        filters="memref<576x32xf16>",
+        out="memref<256x32xf32>",
+        channels="index",
+    )
     (image, filters, out, channels), line, zero, three = k.parameters, k.group("x", 1), k.constant(0), k.constant(3)
 
     def tap(down: Value, right: Value, sums: Values) -> Values:
@@ -182,14 +208,27 @@ def conv3x3() -> Kernel:
 
 def attention(head: int, queries: int) -> Kernel:
     rows = 8 * queries
-    k = Kernel(f"tile_attention_{head}", q=f"memref<{rows}x{head}xf16>", k=f"memref<128x{head // 2}xi32>", v=f"memref<128x{head}xf16>", out=f"memref<{rows}x{head}xf32>", keys="index")
+    k = Kernel(
+        f"tile_attention_{head}",
+        q=f"memref<{rows}x{head}xf16>",
+        k=f"memref<128x{head // 2}xi32>",
+        v=f"memref<128x{head}xf16>",
+        out=f"memref<{rows}x{head}xf32>",
+        keys="index",
+    )
     (q, keys_in_pairs, v, out, keys), zero, strips = k.parameters, k.constant(0), head // LANES
     row, zeros, bands = k.group("x", queries), k.constant(0.0, SUMS), queries // ROWS
     x = [k.parts(k.load(k.block(q, queries), row, at), ROWS) for at in across(k, zero, strips)]
 
     def step(key: Value, state: Values) -> Values:
         how, block, next_state = "<{transpose = array<i64: 1, 0>}>", k.block(keys_in_pairs, LANES, 8), []
-        y = [[k.cast("vector.bitcast", k.load(block, down, at, how), "vector<16xf16>") for at in across(k, zero, strips, 8)] for down in across(k, key, 2)]
+        y = [
+            [
+                k.cast("vector.bitcast", k.load(block, down, at, how), "vector<16xf16>")
+                for at in across(k, zero, strips, 8)
+            ]
+            for down in across(k, key, 2)
+        ]
         values = [packed_32(k, v, key, at) for at in across(k, zero, strips)]
         for band in range(bands):
             peak, total, *sums = state[band * (strips + 2) :][: strips + 2]
@@ -198,7 +237,9 @@ def attention(head: int, queries: int) -> Kernel:
                 scores = [k.dpas(x[strip][band], y[half][strip], scores[half]) for half in range(2)]
             scores = [k.compute("arith.mulf", each, k.constant(f"{head**-0.5:.8f}", SUMS)) for each in scores]
             next_peak = k.reduce("arith.maxnumf", scores, peak)
-            *weights, decay = (k.compute("math.exp", k.compute("arith.subf", each, next_peak), flags=FAST) for each in [*scores, peak])
+            *weights, decay = (
+                k.compute("math.exp", k.compute("arith.subf", each, next_peak), flags=FAST) for each in [*scores, peak]
+            )
             sums = [k.compute("arith.mulf", each, decay) for each in sums]
             for half, each in enumerate(weights):
                 halves = k.cast("arith.truncf", each, f"vector<{ROWS}xf16>")
@@ -229,14 +270,18 @@ def softmax() -> Kernel:
             k.store(k.compute("arith.divf", each, total, flags=FAST), k.block(y, ROWS), row, right)
         return []
 
-    [peak] = k.loop(columns, 32, [k.constant("-1.0e30", SUMS)], lambda at, it: [k.reduce("arith.maxnumf", tile(at), *it)])
+    [peak] = k.loop(
+        columns, 32, [k.constant("-1.0e30", SUMS)], lambda at, it: [k.reduce("arith.maxnumf", tile(at), *it)]
+    )
     [total] = k.loop(columns, 32, [k.constant(0.0, SUMS)], lambda at, it: [k.reduce("arith.addf", weights(at), *it)])
     k.loop(columns, 32, [], finish)
     return k
 
 
 def layernorm() -> Kernel:
-    k = Kernel("tile_layernorm", x="memref<64x256xf32>", gamma="memref<1x256xf32>", y="memref<64x256xf32>", columns="index")
+    k = Kernel(
+        "tile_layernorm", x="memref<64x256xf32>", gamma="memref<1x256xf32>", y="memref<64x256xf32>", columns="index"
+    )
     (x, gamma, y, columns), row = k.parameters, k.group("x", ROWS)
 
     def measure(at: Value, moments: Values) -> Values:

@@ -55,6 +55,12 @@ pub const PASSES: &[Pass] = &[
         run: xegpu::distribute,
     },
     Pass {
+        name: "genx-sink-reductions",
+        summary: "Let a loop that takes the minima or maxima of tiles reduce them only once, after its last round",
+        options: &[],
+        run: |context| context.edit(mlir::partial::sink),
+    },
+    Pass {
         name: "genx-flatten-control",
         summary: "Turn the affine and scf dialects into branches",
         options: &[],

@@ -3,6 +3,7 @@
 pub mod matrices;
 mod pressure;
 mod products;
+mod reductions;
 mod small_types;
 mod transfers;
 

@@ -37,7 +37,7 @@ func.func @boolean_function(%x: i32, %y: i32, %z: i32) -> i32 {
 
 // -----
 func.func @narrow_floats(%x: f32) -> i32 {
-  // expected-error @+1 {{tgllp cannot run `genx.to_tf32`: it has no tf32 or bf8 conversions}}
+  // expected-error @+1 {{tgllp cannot run `genx.to_tf32`: it has no tf32 conversions}}
   %0 = genx.to_tf32 %x : (f32) -> i32
   return %0 : i32
 }

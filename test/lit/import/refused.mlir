@@ -38,8 +38,8 @@ func.func @k(%x: f64) attributes {genx.kernel} {
 }
 
 // -----
-// expected-error @+1 {{argument 0 of `k`: a memref of i4 is not supported}}
-func.func @k(%packed: memref<8xi4>) attributes {genx.kernel} { return }
+// expected-error @+1 {{argument 0 of `k`: a memref of i5 is not supported}}
+func.func @k(%packed: memref<8xi5>) attributes {genx.kernel} { return }
 
 // -----
 // expected-error @+1 {{a kernel cannot return a value}}

@@ -15,6 +15,7 @@ mod masked;
 mod memrefs;
 mod mma;
 mod packed;
+pub mod partial;
 pub mod positions;
 mod print;
 mod products;
@@ -24,6 +25,7 @@ mod storage;
 pub mod structured;
 mod tiles;
 mod transfers;
+pub mod upstream;
 mod vectors;
 
 pub use self::{

@@ -70,7 +70,7 @@ pub fn copy_of_view(value: Value<'_>) -> Option<Bale<'_>> {
 fn constant<'c>(result: Value<'c>, literal: &Literal) -> Option<Bale<'c>> {
     let shape = literal.shape();
     let (ty, bits) = match literal.as_splat() {
-        // Accumulators are cleared in the float pipe, while the integer pipe works out the first addresses.
+        // The finalizer shares moves of floats out between two pipes, which clears accumulators sooner.
         Some(0) if shape.element == Element::F32 && shape.lanes >= 128 => (ElementType::F, 0),
         Some(_) => return Some(copy(result)),
         None => packed(literal).or_else(|| packed_floats(literal))?,

@@ -1,11 +1,11 @@
 //! Puts a barrier wherever one subgroup's access must follow another's, as it would if one thread did all the work.
 
 use super::{
-    build::Upstream,
     deal::Deal,
     flows::{self, Divergence},
     memories::{self, Memories, Place},
 };
+use crate::import::mlir::upstream::Upstream;
 use crate::prelude::*;
 
 /// Each by the first of the ops that make it.

@@ -7,8 +7,9 @@ use genx_dialects::ir::SubgroupLayout;
 use super::{
     deal::{self, Deal},
     flows::stated_crew,
-    loops::{extents, is_vector},
+    loops::is_vector,
 };
+use crate::import::mlir::upstream::extents;
 use crate::prelude::*;
 
 /// What an op says of itself.

@@ -2,10 +2,9 @@
 
 use super::{
     barriers::{Access, Accesses},
-    build::{Upstream, spelled},
     deal::{Deal, corners, gcd},
-    loops::extents,
 };
+use crate::import::mlir::upstream::{Upstream, extents, spelled};
 use crate::{
     import::{
         mlir::descriptor::DYNAMIC,

@@ -5,7 +5,10 @@ use super::{
     memories,
 };
 use crate::{
-    import::{mlir::linear::numbers, types::lane_type},
+    import::{
+        mlir::{linear::numbers, upstream::extents},
+        types::lane_type,
+    },
     prelude::*,
 };
 
@@ -86,14 +89,6 @@ pub fn deal_of(links: &[Option<Link>], rank: usize, loops: &Deal) -> Deal {
 
 pub fn is_vector(value: Value) -> bool {
     matches!(value.ty().kind(), TypeKind::Vector(..))
-}
-
-/// The sizes of a vector or of a block; none for any other value.
-pub fn extents(value: Value) -> Vec<i64> {
-    match value.ty().kind() {
-        TypeKind::Vector(sizes, _) => sizes,
-        _ => value.ty().tensor_desc().filter(|ty| !ty.is_scattered).map(|ty| ty.sizes).unwrap_or_default(),
-    }
 }
 
 fn following(loops: impl IntoIterator<Item = usize>) -> Links {

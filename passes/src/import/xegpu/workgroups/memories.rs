@@ -1,6 +1,7 @@
 //! Which memory an op accesses, and where.
 
-use super::{deal::Deal, flows, loops::extents};
+use super::{deal::Deal, flows};
+use crate::import::mlir::upstream::extents;
 use crate::{
     import::{
         core::is_function,

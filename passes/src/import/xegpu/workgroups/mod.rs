@@ -4,7 +4,6 @@
 //! needs under another deal, [`patterns`] rewrites the ops that know their place, and [`barriers`] keeps memory in order.
 
 mod barriers;
-mod build;
 mod deal;
 mod declared;
 mod exchange;
@@ -12,6 +11,7 @@ mod flows;
 mod loops;
 mod memories;
 mod patterns;
+mod places;
 mod plan;
 
 use genx_dialects::ir::PatternSet;
@@ -19,13 +19,13 @@ use indexmap::IndexMap;
 
 use self::{
     barriers::{Access, Accesses, Orderer},
-    build::Upstream,
     deal::Deal,
     exchange::Buffer,
     flows::{Divergence, used, uses_of},
-    loops::{Loops, deal_of, extents, is_vector},
+    loops::{Loops, deal_of, is_vector},
     plan::Plan,
 };
+use crate::import::mlir::upstream::{Upstream, extents};
 use crate::{OpLevel, import::core::is_function, prelude::*};
 
 pub fn distribute(context: &mut PassContext, level: OpLevel) -> Option<()> {

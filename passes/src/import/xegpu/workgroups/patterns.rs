@@ -2,12 +2,12 @@
 
 use super::{
     Dealer, Step,
-    build::{Upstream, spelled},
     deal::{Cut, Deal, corners},
     exchange::narrow,
     flows::{used, uses_of},
-    loops::{deal_of, extents},
+    loops::deal_of,
 };
+use crate::import::mlir::upstream::{Upstream, extents, spelled};
 use crate::{
     import::{
         mlir::{descriptor::DYNAMIC, linear::numbers},

@@ -8,9 +8,10 @@ use super::{
     deal::{Cut, Deal},
     declared::Declared,
     flows::{self, carrier, used, uses_of},
-    loops::{Link, Loops, extents, is_vector},
+    loops::{Link, Loops, is_vector},
     memories,
 };
+use crate::import::mlir::upstream::extents;
 use crate::{import::mlir::linear::numbers, prelude::*};
 
 /// `None` where nothing has decided yet.

@@ -4,7 +4,6 @@ use std::ops::Deref;
 
 use genx_dialects::ir::OpState;
 
-use super::{deal::Cut, loops::extents};
 use crate::{import::types::lane_type, prelude::*};
 
 #[derive(Clone, Copy)]
@@ -15,6 +14,14 @@ impl<'c> Deref for Upstream<'_, 'c> {
 
     fn deref(&self) -> &Builder<'c> {
         self.0
+    }
+}
+
+/// The sizes of a vector or of a block; none for any other value.
+pub fn extents(value: Value) -> Vec<i64> {
+    match value.ty().kind() {
+        TypeKind::Vector(sizes, _) => sizes,
+        _ => value.ty().tensor_desc().filter(|ty| !ty.is_scattered).map(|ty| ty.sizes).unwrap_or_default(),
     }
 }
 
@@ -67,28 +74,6 @@ impl<'c> Upstream<'_, 'c> {
 
     pub fn arith_by(self, name: &'static str, index: Value<'c>, number: i64) -> Value<'c> {
         self.arith(name, index, self.index(number))
-    }
-
-    /// `gpu.subgroup_id` or `gpu.num_subgroups`, as an `i32`.
-    pub fn subgroups(self, name: &'static str) -> Value<'c> {
-        self.plain("arith.index_cast", &[self.plain(name, &[], self.ty("index"))], self.ty("i32"))
-    }
-
-    /// Which of the owners under `cut` the subgroup is.
-    pub fn owner(self, Cut { owners, parts, stride, shift, .. }: Cut) -> Value<'c> {
-        let steps = [(AluOp::Add, shift), (AluOp::Udiv, stride), (AluOp::Urem, parts), (AluOp::Urem, owners)];
-        let apply = |number, (kind, by)| self.alu_by(kind, number, by);
-        let number =
-            steps.into_iter().take(3 + usize::from(owners != parts)).fold(self.subgroups("gpu.subgroup_id"), apply);
-        self.plain("arith.index_castui", &[number], self.ty("index"))
-    }
-
-    /// Where element number `at` of the subgroup's share lies in the whole.
-    pub fn place(self, cut: Cut, at: i64) -> Value<'c> {
-        if cut.is_whole() {
-            return self.index(at);
-        }
-        self.arith_by("arith.addi", self.arith_by("arith.muli", self.owner(cut), cut.tile), cut.place(at))
     }
 
     pub fn reshape(self, vector: Value<'c>, sizes: &[i64]) -> Value<'c> {
