@@ -13,6 +13,9 @@ enum Top {
 #[derive(Clone, Copy)]
 struct Format(&'static str, u32, u32, Top);
 
+/// The floats just below and above a number.
+type Neighbours = fn(f64) -> [f64; 2];
+
 const E2M1: Format = Format("f4E2M1FN", 2, 1, Top::Number);
 const FORMATS: [Format; 3] = [Format("f8E5M2", 5, 2, Top::Infinity), Format("f8E4M3FN", 4, 3, Top::Nan), E2M1];
 const TF32: Format = Format("tf32", 8, 10, Top::Infinity);
@@ -48,7 +51,7 @@ impl Format {
     }
 
     /// Each number, each point half way to the next, and the neighbours of that point, with the code that is nearest.
-    fn roundings(self, neighbours: fn(f64) -> [f64; 2]) -> Vec<(f64, u64)> {
+    fn roundings(self, neighbours: Neighbours) -> Vec<(f64, u64)> {
         let last = self.end().min(self.sign() - 1);
         let around = |code: u64| {
             let (own, middle) = (self.magnitude(code), self.magnitude(code).midpoint(self.magnitude(code + 1)));
@@ -123,7 +126,7 @@ fn each_small_float_extends_exactly() {
 
 #[test]
 fn each_small_float_is_rounded_to_once_with_ties_to_even() {
-    let sources: [(Plain, fn(f64) -> [f64; 2]); _] = [
+    let sources: [(Plain, Neighbours); _] = [
         (F16, |x| [-1, 1].map(|step| F16.3(F16.2(x).wrapping_add_signed(step)))),
         (BF16, |x| [-1, 1].map(|step| BF16.3(BF16.2(x).wrapping_add_signed(step)))),
         (F32, |x| [(x as f32).next_down().into(), (x as f32).next_up().into()]),

@@ -123,6 +123,6 @@ impl<'c> Divergence<'c> {
             op.attribute::<Attr>("sg_id_range").is_some() || uses_of(condition.unwrap_or(op)).any(decides)
         };
         let mut blocks = [block].into_iter().chain(around(block).map(Op::block));
-        !around(block).any(divides) && !(self.has_branch && blocks.any(|block| !block.predecessors().is_empty()))
+        !(around(block).any(divides) || self.has_branch && blocks.any(|block| !block.predecessors().is_empty()))
     }
 }

@@ -14,6 +14,8 @@ mod patterns;
 mod places;
 mod plan;
 
+use std::collections::hash_map::Entry;
+
 use genx_dialects::ir::PatternSet;
 use indexmap::IndexMap;
 
@@ -101,14 +103,16 @@ impl<'c> Dealer<'c> {
             if held == needed {
                 continue;
             }
-            if !converted.contains_key(&(value, needed.clone())) {
-                let anchor =
-                    value.definition().map_or_else(|| value.block().first_op(), Op::next).expect("a terminator");
-                b.before(anchor).locate(usage.user.location());
-                converted
-                    .insert((value, needed.clone()), dealer.convert(b, anchor, usage.user, value, [&held, &needed])?);
-            }
-            b.set_operand(usage, converted[&(value, needed)]);
+            let share = match converted.entry((value, needed.clone())) {
+                Entry::Occupied(known) => *known.get(),
+                Entry::Vacant(new) => {
+                    let anchor =
+                        value.definition().map_or_else(|| value.block().first_op(), Op::next).expect("a terminator");
+                    b.before(anchor).locate(usage.user.location());
+                    *new.insert(dealer.convert(b, anchor, usage.user, value, [&held, &needed])?)
+                }
+            };
+            b.set_operand(usage, share);
         }
         dealer.drop_layouts(b);
         Ok(dealer)
