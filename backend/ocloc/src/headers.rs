@@ -21,7 +21,8 @@ use crate::{
 
 /// The number of the untyped LSC unit, in a send.
 const UNTYPED_FUNCTION: u32 = 15;
-/// The fields of a header, as far as they are known: the base, which takes two dwords, then the width, the height, the pitch, x, y and the shape.
+/// The fields of a header, as far as they are known: the base, which takes two dwords, then the width, the height, the
+/// pitch, x, y and the shape.
 type Known = [Option<Source>; 7];
 /// The first fields describe the matrix.
 const MATRIX: usize = 4;
