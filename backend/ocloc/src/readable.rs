@@ -23,14 +23,10 @@ impl Job<'_> {
         if unit_messages(&program).any(|message| !is_readable(message.op)) {
             program.to_mut().bodies_mut().try_for_each(|kernel| restate(kernel, self.device))?;
         }
-        let has_blocks =
-            |body: &Kernel| body.instructions.iter().any(|it| matches!(it.operation, Operation::Block2d(_)));
-        if self.spare_registers > 0 && program.kernels.iter().any(has_blocks) {
-            program
-                .to_mut()
-                .kernels
-                .iter_mut()
-                .for_each(|body| headers::build(body, self.device, self.registers, self.spare_registers));
+        if self.spare_registers > 0 {
+            for body in &mut program.to_mut().kernels {
+                headers::build(body, self.device, self.registers, self.spare_registers);
+            }
         }
         Ok(program)
     }

@@ -65,9 +65,10 @@ impl<'c> Writer<'_, 'c> {
         let variables = self.classes.all().map(|(class, range)| (range.clone(), self.register_bytes(class)));
         let pressure = Pressure::of_ranges(liveness, variables);
         let is_tile = |op: &Op| op.name().ends_with("_tile");
-        let with_tiles = FxHashSet::from_iter(cfg.ops().into_iter().filter(is_tile).map(Op::block));
+        let ops = cfg.ops();
+        let with_tiles = FxHashSet::from_iter(ops.iter().copied().filter(is_tile).map(Op::block));
         let mut demand = Demand::default();
-        for op in cfg.ops() {
+        for op in ops {
             let [reading, writing] = [0, 1].map(|step| pressure.at(liveness.reads_at(op) + step));
             let most = demand.at.entry(op.location()).or_default();
             *most = reading.max(writing).max(*most);

@@ -23,7 +23,8 @@ pub const PASS: Pass = Pass {
         let target = Target::of(context)?;
         let is_any_crowded = context.edit(|module, b| {
             let is_crowded = |&it: &Function| {
-                Cfg::of(it).is_plain(it) && Crowding::of(&Cfg::of(it), room(&target.within(it))).is_some()
+                let cfg = Cfg::of(it);
+                cfg.is_plain(it) && Crowding::of(&cfg, room(&target.within(it))).is_some()
             };
             let crowded: Vec<_> = Function::all_in(module).into_iter().filter(is_crowded).collect();
             crowded.iter().for_each(|&function| decompose::into_strips(function, b, target.device));

@@ -71,3 +71,7 @@ pub fn float_mode(function: Op<'_>) -> Result<'_, Option<FloatMode>> {
     };
     ["VCFloatControl", "CMFloatControl"].into_iter().find_map(|key| function_text(function, key)).map(read).transpose()
 }
+
+pub fn numbers(op: Op, name: &str) -> Vec<i64> {
+    op.attribute(name).and_then(Attr::numbers).unwrap_or_default().into_iter().map(|bits| bits as i64).collect()
+}

@@ -21,7 +21,8 @@ use genx_dialects::ir::PatternSet;
 use self::reach::Reach;
 pub use self::{
     attributes::{
-        argument_attribute, function_text, is_in_registers, is_marked_for_stack_calls, pointer_access, result_types,
+        argument_attribute, function_text, is_in_registers, is_marked_for_stack_calls, numbers, pointer_access,
+        result_types,
     },
     frame::{Frame, TranslationUnit},
     known::displacement,

@@ -216,8 +216,7 @@ impl<'a, 'c> Site<'a, 'c> {
 
     /// The numbers in an attribute; none if it is absent.
     pub fn numbers(&self, name: &str) -> Vec<i64> {
-        let numbers = self.op.attribute(name).and_then(Attr::numbers).unwrap_or_default();
-        numbers.into_iter().map(|bits| bits as i64).collect()
+        super::numbers(self.op, name)
     }
 
     pub fn number(&self, name: &str) -> Option<i64> {

@@ -1,14 +1,10 @@
 //! What a factor of a product was extended, spread or loaded from, and which lanes of a masked product count.
 
-use super::{
-    linear::{Linear, numbers},
-    masked::masked_op,
-    tiles::Tile,
-};
+use super::{linear::Linear, masked::masked_op, tiles::Tile};
 use crate::{
     idioms::parameter_for,
     import::{
-        core::prelude::*,
+        core::{numbers, prelude::*},
         types::{dimensions, lane_type},
     },
 };

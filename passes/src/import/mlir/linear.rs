@@ -3,7 +3,10 @@
 use indexmap::IndexMap;
 
 use super::descriptor::{DYNAMIC, Descriptor, index};
-use crate::{idioms::incoming, import::core::prelude::*};
+use crate::{
+    idioms::incoming,
+    import::core::{numbers, prelude::*},
+};
 
 /// How many ops deep an index is taken apart.
 const DEPTH: u32 = 8;
@@ -20,10 +23,6 @@ pub struct Linear<'c> {
     /// Each with its factor, which is not 0.
     terms: IndexMap<Leaf<'c>, i64>,
     constant: i64,
-}
-
-pub fn numbers(op: Op, name: &str) -> Vec<i64> {
-    op.attribute(name).and_then(Attr::numbers).unwrap_or_default().into_iter().map(|bits| bits as i64).collect()
 }
 
 impl<'c> Linear<'c> {

@@ -23,7 +23,7 @@ mod reductions;
 pub mod small_floats;
 mod storage;
 pub mod structured;
-mod tiles;
+pub mod tiles;
 mod transfers;
 pub mod upstream;
 mod vectors;

@@ -1,11 +1,13 @@
 //! A loop that reduces a tile in each round combines the tiles lane by lane instead, and the result is reduced once.
 
 use super::{
-    linear::numbers,
     masked::masked_op,
     upstream::{Upstream, extents},
 };
-use crate::{import::types::Lanes, prelude::*};
+use crate::{
+    import::{core::numbers, types::Lanes},
+    prelude::*,
+};
 
 /// The most that the loop may carry for it.
 const MAX_BYTES: u32 = 1024;

@@ -1,15 +1,13 @@
 //! Floats that no instruction computes in. They are carried as their bits, and `tf32` as those of an `f32`.
 
-use genx_dialects::{
-    genx::RecodeOp,
-    ir::{OpState, SmallFloat},
-};
+use genx_dialects::{genx::RecodeOp, ir::SmallFloat};
 
+use super::upstream::{Upstream, extents};
 use crate::{
     import::{
         common::floats::{format_of, truncate_or_extend},
         core::prelude::*,
-        types::{dimensions, lane_type},
+        types::lane_type,
     },
     small_floats::{self, E2M1, TF32_BITS},
 };
@@ -136,10 +134,10 @@ fn scale_down<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
 
 /// Lets each op that computes with small floats do so in `f32`, and round its result. A product takes `f16` where that is exact.
 pub fn widen<'c>(module: Op<'c>, b: &Builder<'c>) -> Result<'c> {
+    let b = Upstream(b);
     for op in module.descendants().into_iter().filter(|&op| computes(op)) {
         let is_product = matches!(op.name(), "vector.contract" | "xegpu.dpas");
         let outer = super::masked::with_mask(op);
-        let cast = |name, value, ty| b.create(OpState::new(b.ir(), name).operand(value), &[ty]).result();
         for (index, operand) in op.operands().into_iter().enumerate() {
             let Some(format) = format_of_value(operand) else { continue };
             let is_half = is_product && index < 2 && !matches!(format, SmallFloat::Tf32 | SmallFloat::E8M0);
@@ -147,7 +145,7 @@ pub fn widen<'c>(module: Op<'c>, b: &Builder<'c>) -> Result<'c> {
             b.before(outer);
             b.set_operand(
                 Use { user: op, index },
-                cast("arith.extf", operand, with_lanes(b, operand, if is_half { "f16" } else { "f32" })),
+                b.plain("arith.extf", &[operand], with_lanes(b, operand, if is_half { "f16" } else { "f32" })),
             );
         }
         for (own, result) in
@@ -160,7 +158,7 @@ pub fn widen<'c>(module: Op<'c>, b: &Builder<'c>) -> Result<'c> {
             [own, result].into_iter().for_each(|value| b.set_type(value, wide));
             b.ir().load_dialect("arith");
             b.after(outer);
-            let rounded = cast("arith.truncf", result, narrow);
+            let rounded = b.plain("arith.truncf", &[result], narrow);
             uses.into_iter().for_each(|usage| b.set_operand(usage, rounded));
         }
     }
@@ -178,8 +176,6 @@ fn computes(op: Op) -> bool {
     }
 }
 
-fn with_lanes<'c>(b: &Builder<'c>, like: Value<'c>, lane: &str) -> Type<'c> {
-    let sizes: String = dimensions(like.ty()).iter().map(|size| format!("{size}x")).collect();
-    let text = if lane_type(like.ty()) == like.ty() { lane.to_owned() } else { format!("vector<{sizes}{lane}>") };
-    b.ir().parse_type(&text).expect("a builtin type")
+fn with_lanes<'c>(b: Upstream<'_, 'c>, like: Value<'c>, lane: &str) -> Type<'c> {
+    if lane_type(like.ty()) == like.ty() { b.ty(lane) } else { b.vector(&extents(like), b.ty(lane)) }
 }

@@ -5,10 +5,13 @@
 use super::{
     accesses::Dimension,
     descriptor::{Descriptor, index},
-    linear::{Linear, box_of, kept_dimensions, numbers},
+    linear::{Linear, box_of, kept_dimensions},
     masked::source_mask,
 };
-use crate::import::{core::prelude::*, types::dimensions};
+use crate::import::{
+    core::{numbers, prelude::*},
+    types::dimensions,
+};
 
 pub struct Tile<'c> {
     root: Value<'c>,
@@ -26,6 +29,12 @@ pub struct Axis<'c> {
     pub limits: Vec<Linear<'c>>,
 }
 
+/// For each of the `count` dimensions of the vector that `op` moves, which one it follows of a memref of this `rank`.
+pub fn followed_dimensions(op: Op, rank: usize, count: usize) -> Option<Vec<Option<usize>>> {
+    let innermost = || Some((rank.checked_sub(count)?..rank).map(Some).collect());
+    op.attribute("permutation_map").and_then(Attr::picked_dimensions).or_else(innermost)
+}
+
 impl<'c> Tile<'c> {
     /// `None` unless `op` is a transfer, a `vector.load` or a `vector.store` of a memref's elements, whose mask is a box.
     pub fn of(op: Op<'c>) -> Option<Self> {
@@ -39,8 +48,7 @@ impl<'c> Tile<'c> {
             return None;
         };
         let (rank, is_transfer) = (memref.sizes.len(), op.name().contains("transfer"));
-        let innermost = || Some((rank.checked_sub(sizes.len())?..rank).map(Some).collect());
-        let map: Vec<_> = op.attribute("permutation_map").and_then(Attr::picked_dimensions).or_else(innermost)?;
+        let map = followed_dimensions(op, rank, sizes.len())?;
         let mask = is_transfer.then(|| op.operand_group(3).pop().or_else(|| source_mask(op))).flatten();
         let (bounds, in_bounds) = (mask.map_or(Some(vec![]), box_of)?, numbers(op, "in_bounds"));
         let indices: Vec<_> = op.operands()[source + 1..][..rank].iter().map(|&index| Linear::of(index)).collect();

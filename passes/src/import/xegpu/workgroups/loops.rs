@@ -5,10 +5,7 @@ use super::{
     memories,
 };
 use crate::{
-    import::{
-        mlir::{linear::numbers, upstream::extents},
-        types::lane_type,
-    },
+    import::{core::numbers, mlir::upstream::extents, types::lane_type},
     prelude::*,
 };
 

@@ -4,8 +4,8 @@ use super::{deal::Deal, flows};
 use crate::import::mlir::upstream::extents;
 use crate::{
     import::{
-        core::is_function,
-        mlir::{descriptor::DYNAMIC, linear::numbers},
+        core::{is_function, numbers},
+        mlir::descriptor::DYNAMIC,
         types::memref_space,
     },
     prelude::*,

@@ -10,7 +10,8 @@ use super::{
 use crate::import::mlir::upstream::{Upstream, extents, spelled};
 use crate::{
     import::{
-        mlir::{descriptor::DYNAMIC, linear::numbers},
+        core::numbers,
+        mlir::{descriptor::DYNAMIC, tiles::followed_dimensions},
         types::lane_type,
     },
     prelude::*,
@@ -214,8 +215,7 @@ fn transfer<'c>(op: Op<'c>, _: Op, b: &Builder<'c>, dealer: &mut Dealer<'c>) {
     let (b, source) = (Upstream(b), usize::from(op.results().is_empty()));
     let TypeKind::MemRef(memref) = op.operand(source).ty().kind() else { unreachable!("`Loops` has checked it") };
     by_tiles(op, b, dealer, |_, offsets| {
-        let innermost = || (memref.sizes.len() - offsets.len()..memref.sizes.len()).map(Some).collect();
-        let map = op.attribute("permutation_map").and_then(Attr::picked_dimensions).unwrap_or_else(innermost);
+        let map = followed_dimensions(op, memref.sizes.len(), offsets.len()).expect("`Loops` has checked the rank");
         let indices = map.into_iter().zip(offsets).filter_map(|(along, &offset)| Some((source + 1 + along?, offset)));
         let moved: Vec<_> =
             indices.map(|(index, offset)| (index, b.arith("arith.addi", op.operand(index), offset))).collect();

@@ -12,7 +12,7 @@ use super::{
     memories,
 };
 use crate::import::mlir::upstream::extents;
-use crate::{import::mlir::linear::numbers, prelude::*};
+use crate::{import::core::numbers, prelude::*};
 
 /// `None` where nothing has decided yet.
 type Cuts = Vec<Option<Cut>>;
