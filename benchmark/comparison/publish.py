@@ -79,7 +79,7 @@ def publish(results: Sequence[Result], page: Path) -> None:
     """Rewrites the marked part of `page`, and the plot beside it."""
     by_device: Grouped = {}
     by_group: Grouped = {}
-    for result in sorted(results, key=lambda result: result.is_mlir):
+    for result in sorted(results, key=lambda result: result.language):
         by_device.setdefault(result.device, []).append(result)
         by_group.setdefault(result.group, []).append(result)
     text = f"\n{headlines(by_group)}"

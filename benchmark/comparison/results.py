@@ -9,34 +9,44 @@ HEADLINE = "cycles"
 CODE = (HEADLINE, "cycles_one_thread", "pipe_bound", "instructions", "sends", "private_bytes")
 METRICS = {"check": (), "dumps": (), "code": CODE, "time": ("ms",)}
 DPAS_BUSY = "dpas_busy_in_loop"
+LANGUAGES = {"kernel.mlir": "MLIR", "kernel.cl": "OpenCL C"}
 PRIVATE_BIAS = 64  # one register, added to both sides so that no private memory has a ratio
 
 Figures = dict[str, float]
 
 
-def figures_of(stats: dict[str, Any]) -> Figures:
-    """For a thread, from the file that `genx-run --stats` wrote for machine code."""
+def figures_of(stats: dict[str, Any], work_items: int | None) -> Figures:
+    """For a thread or else for 32 work-items, from the file that `genx-run --stats` wrote for machine code."""
     totals = stats | {
         "sends": sum(count for opcode, count in stats["by_opcode"].items() if opcode.startswith("send")),
         "private_bytes": stats["bytes"]["private_loaded"] + stats["bytes"]["private_stored"],
     }
-    return {metric: totals[metric] / stats["threads"] for metric in CODE}
+    shares = work_items / 32 if work_items else stats["threads"]
+    return {metric: totals[metric] / shares for metric in CODE}
 
 
 @dataclass
 class Result:
     kernel: str
     device: str
-    is_mlir: bool = False
+    language: str = ""  # unless it is for the vector compiler
     peer: Figures = field(default_factory=dict)
     ours: Figures = field(default_factory=dict)
     correct: bool | None = None
     failures: list[str] = field(default_factory=list)
 
     @property
+    def is_mlir(self) -> bool:
+        return self.language == LANGUAGES["kernel.mlir"]
+
+    @property
+    def is_opencl(self) -> bool:
+        return self.language == LANGUAGES["kernel.cl"]
+
+    @property
     def group(self) -> str:
         """Kernels are summed up by their device and their peer."""
-        return f"{self.device}, MLIR" if self.is_mlir else self.device
+        return f"{self.device}, {self.language}" if self.language else self.device
 
     def ratio(self, metric: str) -> float:
         bias = PRIVATE_BIAS if metric == "private_bytes" else 0

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import math
 import os
 import statistics
 import tempfile
@@ -13,7 +14,7 @@ import numpy as np
 
 from . import xevm
 from .commands import Command, Failure, produce, run
-from .results import DPAS_BUSY, Figures, Result, figures_of
+from .results import DPAS_BUSY, LANGUAGES, Figures, Result, figures_of
 
 
 def require_close(actual: np.ndarray, expected: np.ndarray, rtol: float, atol: float, what: str) -> None:
@@ -48,11 +49,15 @@ class Trial:
     def register_flags(self, *large: str) -> tuple[str, ...]:
         return large if "registers" in self.launch else ()
 
+    @property
+    def our_flags(self) -> tuple[str, ...]:
+        return (*self.register_flags("--large-grf"), *(("--xegpu-op-level", "lane") if self.result.is_opencl else ()))
+
     def translate(self, kind: str) -> tuple[Command, Path]:
         output = self.scratch / f"ours.{kind}"
         program = self.options.bin / "genx-translate"
         command = [program, self.source, "--device", self.result.device, "--emit", kind, "-o", output]
-        return [*command, *self.register_flags("--large-grf")], output
+        return [*command, *self.our_flags], output
 
     def ocloc(self) -> tuple[Command, Path]:
         bitcode, output = self.scratch / "peer.bc", self.scratch / "peer.bin"
@@ -62,8 +67,8 @@ class Trial:
             produce(["llvm-as-14", self.source, "-o", bitcode], bitcode)
         given, form = (bitcode, "-llvm_input") if self.source.suffix == ".ll" else (self.source, "-spirv_input")
         command = [self.options.ocloc, "compile", "-file", given, form, "-device", self.result.device]
-        command += ["-options", "-vc-codegen", "-output", output.stem, "-output_no_suffix"]
-        return command, output
+        command += [] if self.result.is_opencl else ["-options", "-vc-codegen"]
+        return [*command, "-output", output.stem, "-output_no_suffix"], output
 
     def through_xevm(self, output: Path) -> Command:
         own, spirv = self.folder / "peer.mlir", self.scratch / "peer.spv"
@@ -76,7 +81,8 @@ class Trial:
         try:
             produce(command, binary)
             stats = self.simulate(binary, "--checks", "all", is_xevm=is_xevm)
-            return figures_of(stats) | self.busy_in_loop(binary, stats, is_xevm)
+            work_items = math.prod(self.launch["groups"] + self.launch["threads"]) if self.result.is_opencl else None
+            return figures_of(stats, work_items) | self.busy_in_loop(binary, stats, is_xevm)
         except Failure as failure:
             raise Failure(f"{binary.name}: {failure}") from failure
 
@@ -91,11 +97,11 @@ class Trial:
 
     def check(self) -> None:
         self.result.correct = False
-        self.simulate(self.source, *self.register_flags("--large-grf"))
+        self.simulate(self.source, *self.our_flags)
         self.result.correct = True
 
     def dumps(self) -> None:
-        if self.result.is_mlir:
+        if self.result.language:
             return  # Intel's other compiler finishes these, and the tests run its binaries
         folder = self.scratch / "peer-visa"
         produce(*self.ocloc(), {**os.environ, "IGC_ShaderDumpEnable": "1", "IGC_DumpToCustomDir": str(folder)})
@@ -152,7 +158,7 @@ class Trial:
 
 def measure(options: argparse.Namespace, folder: Path, device: str) -> Result | None:
     """Takes every requested step; None if launch.json says the kernel is not for this device."""
-    result = Result(folder.name, device, (folder / "kernel.mlir").exists())
+    result = Result(folder.name, device, "".join(name for file, name in LANGUAGES.items() if (folder / file).exists()))
     try:
         launch = json.loads((folder / "launch.json").read_text())
         if device not in launch["devices"]:

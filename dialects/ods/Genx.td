@@ -21,6 +21,9 @@ def Genx_Dialect : Dialect {
     | Attribute | On | Meaning |
     |---|---|---|
     | `genx.kernel` | function | an entry point |
+    | `genx.work_items` | kernel | it describes [one work-item](../work-items.md), and is yet to be vectorized |
+    | `genx.lanes` | kernel | the work-items in a thread: 8, 16 or 32. A launch of it counts work-items |
+    | `genx.group_size` | kernel | the work-items along x, y and z that each of its groups must have |
     | `genx.slm_bytes` | kernel | bytes of SLM, from address 0, that the kernel uses |
     | `genx.private_bytes` | kernel | bytes of private memory per thread, once it is laid out |
     | `genx.named_barriers` | kernel | how many named barriers it has; needed only for ids that are not constants |
@@ -49,5 +52,6 @@ include "GenxSystem.td"
 include "GenxControl.td"
 include "GenxMatrices.td"
 include "GenxNormalize.td"
+include "GenxWorkItems.td"
 
 #endif

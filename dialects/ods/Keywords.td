@@ -42,9 +42,14 @@ def ParameterRole : Keywords<"ParameterRole", "what a kernel argument carries",
      "image3d", "sampler"]>;
 def SurfaceAccess : Keywords<"SurfaceAccess", "what a kernel may do to a buffer or an image",
     ["read_write", "read_only", "write_only"]>;
-def Coordinate : Keywords<"Coordinate", "a launch coordinate, in hardware threads or groups",
+def Coordinate : Keywords<"Coordinate", "a launch coordinate, in groups, and in hardware threads or work-items",
     ["local_id", "local_size", "group_id", "group_count"]>;
 def Axis : Keywords<"Axis", "a dimension of the launch", ["x", "y", "z"]>;
+
+def SubgroupQuery : Keywords<"SubgroupQuery", "a fact about a subgroup", ["lane", "size"]>;
+def Combination : Keywords<"Combination", "an op, or a math function, that is associative and commutative",
+    ["add", "mul", "smin", "smax", "umin", "umax", "and", "or", "xor", "fadd", "fmul", "fmin", "fmax", "minimum",
+     "maximum"]>;
 
 def VariableClass : Keywords<"VariableClass", "a register file", ["general", "predicate", "address", "surface", "sampler"]>;
 def StateKind : Keywords<"StateKind", "what an index, or the offset of a bindless state, selects",

@@ -19,6 +19,11 @@ impl<'c> Function<'c> {
     pub const SOURCE_TYPE: &'static str = "genx.source_type";
     pub const STACK_FUNCTION: &'static str = "genx.stack_function";
     pub const FLOAT_MODE: &'static str = "genx.float_mode";
+    pub const WORK_ITEMS: &'static str = "genx.work_items";
+    pub const LANES: &'static str = "genx.lanes";
+    pub const GROUP_SIZE: &'static str = "genx.group_size";
+    /// How many work-items a thread can have.
+    pub const LANE_COUNTS: [u32; 3] = [8, 16, 32];
 
     /// The functions of `module` that have a body.
     pub fn all_in(module: Op<'c>) -> Vec<Self> {
@@ -36,6 +41,22 @@ impl<'c> Function<'c> {
 
     pub fn is_kernel(self) -> bool {
         self.0.attribute::<()>(Self::KERNEL).is_some()
+    }
+
+    /// Whether it is a kernel for one work-item, which is yet to be vectorized.
+    pub fn describes_work_item(self) -> bool {
+        self.0.attribute::<()>(Self::WORK_ITEMS).is_some()
+    }
+
+    /// The work-items in a thread, once that is settled.
+    pub fn lanes(self) -> Option<u32> {
+        self.0.attribute(Self::LANES)
+    }
+
+    /// The work-items that each group must have.
+    pub fn group_size(self) -> Option<[u32; 3]> {
+        let sizes: [i32; 3] = self.0.attribute::<Vec<i32>>(Self::GROUP_SIZE)?.try_into().ok()?;
+        sizes.iter().all(|&size| size > 0).then(|| sizes.map(i32::unsigned_abs))
     }
 
     /// A function that is neither this nor a kernel is a subroutine.

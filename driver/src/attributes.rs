@@ -26,7 +26,7 @@ pub(crate) fn describe(program: &mut Program, target: Target) -> Result<(), Diag
         if !waits[number] {
             kernel.attributes.flags.insert(KernelFlag::NoBarrier);
         }
-        kernel.attributes.per_thread_bytes = target.device.payload_in_memory.then_some(target.device.grf_bytes);
+        kernel.attributes.per_thread_bytes = target.device.payload_in_memory.then_some(kernel.per_thread_bytes(target.device));
         if target.cm_runtime {
             fit_cm_runtime(kernel, &program.globals, target)?;
         } else if !kernel.attributes.is_composite() {
@@ -74,6 +74,7 @@ fn fit_cm_runtime(kernel: &mut Kernel, globals: &[genx_visa::Global], target: Ta
 fn beyond_cm_runtime(kernel: &Kernel, globals: &[genx_visa::Global]) -> Option<&'static str> {
     let needs = [
         (kernel.slm_bytes > CM_SLM_BYTES, "needs shared local memory past 255 KB"),
+        (kernel.attributes.work_item_lanes.is_some(), "needs a launch of work-items"),
         (kernel.takes(InputKind::PrivateBase), "needs private memory"),
         (kernel.takes(InputKind::PrintBuffer), "needs a print buffer"),
         (!globals.is_empty(), "is in a module that needs memory for globals"),

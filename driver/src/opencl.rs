@@ -24,9 +24,8 @@ impl Compiled {
                 lists_all_parameters: true,
                 registers: self.target.registers,
                 slm_bytes: kernel.slm_bytes,
-                lanes: 1,
+                lanes: kernel.attributes.lanes(),
                 group_size: entry.and_then(|entry| entry.group_size),
-                stands_for_lanes: entry.is_some_and(|entry| !entry.is_explicit_simd),
             }
         };
         let kernels = self.program.kernels.iter().zip(Job::from(self).parameters).map(describe).collect();

@@ -15,7 +15,7 @@ pub enum OpLevel {
     Subgroup,
     /// A whole group, which layouts deal out to its threads. Launch sizes count lanes.
     Workgroup,
-    /// One lane. Such kernels are refused.
+    /// One work-item, unless the kernel is marked as vector code. Launch sizes count work-items.
     Lane,
 }
 
@@ -40,9 +40,9 @@ impl OpLevel {
     pub const ALL: &[(&str, Self)] =
         &[("thread", Self::Thread), ("subgroup", Self::Subgroup), ("workgroup", Self::Workgroup), ("lane", Self::Lane)];
 
-    /// How many of the threads that a launch counts along x make one hardware thread.
+    /// How many of the threads that a launch counts along x make one of those that a kernel is launched with.
     pub fn lanes_per_thread(self) -> u32 {
-        if self == Self::Thread { 1 } else { 16 }
+        if matches!(self, Self::Thread | Self::Lane) { 1 } else { 16 }
     }
 
     /// The hardware threads of a group that a launch gives these sizes.

@@ -24,7 +24,9 @@ mod prelude;
 mod progress;
 mod small_floats;
 mod stages;
+mod subgroup;
 mod target;
+mod vectorize;
 
 pub use assign::LinePressure;
 pub use conventions::{Memrefs, OpLevel};

@@ -1,6 +1,6 @@
 //! The build options of OpenCL and of Intel's compiler, as far as they change what a kernel is given.
 
-use genx_driver::{Device, Diagnostics, Options, Strictness, Target};
+use genx_driver::{Device, Diagnostics, OpLevel, Options, Strictness, Target};
 use genx_spirv::EntryPoint;
 
 use crate::Result;
@@ -25,7 +25,7 @@ impl BuildOptions {
         device: &'static Device,
     ) -> Result<Self> {
         let (mut options, mut chooses_registers, mut strictness) = (Options::default(), false, Strictness::default());
-        options.device = Some(device);
+        (options.device, options.op_level) = (Some(device), Some(OpLevel::Lane));
         options.registers = entries.iter().filter_map(|entry| entry.registers).max();
         for word in words.map(|word| word.trim_matches(['\'', '"'])) {
             let count = word.strip_prefix("-ze-exp-register-file-size=").and_then(|count| count.parse().ok());

@@ -202,16 +202,37 @@ impl Device {
         self.max_threads_per_group / 8 * self.default_registers / registers.max(self.default_registers) * 8
     }
 
+    /// The most work-items in a group.
+    pub const MAX_WORK_ITEMS: u32 = 1024;
+
+    /// How many work-items a thread can have.
+    pub fn subgroup_sizes(&self) -> impl Iterator<Item = u32> {
+        [8, 16, 32].into_iter().filter(|lanes| 4 * lanes >= self.grf_bytes)
+    }
+
+    /// The most that a launch may count in a group: work-items, of which a thread has so many `lanes`.
+    pub fn max_group_size(&self, lanes: u32, registers: u32) -> u32 {
+        self.max_threads(registers).saturating_mul(lanes).min(Self::MAX_WORK_ITEMS)
+    }
+
     /// Refuses a group whose threads don't fit on one core.
-    pub fn check_group(&self, threads: [u32; 3], registers: u32) -> Checked {
-        let most = self.max_threads(registers);
-        match threads.into_iter().fold(1, u32::saturating_mul) {
-            count if count <= most => Ok(()),
-            count => Err(Refusal::limit(format_args!(
-                "a group on {} has at most {most} threads, not {count}, if each has {registers} registers",
-                self.name
-            ))),
-        }
+    pub fn check_group(&self, size: [u32; 3], lanes: u32, registers: u32) -> Checked {
+        let (name, most) = (self.name, self.max_group_size(lanes, registers));
+        Err(Refusal::limit(match size.into_iter().fold(1, u32::saturating_mul) {
+            count if count <= most => return Ok(()),
+            count if lanes == 1 => {
+                format!("a group on {name} has at most {most} threads, not {count}, if each has {registers} registers")
+            }
+            count => format!(
+                "a group on {name} has at most {most} work-items, not {count}, if a thread has {lanes} and {registers} \
+                 registers"
+            ),
+        }))
+    }
+
+    /// The words from the local ids of a thread's `lanes` along one axis to those along the next, in its payload.
+    pub fn id_pitch(&self, lanes: u32) -> u32 {
+        if lanes == 1 { 1 } else { lanes.max(self.grf_bytes / 2) }
     }
 
     /// The name that [`Self::by_name`] finds it by, which is also Intel's for it.

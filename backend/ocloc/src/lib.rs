@@ -25,6 +25,7 @@ mod run;
 mod spirv;
 mod tool;
 mod waits;
+mod work_items;
 mod workarounds;
 
 pub use job::{ImageShape, Job, ParameterType};

@@ -30,6 +30,11 @@ impl<'c> Block<'c> {
         listed(self.0.argument_count(), |index| self.0.argument(index), |argument| Value(argument.into()))
     }
 
+    /// Its arguments, and the results of its ops.
+    pub fn values(self) -> Vec<Value<'c>> {
+        self.arguments().into_iter().chain(self.ops().into_iter().flat_map(Op::results)).collect()
+    }
+
     pub fn successors(self) -> Vec<Block<'c>> {
         self.terminator().successors()
     }

@@ -8,6 +8,7 @@ mod program;
 mod system;
 mod unit;
 mod visa;
+mod work_items;
 
 use genx_diagnostics::{Checked, require};
 use genx_visa::{Opcode, Predefined, UnitOp};
@@ -21,7 +22,7 @@ use crate::{
 pub fn verify(op: Op) -> Checked {
     check_name(op)?;
     match op.name().split_once('.') {
-        Some(("genx", _)) => genx::verify(op).and_then(|()| control::verify(op)).and_then(|()| matrices::verify(op)),
+        Some(("genx", _)) => [genx::verify, control::verify, matrices::verify, work_items::verify].iter().try_for_each(|verify| verify(op)),
         Some(("lsc", _)) => lsc::verify(op),
         _ => visa::verify(op),
     }

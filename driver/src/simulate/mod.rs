@@ -227,8 +227,9 @@ impl Simulation {
         }
         let name = self.find(kernel)?;
         let mut binder = Binder::new(name);
-        if let Code::Visa(_) = self.code {
-            self.device.check_group(grid.threads, self.registers)?;
+        if let Code::Visa(program) = &self.code {
+            let lanes = program.kernel(name).map_or(1, |kernel| kernel.attributes.lanes());
+            self.device.check_group(grid.threads, lanes, self.registers)?;
         }
         match &self.origin {
             Origin::Source(signatures, _) => binder.bind_all(arguments, &signatures[name])?,

@@ -73,6 +73,20 @@ impl<'c> Cfg<'c> {
         self.subtrees[a].contains(&self.subtrees[b].start)
     }
 
+    /// For each block, the first ones on each way from it that it does not strictly dominate.
+    pub fn frontiers(&self) -> Vec<Vec<usize>> {
+        let mut frontiers = vec![vec![]; self.blocks.len()];
+        for (join, sources) in self.predecessors.iter().enumerate() {
+            for mut block in sources.iter().copied() {
+                while block != self.immediate_dominators[join] && frontiers[block].last() != Some(&join) {
+                    frontiers[block].push(join);
+                    block = self.immediate_dominators[block];
+                }
+            }
+        }
+        frontiers
+    }
+
     /// Whether `op` could take `value` as an operand.
     pub fn is_available(&self, value: Value<'c>, op: Op<'c>) -> bool {
         if value.block() == op.block() {

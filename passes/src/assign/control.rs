@@ -35,7 +35,7 @@ impl<'c> Writer<'_, 'c> {
         let order = cfg.layout(|number| cfg.successors[number].is_empty());
         // On fused EUs the finalizer makes a `goto` of every jump, and all must have one width.
         let may_goto = self.function.is_kernel() && !self.target.device.fused_eus;
-        let gotos = if may_goto { gotos::choose(cfg, &order, self.classes) } else { Default::default() };
+        let gotos = if may_goto { gotos::choose(cfg, &order, self.classes, self.function.lanes().is_some()) } else { Default::default() };
         let mut blocks = vec![self.entry; order.len()];
         order.iter().for_each(|&number| blocks[number] = self.b.append_block(self.kernel));
 
@@ -61,6 +61,7 @@ impl<'c> Writer<'_, 'c> {
         match (op.get(), op.view()) {
             (Some(bale), _) => self.bale(op, bale, in_loop),
             (_, View::Launch(launch)) => self.launch(op.result(), launch),
+            (_, View::LocalIds(ids)) => self.local_ids(op, ids.axis),
             (_, View::PrivateBase(_)) => self.implicit_address(op.result(), Input::PrivateBase),
             (_, View::PrintBuffer(_)) => self.implicit_address(op.result(), Input::PrintBuffer),
             (_, View::AddressOf(global)) => self.function_address(op.result(), global.name),

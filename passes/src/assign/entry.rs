@@ -1,6 +1,6 @@
 //! What a function starts with: its arguments and its place in the launch.
 
-use genx_dialects::{Coordinate, ElementType, Input, Instruction, Operand, Parameter, VariableClass, ir::Spec};
+use genx_dialects::{Axis, Coordinate, ElementType, Input, Instruction, Operand, Parameter, VariableClass, ir::Spec};
 use genx_visa::{Opcode, Predefined, Relation};
 
 use super::{
@@ -32,15 +32,46 @@ impl<'c> Writer<'_, 'c> {
 
     pub fn launch(&mut self, result: Value<'c>, genx::Launch { coordinate, axis }: genx::Launch) -> Result<'c> {
         let (input, ty, element) = match coordinate {
-            Coordinate::LocalId => (Some(Input::LocalId), ElementType::UW, axis as u32),
+            Coordinate::LocalId => (Some(Input::LocalId), ElementType::UW, axis as u32 * self.id_pitch()),
             Coordinate::LocalSize => (Some(Input::LocalSize), ElementType::UD, axis as u32),
             Coordinate::GroupCount => (Some(Input::GroupCount), ElementType::UD, axis as u32),
             Coordinate::GroupId => (None, ElementType::UD, GROUP_ID_DWORDS[axis as usize]),
         };
-        let from = self.implicit(input, ty, 3);
+        let from = if coordinate == Coordinate::LocalId { self.ids() } else { self.implicit(input, ty, 3) };
         let to = self.general(self.home(result)?, result.shape(), Extent::of(0));
         self.alu(Opcode::Mov, 1, vec![destination(to, ElementType::UD, 0), source(from, ty, element, 0)]);
         Ok(())
+    }
+
+    pub fn local_ids(&mut self, op: Op<'c>, axis: Axis) -> Result<'c> {
+        let (shape, ty) = (op.result().shape(), ElementType::UW);
+        if self.function.lanes() != Some(shape.lanes) {
+            return Err(op.error(format_args!("this needs a kernel with `genx.lanes = {}`", shape.lanes)));
+        }
+        let (from, to) = (self.ids(), self.general(self.home(op.result())?, shape, Extent::of(0)));
+        let size = shape.lanes.min(self.target.max_lanes);
+        for lane in (0..shape.lanes).step_by(size as usize) {
+            let operands = vec![destination(to, ty, lane), source(from, ty, axis as u32 * self.id_pitch() + lane, 1)];
+            self.alu(Opcode::Mov, size, operands);
+        }
+        Ok(())
+    }
+
+    fn id_pitch(&self) -> u32 {
+        self.target.device.id_pitch(self.function.lanes().unwrap_or(1))
+    }
+
+    /// The variable of the local ids. Those of work-items are loaded along y and z only if one of these is used.
+    fn ids(&mut self) -> Value<'c> {
+        let is_past_x = |op: Op| match op.view() {
+            View::Launch(genx::Launch { coordinate: Coordinate::LocalId, axis }) | View::LocalIds(genx::LocalIds { axis }) => axis != Axis::X,
+            _ => false,
+        };
+        let known = self.implicit_inputs.get(&Some(Input::LocalId)).copied();
+        known.unwrap_or_else(|| {
+            let has_all = self.function.lanes().is_none() || self.function.ops().into_iter().any(is_past_x);
+            self.implicit(Some(Input::LocalId), ElementType::UW, self.id_pitch() * if has_all { 3 } else { 1 })
+        })
     }
 
     pub fn implicit_address(&mut self, result: Value<'c>, input: Input) -> Result<'c> {

@@ -9,7 +9,7 @@ use genx_dialects::{Flags, Form, Instruction, Operand};
 use genx_visa::Opcode;
 
 use super::coalesce::Classes;
-use crate::{idioms::incoming, planning::spans::BlockOrder, prelude::*};
+use crate::{idioms::incoming, planning::spans::BlockOrder, prelude::*, vectorize::DISPATCHED};
 
 struct Goto<'c> {
     /// The place of the block that it ends.
@@ -28,12 +28,17 @@ impl Goto<'_> {
     }
 }
 
-/// The numbers of the blocks that end in a `goto`, when they stand in `order`.
-pub fn choose<'c>(cfg: &Cfg<'c>, order: &[usize], classes: &Classes<'c>) -> FxHashSet<usize> {
+/// The numbers of the blocks that end in a `goto`, when they stand in `order`. In a kernel that `has_work_items`, the
+/// lanes without one are off from the start.
+pub fn choose<'c>(cfg: &Cfg<'c>, order: &[usize], classes: &Classes<'c>, has_work_items: bool) -> FxHashSet<usize> {
     let (layout, blocks) =
         (BlockOrder::new(cfg.successors_in(order)), Vec::from_iter(order.iter().map(|&number| cfg.blocks[number])));
+    let is_on = |goto: &Goto| {
+        let vote = blocks[goto.place].terminator().operand(0).definition();
+        !has_work_items || vote.is_some_and(|vote| vote.attribute::<()>(DISPATCHED).is_some())
+    };
     let mut candidates: Vec<_> =
-        (0..blocks.len()).filter_map(|place| candidate(place, &blocks, &layout, classes)).collect();
+        (0..blocks.len()).filter_map(|place| candidate(place, &blocks, &layout, classes)).filter(is_on).collect();
     candidates.sort_by_key(|goto| (goto.span.start, Reverse(goto.span.end), goto.place));
     let (mut chosen, mut open) = (FxHashSet::default(), Vec::<Goto>::new());
     for goto in candidates {
@@ -81,7 +86,7 @@ fn candidate<'c>(place: usize, blocks: &[Block<'c>], layout: &BlockOrder, classe
 fn ignores_mask(op: Op) -> bool {
     use View::*;
     matches!(op.get(), Some(Terminator::Jump(_) | Terminator::Branch(..)))
-        || matches!(op.view(), VisaAlu(_) | VisaLsc(_) | VisaLegacy(_) | Undef(_) | Bitcast(_) | Vote(_) | Launch(_))
+        || matches!(op.view(), VisaAlu(_) | VisaLsc(_) | VisaLegacy(_) | Undef(_) | Bitcast(_) | Vote(_) | Launch(_) | LocalIds(_))
 }
 
 /// Past this, a branch is left as a jump.

@@ -46,8 +46,9 @@ fn assign_all<'c>(module: Op<'c>, b: &Builder<'c>, target: &Target) -> Result<'c
         let unit = b.before(function.0).create(header(function, b, target).with_region(), &[]);
         let barriers = reached.iter().filter_map(|each| each.0.attribute::<u32>(Function::NAMED_BARRIERS)).max();
         barriers.into_iter().for_each(|count| b.set_attribute(unit, Function::NAMED_BARRIERS, count));
-        let source_type = function.0.attribute::<Type>(Function::SOURCE_TYPE);
-        source_type.into_iter().for_each(|ty| b.set_attribute(unit, Function::SOURCE_TYPE, ty));
+        for name in [Function::SOURCE_TYPE, Function::LANES, Function::GROUP_SIZE] {
+            function.0.attribute::<Attr>(name).into_iter().for_each(|value| b.set_attribute(unit, name, value));
+        }
         Composite::of(function.0).attach(unit, b);
         if has_body {
             assign(function, unit, links.clone(), &mut demands, b, &target.within(function))?;

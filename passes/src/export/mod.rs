@@ -48,6 +48,8 @@ fn export_kernel<'c>(op: Op<'c>, header: visa::Kernel, device: &Device) -> Resul
     kernel.location = source_location(op);
     (kernel.slm_bytes, kernel.private_bytes) = (header.slm_bytes, header.private_bytes);
     kernel.named_barriers = op.attribute(genx_dialects::Function::NAMED_BARRIERS).unwrap_or(0);
+    let launched = genx_dialects::Function(op);
+    (kernel.attributes.work_item_lanes, kernel.attributes.group_size) = (launched.lanes(), launched.group_size());
     let signature = header.signature.into_iter().zip(header.parameters).collect();
     let mut exported = Exported {
         kernel: export_body(op, kernel, device)?,

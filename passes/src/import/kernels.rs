@@ -3,16 +3,18 @@
 use genx_dialects::Parameter;
 
 use super::{
-    common::launch::{KernelSignature, reserve_barriers},
-    core::{Translator, argument_attribute, name_of, prelude::*, result_types},
+    common::{launch::{KernelSignature, reserve_barriers}, subgroups::REQUIRED_LANES},
+    core::{Translator, argument_attribute, function_text, name_of, prelude::*, result_types},
     llvm, mlir,
 };
+use crate::OpLevel;
 
 pub fn translate<'c>(translator: &Translator<'_, 'c>, source: Op<'c>) -> Result<'c> {
     translator.define(source, &translator.source.kernel_name(source), |kernel| {
         let (b, mut unit) = (translator.b, translator.kernel_unit(source, kernel)?);
         b.make_kernel(kernel, &[]);
         copy_resources(source, kernel, b).map_err(|refusal| source.error(refusal))?;
+        describe_launch(source, kernel, translator.conventions.op_level, b).map_err(|refusal| source.error(refusal))?;
         let sources = Function(source).entry().arguments();
         limits::PARAMETERS.check(sources.len()).map_err(|limit| source.error(limit))?;
 
@@ -46,6 +48,26 @@ fn copy_resources<'c>(source: Op<'c>, kernel: Function<'c>, b: &Builder<'c>) -> 
     }
     b.reserve(kernel, Function::SLM_BYTES, llvm::reserved_slm(source)?);
     reserve_barriers(kernel, llvm::named_barriers(source)?.max(number(Function::NAMED_BARRIERS)?.unwrap_or(0)), b)
+}
+
+/// Says whether `kernel` describes a work-item, and what `source` requires of its subgroups and its groups.
+fn describe_launch<'c>(source: Op<'c>, kernel: Function<'c>, level: OpLevel, b: &Builder<'c>) -> Checked {
+    let is_vector_code = ["VCFunction", "CMGenxMain"].iter().any(|key| function_text(source, key).is_some());
+    let is_vectorized = source.attribute::<Attr>(Function::LANES).is_some();
+    if Function(source).describes_work_item() || level == OpLevel::Lane && !is_vector_code && !is_vectorized {
+        b.set_attribute(kernel.0, Function::WORK_ITEMS, ());
+    } else if !is_vectorized {
+        return Ok(());
+    }
+    if let Some(lanes) = [Function::LANES, REQUIRED_LANES].into_iter().find_map(|name| source.attribute::<Attr>(name)) {
+        let fault = || Refusal::unsupported(format_args!("a subgroup has 8, 16 or 32 work-items, not {lanes}"));
+        b.set_attribute(kernel.0, Function::LANES, lanes.get::<u32>().filter(|it| Function::LANE_COUNTS.contains(it)).ok_or_else(fault)?);
+    }
+    let names = [Function::GROUP_SIZE, "reqd_work_group_size", "known_block_size", "gpu.known_block_size"];
+    if let Some(size) = names.into_iter().find_map(|name| source.attribute::<Vec<i32>>(name)) {
+        b.set_attribute(kernel.0, Function::GROUP_SIZE, size);
+    }
+    Ok(())
 }
 
 /// Adds the parameters that carry argument number `index`, and gives its parts.

@@ -99,6 +99,7 @@ pub const TRANSLATION: &[Pass] = &[
     normalize::inline::PASS,
     normalize::simt::PASS,
     normalize::implicit::PASS,
+    normalize::subgroups::PASS,
     normalize::assumptions::PASS,
     normalize::linearize::PASS,
     normalize::traps::PASS,

@@ -14,7 +14,7 @@ pub const SIZES: Pass = Pass {
     name: "genx-check-sizes",
     summary: "Refuse vectors that are far too large for the registers, before anything is unrolled for them",
     options: &[],
-    run: |context| pass::postcondition(context, oversized),
+    run: |context| pass::each_function(context, |function, _| require_thread(function)).and_then(|()| pass::postcondition(context, oversized)),
 };
 
 pub const PASS: Pass = Pass {
@@ -26,6 +26,11 @@ pub const PASS: Pass = Pass {
         pass::postcondition(context, |op| fault(op, device))
     },
 };
+
+fn require_thread(function: Function<'_>) -> Result<'_> {
+    let fault = || format!("'{}' describes a work-item, so it must go through `genx-optimize` first", function.name());
+    if function.describes_work_item() { Err(function.0.error(fault())) } else { Ok(()) }
+}
 
 /// The limit that an operand of `op` is past.
 fn oversized(op: Op) -> Option<Limit> {

@@ -8,6 +8,7 @@ pub mod inline;
 pub mod lane_ids;
 pub mod linearize;
 pub mod simt;
+pub mod subgroups;
 pub mod traps;
 pub mod unrolling;
 

@@ -3,12 +3,12 @@
 pub mod combine;
 pub mod hoist;
 mod loads;
-mod loops;
-mod promote;
+pub mod loops;
+pub mod promote;
 pub mod simplify;
 mod unroll;
 
-use crate::{pass::CSE, prelude::*};
+use crate::{pass::CSE, prelude::*, vectorize};
 
 /// The stage, and then its steps in order.
 pub const PASSES: &[Pass] = &[
@@ -31,6 +31,7 @@ pub const PASSES: &[Pass] = &[
     unroll::PASS,
     loops::PEEL,
     combine::PASS,
+    vectorize::PASS,
     hoist::PASS,
     loads::PASS,
     CSE,

@@ -1,5 +1,6 @@
 //! Decisions that need no IR: plain data in, plain data out.
 
+pub mod arms;
 pub mod atomics;
 pub mod chunks;
 pub mod constants;

@@ -31,13 +31,21 @@ pub enum ModuleCode {
     Simulated(Box<Binary>),
 }
 
+/// What a launch is checked against.
+pub(crate) struct KernelFacts {
+    pub name: String,
+    pub slm_bytes: u32,
+    /// The work-items in a thread.
+    pub lanes: u32,
+}
+
 impl ModuleCode {
-    /// The name of each kernel, and the shared local memory that it declares.
-    pub(crate) fn kernels(&self) -> Vec<(String, u32)> {
-        let describe = |kernel: &KernelInfo| (kernel.name.clone(), kernel.execution_env.slm_size);
+    pub(crate) fn kernels(&self) -> Vec<KernelFacts> {
+        let facts = |name: &str, slm_bytes, lanes| KernelFacts { name: name.to_owned(), slm_bytes, lanes };
+        let describe = |kernel: &KernelInfo| facts(&kernel.name, kernel.execution_env.slm_size, kernel.execution_env.simd_size);
         match self {
             Self::Visa(program) => {
-                program.kernels.iter().map(|kernel| (kernel.name.clone(), kernel.slm_bytes)).collect()
+                program.kernels.iter().map(|kernel| facts(&kernel.name, kernel.slm_bytes, kernel.attributes.lanes())).collect()
             }
             Self::Binary(zebin) => zebin.module().info.kernels.iter().map(describe).collect(),
             Self::Simulated(binary) => binary.kernels().map(describe).collect(),

@@ -9,7 +9,7 @@ use genx_visa::Device;
 
 use crate::{
     Address, KernelArgument, KernelLaunch, ModuleId, ModuleImage, Result, SessionError, SimulatorSettings,
-    backend::Backend, level_zero::LevelZero, simulator::Simulator,
+    backend::Backend, level_zero::LevelZero, request::KernelFacts, simulator::Simulator,
 };
 
 /// Each operation is complete when it returns. Dropping the session releases all that it holds.
@@ -19,22 +19,25 @@ pub struct Session {
     last_module: ModuleId,
     /// The size of the allocation at each address.
     allocations: BTreeMap<Address, usize>,
-    checks_groups: bool,
 }
 
 /// What a launch is checked against.
 struct ModuleFacts {
     device: &'static Device,
     registers: u32,
-    /// As [`ModuleCode::kernels`](crate::ModuleCode::kernels).
-    kernels: Vec<(String, u32)>,
+    kernels: Vec<KernelFacts>,
+}
+
+impl ModuleFacts {
+    fn kernel(&self, name: &str) -> Result<&KernelFacts> {
+        let found = self.kernels.iter().find(|kernel| kernel.name == name);
+        found.ok_or_else(|| SessionError::request(format!("has no kernel '{name}'")))
+    }
 }
 
 impl Session {
     pub fn on_simulator(settings: SimulatorSettings) -> Self {
-        let mut session = Self::on(Simulator::new(settings));
-        session.checks_groups = !settings.runs_work_items;
-        session
+        Self::on(Simulator::new(settings))
     }
 
     /// Uses the GPUs of the first driver that has any.
@@ -44,7 +47,7 @@ impl Session {
 
     fn on(backend: impl Backend + 'static) -> Self {
         let (modules, last_module, allocations) = Default::default();
-        Self { backend: Box::new(backend), modules, last_module, allocations, checks_groups: true }
+        Self { backend: Box::new(backend), modules, last_module, allocations }
     }
 
     /// Chooses the device for all that follows. At first it is number 0.
@@ -74,13 +77,12 @@ impl Session {
     /// The simulator tells `observer` what its checks find, and gives a profile if its settings ask for one. A launch
     /// with a size of 0 does nothing.
     pub fn launch(&mut self, launch: KernelLaunch, observer: &mut dyn Observer) -> Result<Option<Profile>> {
-        let &ModuleFacts { device, registers, .. } = self.module(launch.module)?;
+        let facts = self.module(launch.module)?;
         if launch.groups.contains(&0) || launch.threads.contains(&0) {
             return Ok(None);
         }
-        if self.checks_groups {
-            device.check_group(launch.threads, registers).map_err(SessionError::GroupSize)?;
-        }
+        let lanes = facts.kernel(launch.kernel)?.lanes;
+        facts.device.check_group(launch.threads, lanes, facts.registers).map_err(SessionError::GroupSize)?;
         let shared =
             |argument: &KernelArgument| if let &KernelArgument::Shared { bytes } = argument { bytes } else { 0 };
         let shared_bytes = launch.arguments.iter().map(shared).fold(0, u32::saturating_add);
@@ -90,9 +92,8 @@ impl Session {
 
     /// Refuses more dynamic shared memory than is left after the kernel's own, which takes whole KB.
     pub fn check_shared_memory(&self, module: ModuleId, kernel: &str, bytes: u32) -> Result {
-        let ModuleFacts { device, kernels, .. } = self.module(module)?;
-        let found = kernels.iter().find(|(name, _)| name == kernel);
-        let &(_, own) = found.ok_or_else(|| SessionError::request(format!("has no kernel '{kernel}'")))?;
+        let facts = self.module(module)?;
+        let (own, device) = (facts.kernel(kernel)?.slm_bytes, facts.device);
         let (own, device, most) = (u64::from(own).next_multiple_of(1024), device.name, device.slm_bytes);
         if own + u64::from(bytes) <= most.into() {
             return Ok(());

@@ -30,8 +30,6 @@ pub struct SimulatorSettings {
     pub trace: Option<Traced>,
     /// Whether a launch gives its [`Profile`].
     pub profiles: bool,
-    /// Whether a group of vISA threads may be as large as one of work-items. The client then checks its size.
-    pub runs_work_items: bool,
 }
 
 impl Default for SimulatorSettings {
@@ -41,7 +39,6 @@ impl Default for SimulatorSettings {
             checks: Checks::NONE,
             trace: None,
             profiles: false,
-            runs_work_items: false,
         }
     }
 }
@@ -210,10 +207,9 @@ impl Backend for Simulator {
             KernelArgument::Shared { bytes } => Argument::Shared { bytes },
         });
         let mut launch = Launch::new(request.kernel, request.groups, request.threads, arguments.collect());
-        let (SimulatorSettings { step_limit, checks, trace, profiles, runs_work_items }, loaded) =
+        let (SimulatorSettings { step_limit, checks, trace, profiles }, loaded) =
             (self.settings, &self.programs[&request.module]);
-        (launch.step_limit, launch.checks, launch.trace, launch.runs_work_items) =
-            (step_limit, checks, trace, runs_work_items);
+        (launch.step_limit, launch.checks, launch.trace) = (step_limit, checks, trace);
         let explain = |error: genx_simulator::Error| error.diagnostics(None);
         match loaded {
             Loaded::Visa(loaded) => {

@@ -45,9 +45,8 @@ impl Driver {
         let name = std::env::var(DEVICE_VARIABLE).ok().filter(|name| !name.is_empty());
         let device = Device::by_name(name.as_deref().unwrap_or("pvc"))
             .map_err(|unknown| format!("{DEVICE_VARIABLE}: {unknown}"))?;
-        let (mut settings, is_strict) =
+        let (settings, is_strict) =
             environment::simulator_settings()?.ok_or("this driver runs only on the simulator")?;
-        settings.runs_work_items = true;
         let (session, console) = (Session::on_simulator(settings), Console::new(is_strict, None));
         let (objects, schedule, allocations, freed, notices) = Default::default();
         Ok(Self { device, session, console, objects, schedule, allocations, freed, notices, modules_loaded: 0 })

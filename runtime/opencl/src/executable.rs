@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::archive;
 
 /// Starts every executable. The digit changes with the format.
-const MAGIC: &[u8] = b"genxexe1";
+const MAGIC: &[u8] = b"genxexe2";
 
 /// The kernels of a program, as `genx-ocloc --format` writes them for the simulator.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -45,8 +45,6 @@ pub struct KernelInterface {
     pub lanes: u32,
     /// The size of group that it must be launched in.
     pub group_size: Option<[u32; 3]>,
-    /// Whether it is vISA that gives a whole thread to a work-item which a device would run in one lane.
-    pub stands_for_lanes: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -130,6 +128,5 @@ fn interface_of(kernel: &KernelInfo, declared: usize) -> Checked<KernelInterface
         slm_bytes: needs.slm_size,
         lanes: needs.simd_size.clamp(1, 32),
         group_size: needs.required_work_group_size.filter(|&size| size != [0; 3]),
-        stands_for_lanes: false,
     })
 }

@@ -2,6 +2,8 @@
 
 use std::num::NonZeroUsize;
 
+use genx_diagnostics::{Checked, require};
+
 use crate::core::watch::Sample;
 use crate::core::{Buffer, Checks, Traced};
 
@@ -11,7 +13,7 @@ use crate::core::{Buffer, Checks, Traced};
 pub struct Launch {
     pub kernel: String,
     pub groups: [u32; 3],
-    /// Hardware threads in each group. For machine code that runs a work-item in each lane, work-items.
+    /// Hardware threads in each group. For a kernel that runs a work-item in each lane, work-items.
     pub threads: [u32; 3],
     /// One for each input of the kernel, in order.
     pub arguments: Vec<Argument>,
@@ -27,14 +29,12 @@ pub struct Launch {
     pub trace: Option<Traced>,
     /// Whether to keep the paths of the first threads, from which the cycles of machine code are estimated.
     pub timed: bool,
-    /// Whether each thread of vISA stands for a work-item, so that a group may have more than the device has room for.
-    pub runs_work_items: bool,
+    /// Once `threads` counts hardware threads: the work-items that they run.
+    pub(crate) work_items: Option<WorkItems>,
 }
 
 impl Launch {
     pub const DEFAULT_STEP_LIMIT: u64 = 100_000_000;
-    /// The most work-items in a group.
-    pub const MAX_WORK_ITEMS: u32 = 1024;
     /// The most calls that a thread can be in at once.
     pub const MAX_CALL_DEPTH: usize = 1024;
 
@@ -50,8 +50,35 @@ impl Launch {
             checks: Checks::NONE,
             trace: None,
             timed: false,
-            runs_work_items: false,
+            work_items: None,
         }
+    }
+
+    /// The same in hardware threads, for a kernel that has so many `lanes` and may have `required` a size of group.
+    pub(crate) fn in_threads(&self, lanes: u32, required: Option<[u32; 3]>) -> Checked<Self> {
+        let (name, size) = (&self.kernel, self.threads);
+        require!(volume(size) > 0, "the numbers of groups and threads must be at least 1");
+        if let Some(required) = required.filter(|&required| required != size) {
+            return Err(format!("kernel '{name}' needs groups of {required:?}, not {size:?}").into());
+        }
+        let threads = [volume(size).div_ceil(lanes.into()).try_into().unwrap_or(u32::MAX), 1, 1];
+        let packed = || Self { threads, work_items: Some(WorkItems { size, lanes }), ..self.clone() };
+        Ok(if lanes == 1 { self.clone() } else { packed() })
+    }
+}
+
+/// Those of a group. They fill its threads one after another, with x changing fastest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct WorkItems {
+    pub size: [u32; 3],
+    pub lanes: u32,
+}
+
+impl WorkItems {
+    /// The ids of those in the thread with that index.
+    pub fn of_thread(self, thread: usize) -> impl Iterator<Item = [u32; 3]> + Clone {
+        let first = thread as u64 * u64::from(self.lanes);
+        (first..volume(self.size).min(first + u64::from(self.lanes))).map(move |number| id_in(self.size, number))
     }
 }
 

@@ -24,7 +24,7 @@ pub(super) fn check_launch(launch: &Launch, device: &Device, needs: KernelNeeds,
     let (variables, private_bytes) = (needs.register_bytes as u64, needs.private_bytes);
     let each_group = u64::from(threads).saturating_mul(variables + u64::from(private_bytes));
     let each_group = each_group.saturating_add(shared_bytes.into());
-    let most_threads = if launch.runs_work_items { Launch::MAX_WORK_ITEMS } else { device.max_threads_per_group };
+    let most_threads = device.max_threads_per_group;
     let grid = format_args!("{:?} groups of {:?} threads", launch.groups, launch.threads);
     Err(Refusal::limit(if shared_bytes > device.slm_bytes {
         let (kernel, name, most) = (&launch.kernel, device.name, device.slm_bytes);

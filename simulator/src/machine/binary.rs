@@ -11,7 +11,7 @@ use genx_visa::NativeOrigin;
 use genx_zebin::{KernelInfo, NoteKind, ZeModule};
 
 use super::code::Code;
-use super::payload::Payload;
+use super::payload::{Payload, in_threads};
 use super::start::Starter;
 use super::{link, timing};
 use crate::Profile;
@@ -101,9 +101,9 @@ impl<'a> LoadedBinary<'a> {
     /// Runs a kernel on the memory that the binary was loaded into. The launch has one argument for each of the source's.
     pub fn run(&self, launch: &Launch, memory: &mut Memory, observer: &mut dyn Observer) -> Result<Statistics, Error> {
         let (kernel, code) = self.kernel(&launch.kernel)?;
+        let in_threads = in_threads(kernel, launch)?;
         let (payload, bindings) = Payload::new(&self.binary, kernel, launch, &self.globals, memory)?;
-        let launch = Launch { threads: payload.hardware_threads, ..launch.clone() };
-        let dispatch = Dispatch::new(&launch, self.binary.device, payload.needs(code), bindings, memory)?;
+        let dispatch = Dispatch::new(&in_threads, self.binary.device, payload.needs(code), bindings, memory)?;
         dispatch.run(&Starter::new(code, &payload, &dispatch), &self.globals, memory, observer)
     }
 

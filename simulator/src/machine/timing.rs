@@ -8,7 +8,7 @@ use genx_isa::{AddressState, Detail, Footprint, Opcode, Pipe};
 use genx_zebin::KernelInfo;
 
 use super::code::{Code, Decoded};
-use super::payload::hardware_threads;
+use super::payload::in_threads;
 use crate::core::launch::volume;
 use crate::core::{Launch, Statistics};
 use crate::{ListedInstruction, Profile, Timing};
@@ -44,7 +44,7 @@ pub(super) fn profile(kernel: &KernelInfo, code: &Code, launch: &Launch, statist
         [(format!("{memory}_loaded"), loaded), (format!("{memory}_stored"), stored)]
     });
     profile.timing = Some(Timing {
-        threads: volume(launch.groups) * hardware_threads(kernel, launch.threads).map_or(0, volume),
+        threads: volume(launch.groups) * in_threads(kernel, launch).map_or(0, |launch| volume(launch.threads)),
         cycles: replay(threads, TimingModel::CACHE_HIT).0,
         cycles_one_thread,
         cycles_uncached: replay(threads, TimingModel::CACHE_MISS).0,

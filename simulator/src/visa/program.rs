@@ -58,6 +58,7 @@ impl<'a> LoadedProgram<'a> {
             let names: Vec<_> = self.program.kernels.iter().map(|kernel| kernel.name.as_str()).collect();
             Refusal::from(format!("there is no kernel '{}'; the kernels are: {}", launch.kernel, names.join(", ")))
         })?;
+        let launch = &launch.in_threads(kernel.attributes.lanes(), kernel.attributes.group_size)?;
         let code = DecodedKernel::new(&self.program, kernel, self.device, launch.fast_paths);
         let (inputs, bindings) = argument::bind(&code, &launch.arguments, memory)?;
         let dispatch = Dispatch::new(launch, self.device, code.needs(), bindings, memory)?;

@@ -1,5 +1,7 @@
 //! What a thread has in its variables when it starts.
 
+use std::iter::repeat;
+
 use genx_visa::{Element, InputKind, Predefined, Type, VarId};
 
 use super::branch::Divergence;
@@ -8,6 +10,7 @@ use super::thread::{Thread, VariableStorage};
 use crate::core::dispatch::Dispatch;
 use crate::core::garbage::Garbage;
 use crate::core::interface::Executable;
+use crate::core::lanes::Mask;
 use crate::core::memory::private_start;
 use crate::core::thread::ThreadBase;
 use crate::core::watch::undefined::Shadow;
@@ -46,12 +49,14 @@ impl Executable for Starter<'_> {
         use Predefined::*;
         let (routine, Dispatch { launch, print_buffer, .. }) = (&self.code.kernel, self.dispatch);
         let (id, private_base) = (base.id, base.memory.private.start);
+        let work_items = launch.work_items.map(|all| all.of_thread(base.index));
+        let dispatched = work_items.clone().map_or(u32::MAX, |own| Mask::first(own.count() as u32).0);
         let mut thread = Thread {
             base: ThreadBase { garbage: self.garbage.clone(), ..base },
             code: self.code,
             routine,
             next: 0,
-            divergence: Divergence::scalar(u32::MAX),
+            divergence: Divergence::scalar(dispatched),
             callers: Vec::new(),
             variables: self.variables.clone(),
             room_for_calls: self.room_for_calls,
@@ -63,9 +68,18 @@ impl Executable for Starter<'_> {
         for input in &routine.kernel.inputs {
             match input.kind {
                 InputKind::Argument => set(input.variable, arguments.next().expect("the launch was checked")),
+                InputKind::LocalId if let Some(own) = &work_items => {
+                    let pitch = routine.device.id_pitch(routine.kernel.attributes.lanes()) as usize;
+                    let along = |axis: usize| own.clone().map(move |id| id[axis] as u16).chain(repeat(0)).take(pitch);
+                    let bytes = (0..3).flat_map(along).flat_map(u16::to_le_bytes).take(input.bytes as usize);
+                    set(input.variable, &Vec::from_iter(bytes));
+                }
                 InputKind::LocalId if input.bytes == 12 => set(input.variable, id.map(u32::to_le_bytes).as_flattened()),
                 InputKind::LocalId => set(input.variable, id.map(|id| (id as u16).to_le_bytes()).as_flattened()),
-                InputKind::LocalSize => set(input.variable, launch.threads.map(u32::to_le_bytes).as_flattened()),
+                InputKind::LocalSize => {
+                    let size = launch.work_items.map_or(launch.threads, |all| all.size);
+                    set(input.variable, size.map(u32::to_le_bytes).as_flattened());
+                }
                 InputKind::GroupCount => set(input.variable, launch.groups.map(u32::to_le_bytes).as_flattened()),
                 InputKind::PrivateBase => set(input.variable, &private_base.to_le_bytes()),
                 InputKind::PrintBuffer => {
@@ -81,7 +95,7 @@ impl Executable for Starter<'_> {
             set(VarId::Predefined(predefined), &value.to_le_bytes());
         }
         // Dword 2 is the dispatch mask.
-        set(VarId::Predefined(Sr0), [0, 0, u32::MAX, 0].map(u32::to_le_bytes).as_flattened());
+        set(VarId::Predefined(Sr0), [0, 0, dispatched, 0].map(u32::to_le_bytes).as_flattened());
         set(VarId::Predefined(Msg0), &[0; 12]);
         for (predefined, value) in [ThreadX, ThreadY, Color].into_iter().zip(group) {
             set(VarId::Predefined(predefined), &(value as u16).to_le_bytes());

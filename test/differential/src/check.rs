@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::{fmt, iter, ops};
 
-use genx_driver::{Argument, Checks, Compiled, Element, Finding, Grid, Severity, Simulation, Target};
+use genx_driver::{Argument, Checks, Compiled, Element, Finding, Grid, OpLevel, Severity, Simulation, Target};
 use itertools::Itertools;
 
 use crate::Case;
@@ -85,8 +85,10 @@ impl Case {
 
     pub(crate) fn check_visa(&self, program: &Program, expected: &Evaluation) -> Result<(Compiled, Counts), Failure> {
         let source = print(program, &self.kernel(), &[]);
+        let mut target = Target::new(self.device);
+        target.conventions.op_level = if program.work_items.is_some() { OpLevel::Lane } else { OpLevel::Thread };
         let compiled =
-            genx_driver::compile(source.as_bytes(), "test", Target::new(self.device)).map_err(|mut diagnostics| {
+            genx_driver::compile(source.as_bytes(), "test", target).map_err(|mut diagnostics| {
                 diagnostics.0.retain(|diagnostic| diagnostic.severity == Severity::Error);
                 Failure::of("compile error")(diagnostics)
             })?;

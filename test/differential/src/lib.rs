@@ -29,8 +29,17 @@ pub struct Case {
 }
 
 impl Case {
+    /// A kernel for a whole thread.
     pub fn new(seed: u64, device: &'static Device) -> Self {
-        let (program, expected) = generate::generate(seed, device);
+        Self::of(seed, device, generate::generate(seed, device, false))
+    }
+
+    /// A kernel for one work-item. The evaluator runs each alone.
+    pub fn for_work_items(seed: u64, device: &'static Device) -> Self {
+        Self::of(seed, device, generate::generate(seed, device, true))
+    }
+
+    fn of(seed: u64, device: &'static Device, (program, expected): (Program, Evaluation)) -> Self {
         Self { seed, device, program, expected, ocloc: None, tamper: None }
     }
 
@@ -69,7 +78,8 @@ impl Case {
             same.map(|same| failure = same).is_some()
         });
         let Self { seed, device: Device { name, .. }, .. } = self;
-        let option = if self.ocloc.is_some() { " --ocloc 1" } else { "" };
+        let options = [(self.ocloc.is_some(), " --ocloc 1"), (program.work_items.is_some(), " --work-items")];
+        let option: String = options.into_iter().filter_map(|(applies, option)| applies.then_some(option)).collect();
         let header = format!(
             "Seed {seed} on {name}, shrunk. Groups {:?}, threads {:?}.\n{failure}\n\
              To repeat: genx-differential --first {seed} --count 1 --device {name}{option}",

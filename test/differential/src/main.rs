@@ -29,6 +29,9 @@ struct Options {
     /// The devices, which take the seeds in turn [default: all]
     #[arg(long, num_args = 1.., value_parser = Device::by_name)]
     device: Vec<&'static Device>,
+    /// Make kernels for one work-item, which genx vectorizes
+    #[arg(long)]
+    work_items: bool,
     /// How many programs to test at once [default: one for each core]
     #[arg(long, short, value_name = "N")]
     jobs: Option<usize>,
@@ -94,7 +97,7 @@ impl Options {
         let seeds = numbers.iter().map(|&number| self.first.wrapping_add(number));
         let case = |(seed, &number): (u64, &u64)| {
             let device = self.device_for(seed);
-            let case = Case::new(seed, device);
+            let case = if self.work_items { Case::for_work_items(seed, device) } else { Case::new(seed, device) };
             if self.print {
                 println!("// Seed {seed} on {}.\n{}", device.name, case.source());
             }

@@ -8,12 +8,23 @@ pub struct Program {
     pub arguments: Vec<Argument>,
     pub body: Block,
     pub groups: [u32; 3],
+    /// With `work_items`, it counts those.
     pub threads: [u32; 3],
+    pub work_items: Option<WorkItems>,
     /// Whether it prints with `scf`, which has no [`Statement::Jump`], or with `cf`.
     pub structured: bool,
     pub language: Language,
     /// One more than the highest id of a value.
     pub values: usize,
+}
+
+/// What a kernel for one work-item says of its launch.
+#[derive(Clone, Copy)]
+pub struct WorkItems {
+    /// The size of its subgroups.
+    pub lanes: Option<u32>,
+    /// Whether it states the size of its groups.
+    pub states_size: bool,
 }
 
 /// What a program is printed in.

@@ -1,7 +1,7 @@
 //! A kernel's vISA in the form that inline assembly needs.
 
 use genx_visa::{
-    Align, Alu, Destination, Device, Element, Execution, Function, Input, Instruction, Kernel, LscAccess, Opcode,
+    Align, Alu, Destination, Device, Element, Execution, Function, Input, InputKind, Instruction, Kernel, LscAccess, Opcode,
     Operation, Origin, Predefined, Region, Source, Type, VarId, VariableKind,
 };
 
@@ -26,7 +26,9 @@ impl Assembly {
         let mut inline = kernel.clone();
         let pinned: Vec<_> = kernel.instructions.iter().flat_map(pinned).map(|each| kernel.root(each).0).collect();
         let mut copies = vec![];
-        for (index, input) in kernel.inputs.iter().enumerate() {
+        let has_work_items = kernel.attributes.work_item_lanes.is_some();
+        let ids = kernel.inputs.iter().find(|input| has_work_items && input.kind == InputKind::LocalId);
+        for (index, input) in kernel.inputs.iter().enumerate().filter(|&(_, input)| Some(input) != ids) {
             let (ty, elements) = kernel.shape(input.variable).unwrap_or((Type::UD, 1));
             let operand = inline.declare(VariableKind::General { ty, elements, align: Align::natural(ty) });
             inline.variables[position(operand)].name = format!("${index}");
@@ -55,7 +57,15 @@ impl Assembly {
         code.pop_if(|last| last.operation == Operation::Return && last.predicate.is_none());
         let exit = jump_instead_of(&Operation::Return, &mut inline);
         inline.instructions.extend(exit.into_iter().chain([Instruction::new(Execution::SCALAR, Operation::Return)]));
-        Self { needs_denormals, ..Self::print(inline, ending) }
+        let mut assembly = Self { needs_denormals, ..Self::print(inline, ending) };
+        if has_work_items && device.payload_in_memory {
+            assembly.operands += &format!(".kernel_attr PerThreadInputSize={}\n", kernel.per_thread_bytes(device));
+        }
+        // Only an input of this kind may share its registers with those of the wrapper.
+        assembly.code.extend(ids.map(|&Input { variable, offset, bytes, .. }| {
+            format!("{} {} offset={offset} size={bytes}\n", InputKind::Bound, kernel.variables[position(variable)].name)
+        }));
+        assembly
     }
 
     /// A function returns through the wrapper, which has its own registers to restore. So its results go to `$0`.

@@ -21,7 +21,7 @@ use rspirv::{
     spirv::{Decoration, ExecutionMode, ExecutionModel, FunctionControl, StorageClass, Word},
 };
 
-use crate::{Job, ParameterType, job::EntryPoint};
+use crate::{Job, ParameterType, job::EntryPoint, work_items::added_arguments};
 use assembly::Assembly;
 use functions::Functions;
 use writer::{Value, Writer, Written};
@@ -36,6 +36,7 @@ pub(crate) const OLD_PRINT_BUFFER: &str = "llvm.genx.print.buffer";
 impl Job<'_> {
     /// A SPIR-V module with all kernels. Build it with [`Self::build_options`].
     pub fn spirv(&self) -> Result<Vec<u8>, Diagnostics> {
+        self.program.kernels.iter().try_for_each(refuse::work_items)?;
         let job = Job { program: &*self.readable()?, ..self.clone() };
         module(&job, &Vec::from_iter(job.entries()), PRINT_BUFFER)
     }
@@ -68,8 +69,12 @@ fn wrap(
     // A thread starts with denormals flushed, so that mode costs the wrapper least.
     let denormals =
         if assembly.needs_denormals { ExecutionMode::DenormPreserve } else { ExecutionMode::DenormFlushToZero };
-    let mut arguments = begin_kernel(writer, &reached, parameters, denormals)?.into_iter();
-    let private_base = private_base(writer, kernel)?;
+    let added = added_arguments(kernel, device);
+    let all = Vec::from_iter(added.iter().map(|added| added.ty.clone()).chain(parameters.iter().cloned()));
+    let mut arguments = begin_kernel(writer, &reached, &all, denormals)?.into_iter();
+    let given: Vec<_> = added.iter().zip(&mut arguments).filter_map(|(added, value)| Some((added.meaning.as_ref()?.0, value))).collect();
+    let given = |kind| given.iter().find(|given| given.0 == kind).map(|given| given.1);
+    let private_base = private_base(writer, kernel, given(InputKind::PrivateBase))?;
     strings
         .filter(|_| kernel.takes(InputKind::PrintBuffer))
         .map_or(Ok(()), |function| globals::mention(writer, function))?;
@@ -78,6 +83,9 @@ fn wrap(
         inputs.push(match input.kind {
             InputKind::Argument => arguments.next().expect("there is a parameter for each argument"),
             InputKind::PrivateBase => private_base.expect("the kernel has that input"),
+            kind if let Some(value) = given(kind) => value,
+            // The assembly takes them from their registers.
+            InputKind::LocalId if !added.is_empty() => writer.constant(0),
             InputKind::ImplicitArguments => unreachable!("our stack calls pass what they need themselves"),
             InputKind::PrintBuffer => {
                 let ty = writer.integers(64, 1);
@@ -178,17 +186,24 @@ pub(crate) fn stack_bytes(kernel: &Kernel) -> u32 {
     private_array_bytes(kernel) + PRIVATE_ALIGNMENT
 }
 
-fn private_array_bytes(kernel: &Kernel) -> u32 {
+pub(crate) fn private_array_bytes(kernel: &Kernel) -> u32 {
     kernel.private_bytes.max(1).next_multiple_of(PRIVATE_ALIGNMENT)
 }
 
-/// The address of a local array that is the thread's private memory, if the kernel has any.
-fn private_base(writer: &mut Writer, kernel: &Kernel) -> Written<Option<Value>> {
+/// The address of the thread's private memory, if the kernel has any: a part of that of `all` threads, or a local array.
+fn private_base(writer: &mut Writer, kernel: &Kernel, all: Option<Value>) -> Written<Option<Value>> {
     if !kernel.takes(InputKind::PrivateBase) {
         return Ok(None);
     }
     let (byte, address) = (writer.integers(8, 1), writer.integers(64, 1));
     let length = writer.constant(private_array_bytes(kernel));
+    if let Some(all) = all {
+        let thread = writer.intrinsic("llvm.genx.get.hwid", Some(length.ty), &[])?;
+        let b = &mut writer.builder;
+        let [thread, length] = [b.u_convert(address, None, thread.id)?, b.u_convert(address, None, length.id)?];
+        let offset = b.i_mul(address, None, thread, length)?;
+        return Ok(Some(Value { id: b.i_add(address, None, all.id, offset)?, ty: address }));
+    }
     let b = &mut writer.builder;
     let array = b.type_array(byte, length.id);
     let pointer = b.type_pointer(None, StorageClass::Function, array);

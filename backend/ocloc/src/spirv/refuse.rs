@@ -16,3 +16,9 @@ pub(super) fn check(kernel: &Kernel, job: &Job) -> Result<(), Diagnostics> {
     let message = format!("kernel '{}' {obstacle}, which only vISA can carry, not SPIR-V or a zebin", kernel.name);
     Err(kernel.error(Refusal::unsupported(message)))
 }
+
+/// Their binary must be [mended](crate::work_items), which a driver that builds the SPIR-V would not do.
+pub(super) fn work_items(kernel: &Kernel) -> Result<(), Diagnostics> {
+    let message = || format!("kernel '{}' has a work-item in each lane, which a zebin can carry, but not SPIR-V", kernel.name);
+    kernel.attributes.work_item_lanes.map_or(Ok(()), |_| Err(kernel.error(Refusal::unsupported(message()))))
+}

@@ -1,6 +1,6 @@
 //! What the runtime and the finalizer must know of a kernel, and cannot see in its assembly.
 
-use genx_visa::{Kernel, Operation, Origin, Predefined, Source, Unit, VarId};
+use genx_visa::{Element, Kernel, Operation, Origin, Predefined, Source, Unit, VarId};
 use rspirv::{
     dr::Builder,
     spirv::{ExecutionMode, MemoryAccess, StorageClass, Word},
@@ -70,8 +70,9 @@ fn barriers(bodies: &[&Kernel]) -> u32 {
 
 fn reads_its_place(operation: &Operation) -> bool {
     let Operation::Alu(alu) = operation else { return false };
+    const DISPATCH_MASK: Element = Element { variable: VarId::Predefined(Predefined::Sr0), row: 0, column: 2 };
     alu.sources.iter().any(|source| {
         matches!(source, Source::Region { origin: Origin::Direct(element), .. }
-            if matches!(element.variable, VarId::Predefined(Predefined::Sr0 | Predefined::HardwareId)))
+            if matches!(element.variable, VarId::Predefined(Predefined::Sr0 | Predefined::HardwareId)) && *element != DISPATCH_MASK)
     })
 }

@@ -57,7 +57,7 @@ impl Body<'_, '_> {
         Ok(Some(match instruction.opcode {
             // Intel's vector compiler gives IEEE's remainder, and ESIMD's `frem` is documented so.
             Op::FRem if self.is_explicit_simd => return Ok(None),
-            _ if let Some(name) = find(BINARY, instruction) => format!("{name} {}, {}", operand(0)?, operand(1)?.value),
+            _ if let Some(name) = find(BINARY, instruction) => format!("{name}{} {}, {}", self.wrapping(instruction), operand(0)?, operand(1)?.value),
             _ if let Some(name) = find(FLOAT, instruction) => {
                 format!("{name}{} {}, {}", self.fast_math(instruction), operand(0)?, operand(1)?.value)
             }
@@ -87,6 +87,13 @@ impl Body<'_, '_> {
     }
 
     /// Each flag has a space before it.
+    fn wrapping(&self, instruction: &Instruction) -> String {
+        let may_wrap = matches!(instruction.opcode, Op::IAdd | Op::ISub | Op::IMul | Op::ShiftLeftLogical);
+        let flags = [(Decoration::NoSignedWrap, " nsw"), (Decoration::NoUnsignedWrap, " nuw")];
+        flags.into_iter().filter(|flag| may_wrap && self.r.module.has(instruction.id, flag.0)).map(|flag| flag.1).collect()
+    }
+
+    /// As [`Self::wrapping`].
     pub fn fast_math(&self, instruction: &Instruction) -> String {
         let (module, id) = (self.r.module, instruction.id);
         let mode = FPFastMathMode::from_bits_retain(module.setting(id, Decoration::FPFastMathMode).unwrap_or(0));
@@ -109,7 +116,7 @@ impl Body<'_, '_> {
             count =
                 self.step(&value.ty, &format!("{} {count} to {}", if widens { "zext" } else { "trunc" }, value.ty))?;
         }
-        Ok(format!("{name} {value}, {}", count.value))
+        Ok(format!("{name}{} {value}, {}", self.wrapping(instruction), count.value))
     }
 
     /// One that saturates or names a rounding is a builtin, whose name ends in those.

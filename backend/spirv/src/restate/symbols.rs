@@ -80,7 +80,10 @@ impl Restater<'_> {
         let (result, name) = (self.ty(function.ty)?, self.symbol(function.id)?);
         let subgroup = self.module.setting(function.id, ExecutionMode::SubgroupSize).filter(|_| !convention.is_empty());
         let subgroup = subgroup.map(|size| format!(" !intel_reqd_sub_group_size !{{i32 {size}}}")).unwrap_or_default();
-        Ok(format!("{convention}{result} {name}({parameters}){}{subgroup}", self.function_attributes(function)))
+        let size = self.module.annotation(function.id, ExecutionMode::LocalSize).filter(|_| !convention.is_empty());
+        let size = size.map(|size| list(size.words(2).into_iter().map(|size| Ok(format!("i32 {size}"))))).transpose()?;
+        let group = size.map(|size| format!(" !reqd_work_group_size !{{{size}}}")).unwrap_or_default();
+        Ok(format!("{convention}{result} {name}({parameters}){}{subgroup}{group}", self.function_attributes(function)))
     }
 
     fn parameter(&self, parameter: &Instruction) -> Checked<String> {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::VarId;
 
-/// The attributes that change nothing in what a kernel computes.
+/// What a kernel states of itself, besides the memory that it needs.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Attributes {
@@ -16,6 +16,10 @@ pub struct Attributes {
     pub per_thread_bytes: Option<u32>,
     /// `SimdSize`: the lanes of the `goto` that a jump becomes on fused EUs.
     pub simd_size: Option<u32>,
+    /// `WorkItemLanes`, which is our own: each of so many lanes has a work-item, and a launch counts those.
+    pub work_item_lanes: Option<u32>,
+    /// `GroupSize`, which is our own: the work-items that each group must have.
+    pub group_size: Option<[u32; 3]>,
     pub flags: BTreeSet<KernelFlag>,
     /// The inputs whose registers the kernels of a fast composite share.
     pub shared: BTreeMap<VarId, Sharing>,
@@ -48,6 +52,11 @@ keywords! {
 }
 
 impl Attributes {
+    /// How many of what a launch counts in a group make one thread.
+    pub fn lanes(&self) -> u32 {
+        self.work_item_lanes.unwrap_or(1)
+    }
+
     /// Whether the kernel is a part of a fast composite.
     pub fn is_composite(&self) -> bool {
         self.flags.iter().any(|&flag| flag != KernelFlag::NoBarrier)

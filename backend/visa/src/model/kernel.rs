@@ -76,7 +76,8 @@ keywords! {
     pub enum InputKind {
         /// The next explicit argument.
         Argument = ".input" | "argument",
-        /// 3 x `uw`, or from the CM runtime 3 x `ud`: the thread's place in its group.
+        /// 3 x `uw`, or from the CM runtime 3 x `ud`: the thread's place in its group. With work-items, a `uw` for each
+        /// lane along x, or along all three axes, [a pitch](Device::id_pitch) apart.
         LocalId = ".implicit_LOCAL_ID" | "local_id",
         /// 3 x `ud`: the threads in a group.
         LocalSize = ".implicit_LOCAL_SIZE" | "local_size",
@@ -157,7 +158,14 @@ impl Kernel {
         let shape = self.state_elements(variable).map(|elements| (Type::UD, elements)).or(self.shape(variable));
         let bytes = shape.map_or(0, |(ty, elements)| ty.bytes() * elements);
         self.inputs.push(Input { kind, variable, offset: 0, bytes });
-        self.lay_out_inputs(2 * device.grf_bytes, device);
+        self.lay_out_inputs(device.grf_bytes + self.per_thread_bytes(device), device);
+    }
+
+    /// The whole registers of its payload that hold the local ids. Those of work-items have one register, or all axes.
+    pub fn per_thread_bytes(&self, device: &Device) -> u32 {
+        let axis = 2 * device.id_pitch(self.attributes.lanes());
+        let has_all = self.inputs.iter().any(|input| input.kind == InputKind::LocalId && input.bytes > axis);
+        (if has_all || axis > device.grf_bytes { 3 * axis } else { axis }).next_multiple_of(device.grf_bytes)
     }
 
     /// As in the hardware's payload: the header in r0, and the inputs from byte `start` on. The local id is in r1

@@ -43,6 +43,8 @@ pub enum Mark {
     Misaligned { multiple: u32 },
     /// The source's fence does not go so far.
     Excludes(Reach),
+    /// Here stood a barrier of the subgroup.
+    LanesMeet,
 }
 
 keywords! {
@@ -70,6 +72,7 @@ impl Mark {
             ["undefined"] => Self::Undefined,
             ["frozen"] => Self::Frozen,
             ["divisor"] => Self::Divisor,
+            ["lanes_meet"] => Self::LanesMeet,
             ["frame"] => Self::Frame,
             ["assumed"] => Self::Assumed,
             [failure] => Self::Failure(Failure::from_name(failure)?),
@@ -113,7 +116,7 @@ impl Mark {
             Self::Failure(_) => matches!(operation, Return | StackReturn),
             Self::Within { .. } => is_message || opcode == Some(Opcode::AddrAdd),
             Self::Frame | Self::Assumed => opcode == Some(Opcode::And),
-            Self::Outside { .. } | Self::Misaligned { .. } => matches!(operation, Hint(_)),
+            Self::Outside { .. } | Self::Misaligned { .. } | Self::LanesMeet => matches!(operation, Hint(_)),
             Self::Part { .. } => false,
             Self::Excludes(_) => matches!(operation, LscFence(_) | LegacyFence(_)),
         }
@@ -130,6 +133,7 @@ impl fmt::Display for Mark {
             Self::Undefined => f.write_str("undefined"),
             Self::Frozen => f.write_str("frozen"),
             Self::Divisor => f.write_str("divisor"),
+            Self::LanesMeet => f.write_str("lanes_meet"),
             Self::Frame => f.write_str("frame"),
             Self::Assumed => f.write_str("assumed"),
             Self::Failure(failure) => failure.fmt(f),

@@ -73,7 +73,7 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    /// A `.kernel_attr` that does not change what a kernel computes.
+    /// A `.kernel_attr` that is not about memory or barriers.
     pub(super) fn other_attribute(&mut self) -> Result<()> {
         let (cursor, attributes) = (&mut self.cursor, &mut self.kernel.attributes);
         if cursor.eat_key("OutputAsmPath") {
@@ -82,6 +82,12 @@ impl<'a> Parser<'a> {
             attributes.per_thread_bytes = Some(cursor.integer()?);
         } else if cursor.eat_key("SimdSize") {
             attributes.simd_size = Some(cursor.integer()?);
+        } else if cursor.eat_key("WorkItemLanes") {
+            attributes.work_item_lanes = Some(cursor.integer()?);
+        } else if cursor.eat_key("GroupSize") {
+            let x = cursor.integer()?;
+            let mut next = || cursor.expect(",").and_then(|_| cursor.integer());
+            attributes.group_size = Some([x, next()?, next()?]);
         } else {
             attributes.flags.extend(cursor.word("an attribute", b"", |name| Some(KernelFlag::from_name(name)))?);
             if cursor.eat("=") {

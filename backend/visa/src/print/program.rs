@@ -22,6 +22,8 @@ impl Display for Attributes {
         self.assembly_path.iter().try_for_each(|path| writeln!(f, ".kernel_attr OutputAsmPath={}", quoted(path)))?;
         self.per_thread_bytes.iter().try_for_each(|bytes| writeln!(f, ".kernel_attr PerThreadInputSize={bytes}"))?;
         self.simd_size.iter().try_for_each(|lanes| writeln!(f, ".kernel_attr SimdSize={lanes}"))?;
+        self.work_item_lanes.iter().try_for_each(|lanes| writeln!(f, ".kernel_attr WorkItemLanes={lanes}"))?;
+        self.group_size.iter().try_for_each(|[x, y, z]| writeln!(f, ".kernel_attr GroupSize={x},{y},{z}"))?;
         self.flags.iter().try_for_each(|flag| writeln!(f, ".kernel_attr {flag}"))
     }
 }

@@ -20,6 +20,8 @@ impl Verifier<'_> {
                 "it needs {bytes} bytes of shared local memory, and {name} has {most}"
             )));
         }
+        let sizes = Vec::from_iter(device.subgroup_sizes());
+        kernel.attributes.work_item_lanes.map_or(Ok(()), |lanes| one_of("its number of work-items", lanes, &sizes))?;
         self.function.map_or(Ok(()), |registers| self.function_header(registers))?;
         self.variables()?;
         let mut names = HashSet::new();
@@ -85,9 +87,11 @@ impl Verifier<'_> {
             _ => return Err("it is no general variable of its own".to_owned().into()),
         };
         one_of("its size", bytes, &[ty.bytes() * elements])?;
-        let is_wide_local_id = kind == InputKind::LocalId && bytes == 12;
-        if let Some((ty, elements)) = kind.shape().filter(|_| !is_wide_local_id) {
-            one_of("its size", bytes, &[ty.bytes() * elements])?;
+        let axis_bytes = self.kernel.attributes.work_item_lanes.map(|lanes| 2 * self.device.id_pitch(lanes));
+        match (kind, axis_bytes) {
+            (InputKind::LocalId, Some(axis)) => one_of("its size", bytes, &[axis, 3 * axis])?,
+            (InputKind::LocalId, None) if bytes == 12 => {}
+            _ => kind.shape().map_or(Ok(()), |(ty, elements)| one_of("its size", bytes, &[ty.bytes() * elements]))?,
         }
         let grf = self.device.grf_bytes;
         let alignment = self.kernel.alignment(variable, self.device);

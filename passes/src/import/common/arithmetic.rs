@@ -2,7 +2,8 @@
 
 use genx_dialects::AluOp::*;
 
-use super::integers::Integer;
+use super::{integers::Integer, subgroups::has_work_items};
+use crate::subgroup::{NO_SIGNED_WRAP, NO_UNSIGNED_WRAP};
 use crate::import::{
     core::{ESCAPING_SLM, prelude::*},
     types::unstored_bits,
@@ -67,7 +68,11 @@ pub fn alu<'c>(s: &Site<'_, 'c>, kind: AluOp) -> Result<'c, Value<'c>> {
     let lanes = s.of_any_width(0)?.1;
     if lanes == lanes.shape.into() {
         let inputs = (0..kind.arity()).map(|index| s.carried(index)).collect::<Result<Vec<_>>>()?;
-        return Ok(s.b.alu_with(kind, &inputs, s.fastmath()));
+        let result = s.b.alu_with(kind, &inputs, s.fastmath());
+        if has_work_items(s) && matches!(kind, Add | Sub | Mul | Shl) {
+            keep_promises(s, result);
+        }
+        return Ok(result);
     }
     // Only LLVM's own intrinsics take wide integers.
     if s.is_call() && !s.name.starts_with("llvm.intr.") {
@@ -75,6 +80,17 @@ pub fn alu<'c>(s: &Site<'_, 'c>, kind: AluOp) -> Result<'c, Value<'c>> {
     }
     let inputs = (0..kind.arity()).map(|index| Integer::operand(s, index)).collect::<Result<Vec<_>>>()?;
     Ok(inputs[0].alu(kind, &inputs[1..].iter().collect::<Vec<_>>()).value())
+}
+
+/// The vectorizer can take an index apart only if it does not wrap.
+fn keep_promises<'c>(s: &Site<'_, 'c>, result: Value<'c>) {
+    // The LLVM dialect has a bit for each, and `arith` a name.
+    let (bits, names) = (s.op.attribute::<u32>("overflowFlags").unwrap_or(0), s.keyword("overflowFlags"));
+    for (bit, name, promise) in [(1, "nsw", NO_SIGNED_WRAP), (2, "nuw", NO_UNSIGNED_WRAP)] {
+        if let Some(op) = result.definition().filter(|_| bits & bit != 0 || names.contains(name)) {
+            s.b.set_attribute(op, promise, ());
+        }
+    }
 }
 
 /// Builds `kind` on integers that may be narrower than their carriers.

@@ -1,9 +1,9 @@
-//! SPIR-V's builtins for a thread's place in the launch. A work-item is a thread, and so is a subgroup.
+//! SPIR-V's builtins for a work-item's place in the launch.
 
 use genx_dialects::{Axis, Coordinate};
 
-use super::lanes::extract;
-use crate::import::core::{name_of, prelude::*};
+use super::{lanes::extract, subgroups::{as_ballot, lanes_below, require_stated_size, subgroup_count, subgroup_id}};
+use crate::{import::core::{name_of, prelude::*}, subgroup::{lane_count, own_lane}};
 
 const VARIABLE_PREFIX: &str = "__spirv_BuiltIn";
 
@@ -13,9 +13,15 @@ pub fn builtin<'c>(s: &Site<'_, 'c>, name: &str, element: Element) -> Result<'c,
     let b = s.b;
     s.require(element.is_integer(), "the result must be an integer")?;
     if name.contains("Subgroup") {
-        require_subgroups_of_one(s)?;
+        require_stated_size(s)?;
     }
-    let (each, number) = (|coordinate| coordinates(b, coordinate, element), |number| b.int(element.scalar(), number));
+    let (each, resized) = (|coordinate| coordinates(b, coordinate, element), |it| b.resize(CastOp::Zext, it, element));
+    // The bounds count from the own lane.
+    let lanes_between = |first: Option<i64>, end: Option<i64>| {
+        let at = |distance| b.alu_by(AluOp::Add, own_lane(b), distance);
+        let below = lanes_below(b, end.map_or_else(|| lane_count(b), at));
+        as_ballot(b, first.map_or(below, |first| b.xor(below, lanes_below(b, at(first)))))
+    };
     let in_threads = |groups| [0, 1, 2].map(|axis| b.mul(each(groups)[axis], each(Coordinate::LocalSize)[axis]));
     let global_id =
         || [0, 1, 2].map(|axis| b.add(in_threads(Coordinate::GroupId)[axis], each(Coordinate::LocalId)[axis]));
@@ -28,11 +34,22 @@ pub fn builtin<'c>(s: &Site<'_, 'c>, name: &str, element: Element) -> Result<'c,
         "GlobalInvocationId" => b.concat(&global_id()),
         "GlobalOffset" => b.int(element.vector(3), 0),
         "GlobalLinearId" => linear(b, global_id(), in_threads(Coordinate::GroupCount)),
-        "LocalInvocationIndex" | "SubgroupId" => b.resize(CastOp::Zext, index_in_group(b), element),
-        "NumSubgroups" | "NumEnqueuedSubgroups" => b.resize(CastOp::Zext, group_size(b), element),
-        "SubgroupLocalInvocationId" | "SubDeviceIDINTEL" => number(0),
-        "SubgroupSize" | "SubgroupMaxSize" => number(1),
-        "GlobalHWThreadIDINTEL" => b.resize(CastOp::Zext, b.value(genx::HardwareId {}, Element::I32.scalar()), element),
+        "LocalInvocationIndex" => resized(index_in_group(b)),
+        "SubgroupId" => resized(subgroup_id(b)),
+        "NumSubgroups" | "NumEnqueuedSubgroups" => resized(subgroup_count(b)),
+        "SubgroupLocalInvocationId" => resized(own_lane(b)),
+        "SubgroupMaxSize" => resized(lane_count(b)),
+        "SubgroupSize" => {
+            let from_here = b.sub(group_size(b), b.mul(subgroup_id(b), lane_count(b)));
+            resized(b.alu(AluOp::Umin, &[from_here, lane_count(b)]))
+        }
+        "SubgroupLtMask" => lanes_between(None, Some(0)),
+        "SubgroupLeMask" => lanes_between(None, Some(1)),
+        "SubgroupEqMask" => lanes_between(Some(0), Some(1)),
+        "SubgroupGeMask" => lanes_between(Some(0), None),
+        "SubgroupGtMask" => lanes_between(Some(1), None),
+        "SubDeviceIDINTEL" => b.int(element.scalar(), 0),
+        "GlobalHWThreadIDINTEL" => resized(b.value(genx::HardwareId {}, Element::I32.scalar())),
         _ => return Err(s.unsupported(format_args!("the builtin `{name}` is not supported"))),
     })
 }
@@ -55,12 +72,6 @@ pub fn index_in_group<'c>(b: &Builder<'c>) -> Value<'c> {
 pub fn group_size<'c>(b: &Builder<'c>) -> Value<'c> {
     let [x, y, z] = coordinates(b, Coordinate::LocalSize, Element::I32);
     b.mul(b.mul(x, y), z)
-}
-
-/// A kernel that asks for larger subgroups runs all the same, as long as it cannot tell.
-pub fn require_subgroups_of_one<'c>(s: &Site<'_, 'c>) -> Result<'c> {
-    let size = s.frame.unit.source.attribute::<u32>("intel_reqd_sub_group_size").unwrap_or(1);
-    s.support(size == 1, format_args!("the kernel needs subgroups of {size} work-items, and a subgroup has one"))
 }
 
 /// Such a variable has no memory. Its address is 0, so that a pointer into it is an offset.

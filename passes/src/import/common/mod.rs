@@ -11,6 +11,7 @@ pub mod launch;
 pub mod masks;
 pub mod printf;
 pub mod reductions;
+pub mod subgroups;
 pub mod traps;
 
 use super::core::Row;

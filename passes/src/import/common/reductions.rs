@@ -1,6 +1,6 @@
 //! Combining the lanes of a vector.
 
-use genx_dialects::MathFunction;
+use genx_dialects::{Combination, MathFunction};
 
 use super::{arithmetic::narrow_alu, floats::math};
 use crate::import::core::prelude::*;
@@ -60,10 +60,13 @@ impl<'a, 'c> Combiner<'a, 'c> {
 
     /// `vector`, with lanes that change nothing where `mask` leaves them out.
     pub fn enabled_lanes(&self, vector: Value<'c>, mask: Option<Value<'c>>) -> Value<'c> {
+        mask.map_or(vector, |mask| self.b.select(mask, vector, self.neutral(vector.shape())))
+    }
+
+    pub fn neutral(&self, shape: Shape) -> Value<'c> {
         let (b, ones) = (self.b, (u64::MAX >> (64 - self.lanes.bits)) as i64);
-        let Some(mask) = mask else { return vector };
-        let (float, int) = (|value| b.float(vector.shape(), value), |bits| b.int(vector.shape(), bits));
-        let neutral = match self.kind {
+        let (float, int) = (|value| b.float(shape, value), |bits| b.int(shape, bits));
+        match self.kind {
             Kind::Alu(AluOp::Fadd) => float(-0.0),
             Kind::Alu(AluOp::Fmul) => float(1.0),
             Kind::Alu(AluOp::Fmin | AluOp::Fmax) => float(f64::NAN),
@@ -74,8 +77,15 @@ impl<'a, 'c> Combiner<'a, 'c> {
             Kind::Alu(AluOp::Smin) => int((ones as u64 >> 1) as i64),
             Kind::Alu(AluOp::Smax) => int(1 << (self.lanes.bits - 1)),
             Kind::Alu(_) => int(0),
+        }
+    }
+
+    pub fn combination(&self) -> Combination {
+        let name = match self.kind {
+            Kind::Alu(kind) => kind.to_string(),
+            Kind::Math(function) => function.to_string(),
         };
-        b.select(mask, vector, neutral)
+        Combination::from_keyword(&name).expect("a reduction has no other kinds")
     }
 
     pub fn reduce(&self, vector: Value<'c>, start: Option<Value<'c>>) -> Value<'c> {

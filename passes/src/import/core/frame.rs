@@ -148,6 +148,15 @@ impl<'a, 'c> Frame<'a, 'c> {
         &self.values[&source]
     }
 
+    pub fn is_translated(&self, source: Value<'c>) -> bool {
+        self.values.contains_key(&source)
+    }
+
+    /// Lets other `parts` stand for `source` from now on.
+    pub fn rebind(&mut self, source: Value<'c>, parts: Vec<Value<'c>>) {
+        self.values.insert(source, parts);
+    }
+
     pub fn all_parts(&self, sources: &[Value<'c>]) -> Vec<Value<'c>> {
         sources.iter().flat_map(|&source| self.parts_of(source)).copied().collect()
     }

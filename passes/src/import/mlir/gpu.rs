@@ -1,17 +1,16 @@
-//! The gpu dialect: a thread's place in the launch, barriers and dynamic workgroup memory. A subgroup is a hardware thread.
+//! The gpu dialect: a thread's place in the launch, barriers and dynamic workgroup memory.
 
 use genx_dialects::{Axis, Coordinate, Parameter, ParameterRole, Scope};
 
 use super::descriptor::index;
 use crate::{
     import::{
-        common::launch::coordinate,
+        common::{launch::coordinate, subgroups::{self, USUAL_LANES, has_work_items, require_work_items}},
         core::{is_kernel, is_module, prelude::*},
     },
-    normalize::FIRST_LANE,
+    OpLevel, normalize::FIRST_LANE,
+    subgroup::{lane_count, own_lane},
 };
-
-pub const LANE_LEVEL: &str = "lane-level code is not supported; a kernel must describe a whole subgroup, with vectors";
 
 pub const ROWS: &[Row] = &[
     ("gpu.{block,cluster}_id", One(|s| as_launched(s, Coordinate::GroupId))),
@@ -19,14 +18,10 @@ pub const ROWS: &[Row] = &[
     ("gpu.block_dim", One(|s| as_launched(s, Coordinate::LocalSize))),
     ("gpu.{grid,cluster}_dim", One(|s| as_launched(s, Coordinate::GroupCount))),
     ("gpu.global_id", One(global_id)),
-    ("gpu.subgroup_id", One(subgroup_id)),
-    ("gpu.num_subgroups", One(subgroup_count)),
-    ("gpu.subgroup_size", One(|s| Ok(index(s.b, lanes_per_thread(s).into())))),
-    ("gpu.lane_id", One(|s| s.support(lanes_per_thread(s) == 1, LANE_LEVEL).map(|()| index(s.b, 0)))),
-    (
-        "gpu.{shuffle,rotate,all_reduce,subgroup_reduce,subgroup_broadcast,warp_execute_on_lane_0}",
-        Many(|s| Err(s.unsupported(LANE_LEVEL))),
-    ),
+    ("gpu.subgroup_id", One(|s| of_subgroups(s, subgroups::subgroup_id, subgroup_id))),
+    ("gpu.num_subgroups", One(|s| of_subgroups(s, subgroups::subgroup_count, subgroup_count))),
+    ("gpu.subgroup_size", One(|s| of_subgroups(s, lane_count, |s| Ok(index(s.b, lanes_per_thread(s).into()))))),
+    ("gpu.lane_id", One(|s| of_subgroups(s, own_lane, only_lane))),
     // Each group is a cluster of its own.
     ("gpu.cluster_block_id", One(|s| Ok(index(s.b, 0)))),
     ("gpu.cluster_dim_blocks", One(|s| Ok(index(s.b, 1)))),
@@ -44,7 +39,7 @@ pub fn drop_host<'c>(module: Op<'c>, b: &Builder<'c>) -> Result<'c> {
 }
 
 fn lanes_per_thread(s: &Site) -> u32 {
-    s.translator.conventions.op_level.lanes_per_thread()
+    if has_work_items(s) { 1 } else { s.translator.conventions.op_level.lanes_per_thread() }
 }
 
 /// A coordinate along the op's dimension, in what launches count. A thread's id is that of its first lane.
@@ -64,6 +59,24 @@ fn as_launched<'c>(s: &Site<'_, 'c>, which: Coordinate) -> Result<'c, Value<'c>>
 fn global_id<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     let first = s.b.mul(as_launched(s, Coordinate::GroupId)?, as_launched(s, Coordinate::LocalSize)?);
     Ok(s.b.add(first, as_launched(s, Coordinate::LocalId)?))
+}
+
+/// What is asked of a work-item's subgroup, or else of a thread.
+fn of_subgroups<'c>(
+    s: &Site<'_, 'c>,
+    of_work_item: fn(&Builder<'c>) -> Value<'c>,
+    of_thread: fn(&Site<'_, 'c>) -> Result<'c, Value<'c>>,
+) -> Result<'c, Value<'c>> {
+    if has_work_items(s) {
+        require_work_items(s, USUAL_LANES)?;
+    } else if s.translator.conventions.op_level != OpLevel::Lane {
+        return of_thread(s);
+    }
+    Ok(s.b.cast(CastOp::Zext, of_work_item(s.b), Element::I64))
+}
+
+fn only_lane<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
+    (lanes_per_thread(s) > 1).then(|| require_work_items(s, USUAL_LANES)).transpose().map(|_| index(s.b, 0))
 }
 
 /// No group has more threads than a word counts, and words multiply in one instruction.

@@ -3,16 +3,15 @@
 use genx_dialects::{CachePolicy, Product, Window};
 
 use super::{
-    LANE_LEVEL,
     accesses::{Dimension, VectorAccess, indexed},
     descriptor::{Descriptor, index},
     positions,
 };
-use crate::import::{
-    common::{floats::math, lanes::pick},
+use crate::{import::{
+    common::{floats::math, lanes::{extract, insert, pick}, subgroups::{USUAL_LANES, for_subgroup, once, require_work_items}},
     core::prelude::*,
     types::descriptors::mma_matrix,
-};
+}, subgroup::{pool, share}};
 
 pub const ROWS: &[Row] = &[
     ("gpu.subgroup_mma_load_matrix", One(load)),
@@ -20,8 +19,18 @@ pub const ROWS: &[Row] = &[
     ("gpu.subgroup_mma_compute", One(compute)),
     ("gpu.subgroup_mma_constant_matrix", One(|s| Ok(s.b.splat(s.operand(0)?, s.result()?.lanes)))),
     ("gpu.subgroup_mma_elementwise", One(elementwise)),
-    ("gpu.subgroup_mma_{extract,insert}_thread_local", Many(|s| Err(s.unsupported(LANE_LEVEL)))),
+    ("gpu.subgroup_mma_extract_thread_local", One(|s| extract(s, own_part(s, 0)?, s.operand(1)?, 1))),
+    ("gpu.subgroup_mma_insert_thread_local", One(|s| Ok(pool(s.b, insert(s, own_part(s, 1)?, s.operand(2)?, s.operand(0)?)?, USUAL_LANES)))),
 ];
+
+/// The elements of the matrix in operand number `operand` are dealt out to the lanes in turn.
+fn own_part<'c>(s: &Site<'_, 'c>, operand: usize) -> Result<'c, Value<'c>> {
+    let matrix = s.operand(operand)?;
+    require_work_items(s, USUAL_LANES)?;
+    let fits = matrix.shape().lanes.is_multiple_of(USUAL_LANES) && s.op.operand_count() == operand + 2;
+    s.support(fits, format_args!("this needs one index, and a multiple of {USUAL_LANES} elements"))?;
+    Ok(share(s.b, matrix, USUAL_LANES))
+}
 
 fn sizes(matrix: Value) -> [u32; 2] {
     mma_matrix(matrix.ty()).expect("the verifier has seen a matrix").0
@@ -40,6 +49,7 @@ fn locate<'s, 'a, 'c>(
     matrix: Value<'c>,
 ) -> Result<'c, std::result::Result<genx::LoadWindow<'c>, VectorAccess<'s, 'a, 'c>>> {
     let (b, (memref, mut indices), ([rows, columns], _)) = (s.b, indexed(s, operand)?, stored_sizes(s, matrix));
+    for_subgroup(s, &mut indices)?;
     let (lead, element) = (s.number("leadDimension").unwrap_or(0), s.check(Lanes::of(matrix.ty()))?.shape.element);
     s.support(
         memref.element == element.scalar() && memref.bits >= 8,
@@ -106,7 +116,7 @@ fn compute<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
         })
     };
     let product = Product { rows, inner, columns };
-    Ok(s.b.value(genx::Matmul { product, a: factor(0)?, b: factor(1)?, accumulator: Some(s.operand(2)?) }, shape))
+    Ok(once(s, s.b.value(genx::Matmul { product, a: factor(0)?, b: factor(1)?, accumulator: Some(s.operand(2)?) }, shape)))
 }
 
 fn elementwise<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {

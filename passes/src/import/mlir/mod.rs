@@ -23,6 +23,7 @@ mod reductions;
 pub mod small_floats;
 mod storage;
 pub mod structured;
+mod subgroups;
 pub mod tiles;
 mod transfers;
 pub mod upstream;
@@ -31,7 +32,7 @@ mod vectors;
 pub use self::{
     arguments::receive_memref,
     atomics::update_of_kind,
-    gpu::{LANE_LEVEL, drop_host},
+    gpu::drop_host,
 };
 use super::core::Row;
 
@@ -48,6 +49,7 @@ pub const TABLES: &[&[Row]] = &[
     reductions::ROWS,
     small_floats::ROWS,
     storage::ROWS,
+    subgroups::ROWS,
     transfers::ROWS,
     vectors::ROWS,
 ];

@@ -3,14 +3,14 @@
 use genx_dialects::Scope;
 use genx_visa::{Mark, Reach};
 
-use crate::import::common::builtins::require_subgroups_of_one;
+use crate::import::common::subgroups::{has_work_items, require_stated_size};
 use crate::{import::core::prelude::*, marks::marked};
 
 pub const ROWS: &[Row] = &[
     ("__spirv_ControlBarrier", Effect(control_barrier)),
     ("__spirv_MemoryBarrier", Effect(|s| fence(s, scope(s, 0)?, s.constant(1).unwrap_or(-1)))),
     ("opencl.{barrier,work_group_barrier}", Effect(|s| opencl_fence(s, 1).map(|()| _ = s.b.op(genx::Barrier {})))),
-    ("opencl.sub_group_barrier", Effect(require_subgroups_of_one)),
+    ("opencl.sub_group_barrier", Effect(subgroup_barrier)),
     ("opencl.{mem_fence,read_mem_fence,write_mem_fence,atomic_work_item_fence}", Effect(|s| opencl_fence(s, 2))),
 ];
 
@@ -35,9 +35,17 @@ fn control_barrier<'c>(s: &Site<'_, 'c>) -> Result<'c> {
     fence(s, scope(s, 1)?, s.constant(2).unwrap_or(-1))?;
     match s.choice(0, "execution scope", 2, &SCOPES[2..])? {
         Some(_) => _ = s.b.op(genx::Barrier {}),
-        None => require_subgroups_of_one(s)?,
+        None => subgroup_barrier(s)?,
     }
     Ok(())
+}
+
+/// The lanes of a thread run in step, so only the check for races needs to know.
+fn subgroup_barrier<'c>(s: &Site<'_, 'c>) -> Result<'c> {
+    if has_work_items(s) {
+        marked(s.b, [Mark::LanesMeet], || s.b.op(genx::Sync { kind: genx::SyncOp::SchedulingFence, inputs: vec![] }));
+    }
+    require_stated_size(s)
 }
 
 /// The flags come first. Without a scope at operand number `index`, it is the group.

@@ -21,6 +21,7 @@ pub const ROWS: &[Row] = &[
          __spirv_{BuiltIn,}{SubgroupLocalInvocationId,SubgroupSize,SubgroupMaxSize,GlobalHWThreadIDINTEL,SubDeviceIDINTEL}",
         One(|s| builtin(s, &s.name, s.result()?.element)),
     ),
+    ("__spirv_{BuiltIn,}Subgroup{Eq,Ge,Gt,Le,Lt}Mask", One(|s| builtin(s, &s.name, Element::I32))),
     ("__spirv_ReadClockKHR", One(|s| read_register(s, Predefined::Timestamp))),
 ];
 

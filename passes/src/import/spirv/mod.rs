@@ -11,6 +11,7 @@ mod integers;
 mod launch;
 mod names;
 mod relations;
+mod subgroups;
 mod vectors;
 
 use super::core::prelude::*;
@@ -28,6 +29,7 @@ pub const TABLES: &[&[Row]] = &[
     integers::ROWS,
     launch::ROWS,
     relations::ROWS,
+    subgroups::ROWS,
     vectors::ROWS,
 ];
 

@@ -2,14 +2,13 @@
 
 use genx_dialects::{Window, ir::TensorDesc};
 
-use super::{cache_hints, memory, scattered::prefetch_lines};
+use super::{cache_hints, lanes, memory, scattered::prefetch_lines};
 use crate::{
     access::transfer::Transfer,
     import::{
-        common::{lanes::pick, masks::per_lane},
+        common::{lanes::pick, masks::per_lane, subgroups::for_subgroup},
         core::prelude::*,
         mlir::{
-            LANE_LEVEL,
             descriptor::{Descriptor, index, mixed},
             positions,
         },
@@ -81,6 +80,17 @@ impl<'c> BlockDescriptor<'c> {
         Ok(Self { ty, element, parts })
     }
 
+    /// As [`Self::moved`], for an access.
+    fn accessed(s: &Site<'_, 'c>, operand: usize) -> Result<'c, Self> {
+        let mut block = Self::moved(s, operand)?;
+        for_subgroup(s, &mut block.parts).map(|()| block)
+    }
+
+    /// Those that are dealt out to the lanes as one row. A line is dealt out in turn.
+    fn columns(&self) -> u32 {
+        self.ty.sizes.get(1).map_or(1, |&columns| columns as u32)
+    }
+
     fn lanes(&self) -> u32 {
         (self.ty.sizes.iter().product::<i64>() * self.ty.array_length) as u32
     }
@@ -120,9 +130,18 @@ impl<'c> BlockDescriptor<'c> {
 }
 
 fn load<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
-    let (b, block, shape) = (s.b, BlockDescriptor::moved(s, 0)?, s.result()?);
-    s.support(shape.lanes == block.lanes(), LANE_LEVEL)?;
-    let load = block.window(s);
+    let block = BlockDescriptor::accessed(s, 0)?;
+    if s.result()?.lanes == block.lanes() {
+        return load_whole(s, &block, s.op.attribute::<()>("packed").and(dimensions(s.result_type()?).pop()).unwrap_or(1));
+    }
+    // Packing changes nothing in the column that a lane gets.
+    let columns = if s.numbers("transpose") == [1, 0] { block.ty.sizes[0] as u32 } else { block.columns() };
+    lanes::dealt(s, load_whole(s, &block, 1)?, columns)
+}
+
+/// So many rows are `packed` into one.
+fn load_whole<'c>(s: &Site<'_, 'c>, block: &BlockDescriptor<'c>, packed: u32) -> Result<'c, Value<'c>> {
+    let (b, load, shape) = (s.b, block.window(s), s.result()?.with_lanes(block.lanes()));
     if block.ty.sizes.len() == 1 {
         return Ok(block.plain_line(s.b).and_then(|line| line.build(b)).unwrap_or_else(|| b.value(load, shape)));
     }
@@ -133,16 +152,16 @@ fn load<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
         sizes.reverse();
         steps.reverse();
     }
-    let packed = s.op.attribute::<()>("packed").and(dimensions(s.result_type()?).pop()).unwrap_or(1);
     s.require(sizes[0].is_multiple_of(packed), format_args!("cannot pack {} rows by {packed}", sizes[0]))?;
     let steps = [next_block, steps[0] * i64::from(packed), steps[1], steps[0]];
     Ok(pick(b, &[b.value(load, shape)], &positions::walk(0, &[count, sizes[0] / packed, sizes[1], packed], &steps)))
 }
 
 fn store<'c>(s: &Site<'_, 'c>) -> Result<'c> {
-    let (block, value) = (BlockDescriptor::moved(s, 1)?, s.operand(0)?);
+    let (block, value) = (BlockDescriptor::accessed(s, 1)?, s.operand(0)?);
     s.support(block.ty.array_length == 1, "cannot store an array of blocks")?;
-    s.support(value.shape().lanes == block.lanes(), LANE_LEVEL)?;
+    let is_whole = value.shape().lanes == block.lanes();
+    let value = if is_whole { value } else { lanes::whole(s, value, block.lanes(), block.columns())? };
     if let Some(line) = block.plain_line(s.b) {
         Transfer { is_store: true, data: Some(value), ..line }.build(s.b);
     } else {
@@ -153,7 +172,7 @@ fn store<'c>(s: &Site<'_, 'c>) -> Result<'c> {
 }
 
 fn prefetch<'c>(s: &Site<'_, 'c>) -> Result<'c> {
-    let (b, block) = (s.b, BlockDescriptor::moved(s, 0)?);
+    let (b, block) = (s.b, BlockDescriptor::accessed(s, 0)?);
     let genx::LoadWindow { window, base, height, width, pitch, row, column } = block.window(s);
     if let Some(start) = block.line_start(b) {
         prefetch_lines(s, window.space, start, window.columns * window.element_bytes);

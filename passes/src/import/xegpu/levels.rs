@@ -1,19 +1,12 @@
-//! The levels above and below a subgroup: a workgroup's work is dealt out, and a lane's is refused.
+//! The level above a subgroup: a workgroup's work is dealt out.
 
 use super::workgroups;
-use crate::{
-    Conventions, OpLevel,
-    import::{core::SourceModule, mlir::LANE_LEVEL},
-    prelude::*,
-};
+use crate::{Conventions, OpLevel, prelude::*};
 
 pub fn distribute(context: &mut PassContext) -> Option<()> {
     let conventions = Conventions::current();
-    context.edit(|module, _| match SourceModule::of(module).kernels.first() {
-        Some(kernel) if conventions.op_level == OpLevel::Lane => Err(kernel.unsupported(LANE_LEVEL)),
-        _ => module.descendants().into_iter().try_for_each(check_places),
-    })?;
-    workgroups::distribute(context, conventions.op_level)
+    context.edit(|module, _| module.descendants().into_iter().try_for_each(check_places))?;
+    if conventions.op_level == OpLevel::Lane { Some(()) } else { workgroups::distribute(context, conventions.op_level) }
 }
 
 fn check_places(op: Op<'_>) -> Result<'_> {

@@ -1,7 +1,8 @@
-//! Upstream's `xegpu` dialect at subgroup level, where a subgroup is one hardware thread.
+//! Upstream's `xegpu` dialect. A subgroup is one hardware thread.
 
 mod barriers;
 mod blocks;
+mod lanes;
 mod levels;
 mod scattered;
 mod shared;
@@ -11,9 +12,9 @@ use genx_dialects::{CachePolicy, Product, Scope};
 use genx_visa::{Mark, Reach};
 
 use super::{
-    common::lanes::pick,
+    common::{lanes::pick, subgroups::{USUAL_LANES, once}},
     core::prelude::*,
-    mlir::{LANE_LEVEL, descriptor::Descriptor, positions},
+    mlir::{descriptor::Descriptor, positions},
     types::{dimensions, lane_type},
 };
 
@@ -57,11 +58,16 @@ fn cache_hints(s: &Site) -> [CachePolicy; 2] {
 }
 
 fn dpas<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
-    let (b, shape, sizes) = (s.b, s.result()?, dimensions(s.source(1)?.ty()));
-    let (&[rows, inner], Some(&columns)) = (&dimensions(s.source(0)?.ty())[..], sizes.get(1)) else {
-        return Err(s.unsupported(LANE_LEVEL));
+    let (b, own, sizes) = (s.b, s.result()?, dimensions(s.source(1)?.ty()));
+    let mut operands = (0..s.op.operand_count()).map(|index| s.operand(index)).collect::<Result<Vec<_>>>()?;
+    let (is_dealt, [rows, inner, columns]) = match (&dimensions(s.source(0)?.ty())[..], sizes.get(1)) {
+        (&[rows, inner], Some(&columns)) => (false, [rows, inner, columns]),
+        _ => (true, [own.lanes, operands[1].shape().lanes, USUAL_LANES]),
     };
-    let [left, mut right] = [s.operand(0)?, s.operand(1)?];
+    for (operand, [rows, columns]) in operands.iter_mut().zip([[rows, inner], [inner, columns], [rows, columns]]).filter(|_| is_dealt) {
+        *operand = lanes::whole(s, *operand, rows * columns, columns)?;
+    }
+    let (left, mut right, shape) = (operands[0], operands[1], if is_dealt { own.with_lanes(rows * columns) } else { own });
     s.support(!left.shape().is_mask() && !shape.is_mask(), "i1 is not supported")?;
     s.require(left.shape().element.is_float() == shape.element.is_float(), "mixes integers and floats")?;
     s.require(right.shape().lanes == inner * columns && shape.lanes == rows * columns, "the sizes do not agree")?;
@@ -71,8 +77,9 @@ fn dpas<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     let is_unsigned = lane_type(s.source(0)?.ty()).is_unsigned();
     let [left, right] =
         [left, right].map(|factor| if is_unsigned { b.resize(CastOp::Zext, factor, shape.element) } else { factor });
-    let accumulator = (s.op.operand_count() > 2).then(|| s.operand(2)).transpose()?;
-    Ok(b.value(genx::Matmul { product: Product { rows, inner, columns }, a: left, b: right, accumulator }, shape))
+    let (product, accumulator) = (Product { rows, inner, columns }, operands.get(2).copied());
+    let sums = once(s, b.value(genx::Matmul { product, a: left, b: right, accumulator }, shape));
+    if is_dealt { lanes::dealt(s, sums, columns) } else { Ok(sums) }
 }
 
 fn fence<'c>(s: &Site<'_, 'c>) -> Result<'c> {

@@ -89,7 +89,7 @@ impl<'c> Linkage<'c> {
 
     fn read(&self, function: Function<'c>) -> Result<'c, Body<'c>> {
         let ops = function.ops();
-        let mut body = Body { ops: ops.len(), ..Body::default() };
+        let mut body = Body { ops: ops.len(), diverges: function.describes_work_item(), ..Body::default() };
         for op in ops {
             let named = self.symbol(op).map(|(_, named)| named);
             if named.is_none() && symbol_of(op).is_some() {

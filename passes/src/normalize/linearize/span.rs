@@ -133,7 +133,7 @@ impl<'a, 'c> Span<'a, 'c> {
             shapes.extend([mask].into_iter().chain(block.arguments().into_iter().map(Value::shape)));
         }
         for &block in gated {
-            let values = block.arguments().into_iter().chain(block.ops().into_iter().flat_map(|op| op.results()));
+            let values = block.values().into_iter();
             for value in values.filter(|value| value.uses().iter().any(|usage| usage.user.block() != block)) {
                 carried.insert(value, shapes.len());
                 shapes.push(value.shape());

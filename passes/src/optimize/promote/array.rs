@@ -47,6 +47,15 @@ impl<'c> PrivateArray<'c> {
         Ok(Self { alloca: op, bytes: alloca.bytes, shape, addresses, accesses })
     }
 
+    /// Whether it is small, and all its offsets are constants.
+    pub fn is_few_values(&self) -> bool {
+        const MAX_BYTES: u32 = 64;
+        let is_moved_by_constant = |address: &Value<'c>| {
+            address.defined_by::<genx::Alu>().is_some_and(|alu| alu.inputs[1].literal().is_some())
+        };
+        self.bytes <= MAX_BYTES && self.addresses[1..].iter().all(is_moved_by_constant)
+    }
+
     /// A guess at how often the array is accessed.
     pub fn weight(&self, cfg: &Cfg<'c>) -> u64 {
         let blocks = self.accesses.iter().filter_map(|access| cfg.number(access.block()));

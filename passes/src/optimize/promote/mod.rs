@@ -9,8 +9,8 @@ mod tables;
 
 use std::cmp::Reverse;
 
+pub use self::array::PrivateArray;
 use self::{
-    array::PrivateArray,
     lifetime::{Lifetime, Stretches},
     rename::Renamer,
 };
@@ -40,11 +40,15 @@ fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'
     for op in cfg.ops() {
         let Some(alloca) = op.get::<genx::Alloca>() else { continue };
         match PrivateArray::trace(op, &alloca) {
+            // What the others take is known once their lanes are.
+            Ok(array) if function.describes_work_item() && !array.is_few_values() => {}
             Ok(array) => candidates.push(array),
+            Err(_) if function.describes_work_item() => {}
             Err(reason) => op.location().remark(remark_on(op, alloca.bytes, Err(reason))),
         }
     }
-    let (tables, fills): (Vec<_>, Vec<_>) = tables::candidates(function, &cfg, b, target).into_iter().unzip();
+    let tables = if function.describes_work_item() { vec![] } else { tables::candidates(function, &cfg, b, target) };
+    let (tables, fills): (Vec<_>, Vec<_>) = tables.into_iter().unzip();
     candidates.extend(tables);
     if candidates.is_empty() {
         return Ok(());

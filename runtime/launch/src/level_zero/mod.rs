@@ -248,7 +248,7 @@ impl Backend for LevelZero {
 
     fn launch(&mut self, launch: KernelLaunch, _: &mut dyn Observer) -> Result<Option<Profile>> {
         let (list, kernel, [x, y, z]) = (self.list()?, self.kernel(&launch)?, launch.threads);
-        // SAFETY: the kernel is live. Its `simd_size` is 1, so the driver's work items are hardware threads.
+        // SAFETY: the kernel is live.
         unsafe { self.api.zeKernelSetGroupSize(kernel, x, y, z) }?;
         for (argument, index) in launch.arguments.iter().zip(0..) {
             let (bytes, value) = match argument {

@@ -2,7 +2,6 @@
 
 use std::sync::LazyLock;
 
-use genx_simulator::Launch;
 use genx_visa::{Device, Fp64};
 
 use super::prelude::*;
@@ -111,9 +110,9 @@ pub fn describe(driver: &mut Driver, handle: Handle, query: Query) -> Result {
         | CL_DEVICE_OPENCL_C_FEATURES
         | CL_DEVICE_PARTITION_TYPE => query.give_all::<u8>(&[]),
         CL_DEVICE_PLATFORM => query.give(*PLATFORM),
-        CL_DEVICE_MAX_WORK_ITEM_SIZES => query.give([Launch::MAX_WORK_ITEMS as usize; 3]),
+        CL_DEVICE_MAX_WORK_ITEM_SIZES => query.give([Device::MAX_WORK_ITEMS as usize; 3]),
         CL_DEVICE_SUB_GROUP_SIZES_INTEL => {
-            query.give_all(if device.grf_bytes == 64 { &[16_usize, 32] } else { &[8, 16, 32] })
+            query.give_all(&Vec::from_iter(device.subgroup_sizes().map(|size| size as usize)))
         }
         CL_DEVICE_DOUBLE_FP_CONFIG if !has_doubles => query.give(0_u64),
         name => match (dword(name, device), qword(name, device)) {
@@ -133,7 +132,7 @@ fn dword(name: cl_device_info, device: &Device) -> Option<u32> {
         CL_DEVICE_NUMERIC_VERSION => make_version(3, 0, 0),
         CL_DEVICE_MAX_COMPUTE_UNITS | CL_DEVICE_NUM_EUS_PER_SUB_SLICE_INTEL => 8,
         CL_DEVICE_NUM_THREADS_PER_EU_INTEL => device.max_threads_per_group / 8,
-        CL_DEVICE_MAX_NUM_SUB_GROUPS => Launch::MAX_WORK_ITEMS,
+        CL_DEVICE_MAX_NUM_SUB_GROUPS => device.max_threads_per_group,
         CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS => 3,
         CL_DEVICE_MAX_CLOCK_FREQUENCY => 1000,
         CL_DEVICE_ADDRESS_BITS | CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE => 64,
@@ -182,7 +181,7 @@ fn qword(name: cl_device_info, device: &Device) -> Option<u64> {
     const EVERY_ORDER_AND_SCOPE: u64 = 0x7f;
     Some(match name {
         CL_DEVICE_TYPE => CL_DEVICE_TYPE_GPU,
-        CL_DEVICE_MAX_WORK_GROUP_SIZE => Launch::MAX_WORK_ITEMS.into(),
+        CL_DEVICE_MAX_WORK_GROUP_SIZE => Device::MAX_WORK_ITEMS.into(),
         CL_DEVICE_LOCAL_MEM_SIZE => device.slm_bytes.into(),
         CL_DEVICE_GLOBAL_MEM_SIZE => 4 * MAX_ALLOCATION as u64,
         CL_DEVICE_MAX_MEM_ALLOC_SIZE | CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE => MAX_ALLOCATION as u64,

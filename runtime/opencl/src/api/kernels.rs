@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use genx_diagnostics::{Diagnostics, limits};
 use genx_launch::{Address, KernelArgument, ModuleId};
-use genx_simulator::Launch;
 use genx_visa::Device;
 
 use super::{images, memory::Memory, prelude::*, programs::Program};
@@ -26,9 +25,7 @@ pub struct Kernel {
 
 impl Kernel {
     pub fn max_group_size(&self, device: &Device) -> u32 {
-        let KernelInterface { registers, lanes, stands_for_lanes, .. } = self.interface;
-        let most = if stands_for_lanes { u32::MAX } else { device.max_threads(registers) * lanes };
-        most.min(Launch::MAX_WORK_ITEMS)
+        device.max_group_size(self.interface.lanes, self.interface.registers)
     }
 
     /// A binary does not list the last parameters if it does not use them.
@@ -45,7 +42,7 @@ pub fn create(driver: &mut Driver, program: Handle, Text(name): Text) -> Result<
     let built = driver.objects.get::<Program>(program)?.built()?;
     let left_out = built.left_out.get(&name).cloned();
     let blank =
-        || KernelInterface { name: name.clone(), lanes: 1, stands_for_lanes: true, ..KernelInterface::default() };
+        || KernelInterface { name: name.clone(), lanes: 32, ..KernelInterface::default() };
     let interface = built.kernels.iter().find(|kernel| kernel.name == name).cloned().or(left_out.is_some().then(blank));
     let interface =
         interface.ok_or_else(|| error(CL_INVALID_KERNEL_NAME, format_args!("there is no kernel '{name}'")))?;

@@ -66,7 +66,6 @@ impl Layout {
 }
 
 pub(super) struct Payload {
-    pub hardware_threads: [u32; 3],
     /// It has the payload at offset 0.
     pub buffer: Buffer,
     /// For each thread, what the hardware puts into its registers from `r1` on.
@@ -91,8 +90,7 @@ impl Payload {
         memory: &mut Memory,
     ) -> Checked<(Self, Bindings)> {
         let (layout, environment) = (Layout::of(binary, kernel)?, &kernel.execution_env);
-        let hardware_threads = hardware_threads(kernel, launch.threads)?;
-        binary.device.check_group(hardware_threads, environment.grf_count)?;
+        binary.device.check_group(launch.threads, environment.simd_size, environment.grf_count)?;
         check_count(binary, kernel, launch.arguments.len())?;
 
         let mut bindings = Bindings::new(environment.slm_size);
@@ -135,9 +133,7 @@ impl Payload {
         let (private, is_fused) =
             ((private, private_bytes), binary.device.fused_eus && !environment.require_disable_eufusion);
         Ok((
-            Self {
-                hardware_threads,
-                buffer,
+            Self { buffer,
                 registers,
                 dispatch_masks,
                 private,
@@ -163,16 +159,10 @@ impl Payload {
 }
 
 /// A thread runs one work-item, or one in each lane.
-pub(super) fn hardware_threads(kernel: &KernelInfo, items: [u32; 3]) -> Checked<[u32; 3]> {
+pub(super) fn in_threads(kernel: &KernelInfo, launch: &Launch) -> Checked<Launch> {
     let (name, lanes) = (&kernel.name, kernel.execution_env.simd_size);
     require!([1, 8, 16, 32].contains(&lanes), "kernel '{name}' has a SIMD size of {lanes}");
-    require!(volume(items) > 0, "the numbers of groups and threads must be at least 1");
-    if let Some(required) =
-        kernel.execution_env.required_work_group_size.filter(|&size| size != [0; 3] && size != items)
-    {
-        return Err(format!("kernel '{name}' needs groups of {required:?}, not {items:?}").into());
-    }
-    Ok(if lanes == 1 { items } else { [volume(items).div_ceil(lanes.into()).try_into().unwrap_or(u32::MAX), 1, 1] })
+    launch.in_threads(lanes, kernel.execution_env.required_work_group_size.filter(|&size| size != [0; 3]))
 }
 
 /// Arguments that the code does not use may be missing from the payload.

@@ -26,14 +26,17 @@ impl Generator {
             let lanes = self.any_width() * self.rng.u32(1..=3) + self.pick(&[0, 0, 1, 5, 8]);
             let (ty, align) = (element.by(lanes.clamp(8, 300)), self.pick(&[8, 16, 16, 64]));
             let spaces = [Space::Global, Space::Global, Space::Private, Space::Private, Space::Slm];
-            let space = if self.thread.is_some() && self.chance(60) { Space::Slm } else { self.pick(&spaces) };
+            let shares = self.thread.is_some() && self.chance(if self.has_work_items() { 15 } else { 60 });
+            let space = if shares { Space::Slm } else { self.pick(&spaces) };
             let (address, next_thread) = match space {
                 Space::Private => (self.private_area(ty.bytes(), align), None),
                 Space::Slm => self.slm_area(ty.bytes(), align),
                 _ => (self.global_area(ty, align), None),
             };
             if space != Space::Global {
-                let contents = self.input(ty);
+                // One that all work-items fill alike may be shared between them.
+                let is_constant = self.has_work_items() && self.chance(30);
+                let contents = if is_constant { self.random_constant(ty) } else { self.input(ty) };
                 self.store(Access { space, align, volatile: false }, address, None, contents);
             }
             self.areas.push(Area { space, address, align, ty, next_thread });
@@ -51,7 +54,7 @@ impl Generator {
 
     /// Some lie within an array that is too large for registers.
     fn private_area(&mut self, bytes: u32, align: u32) -> Value {
-        let (before, after) = if self.chance(30) { (self.rng.u32(0..64) * align, 8192) } else { (0, 0) };
+        let (before, after) = if self.chance(30) { (self.rng.u32(0..64) * align, if self.has_work_items() { 512 } else { 8192 }) } else { (0, 0) };
         let array = Op::Allocate { space: Space::Private, bytes: before + bytes + after, align };
         let array = self.emit(array, &[], Element::I64.by(1));
         self.with_constant("add", array, before)

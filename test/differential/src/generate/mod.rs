@@ -10,6 +10,7 @@ mod data;
 mod memory;
 mod products;
 mod regions;
+mod work_items;
 
 use std::mem;
 
@@ -22,11 +23,11 @@ use crate::program::{Block, Instruction, Language, Op, Program, Statement, Targe
 use crate::types::{Element, Type};
 
 /// The program of `seed`, and what it must compute.
-pub fn generate(seed: u64, device: &'static Device) -> (Program, Evaluation) {
+pub fn generate(seed: u64, device: &'static Device, has_work_items: bool) -> (Program, Evaluation) {
     let mut rng = Rng::with_seed(seed);
     // A few programs branch on an unspecified value or the like. Drawing again is simpler than ruling that out.
     loop {
-        let program = Generator::new(rng.fork(), device).program();
+        let program = Generator::new(rng.fork(), device, has_work_items).program();
         if let Ok(evaluation) = evaluate(&program) {
             return (program, evaluation);
         }
@@ -66,6 +67,8 @@ struct Generator {
     device: &'static Device,
     program: Program,
     widths: Vec<u32>,
+    /// Draws another.
+    width: fn(&mut Rng) -> u32,
     elements: Vec<Element>,
     favourite: Step,
     /// Of the block that is being filled.
@@ -89,20 +92,24 @@ struct Generator {
 }
 
 impl Generator {
-    fn new(mut rng: Rng, device: &'static Device) -> Self {
-        let (groups, threads) = buffers::launch(&mut rng);
+    fn new(mut rng: Rng, device: &'static Device, has_work_items: bool) -> Self {
+        let launch = has_work_items.then(|| work_items::launch(&mut rng, device));
+        let (groups, threads) = launch.map_or_else(|| buffers::launch(&mut rng), |(_, groups, size)| (groups, size));
+        let width = if has_work_items { work_items::width } else { data::width };
         let body = Block::default();
         let program = Program {
             arguments: Vec::new(),
             body,
             groups,
             threads,
+            work_items: launch.map(|(stated, ..)| stated),
             structured: rng.u32(0..3) == 0,
             language: [Language::Genx, Language::Genx, Language::Upstream, Language::Llvm][rng.usize(..4)],
             values: 0,
         };
         Self {
-            widths: (0..rng.u32(1..=3)).map(|_| data::width(&mut rng)).collect(),
+            widths: (0..rng.u32(1..=3)).map(|_| width(&mut rng)).collect(),
+            width,
             elements: (0..rng.u32(1..=3)).map(|_| data::element(&mut rng)).collect(),
             favourite: weighted(&mut rng, STEPS, |step| step.0).1,
             budget: if rng.u32(0..12) == 0 { rng.u32(10..=28) } else { rng.u32(2..=9) },
@@ -122,6 +129,9 @@ impl Generator {
     }
 
     fn program(mut self) -> Program {
+        if self.has_work_items() {
+            self.guard();
+        }
         self.number_threads();
         self.create_areas();
         self.program.body = self.block(|this| {
@@ -138,6 +148,9 @@ impl Generator {
         while self.budget > floor {
             self.budget -= 1;
             let step = if self.chance(30) { self.favourite } else { weighted(&mut self.rng, STEPS, |step| step.0).1 };
+            if self.has_work_items() && self.chance(25) {
+                self.index_step();
+            }
             step(self);
         }
     }
@@ -153,6 +166,10 @@ impl Generator {
             }
         }
         Block { statements: mem::replace(&mut self.statements, outer), yields }
+    }
+
+    fn has_work_items(&self) -> bool {
+        self.program.work_items.is_some()
     }
 
     fn chance(&mut self, percent: u32) -> bool {
@@ -283,7 +300,7 @@ impl Generator {
     }
 
     fn any_width(&mut self) -> u32 {
-        if self.chance(92) { self.pick(&self.widths.clone()) } else { data::width(&mut self.rng) }
+        if self.chance(92) { self.pick(&self.widths.clone()) } else { (self.width)(&mut self.rng) }
     }
 
     fn any_element(&mut self) -> Element {

@@ -8,7 +8,7 @@ use crate::types::{Element, Type};
 impl Generator {
     /// Each product has the last one's result as its addend or stands beside it, and may share its `b`.
     pub(super) fn product_step(&mut self) {
-        let Some(columns) = self.device.dpas_lanes else { return };
+        let Some(columns) = self.device.dpas_lanes.filter(|_| !self.has_work_items()) else { return };
         let (a, b) = match self.pick(&[None, None, Some(Precision::Bf16), Some(Precision::F16)]) {
             Some(float) => (float, float),
             None if self.chance(60) => {

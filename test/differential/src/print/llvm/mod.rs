@@ -10,7 +10,7 @@ use itertools::Itertools;
 
 use super::{Root, roots, shown};
 use crate::meaning::Lane;
-use crate::program::{Block, If, Jump, Loop, Program, Statement, Target, Value};
+use crate::program::{Block, If, Jump, Loop, Program, Statement, Target, Value, WorkItems};
 use crate::types::{Element, Space, Type};
 
 pub fn print(program: &Program, name: &str, values: &[Vec<Lane>]) -> String {
@@ -35,7 +35,12 @@ pub fn print(program: &Program, name: &str, values: &[Vec<Lane>]) -> String {
     });
     let body: String = printer.blocks.iter().map(|block| printer.text_of(block)).collect();
     let heads = printer.heads.iter().format("\n");
-    format!("define dllexport spir_kernel void @{name}({}) {{\n{body}}}\n\n{heads}\n", arguments.format(","))
+    let stated = program.work_items.iter().flat_map(|WorkItems { lanes, states_size }| {
+        let size = format!(" !reqd_work_group_size !{{i32 {}}}", program.threads.iter().format(", i32 "));
+        lanes.map(|lanes| format!(" !intel_reqd_sub_group_size !{{i32 {lanes}}}")).into_iter().chain(states_size.then_some(size))
+    });
+    let stated: String = stated.collect();
+    format!("define dllexport spir_kernel void @{name}({}){stated} {{\n{body}}}\n\n{heads}\n", arguments.format(","))
 }
 
 /// An element, which may be one that programs lack, such as a pointer or an `i128`.

@@ -11,7 +11,7 @@ use itertools::Itertools;
 
 use super::{Root, roots, shown};
 use crate::meaning::Lane;
-use crate::program::{Argument, Block, If, Jump, Language, Loop, Program, Statement, Target, Value};
+use crate::program::{Argument, Block, If, Jump, Language, Loop, Program, Statement, Target, Value, WorkItems};
 use crate::types::Space;
 
 pub fn print(program: &Program, name: &str, values: &[Vec<Lane>]) -> String {
@@ -28,7 +28,12 @@ pub fn print(program: &Program, name: &str, values: &[Vec<Lane>]) -> String {
         printer.line("cf.br ^return");
         printer.label("^return", &[]);
     }
-    format!("func.func @{name}({arguments}) attributes {{genx.kernel}} {{\n{}  return\n}}\n", printer.text)
+    let stated = program.work_items.iter().flat_map(|WorkItems { lanes, states_size }| {
+        let size = format!(", gpu.known_block_size = array<i32: {}>", program.threads.iter().format(", "));
+        lanes.map(|lanes| format!(", intel_reqd_sub_group_size = {lanes} : i32")).into_iter().chain(states_size.then_some(size))
+    });
+    let stated: String = stated.collect();
+    format!("func.func @{name}({arguments}) attributes {{genx.kernel{stated}}} {{\n{}  return\n}}\n", printer.text)
 }
 
 struct Printer<'a> {
