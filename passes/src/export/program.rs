@@ -118,5 +118,5 @@ pub(super) fn compose(op: Op, Exported { kernel, signature, .. }: &mut Exported,
         let offset = RETURN_REGISTER * device.grf_bytes + 6 * 4;
         kernel.inputs.push(Input { kind: InputKind::Bound, variable, offset, bytes: 8 });
     }
-    kernel.lay_out_inputs(2 * device.grf_bytes, device);
+    kernel.lay_out_inputs(device.grf_bytes + kernel.per_thread_bytes(device), device);
 }
