@@ -20,6 +20,12 @@ MlirStringRef genxOpName(MlirOperation op) {
 
 MlirOperation genxPrevious(MlirOperation op) { return wrap(unwrap(op)->getPrevNode()); }
 
+// Null if the op has no property of that name.
+MlirAttribute genxProperty(MlirOperation op, MlirStringRef name) {
+  auto all = dyn_cast_or_null<DictionaryAttr>(unwrap(op)->getPropertiesAsAttribute());
+  return wrap(all ? all.get(unwrap(name)) : Attribute());
+}
+
 // Each field is 0 if the type has no such thing.
 struct GenxShape {
   uint32_t lanes;

@@ -26,6 +26,7 @@ mod small_floats;
 mod stages;
 mod subgroup;
 mod target;
+mod variables;
 mod vectorize;
 
 pub use assign::LinePressure;

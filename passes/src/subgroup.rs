@@ -14,6 +14,12 @@ pub fn is_done_once(op: Op) -> bool {
     op.attribute::<()>(ONCE).is_some()
 }
 
+/// Whether the `extension` of what an integer op gives is the same op on the extensions of its inputs.
+pub fn extends_by_parts(op: Op, extension: Option<CastOp>) -> bool {
+    let promise = if extension == Some(CastOp::Sext) { NO_SIGNED_WRAP } else { NO_UNSIGNED_WRAP };
+    extension.is_none() || op.attribute::<()>(promise).is_some()
+}
+
 pub fn own_lane<'c>(b: &Builder<'c>) -> Value<'c> {
     b.value(genx::Subgroup { query: SubgroupQuery::Lane }, Element::I32.scalar())
 }

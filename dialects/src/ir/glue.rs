@@ -79,6 +79,7 @@ unsafe extern "C" {
 
     pub safe fn genxOpName(op: Op) -> MlirStringRef;
     pub fn genxPrevious(op: Op) -> MlirOperation;
+    pub fn genxProperty(op: Op, name: MlirStringRef) -> MlirAttribute;
     pub safe fn genxShapeOf(ty: Type) -> Shape;
     pub fn genxCreate(location: Location, state: &OpState) -> MlirOperation;
 

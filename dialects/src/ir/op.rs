@@ -84,6 +84,12 @@ impl<'c> Op<'c> {
         unsafe { Attr::from_nullable(mlirOperationGetAttributeByName(self.raw(), text::to_ref(name))) }?.get()
     }
 
+    /// As [`Self::attribute`], for what an upstream op keeps in a form of its own.
+    pub fn property<T: AttrValue<'c>>(self, name: &str) -> Option<T> {
+        // SAFETY: it is null or belongs to the op's context.
+        unsafe { Attr::from_nullable(glue::genxProperty(self, text::to_ref(name))) }?.get()
+    }
+
     /// The blocks of all regions, in order.
     pub fn blocks(self) -> Vec<Block<'c>> {
         self.entries().into_iter().flat_map(|first| successors(first, |block| block.next())).collect()

@@ -201,6 +201,7 @@ fn follow<'c>(
             [(AluOp::Mul, scale, 1), (AluOp::Add, base, 0)].into_iter().fold(load(&small, b), apply)
         }
         Recipe::Truncate(words) => b.cast(CastOp::Trunc, load(&words, b), Element::I8),
+        Recipe::Extend(narrow) => b.cast(CastOp::Zext, load(&narrow, b), shape.element),
         Recipe::Interleave(halves) => b.bitcast(b.interleave(&halves.map(|half| load(&half, b))), Element::I64),
         Recipe::Concatenate(parts) => b.concat(&parts.iter().map(|part| load(part, b)).collect::<Vec<_>>()),
         Recipe::Patch { fill } => {

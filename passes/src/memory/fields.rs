@@ -1,9 +1,9 @@
-//! Gathers of neighbouring dwords, such as the channels of a pixel, become one message with a vector for each lane.
+//! Gathers or scatters of neighbouring dwords, such as the channels of a pixel, become one message with a vector for each lane.
 
 use genx_dialects::DataSize;
 
 use crate::{
-    access::per_lane::{MessageAction, MessageForm, PerLane},
+    access::{per_lane::{MessageAction, MessageForm, PerLane}, transfer::{Transfer, supersede}},
     idioms::inputs_of,
     planning::features,
     prelude::*,
@@ -16,7 +16,7 @@ const MAX_TERMS: usize = 4;
 
 pub const PASS: Pass = Pass {
     name: "genx-merge-gathers",
-    summary: "Load consecutive dwords at each lane's address with one message",
+    summary: "Load or store consecutive dwords at each lane's address with one message",
     options: Target::OPTIONS,
     run: |context| pass::each_function_for_target(context, merge_all),
 };
@@ -35,7 +35,7 @@ fn merge_all<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Re
 
 struct Field<'c> {
     op: Op<'c>,
-    gather: genx::Gather<'c>,
+    transfer: Transfer<'c>,
     /// The addresses are the sum of these.
     base: Value<'c>,
     offsets: Literal,
@@ -43,11 +43,10 @@ struct Field<'c> {
 
 impl<'c> Field<'c> {
     fn of(op: Op<'c>, device: &Device) -> Option<Self> {
-        let gather @ genx::Gather { access, address, passthru, .. } = op.get()?;
-        let shape = op.result().shape();
+        let transfer @ Transfer { access, address, shape, .. } = Transfer::of(op).filter(|it| !it.is_contiguous())?;
         let fills_registers = shape.element.bytes() == FIELD_BYTES && shape.bytes().is_multiple_of(device.grf_bytes);
-        let is_plain =
-            access.space == Space::Global && access.align >= FIELD_BYTES && !access.is_volatile && passthru.is_none();
+        let is_aligned = matches!(access.space, Space::Global | Space::Slm) && access.align >= FIELD_BYTES;
+        let is_plain = is_aligned && !access.is_volatile && transfer.is_store == transfer.data.is_some();
         let (mut base, mut offsets) = (address, Literal::splat(address.shape(), 0));
         for _ in 0..MAX_TERMS {
             let Some([rest, term]) = inputs_of(AluOp::Add, base) else { break };
@@ -55,25 +54,29 @@ impl<'c> Field<'c> {
             (base, offsets) =
                 (rest, Literal::from_fn(term.shape(), |lane| offsets.lane(lane).wrapping_add(term.lane(lane))));
         }
-        (fills_registers && is_plain).then_some(Self { op, gather, base, offsets })
+        (fills_registers && is_plain).then_some(Self { op, transfer, base, offsets })
     }
 
     fn is_followed_by(&self, next: &Self) -> bool {
+        let kind = |field: &Self| (field.base, field.transfer.mask, field.transfer.is_store, field.transfer.access.space);
         let is_next = |(own, other): (u64, u64)| other.wrapping_sub(own) == u64::from(FIELD_BYTES);
-        (self.base, self.gather.mask) == (next.base, next.gather.mask)
+        kind(self) == kind(next)
             && self.offsets.lanes().zip(next.offsets.lanes()).all(is_next)
     }
 }
 
 fn merge<'c>(fields: &[&Field<'c>], b: &Builder<'c>) {
-    let (first, lanes) = (fields[0].op, fields[0].op.result().shape().lanes);
-    // An earlier merge may have replaced the addresses, which a gather can have loaded.
-    let genx::Gather { access, address, mask, .. } = first.get().expect("it is a gather");
+    // An earlier merge may have replaced the operands, which a gather can have loaded.
+    let transfers = Vec::from_iter(fields.iter().filter_map(|field| Transfer::of(field.op)));
+    let Transfer { access, address, mask, shape, is_store, .. } = transfers[0];
+    b.before(fields[if is_store { fields.len() - 1 } else { 0 }].op);
+    let stored = Vec::from_iter(transfers.iter().filter_map(|it| Some(b.bitcast(it.data?, Element::I32))));
+    let action = if is_store { MessageAction::Store } else { MessageAction::Load { is_volatile: false } };
     let message = Message { vector: fields.len() as u32, ..Message::new(access.space, DataSize::D32) };
-    let form = MessageForm { action: MessageAction::Load { is_volatile: false }, message, is_legacy: false };
-    let load = PerLane { form, address, mask, data: vec![], cache: None, surface: None };
-    let all = load.build(b.before(first), Element::I32).expect("a load has a result");
-    for (Field { op, .. }, index) in fields.iter().zip(0..) {
-        b.replace(*op, b.before(*op).bitcast(b.slice(all, index * lanes, lanes), op.result().shape().element));
+    let (form, data) = (MessageForm { action, message, is_legacy: false }, is_store.then(|| b.concat(&stored)));
+    let loaded = PerLane { form, address, mask, data: Vec::from_iter(data), cache: None, surface: None }.build(b, Element::I32);
+    for (&&Field { op, .. }, index) in fields.iter().zip(0..) {
+        let own = |all| b.before(op).bitcast(b.slice(all, index * shape.lanes, shape.lanes), op.result().shape().element);
+        supersede(b, op, loaded.map(own));
     }
 }

@@ -6,6 +6,7 @@ mod loads;
 pub mod loops;
 pub mod promote;
 pub mod simplify;
+mod threading;
 mod unroll;
 
 use crate::{pass::CSE, prelude::*, vectorize};
@@ -28,6 +29,7 @@ pub const PASSES: &[Pass] = &[
     CSE,
     promote::PASS,
     combine::PASS,
+    threading::PASS,
     unroll::PASS,
     loops::PEEL,
     combine::PASS,

@@ -7,6 +7,9 @@ use genx_dialects::{Element, ElementType, Literal};
 /// The lanes of a `v` or `uv` immediate.
 pub const PACKED_LANES: u32 = 8;
 
+/// Fewer dwords are built no faster as words.
+const MIN_EXTENDED_LANES: u32 = 32;
+
 /// One step toward a constant. The constants that it names are simpler, and are loaded in the same way.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Recipe {
@@ -22,6 +25,8 @@ pub enum Recipe {
     Scale { small: Literal, scale: u64, base: u64 },
     /// The low bytes of these words.
     Truncate(Literal),
+    /// These, with zeros on top.
+    Extend(Literal),
     /// A lane of each in turn.
     Interleave([Literal; 2]),
     /// These, one after another.
@@ -89,7 +94,12 @@ pub fn plan(literal: &Literal) -> Recipe {
     }
     let whole_dwords =
         shape.reinterpreted(Element::I32).filter(|_| shape.element.bytes() < 4).map(|dwords| literal.bitcast(dwords));
+    let narrowed = |element: Element| {
+        let fits = shape.lanes >= MIN_EXTENDED_LANES && literal.lanes().all(|bits| bits <= element.all_ones());
+        Some(map(literal, element, |bits| bits & element.all_ones())).filter(|narrow| fits && pattern(narrow).is_some())
+    };
     let by_arithmetic = || match shape.element {
+        Element::I32 if let Some(words) = narrowed(Element::I16) => Some(Recipe::Extend(words)),
         // Not every device can add qwords or multiply bytes.
         Element::I64 => Some(Recipe::Interleave([0, 32].map(|shift| map(literal, Element::I32, |bits| bits >> shift)))),
         Element::I8 => {

@@ -4,7 +4,7 @@ use super::{each_kernel, forms::Forms, graph::Graph};
 use crate::{
     access::transfer::Transfer,
     prelude::*,
-    subgroup::{NO_SIGNED_WRAP, NO_UNSIGNED_WRAP},
+    idioms::inputs_of, subgroup::extends_by_parts,
 };
 
 /// How many ops deep an address is taken apart.
@@ -44,10 +44,13 @@ fn run<'c>(function: Function<'c>, lanes: u32, b: &Builder<'c>) -> Result<'c> {
     for op in function.ops().into_iter().filter(|op| is_access(op) && op.operand(0).shape().lanes == 1) {
         b.set_operand(Use { user: op, index: 0 }, sorter.sort(op.operand(0), b.before(op)));
     }
-    for op in function.ops() {
-        [NO_SIGNED_WRAP, NO_UNSIGNED_WRAP].into_iter().for_each(|promise| b.remove_attribute(op, promise));
-    }
     Ok(())
+}
+
+/// A sorted address, as what is computed and the constant that is added last.
+pub fn without_constant(address: Value<'_>) -> (Value<'_>, i64) {
+    let parts = inputs_of(AluOp::Add, address).and_then(|[base, offset]| Some((base, offset.splat_bits()?)));
+    parts.map_or((address, 0), |(base, bits)| (base, address.shape().element.signed(bits)))
 }
 
 impl<'c> Sorter<'_, 'c> {
@@ -82,12 +85,11 @@ impl<'c> Sorter<'_, 'c> {
     fn parts(&self, term: Term<'c>) -> Option<Vec<Term<'c>>> {
         let (op, Term { extension, factor, .. }) = (term.value.definition()?, term);
         let times = |value, by: i64| Term { value, extension, factor: factor.wrapping_mul(by) };
-        let promise = if extension == Some(CastOp::Sext) { NO_SIGNED_WRAP } else { NO_UNSIGNED_WRAP };
         match op.view() {
             View::Cast(genx::Cast { kind: kind @ (CastOp::Zext | CastOp::Sext), input }) if extension.is_none() => {
                 Some(vec![Term { value: input, extension: Some(kind), factor }])
             }
-            View::Alu(genx::Alu { kind, inputs, .. }) if extension.is_none() || op.attribute::<()>(promise).is_some() => {
+            View::Alu(genx::Alu { kind, inputs, .. }) if extends_by_parts(op, extension) => {
                 let [x, y] = inputs.try_into().ok().filter(|&[x, y]: &[_; 2]| self.is_worth_parting(x, y))?;
                 match kind {
                     AluOp::Add => Some(vec![times(x, 1), times(y, 1)]),

@@ -8,8 +8,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use genx_visa::Mark;
 
-use super::variables::Variables;
 use crate::{
+    variables::Variables,
     idioms::split_block,
     marks::marks_of,
     subgroup::{in_any_lane, is_active},

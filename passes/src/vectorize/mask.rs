@@ -8,9 +8,8 @@ use super::{
     SOME_LANE, each_kernel,
     forms::Forms,
     graph::{Graph, branch, jump},
-    variables::{Variable, Variables},
 };
-use crate::{access::transfer::Transfer, planning::arms::Plan, prelude::*, subgroup::in_any_lane};
+use crate::{variables::{Variable, Variables},access::transfer::Transfer, planning::arms::Plan, prelude::*, subgroup::in_any_lane};
 
 /// An arm that costs more is skipped when it has no lane. An op costs 1.
 const MAX_UNSKIPPED_COST: usize = 6;

@@ -7,9 +7,11 @@ mod addresses;
 mod arrays;
 mod forms;
 mod graph;
+mod inductions;
 mod mask;
+mod neighbours;
+mod rounds;
 mod serial;
-mod variables;
 mod versions;
 mod widen;
 mod width;
@@ -38,6 +40,9 @@ pub const PASS: Pass = Pass {
 /// Nothing may simplify between masking and widening, since both must find the same values uniform.
 pub const STEPS: &[Pass] = &[
     promote::PASS,
+    combine::PASS,
+    rounds::HOIST,
+    combine::PASS,
     loops::ROTATE,
     combine::PASS,
     CSE,
@@ -45,6 +50,14 @@ pub const STEPS: &[Pass] = &[
     versions::PASS,
     combine::PASS,
     CSE,
+    addresses::PASS,
+    CSE,
+    inductions::PASS,
+    combine::PASS,
+    rounds::UNROLL,
+    combine::PASS,
+    CSE,
+    neighbours::PASS,
     serial::PASS,
     arrays::PASS,
     addresses::PASS,

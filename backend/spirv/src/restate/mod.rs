@@ -51,7 +51,7 @@ pub fn restate<'a>(
     for (module, symbols) in modules.iter().zip(symbols) {
         let (types, constants, computed) = Default::default();
         let freedom = symbols::freedom(module, strictness);
-        Restater { module, specialization, text: &mut text, symbols, types, constants, computed, freedom }.run()?;
+        Restater { module, specialization, text: &mut text, symbols, types, constants, computed, freedom, strictness }.run()?;
     }
     Ok(Restated { text: text.finish(), modules })
 }
@@ -69,6 +69,7 @@ struct Restater<'a> {
     computed: FxHashSet<Id>,
     /// What arithmetic on floats may do without a decoration that says so.
     freedom: FPFastMathMode,
+    strictness: Strictness,
 }
 
 impl Restater<'_> {

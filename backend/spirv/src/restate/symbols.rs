@@ -112,6 +112,7 @@ impl Restater<'_> {
             matches!(function.operands[0], Operand::FunctionControl(it) if it.contains(FunctionControl::DONT_INLINE));
         let flags = [
             (stays, "noinline"),
+            (module.annotated_by(id, Op::EntryPoint).is_some() && !self.strictness.divides_exactly, r#""inexact-divide-sqrt""#),
             (module.has(id, Decoration::VectorComputeFunctionINTEL), r#""VCFunction""#),
             (module.has(id, Decoration::StackCallINTEL), r#""VCStackCall""#),
         ];

@@ -5,7 +5,7 @@ use genx_dialects::AluOp::*;
 use super::{integers::Integer, subgroups::has_work_items};
 use crate::subgroup::{NO_SIGNED_WRAP, NO_UNSIGNED_WRAP};
 use crate::import::{
-    core::{ESCAPING_SLM, prelude::*},
+    core::{ESCAPING_SLM, function_text, prelude::*},
     types::unstored_bits,
 };
 
@@ -68,7 +68,7 @@ pub fn alu<'c>(s: &Site<'_, 'c>, kind: AluOp) -> Result<'c, Value<'c>> {
     let lanes = s.of_any_width(0)?.1;
     if lanes == lanes.shape.into() {
         let inputs = (0..kind.arity()).map(|index| s.carried(index)).collect::<Result<Vec<_>>>()?;
-        let result = s.b.alu_with(kind, &inputs, s.fastmath());
+        let result = as_opencl_allows(s, kind, &inputs).unwrap_or_else(|| s.b.alu_with(kind, &inputs, s.fastmath()));
         if has_work_items(s) && matches!(kind, Add | Sub | Mul | Shl) {
             keep_promises(s, result);
         }
@@ -82,10 +82,25 @@ pub fn alu<'c>(s: &Site<'_, 'c>, kind: AluOp) -> Result<'c, Value<'c>> {
     Ok(inputs[0].alu(kind, &inputs[1..].iter().collect::<Vec<_>>()).value())
 }
 
+/// OpenCL lets a quotient of floats be off by 2.5 ulp and a root by 3, unless the program is built to round them right.
+fn as_opencl_allows<'c>(s: &Site<'_, 'c>, kind: AluOp, inputs: &[Value<'c>]) -> Option<Value<'c>> {
+    let (b, shape) = (s.b, inputs[0].shape());
+    let is_inexact = matches!(kind, Fdiv | Sqrt) && shape.element == Element::F32 && has_work_items(s);
+    is_inexact.then(|| function_text(s.frame.unit.source, "inexact-divide-sqrt"))??;
+    let &[x, y] = inputs else { return Some(b.alu(NativeSqrt, inputs)) };
+    // The scale keeps the reciprocal of a very large or very small divisor in range.
+    let (size, power) = (b.alu(Fabs, &[y]), |exponent: i32| b.float(shape, f64::from(exponent).exp2()));
+    let of_small = b.select(b.fcmp(FloatRelation::Olt, size, power(-96)), power(32), power(0));
+    let scale = b.select(b.fcmp(FloatRelation::Ogt, size, power(96)), power(-32), of_small);
+    let scaled = || b.fmul(b.alu_with(Fdiv, &[x, b.fmul(y, scale)], FastMath::ARCP), scale);
+    let needs_no_scale = s.fastmath().intersects(FastMath::ARCP | FastMath::AFN) || scale.literal() == power(0).literal();
+    Some(if needs_no_scale { b.alu_with(Fdiv, inputs, s.fastmath() | FastMath::ARCP) } else { scaled() })
+}
+
 /// The vectorizer can take an index apart only if it does not wrap.
 fn keep_promises<'c>(s: &Site<'_, 'c>, result: Value<'c>) {
     // The LLVM dialect has a bit for each, and `arith` a name.
-    let (bits, names) = (s.op.attribute::<u32>("overflowFlags").unwrap_or(0), s.keyword("overflowFlags"));
+    let (bits, names) = (s.op.property::<u32>("overflowFlags").unwrap_or(0), s.keyword("overflowFlags"));
     for (bit, name, promise) in [(1, "nsw", NO_SIGNED_WRAP), (2, "nuw", NO_UNSIGNED_WRAP)] {
         if let Some(op) = result.definition().filter(|_| bits & bit != 0 || names.contains(name)) {
             s.b.set_attribute(op, promise, ());

@@ -54,6 +54,7 @@ pub fn integer<'c>(
         Sdiv | Udiv => (Opcode::Div, [exact(kind == Sdiv); 2]),
         Srem | Urem => (Opcode::Mod, [exact(kind == Srem); 2]),
         And | Or | Xor => (logic(kind)?, [number(false); 2]),
+        Shl if is_qword => (Opcode::Shl, [Reading { narrowest: 4, ..Reading::number(true) }, count]),
         // Bytes are shifted as words, but words are not sure to be shifted as dwords.
         Shl => (Opcode::Shl, [if shape.element == Element::I16 { number(false) } else { exact(false) }, count]),
         Lshr => (Opcode::Shr, [number(false), count]),

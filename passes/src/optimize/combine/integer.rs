@@ -2,7 +2,7 @@
 
 use genx_dialects::ir::Root;
 
-use crate::{analysis::bounds::bounds, idioms::inputs_of, prelude::*};
+use crate::{analysis::bounds::bounds, idioms::inputs_of, prelude::*, subgroup::{NO_SIGNED_WRAP, NO_UNSIGNED_WRAP}};
 
 /// An op on two integers that are no predicates.
 pub struct Binary<'c>(pub AluOp, pub Value<'c>, pub Value<'c>);
@@ -17,26 +17,46 @@ impl<'c> Root<'c> for Binary<'c> {
     }
 }
 
-pub fn add_negated<'c>(_: Op, Binary(_, x, y): Binary<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
-    let constant = y.literal()?;
-    Some(b.add(x, b.constant(Literal::from_fn(x.shape(), |lane| constant.lane(lane).wrapping_neg()))))
+/// `new` takes the place of the `old` ops, and makes a `promise` if they all do.
+fn inherit<'c>(new: Value<'c>, old: &[Op<'c>], promise: &str, b: &Builder<'c>) -> Value<'c> {
+    let is_made = old.iter().all(|op| op.attribute::<()>(promise).is_some());
+    // A fold may have given an op that was there before.
+    new.definition().filter(|_| is_made && !new.is_used()).into_iter().for_each(|op| b.set_attribute(op, promise, ()));
+    new
 }
 
-pub fn by_power_of_two<'c>(_: Op, Binary(kind, x, y): Binary<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
+/// Whether a constant is so small that neither its negation nor its sum with another wraps.
+fn is_small(constant: Value) -> bool {
+    let element = constant.shape().element;
+    constant.splat_bits().is_some_and(|bits| element.signed(bits).unsigned_abs() < element.sign_bit() / 2)
+}
+
+pub fn add_negated<'c>(op: Op<'c>, Binary(_, x, y): Binary<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
+    let constant = y.literal()?;
+    let sum = b.add(x, b.constant(Literal::from_fn(x.shape(), |lane| constant.lane(lane).wrapping_neg())));
+    Some(if is_small(y) { inherit(sum, &[op], NO_SIGNED_WRAP, b) } else { sum })
+}
+
+pub fn by_power_of_two<'c>(op: Op<'c>, Binary(kind, x, y): Binary<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
     let power = y.splat_bits().filter(|bits| bits.is_power_of_two())?;
     Some(match kind {
-        AluOp::Mul => b.alu_by(AluOp::Shl, x, power.ilog2().into()),
+        AluOp::Mul => {
+            let promises = [NO_SIGNED_WRAP, NO_UNSIGNED_WRAP].into_iter().filter(|_| is_small(y));
+            promises.fold(b.alu_by(AluOp::Shl, x, power.ilog2().into()), |new, promise| inherit(new, &[op], promise, b))
+        }
         AluOp::Udiv => b.alu_by(AluOp::Lshr, x, power.ilog2().into()),
         _ => b.alu_by(AluOp::And, x, (power - 1) as i64),
     })
 }
 
-pub fn merge_constants<'c>(_: Op, Binary(kind, x, y): Binary<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
+pub fn merge_constants<'c>(op: Op<'c>, Binary(kind, x, y): Binary<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
     let constant = y.literal()?;
     let [inner, other] = inputs_of(kind, x).filter(|[_, other]| other.literal().is_some())?;
     // Two splats make an immediate; any other pair makes one more constant to load.
     let is_free = constant.as_splat().is_some() && other.splat_bits().is_some();
-    (is_free || x.sole_use().is_some()).then(|| b.alu(kind, &[inner, b.alu(kind, &[other, y])]))
+    let merged = (is_free || x.sole_use().is_some()).then(|| b.alu(kind, &[inner, b.alu(kind, &[other, y])]))?;
+    let is_exact = kind == AluOp::Add && is_small(y) && is_small(other);
+    Some(if is_exact { inherit(merged, &[op, x.definition()?], NO_SIGNED_WRAP, b) } else { merged })
 }
 
 pub fn merge_shifts<'c>(_: Op, Binary(kind, x, y): Binary<'c>, b: &Builder<'c>) -> Option<Value<'c>> {

@@ -4,7 +4,7 @@ mod float;
 mod integer;
 mod narrow;
 
-use genx_dialects::AluOp::*;
+use genx_dialects::{AluOp::*, CastOp::Trunc};
 
 use self::integer::Binary;
 use super::simplify;
@@ -35,6 +35,7 @@ optimizations! {
         "merge-shifts": Binary[Shl, Lshr] => integer::merge_shifts,
         "count-where": Binary[Add, Sub] => integer::count_where,
         "compute-in-words": Binary[Add, Sub, Mul, And, Or, Xor, Shl, Lshr] => narrow::in_words,
+        "compute-in-dwords": genx::Cast[Trunc] => narrow::in_dwords,
         "cast-of-cast": genx::Cast => integer::cast_of_cast,
         "small-integer-to-half": genx::Cast => float::small_half,
         "whole-write-to-select": genx::Write => integer::write_to_select,

@@ -1,4 +1,4 @@
-//! Dword arithmetic on small numbers is done in words: twice the lanes fit a register, and a product is one instruction.
+//! Arithmetic on small numbers is done in a narrower type: twice the lanes fit a register, and a product is one instruction.
 
 use super::integer::Binary;
 use crate::{analysis::bounds::word_extension, idioms::extension_input, prelude::*};
@@ -37,4 +37,14 @@ fn takes_words(usage: Use) -> bool {
         View::Cast(_) | View::Icmp(_) => true,
         _ => false,
     }
+}
+
+/// Qwords that are only wanted for their low dwords are computed as dwords, as with `int i = get_global_id(0)`.
+pub fn in_dwords<'c>(op: Op<'c>, genx::Cast { input, .. }: genx::Cast<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
+    use AluOp::*;
+    let is_halved = input.shape().element == Element::I64 && op.result().shape().element == Element::I32;
+    let genx::Alu { kind, inputs, .. } = input.defined_by().filter(|_| is_halved && input.sole_use().is_some())?;
+    let has_same_low_bits = matches!(kind, Add | Sub | Mul) || kind == Shl && inputs[1].splat_bits()? < 32;
+    let halves = has_same_low_bits.then(|| inputs.into_iter().map(|input| b.cast(CastOp::Trunc, input, Element::I32)))?;
+    Some(b.alu(kind, &Vec::from_iter(halves)))
 }

@@ -6,7 +6,7 @@ use super::{
     count::{Count, Countable},
     natural::NaturalLoop,
 };
-use crate::prelude::*;
+use crate::{access::transfer::Transfer, idioms::inputs_of, prelude::*};
 
 /// The largest that a loop becomes for the sake of its indices, and just to save its counting.
 const MAX_FOR_INDICES: usize = 4096;
@@ -91,6 +91,12 @@ impl<'a, 'c> Chooser<'a, 'c> {
         }
     }
 
+    /// What a work-item adds to the start of a private array for an access. Such an array is promoted later.
+    fn private_offset(op: Op<'c>) -> Option<Value<'c>> {
+        let [array, offset] = inputs_of(AluOp::Add, Transfer::of(op)?.address)?;
+        array.defined_by::<genx::Alloca>().filter(|_| Function(op.block().parent()).describes_work_item()).map(|_| offset)
+    }
+
     fn if_it_pays(&self, natural: &NaturalLoop<'c>, count: Count<'c>, target: &Target) -> Option<Plan<'c>> {
         let countable = self.countable.get_or_init(|| Countable::of(self.cfg));
         let (mut counting, mut work, mut has_indices) = (BRANCH, 0, false);
@@ -102,7 +108,7 @@ impl<'a, 'c> Chooser<'a, 'c> {
             let index = match op.view() {
                 View::Read(read) => read.index,
                 View::Write(write) => write.index,
-                _ => None,
+                _ => Self::private_offset(op),
             };
             has_indices |= index.is_some_and(|index| countable.has(index) && changing.contains(&index));
             let folds = op.optional_result().is_some_and(|result| countable.has(result) && result.shape().lanes == 1);
