@@ -8,12 +8,15 @@
 
 use super::{each_kernel, forms::Forms, graph::Graph};
 use crate::{
-    access::{data, transfer::{Transfer, supersede}},
+    access::{address::advance, data, transfer::{Transfer, supersede}},
     marks::take_assumption,
     optimize::promote::PrivateArray,
     prelude::*,
     subgroup::{is_active, own_lane, pool, share},
 };
+
+/// In an array of no more words, lanes that store to different ones take less time to choose in each than to take turns.
+const MAX_CHOSEN_WORDS: u32 = 16;
 
 pub const PASS: Pass = Pass {
     name: "genx-interleave-arrays",
@@ -83,6 +86,7 @@ fn run<'c>(function: Function<'c>, lanes: u32, b: &Builder<'c>) -> Result<'c> {
             op,
             base,
             word,
+            words: array.bytes / word,
             is_in_step: forms.is_uniform(op.operand(0)),
             has_all_lanes: has_all_lanes(op, array, &graph, &forms),
         }));
@@ -122,6 +126,7 @@ struct Interleaved<'c> {
     op: Op<'c>,
     base: Value<'c>,
     word: u32,
+    words: u32,
     /// Whether all lanes access the same offset.
     is_in_step: bool,
     has_all_lanes: bool,
@@ -136,12 +141,24 @@ impl<'c> Interleaved<'c> {
         let (shape, data) = (unit.vector(old.shape.bytes() / word), old.data.map(|it| b.bitcast(data::to_stored(b, it), unit)));
         let each = |value| b.splat(value, old.address.shape().lanes);
         let row = b.add(each(self.base), b.alu_by(AluOp::Mul, old.address, lanes.into()));
-        let loaded = if self.is_in_step && old.is_contiguous() && old.mask.is_none() {
+        let in_rows = |address, is_chosen: Option<Value<'c>>| {
             let (access, shape) = (Access { align: word * lanes, ..old.access }, shape.with_lanes(shape.lanes * lanes));
-            let rows = Transfer { access, address: row, shape, is_store: false, data: None, ..old };
+            let rows = Transfer { access, address, shape, is_store: false, data: None, ..old };
             let load = || share(b, rows.build(b).expect("a load has a result"), lanes);
-            let merge = |new| if self.has_all_lanes { new } else { b.select(is_active(b), new, load()) };
-            data.map_or_else(|| Some(load()), |new| Transfer { is_store: true, data: Some(pool(b, merge(new), lanes)), ..rows }.build(b))
+            let Some(new) = data else { return Some(load()) };
+            let takes_part = (!self.has_all_lanes).then(|| is_active(b)).into_iter().chain(is_chosen).reduce(|x, y| b.and(x, y));
+            let merged = takes_part.map_or(new, |takes_part| b.select(takes_part, new, load()));
+            Transfer { is_store: true, data: Some(pool(b, merged, lanes)), ..rows }.build(b)
+        };
+        let is_plain = old.is_contiguous() && old.mask.is_none();
+        let loaded = if is_plain && self.is_in_step {
+            in_rows(row, None)
+        } else if is_plain && old.is_store && shape.lanes == 1 && self.words <= MAX_CHOSEN_WORDS {
+            let own = b.cast(CastOp::Trunc, old.address, Element::I32);
+            for offset in (0..self.words).map(|index| index * word) {
+                in_rows(advance(b, self.base, offset * lanes), Some(b.icmp_to(IntRelation::Eq, own, offset.into())));
+            }
+            None
         } else {
             let own = b.add(row, each(b.cast(CastOp::Zext, b.alu_by(AluOp::Mul, own_lane(b), word.into()), Element::I64)));
             let step = if old.is_contiguous() { word * lanes } else { 0 };

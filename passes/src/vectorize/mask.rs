@@ -233,8 +233,9 @@ impl<'a, 'c> Masker<'a, 'c> {
             way.or_insert((condition, edge.arguments.clone()));
         }
         let kept = self.keep_in_place(arm, &mut ways);
-        for (&target, (condition, arguments)) in &ways {
-            self.deposit(Some(arm), target, arguments);
+        // A loop's new mask comes last, so that it can take the place of the old one.
+        ways.iter().for_each(|(&target, (_, arguments))| self.deposit(Some(arm), target, arguments));
+        for (&target, (condition, _)) in &ways {
             if self.is_awaited(arm, target) {
                 self.wait_for(target, self.masks[arm].map_or(*condition, |mask| b.and(mask, *condition)));
             }

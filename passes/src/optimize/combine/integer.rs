@@ -1,6 +1,6 @@
 //! Rewrites of integers and predicates.
 
-use genx_dialects::ir::Root;
+use genx_dialects::{fold::evaluate, ir::Root};
 
 use crate::{analysis::bounds::bounds, idioms::inputs_of, prelude::*, subgroup::{NO_SIGNED_WRAP, NO_UNSIGNED_WRAP}};
 
@@ -98,6 +98,28 @@ pub fn min_or_max<'c>(_: Op, select: genx::Select<'c>, b: &Builder<'c>) -> Optio
         Eq | Ne => return None,
     };
     Some(b.alu(kind, &[lhs, rhs]))
+}
+
+/// A `bool` that was stored as a byte and is tested again is the predicate that it was made from.
+pub fn test_of_predicate<'c>(op: Op<'c>, _: genx::Icmp<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
+    const MAX_OPS: usize = 4;
+    let shape = op.result().shape();
+    let is_step = |op: &Op<'c>| {
+        let is_lanewise = matches!(op.view(), View::Icmp(_) | View::Alu(_) | View::Cast(_) | View::Select(_));
+        is_lanewise && op.operands()[1..].iter().all(|other| other.splat_bits().is_some())
+    };
+    let earlier = |op: &Op<'c>| op.operands().first().filter(|input| !input.shape().is_mask())?.definition();
+    let chain = Vec::from_iter(std::iter::successors(Some(op), earlier).take(MAX_OPS).take_while(is_step));
+    let predicate = Some(chain.last()?.operand(0)).filter(|first| first.shape() == shape)?;
+    let outcome = |bit| {
+        let next = |known: Literal, op: &Op<'c>| evaluate(*op, &|value| value.literal().or_else(|| Some(known.clone())));
+        chain.iter().rev().try_fold(Literal::splat(shape, bit), next)?.as_splat()
+    };
+    Some(match (outcome(0)?, outcome(1)?) {
+        (0, 1) => predicate,
+        (1, 0) => b.not(predicate),
+        (same, _) => b.int(shape, same as i64),
+    })
 }
 
 /// LLVM asks whether any or all lanes are set by comparing them as an integer.

@@ -40,6 +40,7 @@ optimizations! {
         "small-integer-to-half": genx::Cast => float::small_half,
         "whole-write-to-select": genx::Write => integer::write_to_select,
         "select-to-min-or-max": genx::Select => integer::min_or_max,
+        "test-of-predicate": genx::Icmp => integer::test_of_predicate,
         "compare-to-vote": genx::Icmp => integer::vote,
     }
 }

@@ -33,7 +33,9 @@ fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'
     let plan = |&block: &Block<'c>| {
         // What follows an op that may end the thread may have no valid address.
         let goes_on = !block.ops().iter().any(|op| matches!(op.name(), "genx.call" | "genx.asm" | "lsc.unit"));
-        if goes_on { (ahead::plan(block, &reads), early::candidates(block, &reads)) } else { (None, vec![]) }
+        // The vectorizer has unrolled the short loops of work-items, and a mask would have to run ahead too.
+        let ahead = || ahead::plan(block, &reads).filter(|_| function.lanes().is_none());
+        if goes_on { (ahead(), early::candidates(block, &reads)) } else { (None, vec![]) }
     };
     let plans: Vec<_> = cfg.blocks.iter().map(plan).collect();
     if plans.iter().all(|(ahead, early)| ahead.is_none() && early.is_empty()) {

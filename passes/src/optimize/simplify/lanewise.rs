@@ -14,6 +14,12 @@ pub fn icmp_constant_last<'c>(_: Op, icmp: genx::Icmp<'c>, b: &Builder<'c>) -> O
     (lhs.literal().is_some() && rhs.literal().is_none()).then(|| b.icmp(relation.swapped(), rhs, lhs))
 }
 
+/// No unsigned number is below zero, which is asked of the high half of an extended dword.
+pub fn icmp_below_zero<'c>(op: Op<'c>, icmp: genx::Icmp<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
+    let is_decided = matches!(icmp.relation, IntRelation::Ult | IntRelation::Uge) && icmp.rhs.splat_bits() == Some(0);
+    is_decided.then(|| b.int(op.result().shape(), (icmp.relation == IntRelation::Uge).into()))
+}
+
 pub fn fcmp_constant_last<'c>(_: Op, fcmp: genx::Fcmp<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
     let genx::Fcmp { relation, lhs, rhs } = fcmp;
     (lhs.literal().is_some() && rhs.literal().is_none()).then(|| b.fcmp(relation.swapped(), rhs, lhs))

@@ -42,6 +42,7 @@ optimizations! {
         "collapse-shuffle": genx::Shuffle => shuffles::collapse,
         "select-on-negation": genx::Select => lanewise::select_on_negation,
         "icmp-constant-last": genx::Icmp => lanewise::icmp_constant_last,
+        "icmp-below-zero": genx::Icmp => lanewise::icmp_below_zero,
         "fcmp-constant-last": genx::Fcmp => lanewise::fcmp_constant_last,
         "absorb-negation": genx::Alu[Xor] => lanewise::absorb_negation,
         "uniform-alu": genx::Alu => lanewise::compute_once,
