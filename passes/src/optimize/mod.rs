@@ -3,6 +3,7 @@
 pub mod combine;
 pub mod hoist;
 mod loads;
+mod short_circuits;
 pub mod loops;
 pub mod promote;
 pub mod simplify;
@@ -29,6 +30,7 @@ pub const PASSES: &[Pass] = &[
     CSE,
     promote::PASS,
     combine::PASS,
+    short_circuits::PASS,
     threading::PASS,
     unroll::PASS,
     loops::PEEL,

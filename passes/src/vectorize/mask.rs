@@ -250,7 +250,10 @@ impl<'a, 'c> Masker<'a, 'c> {
         ways: &mut IndexMap<usize, (Value<'c>, Vec<Value<'c>>)>,
     ) -> Vec<(Variable, Value<'c>)> {
         let header = self.plan.spans[self.plan.arms[arm].span].blocks.start;
-        let is_own = |target: usize| target != header && self.graph.blocks[target].predecessors().len() == 1;
+        let is_own = |target: usize| {
+            let number = self.graph.cfg.number(self.graph.blocks[target]);
+            target != header && number.is_some_and(|number| self.graph.cfg.predecessors[number].len() == 1)
+        };
         let exits = ways.iter().filter(|&(&target, _)| is_own(target));
         let leaving: Vec<_> = exits.flat_map(|(&exit, (_, values))| values.clone().into_iter().zip(&self.arguments[exit])).collect();
         let (Some((_, again)), Some(mask)) = (ways.get_mut(&header), self.masks[arm]) else { return vec![] };

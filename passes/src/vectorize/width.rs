@@ -40,7 +40,10 @@ fn choose<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Resul
     let possible = Vec::from_iter(offered.into_iter().filter(|&lanes| lanes <= 16 || !(has_calls && device.fused_eus)));
     let roomy = possible.iter().copied().filter(|lanes| lanes * device.max_threads(target.registers) >= group);
     let (arrays, liveness) = (Arrays::of(&graph, Function::LANE_COUNTS[0]), Liveness::of(&graph.cfg));
-    let each = roomy.map(|lanes| (cycles(&graph, &arrays, &liveness, lanes, target) / f64::from(lanes.min(group)), lanes));
+    let varying = graph.blocks.iter().flat_map(|block| block.values()).filter(|&value| arrays.forms.varies(value));
+    let widest = varying.map(|value| u64::from(register_bytes(value))).max().unwrap_or(0);
+    let fits = |&lanes: &u32| lanes == possible[0] || widest * u64::from(lanes) <= u64::from(target.registers * device.grf_bytes);
+    let each = roomy.filter(fits).map(|lanes| (cycles(&graph, &arrays, &liveness, lanes, target) / f64::from(lanes.min(group)), lanes));
     let lanes = each.min_by(|x, y| x.0.total_cmp(&y.0)).map_or(possible[possible.len() - 1], |(_, lanes)| lanes);
     b.set_attribute(function.0, Function::LANES, lanes);
     function.0.location().remark(format!("kernel '{name}' runs {lanes} work-items in each thread"));

@@ -9,7 +9,7 @@ mod regions;
 use genx_dialects::{Coordinate, SubgroupQuery};
 
 use super::{each_kernel, forms::Forms, graph::Graph};
-use crate::{access::transfer::Transfer, prelude::*, subgroup::ONCE};
+use crate::{access::transfer::Transfer, idioms::uniform_source, prelude::*, subgroup::ONCE};
 
 pub const PASS: Pass = Pass {
     name: "genx-widen",
@@ -115,6 +115,12 @@ impl<'c> Widener<'_, 'c> {
             View::Prefetch(prefetch) => {
                 b.op(genx::Prefetch { address: self.all(prefetch.address), ..prefetch });
                 return Ok(true);
+            }
+            // Flag registers cannot repeat a predicate.
+            View::Select(select) if let Some((source, index)) = uniform_source(select.condition) => {
+                let (condition, sides) = (self.element(self.all(source), index), [select.on_true, select.on_false].map(|it| self.all(it)));
+                let each = |index| b.select(condition, self.element(sides[0], index), self.element(sides[1], index));
+                b.concat(&Vec::from_iter((0..op.result().shape().lanes).map(each)))
             }
             View::Alu(_)
             | View::Cast(_)

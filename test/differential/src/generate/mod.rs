@@ -27,8 +27,8 @@ pub fn generate(seed: u64, device: &'static Device, has_work_items: bool) -> (Pr
     let mut rng = Rng::with_seed(seed);
     // A few programs branch on an unspecified value or the like. Drawing again is simpler than ruling that out.
     loop {
-        let program = Generator::new(rng.fork(), device, has_work_items).program();
-        if let Ok(evaluation) = evaluate(&program) {
+        let mut program = Generator::new(rng.fork(), device, has_work_items).program();
+        if work_items::fits_registers(&mut program, device) && let Ok(evaluation) = evaluate(&program) {
             return (program, evaluation);
         }
     }

@@ -5,7 +5,7 @@ use genx_visa::Device;
 
 use super::Generator;
 use crate::meaning::{Cast, Relation, Sign};
-use crate::program::{Coordinate, Jump, Op, Statement, Target, Value, WorkItems};
+use crate::program::{Coordinate, Jump, Op, Program, Statement, Target, Value, WorkItems};
 use crate::types::Element::{I1, I8, I16, I32, I64};
 
 const RELATIONS: [&str; 10] = ["slt", "ult", "sle", "ule", "sgt", "ugt", "sge", "uge", "eq", "ne"];
@@ -20,6 +20,14 @@ pub fn launch(rng: &mut Rng, device: &Device) -> (WorkItems, [u32; 3], [u32; 3])
     let mut groups = [1 + rng.u32(0..4) / 3, 1, 1];
     rng.shuffle(&mut groups);
     (WorkItems { lanes, states_size: rng.u32(0..4) == 0 }, groups, size)
+}
+
+/// Whether each value, for as many lanes as the kernel may require, is no larger than the register file.
+pub fn fits_registers(program: &mut Program, device: &Device) -> bool {
+    let Some(WorkItems { lanes, .. }) = program.work_items else { return true };
+    let mut widest = 0;
+    program.body.visit_uses(|value| widest = widest.max(value.ty.lanes));
+    widest * 8 * lanes.unwrap_or(16) <= 128 * device.grf_bytes
 }
 
 /// Of a work-item's own vectors.

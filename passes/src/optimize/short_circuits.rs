@@ -1,0 +1,85 @@
+//! Computes both sides of `&&` and `||` where the second is cheap. Lanes would mostly need both, and a branch for each.
+
+use super::combine;
+use crate::prelude::*;
+
+/// The most ops that run ahead of their branch, and the most values that then have to be selected.
+const MAX_OPS: usize = 4;
+const MAX_SELECTED: usize = 2;
+const MAX_SWEEPS: usize = 4;
+
+pub const PASS: Pass = Pass {
+    name: "genx-join-conditions",
+    summary: "Turn the short circuits in a work-item's conditions into logic",
+    options: &[],
+    run: |context| {
+        // What one sweep joins, the next can take in as a whole.
+        for _ in 0..MAX_SWEEPS {
+            if !context.edit(|module, b| Ok(Function::all_in(module).into_iter().filter(|&it| sweep(it, b)).count() > 0))? {
+                break;
+            }
+            pass::sequence(context, [&combine::PASS])?;
+        }
+        Some(())
+    },
+};
+
+/// Returns whether anything has changed.
+fn sweep<'c>(function: Function<'c>, b: &Builder<'c>) -> bool {
+    let mut absorbed = FxHashSet::default();
+    for block in function.0.blocks().into_iter().filter(|_| function.describes_work_item()) {
+        while !absorbed.contains(&block)
+            && let Some(next) = (0..2).find_map(|side| absorb(block, side, b))
+        {
+            absorbed.insert(next);
+        }
+    }
+    !absorbed.is_empty()
+}
+
+fn is_cheap(op: Op) -> bool {
+    use AluOp::*;
+    let is_simple = match op.view() {
+        View::Alu(alu) => matches!(alu.kind, Add | Sub | And | Or | Xor | Shl | Lshr | Ashr),
+        view => matches!(view, View::Icmp(_) | View::Fcmp(_) | View::Select(_)),
+    };
+    is_simple && op.result().shape().lanes == 1
+}
+
+/// Takes in the block on one `side` of the branch that ends `block`, if that may go on to where the other side leads.
+/// Returns it, empty and unreached.
+fn absorb<'c>(block: Block<'c>, side: usize, b: &Builder<'c>) -> Option<Block<'c>> {
+    let Terminator::Branch(condition, edges) = block.terminator().get()? else { return None };
+    let (next, short) = (edges[side].target, &edges[1 - side]);
+    (next != block && next.arguments().is_empty() && next.predecessors() == [block]).then_some(())?;
+    let before_end = std::iter::successors(next.terminator().previous(), |op| op.previous());
+    let ops = Some(Vec::from_iter(before_end.take(MAX_OPS + 1))).filter(|ops| ops.len() <= MAX_OPS)?;
+    let mut end = next.terminator().get::<Terminator>().filter(|end| matches!(end.edges().len(), 1 | 2))?;
+    let shared = end.edges().iter().position(|edge| edge.target == short.target)?;
+    let differing = end.edges()[shared].arguments.iter().zip(&short.arguments).filter(|(own, other)| own != other);
+    let selected: u32 = differing.map(|(own, _)| own.shape().lanes).sum();
+    let is_worth_it = selected as usize <= MAX_SELECTED && ops.iter().all(|&op| is_cheap(op));
+    (is_worth_it && !matches!(end, Terminator::Switch(..))).then_some(())?;
+
+    ops.into_iter().rev().for_each(|op| b.move_before(op, block.terminator()));
+    let is_entered = if side == 0 { condition } else { b.before(block.terminator()).not(condition) };
+    b.before(block.terminator());
+    for (own, &other) in end.edges_mut()[shared].arguments.iter_mut().zip(&short.arguments) {
+        *own = choose(is_entered, *own, other, b);
+    }
+    if let Terminator::Branch(second, _) = &mut end {
+        *second = choose(is_entered, *second, b.int(second.shape(), (shared == 0).into()), b);
+    }
+    b.rebuild(block.terminator(), end);
+    b.rebuild(next.terminator(), Terminator::Jump(Edge { target: next, arguments: vec![] }));
+    Some(next)
+}
+
+fn choose<'c>(condition: Value<'c>, on_true: Value<'c>, on_false: Value<'c>, b: &Builder<'c>) -> Value<'c> {
+    match on_false.splat_bits().filter(|_| on_false.shape() == condition.shape()) {
+        _ if on_true == on_false => on_true,
+        Some(0) => b.and(condition, on_true),
+        Some(_) => b.or(b.not(condition), on_true),
+        None => b.select(condition, on_true, on_false),
+    }
+}
