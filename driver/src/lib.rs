@@ -45,7 +45,7 @@ pub use genx_zebin::Zebin;
 pub use host::{HostProgram, ObjectFormat, compile_program, passes, register_passes};
 pub use image::ImageFormat;
 pub use linking::{Linking, Specialization, Strictness};
-pub use report::{KernelReport, NativeReport, Report};
+pub use report::{KernelReport, LaunchReport, NativeReport, Report};
 pub use simulate::{Argument, Grid, Outcome, Simulation};
 pub use source_map::SourceLine;
 pub use spills::{LineReport, PressureReport};

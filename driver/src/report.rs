@@ -3,7 +3,7 @@
 use genx_zebin::MemoryKind;
 use serde::Serialize;
 
-use crate::{Compiled, PressureReport, Profile, SourceLine, Zebin, signature, source_map};
+use crate::{Compiled, PressureReport, Profile, SourceLine, Target, Zebin, signature, source_map};
 
 /// What was compiled.
 #[derive(Clone, Debug, Serialize)]
@@ -22,6 +22,7 @@ pub struct KernelReport {
     pub name: String,
     /// Each source-level argument, in words.
     pub arguments: Vec<String>,
+    pub launch: LaunchReport,
     pub slm_bytes: u32,
     pub private_bytes: u32,
     pub pressure: PressureReport,
@@ -30,6 +31,32 @@ pub struct KernelReport {
     pub source_map: Vec<SourceLine>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub native: Option<NativeReport>,
+}
+
+/// How a host launches a kernel of the binary.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct LaunchReport {
+    /// What the size of a group counts: `threads` or `work-items`.
+    pub counts: &'static str,
+    /// How many of those a hardware thread runs.
+    pub per_thread: u32,
+    /// The most of those in a group.
+    pub max_group_size: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub required_group_size: Option<[u32; 3]>,
+}
+
+impl LaunchReport {
+    fn of(kernel: &genx_visa::Kernel, target: &Target) -> Self {
+        let per_thread = kernel.attributes.lanes();
+        Self {
+            counts: if per_thread == 1 { "threads" } else { "work-items" },
+            per_thread,
+            max_group_size: target.device.max_group_size(per_thread, target.registers),
+            required_group_size: kernel.attributes.group_size,
+        }
+    }
 }
 
 /// What the finalizer made of one kernel.
@@ -75,6 +102,7 @@ impl Compiled {
         let kernels = self.kernels().zip(&self.pressures).map(|((kernel, signature), pressure)| KernelReport {
             name: kernel.name.clone(),
             arguments: signature.arguments().map(signature::describe).collect(),
+            launch: LaunchReport::of(kernel, &self.target),
             slm_bytes: kernel.slm_bytes,
             private_bytes: kernel.private_bytes,
             pressure: PressureReport::of(pressure),

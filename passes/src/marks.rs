@@ -4,7 +4,7 @@
 //! IR is often printed without locations, so between a user's passes each op also has its marks as an attribute.
 
 use genx_dialects::ir::{Builder, Location, Op};
-use genx_visa::Mark;
+use genx_visa::{Mark, Owners};
 
 const MARKS: &str = "genx.marks";
 
@@ -17,6 +17,16 @@ pub fn mark<'a, 'c>(b: &'a Builder<'c>, mark: Mark) -> &'a Builder<'c> {
 pub fn marked<T>(b: &Builder, added: impl IntoIterator<Item = Mark>, build: impl FnOnce() -> T) -> T {
     let location = b.location();
     b.locate(edited(location, |marks| marks.extend(added)));
+    let built = build();
+    b.locate(location);
+    built
+}
+
+/// Lets `build` make a part of an access: `change` says which work-items that part is for, if the whole is marked so.
+pub fn for_part<T>(b: &Builder, change: impl Fn(Owners) -> Owners, build: impl FnOnce() -> T) -> T {
+    let location = b.location();
+    let changed = |mark: &mut Mark| *mark = if let Mark::For(owners) = *mark { Mark::For(change(owners)) } else { *mark };
+    b.locate(edited(location, |marks| marks.iter_mut().for_each(changed)));
     let built = build();
     b.locate(location);
     built

@@ -3,6 +3,7 @@
 mod binary;
 mod checks;
 mod launch;
+mod packing;
 mod streams;
 
 use std::sync::LazyLock;

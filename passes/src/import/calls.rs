@@ -2,7 +2,7 @@
 
 use super::{
     core::{Rules, is_marked_for_stack_calls, name_of, prelude::*},
-    libc, llvm, spirv,
+    invoke_simd, libc, llvm, spirv,
 };
 
 pub const ROWS: &[Row] = &[
@@ -17,6 +17,11 @@ fn call<'c>(frame: &mut Frame<'_, 'c>, op: Op<'c>) -> Result<'c, Vec<Value<'c>>>
     }
     if let Some(callee) = callee.filter(|&callee| llvm::composite::is_callable(callee)) {
         return llvm::composite::call(&Site { name: name_of(callee).into(), ..s }).map(|()| vec![]);
+    }
+    if callee.is_some_and(|callee| callee.blocks().is_empty() && name_of(callee).contains(invoke_simd::BUILTIN)) {
+        let results = invoke_simd::call(&Site { name: "invoke_simd".into(), ..s });
+        frame.has_calls = true;
+        return results;
     }
     if let Some(name) = callee.and_then(|callee| builtin(callee, s.translator.rules)) {
         return Site { name: name.into(), ..s }.apply_by_name();

@@ -16,6 +16,7 @@ mod calls;
 mod catalog;
 mod common;
 mod core;
+mod invoke_simd;
 mod kernels;
 mod libc;
 mod llvm;

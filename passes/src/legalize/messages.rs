@@ -2,6 +2,7 @@
 
 use crate::{
     access::{per_lane::PerLane, transfer::supersede, units},
+    marks::for_part,
     pass::Facts,
     planning::splits::{MessageSplit, plan},
     prelude::*,
@@ -37,7 +38,8 @@ fn split<'c>(op: Op<'c>, whole: PerLane<'c>, b: &Builder<'c>, facts: &Facts) -> 
             data: whole.data.iter().map(|&data| piece.take(data, channels, b)).collect(),
             ..whole
         };
-        let loaded = message.build(b, result.map_or(Element::I32, |result| result.shape().element));
+        let element = result.map_or(Element::I32, |result| result.shape().element);
+        let loaded = for_part(b, |owners| owners.from_lane(piece.start), || message.build(b, element));
         result = result.zip(loaded).map(|(result, loaded)| piece.put(result, loaded, channels, b));
     }
     supersede(b, op, result);

@@ -14,7 +14,7 @@ use crate::{
         transfer::{Transfer, supersede},
     },
     analysis::alignment::Alignments,
-    marks::{mark, marked, take_assumption},
+    marks::{for_part, mark, marked, take_assumption},
     pass::Facts,
     planning::{
         chunks::{Chunk, Run, plan},
@@ -110,7 +110,9 @@ impl<'c> Lowering<'_, 'c> {
         for piece in pieces {
             let part = input.map(|input| b.slice(input, piece.offset / size, piece.bytes / size));
             let address = advance(b, address, piece.offset);
-            let result = if piece.is_block {
+            // The lanes of a legacy block are dwords.
+            let pitch = if features::needs_legacy(self.device) { 4 } else { piece.unit };
+            let build = || if piece.is_block {
                 self.claiming(piece.unit, piece.unit, u32::MAX, || self.block(piece, address, grain, part))
             } else {
                 let unit = data::integer(piece.unit);
@@ -122,6 +124,7 @@ impl<'c> Lowering<'_, 'c> {
                     part.map(|part| b.bitcast(part, unit)),
                 )
             };
+            let result = for_part(b, |owners| owners.of_part(piece.offset, pitch), build);
             let (seen, fresh) = ((done - piece.offset) / size, (piece.end() - done) / size);
             loaded.extend(result.map(|result| b.slice(b.bitcast(result, grain), seen, fresh)));
             done = piece.end();
@@ -163,7 +166,8 @@ impl<'c> Lowering<'_, 'c> {
         let within = Literal::from_fn(starts.shape(), |lane| (lane % parts * unit.bytes()).into());
         let addresses = b.add(starts, b.constant(within));
         let most = if parts == 1 { u32::MAX } else { 1 };
-        self.claiming(unit.bytes(), 0, most, || self.lanes(addresses, unit, mask, input))
+        let build = || self.claiming(unit.bytes(), 0, most, || self.lanes(addresses, unit, mask, input));
+        for_part(b, |owners| owners.of_part(0, unit.bytes()), build)
     }
 
     /// Marks the first message with the claim, up to a multiple of `most`. Its own `unit` needs no mark.
@@ -191,7 +195,8 @@ impl<'c> Lowering<'_, 'c> {
             let (addresses, size) = (advance(b, b.slice(addresses, 0, count), first * unit.bytes()), unit.bytes());
             // A message of more than 16 lanes may yet be split in two.
             let most = if count > 16 { 16 * size } else { u32::MAX };
-            self.claiming(size, size, most, || self.lanes(addresses, unit, part(mask), part(input)))
+            let build = || self.claiming(size, size, most, || self.lanes(addresses, unit, part(mask), part(input)));
+            for_part(b, |owners| owners.of_part(first * size, size), build)
         };
         let loaded: Vec<_> = (0..lanes).step_by(most as usize).filter_map(message).collect();
         (!self.transfer.is_store).then(|| b.concat(&loaded))

@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
+use genx_visa::Owners;
+
 use crate::{
     access::{
         address::{Sum, advance},
         transfer::{Transfer, supersede},
     },
-    marks::take_assumption,
+    marks::{for_part, take_assumption},
     pass::Facts,
     planning::chunks::alignment_at,
     prelude::*,
@@ -57,7 +59,7 @@ fn merge_lanes<'c>(op: Op<'c>, transfer: Transfer<'c>, b: &Builder<'c>, facts: &
     }
     (has_step(0) && is_unmasked && !transfer.is_store).then(|| {
         let one = Transfer { address: first(), mask: None, data: None, shape: shape.with_lanes(1), ..transfer };
-        supersede(b, op, one.build(b).map(|loaded| b.splat(loaded, shape.lanes)));
+        supersede(b, op, for_part(b, |_| Owners::Every, || one.build(b)).map(|loaded| b.splat(loaded, shape.lanes)));
     })
 }
 
@@ -81,7 +83,8 @@ fn drop_constant_mask<'c>(op: Op<'c>, transfer: Transfer<'c>, b: &Builder<'c>) -
         b.slice(transfer.address, start, lanes)
     };
     let data = transfer.is_store.then(|| b.slice(others(), start, lanes));
-    let loaded = Transfer { access, address, mask: None, shape: shape.with_lanes(lanes), data, ..transfer }.build(b);
+    let run = Transfer { access, address, mask: None, shape: shape.with_lanes(lanes), data, ..transfer };
+    let loaded = for_part(b, |owners| owners.from_lane(start), || run.build(b));
     supersede(b, op, loaded.map(|loaded| b.insert(others(), loaded, start)));
     Some(())
 }

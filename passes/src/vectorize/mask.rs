@@ -2,6 +2,7 @@
 //!
 //! The code still describes one work-item afterwards: a mask is an `i1` that says whether it takes part.
 
+use genx_visa::{Mark, Owners};
 use indexmap::IndexMap;
 
 use super::{
@@ -9,7 +10,7 @@ use super::{
     forms::Forms,
     graph::{Graph, branch, jump},
 };
-use crate::{variables::{Variable, Variables},access::transfer::Transfer, planning::arms::Plan, prelude::*, subgroup::in_any_lane};
+use crate::{variables::{Variable, Variables},access::transfer::Transfer, marks::edit_marks, planning::arms::{Arm, Plan}, prelude::*, subgroup::{in_any_lane, is_done_once}};
 
 /// An arm that costs more is skipped when it has no lane. An op costs 1.
 const MAX_UNSKIPPED_COST: usize = 6;
@@ -54,6 +55,7 @@ fn run<'c>(function: Function<'c>, lanes: u32, b: &Builder<'c>) -> Result<'c> {
     let forms = Forms::of(&graph, lanes, &[]);
     let mut masker = Masker::new(&graph, &forms, b);
     (0..forms.plan.spans.len()).for_each(|span| masker.chain_arms(span));
+    masker.mark_common_accesses();
     masker.mask_ops();
     (0..graph.blocks.len()).for_each(|place| masker.leave(place));
     masker.variables.finish(function, b);
@@ -104,7 +106,7 @@ impl<'a, 'c> Masker<'a, 'c> {
         let left = span.outer_arm.filter(|&arm| span.exits.iter().all(|&exit| plan.leaves(arm, exit)));
         b.at_end(start).locate(self.graph.blocks[header].terminator().location());
         span.exits.iter().filter(|_| left.is_none()).for_each(|&exit| self.clear_arguments(exit));
-        self.variables.set(self.waiting[header], start, self.or_all(outer));
+        span.is_loop.then(|| self.variables.set(self.waiting[header], start, self.or_all(outer)));
         jump(b, self.gates[first]);
 
         b.at_end(self.gates[first]);
@@ -166,14 +168,10 @@ impl<'a, 'c> Masker<'a, 'c> {
             _ if op.successors().is_empty() => usize::MAX,
             _ => 0,
         };
-        let is_taken = |from: Block| {
-            let condition = from.terminator().operands().into_iter().next().and_then(Value::definition);
-            condition.is_some_and(|op| op.attribute::<()>(SOME_LANE).is_some()) && from.successors()[0] == blocks[0]
-        };
         let has_loop = blocks.iter().any(|&block| self.graph.flow.loop_ends[self.graph.place(block)].is_some());
         let mut costs = blocks.iter().flat_map(|block| block.ops()).map(cost);
         let is_cheap = costs.try_fold(MAX_UNSKIPPED_COST, usize::checked_sub).is_some();
-        (has_loop || !is_cheap) && !blocks[0].predecessors().into_iter().any(is_taken)
+        (has_loop || !is_cheap) && !has_all_work_items(blocks[0])
     }
 
     /// Whether `op` is an access that each lane makes for itself.
@@ -281,6 +279,21 @@ impl<'a, 'c> Masker<'a, 'c> {
         }
     }
 
+    /// Tells the check of races which accesses the thread makes once for all its work-items.
+    fn mark_common_accesses(&self) {
+        let has_all = |arm: usize| {
+            let (Arm { span, blocks, .. }, plan) = (&self.plan.arms[arm], self.plan);
+            arm == plan.spans[*span].arms.start && !plan.spans[*span].is_loop || has_all_work_items(self.graph.blocks[blocks.start])
+        };
+        for (block, &arm) in self.graph.blocks.iter().zip(&self.plan.arm_of) {
+            let is_common = |&op: &Op<'c>| Transfer::of(op).is_some() && !self.is_masked(op) && !is_done_once(op);
+            if std::iter::successors(arm, |&arm| self.plan.spans[self.plan.arms[arm].span].outer_arm).all(has_all) {
+                let common = block.ops().into_iter().filter(is_common);
+                common.for_each(|op| edit_marks(self.b, op, |marks| marks.push(Mark::For(Owners::Every))));
+            }
+        }
+    }
+
     /// Keeps what each op does to the lanes that are on.
     fn mask_ops(&self) {
         let has_own_index = |op: Op<'c>| index_of(op).is_some_and(|index| !self.forms.is_uniform(op.operand(index)));
@@ -304,6 +317,14 @@ impl<'a, 'c> Masker<'a, 'c> {
             }
         }
     }
+}
+
+/// Whether only the lanes without a work-item pass by `block`.
+fn has_all_work_items(block: Block) -> bool {
+    block.predecessors().into_iter().any(|from| {
+        let condition = from.terminator().operands().into_iter().next().and_then(Value::definition);
+        condition.is_some_and(|op| op.attribute::<()>(SOME_LANE).is_some()) && from.successors()[0] == block
+    })
 }
 
 /// The number of the operand that indexes a vector at run time.

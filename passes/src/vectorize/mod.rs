@@ -32,7 +32,11 @@ pub const PASS: Pass = Pass {
     summary: "Turn each kernel for one work-item into one for a thread, with a work-item in each lane",
     options: Target::OPTIONS,
     run: |context| {
-        let has_any = context.edit(|module, _| Ok(Function::all_in(module).into_iter().any(Function::describes_work_item)))?;
+        let has_any = context.edit(|module, _| {
+            let functions = Function::all_in(module);
+            functions.iter().copied().for_each(suggest);
+            Ok(functions.into_iter().any(Function::describes_work_item))
+        })?;
         if has_any { pass::sequence(context, STEPS) } else { Some(()) }
     },
 };
@@ -80,4 +84,21 @@ fn each_kernel(
         Some(lanes) => edit(function, lanes, b),
         None => Err(function.0.error(format_args!("'{}' must go through `genx-choose-lanes` first", function.name()))),
     })
+}
+
+/// Tells the author of a kernel that leaves nearly all lanes idle what would fill them.
+fn suggest(function: Function) {
+    /// As in OpenCL's `float4`.
+    const MAX_LANES: u32 = 4;
+    if !function.is_kernel() || function.describes_work_item() || function.lanes().is_some() {
+        return;
+    }
+    let (ops, is_short) = (function.ops(), |value: Value| value.ty().shape().is_some_and(|shape| shape.lanes <= MAX_LANES));
+    let reads_own_id = |op: &Op| op.get::<genx::Launch>().is_some_and(|it| it.coordinate == genx_dialects::Coordinate::LocalId);
+    if ops.iter().all(|op| op.results().into_iter().all(is_short)) && ops.iter().any(reads_own_id) {
+        let name = function.name();
+        function.0.location().remark(format_args!(
+            "kernel '{name}' is scalar, and each work-item takes a whole thread; with `--xegpu-op-level lane` they share one"
+        ));
+    }
 }

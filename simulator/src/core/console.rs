@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use genx_diagnostics::Checked;
 
-use crate::core::observer::actor;
+use crate::core::actor::Actor;
 use crate::core::{Finding, FindingKind, Observer, Site, Step};
 
 const MAX_FINDINGS: usize = 20;
@@ -112,9 +112,9 @@ impl Observer for Console {
         }
     }
 
-    fn step(&mut self, Step { site, group, thread, values }: &Step) -> io::Result<()> {
+    fn step(&mut self, &Step { ref site, group, thread, work_items, ref values }: &Step) -> io::Result<()> {
         self.clear_progress()?;
-        writeln!(self.output, "{}{}: {}", self.place(site), actor(*group, *thread, None), site.instruction)?;
+        writeln!(self.output, "{}{}: {}", self.place(site), Actor { group, thread, lane: None, work_items }, site.instruction)?;
         values.iter().try_for_each(|line| writeln!(self.output, "    {line}"))
     }
 

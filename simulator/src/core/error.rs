@@ -3,6 +3,7 @@
 use genx_diagnostics::{Diagnostics, ErrorKind, Position, Refusal, SourceLocation};
 
 use crate::core::Note;
+use crate::core::actor::Actor;
 
 /// Why a launch did not run to its end.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -81,7 +82,7 @@ pub struct IllegalCode {
 
 /// An instruction at which a thread had to stop.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{message}, in `{instruction}` (group {group:?}, thread {thread:?})")]
+#[error("{message}, in `{instruction}` ({})", Actor { group: *group, thread: *thread, lane: None, work_items: *work_items })]
 #[non_exhaustive]
 pub struct Fault {
     pub kind: FaultKind,
@@ -94,6 +95,8 @@ pub struct Fault {
     pub location: Option<SourceLocation>,
     pub group: [u32; 3],
     pub thread: [u32; 3],
+    /// If the thread's lanes run work-items: the first and the last of those that this may be about.
+    pub work_items: Option<[[u32; 3]; 2]>,
     pub notes: Vec<Note>,
 }
 
@@ -127,10 +130,18 @@ pub enum FaultKind {
 pub(crate) struct Trap {
     pub kind: FaultKind,
     pub message: String,
+    /// The lane of a message whose address is at fault.
+    pub lane: Option<u32>,
+}
+
+impl Trap {
+    pub fn in_lane(self, lane: usize) -> Self {
+        Self { lane: Some(lane as u32), ..self }
+    }
 }
 
 impl FaultKind {
     pub(crate) fn trap(self, message: impl Into<String>) -> Trap {
-        Trap { kind: self, message: message.into() }
+        Trap { kind: self, message: message.into(), lane: None }
     }
 }

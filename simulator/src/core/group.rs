@@ -1,5 +1,6 @@
 //! Starts the threads of one group and takes them through their barriers.
 
+use crate::core::actor::Actor;
 use crate::core::barrier::Barriers;
 use crate::core::dispatch::Dispatch;
 use crate::core::error::Trap;
@@ -76,7 +77,7 @@ impl<E: Executable> Group<'_, E> {
             _ if waiting.base().state == State::AtPair => {
                 "the other thread of the fused pair does not reach this instruction".to_owned()
             }
-            Some(ended) => format!("thread {:?} ended without reaching this barrier", ended.base().id),
+            Some(ended) => format!("{} ended without reaching this barrier", self.dispatch.launch.name_threads(&[[ended.base().index; 2]])),
             None => "every thread waits, and no barrier opens".to_owned(),
         };
         Err(self.fault(threads, waiting.base().index, FaultKind::Deadlock.trap(format!("deadlock: {cause}"))))
@@ -109,13 +110,14 @@ impl<E: Executable> Group<'_, E> {
     }
 
     /// The fault of the thread with that `index`.
-    fn fault<'t>(&self, threads: &[impl Interpreter<'t>], index: usize, Trap { kind, message }: Trap) -> Error {
-        let Site { instruction, line, location } = self.code.site(threads[index].site());
+    fn fault<'t>(&self, threads: &[impl Interpreter<'t>], index: usize, Trap { kind, message, lane }: Trap) -> Error {
+        let Site { instruction, line, location, owners } = self.code.site(threads[index].site());
+        let launch = self.dispatch.launch;
         let some_wait = threads.iter().any(|thread| matches!(thread.base().state, State::AtBarrier(_) | State::AtPair));
         let is_held_up = matches!(kind, FaultKind::Deadlock | FaultKind::StepLimit) && some_wait;
-        let notes = if is_held_up { whereabouts(threads.iter(), &|site| self.code.site(site)) } else { Vec::new() };
-        let (group, thread) = (self.id(), threads[index].base().id);
-        Error::Fault(Box::new(Fault { kind, message, instruction, line, location, group, thread, notes }))
+        let notes = if is_held_up { whereabouts(threads.iter(), launch, &|site| self.code.site(site)) } else { Vec::new() };
+        let Actor { group, thread, work_items, .. } = launch.actor(self.id(), index, lane, owners);
+        Error::Fault(Box::new(Fault { kind, message, instruction, line, location, group, thread, work_items, notes }))
     }
 }
 

@@ -3,6 +3,7 @@
 //!
 //! A test sees to it that nothing here names an instruction set.
 
+mod actor;
 pub(crate) mod barrier;
 mod console;
 pub(crate) mod dispatch;

@@ -3,8 +3,10 @@
 use std::{fmt, io};
 
 use genx_diagnostics::SourceLocation;
+use genx_visa::Owners;
 
 use crate::core::FastPath;
+use crate::core::actor::Actor;
 
 /// Hears of a launch while it runs, on the host thread that started it.
 pub trait Observer {
@@ -42,6 +44,7 @@ pub struct Site {
     pub line: Option<u32>,
     /// Its place in the user's source.
     pub location: Option<SourceLocation>,
+    pub(crate) owners: Option<Owners>,
 }
 
 /// Something that a thread did, and that may give other results on a GPU.
@@ -55,6 +58,8 @@ pub struct Finding {
     pub thread: [u32; 3],
     /// In a message that moves one block, each element counts as a lane. 2D blocks have none.
     pub lane: Option<u32>,
+    /// If the thread's lanes run work-items: the first and the last of those that this may be about.
+    pub work_items: Option<[[u32; 3]; 2]>,
     /// The other access of a race, the source of an undefined value, or where each thread stands.
     pub notes: Vec<Note>,
 }
@@ -86,8 +91,8 @@ pub enum FindingKind {
 impl Finding {
     /// One that is about no instruction, and so names no thread.
     pub fn general(kind: FindingKind, message: String, location: Option<SourceLocation>) -> Self {
-        let site = Site { instruction: String::new(), line: None, location };
-        Self { kind, message, site, group: [0; 3], thread: [0; 3], lane: None, notes: vec![] }
+        let site = Site { instruction: String::new(), line: None, location, owners: None };
+        Self { kind, message, site, group: [0; 3], thread: [0; 3], lane: None, work_items: None, notes: vec![] }
     }
 
     pub(crate) fn is_general(&self) -> bool {
@@ -110,16 +115,10 @@ pub struct Step {
     pub site: Site,
     pub group: [u32; 3],
     pub thread: [u32; 3],
+    /// If its lanes run work-items, the first and the last.
+    pub work_items: Option<[[u32; 3]; 2]>,
     /// A line for each operand: `name = lanes` for what it read, and `name <- lanes` for what it wrote.
     pub values: Vec<String>,
-}
-
-/// Names a thread, and perhaps one of its lanes.
-pub(crate) fn actor(group: [u32; 3], thread: [u32; 3], lane: Option<u32>) -> impl fmt::Display {
-    fmt::from_fn(move |f| {
-        write!(f, "group {group:?}, thread {thread:?}")?;
-        lane.map_or(Ok(()), |lane| write!(f, ", lane {lane}"))
-    })
 }
 
 impl fmt::Display for Finding {
@@ -127,7 +126,8 @@ impl fmt::Display for Finding {
         if self.is_general() {
             return f.write_str(&self.message);
         }
-        write!(f, "{}, in `{}` ({})", self.message, self.site.instruction, actor(self.group, self.thread, self.lane))
+        let actor = Actor { group: self.group, thread: self.thread, lane: self.lane, work_items: self.work_items };
+        write!(f, "{}, in `{}` ({actor})", self.message, self.site.instruction)
     }
 }
 

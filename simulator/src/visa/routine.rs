@@ -86,6 +86,7 @@ impl<'a> DecodedKernel<'a> {
             instruction: routine.kernel.display_instruction(instruction).to_string(),
             line: instruction.line,
             location: instruction.location.clone(),
+            owners: genx_visa::Mark::owners_among(routine.kernel.marks_at(number as usize - routine.first_site)),
         }
     }
 }

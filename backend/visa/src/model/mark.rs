@@ -1,6 +1,7 @@
 //! What the source said and vISA cannot, for the simulator's checks.
 
 use std::fmt;
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
@@ -45,6 +46,46 @@ pub enum Mark {
     Excludes(Reach),
     /// Here stood a barrier of the subgroup.
     LanesMeet,
+    /// Which work-items of the thread an access is for.
+    For(Owners),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Owners {
+    /// All of them access the same bytes.
+    Every,
+    /// They take turns, with so many `bytes` each. Lane `i` of the message starts `first + i * pitch` bytes in.
+    Each { first: u32, pitch: u32, bytes: u32 },
+}
+
+impl Owners {
+    /// Those of a message that starts `skipped` bytes later, and may have lanes of another `pitch`.
+    pub fn of_part(self, skipped: u32, pitch: u32) -> Self {
+        let Self::Each { first, bytes, .. } = self else { return self };
+        Self::Each { first: first + skipped, pitch, bytes }
+    }
+
+    /// Those of a message that starts at that `lane`.
+    pub fn from_lane(self, lane: u32) -> Self {
+        if let Self::Each { pitch, .. } = self { self.of_part(lane * pitch, pitch) } else { self }
+    }
+
+    /// The place in the thread of the first work-item that a `lane` is for, if the thread has so many `work_items`.
+    pub fn of_lane(self, lane: u32, work_items: u32) -> Option<u32> {
+        self.within_lane(lane, 1, work_items).next()?.1
+    }
+
+    /// The parts of a `lane` that moves `length` bytes, each with the place of its work-item unless it is for all.
+    pub fn within_lane(self, lane: u32, length: u32, work_items: u32) -> impl Iterator<Item = (Range<u32>, Option<u32>)> {
+        let (start, step, bytes) = match self {
+            Self::Every => (0, length, 0),
+            Self::Each { first, pitch, bytes } => {
+                (first.wrapping_add(lane.wrapping_mul(pitch)), if pitch > bytes { bytes } else { length }, bytes)
+            }
+        };
+        let owner = move |offset| start.wrapping_add(offset).checked_div(bytes).map(|turn| turn % work_items);
+        (0..length).step_by(step.max(1) as usize).map(move |offset| (offset..length.min(offset + step), owner(offset)))
+    }
 }
 
 keywords! {
@@ -64,6 +105,10 @@ impl Mark {
         line.split(Self::START).skip(1).filter_map(Self::parse).collect()
     }
 
+    pub fn owners_among(marks: &[Self]) -> Option<Owners> {
+        marks.iter().find_map(|mark| if let Self::For(owners) = *mark { Some(owners) } else { None })
+    }
+
     fn parse(text: &str) -> Option<Self> {
         Some(match text.split_ascii_whitespace().collect::<Vec<_>>()[..] {
             ["volatile"] => Self::Volatile,
@@ -73,6 +118,7 @@ impl Mark {
             ["frozen"] => Self::Frozen,
             ["divisor"] => Self::Divisor,
             ["lanes_meet"] => Self::LanesMeet,
+            ["for_all"] => Self::For(Owners::Every),
             ["frame"] => Self::Frame,
             ["assumed"] => Self::Assumed,
             [failure] => Self::Failure(Failure::from_name(failure)?),
@@ -86,6 +132,11 @@ impl Mark {
                 remainder: remainder.parse().ok()?,
                 pitch: pitch.parse().ok()?,
             },
+            ["for_each", first, pitch, bytes] => Self::For(Owners::Each {
+                first: first.parse().ok()?,
+                pitch: pitch.parse().ok()?,
+                bytes: bytes.parse().ok().filter(|&bytes| bytes > 0)?,
+            }),
             ["outside", offset, bytes] => Self::Outside { offset: offset.parse().ok()?, bytes: bytes.parse().ok()? },
             ["misaligned", multiple] => Self::Misaligned { multiple: multiple.parse().ok()? },
             ["excludes", reach] => Self::Excludes(Reach::from_name(reach)?),
@@ -111,6 +162,7 @@ impl Mark {
             Self::Volatile | Self::Padded | Self::Widened | Self::WithinArgument { .. } | Self::Aligned { .. } => {
                 is_message
             }
+            Self::For(_) => is_message,
             Self::Undefined | Self::Frozen => opcode.is_some(),
             Self::Divisor => opcode == Some(Opcode::Inv),
             Self::Failure(_) => matches!(operation, Return | StackReturn),
@@ -134,6 +186,8 @@ impl fmt::Display for Mark {
             Self::Frozen => f.write_str("frozen"),
             Self::Divisor => f.write_str("divisor"),
             Self::LanesMeet => f.write_str("lanes_meet"),
+            Self::For(Owners::Every) => f.write_str("for_all"),
+            Self::For(Owners::Each { first, pitch, bytes }) => write!(f, "for_each {first} {pitch} {bytes}"),
             Self::Frame => f.write_str("frame"),
             Self::Assumed => f.write_str("assumed"),
             Self::Failure(failure) => failure.fmt(f),

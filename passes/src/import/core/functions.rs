@@ -131,7 +131,7 @@ impl<'c> Translator<'_, 'c> {
     }
 
     /// The name that `function` will have once [`Self::translate_requested`] has run.
-    fn request(&self, user: Op<'c>, function: Op<'c>, callers: &Setting<'c>) -> Result<'c, String> {
+    pub fn request(&self, user: Op<'c>, function: Op<'c>, callers: &Setting<'c>) -> Result<'c, String> {
         let (name, most) = (name_of(function), genx_visa::LONGEST_SYMBOL);
         let fault = match function.blocks().is_empty() {
             true if !is_marked_for_stack_calls(function) => {

@@ -7,7 +7,7 @@ use genx_dialects::GlobalKind;
 use indexmap::IndexMap;
 
 use super::require_translated;
-use crate::{analysis::calls::CallGraph, prelude::*};
+use crate::{analysis::calls::CallGraph, prelude::*, subgroup::{ONCE, is_done_once}};
 
 /// Ops without operands, by their descriptions.
 type Inputs<'c> = IndexMap<String, Op<'c>>;
@@ -72,7 +72,8 @@ fn hand_down<'c>(graph: CallGraph<'c>, functions: &[Function<'c>], b: &Builder<'
             let mut call: genx::Call = op.get().expect("a call");
             let needs = graph.targets(op).first().and_then(|callee| needs.get(callee)).into_iter().flatten();
             call.arguments.extend(needs.map(|(name, _)| provided[name]));
-            b.rebuild(op, call);
+            let (is_once, call) = (is_done_once(op), b.rebuild(op, call));
+            is_once.then(|| b.set_attribute(call, ONCE, ()));
         }
         b.update_signature(function, &function.signature()[1]);
     }

@@ -128,7 +128,8 @@ impl<'c> Linkage<'c> {
         let may_stay = !self.traps.contains(&callee) && !self.diverges.contains(&caller.template);
         let asks_to_stay = callee.0.attribute::<()>(NO_INLINE).is_some() && mode_of(callee) == here;
         let stays = callee.float_mode().is_some_and(|there| there != here) || (may_stay && asks_to_stay);
-        (!stays && !self.needs_stack(callee)).then_some(callee)
+        // What a subgroup calls together is no code of a work-item.
+        (!stays && !self.needs_stack(callee) && !crate::subgroup::is_done_once(call)).then_some(callee)
     }
 
     /// How many ops `call` brings into `caller`, `depth` calls down. `sizes` keeps the answers for one caller.

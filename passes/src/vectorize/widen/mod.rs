@@ -9,7 +9,7 @@ mod regions;
 use genx_dialects::{Coordinate, SubgroupQuery};
 
 use super::{each_kernel, forms::Forms, graph::Graph};
-use crate::{access::transfer::Transfer, idioms::uniform_source, prelude::*, subgroup::ONCE};
+use crate::{access::transfer::Transfer, idioms::uniform_source, marks::edit_marks, prelude::*, subgroup::ONCE};
 
 pub const PASS: Pass = Pass {
     name: "genx-widen",
@@ -83,6 +83,11 @@ impl<'c> Widener<'_, 'c> {
         self.b.slice(all, index * self.lanes, self.lanes)
     }
 
+    fn lane_by_lane(&self, op: Op<'c>) -> Value<'c> {
+        let operands: Vec<_> = op.operands().into_iter().map(|operand| self.all(operand)).collect();
+        self.b.copy_with(op, &operands, self.widened(op.result().shape()))
+    }
+
     fn terminator(&self, mut end: Terminator<'c>, arguments: &FxHashMap<Block<'c>, Vec<Value<'c>>>) -> Terminator<'c> {
         if let Terminator::Branch(choice, _) | Terminator::Switch(choice, ..) = &mut end {
             *choice = self.first(*choice);
@@ -131,10 +136,11 @@ impl<'c> Widener<'_, 'c> {
             | View::Freeze(_)
             | View::Recode(_)
             | View::Dp4a(_)
-            | View::Bfn(_)
-            | View::Atomic(_) => {
-                let operands: Vec<_> = op.operands().into_iter().map(|operand| self.all(operand)).collect();
-                b.copy_with(op, &operands, self.widened(op.result().shape()))
+            | View::Bfn(_) => self.lane_by_lane(op),
+            View::Atomic(_) => {
+                let (new, bytes) = (self.lane_by_lane(op), op.result().shape().element.bytes());
+                new.definition().into_iter().for_each(|op| edit_marks(b, op, |marks| marks.extend(accesses::for_each(bytes, bytes))));
+                new
             }
             _ => self.rearrangement(op).ok_or_else(|| {
                 op.unsupported(format_args!("`{}` needs the same operands in all work-items of a subgroup", op.name()))

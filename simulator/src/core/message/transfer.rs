@@ -45,7 +45,8 @@ impl<'a> DataPort<'_, 'a> {
         // Transposed, the elements lie in registers as they do in memory.
         let is_transposed = pitch == memory_bytes;
         for lane in mask.lanes() {
-            let cells = self.thread.memory.at(target, addresses[lane], length, memory_bytes)?;
+            let cells = self.thread.memory.at(target, addresses[lane], length, memory_bytes);
+            let cells = cells.map_err(|trap| if is_transposed { trap } else { trap.in_lane(lane) })?;
             if self.fast_paths && is_transposed {
                 self.thread.took(FastPath::TransposedMessage);
                 self.transfer(direction, cells, data.start, length, Carrier::Block(memory_bytes));
@@ -81,7 +82,7 @@ impl<'a> DataPort<'_, 'a> {
         let element_bytes = if block_bytes == 1 { blocks } else { block_bytes };
         let pitch = element_bytes.max(4) as usize;
         for lane in mask.lanes() {
-            let cells = self.thread.memory.at(target, addresses[lane], blocks * block_bytes, block_bytes)?;
+            let cells = self.thread.memory.at(target, addresses[lane], blocks * block_bytes, block_bytes).map_err(|trap| trap.in_lane(lane))?;
             for index in 0..blocks * block_bytes / element_bytes {
                 let at = data.start + ((index * lanes) as usize + lane) * pitch;
                 if direction == Direction::Load {

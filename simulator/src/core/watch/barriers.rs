@@ -7,7 +7,7 @@ use crate::core::barrier::GROUP;
 use crate::core::interface::Interpreter;
 use crate::core::log::{Event, Log};
 use crate::core::thread::State;
-use crate::core::{FindingKind, Note, Site};
+use crate::core::{FindingKind, Launch, Note, Site};
 
 /// The threads that have signalled the group's barrier since it last opened. Named barriers are meant for threads that
 /// run different code, so they do not count.
@@ -37,7 +37,7 @@ impl Arrivals {
         let absent = threads.iter().filter(|thread| self.0.iter().all(|arrival| arrival.thread != thread.base().index));
         if absent.clone().next().is_some() {
             reporter.report(FindingKind::Barrier, first, first.site, |reporter| {
-                let notes = [self.notes(reporter), whereabouts(absent, reporter.sites)].concat();
+                let notes = [self.notes(reporter), whereabouts(absent, reporter.launch, reporter.sites)].concat();
                 ("only some threads of the group signal this barrier".to_owned(), notes)
             });
         }
@@ -45,14 +45,15 @@ impl Arrivals {
     }
 
     fn notes(&self, reporter: &Reporter<'_>) -> Vec<Note> {
-        let arrivals = self.0.iter().map(|it| (it.site, it.thread, reporter.thread_id(it.thread)));
-        by_place(arrivals).map(|(site, who)| reporter.note(site, format!("arrived here: {who}"))).collect()
+        let arrivals = self.0.iter().map(|it| (it.site, it.thread));
+        by_place(arrivals, reporter.launch).map(|(site, who)| reporter.note(site, format!("arrived here: {who}"))).collect()
     }
 }
 
 /// A note for each place at which some of the threads stand.
 pub(crate) fn whereabouts<'a, 't, T: Interpreter<'t> + 'a>(
     threads: impl Iterator<Item = &'a T>,
+    launch: &Launch,
     sites: &dyn Fn(u32) -> Site,
 ) -> Vec<Note> {
     let doing = |thread: &T| match thread.base().state {
@@ -63,20 +64,17 @@ pub(crate) fn whereabouts<'a, 't, T: Interpreter<'t> + 'a>(
         State::Ended => "ended here".to_owned(),
     };
     let places =
-        by_place(threads.map(|thread| ((thread.site(), doing(thread)), thread.base().index, thread.base().id)));
+        by_place(threads.map(|thread| ((thread.site(), doing(thread)), thread.base().index)), launch);
     places.map(|((site, doing), who)| Note { message: format!("{doing}: {who}"), site: sites(site) }).collect()
 }
 
-/// Takes the place, index and id of some threads, and names those at each place.
-fn by_place<P: Ord>(threads: impl Iterator<Item = (P, usize, [u32; 3])>) -> impl Iterator<Item = (P, String)> {
+/// Takes the place and the index of some threads, and names those at each place.
+fn by_place<P: Ord>(threads: impl Iterator<Item = (P, usize)>, launch: &Launch) -> impl Iterator<Item = (P, String)> {
     let mut places = BTreeMap::<_, Vec<_>>::new();
-    threads.for_each(|(place, index, id)| places.entry(place).or_default().push((index, id)));
+    threads.for_each(|(place, index)| places.entry(place).or_default().push(index));
     places.into_iter().map(|(place, mut threads)| {
         threads.sort_unstable();
-        let runs = threads.chunk_by(|a, b| a.0 + 1 == b.0).map(|run| match run {
-            [(_, first), .., (_, last)] => format!("{first:?} to {last:?}"),
-            _ => format!("{:?}", run[0].1),
-        });
-        (place, format!("thread{} {}", if threads.len() == 1 { "" } else { "s" }, runs.collect::<Vec<_>>().join(", ")))
+        let runs = threads.chunk_by(|a, b| a + 1 == *b).map(|run| [run[0], run[run.len() - 1]]);
+        (place, launch.name_threads(&Vec::from_iter(runs)))
     })
 }

@@ -17,6 +17,7 @@ pub(crate) use sample::Sample;
 use self::barriers::Arrivals;
 use self::race::Races;
 use self::undefined::{Definedness, Shadow};
+use crate::core::actor::Actor;
 use crate::core::dispatch::Dispatch;
 use crate::core::interface::Interpreter;
 use crate::core::launch::{id_in, volume};
@@ -49,6 +50,8 @@ pub(crate) struct Executed {
     pub is_padded: bool,
     /// Its load starts a loop around a compare-and-swap, which is right whatever the load gives.
     pub is_guess: bool,
+    /// The work-items that its accesses are for, if the code also says where they meet.
+    pub owners: Option<genx_visa::Owners>,
 }
 
 impl<'a> Watcher<'a> {
@@ -150,6 +153,11 @@ impl<'a> Watcher<'a> {
         log.clear();
     }
 
+    /// The thread is at a barrier of its subgroup.
+    pub fn lanes_meet(&mut self, thread: &ThreadBase<'_>) {
+        self.races.iter_mut().for_each(|races| races.lanes_meet(thread.index));
+    }
+
     /// Which of the thread's registers are undefined, if that is checked.
     pub fn shadow(&self, thread: &ThreadBase<'_>) -> Option<&Shadow> {
         self.definedness.as_ref().map(|definedness| definedness.shadow(thread.index))
@@ -157,12 +165,17 @@ impl<'a> Watcher<'a> {
 
     #[inline]
     pub fn traces(&self, thread: &ThreadBase<'_>) -> bool {
-        self.traced.is_some_and(|traced| traced.has(self.reporter.group, thread.id))
+        let has = |traced: Traced| match self.reporter.launch.work_items {
+            Some(all) => all.of_thread(thread.index).any(|id| traced.has(self.reporter.group, id)),
+            None => traced.has(self.reporter.group, thread.id),
+        };
+        self.traced.is_some_and(has)
     }
 
     /// Tells the observer of an instruction that a traced thread has executed.
     pub fn show(&mut self, thread: &ThreadBase<'_>, site: u32, values: Vec<String>) {
-        let step = Step { site: (self.reporter.sites)(site), group: self.reporter.group, thread: thread.id, values };
+        let Actor { group, thread, work_items, .. } = self.reporter.launch.actor(self.reporter.group, thread.index, None, None);
+        let step = Step { site: (self.reporter.sites)(site), group, thread, work_items, values };
         if self.reporter.observer.step(&step).is_err() {
             self.traced = None;
         }

@@ -111,7 +111,7 @@ impl fmt::Display for Checks {
 pub struct Traced {
     /// Only this group.
     pub group: Option<[u32; 3]>,
-    /// Only this thread of a group.
+    /// Only this thread of a group, or the one that has this work-item.
     pub thread: Option<[u32; 3]>,
 }
 

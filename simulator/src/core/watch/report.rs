@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::core::launch::id_in;
+use crate::core::actor::Actor;
 use crate::core::{Finding, FindingKind, Launch, Note, Observer, Site};
 
 /// The pairs of instructions that race can be very many.
@@ -35,13 +35,24 @@ impl<'a> Reporter<'a> {
     pub fn report(
         &mut self,
         kind: FindingKind,
-        Culprit { site, thread, lane }: Culprit,
+        culprit: Culprit,
         other_site: u32,
         describe: impl FnOnce(&Self) -> (String, Vec<Note>),
     ) {
+        self.report_by(|reporter| reporter.actor(reporter.group, culprit), kind, [culprit.site, other_site], describe);
+    }
+
+    /// Likewise, for an `actor` that the instruction does not tell.
+    pub(super) fn report_by(
+        &mut self,
+        actor: impl FnOnce(&Self) -> Actor,
+        kind: FindingKind,
+        [site, other_site]: [u32; 2],
+        describe: impl FnOnce(&Self) -> (String, Vec<Note>),
+    ) {
         if self.seen.len() < MAX_FINDINGS && self.seen.insert((kind, site.min(other_site), site.max(other_site))) {
-            let ((message, notes), site, thread) = (describe(self), (self.sites)(site), self.thread_id(thread));
-            self.observer.finding(Finding { kind, message, site, group: self.group, thread, lane, notes });
+            let ((message, notes), site, Actor { group, thread, lane, work_items }) = (describe(self), (self.sites)(site), actor(self));
+            self.observer.finding(Finding { kind, message, site, group, thread, lane, work_items, notes });
         }
     }
 
@@ -54,7 +65,7 @@ impl<'a> Reporter<'a> {
         Note { message: message.into(), site: (self.sites)(site) }
     }
 
-    pub fn thread_id(&self, index: usize) -> [u32; 3] {
-        id_in(self.launch.threads, index as u64)
+    pub(super) fn actor(&self, group: [u32; 3], Culprit { site, thread, lane }: Culprit) -> Actor {
+        self.launch.actor(group, thread, lane, (self.sites)(site).owners)
     }
 }

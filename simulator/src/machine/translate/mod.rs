@@ -78,7 +78,7 @@ pub(super) fn translate(code: &Code, decoded: &Decoded) -> Action {
         }
         Detail::None | Detail::Math(_) | Detail::Table(_) => alu::translate(code, decoded).map(Action::Alu),
     };
-    action.unwrap_or_else(|Trap { kind, message }| Action::Trap(kind, message))
+    action.unwrap_or_else(|Trap { kind, message, .. }| Action::Trap(kind, message))
 }
 
 impl Code {

@@ -22,7 +22,7 @@ pub(super) fn step(thread: &mut Thread<'_>, barriers: &mut Barriers, watcher: &m
     let (site, decoded) = (thread.site(), thread.decoded());
     watcher.begin_step(&mut thread.base, site);
     let [is_volatile, is_padded] = [Mark::Volatile, Mark::Padded].map(|mark| decoded.has_mark(mark));
-    let executed = Executed { site, is_volatile, is_padded, is_guess: decoded.is_guess };
+    let executed = Executed { site, is_volatile, is_padded, is_guess: decoded.is_guess, owners: None };
     let culprit = Culprit { site, thread: thread.base.index, lane: None };
     if let Some(problem) = watcher.checks.operands.then(|| thread.code.checked(decoded).broken_rule).flatten() {
         watcher.reporter.say(FindingKind::Operand, culprit, || format!("illegal operands: {problem}"));

@@ -21,7 +21,9 @@ pub(super) fn step(thread: &mut Thread<'_>, barriers: &mut Barriers, watcher: &m
     let (site, marks) = (thread.site(), thread.marks());
     watcher.begin_step(&mut thread.base, site);
     let [is_volatile, is_padded] = [marks.contains(&Mark::Volatile), marks.contains(&Mark::Padded)];
-    let executed = Executed { site, is_volatile, is_padded, is_guess: thread.routine.guesses[thread.next] };
+    let (is_guess, owners) = (thread.routine.guesses[thread.next], Mark::owners_among(marks));
+    let executed = Executed { site, is_volatile, is_padded, is_guess, owners };
+    marks.contains(&Mark::LanesMeet).then(|| watcher.lanes_meet(&thread.base));
     let mut trace = watcher.traces(&thread.base).then(|| Trace::before(thread, watcher.shadow(&thread.base)));
     if watcher.checks.memory {
         claims::check_instruction(thread, marks, &mut watcher.reporter);

@@ -1,6 +1,7 @@
 //! The accesses to each byte that a later one could race with.
 
 use super::clock::{Moment, Stage};
+use crate::core::memory::Area;
 
 pub(super) const LINE_BYTES: usize = u64::BITS as usize;
 const PAGE_LINES: usize = 64;
@@ -163,5 +164,20 @@ impl History {
     /// Forgets all accesses, and keeps the room that they took.
     pub fn clear(&mut self) {
         self.0.iter_mut().flatten().for_each(|line| line.0.clear());
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Histories {
+    pub shared: History,
+    buffers: Vec<History>,
+}
+
+impl Histories {
+    #[inline]
+    pub fn of(&mut self, area: Area) -> &mut History {
+        let Area::Buffer(index) = area else { return &mut self.shared };
+        self.buffers.resize_with(self.buffers.len().max(index + 1), History::default);
+        &mut self.buffers[index]
     }
 }

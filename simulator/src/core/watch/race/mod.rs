@@ -2,24 +2,25 @@
 
 mod clock;
 mod history;
+mod lanes;
 mod releases;
 
 use genx_device::AtomicOp;
 
 use self::clock::{Order, Stage};
-use self::history::{History, Kind, LINE_BYTES, Record, Rules};
+use self::history::{Histories, Kind, LINE_BYTES, Record, Rules};
+use self::lanes::LaneRaces;
 use super::Executed;
 use super::report::{Culprit, Reporter};
 use crate::core::FindingKind;
 use crate::core::launch::id_in;
 use crate::core::log::{Access, AccessKind, Carrier, Event, Log, is_compare_swap};
 use crate::core::memory::Area;
-use crate::core::observer::actor;
 
 pub(super) struct Races {
     order: Order,
-    shared: History,
-    buffers: Vec<History>,
+    histories: Histories,
+    lanes: LaneRaces,
     has_named_barriers: bool,
     host_bytes: usize,
     max_host_bytes: usize,
@@ -39,21 +40,28 @@ struct Visit<'a> {
 
 impl Races {
     pub fn new(has_named_barriers: bool, max_host_bytes: usize) -> Self {
-        let (order, shared, buffers) = Default::default();
-        Self { order, shared, buffers, has_named_barriers, host_bytes: 0, max_host_bytes, restarts: 0 }
+        let (order, histories, lanes) = Default::default();
+        Self { order, histories, lanes, has_named_barriers, host_bytes: 0, max_host_bytes, restarts: 0 }
     }
 
     pub fn start_group(&mut self, number: u32, threads: usize) {
         self.order.start_group(number, threads);
-        self.shared.clear();
+        self.histories.shared.clear();
+        self.lanes.start_group(threads);
     }
 
     pub fn follow(&mut self, thread: usize, log: &Log<'_>, executed: Executed, reporter: &mut Reporter<'_>) {
         let mut events = log.events.iter().peekable();
         while let Some(event) = events.next() {
             match *event {
-                Event::Fenced(reaches) => self.order.fence(thread, |reach| reaches[reach as usize]),
-                Event::Signalled { id, opened, .. } => self.order.signal(thread, id, opened),
+                Event::Fenced(reaches) => {
+                    self.order.fence(thread, |reach| reaches[reach as usize]);
+                    self.lanes.fence(thread);
+                }
+                Event::Signalled { id, opened, .. } => {
+                    self.order.signal(thread, id, opened);
+                    self.lanes.meet(thread);
+                }
                 Event::Passed(id) => self.order.pass(thread, id),
                 Event::Access(ref first) if first.cells.area() != Area::Private && first.cells.len() > 0 => {
                     let mut access = first.clone();
@@ -73,10 +81,15 @@ impl Races {
             }
         }
         if self.host_bytes + self.order.bytes() > self.max_host_bytes {
-            (self.shared, self.buffers, self.host_bytes) = Default::default();
+            (self.histories, self.host_bytes) = Default::default();
+            self.lanes.forget();
             self.order.forget_flags();
             self.restarts += 1;
         }
+    }
+
+    pub fn lanes_meet(&mut self, thread: usize) {
+        self.lanes.meet(thread);
     }
 
     /// What the check may have missed for want of room.
@@ -88,6 +101,9 @@ impl Races {
 
     fn access(&mut self, visit: Visit<'_>, reporter: &mut Reporter<'_>) {
         let Visit { access: Access { action, cells, registers, .. }, thread, executed, .. } = visit;
+        if let Some(work_items) = reporter.launch.work_items {
+            self.lanes.access(visit, work_items, &mut self.host_bytes, reporter);
+        }
         let is_volatile = executed.is_volatile;
         let (acquires, releases) = match *action {
             AccessKind::Atomic(op, _) => (!registers.is_empty(), op != AtomicOp::Load),
@@ -111,14 +127,7 @@ impl Races {
     #[inline]
     fn in_line(&mut self, visit: Visit<'_>, number: usize, follows_atomics: bool, reporter: &mut Reporter<'_>) {
         let Visit { access: &Access { action, cells, .. }, thread, executed, .. } = visit;
-        let history = match cells.area() {
-            Area::Buffer(index) => {
-                self.buffers.resize_with(self.buffers.len().max(index + 1), History::default);
-                &mut self.buffers[index]
-            }
-            _ => &mut self.shared,
-        };
-        let (line, order) = (history.line(number, &mut self.host_bytes), &self.order);
+        let (line, order) = (self.histories.of(cells.area()).line(number, &mut self.host_bytes), &self.order);
         let has_reached = |stage, old: history::Access| order.has_reached(stage, old.moment, cells.area(), thread);
         let (bytes, changed) = visit.masks(number * LINE_BYTES);
         let parts = match action {
@@ -180,6 +189,15 @@ impl Visit<'_> {
     }
 }
 
+fn describe(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Read => "read",
+        Kind::Write | Kind::Repeat => "write",
+        Kind::AtomicRead => "atomic read",
+        Kind::AtomicWrite => "atomic update",
+    }
+}
+
 /// If the `old` access has `reached` some stage, only a fence is lacking.
 #[cold]
 fn report(
@@ -190,19 +208,13 @@ fn report(
     area: Area,
     line_start: usize,
 ) {
-    let name = |kind| match kind {
-        Kind::Read => "read",
-        Kind::Write | Kind::Repeat => "write",
-        Kind::AtomicRead => "atomic read",
-        Kind::AtomicWrite => "atomic update",
-    };
     let (byte, old) = (old.bytes.trailing_zeros(), old.access);
     let culprit = Culprit { site: new.site, thread: new.moment.thread.into(), lane: new.lane(byte) };
     reporter.report(FindingKind::Race, culprit, old.site, |reporter| {
-        let (this, that, offset) = (name(new.kind), name(old.kind), line_start + byte as usize);
-        let whose = if old.moment.group == new.moment.group { "thread" } else { "group" };
+        let (this, that, offset) = (describe(new.kind), describe(old.kind), line_start + byte as usize);
+        let whose = if old.moment.group == new.moment.group { reporter.launch.work_items.map_or("thread", |_| "work-item") } else { "group" };
         let group = id_in(reporter.launch.groups, old.moment.group.into());
-        let other = actor(group, reporter.thread_id(old.moment.thread.into()), old.lane(byte));
+        let other = reporter.actor(group, Culprit { site: old.site, thread: old.moment.thread.into(), lane: old.lane(byte) });
         let fence = match area {
             _ if old.moment.group != new.moment.group => "fence on global memory with the scope of the device",
             Area::Shared => "fence on shared local memory",
