@@ -11,31 +11,21 @@ import os
 import re
 import subprocess
 import sys
-import time
-from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from comparison.commands import Failure, execute
+from comparison.commands import execute
+from comparison.suites import count_warnings, run_all
 
 ROOT = Path(__file__).resolve().parent.parent
 TESTS = "test/Integration/Dialect/XeGPU"
-
-
-@dataclass
-class Result:
-    folder: str
-    passes: bool
-    note: str
 
 
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     add = parser.add_argument
     add("checkout", type=Path, help="of IMEX")
-    add("--folders", nargs="+", default=["VC", "SG", "WG"], metavar="NAME", help="default: VC SG WG")
+    add("--folders", nargs="+", default=["VC", "SG", "WG", "SIMT"], metavar="NAME", help="default: VC SG WG SIMT")
     add("--only", default="", metavar="REGEX", help="just the tests whose names match")
     add("--device", default="pvc", help="default: pvc")
     add("--checks", help="as for genx-run")
@@ -67,31 +57,12 @@ def run_test(options: argparse.Namespace, test: Path) -> list[str]:
     flags += ["--checks", options.checks] * bool(options.checks)
     done = step(options.bin / "genx-run", *flags, "--entry", "main")
     step("FileCheck-22", test.name, given=done.stdout)
-    warnings = Counter(re.findall(r"warning: (?:kernel '\w+':? )?(?:\d+ of \d+ )?([^:;,\d\n]*)", done.stderr))
-    return [f"{count} x {warning.strip()}" for warning, count in warnings.items()]
-
-
-def measure(options: argparse.Namespace, test: Path) -> Result:
-    start = time.monotonic()
-    try:
-        notes = run_test(options, test)
-    except Failure as failure:
-        return Result(test.parent.name, False, str(failure))
-    return Result(test.parent.name, True, ", ".join([f"{time.monotonic() - start:.1f} s", *notes]))
+    return count_warnings(done.stderr)
 
 
 def main() -> int:
     options = parse_options()
-    results: list[Result] = []
-    with ThreadPoolExecutor(options.jobs) as pool:
-        for test, result in zip(options.tests, pool.map(partial(measure, options), options.tests), strict=True):
-            print(f"{'passes' if result.passes else 'FAILS '} {result.folder}/{test.name}: {result.note}", flush=True)
-            results.append(result)
-    passed = Counter(result.folder for result in results if result.passes)
-    for folder, count in Counter(result.folder for result in results).items():
-        print(f"{folder}: {passed[folder]} of {count}")
-    print(f"{passed.total()} of {len(results)} pass")
-    return int(passed.total() < len(results))
+    return run_all(options.tests, partial(run_test, options), options.jobs)
 
 
 if __name__ == "__main__":

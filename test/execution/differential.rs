@@ -45,6 +45,20 @@ fn random_programs_agree_as_machine_code() {
     }
 }
 
+#[test]
+fn random_kernels_for_work_items_agree() {
+    for (seed, device) in (0..48).zip(devices().collect::<Vec<_>>().into_iter().cycle()) {
+        let case = Case::for_work_items(seed, device);
+        case.run().unwrap_or_else(|failure| panic!("{}", case.shrink(failure).0));
+    }
+    for (device, (_, ocloc)) in ["dg2", "lnl"].map(device).map(|it| (it, oclocs(it).last().unwrap())) {
+        let cases = Vec::from_iter((48..60).map(|seed| Case::for_work_items(seed, device).through(ocloc.clone())));
+        for (case, outcome) in cases.iter().zip(run_together(&cases)) {
+            assert_eq!(outcome.unwrap_or_else(|failure| panic!("{}", case.shrink(failure).0)).binaries, 1);
+        }
+    }
+}
+
 /// Seeds whose faults need a whole program: a missing wait for `a0`, a lost fill, and the guards of fused threads.
 /// A change to the generator needs new ones.
 #[test]

@@ -6,7 +6,7 @@ use genx_dialects::{REFERENCE, ir::Context};
 
 use crate::harness::*;
 
-const STEMS: [&str; 7] = ["genx", "lsc", "visa", "kernel", "assigned", "translated", "requests"];
+const STEMS: [&str; 8] = ["genx", "lsc", "visa", "kernel", "assigned", "translated", "requests", "work_items"];
 const FORMS: [&str; 3] = ["mlir", "generic.mlir", "mlirbc"];
 
 fn stored(name: &str) -> Vec<u8> {

@@ -35,4 +35,5 @@ mod stages;
 mod surfaces;
 mod tiles;
 mod units;
+mod work_items;
 mod xegpu;

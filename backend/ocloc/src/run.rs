@@ -14,7 +14,7 @@ use genx_diagnostics::{Diagnostics, Refusal};
 use genx_system::Temporary;
 use genx_zebin::Zebin;
 
-use crate::{Job, Ocloc, binary, job::EntryPoint, spirv, tool::HOW_TO_GET};
+use crate::{work_items, Job, Ocloc, binary, job::EntryPoint, spirv, tool::HOW_TO_GET};
 
 /// ocloc's `INVALID_DEVICE`, -33, as an exit status.
 const UNKNOWN_DEVICE: i32 = 223;
@@ -81,6 +81,10 @@ impl<'a> Runs<'a> {
         if status.code() == Some(UNKNOWN_DEVICE) {
             let device = job.device.product_name();
             let fault = format!("does not know {device}: it is too old for that device, or has dropped it");
+            return Err(ocloc.error(fault).note(None, HOW_TO_GET));
+        }
+        if !status.success() && work_items::is_refused_for_ids(job, &log) {
+            let fault = "is too old for work-items whose ids fill more than one register of their thread";
             return Err(ocloc.error(fault).note(None, HOW_TO_GET));
         }
         if !status.success() {

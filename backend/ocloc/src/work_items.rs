@@ -7,7 +7,7 @@
 use genx_visa::{Device, InputKind, Kernel};
 use genx_zebin::{KernelInfo, KernelMiscInfo, MemoryKind, MemoryUsage, PayloadKind, PerThreadArgument, ThreadMemory};
 
-use crate::{ParameterType, spirv::private_array_bytes};
+use crate::{Job, ParameterType, spirv::private_array_bytes};
 
 /// An argument of the wrapper that comes before the kernel's own.
 pub(crate) struct Added {
@@ -36,6 +36,14 @@ pub(crate) fn added_arguments(kernel: &Kernel, device: &Device) -> Vec<Added> {
         Added { ty: ParameterType::Value { bits: 8 * ty.bytes(), lanes }, meaning: Some(meaning) }
     };
     padding.into_iter().chain(wanted.map(add)).collect()
+}
+
+/// Debian 12's finalizer lets no two inputs overlap, and Intel's compiler has one in the second register of the ids.
+pub(crate) fn is_refused_for_ids(job: &Job, log: &str) -> bool {
+    let has_many_ids = |kernel: &Kernel| {
+        kernel.attributes.work_item_lanes.is_some() && kernel.per_thread_bytes(job.device) > job.device.grf_bytes
+    };
+    log.contains("errors in vISA input") && job.program.kernels.iter().any(has_many_ids)
 }
 
 /// Makes what Intel's compiler has said of the wrapper true of `kernel`.

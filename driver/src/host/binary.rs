@@ -7,7 +7,9 @@ use genx_passes::{OpLevel, Options, Target};
 use genx_runtime::Object;
 
 use super::{launch, packing::{self, Packing}};
-use crate::{Compiled, Diagnostics, Ocloc, Refusal, compile::compile_trusted, declared};
+use crate::{Diagnostics, Ocloc, Refusal, compile::compile_trusted, declared};
+
+type Built = std::result::Result<Object, Diagnostics>;
 
 pub fn convert_all(context: &mut PassContext) -> Option<()> {
     let options = context.options().to_vec();
@@ -21,9 +23,9 @@ pub fn convert_all(context: &mut PassContext) -> Option<()> {
     let given = Options::among(&options).map_or_else(|fault| context.fail(fault), Some)?;
     context.edit(|top, b| {
         for module in gpu_modules(top) {
-            let (target, is_default_level) = target(module, given)?;
-            let compiled = if is_default_level { compile_packed(module, target, b) } else { compile(module, target) };
-            match compiled.and_then(|compiled| object(module, &compiled, ocloc.as_ref(), is_simulated)) {
+            let target = target(module, given)?;
+            let build = || object(module, target, ocloc.as_ref(), is_simulated);
+            match if target.conventions.op_level == OpLevel::Thread { packed(module, b, build) } else { build() } {
                 Ok(object) => replace(module, &object, b)?,
                 Err(Diagnostics(diagnostics)) => {
                     module.location().relay(&diagnostics);
@@ -47,40 +49,32 @@ fn gpu_modules(op: Op<'_>) -> Vec<Op<'_>> {
     }
 }
 
-/// Without a `device`, the options add to what the module itself asks for. Also says whether neither names a level.
-fn target(module: Op<'_>, given: Options) -> Result<'_, (Target, bool)> {
+/// Without a `device`, the options add to what the module itself asks for.
+fn target(module: Op<'_>, given: Options) -> Result<'_, Target> {
     let declared = if given.device.is_none() { declared::target_of(module)? } else { None };
-    let target = given.or(declared.map(Target::chosen).unwrap_or_default()).target().map_err(|fault| module.error(fault))?;
-    Ok((target, given.op_level.is_none() && target.conventions.op_level == OpLevel::Thread))
+    given.or(declared.map(Target::chosen).unwrap_or_default()).target().map_err(|fault| module.error(fault))
 }
 
-/// The module is compiled in a context of its own, so that the stages see nothing of the host code.
-fn compile(module: Op, target: Target) -> std::result::Result<Compiled, Diagnostics> {
-    compile_trusted(&module.bytecode(), "kernels.mlirbc", target)
-}
-
-/// A kernel that is too large for several lanes must not fail for having been packed unasked.
-fn compile_packed<'c>(module: Op<'c>, target: Target, b: &Builder<'c>) -> std::result::Result<Compiled, Diagnostics> {
+/// No kernel may fail for having been packed unasked, as one does that is too large for several lanes.
+fn packed<'c>(module: Op<'c>, b: &Builder<'c>, build: impl Fn() -> Built) -> Built {
     let mut kernels = packing::choose(module);
     kernels.retain(|(kernel, _)| !Function(*kernel).describes_work_item());
     kernels.iter().for_each(|&(kernel, _)| b.set_attribute(kernel, Function::WORK_ITEMS, ()));
     kernels.retain(|&(_, packing)| packing == Packing::Harmless);
-    match compile(module, target) {
-        Err(_) if !kernels.is_empty() => {
-            kernels.iter().for_each(|&(kernel, _)| b.remove_attribute(kernel, Function::WORK_ITEMS));
-            compile(module, target)
-        }
-        outcome => outcome,
-    }
+    build().or_else(|failure| {
+        kernels.iter().for_each(|&(kernel, _)| b.remove_attribute(kernel, Function::WORK_ITEMS));
+        if kernels.is_empty() { Err(failure) } else { build() }
+    })
 }
 
-fn object(module: Op, compiled: &Compiled, ocloc: Option<&Ocloc>, is_simulated: bool) -> std::result::Result<Object, Diagnostics> {
-    let target = compiled.target;
-    module.location().relay(compiled.diagnostics());
+/// The module is compiled in a context of its own, so that the stages see nothing of the host code.
+fn object(module: Op, target: Target, ocloc: Option<&Ocloc>, is_simulated: bool) -> Built {
+    let compiled = &compile_trusted(&module.bytecode(), "kernels.mlirbc", target)?;
     let finish = |ocloc: &Ocloc| {
         if is_simulated { ocloc.traced_zebin(compiled) } else { Ok((ocloc.zebin(compiled)?, vec![])) }
     };
     let (zebin, origins) = ocloc.map(finish).transpose()?.unzip();
+    module.location().relay(compiled.diagnostics());
     module.location().relay(&compiled.spill_warnings(zebin.as_ref()));
     Ok(Object {
         device: target.device.name.to_owned(),

@@ -1,4 +1,4 @@
-//! Kernels that are not ESIMD, which run a work-item to a thread.
+//! Kernels that are not ESIMD, as the default level runs them: a work-item to a thread.
 
 use genx_driver::Linking;
 

@@ -62,6 +62,8 @@ impl Restater<'_> {
         Ok(match self.constants.get(&id) {
             Some(constant) => Typed::new(ty, constant),
             None if definition.opcode == Op::Undef => Typed::new(ty, "undef"),
+            // DPC++ passes the function of an `invoke_simd` so.
+            None if definition.opcode == Op::Function => Typed::new("ptr", self.symbol(id)?),
             None if self.symbols.contains_key(&id) => Typed::new(ty, self.symbol(id)?),
             None => Typed::new(ty, format_args!("%v{id}")),
         })

@@ -12,7 +12,7 @@ pub const ROWS: &[Row] = &[
     ("{cf,llvm}.br", Control(jump)),
     ("{cf,llvm}.cond_br", Control(branch)),
     ("{cf,llvm}.switch", Control(switch)),
-    ("{func,gpu,llvm}.return genx.{yield,repeat}", Control(exit)),
+    ("{func,gpu,llvm}.return genx.{yield,repeat} gpu.yield", Control(exit)),
 ];
 
 fn jump<'c>(frame: &mut Frame<'_, 'c>, op: Op<'c>) -> Result<'c, Vec<Value<'c>>> {

@@ -1,9 +1,10 @@
 //! Assertions and traps. On a GPU they end the thread, and a mark makes that a fault in the simulator.
 
+use genx_dialects::Coordinate;
 use genx_visa::{Failure, Mark};
 
-use super::printf::print;
-use crate::{import::core::prelude::*, marks::marked};
+use super::{builtins::coordinates, printf::{print, print_numbers}};
+use crate::{OpLevel, import::core::{name_of, prelude::*}, marks::marked};
 
 pub const ROWS: &[Row] = &[
     ("cf.assert", Effect(assert)),
@@ -34,8 +35,22 @@ fn assert<'c>(s: &Site<'_, 'c>) -> Result<'c> {
     s.b.op(Terminator::Branch(s.operand(0)?, [passed, failed].map(|target| Edge { target, arguments: vec![] })));
     s.b.at_end(failed);
     let message = s.op.attribute::<String>("msg").unwrap_or_default().replace('%', "%%");
-    print(s, format!("assertion failed: {message}\n").as_bytes(), s.op.operand_count(), Ok)?;
+    if s.translator.conventions.op_level == OpLevel::Lane {
+        print_for_work_item(s, &message)?;
+    } else {
+        print(s, format!("assertion failed: {message}\n").as_bytes(), s.op.operand_count(), Ok)?;
+    }
     trap(s.b, Failure::Assertion);
     s.b.at_end(passed);
     Ok(())
+}
+
+/// Many may fail, so each says who it is, in the form that upstream's other targets of the gpu dialect have.
+fn print_for_work_item<'c>(s: &Site<'_, 'c>, message: &str) -> Result<'c> {
+    let place = s.op.location().position().map(|at| format!("{}:{}: ", at.file, at.line)).unwrap_or_default();
+    let function = s.op.location().innermost_name().unwrap_or_else(|| name_of(s.frame.unit.source));
+    let (start, id) = (format!("{place}{function}").replace('%', "%%"), "[%ld,%ld,%ld]");
+    let ids = [Coordinate::GroupId, Coordinate::LocalId].map(|coordinate| coordinates(s.b, coordinate, Element::I64));
+    let format = format!("{start}: block: {id}, thread: {id} Assertion `{message}` failed.\n");
+    print_numbers(s, format.as_bytes(), ids.as_flattened())
 }

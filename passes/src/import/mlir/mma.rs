@@ -8,7 +8,7 @@ use super::{
     positions,
 };
 use crate::{import::{
-    common::{floats::math, lanes::{extract, insert, pick}, subgroups::{USUAL_LANES, for_subgroup, once, require_work_items}},
+    common::{floats::math, lanes::{extract, insert, pick}, subgroups::{USUAL_LANES, for_subgroup, has_work_items, once, require_work_items}},
     core::prelude::*,
     types::descriptors::mma_matrix,
 }, subgroup::{pool, share}};
@@ -20,16 +20,17 @@ pub const ROWS: &[Row] = &[
     ("gpu.subgroup_mma_constant_matrix", One(|s| Ok(s.b.splat(s.operand(0)?, s.result()?.lanes)))),
     ("gpu.subgroup_mma_elementwise", One(elementwise)),
     ("gpu.subgroup_mma_extract_thread_local", One(|s| extract(s, own_part(s, 0)?, s.operand(1)?, 1))),
-    ("gpu.subgroup_mma_insert_thread_local", One(|s| Ok(pool(s.b, insert(s, own_part(s, 1)?, s.operand(2)?, s.operand(0)?)?, USUAL_LANES)))),
+    ("gpu.subgroup_mma_insert_thread_local", One(|s| Ok(pool(s.b, insert(s, own_part(s, 1)?, s.operand(2)?, s.operand(0)?)?, lanes(s))))),
 ];
 
 /// The elements of the matrix in operand number `operand` are dealt out to the lanes in turn.
 fn own_part<'c>(s: &Site<'_, 'c>, operand: usize) -> Result<'c, Value<'c>> {
     let matrix = s.operand(operand)?;
-    require_work_items(s, USUAL_LANES)?;
-    let fits = matrix.shape().lanes.is_multiple_of(USUAL_LANES) && s.op.operand_count() == operand + 2;
-    s.support(fits, format_args!("this needs one index, and a multiple of {USUAL_LANES} elements"))?;
-    Ok(share(s.b, matrix, USUAL_LANES))
+    require_work_items(s, usual_lanes(s))?;
+    let lanes = lanes(s);
+    let fits = matrix.shape().lanes.is_multiple_of(lanes) && s.op.operand_count() == operand + 2;
+    s.support(fits, format_args!("this needs one index, and a multiple of {lanes} elements"))?;
+    Ok(share(s.b, matrix, lanes))
 }
 
 fn sizes(matrix: Value) -> [u32; 2] {
@@ -49,6 +50,9 @@ fn locate<'s, 'a, 'c>(
     matrix: Value<'c>,
 ) -> Result<'c, std::result::Result<genx::LoadWindow<'c>, VectorAccess<'s, 'a, 'c>>> {
     let (b, (memref, mut indices), ([rows, columns], _)) = (s.b, indexed(s, operand)?, stored_sizes(s, matrix));
+    if has_work_items(s) {
+        require_work_items(s, usual_lanes(s))?;
+    }
     for_subgroup(s, &mut indices)?;
     let (lead, element) = (s.number("leadDimension").unwrap_or(0), s.check(Lanes::of(matrix.ty()))?.shape.element);
     s.support(
@@ -117,6 +121,15 @@ fn compute<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     };
     let product = Product { rows, inner, columns };
     Ok(once(s, s.b.value(genx::Matmul { product, a: factor(0)?, b: factor(1)?, accumulator: Some(s.operand(2)?) }, shape)))
+}
+
+/// Code that was written for warps means a group of 32 as one of them.
+fn usual_lanes(s: &Site) -> u32 {
+    if s.frame.unit.function.group_size() == Some([32, 1, 1]) { 32 } else { USUAL_LANES }
+}
+
+fn lanes(s: &Site) -> u32 {
+    s.frame.unit.function.lanes().unwrap_or(USUAL_LANES)
 }
 
 fn elementwise<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {

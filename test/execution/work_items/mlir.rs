@@ -1,0 +1,109 @@
+//! What only MLIR can say of work-items.
+
+use super::{for_lanes, numbers};
+use crate::{harness::*, text::mlir};
+
+const COUNT: usize = 32;
+
+/// What each of 32 work-items gives as `%r`, when it has `%x` from [`numbers`]. The module also has the `functions`.
+#[track_caller]
+fn results_with(functions: &str, body: &str) -> Vec<i32> {
+    let body = format!(
+        "%own = gpu.thread_id x
+         %x = memref.load %in[%own] : memref<32xi32>
+         %i1 = arith.constant 1 : i32
+         %i16 = arith.constant 16 : i32
+         {body}
+         memref.store %r, %out[%own] : memref<32xi32>"
+    );
+    let source = mlir("%in: memref<32xi32>, %out: memref<32xi32>", &body).replacen('{', &format!("{{ {functions}"), 1);
+    let kernel = compile_for(&source, for_lanes("pvc")).threads([COUNT as u32, 1, 1]).checked();
+    kernel.run(&[buffer(&numbers(COUNT)), zeros::<i32>(COUNT)]).get(1)
+}
+
+/// `meaning` gets the numbers of a subgroup of 16, and a lane.
+#[track_caller]
+fn assert_gives(body: &str, meaning: fn(&[i32], usize) -> i32) {
+    let all = numbers(COUNT);
+    let expected = all.chunks(16).flat_map(|subgroup| (0..16).map(move |lane| meaning(subgroup, lane)));
+    assert_eq!(results_with("", body), Vec::from_iter(expected), "{body}");
+}
+
+#[test]
+fn a_subgroup_exchanges_and_reduces() {
+    let or_zero = "%i0 = arith.constant 0 : i32 %r = arith.select %valid, %y, %i0 : i32";
+    assert_gives(&format!("%y, %valid = gpu.shuffle up %x, %i1, %i16 : i32 {or_zero}"), |all, lane| {
+        lane.checked_sub(1).map_or(0, |lane| all[lane])
+    });
+    assert_gives("%lane = arith.remui %x, %i16 : i32 %r, %valid = gpu.shuffle idx %x, %lane, %i16 : i32", |all, lane| {
+        all[all[lane] as usize % 16]
+    });
+    assert_gives("%r, %valid = gpu.rotate %x, 3, 16 : i32", |all, lane| all[(lane + 3) % 16]);
+    assert_gives("%r = gpu.subgroup_broadcast %x, specific_lane %i1 : i32", |all, _| all[1]);
+    assert_gives("%r = gpu.subgroup_reduce maxsi %x : (i32) -> i32", |all, _| *all.iter().max().unwrap());
+    assert_gives("%r = gpu.subgroup_reduce add %x cluster(size = 4, stride = 2) : (i32) -> i32", |all, lane| {
+        (0..4).map(|step| all[lane ^ (2 * step)]).sum()
+    });
+}
+
+#[test]
+fn the_first_lane_computes_for_the_whole_subgroup() {
+    let body = "%lane = gpu.lane_id
+        %part = vector.broadcast %x : i32 to vector<1xi32>
+        %back = gpu.warp_execute_on_lane_0(%lane)[16] args(%part : vector<1xi32>) -> (vector<1xi32>) {
+        ^bb0(%all: vector<16xi32>):
+          %turned = vector.shuffle %all, %all [15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0] : vector<16xi32>, vector<16xi32>
+          gpu.yield %turned : vector<16xi32>
+        }
+        %r = vector.extract %back[0] : i32 from vector<1xi32>";
+    assert_gives(body, |all, lane| all[15 - lane]);
+}
+
+#[test]
+fn a_group_reduces_by_a_region() {
+    let body = "%r = gpu.all_reduce %x uniform {
+        ^bb0(%a: i32, %b: i32):
+          %both = arith.xori %a, %b : i32
+          gpu.yield %both : i32
+        } : (i32) -> i32";
+    assert_eq!(results_with("", body), [numbers(COUNT).into_iter().fold(0, |x, y| x ^ y); COUNT]);
+}
+
+#[test]
+fn work_items_under_a_mask_take_turns_at_a_recursive_function() {
+    let digits = "func.func @digits(%n: i32) -> i32 {
+        %ten = arith.constant 10 : i32
+        %is_last = arith.cmpi ult, %n, %ten : i32
+        %sum = scf.if %is_last -> i32 { scf.yield %n : i32 } else {
+          %rest = arith.divui %n, %ten : i32
+          %last = arith.remui %n, %ten : i32
+          %others = func.call @digits(%rest) : (i32) -> i32
+          %all = arith.addi %others, %last : i32
+          scf.yield %all : i32
+        }
+        return %sum : i32 }";
+    let body = "%is_odd = arith.trunci %x : i32 to i1
+        %r = scf.if %is_odd -> i32 { %sum = func.call @digits(%x) : (i32) -> i32 scf.yield %sum : i32 }
+          else { scf.yield %x : i32 }";
+    let expected = numbers(COUNT).into_iter().map(|x| if x % 2 == 1 { x / 100 + x / 10 % 10 + x % 10 } else { x });
+    assert_eq!(results_with(digits, body), Vec::from_iter(expected));
+}
+
+#[test]
+fn a_failed_assertion_ends_only_its_work_item_and_says_which() {
+    let body = "%own = gpu.thread_id x
+        %holds = arith.cmpi ne, %own, %c2 : index
+        cf.assert %holds, \"not 2\"
+        gpu.printf \"%ld goes on\\n\", %own : index";
+    let fault = compile_for(&mlir("", body), for_lanes("pvc")).threads([4, 1, 1]).fault(&[]);
+    assert_contains(&fault, "k: block: [0,0,0], thread: [2,0,0] Assertion `not 2` failed.");
+    assert!(fault.contains("3 goes on") && !fault.contains("2 goes on"), "{fault}");
+}
+
+#[test]
+fn a_scalar_kernel_keeps_a_thread_for_each_work_item_unless_it_asks() {
+    let body = "%own = gpu.thread_id x memref.store %own, %out[%own] : memref<8xindex>";
+    let kernel = compile(&mlir("%out: memref<8xindex>", body), device("pvc"));
+    assert_contains(&kernel.remarks(), "with `--xegpu-op-level lane` they share one");
+    assert_eq!(kernel.compiled().report(None).kernels[0].launch.counts, "threads");
+}
