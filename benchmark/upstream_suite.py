@@ -49,7 +49,9 @@ def define_fill(declaration: re.Match[str]) -> str:
     name, memref, sizes, element = declaration.groups()
     axes = range(sizes.count("?"))
     numbers = "".join(f"%c{number} = arith.constant {number} : index " for number in range(3))
-    loops = "".join(f"%n{i} = memref.dim %all, %c{i} : {memref} scf.for %i{i} = %c0 to %n{i} step %c1 {{ " for i in axes)
+    loops = "".join(
+        f"%n{i} = memref.dim %all, %c{i} : {memref} scf.for %i{i} = %c0 to %n{i} step %c1 {{ " for i in axes
+    )
     store = f"memref.store %value, %all[{', '.join(f'%i{axis}' for axis in axes)}] : {memref}"
     return f"func.func {name}(%all: {memref}, %value: {element}) {{ {numbers}{loops}{store} {'}' * len(axes)} return }}"
 

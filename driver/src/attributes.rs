@@ -26,7 +26,8 @@ pub(crate) fn describe(program: &mut Program, target: Target) -> Result<(), Diag
         if !waits[number] {
             kernel.attributes.flags.insert(KernelFlag::NoBarrier);
         }
-        kernel.attributes.per_thread_bytes = target.device.payload_in_memory.then_some(kernel.per_thread_bytes(target.device));
+        kernel.attributes.per_thread_bytes =
+            target.device.payload_in_memory.then_some(kernel.per_thread_bytes(target.device));
         if target.cm_runtime {
             fit_cm_runtime(kernel, &program.globals, target)?;
         } else if !kernel.attributes.is_composite() {

@@ -11,7 +11,12 @@ use crate::{
 /// Whether `op` is a bale, or one of the few other ops that the assign stage takes.
 pub fn is_ready_to_assign(op: Op) -> bool {
     match op.view() {
-        View::Undef(_) | View::Launch(_) | View::LocalIds(_) | View::PrivateBase(_) | View::Stack(_) | View::FunctionAddress(_) => true,
+        View::Undef(_)
+        | View::Launch(_)
+        | View::LocalIds(_)
+        | View::PrivateBase(_)
+        | View::Stack(_)
+        | View::FunctionAddress(_) => true,
         View::Call(call) => call.arguments.len() <= 1 && op.results().len() <= 1,
         View::Vote(_) => is_branch_vote(op),
         View::AddressOf(_) | View::PrintBuffer(_) | View::Asm(_) | View::Output(_) | View::CompositeCall(_) => true,

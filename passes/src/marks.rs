@@ -25,7 +25,8 @@ pub fn marked<T>(b: &Builder, added: impl IntoIterator<Item = Mark>, build: impl
 /// Lets `build` make a part of an access: `change` says which work-items that part is for, if the whole is marked so.
 pub fn for_part<T>(b: &Builder, change: impl Fn(Owners) -> Owners, build: impl FnOnce() -> T) -> T {
     let location = b.location();
-    let changed = |mark: &mut Mark| *mark = if let Mark::For(owners) = *mark { Mark::For(change(owners)) } else { *mark };
+    let changed =
+        |mark: &mut Mark| *mark = if let Mark::For(owners) = *mark { Mark::For(change(owners)) } else { *mark };
     b.locate(edited(location, |marks| marks.iter_mut().for_each(changed)));
     let built = build();
     b.locate(location);

@@ -27,7 +27,12 @@ const STAGES: [StageInfo; 6] = {
     const CHECKS: [&str; 3] = ["genx-check-imported", "genx-check-memory", "genx-check-arithmetic"];
     [
         StageInfo { stage: Import, passes: &[import::PASSES, import::TRANSLATION], needs: None, checks: &[CHECKS[0]] },
-        StageInfo { stage: Optimize, passes: &[optimize::PASSES, vectorize::STEPS], needs: Some(Import), checks: &[CHECKS[0]] },
+        StageInfo {
+            stage: Optimize,
+            passes: &[optimize::PASSES, vectorize::STEPS],
+            needs: Some(Import),
+            checks: &[CHECKS[0]],
+        },
         StageInfo { stage: Memory, passes: &[memory::PASSES], needs: Some(Import), checks: &[CHECKS[0], CHECKS[1]] },
         StageInfo { stage: Emulate, passes: &[emulate::PASSES], needs: Some(Memory), checks: &CHECKS },
         StageInfo { stage: Legalize, passes: &[legalize::PASSES], needs: Some(Emulate), checks: &[] },

@@ -96,7 +96,8 @@ impl<'c> History<'c> {
         passing: &mut [Vec<(usize, Value<'c>)>],
         b: &Builder<'c>,
     ) -> Vec<(Value<'c>, Value<'c>)> {
-        let numbers = |blocks: Vec<&Block<'c>>| Vec::from_iter(blocks.into_iter().filter_map(|&block| cfg.number(block)));
+        let numbers =
+            |blocks: Vec<&Block<'c>>| Vec::from_iter(blocks.into_iter().filter_map(|&block| cfg.number(block)));
         let mut joins = FxHashSet::from_iter(numbers(self.passed.iter().collect()));
         let mut changing = numbers(self.set.keys().chain(&self.passed).collect());
         while let Some(block) = changing.pop() {

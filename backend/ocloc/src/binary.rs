@@ -5,7 +5,9 @@ use genx_isa::Isa;
 use genx_visa::{Global, InputKind};
 use genx_zebin::{AddressMode, AddressSpace, KernelInfo, MemoryKind, PayloadKind, SectionKind, Zebin};
 
-use crate::{Job, ParameterType, job::EntryPoint, quirks::Quirks, spirv::must_not_fuse, waits::guard_addresses, work_items};
+use crate::{
+    Job, ParameterType, job::EntryPoint, quirks::Quirks, spirv::must_not_fuse, waits::guard_addresses, work_items,
+};
 
 pub(crate) fn mend(bytes: Vec<u8>, Job { program, device, .. }: &Job) -> Checked<Zebin> {
     let mut module = Zebin::read(bytes)?.into_module();
@@ -18,7 +20,11 @@ pub(crate) fn mend(bytes: Vec<u8>, Job { program, device, .. }: &Job) -> Checked
     }
     for built in &mut module.info.kernels {
         let declared = module.info.kernels_misc_info.iter_mut().find(|declared| declared.name == built.name);
-        program.kernel(&built.name).into_iter().zip([declared]).for_each(|(kernel, declared)| work_items::describe(kernel, device, built, declared));
+        program
+            .kernel(&built.name)
+            .into_iter()
+            .zip([declared])
+            .for_each(|(kernel, declared)| work_items::describe(kernel, device, built, declared));
     }
     if let Some(isa) = Isa::of(device).filter(|_| Quirks::of(device).is_known_to_debian) {
         let mut code = module.sections.iter_mut().filter(|section| section.kernel().is_some());

@@ -14,7 +14,7 @@ use genx_diagnostics::{Diagnostics, Refusal};
 use genx_system::Temporary;
 use genx_zebin::Zebin;
 
-use crate::{work_items, Job, Ocloc, binary, job::EntryPoint, spirv, tool::HOW_TO_GET};
+use crate::{Job, Ocloc, binary, job::EntryPoint, spirv, tool::HOW_TO_GET, work_items};
 
 /// ocloc's `INVALID_DEVICE`, -33, as an exit status.
 const UNKNOWN_DEVICE: i32 = 223;

@@ -66,7 +66,8 @@ pub(crate) fn describe(kernel: &Kernel, device: &Device, info: &mut KernelInfo, 
     info.per_thread_memory_buffers.retain(|buffer| buffer.kind != MemoryKind::Global);
     if kernel.takes(InputKind::PrivateBase) {
         let mut private = ThreadMemory::default();
-        (private.kind, private.usage, private.size) = (MemoryKind::Global, MemoryUsage::PrivateSpace, private_array_bytes(kernel));
+        (private.kind, private.usage, private.size) =
+            (MemoryKind::Global, MemoryUsage::PrivateSpace, private_array_bytes(kernel));
         info.per_thread_memory_buffers.push(private);
     }
 

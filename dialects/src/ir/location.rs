@@ -68,7 +68,10 @@ impl<'c> Location<'c> {
 
     /// The name that the innermost place has, which is mostly that of its function.
     pub fn innermost_name(self) -> Option<String> {
-        std::iter::successors(Some(self), |place| place.parts().first().copied()).filter_map(Self::name).last().map(|it| it.0)
+        std::iter::successors(Some(self), |place| place.parts().first().copied())
+            .filter_map(Self::name)
+            .last()
+            .map(|it| it.0)
     }
 
     /// The locations within this one, innermost first.

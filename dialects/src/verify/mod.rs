@@ -22,7 +22,9 @@ use crate::{
 pub fn verify(op: Op) -> Checked {
     check_name(op)?;
     match op.name().split_once('.') {
-        Some(("genx", _)) => [genx::verify, control::verify, matrices::verify, work_items::verify].iter().try_for_each(|verify| verify(op)),
+        Some(("genx", _)) => [genx::verify, control::verify, matrices::verify, work_items::verify]
+            .iter()
+            .try_for_each(|verify| verify(op)),
         Some(("lsc", _)) => lsc::verify(op),
         _ => visa::verify(op),
     }

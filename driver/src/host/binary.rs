@@ -2,11 +2,17 @@
 
 use std::fmt::Write;
 
-use genx_dialects::{Function, ir::{Builder, Op, OpState, PassContext, Result}};
+use genx_dialects::{
+    Function,
+    ir::{Builder, Op, OpState, PassContext, Result},
+};
 use genx_passes::{OpLevel, Options, Target};
 use genx_runtime::Object;
 
-use super::{launch, packing::{self, Packing}};
+use super::{
+    launch,
+    packing::{self, Packing},
+};
 use crate::{Diagnostics, Ocloc, Refusal, compile::compile_trusted, declared};
 
 type Built = std::result::Result<Object, Diagnostics>;

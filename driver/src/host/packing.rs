@@ -14,7 +14,8 @@ use super::symbol;
 const SHARING: [&str; 5] =
     ["gpu.shuffle", "gpu.rotate", "gpu.subgroup_broadcast", "gpu.subgroup_reduce", "gpu.warp_execute_on_lane_0"];
 /// These give another result if they do.
-const TELLING: [&str; 5] = ["gpu.lane_id", "gpu.subgroup_id", "gpu.num_subgroups", "gpu.subgroup_size", "llvm.inline_asm"];
+const TELLING: [&str; 5] =
+    ["gpu.lane_id", "gpu.subgroup_id", "gpu.num_subgroups", "gpu.subgroup_size", "llvm.inline_asm"];
 /// What is in the name of an op, or of a function that is only declared, that is about threads or subgroups.
 const OF_THREADS: [&str; 7] = ["genx.", "lsc.", "xegpu.", "xevm.", "subgroup", "sub_group", "Subgroup"];
 
@@ -41,14 +42,17 @@ fn packing<'c>(kernel: Op<'c>, module: Op<'c>) -> Option<Packing> {
     if ops.iter().any(|op| SHARING.contains(&op.name())) {
         return Some(Packing::Needed);
     }
-    let declared = called.iter().filter(|it| it.blocks().is_empty()).filter_map(|it| it.attribute::<String>("sym_name"));
+    let declared =
+        called.iter().filter(|it| it.blocks().is_empty()).filter_map(|it| it.attribute::<String>("sym_name"));
     let mut names = ops.iter().map(|op| op.name().to_owned()).chain(declared);
     let tells = names.any(|name| TELLING.contains(&&*name) || OF_THREADS.iter().any(|part| name.contains(part)));
-    let has_vectors = ops.iter().flat_map(|op| op.results()).any(|value| matches!(value.ty().kind(), TypeKind::Vector(..)));
+    let has_vectors =
+        ops.iter().flat_map(|op| op.results()).any(|value| matches!(value.ty().kind(), TypeKind::Vector(..)));
     // Lanes run in step, so one that waits for another in a loop would wait for good.
     let may_wait = ops.iter().any(|&op| may_loop(op)) && ops.iter().any(|&op| may_watch_flag(op));
     let is_alone = kernel.attribute::<Vec<i32>>("known_block_size").is_some_and(|size| size == [1; 3]);
-    let reserves = [Function::NAMED_BARRIERS, Function::PRIVATE_BYTES].iter().any(|name| kernel.attribute::<Attr>(name).is_some());
+    let reserves =
+        [Function::NAMED_BARRIERS, Function::PRIVATE_BYTES].iter().any(|name| kernel.attribute::<Attr>(name).is_some());
     (!(tells || has_vectors || may_wait || is_alone || reserves)).then_some(Packing::Harmless)
 }
 
@@ -59,6 +63,7 @@ fn may_loop(op: Op) -> bool {
 
 fn may_watch_flag(op: Op) -> bool {
     let is_atomic = op.name().contains("atomic") || op.name() == "llvm.cmpxchg";
-    let is_special_load = || op.attribute::<()>("volatile_").is_some() || op.attribute::<u32>("ordering").is_some_and(|it| it != 0);
+    let is_special_load =
+        || op.attribute::<()>("volatile_").is_some() || op.attribute::<u32>("ordering").is_some_and(|it| it != 0);
     op.results().iter().any(|result| result.is_used()) && (is_atomic || op.name() == "llvm.load" && is_special_load())
 }

@@ -35,7 +35,11 @@ impl<'c> Writer<'_, 'c> {
         let order = cfg.layout(|number| cfg.successors[number].is_empty());
         // On fused EUs the finalizer makes a `goto` of every jump, and all must have one width.
         let may_goto = self.function.is_kernel() && !self.target.device.fused_eus;
-        let gotos = if may_goto { gotos::choose(cfg, &order, self.classes, self.function.lanes().is_some()) } else { Default::default() };
+        let gotos = if may_goto {
+            gotos::choose(cfg, &order, self.classes, self.function.lanes().is_some())
+        } else {
+            Default::default()
+        };
         let mut blocks = vec![self.entry; order.len()];
         order.iter().for_each(|&number| blocks[number] = self.b.append_block(self.kernel));
 

@@ -64,7 +64,8 @@ impl<'c> Writer<'_, 'c> {
     /// The variable of the local ids. Those of work-items are loaded along y and z only if one of these is used.
     fn ids(&mut self) -> Value<'c> {
         let is_past_x = |op: Op| match op.view() {
-            View::Launch(genx::Launch { coordinate: Coordinate::LocalId, axis }) | View::LocalIds(genx::LocalIds { axis }) => axis != Axis::X,
+            View::Launch(genx::Launch { coordinate: Coordinate::LocalId, axis })
+            | View::LocalIds(genx::LocalIds { axis }) => axis != Axis::X,
             _ => false,
         };
         let known = self.implicit_inputs.get(&Some(Input::LocalId)).copied();

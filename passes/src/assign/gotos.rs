@@ -86,7 +86,10 @@ fn candidate<'c>(place: usize, blocks: &[Block<'c>], layout: &BlockOrder, classe
 fn ignores_mask(op: Op) -> bool {
     use View::*;
     matches!(op.get(), Some(Terminator::Jump(_) | Terminator::Branch(..)))
-        || matches!(op.view(), VisaAlu(_) | VisaLsc(_) | VisaLegacy(_) | Undef(_) | Bitcast(_) | Vote(_) | Launch(_) | LocalIds(_))
+        || matches!(
+            op.view(),
+            VisaAlu(_) | VisaLsc(_) | VisaLegacy(_) | Undef(_) | Bitcast(_) | Vote(_) | Launch(_) | LocalIds(_)
+        )
 }
 
 /// Past this, a branch is left as a jump.

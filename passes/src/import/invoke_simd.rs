@@ -15,8 +15,13 @@ pub const BUILTIN: &str = "__builtin_invoke_simd";
 
 pub fn call<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
     let casts = std::iter::successors(s.source(0)?.definition(), |op| op.operands().first()?.definition());
-    let callee = casts.last().and_then(|op| s.translator.source.symbol(op)).filter(|&it| is_function(it) && !it.blocks().is_empty());
-    let callee = callee.ok_or_else(|| s.unsupported("`invoke_simd` needs a function of this module: build with `-fno-sycl-device-code-split-esimd`"))?;
+    let callee = casts
+        .last()
+        .and_then(|op| s.translator.source.symbol(op))
+        .filter(|&it| is_function(it) && !it.blocks().is_empty());
+    let callee = callee.ok_or_else(|| {
+        s.unsupported("`invoke_simd` needs a function of this module: build with `-fno-sycl-device-code-split-esimd`")
+    })?;
     require_work_items(s, 0)?;
     let (b, lanes, taken) = (s.b, s.frame.unit.function.lanes().unwrap_or(1), Function(callee).entry().arguments());
     let shapes = |types: &[Type<'c>]| {
@@ -24,16 +29,22 @@ pub fn call<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
         Ok(Vec::from_iter(each.concat().iter().map(|part| part.shape)))
     };
     let given = (1..s.op.operand_count()).map(|index| llvm::pass_argument(s, callee, index - 1, index));
-    let (given, taken) = (given.collect::<Result<Vec<_>>>()?.concat(), shapes(&Vec::from_iter(taken.iter().map(|it| it.ty())))?);
+    let (given, taken) =
+        (given.collect::<Result<Vec<_>>>()?.concat(), shapes(&Vec::from_iter(taken.iter().map(|it| it.ty())))?);
     let (wanted, returned) = (s.result_parts()?, shapes(&result_types(callee))?);
     // A `bool` is a lane of any integer type.
     let fits = |own: Shape, whole: Shape| {
-        own == whole || whole.lanes == own.lanes * lanes && (own.element == whole.element || own.is_mask() && whole.element.is_integer())
+        own == whole
+            || whole.lanes == own.lanes * lanes
+                && (own.element == whole.element || own.is_mask() && whole.element.is_integer())
     };
     let own = given.iter().map(|value| value.shape()).chain(wanted.iter().map(|part| part.shape));
     let has_same_parts = (given.len(), wanted.len()) == (taken.len(), returned.len());
     let all_fit = has_same_parts && own.zip(taken.iter().chain(&returned)).all(|(own, &whole)| fits(own, whole));
-    s.require(all_fit, format_args!("the function does not take and give the values of a subgroup of {lanes} work-items"))?;
+    s.require(
+        all_fit,
+        format_args!("the function does not take and give the values of a subgroup of {lanes} work-items"),
+    )?;
 
     let pass = |(own, whole): (Value<'c>, Shape)| match own.shape() == whole {
         true => exchange(b, own, first_active_lane(b)),

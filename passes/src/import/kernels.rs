@@ -3,7 +3,10 @@
 use genx_dialects::Parameter;
 
 use super::{
-    common::{launch::{KernelSignature, reserve_barriers}, subgroups::REQUIRED_LANES},
+    common::{
+        launch::{KernelSignature, reserve_barriers},
+        subgroups::REQUIRED_LANES,
+    },
     core::{Translator, argument_attribute, function_text, name_of, prelude::*, result_types},
     llvm, mlir,
 };
@@ -61,7 +64,11 @@ fn describe_launch<'c>(source: Op<'c>, kernel: Function<'c>, level: OpLevel, b: 
     }
     if let Some(lanes) = [Function::LANES, REQUIRED_LANES].into_iter().find_map(|name| source.attribute::<Attr>(name)) {
         let fault = || Refusal::unsupported(format_args!("a subgroup has 8, 16 or 32 work-items, not {lanes}"));
-        b.set_attribute(kernel.0, Function::LANES, lanes.get::<u32>().filter(|it| Function::LANE_COUNTS.contains(it)).ok_or_else(fault)?);
+        b.set_attribute(
+            kernel.0,
+            Function::LANES,
+            lanes.get::<u32>().filter(|it| Function::LANE_COUNTS.contains(it)).ok_or_else(fault)?,
+        );
     }
     let names = [Function::GROUP_SIZE, "reqd_work_group_size", "known_block_size", "gpu.known_block_size"];
     if let Some(size) = names.into_iter().find_map(|name| source.attribute::<Vec<i32>>(name)) {

@@ -112,17 +112,19 @@ impl<'c> Lowering<'_, 'c> {
             let address = advance(b, address, piece.offset);
             // The lanes of a legacy block are dwords.
             let pitch = if features::needs_legacy(self.device) { 4 } else { piece.unit };
-            let build = || if piece.is_block {
-                self.claiming(piece.unit, piece.unit, u32::MAX, || self.block(piece, address, grain, part))
-            } else {
-                let unit = data::integer(piece.unit);
-                self.consecutive_lanes(
-                    address,
-                    unit,
-                    piece.bytes / piece.unit,
-                    None,
-                    part.map(|part| b.bitcast(part, unit)),
-                )
+            let build = || {
+                if piece.is_block {
+                    self.claiming(piece.unit, piece.unit, u32::MAX, || self.block(piece, address, grain, part))
+                } else {
+                    let unit = data::integer(piece.unit);
+                    self.consecutive_lanes(
+                        address,
+                        unit,
+                        piece.bytes / piece.unit,
+                        None,
+                        part.map(|part| b.bitcast(part, unit)),
+                    )
+                }
             };
             let result = for_part(b, |owners| owners.of_part(piece.offset, pitch), build);
             let (seen, fresh) = ((done - piece.offset) / size, (piece.end() - done) / size);

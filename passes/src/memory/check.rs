@@ -14,7 +14,10 @@ pub const SIZES: Pass = Pass {
     name: "genx-check-sizes",
     summary: "Refuse vectors that are far too large for the registers, before anything is unrolled for them",
     options: &[],
-    run: |context| pass::each_function(context, |function, _| require_thread(function)).and_then(|()| pass::postcondition(context, oversized)),
+    run: |context| {
+        pass::each_function(context, |function, _| require_thread(function))
+            .and_then(|()| pass::postcondition(context, oversized))
+    },
 };
 
 pub const PASS: Pass = Pass {

@@ -6,7 +6,12 @@ use genx_dialects::{FenceFlush, FenceUnit, Scope};
 use genx_visa::{Mark, Reach};
 
 use super::{surfaces, unfenced};
-use crate::{access::per_lane::is_legacy, marks::{marked, marks_of}, planning::features, prelude::*};
+use crate::{
+    access::per_lane::is_legacy,
+    marks::{marked, marks_of},
+    planning::features,
+    prelude::*,
+};
 
 /// Its bit in `genx.flush_caches`.
 const READ_WRITE_CACHE: u32 = 1 << 3;
@@ -51,7 +56,8 @@ fn fence<'c>(op: Op<'c>, genx::Fence { scope }: genx::Fence, b: &Builder<'c>, in
     let global = lsc::Fence { unit: FenceUnit::Ugm, flush: flush_for(scope), scope };
     let slm = lsc::Fence { unit: FenceUnit::Slm, flush: FenceFlush::None, scope: Scope::Group };
     // Beyond the group, a fence also empties the cache.
-    let is_only_local = in_use.function.lanes().is_some() && marks_of(op.location()).contains(&Mark::Excludes(Reach::Global));
+    let is_only_local =
+        in_use.function.lanes().is_some() && marks_of(op.location()).contains(&Mark::Excludes(Reach::Global));
     let is_global = scope != Scope::Group || !(is_only_local || in_use.after_only_slm.contains(&op));
     let units = [
         (Space::Global, global, is_global, is_global && legacy.iter().any(|&space| space != Space::Slm)),

@@ -3,7 +3,10 @@
 use genx_dialects::DataSize;
 
 use crate::{
-    access::{per_lane::{MessageAction, MessageForm, PerLane}, transfer::{Transfer, supersede}},
+    access::{
+        per_lane::{MessageAction, MessageForm, PerLane},
+        transfer::{Transfer, supersede},
+    },
     idioms::inputs_of,
     planning::features,
     prelude::*,
@@ -58,10 +61,10 @@ impl<'c> Field<'c> {
     }
 
     fn is_followed_by(&self, next: &Self) -> bool {
-        let kind = |field: &Self| (field.base, field.transfer.mask, field.transfer.is_store, field.transfer.access.space);
+        let kind =
+            |field: &Self| (field.base, field.transfer.mask, field.transfer.is_store, field.transfer.access.space);
         let is_next = |(own, other): (u64, u64)| other.wrapping_sub(own) == u64::from(FIELD_BYTES);
-        kind(self) == kind(next)
-            && self.offsets.lanes().zip(next.offsets.lanes()).all(is_next)
+        kind(self) == kind(next) && self.offsets.lanes().zip(next.offsets.lanes()).all(is_next)
     }
 }
 
@@ -74,9 +77,11 @@ fn merge<'c>(fields: &[&Field<'c>], b: &Builder<'c>) {
     let action = if is_store { MessageAction::Store } else { MessageAction::Load { is_volatile: false } };
     let message = Message { vector: fields.len() as u32, ..Message::new(access.space, DataSize::D32) };
     let (form, data) = (MessageForm { action, message, is_legacy: false }, is_store.then(|| b.concat(&stored)));
-    let loaded = PerLane { form, address, mask, data: Vec::from_iter(data), cache: None, surface: None }.build(b, Element::I32);
+    let loaded =
+        PerLane { form, address, mask, data: Vec::from_iter(data), cache: None, surface: None }.build(b, Element::I32);
     for (&&Field { op, .. }, index) in fields.iter().zip(0..) {
-        let own = |all| b.before(op).bitcast(b.slice(all, index * shape.lanes, shape.lanes), op.result().shape().element);
+        let own =
+            |all| b.before(op).bitcast(b.slice(all, index * shape.lanes, shape.lanes), op.result().shape().element);
         supersede(b, op, loaded.map(own));
     }
 }

@@ -14,7 +14,8 @@ pub const PASS: Pass = Pass {
 
 fn run<'c>(module: Op<'c>, b: &Builder<'c>) -> Result<'c> {
     let (graph, functions) = (CallGraph::of(module), Function::all_in(module));
-    let (kernels, others): (Vec<_>, Vec<_>) = functions.into_iter().partition(|function| function.describes_work_item());
+    let (kernels, others): (Vec<_>, Vec<_>) =
+        functions.into_iter().partition(|function| function.describes_work_item());
     let calls = kernels.iter().flat_map(|&kernel| graph.calls_in(kernel)).filter(|&&call| !is_done_once(call));
     let in_turns = graph.reachable(Vec::from_iter(calls.flat_map(|&call| graph.targets(call))));
     if let Some(op) = in_turns.into_iter().flat_map(Function::ops).find(|&op| needs_others(op)) {
@@ -29,13 +30,16 @@ fn needs_others(op: Op) -> bool {
 
 fn fold<'c>(op: Op<'c>, b: &Builder<'c>) -> Result<'c> {
     let number = |number: bool| b.before(op).int(op.result().shape(), number.into());
-    b.replace(op, match op.view() {
-        View::Subgroup(genx::Subgroup { query }) => number(query == SubgroupQuery::Size),
-        View::IsActive(_) => number(true),
-        View::Exchange(genx::Exchange { value, .. }) | View::Combine(genx::Combine { value, .. }) => value,
-        View::Ballot(genx::Ballot { condition }) => b.before(op).cast(CastOp::Zext, condition, Element::I32),
-        View::Pool(_) | View::Share(_) => return Err(op.error("this needs a kernel with `genx.work_items`")),
-        _ => return Ok(()),
-    });
+    b.replace(
+        op,
+        match op.view() {
+            View::Subgroup(genx::Subgroup { query }) => number(query == SubgroupQuery::Size),
+            View::IsActive(_) => number(true),
+            View::Exchange(genx::Exchange { value, .. }) | View::Combine(genx::Combine { value, .. }) => value,
+            View::Ballot(genx::Ballot { condition }) => b.before(op).cast(CastOp::Zext, condition, Element::I32),
+            View::Pool(_) | View::Share(_) => return Err(op.error("this needs a kernel with `genx.work_items`")),
+            _ => return Ok(()),
+        },
+    );
     Ok(())
 }

@@ -3,9 +3,9 @@
 pub mod combine;
 pub mod hoist;
 mod loads;
-mod short_circuits;
 pub mod loops;
 pub mod promote;
+mod short_circuits;
 pub mod simplify;
 mod threading;
 mod unroll;

@@ -15,7 +15,9 @@ pub const PASS: Pass = Pass {
     run: |context| {
         // What one sweep joins, the next can take in as a whole.
         for _ in 0..MAX_SWEEPS {
-            if !context.edit(|module, b| Ok(Function::all_in(module).into_iter().filter(|&it| sweep(it, b)).count() > 0))? {
+            if !context
+                .edit(|module, b| Ok(Function::all_in(module).into_iter().filter(|&it| sweep(it, b)).count() > 0))?
+            {
                 break;
             }
             pass::sequence(context, [&combine::PASS])?;

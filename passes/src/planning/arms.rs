@@ -114,7 +114,8 @@ impl Planner<'_> {
             let (own, is_loop) = (start..loop_end.unwrap_or(start + 1), loop_end.is_some());
             let all = own.clone().flat_map(|block| &self.flow.successors[block]).copied();
             let targets: BTreeSet<_> = all.filter(|target| !is_loop || !own.contains(target)).collect();
-            let diverges = targets.len() > 1 && if is_loop { self.divergent_loops[start] } else { self.diverges[start] };
+            let diverges =
+                targets.len() > 1 && if is_loop { self.divergent_loops[start] } else { self.diverges[start] };
             let first_source = self.first_sources[std::mem::replace(&mut start, own.end)];
             nodes.push(Node { blocks: own, is_loop, targets, first_source, diverges });
         }
@@ -163,7 +164,8 @@ fn blocks_of(nodes: &[Node]) -> Range<usize> {
 /// How many of the first `nodes` can share a mask, and where they lead.
 fn longest_arm(nodes: &[Node]) -> (usize, Vec<usize>) {
     let (start, mut open, mut longest) = (nodes[0].blocks.start, BTreeSet::<usize>::new(), (0, vec![]));
-    for (index, node) in nodes.iter().enumerate().take_while(|(index, node)| *index == 0 || node.first_source >= start) {
+    for (index, node) in nodes.iter().enumerate().take_while(|(index, node)| *index == 0 || node.first_source >= start)
+    {
         open.remove(&node.blocks.start);
         let takes_all = open.is_empty();
         open.extend(&node.targets);
@@ -213,7 +215,8 @@ mod tests {
         let loop_ends = blocks.clone().map(|header| Some(latch(header)? + 1)).collect();
         let flow = Flow { successors: successors.iter().map(|targets| targets.to_vec()).collect(), loop_ends };
         let plan = Plan::of(&flow, &Vec::from_iter(blocks.map(|block| divergent.contains(&block))));
-        let of_span = |span: &Span| plan.arms[span.arms.clone()].iter().map(|arm| (arm.blocks.start, arm.blocks.end)).collect();
+        let of_span =
+            |span: &Span| plan.arms[span.arms.clone()].iter().map(|arm| (arm.blocks.start, arm.blocks.end)).collect();
         plan.spans.iter().map(of_span).collect()
     }
 

@@ -1,11 +1,7 @@
 //! Sorts the terms of each address, so that the lanes add only what differs between them, and a loop only what it changes.
 
 use super::{each_kernel, forms::Forms, graph::Graph};
-use crate::{
-    access::transfer::Transfer,
-    prelude::*,
-    idioms::inputs_of, subgroup::extends_by_parts,
-};
+use crate::{access::transfer::Transfer, idioms::inputs_of, prelude::*, subgroup::extends_by_parts};
 
 /// How many ops deep an address is taken apart.
 const DEPTH: u32 = 8;

@@ -8,7 +8,11 @@
 
 use super::{each_kernel, forms::Forms, graph::Graph};
 use crate::{
-    access::{address::advance, data, transfer::{Transfer, supersede}},
+    access::{
+        address::advance,
+        data,
+        transfer::{Transfer, supersede},
+    },
     marks::take_assumption,
     optimize::promote::PrivateArray,
     prelude::*,
@@ -95,7 +99,10 @@ fn run<'c>(function: Function<'c>, lanes: u32, b: &Builder<'c>) -> Result<'c> {
     accesses.into_iter().for_each(|access| access.rewrite(lanes, b.before(access.op)));
     for array in escaping {
         let (base, bytes) = for_thread(array, 1, lanes, b)?;
-        b.replace(array, b.add(base, b.alu_by(AluOp::Mul, b.cast(CastOp::Zext, own_lane(b), Element::I64), bytes.into())));
+        b.replace(
+            array,
+            b.add(base, b.alu_by(AluOp::Mul, b.cast(CastOp::Zext, own_lane(b), Element::I64), bytes.into())),
+        );
     }
     Ok(())
 }
@@ -106,7 +113,10 @@ fn for_thread<'c>(alloca: Op<'c>, word: u32, lanes: u32, b: &Builder<'c>) -> Res
     let each = u64::from(bytes).next_multiple_of(align.max(word).into());
     let fault = || Refusal::limit(format_args!("cannot allocate {bytes} bytes for each of {lanes} work-items"));
     let bytes = i32::try_from(each * u64::from(lanes)).map_err(|_| alloca.error(fault()))?.unsigned_abs();
-    Ok((b.before(alloca).value(genx::Alloca { bytes, align: align.max(word * lanes) }, Element::I64.scalar()), each as u32))
+    Ok((
+        b.before(alloca).value(genx::Alloca { bytes, align: align.max(word * lanes) }, Element::I64.scalar()),
+        each as u32,
+    ))
 }
 
 /// The bytes of the widest word that all accesses are made of. An access with a mask must be made of single words.
@@ -138,7 +148,8 @@ impl<'c> Interleaved<'c> {
         let (old, word) = (Transfer::of(self.op).expect("an access"), self.word);
         let stored = data::stored_element(old.shape.element);
         let unit = if stored.bytes() == word { stored } else { data::integer(word) };
-        let (shape, data) = (unit.vector(old.shape.bytes() / word), old.data.map(|it| b.bitcast(data::to_stored(b, it), unit)));
+        let (shape, data) =
+            (unit.vector(old.shape.bytes() / word), old.data.map(|it| b.bitcast(data::to_stored(b, it), unit)));
         let each = |value| b.splat(value, old.address.shape().lanes);
         let row = b.add(each(self.base), b.alu_by(AluOp::Mul, old.address, lanes.into()));
         let in_rows = |address, is_chosen: Option<Value<'c>>| {
@@ -146,7 +157,8 @@ impl<'c> Interleaved<'c> {
             let rows = Transfer { access, address, shape, is_store: false, data: None, ..old };
             let load = || share(b, rows.build(b).expect("a load has a result"), lanes);
             let Some(new) = data else { return Some(load()) };
-            let takes_part = (!self.has_all_lanes).then(|| is_active(b)).into_iter().chain(is_chosen).reduce(|x, y| b.and(x, y));
+            let takes_part =
+                (!self.has_all_lanes).then(|| is_active(b)).into_iter().chain(is_chosen).reduce(|x, y| b.and(x, y));
             let merged = takes_part.map_or(new, |takes_part| b.select(takes_part, new, load()));
             Transfer { is_store: true, data: Some(pool(b, merged, lanes)), ..rows }.build(b)
         };
@@ -160,7 +172,8 @@ impl<'c> Interleaved<'c> {
             }
             None
         } else {
-            let own = b.add(row, each(b.cast(CastOp::Zext, b.alu_by(AluOp::Mul, own_lane(b), word.into()), Element::I64)));
+            let own =
+                b.add(row, each(b.cast(CastOp::Zext, b.alu_by(AluOp::Mul, own_lane(b), word.into()), Element::I64)));
             let step = if old.is_contiguous() { word * lanes } else { 0 };
             let address = b.add(b.splat(own, shape.lanes), b.steps(shape.with_element(Element::I64), step.into()));
             Transfer { access: Access { align: word, ..old.access }, address, shape, data, ..old }.build(b)

@@ -12,7 +12,10 @@ const MAX_ROUNDS: usize = 32;
 pub enum Form {
     /// Lane `l` has `first + l * step`, in wrapping arithmetic, and so many low bits of `first` are `zeros`. Only a scalar
     /// integer has a step other than 0.
-    Steps { step: i64, zeros: u32 },
+    Steps {
+        step: i64,
+        zeros: u32,
+    },
     Varies,
 }
 
@@ -110,7 +113,8 @@ impl<'c> Forms<'c> {
             for edge in block.edges() {
                 let target = graph.place(edge.target);
                 let left = self.plan.left_by(place, target).filter(|&arm| !self.plan.is_way_back(arm, target));
-                let loops = left.into_iter().flat_map(|arm| self.plan.spans_left(arm, target)).filter(|span| span.is_loop);
+                let loops =
+                    left.into_iter().flat_map(|arm| self.plan.spans_left(arm, target)).filter(|span| span.is_loop);
                 let rounds = loops.last().map(|span| span.blocks.clone()).unwrap_or_default();
                 for (parameter, argument) in edge.target.arguments().into_iter().zip(edge.arguments) {
                     if argument.is_undef() {
@@ -120,7 +124,8 @@ impl<'c> Forms<'c> {
                     let (first, is_mixed, waits) = deposits.entry(parameter).or_insert((argument, false, false));
                     *is_mixed |= *first != argument || rounds.contains(&graph.place(argument.block()));
                     *waits |= left.is_some();
-                    let form = if *is_mixed && *waits { Some(Form::Varies) } else { self.forms.get(&argument).copied() };
+                    let form =
+                        if *is_mixed && *waits { Some(Form::Varies) } else { self.forms.get(&argument).copied() };
                     if form.is_some_and(|form| self.widen(parameter, form)) {
                         next = next.min(target);
                     }
@@ -142,7 +147,9 @@ impl<'c> Forms<'c> {
             View::Subgroup(genx::Subgroup { query: SubgroupQuery::Lane }) => Form::Steps { step: 1, zeros: u64::BITS },
             View::Launch(launch) => uniform_if(launch.coordinate != Coordinate::LocalId || is_done_once(op)),
             View::IsActive(_) | View::Share(_) | View::Atomic(_) => Form::Varies,
-            View::Exchange(genx::Exchange { value, lane }) => uniform_if(self.is_uniform(value) || self.is_uniform(lane)),
+            View::Exchange(genx::Exchange { value, lane }) => {
+                uniform_if(self.is_uniform(value) || self.is_uniform(lane))
+            }
             View::Combine(combine) => uniform_if(!combine.scan),
             View::Ballot(_) | View::Pool(_) => Form::UNIFORM,
             _ if takes_turns(op) => Form::Varies,
@@ -154,7 +161,9 @@ impl<'c> Forms<'c> {
     fn of_integer(&self, result: Value<'c>, view: View<'c>) -> Option<Form> {
         let Shape { element, lanes: 1 } = result.shape() else { return None };
         let (step, zeros) = match view {
-            View::Icmp(genx::Icmp { relation, lhs, rhs }) => return self.agree(relation, lhs, rhs).then_some(Form::UNIFORM),
+            View::Icmp(genx::Icmp { relation, lhs, rhs }) => {
+                return self.agree(relation, lhs, rhs).then_some(Form::UNIFORM);
+            }
             _ if element.is_float() || element == Element::I1 => return None,
             View::Constant(constant) => (0, constant.value.lane(0).trailing_zeros()),
             View::Cast(genx::Cast { kind: CastOp::Trunc, input }) | View::Freeze(genx::Freeze { input }) => {
@@ -174,7 +183,8 @@ impl<'c> Forms<'c> {
 
     fn compute(&self, kind: AluOp, [x, y]: [Value<'c>; 2]) -> Option<(i64, u32)> {
         use AluOp::*;
-        let ((step, zeros), (y_step, y_zeros), constant) = (self.form(x).steps()?, self.form(y).steps()?, y.splat_bits());
+        let ((step, zeros), (y_step, y_zeros), constant) =
+            (self.form(x).steps()?, self.form(y).steps()?, y.splat_bits());
         let count = constant.filter(|&count| count < x.shape().element.bits().into()).map(|count| count as u32);
         // Whether `y` is the same in all lanes, and a multiple of the block that those of `x` lie in.
         let is_coarse = y_step == 0 && self.lane_bits(x).is_some_and(|bits| bits <= y_zeros);
@@ -191,7 +201,9 @@ impl<'c> Forms<'c> {
             Or | Xor | Urem if is_coarse => Some((step, zeros.min(y_zeros))),
             Or if step == 0 && self.lane_bits(y)? <= zeros => Some((y_step, zeros.min(y_zeros))),
             // It sets bits that are zero in every lane.
-            Or if u64::BITS - constant?.leading_zeros() <= zeros.min(step.trailing_zeros()) => Some((step, y_zeros.min(zeros))),
+            Or if u64::BITS - constant?.leading_zeros() <= zeros.min(step.trailing_zeros()) => {
+                Some((step, y_zeros.min(zeros)))
+            }
             _ => None,
         }
     }

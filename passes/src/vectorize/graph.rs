@@ -9,12 +9,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use genx_visa::Mark;
 
 use crate::{
-    variables::Variables,
     idioms::split_block,
     marks::marks_of,
-    subgroup::{in_any_lane, is_active},
     planning::{arms::Flow, graph::Graph as Reach},
     prelude::*,
+    subgroup::{in_any_lane, is_active},
+    variables::Variables,
 };
 
 pub struct Graph<'c> {
@@ -83,9 +83,7 @@ pub fn branch<'c>(b: &Builder<'c>, condition: Value<'c>, targets: [Block<'c>; 2]
 /// A work-item that traps leaves the others running, and the thread fails when they are done.
 fn join_returns<'c>(function: Function<'c>, b: &Builder<'c>) {
     let fails = |block: &Block| marks_of(block.terminator().location()).iter().any(|it| matches!(it, Mark::Failure(_)));
-    let is_voted_for = |from: &Block| {
-        matches!(from.terminator().get(), Some(Terminator::Branch(vote, _)) if vote.defined_by::<genx::Combine>().is_some())
-    };
+    let is_voted_for = |from: &Block| matches!(from.terminator().get(), Some(Terminator::Branch(vote, _)) if vote.defined_by::<genx::Combine>().is_some());
     let is_joined = |block: &Block| fails(block) && block.predecessors().iter().all(is_voted_for);
     let blocks = function.0.blocks();
     let ends: Vec<_> = blocks.iter().copied().filter(|it| it.successors().is_empty() && !is_joined(it)).collect();
@@ -99,7 +97,8 @@ fn join_returns<'c>(function: Function<'c>, b: &Builder<'c>) {
         let own = fails(&end).then(|| end.terminator().location());
         failures.extend(own);
         b.change_terminator(end, |ending| {
-            *ending = Terminator::Jump(Edge { target: exit, arguments: vec![number(own.map_or(0, |_| failures.len()))] });
+            *ending =
+                Terminator::Jump(Edge { target: exit, arguments: vec![number(own.map_or(0, |_| failures.len()))] });
         });
     }
     b.at_end(exit);
@@ -129,8 +128,9 @@ fn add_header<'c>(entries: &[Block<'c>], b: &Builder<'c>) {
     let sources: indexmap::IndexSet<_> = entries.iter().flat_map(|entry| entry.predecessors()).collect();
     let header = b.block_after(entries[0]);
     let wanted = b.add_argument(header, Element::I32.scalar());
-    let onward = |&target: &Block<'c>| {
-        Edge { target, arguments: target.arguments().iter().map(|it| b.add_argument(header, it.shape())).collect() }
+    let onward = |&target: &Block<'c>| Edge {
+        target,
+        arguments: target.arguments().iter().map(|it| b.add_argument(header, it.shape())).collect(),
     };
     let edges = entries.iter().map(onward).collect();
     for from in sources {
@@ -141,7 +141,8 @@ fn add_header<'c>(entries: &[Block<'c>], b: &Builder<'c>) {
                     true => edge.arguments.clone(),
                     false => entry.arguments().iter().map(|argument| b.undef(argument.shape())).collect(),
                 };
-                let arguments = [b.int(wanted.shape(), number as i64)].into_iter().chain(entries.iter().flat_map(for_entry));
+                let arguments =
+                    [b.int(wanted.shape(), number as i64)].into_iter().chain(entries.iter().flat_map(for_entry));
                 *edge = Edge { target: header, arguments: arguments.collect() };
             }
         });
@@ -182,7 +183,8 @@ fn funnel_loops<'c>(cfg: &Cfg<'c>, b: &Builder<'c>) {
                 by_loop.entry(left.copied()).or_default().push(cfg.blocks[from]);
             }
             let is_plain = |from: usize| cfg.loops(from).iter().all(|header| own.contains(header));
-            let is_single = matches!(sources[..], [from] if is_plain(from) && (!is_entry || cfg.successors[from].len() == 1));
+            let is_single =
+                matches!(sources[..], [from] if is_plain(from) && (!is_entry || cfg.successors[from].len() == 1));
             if is_header && !is_single {
                 target = funnel(&Vec::from_iter(by_loop.values().flatten().copied()), cfg.blocks[number], b);
             }
@@ -211,11 +213,15 @@ fn close_loops<'c>(function: Function<'c>, b: &Builder<'c>) {
     let (cfg, mut variables) = (Cfg::of(function), Variables::default());
     let mut exits = vec![vec![]; cfg.blocks.len()];
     for (from, to) in (0..cfg.blocks.len()).flat_map(|from| cfg.successors[from].iter().map(move |&to| (from, to))) {
-        cfg.loops(from).iter().filter(|header| !cfg.loops(to).contains(header)).for_each(|&header| exits[header].push(to));
+        cfg.loops(from)
+            .iter()
+            .filter(|header| !cfg.loops(to).contains(header))
+            .for_each(|&header| exits[header].push(to));
     }
     for (number, block) in cfg.blocks.iter().enumerate() {
         let Some(header) = cfg.loops(number).last() else { continue };
-        let is_outside = |usage: &Use<'c>| cfg.number(usage.user.block()).is_some_and(|at| !cfg.loops(at).contains(header));
+        let is_outside =
+            |usage: &Use<'c>| cfg.number(usage.user.block()).is_some_and(|at| !cfg.loops(at).contains(header));
         for value in block.values() {
             let later: Vec<_> = value.uses().into_iter().filter(is_outside).collect();
             if !later.is_empty() {

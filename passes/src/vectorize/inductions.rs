@@ -48,7 +48,8 @@ fn run<'c>(function: Function<'c>, lanes: u32, b: &Builder<'c>) -> Result<'c> {
     for (number, block) in cfg.blocks.iter().enumerate() {
         let Some(&header) = cfg.loops(number).last() else { continue };
         // A private array is promoted by what is known of its offsets.
-        let is_access = |&op: &Op| Transfer::of(op).is_some_and(|it| it.is_contiguous() && it.access.space != Space::Private);
+        let is_access =
+            |&op: &Op| Transfer::of(op).is_some_and(|it| it.is_contiguous() && it.access.space != Space::Private);
         for op in block.ops().into_iter().filter(is_access) {
             let (base, offset) = without_constant(op.operand(0));
             loops.entry(header).or_default().entry(base).or_default().push((op, offset));
@@ -88,7 +89,10 @@ impl<'a, 'c> Loop<'a, 'c> {
         let next = b.before(self.sources[1].terminator()).add(carried, step);
         for (from, value) in self.sources.into_iter().zip([start, next]) {
             b.change_terminator(from, |end| {
-                end.edges_mut().iter_mut().filter(|edge| edge.target == header).for_each(|edge| edge.arguments.push(value));
+                end.edges_mut()
+                    .iter_mut()
+                    .filter(|edge| edge.target == header)
+                    .for_each(|edge| edge.arguments.push(value));
             });
         }
         Some(carried)
@@ -130,9 +134,9 @@ impl<'a, 'c> Loop<'a, 'c> {
             {
                 self.progression(input, Some(kind), depth)
             }
-            View::Alu(genx::Alu { kind: kind @ (AluOp::Add | AluOp::Sub | AluOp::Mul | AluOp::Shl), inputs, .. })
-                if extends_by_parts(op, extension) =>
-            {
+            View::Alu(genx::Alu {
+                kind: kind @ (AluOp::Add | AluOp::Sub | AluOp::Mul | AluOp::Shl), inputs, ..
+            }) if extends_by_parts(op, extension) => {
                 let [x, y] = [0, 1].map(|index| self.progression(inputs[index], extension, depth));
                 combine(b, kind, x?, y?)
             }

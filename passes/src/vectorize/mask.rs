@@ -10,7 +10,14 @@ use super::{
     forms::Forms,
     graph::{Graph, branch, jump},
 };
-use crate::{variables::{Variable, Variables},access::transfer::Transfer, marks::edit_marks, planning::arms::{Arm, Plan}, prelude::*, subgroup::{in_any_lane, is_done_once}};
+use crate::{
+    access::transfer::Transfer,
+    marks::edit_marks,
+    planning::arms::{Arm, Plan},
+    prelude::*,
+    subgroup::{in_any_lane, is_done_once},
+    variables::{Variable, Variables},
+};
 
 /// An arm that costs more is skipped when it has no lane. An op costs 1.
 const MAX_UNSKIPPED_COST: usize = 6;
@@ -253,11 +260,15 @@ impl<'a, 'c> Masker<'a, 'c> {
             target != header && number.is_some_and(|number| self.graph.cfg.predecessors[number].len() == 1)
         };
         let exits = ways.iter().filter(|&(&target, _)| is_own(target));
-        let leaving: Vec<_> = exits.flat_map(|(&exit, (_, values))| values.clone().into_iter().zip(&self.arguments[exit])).collect();
+        let leaving: Vec<_> =
+            exits.flat_map(|(&exit, (_, values))| values.clone().into_iter().zip(&self.arguments[exit])).collect();
         let (Some((_, again)), Some(mask)) = (ways.get_mut(&header), self.masks[arm]) else { return vec![] };
         let mut kept = vec![];
-        for (value, old) in again.iter_mut().zip(&self.arguments[header]).filter(|(_, old)| self.forms.varies(old.value)) {
-            if let Some((_, exit)) = leaving.iter().find(|(left, exit)| left == value && self.forms.varies(exit.value)) {
+        for (value, old) in
+            again.iter_mut().zip(&self.arguments[header]).filter(|(_, old)| self.forms.varies(old.value))
+        {
+            if let Some((_, exit)) = leaving.iter().find(|(left, exit)| left == value && self.forms.varies(exit.value))
+            {
                 *value = self.b.select(mask, *value, old.value);
                 kept.push((exit.variable, *value));
             }
@@ -283,7 +294,8 @@ impl<'a, 'c> Masker<'a, 'c> {
     fn mark_common_accesses(&self) {
         let has_all = |arm: usize| {
             let (Arm { span, blocks, .. }, plan) = (&self.plan.arms[arm], self.plan);
-            arm == plan.spans[*span].arms.start && !plan.spans[*span].is_loop || has_all_work_items(self.graph.blocks[blocks.start])
+            arm == plan.spans[*span].arms.start && !plan.spans[*span].is_loop
+                || has_all_work_items(self.graph.blocks[blocks.start])
         };
         for (block, &arm) in self.graph.blocks.iter().zip(&self.plan.arm_of) {
             let is_common = |&op: &Op<'c>| Transfer::of(op).is_some() && !self.is_masked(op) && !is_done_once(op);

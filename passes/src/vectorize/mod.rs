@@ -93,8 +93,10 @@ fn suggest(function: Function) {
     if !function.is_kernel() || function.describes_work_item() || function.lanes().is_some() {
         return;
     }
-    let (ops, is_short) = (function.ops(), |value: Value| value.ty().shape().is_some_and(|shape| shape.lanes <= MAX_LANES));
-    let reads_own_id = |op: &Op| op.get::<genx::Launch>().is_some_and(|it| it.coordinate == genx_dialects::Coordinate::LocalId);
+    let (ops, is_short) =
+        (function.ops(), |value: Value| value.ty().shape().is_some_and(|shape| shape.lanes <= MAX_LANES));
+    let reads_own_id =
+        |op: &Op| op.get::<genx::Launch>().is_some_and(|it| it.coordinate == genx_dialects::Coordinate::LocalId);
     if ops.iter().all(|op| op.results().into_iter().all(is_short)) && ops.iter().any(reads_own_id) {
         let name = function.name();
         function.0.location().remark(format_args!(

@@ -60,7 +60,8 @@ fn runs_of<'c>(mut family: Family<'c>, most: usize) -> Vec<Vec<Op<'c>>> {
 
 fn join<'c>(loads: &[Op<'c>], b: &Builder<'c>) {
     loads.iter().for_each(|&load| _ = take_assumption(b, load));
-    let (lowest, earliest) = (loads[0], (0..loads.len()).reduce(|x, y| if loads[x].is_before(loads[y]) { x } else { y }));
+    let (lowest, earliest) =
+        (loads[0], (0..loads.len()).reduce(|x, y| if loads[x].is_before(loads[y]) { x } else { y }));
     let (transfer, earliest) = (Transfer::of(lowest).expect("a load"), earliest.expect("there are several"));
     // An earlier join may have replaced a base that was loaded.
     let address = advance(b.before(loads[earliest]), loads[earliest].operand(0), -DWORD * earliest as i64);

@@ -93,7 +93,8 @@ impl<'c> Counted<'c> {
             edges.reverse();
             relation = relation.negated();
         }
-        let (relation, next, bound) = if lhs.block() == body { (relation, lhs, rhs) } else { (relation.swapped(), rhs, lhs) };
+        let (relation, next, bound) =
+            if lhs.block() == body { (relation, lhs, rhs) } else { (relation.swapped(), rhs, lhs) };
         let [old, step] = inputs_of(AluOp::Add, next).filter(|_| edges[0].target == body && bound.block() != body)?;
         let counter = body.arguments().iter().position(|&it| it == old).filter(|&at| edges[0].arguments[at] == next)?;
         let step = i64::from(i16::try_from(step.splat_bits()?).ok().filter(|_| old.shape().element.bits() >= 32)?);

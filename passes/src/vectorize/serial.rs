@@ -3,7 +3,12 @@
 
 use genx_dialects::{Product, Window};
 
-use super::{SOME_LANE, arrays::Arrays, each_kernel, graph::{Graph, branch, jump}};
+use super::{
+    SOME_LANE,
+    arrays::Arrays,
+    each_kernel,
+    graph::{Graph, branch, jump},
+};
 use crate::{
     access::transfer::{Transfer, supersede},
     idioms::split_block,
@@ -35,16 +40,27 @@ fn run<'c>(function: Function<'c>, lanes: u32, b: &Builder<'c>) -> Result<'c> {
     for (op, is_uniform) in ops.into_iter().rev() {
         b.before(op);
         match op.view() {
-            View::Matmul(matmul) if !is_uniform || !has_full_threads => b.replace(op, multiply(matmul, op.result().shape(), b)),
+            View::Matmul(matmul) if !is_uniform || !has_full_threads => {
+                b.replace(op, multiply(matmul, op.result().shape(), b))
+            }
             View::LoadWindow(load) if !is_uniform => supersede(b, op, by_element(load, op.result().shape(), None, b)),
-            View::StoreWindow(genx::StoreWindow { window, base, height, width, pitch, row, column, value }) if !is_uniform => {
-                by_element(genx::LoadWindow { window, base, height, width, pitch, row, column }, value.shape(), Some(value), b);
+            View::StoreWindow(genx::StoreWindow { window, base, height, width, pitch, row, column, value })
+                if !is_uniform =>
+            {
+                by_element(
+                    genx::LoadWindow { window, base, height, width, pitch, row, column },
+                    value.shape(),
+                    Some(value),
+                    b,
+                );
                 b.erase(op);
             }
             View::PrefetchWindow(_) if !is_uniform => b.erase(op),
             View::Own(own) => b.replace(op, own.address),
             View::Dpas(_) | View::Dpasw(_) | View::PrivateBase(_) | View::Output(_) | View::CompositeCall(_) => {
-                return Err(op.unsupported(format_args!("`{}` is for a whole thread, and not for a work-item", op.name())));
+                return Err(
+                    op.unsupported(format_args!("`{}` is for a whole thread, and not for a work-item", op.name()))
+                );
             }
             _ if takes_turns(op) => take_turns(op, b),
             _ => {}
@@ -81,16 +97,27 @@ fn multiply<'c>(matmul: genx::Matmul<'c>, shape: Shape, b: &Builder<'c>) -> Valu
 }
 
 /// Loads the window, or stores `stored` to it.
-fn by_element<'c>(place: genx::LoadWindow<'c>, shape: Shape, stored: Option<Value<'c>>, b: &Builder<'c>) -> Option<Value<'c>> {
-    let (Window { space, element_bytes, columns, is_inside, .. }, each) = (place.window, |value| b.splat(value, shape.lanes));
+fn by_element<'c>(
+    place: genx::LoadWindow<'c>,
+    shape: Shape,
+    stored: Option<Value<'c>>,
+    b: &Builder<'c>,
+) -> Option<Value<'c>> {
+    let (Window { space, element_bytes, columns, is_inside, .. }, each) =
+        (place.window, |value| b.splat(value, shape.lanes));
     let along = |start, offset: fn(u32, u32) -> u32| {
-        b.add(each(start), b.constant(Literal::from_fn(shape.with_element(Element::I64), |lane| offset(lane, columns).into())))
+        b.add(
+            each(start),
+            b.constant(Literal::from_fn(shape.with_element(Element::I64), |lane| offset(lane, columns).into())),
+        )
     };
-    let (row, column) = (along(place.row, |lane, columns| lane / columns), along(place.column, |lane, columns| lane % columns));
+    let (row, column) =
+        (along(place.row, |lane, columns| lane / columns), along(place.column, |lane, columns| lane % columns));
     let is_below = |index, size| b.icmp(IntRelation::Ult, index, each(size));
     let mask = (!is_inside).then(|| b.and(is_below(row, place.height), is_below(column, place.width)));
     let bytes = b.alu_by(AluOp::Mul, b.add(b.mul(row, each(place.pitch)), column), element_bytes.into());
     let address = b.add(each(place.base), b.resize(CastOp::Sext, bytes, space.address()));
-    let (access, data) = (Access { space, align: element_bytes, is_volatile: false }, stored.or(mask.map(|_| b.int(shape, 0))));
+    let (access, data) =
+        (Access { space, align: element_bytes, is_volatile: false }, stored.or(mask.map(|_| b.int(shape, 0))));
     Transfer { access, address, mask, shape, is_store: stored.is_some(), data }.build(b)
 }

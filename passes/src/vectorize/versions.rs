@@ -48,7 +48,11 @@ fn run<'c>(function: Function<'c>, lanes: u32, b: &Builder<'c>) -> Result<'c> {
         None if has_rows && is_worth_doubling(function) => {
             let (rows, general) = (copy(&blocks, b), turn_off_spare_lanes(body, lanes, b));
             let width = launch(b.at_end(entry), Coordinate::LocalSize, Axis::X);
-            branch(b, b.icmp_to(IntRelation::Eq, b.alu_by(AluOp::And, width, (lanes - 1).into()), 0), [rows[0], general]);
+            branch(
+                b,
+                b.icmp_to(IntRelation::Eq, b.alu_by(AluOp::And, width, (lanes - 1).into()), 0),
+                [rows[0], general],
+            );
             assume_rows(&rows, lanes, b);
             leave_edges_to(general, rows[0], function, lanes, b)?;
         }
@@ -68,7 +72,11 @@ fn fold_size<'c>(op: Op<'c>, size: Option<[u32; 3]>, lanes: u32, b: &Builder<'c>
     let number = match (op.view(), size) {
         (View::Subgroup(genx::Subgroup { query: SubgroupQuery::Size }), _) => lanes,
         (View::Launch(genx::Launch { coordinate: Coordinate::LocalSize, axis }), Some(size)) => size[axis as usize],
-        (View::Launch(genx::Launch { coordinate: Coordinate::LocalId, axis }), Some(size)) if size[axis as usize] == 1 => 0,
+        (View::Launch(genx::Launch { coordinate: Coordinate::LocalId, axis }), Some(size))
+            if size[axis as usize] == 1 =>
+        {
+            0
+        }
         _ => return,
     };
     b.replace(op, b.before(op).int(Element::I32.scalar(), number.into()));
@@ -87,7 +95,9 @@ fn copy<'c>(blocks: &[Block<'c>], b: &Builder<'c>) -> Vec<Block<'c>> {
     for block in &blocks {
         values.extend(block.arguments().into_iter().map(|old| (old, b.add_argument(copies[block], old.shape()))));
         replay(block.ops(), &mut values, b.at_end(copies[block]));
-        b.change_terminator(copies[block], |end| end.edges_mut().iter_mut().for_each(|edge| edge.target = copies[&edge.target]));
+        b.change_terminator(copies[block], |end| {
+            end.edges_mut().iter_mut().for_each(|edge| edge.target = copies[&edge.target])
+        });
     }
     blocks.iter().map(|block| copies[block]).collect()
 }
@@ -111,17 +121,26 @@ fn assume_rows<'c>(blocks: &[Block<'c>], lanes: u32, b: &Builder<'c>) {
     for (op, genx::Launch { coordinate, axis }) in launches {
         let of_first_lane = launch(b.before(op), coordinate, axis);
         of_first_lane.definition().into_iter().for_each(|op| b.set_attribute(op, ONCE, ()));
-        b.replace(op, match (coordinate, axis) {
-            (Coordinate::LocalId, Axis::X) => b.add(whole_threads(of_first_lane), own_lane(b)),
-            (Coordinate::LocalSize, Axis::X) => whole_threads(of_first_lane),
-            _ => of_first_lane,
-        });
+        b.replace(
+            op,
+            match (coordinate, axis) {
+                (Coordinate::LocalId, Axis::X) => b.add(whole_threads(of_first_lane), own_lane(b)),
+                (Coordinate::LocalSize, Axis::X) => whole_threads(of_first_lane),
+                _ => of_first_lane,
+            },
+        );
     }
 }
 
 /// Most kernels start by leaving out the work-items past the edge of their data, and most threads have none of those.
 /// Nothing has happened yet, so a thread that has some can start again in the `general` version.
-fn leave_edges_to<'c>(general: Block<'c>, rows: Block<'c>, function: Function<'c>, lanes: u32, b: &Builder<'c>) -> Result<'c> {
+fn leave_edges_to<'c>(
+    general: Block<'c>,
+    rows: Block<'c>,
+    function: Function<'c>,
+    lanes: u32,
+    b: &Builder<'c>,
+) -> Result<'c> {
     // The threads of a group are to meet in the same barriers.
     if function.ops().into_iter().any(|op| matches!(op.view(), View::Barrier(_) | View::Sync(_))) {
         return Ok(());
@@ -138,7 +157,11 @@ fn leave_edges_to<'c>(general: Block<'c>, rows: Block<'c>, function: Function<'c
             Some(Terminator::Branch(condition, edges)) => {
                 let Some(out) = edges.iter().position(|edge| only_returns(edge.target)) else { break };
                 if !forms.is_uniform(condition) {
-                    let Some(all_go_on) = in_all_lanes(condition, out == 1, &forms, DEPTH, b.before(block.terminator())) else { break };
+                    let Some(all_go_on) =
+                        in_all_lanes(condition, out == 1, &forms, DEPTH, b.before(block.terminator()))
+                    else {
+                        break;
+                    };
                     let edges = [edges[1 - out].clone(), Edge { target: general, arguments: vec![] }];
                     b.rebuild(block.terminator(), Terminator::Branch(all_go_on, edges));
                 }
@@ -152,12 +175,19 @@ fn leave_edges_to<'c>(general: Block<'c>, rows: Block<'c>, function: Function<'c
 
 fn only_returns(block: Block) -> bool {
     let does_nothing = |block: &Block<'_>| block.ops().into_iter().rev().skip(1).all(Op::is_pure);
-    let chain = std::iter::successors(Some(block), |block| block.successors().pop().filter(|_| block.successors().len() == 1));
+    let chain =
+        std::iter::successors(Some(block), |block| block.successors().pop().filter(|_| block.successors().len() == 1));
     chain.take(DEPTH as usize).take_while(does_nothing).any(|block| block.successors().is_empty())
 }
 
 /// Whether `condition` is as `wanted` in every lane, if it only compares ids with bounds.
-fn in_all_lanes<'c>(condition: Value<'c>, wanted: bool, forms: &Forms<'c>, depth: u32, b: &Builder<'c>) -> Option<Value<'c>> {
+fn in_all_lanes<'c>(
+    condition: Value<'c>,
+    wanted: bool,
+    forms: &Forms<'c>,
+    depth: u32,
+    b: &Builder<'c>,
+) -> Option<Value<'c>> {
     use IntRelation::*;
     let as_wanted = |condition| if wanted { condition } else { b.not(condition) };
     if forms.is_uniform(condition) {
@@ -169,7 +199,8 @@ fn in_all_lanes<'c>(condition: Value<'c>, wanted: bool, forms: &Forms<'c>, depth
     }
     let genx::Icmp { relation, lhs, rhs } = condition.defined_by()?;
     let relation = if wanted { relation } else { relation.negated() };
-    let (relation, id, bound) = if forms.is_uniform(rhs) { (relation, lhs, rhs) } else { (relation.swapped(), rhs, lhs) };
+    let (relation, id, bound) =
+        if forms.is_uniform(rhs) { (relation, lhs, rhs) } else { (relation.swapped(), rhs, lhs) };
     match relation {
         _ if forms.varies(id) || !forms.is_uniform(bound) => None,
         Eq | Ne => None,

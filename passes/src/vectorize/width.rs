@@ -13,6 +13,8 @@ use crate::{
 const USABLE_REGISTERS: u64 = 100;
 /// How many times as long a register takes to go to memory and back as to go through a pipe.
 const SPILL_FACTOR: f64 = 6.0;
+/// What it takes to start and end a thread.
+const THREAD_CYCLES: f64 = 20.0;
 /// How often a loop is taken to go round.
 const ROUNDS: f64 = 8.0;
 
@@ -34,7 +36,8 @@ fn choose<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Resul
         return if offered.contains(&lanes) { Ok(()) } else { Err(function.0.unsupported(fault)) };
     }
     let graph = Graph::prepare(function, b)?;
-    let group = function.group_size().map_or(Device::MAX_WORK_ITEMS, |size| size.into_iter().fold(1, u32::saturating_mul));
+    let group =
+        function.group_size().map_or(Device::MAX_WORK_ITEMS, |size| size.into_iter().fold(1, u32::saturating_mul));
     let has_calls = function.ops().iter().any(|op| op.get::<genx::Call>().is_some());
     // With fused EUs, calls use the upper half of the execution mask.
     let possible = Vec::from_iter(offered.into_iter().filter(|&lanes| lanes <= 16 || !(has_calls && device.fused_eus)));
@@ -42,8 +45,12 @@ fn choose<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Resul
     let (arrays, liveness) = (Arrays::of(&graph, Function::LANE_COUNTS[0]), Liveness::of(&graph.cfg));
     let varying = graph.blocks.iter().flat_map(|block| block.values()).filter(|&value| arrays.forms.varies(value));
     let widest = varying.map(|value| u64::from(register_bytes(value))).max().unwrap_or(0);
-    let fits = |&lanes: &u32| lanes == possible[0] || widest * u64::from(lanes) <= u64::from(target.registers * device.grf_bytes);
-    let each = roomy.filter(fits).map(|lanes| (cycles(&graph, &arrays, &liveness, lanes, target) / f64::from(lanes.min(group)), lanes));
+    let fits = |&lanes: &u32| {
+        lanes == possible[0] || widest * u64::from(lanes) <= u64::from(target.registers * device.grf_bytes)
+    };
+    let each = roomy
+        .filter(fits)
+        .map(|lanes| (cycles(&graph, &arrays, &liveness, lanes, target) / f64::from(lanes.min(group)), lanes));
     let lanes = each.min_by(|x, y| x.0.total_cmp(&y.0)).map_or(possible[possible.len() - 1], |(_, lanes)| lanes);
     b.set_attribute(function.0, Function::LANES, lanes);
     function.0.location().remark(format!("kernel '{name}' runs {lanes} work-items in each thread"));
@@ -71,5 +78,5 @@ fn cycles<'c>(graph: &Graph<'c>, arrays: &Arrays<'c>, liveness: &Liveness<'c>, l
         };
         ROUNDS.powi(graph.depth(block).min(6) as i32) * block.ops().into_iter().map(of_op).sum::<f64>()
     };
-    graph.cfg.blocks.iter().zip(&liveness.blocks).map(of_block).sum()
+    THREAD_CYCLES + graph.cfg.blocks.iter().zip(&liveness.blocks).map(of_block).sum::<f64>()
 }

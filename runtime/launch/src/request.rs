@@ -42,11 +42,14 @@ pub(crate) struct KernelFacts {
 impl ModuleCode {
     pub(crate) fn kernels(&self) -> Vec<KernelFacts> {
         let facts = |name: &str, slm_bytes, lanes| KernelFacts { name: name.to_owned(), slm_bytes, lanes };
-        let describe = |kernel: &KernelInfo| facts(&kernel.name, kernel.execution_env.slm_size, kernel.execution_env.simd_size);
+        let describe =
+            |kernel: &KernelInfo| facts(&kernel.name, kernel.execution_env.slm_size, kernel.execution_env.simd_size);
         match self {
-            Self::Visa(program) => {
-                program.kernels.iter().map(|kernel| facts(&kernel.name, kernel.slm_bytes, kernel.attributes.lanes())).collect()
-            }
+            Self::Visa(program) => program
+                .kernels
+                .iter()
+                .map(|kernel| facts(&kernel.name, kernel.slm_bytes, kernel.attributes.lanes()))
+                .collect(),
             Self::Binary(zebin) => zebin.module().info.kernels.iter().map(describe).collect(),
             Self::Simulated(binary) => binary.kernels().map(describe).collect(),
         }

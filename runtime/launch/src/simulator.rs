@@ -34,12 +34,7 @@ pub struct SimulatorSettings {
 
 impl Default for SimulatorSettings {
     fn default() -> Self {
-        Self {
-            step_limit: Launch::DEFAULT_STEP_LIMIT,
-            checks: Checks::NONE,
-            trace: None,
-            profiles: false,
-        }
+        Self { step_limit: Launch::DEFAULT_STEP_LIMIT, checks: Checks::NONE, trace: None, profiles: false }
     }
 }
 

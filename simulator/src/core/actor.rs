@@ -43,7 +43,8 @@ impl Launch {
 }
 
 fn name(noun: &str, runs: &[[[u32; 3]; 2]]) -> String {
-    let each = |[first, last]: &[_; 2]| if first == last { format!("{first:?}") } else { format!("{first:?} to {last:?}") };
+    let each =
+        |[first, last]: &[_; 2]| if first == last { format!("{first:?}") } else { format!("{first:?} to {last:?}") };
     let plural = if matches!(runs, [[first, last]] if first == last) { "" } else { "s" };
     format!("{noun}{plural} {}", Vec::from_iter(runs.iter().map(each)).join(", "))
 }

@@ -114,7 +114,13 @@ impl Observer for Console {
 
     fn step(&mut self, &Step { ref site, group, thread, work_items, ref values }: &Step) -> io::Result<()> {
         self.clear_progress()?;
-        writeln!(self.output, "{}{}: {}", self.place(site), Actor { group, thread, lane: None, work_items }, site.instruction)?;
+        writeln!(
+            self.output,
+            "{}{}: {}",
+            self.place(site),
+            Actor { group, thread, lane: None, work_items },
+            site.instruction
+        )?;
         values.iter().try_for_each(|line| writeln!(self.output, "    {line}"))
     }
 

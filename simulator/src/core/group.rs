@@ -77,7 +77,10 @@ impl<E: Executable> Group<'_, E> {
             _ if waiting.base().state == State::AtPair => {
                 "the other thread of the fused pair does not reach this instruction".to_owned()
             }
-            Some(ended) => format!("{} ended without reaching this barrier", self.dispatch.launch.name_threads(&[[ended.base().index; 2]])),
+            Some(ended) => format!(
+                "{} ended without reaching this barrier",
+                self.dispatch.launch.name_threads(&[[ended.base().index; 2]])
+            ),
             None => "every thread waits, and no barrier opens".to_owned(),
         };
         Err(self.fault(threads, waiting.base().index, FaultKind::Deadlock.trap(format!("deadlock: {cause}"))))
@@ -115,7 +118,8 @@ impl<E: Executable> Group<'_, E> {
         let launch = self.dispatch.launch;
         let some_wait = threads.iter().any(|thread| matches!(thread.base().state, State::AtBarrier(_) | State::AtPair));
         let is_held_up = matches!(kind, FaultKind::Deadlock | FaultKind::StepLimit) && some_wait;
-        let notes = if is_held_up { whereabouts(threads.iter(), launch, &|site| self.code.site(site)) } else { Vec::new() };
+        let notes =
+            if is_held_up { whereabouts(threads.iter(), launch, &|site| self.code.site(site)) } else { Vec::new() };
         let Actor { group, thread, work_items, .. } = launch.actor(self.id(), index, lane, owners);
         Error::Fault(Box::new(Fault { kind, message, instruction, line, location, group, thread, work_items, notes }))
     }

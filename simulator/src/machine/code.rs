@@ -130,7 +130,12 @@ impl Code {
     pub fn site(&self, number: u32) -> Site {
         let Decoded { instruction, offset, origin, .. } = &self.instructions[number as usize];
         let instruction = format!("L{offset}: {}", self.isa.display(instruction, *offset));
-        Site { instruction, line: origin.line, location: origin.location.clone(), owners: Mark::owners_among(&origin.marks) }
+        Site {
+            instruction,
+            line: origin.line,
+            location: origin.location.clone(),
+            owners: Mark::owners_among(&origin.marks),
+        }
     }
 }
 

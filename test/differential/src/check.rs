@@ -87,11 +87,10 @@ impl Case {
         let source = print(program, &self.kernel(), &[]);
         let mut target = Target::new(self.device);
         target.conventions.op_level = if program.work_items.is_some() { OpLevel::Lane } else { OpLevel::Thread };
-        let compiled =
-            genx_driver::compile(source.as_bytes(), "test", target).map_err(|mut diagnostics| {
-                diagnostics.0.retain(|diagnostic| diagnostic.severity == Severity::Error);
-                Failure::of("compile error")(diagnostics)
-            })?;
+        let compiled = genx_driver::compile(source.as_bytes(), "test", target).map_err(|mut diagnostics| {
+            diagnostics.0.retain(|diagnostic| diagnostic.severity == Severity::Error);
+            Failure::of("compile error")(diagnostics)
+        })?;
         let tampered = self.tamper.map(|tamper| Simulation::of_visa(&tamper(compiled.visa()), "tampered", self.device));
         let simulation =
             tampered.unwrap_or_else(|| Simulation::of(&compiled)).map_err(Failure::of("unreadable vISA"))?;

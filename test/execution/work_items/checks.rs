@@ -13,7 +13,9 @@ fn races_and_faults_name_their_work_items() {
             let kernel = module.clone().named("neighbours").threads([size, 1, 1]);
             let findings = |n: i32| kernel.findings(&[buffer(&numbers(32)), zeros::<i32>(32), value(n)]);
             assert_eq!([findings(0), findings(4)], [[], []]);
-            for (n, this, what, other) in [(1, 0, "read at offset 4", 1), (2, 0, "read at offset 12", 3), (3, 1, "write at offset 0", 0)] {
+            for (n, this, what, other) in
+                [(1, 0, "read at offset 4", 1), (2, 0, "read at offset 12", 3), (3, 1, "write at offset 0", 0)]
+            {
                 let finding = &findings(n)[0];
                 assert_contains(&finding.message, what);
                 assert_contains(&finding.to_string(), "races with another work-item's write");

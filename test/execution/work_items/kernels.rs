@@ -130,7 +130,8 @@ fn check_accuracy(module: &TestKernel) {
     let pairs = Vec::from_iter(iproduct!(sizes, sizes).map(|(x, y)| [x, -y]));
     let kernel = module.clone().named("divides").threads([pairs.len() as u32, 1, 1]);
     for is_quotient in [false, true] {
-        let found = kernel.run(&[buffer(pairs.as_flattened()), zeros::<f32>(pairs.len()), value(i32::from(is_quotient))]);
+        let found =
+            kernel.run(&[buffer(pairs.as_flattened()), zeros::<f32>(pairs.len()), value(i32::from(is_quotient))]);
         for (found, [x, y]) in found.get::<f32>(1).into_iter().zip(&pairs) {
             let expected = if is_quotient { x / y } else { x.sqrt() };
             assert!(found.to_bits().abs_diff(expected.to_bits()) <= 2, "{x} and {y} give {found}, not {expected}");

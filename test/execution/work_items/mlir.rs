@@ -35,9 +35,10 @@ fn a_subgroup_exchanges_and_reduces() {
     assert_gives(&format!("%y, %valid = gpu.shuffle up %x, %i1, %i16 : i32 {or_zero}"), |all, lane| {
         lane.checked_sub(1).map_or(0, |lane| all[lane])
     });
-    assert_gives("%lane = arith.remui %x, %i16 : i32 %r, %valid = gpu.shuffle idx %x, %lane, %i16 : i32", |all, lane| {
-        all[all[lane] as usize % 16]
-    });
+    assert_gives(
+        "%lane = arith.remui %x, %i16 : i32 %r, %valid = gpu.shuffle idx %x, %lane, %i16 : i32",
+        |all, lane| all[all[lane] as usize % 16],
+    );
     assert_gives("%r, %valid = gpu.rotate %x, 3, 16 : i32", |all, lane| all[(lane + 3) % 16]);
     assert_gives("%r = gpu.subgroup_broadcast %x, specific_lane %i1 : i32", |all, _| all[1]);
     assert_gives("%r = gpu.subgroup_reduce maxsi %x : (i32) -> i32", |all, _| *all.iter().max().unwrap());

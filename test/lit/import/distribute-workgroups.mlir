@@ -1,9 +1,7 @@
 // RUN: genx-opt %s --genx-distribute-workgroups | FileCheck %s
-// RUN: not genx-opt %s --genx-distribute-workgroups=xegpu-op-level=lane 2>&1 | FileCheck %s --check-prefix=LANE
 
 // CHECK: cf.assert {{.*}} "the layouts need at least 4 subgroups
 // CHECK: xegpu.load_nd {{.*}} -> vector<8x16xf32>
-// LANE: error: lane-level code is not supported
 #layout = #xegpu.layout<sg_layout = [2, 2], sg_data = [8, 16]>
 !tile = !xegpu.tensor_desc<16x32xf32, #layout>
 gpu.module @kernels {

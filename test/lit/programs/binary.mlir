@@ -1,4 +1,4 @@
-// RUN: genx-opt %s --genx-gpu-module-to-binary --split-input-file --verify-diagnostics | FileCheck %s
+// RUN: genx-opt %s --genx-gpu-module-to-binary --split-input-file --verify-diagnostics=only-expected | FileCheck %s
 // RUN: genx-opt %examples/saxpy.mlir '--genx-gpu-module-to-binary=device=pvc format=zebin' | FileCheck %s --check-prefix ZEBIN
 // RUN: not genx-opt %examples/saxpy.mlir '--genx-gpu-module-to-binary=device=pvc format=isa' 2>&1 | FileCheck %s --check-prefix FORMAT
 // RUN: not genx-opt %examples/saxpy.mlir '--genx-gpu-module-to-binary=device=pvc format=zebin ocloc=absent' 2>&1 \

@@ -24,6 +24,6 @@ func.func @k(%in: i64, %x: i32) attributes {genx.kernel, genx.work_items, genx.l
   %z = genx.load <global, align 4> %first : (i64) -> i32
   genx.store <private, align 4> %own, %y : (i64, i32) -> ()
   genx.store <private, align 4> %common, %x : (i64, i32) -> ()
-  %w = lsc.load <global, d32> %first : (i64) -> i32
+  %w = lsc.load <space = global, data = d32> %first : (i64) -> i32
   return
 }

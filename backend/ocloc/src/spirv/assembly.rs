@@ -1,8 +1,8 @@
 //! A kernel's vISA in the form that inline assembly needs.
 
 use genx_visa::{
-    Align, Alu, Destination, Device, Element, Execution, Function, Input, InputKind, Instruction, Kernel, LscAccess, Opcode,
-    Operation, Origin, Predefined, Region, Source, Type, VarId, VariableKind,
+    Align, Alu, Destination, Device, Element, Execution, Function, Input, InputKind, Instruction, Kernel, LscAccess,
+    Opcode, Operation, Origin, Predefined, Region, Source, Type, VarId, VariableKind,
 };
 
 use crate::{quirks::Quirks, workarounds::align_to_qword};

@@ -72,7 +72,11 @@ fn wrap(
     let added = added_arguments(kernel, device);
     let all = Vec::from_iter(added.iter().map(|added| added.ty.clone()).chain(parameters.iter().cloned()));
     let mut arguments = begin_kernel(writer, &reached, &all, denormals)?.into_iter();
-    let given: Vec<_> = added.iter().zip(&mut arguments).filter_map(|(added, value)| Some((added.meaning.as_ref()?.0, value))).collect();
+    let given: Vec<_> = added
+        .iter()
+        .zip(&mut arguments)
+        .filter_map(|(added, value)| Some((added.meaning.as_ref()?.0, value)))
+        .collect();
     let given = |kind| given.iter().find(|given| given.0 == kind).map(|given| given.1);
     let private_base = private_base(writer, kernel, given(InputKind::PrivateBase))?;
     strings

@@ -19,6 +19,7 @@ pub(super) fn check(kernel: &Kernel, job: &Job) -> Result<(), Diagnostics> {
 
 /// Their binary must be [mended](crate::work_items), which a driver that builds the SPIR-V would not do.
 pub(super) fn work_items(kernel: &Kernel) -> Result<(), Diagnostics> {
-    let message = || format!("kernel '{}' has a work-item in each lane, which a zebin can carry, but not SPIR-V", kernel.name);
+    let message =
+        || format!("kernel '{}' has a work-item in each lane, which a zebin can carry, but not SPIR-V", kernel.name);
     kernel.attributes.work_item_lanes.map_or(Ok(()), |_| Err(kernel.error(Refusal::unsupported(message()))))
 }

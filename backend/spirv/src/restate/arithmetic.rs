@@ -57,7 +57,9 @@ impl Body<'_, '_> {
         Ok(Some(match instruction.opcode {
             // Intel's vector compiler gives IEEE's remainder, and ESIMD's `frem` is documented so.
             Op::FRem if self.is_explicit_simd => return Ok(None),
-            _ if let Some(name) = find(BINARY, instruction) => format!("{name}{} {}, {}", self.wrapping(instruction), operand(0)?, operand(1)?.value),
+            _ if let Some(name) = find(BINARY, instruction) => {
+                format!("{name}{} {}, {}", self.wrapping(instruction), operand(0)?, operand(1)?.value)
+            }
             _ if let Some(name) = find(FLOAT, instruction) => {
                 format!("{name}{} {}, {}", self.fast_math(instruction), operand(0)?, operand(1)?.value)
             }
@@ -90,7 +92,11 @@ impl Body<'_, '_> {
     fn wrapping(&self, instruction: &Instruction) -> String {
         let may_wrap = matches!(instruction.opcode, Op::IAdd | Op::ISub | Op::IMul | Op::ShiftLeftLogical);
         let flags = [(Decoration::NoSignedWrap, " nsw"), (Decoration::NoUnsignedWrap, " nuw")];
-        flags.into_iter().filter(|flag| may_wrap && self.r.module.has(instruction.id, flag.0)).map(|flag| flag.1).collect()
+        flags
+            .into_iter()
+            .filter(|flag| may_wrap && self.r.module.has(instruction.id, flag.0))
+            .map(|flag| flag.1)
+            .collect()
     }
 
     /// As [`Self::wrapping`].

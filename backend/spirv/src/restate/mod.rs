@@ -51,7 +51,8 @@ pub fn restate<'a>(
     for (module, symbols) in modules.iter().zip(symbols) {
         let (types, constants, computed) = Default::default();
         let freedom = symbols::freedom(module, strictness);
-        Restater { module, specialization, text: &mut text, symbols, types, constants, computed, freedom, strictness }.run()?;
+        Restater { module, specialization, text: &mut text, symbols, types, constants, computed, freedom, strictness }
+            .run()?;
     }
     Ok(Restated { text: text.finish(), modules })
 }

@@ -81,7 +81,8 @@ impl Restater<'_> {
         let subgroup = self.module.setting(function.id, ExecutionMode::SubgroupSize).filter(|_| !convention.is_empty());
         let subgroup = subgroup.map(|size| format!(" !intel_reqd_sub_group_size !{{i32 {size}}}")).unwrap_or_default();
         let size = self.module.annotation(function.id, ExecutionMode::LocalSize).filter(|_| !convention.is_empty());
-        let size = size.map(|size| list(size.words(2).into_iter().map(|size| Ok(format!("i32 {size}"))))).transpose()?;
+        let size =
+            size.map(|size| list(size.words(2).into_iter().map(|size| Ok(format!("i32 {size}"))))).transpose()?;
         let group = size.map(|size| format!(" !reqd_work_group_size !{{{size}}}")).unwrap_or_default();
         Ok(format!("{convention}{result} {name}({parameters}){}{subgroup}{group}", self.function_attributes(function)))
     }
@@ -112,7 +113,10 @@ impl Restater<'_> {
             matches!(function.operands[0], Operand::FunctionControl(it) if it.contains(FunctionControl::DONT_INLINE));
         let flags = [
             (stays, "noinline"),
-            (module.annotated_by(id, Op::EntryPoint).is_some() && !self.strictness.divides_exactly, r#""inexact-divide-sqrt""#),
+            (
+                module.annotated_by(id, Op::EntryPoint).is_some() && !self.strictness.divides_exactly,
+                r#""inexact-divide-sqrt""#,
+            ),
             (module.has(id, Decoration::VectorComputeFunctionINTEL), r#""VCFunction""#),
             (module.has(id, Decoration::StackCallINTEL), r#""VCStackCall""#),
         ];

@@ -76,7 +76,12 @@ impl Owners {
     }
 
     /// The parts of a `lane` that moves `length` bytes, each with the place of its work-item unless it is for all.
-    pub fn within_lane(self, lane: u32, length: u32, work_items: u32) -> impl Iterator<Item = (Range<u32>, Option<u32>)> {
+    pub fn within_lane(
+        self,
+        lane: u32,
+        length: u32,
+        work_items: u32,
+    ) -> impl Iterator<Item = (Range<u32>, Option<u32>)> {
         let (start, step, bytes) = match self {
             Self::Every => (0, length, 0),
             Self::Each { first, pitch, bytes } => {

@@ -3,11 +3,11 @@
 use genx_dialects::AluOp::*;
 
 use super::{integers::Integer, subgroups::has_work_items};
-use crate::subgroup::{NO_SIGNED_WRAP, NO_UNSIGNED_WRAP};
 use crate::import::{
     core::{ESCAPING_SLM, function_text, prelude::*},
     types::unstored_bits,
 };
+use crate::subgroup::{NO_SIGNED_WRAP, NO_UNSIGNED_WRAP};
 
 pub const ROWS: &[Row] = &[
     ("{llvm.mlir,arith,complex}.constant index.constant index.bool.constant", Many(constant)),
@@ -93,7 +93,8 @@ fn as_opencl_allows<'c>(s: &Site<'_, 'c>, kind: AluOp, inputs: &[Value<'c>]) -> 
     let of_small = b.select(b.fcmp(FloatRelation::Olt, size, power(-96)), power(32), power(0));
     let scale = b.select(b.fcmp(FloatRelation::Ogt, size, power(96)), power(-32), of_small);
     let scaled = || b.fmul(b.alu_with(Fdiv, &[x, b.fmul(y, scale)], FastMath::ARCP), scale);
-    let needs_no_scale = s.fastmath().intersects(FastMath::ARCP | FastMath::AFN) || scale.literal() == power(0).literal();
+    let needs_no_scale =
+        s.fastmath().intersects(FastMath::ARCP | FastMath::AFN) || scale.literal() == power(0).literal();
     Some(if needs_no_scale { b.alu_with(Fdiv, inputs, s.fastmath() | FastMath::ARCP) } else { scaled() })
 }
 

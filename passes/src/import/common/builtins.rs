@@ -2,8 +2,14 @@
 
 use genx_dialects::{Axis, Coordinate};
 
-use super::{lanes::extract, subgroups::{as_ballot, lanes_below, require_stated_size, subgroup_count, subgroup_id}};
-use crate::{import::core::{name_of, prelude::*}, subgroup::{lane_count, own_lane}};
+use super::{
+    lanes::extract,
+    subgroups::{as_ballot, lanes_below, require_stated_size, subgroup_count, subgroup_id},
+};
+use crate::{
+    import::core::{name_of, prelude::*},
+    subgroup::{lane_count, own_lane},
+};
 
 const VARIABLE_PREFIX: &str = "__spirv_BuiltIn";
 

@@ -51,14 +51,20 @@ pub fn for_subgroup<'c>(s: &Site<'_, 'c>, values: &mut [Value<'c>]) -> Result<'c
 
 /// Says that a subgroup computes `result` together.
 pub fn once<'c>(s: &Site<'_, 'c>, result: Value<'c>) -> Value<'c> {
-    result.definition().into_iter().filter(|_| has_work_items(s)).for_each(|op| s.b.set_attribute(op, subgroup::ONCE, ()));
+    result
+        .definition()
+        .into_iter()
+        .filter(|_| has_work_items(s))
+        .for_each(|op| s.b.set_attribute(op, subgroup::ONCE, ()));
     result
 }
 
 /// A thread's kernel that asks for larger subgroups runs all the same, as long as it cannot tell.
 pub fn require_stated_size<'c>(s: &Site<'_, 'c>) -> Result<'c> {
     let size = s.frame.unit.source.attribute::<u32>(REQUIRED_LANES).unwrap_or(1);
-    let fault = format_args!("the kernel needs subgroups of {size} work-items, and only `--xegpu-op-level lane` has more than one");
+    let fault = format_args!(
+        "the kernel needs subgroups of {size} work-items, and only `--xegpu-op-level lane` has more than one"
+    );
     s.support(size == 1 || has_work_items(s), fault)
 }
 
@@ -82,9 +88,16 @@ pub fn lanes_below<'c>(b: &Builder<'c>, end: Value<'c>) -> Value<'c> {
 }
 
 /// Of the lanes that are on. `identity` is for a work-item that has no earlier one.
-pub fn in_subgroup<'c>(b: &Builder<'c>, combiner: &Combiner<'_, 'c>, among: Among, own: Value<'c>, identity: Value<'c>) -> Value<'c> {
+pub fn in_subgroup<'c>(
+    b: &Builder<'c>,
+    combiner: &Combiner<'_, 'c>,
+    among: Among,
+    own: Value<'c>,
+    identity: Value<'c>,
+) -> Value<'c> {
     let value = combiner.enabled_lanes(own, Some(is_active(b)));
-    let all = b.value(genx::Combine { combination: combiner.combination(), value, scan: among != Among::All }, own.shape());
+    let all =
+        b.value(genx::Combine { combination: combiner.combination(), value, scan: among != Among::All }, own.shape());
     if among != Among::Earlier {
         return all;
     }
@@ -93,19 +106,37 @@ pub fn in_subgroup<'c>(b: &Builder<'c>, combiner: &Combiner<'_, 'c>, among: Amon
 }
 
 /// Of each cluster of `size` lanes that are `stride` apart.
-pub fn in_clusters<'c>(b: &Builder<'c>, combiner: &Combiner<'_, 'c>, own: Value<'c>, size: u32, stride: u32) -> Value<'c> {
-    let with_partner = |value, distance: u32| combiner.combine(value, exchange(b, value, b.alu_by(AluOp::Xor, own_lane(b), distance.into())));
+pub fn in_clusters<'c>(
+    b: &Builder<'c>,
+    combiner: &Combiner<'_, 'c>,
+    own: Value<'c>,
+    size: u32,
+    stride: u32,
+) -> Value<'c> {
+    let with_partner = |value, distance: u32| {
+        combiner.combine(value, exchange(b, value, b.alu_by(AluOp::Xor, own_lane(b), distance.into())))
+    };
     (0..size.ilog2()).map(|step| stride << step).fold(combiner.enabled_lanes(own, Some(is_active(b))), with_partner)
 }
 
-pub fn in_group<'c>(s: &Site<'_, 'c>, combiner: &Combiner<'_, 'c>, among: Among, own: Value<'c>, identity: Value<'c>) -> Result<'c, Value<'c>> {
+pub fn in_group<'c>(
+    s: &Site<'_, 'c>,
+    combiner: &Combiner<'_, 'c>,
+    among: Among,
+    own: Value<'c>,
+    identity: Value<'c>,
+) -> Result<'c, Value<'c>> {
     let (b, slots) = (s.b, s.check(Slots::of(s.b, own.shape()))?);
     let (id, total) = (subgroup_id(b), in_subgroup(b, combiner, Among::All, own, identity));
     slots.fill(id, total, None);
     let count = if among == Among::All { subgroup_count(b) } else { id };
     let others = fold(b, identity, 0, count, |sum, subgroup| Ok(combiner.combine(sum, slots.load(subgroup))))?;
     slots.meet();
-    Ok(if among == Among::All { others } else { combiner.combine(others, in_subgroup(b, combiner, among, own, identity)) })
+    Ok(if among == Among::All {
+        others
+    } else {
+        combiner.combine(others, in_subgroup(b, combiner, among, own, identity))
+    })
 }
 
 /// As [`in_group`] among all, for a `combine` that has no identity.
@@ -166,11 +197,18 @@ impl<'a, 'c> Slots<'a, 'c> {
 
     fn of(b: &'a Builder<'c>, shape: Shape) -> Checked<Self> {
         let bytes = MAX_SUBGROUPS * u64::from(shape.bytes().next_multiple_of(Self::ACCESS.align));
-        Ok(Self { b, start: allocate(b, Some("values of a group".to_owned()), bytes, Self::ACCESS.align.into())?, shape })
+        Ok(Self {
+            b,
+            start: allocate(b, Some("values of a group".to_owned()), bytes, Self::ACCESS.align.into())?,
+            shape,
+        })
     }
 
     fn address(&self, slot: Value<'c>) -> Value<'c> {
-        self.b.add(self.start, self.b.alu_by(AluOp::Mul, slot, self.shape.bytes().next_multiple_of(Self::ACCESS.align).into()))
+        self.b.add(
+            self.start,
+            self.b.alu_by(AluOp::Mul, slot, self.shape.bytes().next_multiple_of(Self::ACCESS.align).into()),
+        )
     }
 
     /// Waits until the others have filled theirs.
@@ -181,7 +219,10 @@ impl<'a, 'c> Slots<'a, 'c> {
     }
 
     fn load(&self, slot: Value<'c>) -> Value<'c> {
-        self.b.value(genx::Load { access: Self::ACCESS, address: self.address(slot), mask: None, passthru: None }, self.shape)
+        self.b.value(
+            genx::Load { access: Self::ACCESS, address: self.address(slot), mask: None, passthru: None },
+            self.shape,
+        )
     }
 
     fn meet(&self) {

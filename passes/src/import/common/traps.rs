@@ -3,8 +3,15 @@
 use genx_dialects::Coordinate;
 use genx_visa::{Failure, Mark};
 
-use super::{builtins::coordinates, printf::{print, print_numbers}};
-use crate::{OpLevel, import::core::{name_of, prelude::*}, marks::marked};
+use super::{
+    builtins::coordinates,
+    printf::{print, print_numbers},
+};
+use crate::{
+    OpLevel,
+    import::core::{name_of, prelude::*},
+    marks::marked,
+};
 
 pub const ROWS: &[Row] = &[
     ("cf.assert", Effect(assert)),

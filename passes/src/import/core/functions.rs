@@ -56,7 +56,8 @@ impl<'c> Frame<'_, 'c> {
         let needs_stack =
             callee.blocks().is_empty() || is_marked_for_stack_calls(callee) || self.translator.reach.recurses(callee);
         let here = self.unit.function.float_mode().unwrap_or(FloatMode::DEFAULT);
-        let needs_inlining = self.unit.function.describes_work_item() || self.translator.reach.needs_inlining(self.unit.source, callee);
+        let needs_inlining =
+            self.unit.function.describes_work_item() || self.translator.reach.needs_inlining(self.unit.source, callee);
         let stays = asks_to_stay(callee) && !needs_inlining;
         Ok(!needs_stack && !stays && float_mode(callee)?.is_none_or(|there| there == here))
     }

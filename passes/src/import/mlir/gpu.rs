@@ -4,11 +4,15 @@ use genx_dialects::{Axis, Coordinate, Parameter, ParameterRole, Scope};
 
 use super::descriptor::index;
 use crate::{
+    OpLevel,
     import::{
-        common::{launch::coordinate, subgroups::{self, USUAL_LANES, has_work_items, require_work_items}},
+        common::{
+            launch::coordinate,
+            subgroups::{self, USUAL_LANES, has_work_items, require_work_items},
+        },
         core::{is_kernel, is_module, prelude::*},
     },
-    OpLevel, normalize::FIRST_LANE,
+    normalize::FIRST_LANE,
     subgroup::{lane_count, own_lane},
 };
 

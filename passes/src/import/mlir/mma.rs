@@ -7,11 +7,18 @@ use super::{
     descriptor::{Descriptor, index},
     positions,
 };
-use crate::{import::{
-    common::{floats::math, lanes::{extract, insert, pick}, subgroups::{USUAL_LANES, for_subgroup, has_work_items, once, require_work_items}},
-    core::prelude::*,
-    types::descriptors::mma_matrix,
-}, subgroup::{pool, share}};
+use crate::{
+    import::{
+        common::{
+            floats::math,
+            lanes::{extract, insert, pick},
+            subgroups::{USUAL_LANES, for_subgroup, has_work_items, once, require_work_items},
+        },
+        core::prelude::*,
+        types::descriptors::mma_matrix,
+    },
+    subgroup::{pool, share},
+};
 
 pub const ROWS: &[Row] = &[
     ("gpu.subgroup_mma_load_matrix", One(load)),
@@ -20,7 +27,10 @@ pub const ROWS: &[Row] = &[
     ("gpu.subgroup_mma_constant_matrix", One(|s| Ok(s.b.splat(s.operand(0)?, s.result()?.lanes)))),
     ("gpu.subgroup_mma_elementwise", One(elementwise)),
     ("gpu.subgroup_mma_extract_thread_local", One(|s| extract(s, own_part(s, 0)?, s.operand(1)?, 1))),
-    ("gpu.subgroup_mma_insert_thread_local", One(|s| Ok(pool(s.b, insert(s, own_part(s, 1)?, s.operand(2)?, s.operand(0)?)?, lanes(s))))),
+    (
+        "gpu.subgroup_mma_insert_thread_local",
+        One(|s| Ok(pool(s.b, insert(s, own_part(s, 1)?, s.operand(2)?, s.operand(0)?)?, lanes(s)))),
+    ),
 ];
 
 /// The elements of the matrix in operand number `operand` are dealt out to the lanes in turn.
@@ -120,7 +130,10 @@ fn compute<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
         })
     };
     let product = Product { rows, inner, columns };
-    Ok(once(s, s.b.value(genx::Matmul { product, a: factor(0)?, b: factor(1)?, accumulator: Some(s.operand(2)?) }, shape)))
+    Ok(once(
+        s,
+        s.b.value(genx::Matmul { product, a: factor(0)?, b: factor(1)?, accumulator: Some(s.operand(2)?) }, shape),
+    ))
 }
 
 /// Code that was written for warps means a group of 32 as one of them.

@@ -29,11 +29,7 @@ mod transfers;
 pub mod upstream;
 mod vectors;
 
-pub use self::{
-    arguments::receive_memref,
-    atomics::update_of_kind,
-    gpu::drop_host,
-};
+pub use self::{arguments::receive_memref, atomics::update_of_kind, gpu::drop_host};
 use super::core::Row;
 
 pub const TABLES: &[&[Row]] = &[

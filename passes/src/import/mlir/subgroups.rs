@@ -60,7 +60,8 @@ fn broadcast<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
 
 fn subgroup_reduce<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     let (own, combiner) = (s.operand(0)?, Combiner::named(s, &s.keyword("op"))?);
-    let cluster = s.number("cluster_size").map(|size| [size, s.number("cluster_stride").unwrap_or(1)].map(|it| it as u32));
+    let cluster =
+        s.number("cluster_size").map(|size| [size, s.number("cluster_stride").unwrap_or(1)].map(|it| it as u32));
     require_width(s, cluster.map_or(0, |[size, stride]| u64::from(size) * u64::from(stride)))?;
     Ok(match cluster {
         Some([size, stride]) => in_clusters(s.b, &combiner, own, size, stride),
@@ -92,7 +93,8 @@ fn all_reduce<'c>(frame: &mut Frame<'_, 'c>, op: Op<'c>) -> Result<'c, Vec<Value
 /// For each element of each lane, where it is in the `whole` vector that is dealt out in blocks of `part`.
 fn places(whole: Value, part: Value) -> Vec<i64> {
     let [whole, part] = [whole, part].map(|value| dimensions(value.ty()));
-    let (strides, lanes) = (positions::strides(&whole), Vec::from_iter(whole.iter().zip(&part).map(|(all, own)| all / own)));
+    let (strides, lanes) =
+        (positions::strides(&whole), Vec::from_iter(whole.iter().zip(&part).map(|(all, own)| all / own)));
     let of_lanes = strides.iter().zip(&part).map(|(stride, &size)| stride * i64::from(size));
     positions::walk(0, &[&part[..], &lanes].concat(), &Vec::from_iter(strides.iter().copied().chain(of_lanes)))
 }
@@ -109,11 +111,14 @@ fn on_first_lane<'c>(frame: &mut Frame<'_, 'c>, op: Op<'c>) -> Result<'c, Vec<Va
         Ok(whole.ty() != part.ty())
     };
     let gather = |(whole, part): (Value<'c>, Value<'c>)| {
-        let pooled = || pick(b, &[pool(b, s.parts_of(part)[0], lanes as u32)], &positions::inverse(&places(whole, part)));
+        let pooled =
+            || pick(b, &[pool(b, s.parts_of(part)[0], lanes as u32)], &positions::inverse(&places(whole, part)));
         Ok(if is_dealt(whole, part)? { vec![pooled()] } else { of_first(s.parts_of(part)) })
     };
-    let arguments = body.arguments().into_iter().zip(op.operands().split_off(1)).map(gather).collect::<Result<Vec<_>>>()?;
-    let dealt = yielded.iter().zip(op.results()).map(|(&whole, part)| is_dealt(whole, part)).collect::<Result<Vec<_>>>()?;
+    let arguments =
+        body.arguments().into_iter().zip(op.operands().split_off(1)).map(gather).collect::<Result<Vec<_>>>()?;
+    let dealt =
+        yielded.iter().zip(op.results()).map(|(&whole, part)| is_dealt(whole, part)).collect::<Result<Vec<_>>>()?;
     let used = op.descendants().into_iter().flat_map(Op::operands).filter(|&value| frame.is_translated(value));
     let outer: indexmap::IndexMap<_, _> = used.map(|value| (value, frame.parts_of(value).to_vec())).collect();
 
@@ -125,7 +130,10 @@ fn on_first_lane<'c>(frame: &mut Frame<'_, 'c>, op: Op<'c>) -> Result<'c, Vec<Va
     for (block, values) in exits {
         b.at_end(block).op(Terminator::Jump(frame.edge(op, join, values)?));
     }
-    let skipped = Edge { target: join, arguments: join.arguments().iter().map(|it| b.at_end(before).undef(it.shape())).collect() };
+    let skipped = Edge {
+        target: join,
+        arguments: join.arguments().iter().map(|it| b.at_end(before).undef(it.shape())).collect(),
+    };
     let is_first = b.at_end(before).icmp_to(IntRelation::Eq, own_lane(b), 0);
     b.op(Terminator::Branch(is_first, [Edge { target: region, arguments: vec![] }, skipped]));
     let counts: Vec<_> = yielded.iter().map(|&value| frame.parts_of(value).len()).collect();

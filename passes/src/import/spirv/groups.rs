@@ -32,7 +32,9 @@ fn is_for_subgroup<'c>(s: &Site<'_, 'c>) -> Result<'c, bool> {
 }
 
 fn arithmetic<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
-    if let Some(among) = s.choice(1, "group operation", 0, &[Some(Among::All), Some(Among::UpToSelf), Some(Among::Earlier), None])? {
+    if let Some(among) =
+        s.choice(1, "group operation", 0, &[Some(Among::All), Some(Among::UpToSelf), Some(Among::Earlier), None])?
+    {
         return combine(s, among, 2);
     }
     let size = u32::try_from(s.constant(3)?).ok().filter(|&size| size.is_power_of_two() && size <= 32);
@@ -62,7 +64,11 @@ fn combine<'c>(s: &Site<'_, 'c>, among: Among, index: usize) -> Result<'c, Value
         "FMax" => b.float(own.shape(), f64::NEG_INFINITY),
         _ => combiner.neutral(own.shape()),
     };
-    if is_for_subgroup(s)? { Ok(in_subgroup(b, &combiner, among, own, identity)) } else { in_group(s, &combiner, among, own, identity) }
+    if is_for_subgroup(s)? {
+        Ok(in_subgroup(b, &combiner, among, own, identity))
+    } else {
+        in_group(s, &combiner, among, own, identity)
+    }
 }
 
 fn broadcast<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {

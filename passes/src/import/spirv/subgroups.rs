@@ -22,15 +22,24 @@ pub const ROWS: &[Row] = &[
     ("__spirv_SubgroupShuffleINTEL", One(|s| shuffle(s, 0, |_, lane| lane))),
     ("__spirv_SubgroupShuffleXorINTEL", One(|s| shuffle(s, 0, |b, bits| b.xor(own_lane(b), bits)))),
     ("__spirv_SubgroupShuffleDownINTEL", One(|s| shift(s, |b, distance| b.add(own_lane(b), distance)))),
-    ("__spirv_SubgroupShuffleUpINTEL", One(|s| shift(s, |b, distance| b.sub(b.add(own_lane(b), lane_count(b)), distance)))),
-    ("__spirv_GroupNonUniformElect", One(|s| require_stated_size(s).map(|()| s.b.icmp(IntRelation::Eq, own_lane(s.b), first_active_lane(s.b))))),
+    (
+        "__spirv_SubgroupShuffleUpINTEL",
+        One(|s| shift(s, |b, distance| b.sub(b.add(own_lane(b), lane_count(b)), distance))),
+    ),
+    (
+        "__spirv_GroupNonUniformElect",
+        One(|s| require_stated_size(s).map(|()| s.b.icmp(IntRelation::Eq, own_lane(s.b), first_active_lane(s.b)))),
+    ),
     ("__spirv_GroupNonUniformAllEqual", One(all_equal)),
     ("__spirv_GroupNonUniformBallot", One(|s| Ok(as_ballot(s.b, ballot(s.b, Some(scalar(s, 1, Element::I1)?)))))),
     ("__spirv_GroupNonUniformInverseBallot", One(|s| bit(s, own_lane(s.b)))),
     ("__spirv_GroupNonUniformBallotBitExtract", One(|s| bit(s, scalar(s, 2, Element::I32)?))),
     ("__spirv_GroupNonUniformBallotBitCount", One(count_bits)),
     ("__spirv_GroupNonUniformBallotFindLSB", One(|s| Ok(s.b.alu(AluOp::Cttz, &[bits(s, 1)?])))),
-    ("__spirv_GroupNonUniformBallotFindMSB", One(|s| Ok(s.b.alu_by(AluOp::Xor, s.b.alu(AluOp::Ctlz, &[bits(s, 1)?]), 31)))),
+    (
+        "__spirv_GroupNonUniformBallotFindMSB",
+        One(|s| Ok(s.b.alu_by(AluOp::Xor, s.b.alu(AluOp::Ctlz, &[bits(s, 1)?]), 31))),
+    ),
     ("__spirv_SubgroupBlockReadINTEL", One(|s| Ok(block(s, s.result()?, None)?.expect("a load has a result")))),
     ("__spirv_SubgroupBlockWriteINTEL", Effect(|s| block(s, s.operand(1)?.shape(), Some(s.operand(1)?)).map(drop))),
 ];
@@ -42,7 +51,10 @@ fn value<'c>(s: &Site<'_, 'c>, index: usize) -> Result<'c, Value<'c>> {
 /// Operand number `index`, as an integer of that width.
 fn scalar<'c>(s: &Site<'_, 'c>, index: usize, element: Element) -> Result<'c, Value<'c>> {
     let given = value(s, index)?;
-    s.require(given.shape().lanes == 1 && given.shape().element.is_integer(), format_args!("argument {index} must be an integer"))?;
+    s.require(
+        given.shape().lanes == 1 && given.shape().element.is_integer(),
+        format_args!("argument {index} must be an integer"),
+    )?;
     Ok(s.b.resize(CastOp::Zext, given, element))
 }
 
@@ -70,7 +82,11 @@ fn shift<'c>(s: &Site<'_, 'c>, source: Source) -> Result<'c, Value<'c>> {
 fn all_equal<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     let (b, own) = (s.b, value(s, 1)?);
     let first = exchange(b, own, first_active_lane(b));
-    let same = if own.shape().element.is_float() { b.fcmp(FloatRelation::Oeq, own, first) } else { b.icmp(IntRelation::Eq, own, first) };
+    let same = if own.shape().element.is_float() {
+        b.fcmp(FloatRelation::Oeq, own, first)
+    } else {
+        b.icmp(IntRelation::Eq, own, first)
+    };
     Ok(reduce(b, Combination::And, b.or(b.not(is_active(b)), b.vote(VoteOp::All, same))))
 }
 
@@ -101,7 +117,8 @@ fn block<'c>(s: &Site<'_, 'c>, shape: Shape, stored: Option<Value<'c>>) -> Resul
     let (own, pitch) = (b.add(in_lane(b, start.address, 0), in_bytes(own_lane(b))), in_bytes(lane_count(b)));
     let element = |index: u32| {
         let access = Access { space: start.space, align: size, is_volatile: false };
-        let (address, data) = (b.add(own, b.alu_by(AluOp::Mul, pitch, index.into())), stored.map(|it| b.slice(it, index, 1)));
+        let (address, data) =
+            (b.add(own, b.alu_by(AluOp::Mul, pitch, index.into())), stored.map(|it| b.slice(it, index, 1)));
         Transfer { access, address, mask: None, shape: shape.with_lanes(1), is_store: stored.is_some(), data }.build(b)
     };
     let loaded = Vec::from_iter((0..shape.lanes).filter_map(element));

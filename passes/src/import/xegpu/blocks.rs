@@ -132,7 +132,11 @@ impl<'c> BlockDescriptor<'c> {
 fn load<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
     let block = BlockDescriptor::accessed(s, 0)?;
     if s.result()?.lanes == block.lanes() {
-        return load_whole(s, &block, s.op.attribute::<()>("packed").and(dimensions(s.result_type()?).pop()).unwrap_or(1));
+        return load_whole(
+            s,
+            &block,
+            s.op.attribute::<()>("packed").and(dimensions(s.result_type()?).pop()).unwrap_or(1),
+        );
     }
     // Packing changes nothing in the column that a lane gets.
     let columns = if s.numbers("transpose") == [1, 0] { block.ty.sizes[0] as u32 } else { block.columns() };

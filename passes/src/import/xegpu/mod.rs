@@ -12,7 +12,10 @@ use genx_dialects::{CachePolicy, Product, Scope};
 use genx_visa::{Mark, Reach};
 
 use super::{
-    common::{lanes::pick, subgroups::{USUAL_LANES, once}},
+    common::{
+        lanes::pick,
+        subgroups::{USUAL_LANES, once},
+    },
     core::prelude::*,
     mlir::{descriptor::Descriptor, positions},
     types::{dimensions, lane_type},
@@ -64,10 +67,13 @@ fn dpas<'c>(s: &Site<'_, 'c>) -> Result<'c, Value<'c>> {
         (&[rows, inner], Some(&columns)) => (false, [rows, inner, columns]),
         _ => (true, [own.lanes, operands[1].shape().lanes, USUAL_LANES]),
     };
-    for (operand, [rows, columns]) in operands.iter_mut().zip([[rows, inner], [inner, columns], [rows, columns]]).filter(|_| is_dealt) {
+    for (operand, [rows, columns]) in
+        operands.iter_mut().zip([[rows, inner], [inner, columns], [rows, columns]]).filter(|_| is_dealt)
+    {
         *operand = lanes::whole(s, *operand, rows * columns, columns)?;
     }
-    let (left, mut right, shape) = (operands[0], operands[1], if is_dealt { own.with_lanes(rows * columns) } else { own });
+    let (left, mut right, shape) =
+        (operands[0], operands[1], if is_dealt { own.with_lanes(rows * columns) } else { own });
     s.support(!left.shape().is_mask() && !shape.is_mask(), "i1 is not supported")?;
     s.require(left.shape().element.is_float() == shape.element.is_float(), "mixes integers and floats")?;
     s.require(right.shape().lanes == inner * columns && shape.lanes == rows * columns, "the sizes do not agree")?;

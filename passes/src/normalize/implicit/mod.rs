@@ -7,7 +7,11 @@ use genx_dialects::GlobalKind;
 use indexmap::IndexMap;
 
 use super::require_translated;
-use crate::{analysis::calls::CallGraph, prelude::*, subgroup::{ONCE, is_done_once}};
+use crate::{
+    analysis::calls::CallGraph,
+    prelude::*,
+    subgroup::{ONCE, is_done_once},
+};
 
 /// Ops without operands, by their descriptions.
 type Inputs<'c> = IndexMap<String, Op<'c>>;

@@ -2,7 +2,12 @@
 
 use genx_dialects::{fold::evaluate, ir::Root};
 
-use crate::{analysis::bounds::bounds, idioms::inputs_of, prelude::*, subgroup::{NO_SIGNED_WRAP, NO_UNSIGNED_WRAP}};
+use crate::{
+    analysis::bounds::bounds,
+    idioms::inputs_of,
+    prelude::*,
+    subgroup::{NO_SIGNED_WRAP, NO_UNSIGNED_WRAP},
+};
 
 /// An op on two integers that are no predicates.
 pub struct Binary<'c>(pub AluOp, pub Value<'c>, pub Value<'c>);
@@ -112,7 +117,8 @@ pub fn test_of_predicate<'c>(op: Op<'c>, _: genx::Icmp<'c>, b: &Builder<'c>) -> 
     let chain = Vec::from_iter(std::iter::successors(Some(op), earlier).take(MAX_OPS).take_while(is_step));
     let predicate = Some(chain.last()?.operand(0)).filter(|first| first.shape() == shape)?;
     let outcome = |bit| {
-        let next = |known: Literal, op: &Op<'c>| evaluate(*op, &|value| value.literal().or_else(|| Some(known.clone())));
+        let next =
+            |known: Literal, op: &Op<'c>| evaluate(*op, &|value| value.literal().or_else(|| Some(known.clone())));
         chain.iter().rev().try_fold(Literal::splat(shape, bit), next)?.as_splat()
     };
     Some(match (outcome(0)?, outcome(1)?) {

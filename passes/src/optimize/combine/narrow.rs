@@ -45,6 +45,7 @@ pub fn in_dwords<'c>(op: Op<'c>, genx::Cast { input, .. }: genx::Cast<'c>, b: &B
     let is_halved = input.shape().element == Element::I64 && op.result().shape().element == Element::I32;
     let genx::Alu { kind, inputs, .. } = input.defined_by().filter(|_| is_halved && input.sole_use().is_some())?;
     let has_same_low_bits = matches!(kind, Add | Sub | Mul) || kind == Shl && inputs[1].splat_bits()? < 32;
-    let halves = has_same_low_bits.then(|| inputs.into_iter().map(|input| b.cast(CastOp::Trunc, input, Element::I32)))?;
+    let halves =
+        has_same_low_bits.then(|| inputs.into_iter().map(|input| b.cast(CastOp::Trunc, input, Element::I32)))?;
     Some(b.alu(kind, &Vec::from_iter(halves)))
 }

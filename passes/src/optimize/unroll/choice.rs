@@ -94,7 +94,10 @@ impl<'a, 'c> Chooser<'a, 'c> {
     /// What a work-item adds to the start of a private array for an access. Such an array is promoted later.
     fn private_offset(op: Op<'c>) -> Option<Value<'c>> {
         let [array, offset] = inputs_of(AluOp::Add, Transfer::of(op)?.address)?;
-        array.defined_by::<genx::Alloca>().filter(|_| Function(op.block().parent()).describes_work_item()).map(|_| offset)
+        array
+            .defined_by::<genx::Alloca>()
+            .filter(|_| Function(op.block().parent()).describes_work_item())
+            .map(|_| offset)
     }
 
     fn if_it_pays(&self, natural: &NaturalLoop<'c>, count: Count<'c>, target: &Target) -> Option<Plan<'c>> {

@@ -11,12 +11,17 @@ impl<'c> Widener<'_, 'c> {
         let (b, lanes) = (self.b, self.lanes);
         let check = |part: Value, whole: Value| match whole.shape().lanes / part.shape().lanes {
             size if size == lanes => Ok(()),
-            size => Err(op.unsupported(format_args!("this needs subgroups of {size} work-items, and the kernel has {lanes}"))),
+            size => {
+                Err(op
+                    .unsupported(format_args!("this needs subgroups of {size} work-items, and the kernel has {lanes}")))
+            }
         };
         Ok(Some(match op.view() {
             View::IsActive(_) => b.int(Element::I1.vector(lanes), 1),
             View::Pool(genx::Pool { input }) => check(input, op.result()).map(|()| self.all(input))?,
-            View::Share(genx::Share { input }) if self.forms.is_uniform(input) => check(op.result(), input).map(|()| self.first(input))?,
+            View::Share(genx::Share { input }) if self.forms.is_uniform(input) => {
+                check(op.result(), input).map(|()| self.first(input))?
+            }
             View::Ballot(genx::Ballot { condition }) => {
                 let bits = Element::integer(lanes).expect("each number of lanes has an integer");
                 b.resize(CastOp::Zext, b.bitcast(self.all(condition), bits), Element::I32)
@@ -36,7 +41,8 @@ impl<'c> Widener<'_, 'c> {
 
     fn exchange(&self, value: Value<'c>, lane: Value<'c>) -> Value<'c> {
         let (b, element, is_broadcast) = (self.b, value.shape().element, self.forms.is_uniform(lane));
-        let lane = b.alu_by(AluOp::And, if is_broadcast { self.first(lane) } else { self.all(lane) }, (self.lanes - 1).into());
+        let lane =
+            b.alu_by(AluOp::And, if is_broadcast { self.first(lane) } else { self.all(lane) }, (self.lanes - 1).into());
         match self.forms.step(value) {
             Some(0) => return self.first(value),
             Some(step) => {
@@ -45,12 +51,19 @@ impl<'c> Widener<'_, 'c> {
             }
             None => {}
         }
-        let source = if element == Element::I1 { b.cast(CastOp::Zext, self.all(value), Element::I16) } else { self.all(value) };
+        let source =
+            if element == Element::I1 { b.cast(CastOp::Zext, self.all(value), Element::I16) } else { self.all(value) };
         // A lane that is off may ask for any other.
-        let lane = if is_broadcast || lane.literal().is_some() { lane } else { b.value(genx::Freeze { input: lane }, lane.shape()) };
+        let lane = if is_broadcast || lane.literal().is_some() {
+            lane
+        } else {
+            b.value(genx::Freeze { input: lane }, lane.shape())
+        };
         let (held, count) = (source.shape().element, lane.shape().lanes);
         let index = Some(b.alu_by(AluOp::Mul, b.cast(CastOp::Trunc, lane, Element::I16), held.bytes().into()));
-        let part = |own: u32| b.value(genx::Read { source, region: Region::run(own * self.lanes, 1), index }, held.vector(count));
+        let part = |own: u32| {
+            b.value(genx::Read { source, region: Region::run(own * self.lanes, 1), index }, held.vector(count))
+        };
         let parts = b.concat(&Vec::from_iter((0..value.shape().lanes).map(part)));
         if element == Element::I1 { b.icmp_to(IntRelation::Ne, parts, 0) } else { parts }
     }
@@ -81,7 +94,11 @@ impl<'c> Widener<'_, 'c> {
             };
             for (offsets, strides, count) in lines {
                 let [upper, last] = [0, 1].map(|side| Region::strided(offsets[side], count, strides[side]));
-                lanes = b.write(lanes, combine(b, combination, b.read(lanes, last, count), b.read(lanes, upper, count)), upper);
+                lanes = b.write(
+                    lanes,
+                    combine(b, combination, b.read(lanes, last, count), b.read(lanes, upper, count)),
+                    upper,
+                );
             }
         }
         lanes

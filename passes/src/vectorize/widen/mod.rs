@@ -30,7 +30,9 @@ fn run<'c>(function: Function<'c>, lanes: u32, b: &Builder<'c>) -> Result<'c> {
     let graph = Graph::of(function);
     let forms = Forms::of(&graph, lanes, &[]);
     if !graph.cfg.is_plain(function) || graph.blocks.iter().any(|&block| forms.diverges(block)) {
-        return Err(function.0.error(format_args!("'{}' must go through `genx-mask-divergence` first", function.name())));
+        return Err(function
+            .0
+            .error(format_args!("'{}' must go through `genx-mask-divergence` first", function.name())));
     }
     let (mut widener, mut spent) = (Widener { b, forms: &forms, lanes, new: FxHashMap::default() }, vec![]);
     let values = graph.blocks.iter().flat_map(|block| block.values());
@@ -47,7 +49,8 @@ fn run<'c>(function: Function<'c>, lanes: u32, b: &Builder<'c>) -> Result<'c> {
             Some(terminator) => _ = b.op(widener.terminator(terminator, &arguments)),
             None if widener.replace(op)? => {}
             None => {
-                (0..op.operand_count()).for_each(|index| b.set_operand(Use { user: op, index }, widener.first(op.operand(index))));
+                (0..op.operand_count())
+                    .for_each(|index| b.set_operand(Use { user: op, index }, widener.first(op.operand(index))));
                 b.remove_attribute(op, ONCE);
                 continue;
             }
@@ -74,7 +77,8 @@ impl<'c> Widener<'_, 'c> {
     fn all(&self, value: Value<'c>) -> Value<'c> {
         let (b, shape) = (self.b, self.widened(value.shape()));
         let Some(step) = self.forms.step(value) else { return self.new[&value] };
-        let repeated = b.read(self.first(value), Region { offset: 0, vstride: 1, width: self.lanes, stride: 0 }, shape.lanes);
+        let repeated =
+            b.read(self.first(value), Region { offset: 0, vstride: 1, width: self.lanes, stride: 0 }, shape.lanes);
         if step == 0 { repeated } else { b.add(repeated, b.steps(shape, step)) }
     }
 
@@ -107,7 +111,9 @@ impl<'c> Widener<'_, 'c> {
         let dword = |number: u32| b.int(Element::I32.scalar(), number.into());
         let stays = result.map_or_else(|| self.forms.has_uniform_operands(op), |result| !self.forms.varies(result));
         let new = match op.view() {
-            View::Subgroup(genx::Subgroup { query }) => dword(if query == SubgroupQuery::Size { self.lanes } else { 0 }),
+            View::Subgroup(genx::Subgroup { query }) => {
+                dword(if query == SubgroupQuery::Size { self.lanes } else { 0 })
+            }
             View::Launch(genx::Launch { coordinate: Coordinate::LocalId, axis }) if !stays => {
                 b.cast(CastOp::Zext, b.value(genx::LocalIds { axis }, Element::I16.vector(self.lanes)), Element::I32)
             }
@@ -123,7 +129,8 @@ impl<'c> Widener<'_, 'c> {
             }
             // Flag registers cannot repeat a predicate.
             View::Select(select) if let Some((source, index)) = uniform_source(select.condition) => {
-                let (condition, sides) = (self.element(self.all(source), index), [select.on_true, select.on_false].map(|it| self.all(it)));
+                let (condition, sides) =
+                    (self.element(self.all(source), index), [select.on_true, select.on_false].map(|it| self.all(it)));
                 let each = |index| b.select(condition, self.element(sides[0], index), self.element(sides[1], index));
                 b.concat(&Vec::from_iter((0..op.result().shape().lanes).map(each)))
             }
@@ -139,7 +146,9 @@ impl<'c> Widener<'_, 'c> {
             | View::Bfn(_) => self.lane_by_lane(op),
             View::Atomic(_) => {
                 let (new, bytes) = (self.lane_by_lane(op), op.result().shape().element.bytes());
-                new.definition().into_iter().for_each(|op| edit_marks(b, op, |marks| marks.extend(accesses::for_each(bytes, bytes))));
+                new.definition()
+                    .into_iter()
+                    .for_each(|op| edit_marks(b, op, |marks| marks.extend(accesses::for_each(bytes, bytes))));
                 new
             }
             _ => self.rearrangement(op).ok_or_else(|| {

@@ -15,12 +15,16 @@ impl<'c> Widener<'_, 'c> {
             View::Bitcast(genx::Bitcast { input }) => self.reinterpret(self.all(input), shape.element),
             View::Shuffle(genx::Shuffle { sources, picks }) => {
                 let lanes = self.lanes as i32;
-                let picks = picks.into_iter().flat_map(|pick| (0..lanes).map(move |lane| (pick * lanes + lane).max(-1)));
+                let picks =
+                    picks.into_iter().flat_map(|pick| (0..lanes).map(move |lane| (pick * lanes + lane).max(-1)));
                 b.shuffle(&Vec::from_iter(sources.into_iter().map(|source| self.all(source))), picks.collect())
             }
             View::Vote(genx::Vote { kind, input }) => {
-                let (all, combination) = (self.all(input), if kind == VoteOp::Any { Combination::Or } else { Combination::And });
-                (0..input.shape().lanes).map(|index| self.element(all, index)).reduce(|x, y| combine(b, combination, x, y))?
+                let (all, combination) =
+                    (self.all(input), if kind == VoteOp::Any { Combination::Or } else { Combination::And });
+                (0..input.shape().lanes)
+                    .map(|index| self.element(all, index))
+                    .reduce(|x, y| combine(b, combination, x, y))?
             }
             _ => return None,
         })
@@ -37,7 +41,11 @@ impl<'c> Widener<'_, 'c> {
         };
         let lanes = self.lanes;
         (0..count).step_by(length as usize).map(move |first| {
-            (first, length, Region { offset: region.element(first) * lanes, vstride: stride * lanes, width: lanes, stride: 1 })
+            (
+                first,
+                length,
+                Region { offset: region.element(first) * lanes, vstride: stride * lanes, width: lanes, stride: 1 },
+            )
         })
     }
 
@@ -97,12 +105,20 @@ impl<'c> Widener<'_, 'c> {
             picks.clone().into_iter().zip(0..).for_each(|(place, pick)| picks[place as usize] = pick);
             b.bitcast(b.shuffle(&[all], picks), to)
         } else if to == Element::I1 {
-            let part = |whole, bit: u32| b.icmp_to(IntRelation::Ne, b.alu_by(AluOp::And, b.bitcast(whole, from.as_integer()), 1 << bit), 0);
+            let part = |whole, bit: u32| {
+                b.icmp_to(IntRelation::Ne, b.alu_by(AluOp::And, b.bitcast(whole, from.as_integer()), 1 << bit), 0)
+            };
             b.concat(&Vec::from_iter(elements().flat_map(|whole| (0..parts).map(move |index| part(whole, index)))))
         } else {
-            let bit = |(&set, place): (&Value<'c>, i64)| b.alu_by(AluOp::Shl, b.cast(CastOp::Zext, set, to.as_integer()), place);
-            let join = |bits: &[Value<'c>]| bits.iter().zip(0..).map(bit).reduce(|x, y| b.or(x, y)).expect("there are several");
-            b.concat(&Vec::from_iter(Vec::from_iter(elements()).chunks(parts as usize).map(|parts| b.bitcast(join(parts), to))))
+            let bit = |(&set, place): (&Value<'c>, i64)| {
+                b.alu_by(AluOp::Shl, b.cast(CastOp::Zext, set, to.as_integer()), place)
+            };
+            let join = |bits: &[Value<'c>]| {
+                bits.iter().zip(0..).map(bit).reduce(|x, y| b.or(x, y)).expect("there are several")
+            };
+            b.concat(&Vec::from_iter(
+                Vec::from_iter(elements()).chunks(parts as usize).map(|parts| b.bitcast(join(parts), to)),
+            ))
         }
     }
 }

@@ -41,8 +41,7 @@ impl Kernel {
 pub fn create(driver: &mut Driver, program: Handle, Text(name): Text) -> Result<Handle> {
     let built = driver.objects.get::<Program>(program)?.built()?;
     let left_out = built.left_out.get(&name).cloned();
-    let blank =
-        || KernelInterface { name: name.clone(), lanes: 32, ..KernelInterface::default() };
+    let blank = || KernelInterface { name: name.clone(), lanes: 32, ..KernelInterface::default() };
     let interface = built.kernels.iter().find(|kernel| kernel.name == name).cloned().or(left_out.is_some().then(blank));
     let interface =
         interface.ok_or_else(|| error(CL_INVALID_KERNEL_NAME, format_args!("there is no kernel '{name}'")))?;

@@ -39,7 +39,9 @@ impl<'a> DataPort<'_, 'a> {
         let AtomicMessage { op, bytes, .. } = *atomic;
         let [first, second] = atomic.sources.map(|source| read_lanes(self.registers, source, atomic.pitch(), mask));
         for lane in mask.lanes() {
-            let at = |length| self.thread.memory.at(target, addresses[lane], length, bytes).map_err(|trap| trap.in_lane(lane));
+            let at = |length| {
+                self.thread.memory.at(target, addresses[lane], length, bytes).map_err(|trap| trap.in_lane(lane))
+            };
             let updated = |old| apply(op, bytes, old, first[lane], second[lane]);
             let cells = at(bytes).or_else(|fault| {
                 // The bytes past the end count as zeros, and must stay so.

@@ -82,7 +82,11 @@ impl<'a> DataPort<'_, 'a> {
         let element_bytes = if block_bytes == 1 { blocks } else { block_bytes };
         let pitch = element_bytes.max(4) as usize;
         for lane in mask.lanes() {
-            let cells = self.thread.memory.at(target, addresses[lane], blocks * block_bytes, block_bytes).map_err(|trap| trap.in_lane(lane))?;
+            let cells = self
+                .thread
+                .memory
+                .at(target, addresses[lane], blocks * block_bytes, block_bytes)
+                .map_err(|trap| trap.in_lane(lane))?;
             for index in 0..blocks * block_bytes / element_bytes {
                 let at = data.start + ((index * lanes) as usize + lane) * pitch;
                 if direction == Direction::Load {

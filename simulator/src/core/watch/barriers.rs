@@ -46,7 +46,9 @@ impl Arrivals {
 
     fn notes(&self, reporter: &Reporter<'_>) -> Vec<Note> {
         let arrivals = self.0.iter().map(|it| (it.site, it.thread));
-        by_place(arrivals, reporter.launch).map(|(site, who)| reporter.note(site, format!("arrived here: {who}"))).collect()
+        by_place(arrivals, reporter.launch)
+            .map(|(site, who)| reporter.note(site, format!("arrived here: {who}")))
+            .collect()
     }
 }
 
@@ -63,8 +65,7 @@ pub(crate) fn whereabouts<'a, 't, T: Interpreter<'t> + 'a>(
         State::AtPair => "waiting here for the other of the pair".to_owned(),
         State::Ended => "ended here".to_owned(),
     };
-    let places =
-        by_place(threads.map(|thread| ((thread.site(), doing(thread)), thread.base().index)), launch);
+    let places = by_place(threads.map(|thread| ((thread.site(), doing(thread)), thread.base().index)), launch);
     places.map(|((site, doing), who)| Note { message: format!("{doing}: {who}"), site: sites(site) }).collect()
 }
 

@@ -174,7 +174,8 @@ impl<'a> Watcher<'a> {
 
     /// Tells the observer of an instruction that a traced thread has executed.
     pub fn show(&mut self, thread: &ThreadBase<'_>, site: u32, values: Vec<String>) {
-        let Actor { group, thread, work_items, .. } = self.reporter.launch.actor(self.reporter.group, thread.index, None, None);
+        let Actor { group, thread, work_items, .. } =
+            self.reporter.launch.actor(self.reporter.group, thread.index, None, None);
         let step = Step { site: (self.reporter.sites)(site), group, thread, work_items, values };
         if self.reporter.observer.step(&step).is_err() {
             self.traced = None;

@@ -51,7 +51,8 @@ impl<'a> Reporter<'a> {
         describe: impl FnOnce(&Self) -> (String, Vec<Note>),
     ) {
         if self.seen.len() < MAX_FINDINGS && self.seen.insert((kind, site.min(other_site), site.max(other_site))) {
-            let ((message, notes), site, Actor { group, thread, lane, work_items }) = (describe(self), (self.sites)(site), actor(self));
+            let ((message, notes), site, Actor { group, thread, lane, work_items }) =
+                (describe(self), (self.sites)(site), actor(self));
             self.observer.finding(Finding { kind, message, site, group, thread, lane, work_items, notes });
         }
     }

@@ -133,15 +133,7 @@ impl Payload {
         let (private, is_fused) =
             ((private, private_bytes), binary.device.fused_eus && !environment.require_disable_eufusion);
         Ok((
-            Self { buffer,
-                registers,
-                dispatch_masks,
-                private,
-                thread_bytes,
-                prints,
-                has_named_barriers,
-                is_fused,
-            },
+            Self { buffer, registers, dispatch_masks, private, thread_bytes, prints, has_named_barriers, is_fused },
             bindings,
         ))
     }

@@ -171,8 +171,11 @@ impl<'p, 'd, 'r> Probe<'p, 'd, 'r> {
                 let computation =
                     compute.computation(&thread.registers, thread.control(), compute.chosen(&thread.registers, lanes));
                 // A comparison writes the flag that is its predicate, so what a lane keeps by being off is known.
-                let predicate = thread.decoded().instruction.predicate.filter(|it| it.control == PredicateControl::Lane);
-                let kept = predicate.filter(|_| matches!(compute.opcode, Opcode::Cmp(_))).map(|it| (u64::from(it.inverted), 0));
+                let predicate =
+                    thread.decoded().instruction.predicate.filter(|it| it.control == PredicateControl::Lane);
+                let kept = predicate
+                    .filter(|_| matches!(compute.opcode, Opcode::Cmp(_)))
+                    .map(|it| (u64::from(it.inverted), 0));
                 let old = |lane| {
                     let written = compute.outputs[0].at(lane);
                     written.map(|(at, bytes)| (thread.get(at, bytes), self.get(at, bytes).bits)).or(kept)

@@ -54,7 +54,11 @@ impl Generator {
 
     /// Some lie within an array that is too large for registers.
     fn private_area(&mut self, bytes: u32, align: u32) -> Value {
-        let (before, after) = if self.chance(30) { (self.rng.u32(0..64) * align, if self.has_work_items() { 512 } else { 8192 }) } else { (0, 0) };
+        let (before, after) = if self.chance(30) {
+            (self.rng.u32(0..64) * align, if self.has_work_items() { 512 } else { 8192 })
+        } else {
+            (0, 0)
+        };
         let array = Op::Allocate { space: Space::Private, bytes: before + bytes + after, align };
         let array = self.emit(array, &[], Element::I64.by(1));
         self.with_constant("add", array, before)

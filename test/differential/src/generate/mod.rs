@@ -28,7 +28,9 @@ pub fn generate(seed: u64, device: &'static Device, has_work_items: bool) -> (Pr
     // A few programs branch on an unspecified value or the like. Drawing again is simpler than ruling that out.
     loop {
         let mut program = Generator::new(rng.fork(), device, has_work_items).program();
-        if work_items::fits_registers(&mut program, device) && let Ok(evaluation) = evaluate(&program) {
+        if work_items::fits_registers(&mut program, device)
+            && let Ok(evaluation) = evaluate(&program)
+        {
             return (program, evaluation);
         }
     }

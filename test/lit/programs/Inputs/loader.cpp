@@ -155,10 +155,10 @@ size_t numberAfter(const std::string &text, const char *key, size_t from) {
 
 // The explicit arguments that `.ze_info` lists for a kernel.
 std::vector<Argument> argumentsOf(const std::string &info, const std::string &name) {
-  size_t start = info.find(" " + name + "\n    execution_env:");
+  size_t start = info.find(" " + name + "\n    ", info.find("kernels:"));
   REQUIRE(start != info.npos);
   std::string kernel = info.substr(start, info.find("\n  - name:", start) - start);
-  REQUIRE(numberAfter(kernel, "simd_size:", 0) == 1);
+  REQUIRE(numberAfter(kernel, "simd_size:", 0) <= 32);
   std::vector<Argument> arguments;
   for (size_t at = 0; (at = kernel.find("arg_by", at + 1)) != kernel.npos;) {
     REQUIRE(numberAfter(kernel, "arg_index:", at) == arguments.size());

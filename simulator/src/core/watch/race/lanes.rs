@@ -98,7 +98,9 @@ impl LaneRaces {
         // Work-items may write the same value, and each can then read it.
         let precedes = |old: history::Access| {
             let is_own = old.moment.thread == owner && (owner != EVERY || old.kind == kind);
-            old.moment.tick != tick || is_own || old.moment.thread == EVERY && old.kind == Kind::Write && kind == Kind::Read
+            old.moment.tick != tick
+                || is_own
+                || old.moment.thread == EVERY && old.kind == Kind::Write && kind == Kind::Read
         };
         let line = self.histories.of(area).line(number, host_bytes);
         let unchanged = if kind == Kind::Write { bytes & !visit.masks(number * LINE_BYTES).1 } else { 0 };
@@ -107,21 +109,36 @@ impl LaneRaces {
             let moment = Moment { group: 0, tick, thread: owner };
             let access = history::Access { kind, moment, site: visit.executed.site, lanes: (0, 0) };
             let race = |old: Record| report(reporter, visit.thread, access, old, area, number * LINE_BYTES);
-            *host_bytes += line.add(Record { bytes, access }, &Rules { precedes, follows_atomics: false, keeps_all: false }, race);
+            *host_bytes +=
+                line.add(Record { bytes, access }, &Rules { precedes, follows_atomics: false, keeps_all: false }, race);
         }
     }
 }
 
 #[cold]
-fn report(reporter: &mut Reporter<'_>, thread: usize, new: history::Access, old: Record, area: Area, line_start: usize) {
+fn report(
+    reporter: &mut Reporter<'_>,
+    thread: usize,
+    new: history::Access,
+    old: Record,
+    area: Area,
+    line_start: usize,
+) {
     let (offset, old) = (line_start + old.bytes.trailing_zeros() as usize, old.access);
     // For what all do, any other work-item will serve.
     let lane_of = |own: u16, other: u16| u32::from(if own == EVERY { u16::from(other == 0) } else { own });
     let own = lane_of(new.moment.thread, old.moment.thread);
-    let [this, other] = [own, lane_of(old.moment.thread, own as u16)].map(|lane| reporter.launch.work_item(reporter.group, thread, lane));
-    reporter.report_by(|_| this, FindingKind::Race, [new.site, old.site], |reporter| {
-        let (this, that) = (describe(new.kind), describe(old.kind));
-        let message = format!("data race: this {this} at offset {offset} of {area} races with another work-item's {that}");
-        (message, vec![reporter.note(old.site, format!("that {that} is by {other}"))])
-    });
+    let [this, other] = [own, lane_of(old.moment.thread, own as u16)]
+        .map(|lane| reporter.launch.work_item(reporter.group, thread, lane));
+    reporter.report_by(
+        |_| this,
+        FindingKind::Race,
+        [new.site, old.site],
+        |reporter| {
+            let (this, that) = (describe(new.kind), describe(old.kind));
+            let message =
+                format!("data race: this {this} at offset {offset} of {area} races with another work-item's {that}");
+            (message, vec![reporter.note(old.site, format!("that {that} is by {other}"))])
+        },
+    );
 }

@@ -212,9 +212,14 @@ fn report(
     let culprit = Culprit { site: new.site, thread: new.moment.thread.into(), lane: new.lane(byte) };
     reporter.report(FindingKind::Race, culprit, old.site, |reporter| {
         let (this, that, offset) = (describe(new.kind), describe(old.kind), line_start + byte as usize);
-        let whose = if old.moment.group == new.moment.group { reporter.launch.work_items.map_or("thread", |_| "work-item") } else { "group" };
+        let whose = if old.moment.group == new.moment.group {
+            reporter.launch.work_items.map_or("thread", |_| "work-item")
+        } else {
+            "group"
+        };
         let group = id_in(reporter.launch.groups, old.moment.group.into());
-        let other = reporter.actor(group, Culprit { site: old.site, thread: old.moment.thread.into(), lane: old.lane(byte) });
+        let other =
+            reporter.actor(group, Culprit { site: old.site, thread: old.moment.thread.into(), lane: old.lane(byte) });
         let fence = match area {
             _ if old.moment.group != new.moment.group => "fence on global memory with the scope of the device",
             Area::Shared => "fence on shared local memory",

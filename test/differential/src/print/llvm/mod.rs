@@ -37,7 +37,10 @@ pub fn print(program: &Program, name: &str, values: &[Vec<Lane>]) -> String {
     let heads = printer.heads.iter().format("\n");
     let stated = program.work_items.iter().flat_map(|WorkItems { lanes, states_size }| {
         let size = format!(" !reqd_work_group_size !{{i32 {}}}", program.threads.iter().format(", i32 "));
-        lanes.map(|lanes| format!(" !intel_reqd_sub_group_size !{{i32 {lanes}}}")).into_iter().chain(states_size.then_some(size))
+        lanes
+            .map(|lanes| format!(" !intel_reqd_sub_group_size !{{i32 {lanes}}}"))
+            .into_iter()
+            .chain(states_size.then_some(size))
     });
     let stated: String = stated.collect();
     format!("define dllexport spir_kernel void @{name}({}){stated} {{\n{body}}}\n\n{heads}\n", arguments.format(","))

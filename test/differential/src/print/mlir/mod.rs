@@ -30,7 +30,10 @@ pub fn print(program: &Program, name: &str, values: &[Vec<Lane>]) -> String {
     }
     let stated = program.work_items.iter().flat_map(|WorkItems { lanes, states_size }| {
         let size = format!(", gpu.known_block_size = array<i32: {}>", program.threads.iter().format(", "));
-        lanes.map(|lanes| format!(", intel_reqd_sub_group_size = {lanes} : i32")).into_iter().chain(states_size.then_some(size))
+        lanes
+            .map(|lanes| format!(", intel_reqd_sub_group_size = {lanes} : i32"))
+            .into_iter()
+            .chain(states_size.then_some(size))
     });
     let stated: String = stated.collect();
     format!("func.func @{name}({arguments}) attributes {{genx.kernel{stated}}} {{\n{}  return\n}}\n", printer.text)
