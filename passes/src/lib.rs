@@ -27,7 +27,6 @@ mod stages;
 mod subgroup;
 mod target;
 mod variables;
-mod vectorize;
 
 pub use assign::LinePressure;
 pub use conventions::{Memrefs, OpLevel};

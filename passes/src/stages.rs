@@ -9,7 +9,6 @@ use crate::{
     Heeded, Options, Progress, Stage, Target, TargetOption, assign, emulate, import, legalize, marks, memory, optimize,
     pass,
     progress::{Lowering, LoweringScope},
-    vectorize,
 };
 
 struct StageInfo {
@@ -29,7 +28,7 @@ const STAGES: [StageInfo; 6] = {
         StageInfo { stage: Import, passes: &[import::PASSES, import::TRANSLATION], needs: None, checks: &[CHECKS[0]] },
         StageInfo {
             stage: Optimize,
-            passes: &[optimize::PASSES, vectorize::STEPS],
+            passes: &[optimize::PASSES, optimize::vectorize::STEPS],
             needs: Some(Import),
             checks: &[CHECKS[0]],
         },

@@ -69,7 +69,7 @@ fn just_the_crates_from_the_dialects_down_link_mlir() {
 
 /// The modules of the passes, from the top down. Those that are left out serve every stage, and use none.
 const MODULES: &str = "normalize import/types import/core import/common import/llvm import/libc import/vc import/spirv \
-                       import/mlir import/xegpu import/simd import/calls import/kernels import/translate import/catalog \
+                       import/mlir import/xegpu import/simd import/invoke_simd import/calls import/kernels import/translate import/catalog \
                        import optimize memory emulate legalize assign export stages lib";
 
 /// What the `use` declarations of `module` name in its crate, as paths such as `import/core/Site`.

@@ -15,6 +15,8 @@ pub(crate) struct Quirks {
     pub splits_wide_products: bool,
     /// The wrapper's own code writes `%cr0`, whatever mode the kernel asks for.
     pub writes_float_mode: bool,
+    /// The finalizer gives spills and fills immediate offsets.
+    pub has_offsets_in_spills: bool,
 }
 
 impl Quirks {
@@ -24,6 +26,7 @@ impl Quirks {
             is_known_to_debian: matches!(device.name, "skl" | "tgllp" | "dg2" | "pvc"),
             guards_unmasked_code: device.name == "tgllp",
             splits_wide_products: !matches!(device.name, "skl" | "tgllp" | "dg2" | "mtl"),
+            has_offsets_in_spills: matches!(device.name, "bmg" | "lnl" | "ptl"),
             // It sets the bit that makes `dpas` keep denormals.
             writes_float_mode: device.dpas_denormal_control,
         }

@@ -14,7 +14,9 @@ use genx_diagnostics::{Diagnostics, Refusal};
 use genx_system::Temporary;
 use genx_zebin::Zebin;
 
-use crate::{Job, Ocloc, binary, job::EntryPoint, spirv, tool::HOW_TO_GET, work_items};
+use genx_zebin::MemoryKind;
+
+use crate::{Job, Ocloc, binary, job::EntryPoint, quirks::Quirks, spirv, tool::HOW_TO_GET, work_items};
 
 /// ocloc's `INVALID_DEVICE`, -33, as an exit status.
 const UNKNOWN_DEVICE: i32 = 223;
@@ -48,9 +50,25 @@ impl<'a> Runs<'a> {
         Self { ocloc, dumps, hang: OnceCell::new() }
     }
 
+    /// The finalizer counts the offsets of spills from 64 KB, and takes a spill across that point not to overlap a fill
+    /// below it. So a kernel that spills as much is built again, with no such offsets.
+    pub fn wrap_and_build(&self, job: &Job, entries: &[EntryPoint]) -> Result<Built, Diagnostics> {
+        const MIDDLE: u64 = 1 << 16;
+        const ALL_BUT_SPILLS: [&str; 2] = ["-lscEnableImmOffsFor", "65598"];
+        let built = self.with_either_print_buffer(job, entries)?;
+        let mut kernels = entries.iter().filter_map(|entry| built.zebin.module().kernel(&entry.0.name));
+        if !Quirks::of(job.device).has_offsets_in_spills
+            || kernels.all(|it| it.thread_bytes(MemoryKind::Scratch) <= MIDDLE)
+        {
+            return Ok(built);
+        }
+        let finalizer_flags = &[job.finalizer_flags, &ALL_BUT_SPILLS.map(str::to_owned)].concat();
+        self.with_either_print_buffer(&Job { finalizer_flags, ..job.clone() }, entries)
+    }
+
     /// A kernel that prints may need two tries. The old name for the print buffer goes first: current compilers refuse
     /// it, whereas old ones take the current name for a function of another module.
-    pub fn wrap_and_build(&self, job: &Job, entries: &[EntryPoint]) -> Result<Built, Diagnostics> {
+    fn with_either_print_buffer(&self, job: &Job, entries: &[EntryPoint]) -> Result<Built, Diagnostics> {
         let wrap = |print_buffer| spirv::module(job, entries, print_buffer);
         let old = wrap(spirv::OLD_PRINT_BUFFER)?;
         self.build(job, &old).or_else(|failure| match wrap(spirv::PRINT_BUFFER)? {

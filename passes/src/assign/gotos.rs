@@ -9,7 +9,7 @@ use genx_dialects::{Flags, Form, Instruction, Operand};
 use genx_visa::Opcode;
 
 use super::coalesce::Classes;
-use crate::{idioms::incoming, planning::spans::BlockOrder, prelude::*, vectorize::DISPATCHED};
+use crate::{idioms::incoming, optimize::vectorize::DISPATCHED, planning::spans::BlockOrder, prelude::*};
 
 struct Goto<'c> {
     /// The place of the block that it ends.

@@ -9,8 +9,9 @@ mod short_circuits;
 pub mod simplify;
 mod threading;
 mod unroll;
+pub mod vectorize;
 
-use crate::{pass::CSE, prelude::*, vectorize};
+use crate::{pass::CSE, prelude::*};
 
 /// The stage, and then its steps in order.
 pub const PASSES: &[Pass] = &[

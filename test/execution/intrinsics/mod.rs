@@ -49,7 +49,7 @@ fn each_imported_intrinsic_has_a_row() {
         (Some(_), _) => Evidence::MessageOfTwin,
     };
     let rows = cases.iter().flat_map(|case| case.intrinsics().iter().map(|name| (name.as_str(), evidence(case))));
-    let in_opencl = opencl::builtins();
+    let in_opencl = Vec::from_iter(opencl::builtins().into_iter().chain(crate::work_items::tested_builtins()));
     let rows = rows.chain(in_opencl.iter().map(|name| (name.as_str(), Evidence::Results)));
     let best: BTreeMap<_, _> = rows.into_grouping_map().min().into_iter().collect();
 

@@ -108,3 +108,20 @@ fn a_scalar_kernel_keeps_a_thread_for_each_work_item_unless_it_asks() {
     assert_contains(&kernel.remarks(), "with `--xegpu-op-level lane` they share one");
     assert_eq!(kernel.compiled().report(None).kernels[0].launch.counts, "threads");
 }
+
+#[test]
+fn a_kernel_that_spills_past_64_kb_is_right_as_machine_code() {
+    let body = "%own = gpu.thread_id x
+        %x = vector.load %a[%own, %c0] : memref<32x24xf64>, vector<24xf64>
+        %y = vector.load %b[%own, %c0] : memref<32x24xf64>, vector<24xf64>
+        %r = arith.remf %x, %y : vector<24xf64>
+        vector.store %r, %a[%own, %c0] : memref<32x24xf64>, vector<24xf64>";
+    let source = mlir("%a: memref<32x24xf64>, %b: memref<32x24xf64>", body)
+        .replace("kernel {", "kernel attributes {intel_reqd_sub_group_size = 32 : i32} {");
+    let [a, b] = [0.37, 0.0011].map(|scale| Vec::from_iter(numbers(768).into_iter().map(|x| f64::from(x + 1) * scale)));
+    let kernel = compile_for(&source, for_lanes("lnl")).threads([32, 1, 1]).shipped().checked();
+    assert_eq!(
+        kernel.run(&[buffer(&a), buffer(&b)]).get::<f64>(0),
+        Vec::from_iter(a.iter().zip(&b).map(|(x, y)| x % y))
+    );
+}

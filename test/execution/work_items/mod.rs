@@ -1,11 +1,13 @@
 //! Kernels for one work-item. Most are what Intel's front end makes of `kernels.cl`, by `scripts/opencl-modules`.
 
+mod builtins;
 mod checks;
 mod kernels;
 mod mlir;
 
 use genx_driver::{Linking, OpLevel};
 
+pub use self::builtins::tested_builtins;
 use crate::harness::*;
 
 fn for_lanes(name: &str) -> Target {

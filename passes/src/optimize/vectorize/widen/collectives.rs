@@ -3,7 +3,7 @@
 use genx_dialects::Combination;
 
 use super::Widener;
-use crate::{prelude::*, subgroup::combine, vectorize::DISPATCHED};
+use crate::{optimize::vectorize::DISPATCHED, prelude::*, subgroup::combine};
 
 impl<'c> Widener<'_, 'c> {
     /// `None` if `op` is no such op.
