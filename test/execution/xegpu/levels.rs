@@ -29,11 +29,10 @@ fn ids_count_lanes_at_subgroup_level() {
 }
 
 #[test]
-fn lane_level_code_is_refused() {
+fn lane_level_code_is_refused_at_the_other_levels() {
     let load = "%block = xegpu.create_nd_tdesc %m : memref<8x16xf32> -> !xegpu.tensor_desc<8x16xf32>
                 %v = xegpu.load_nd %block[0, 0] : !xegpu.tensor_desc<8x16xf32> -> vector<8xf32>";
     let cases = [
-        (OpLevel::Lane, ""),
         (OpLevel::Thread, load),
         (OpLevel::Thread, "%r = xegpu.dpas %a, %b : vector<8xf16>, vector<16xf16> -> vector<8xf32>"),
         (OpLevel::Thread, "%r, %valid = gpu.shuffle xor %i, %i, %i : i32"),
@@ -42,10 +41,7 @@ fn lane_level_code_is_refused() {
     ];
     for (level, body) in cases {
         let source = mlir("%m: memref<8x16xf32>, %a: vector<8xf16>, %b: vector<16xf16>, %i: i32", body);
-        assert_contains(
-            &try_compile(&source, at_level(level)).err().unwrap().to_string(),
-            "lane-level code is not supported",
-        );
+        assert_contains(&try_compile(&source, at_level(level)).err().unwrap().to_string(), "`--xegpu-op-level lane`");
     }
 }
 

@@ -22,6 +22,8 @@ use crate::{
 /// An arm that costs more is skipped when it has no lane. An op costs 1.
 const MAX_UNSKIPPED_COST: usize = 6;
 const ACCESS_COST: usize = 4;
+/// How many ops deep the lane of an exchange is looked into.
+const PATTERN_DEPTH: u32 = 4;
 
 pub const PASS: Pass = Pass {
     name: "genx-mask-divergence",
@@ -339,13 +341,25 @@ fn has_all_work_items(block: Block) -> bool {
     })
 }
 
-/// The number of the operand that indexes a vector at run time.
+/// The number of the operand that indexes a vector, or the subgroup, at run time.
 fn index_of(op: Op) -> Option<usize> {
     match op.view() {
         View::Read(read) => read.index.map(|_| 1),
         View::Write(write) => write.index.map(|_| 2),
+        View::Exchange(exchange) => (!is_pattern(exchange.lane, PATTERN_DEPTH)).then_some(1),
         _ => None,
     }
+}
+
+/// Whether `value` follows from nothing but the lane, and so will be a constant.
+fn is_pattern(value: Value, depth: u32) -> bool {
+    value.definition().is_some_and(|op| match op.view() {
+        View::Constant(_) | View::Subgroup(_) => true,
+        View::Alu(_) | View::Cast(_) => {
+            depth > 0 && op.operands().into_iter().all(|input| is_pattern(input, depth - 1))
+        }
+        _ => false,
+    })
 }
 
 /// A block that may be skipped no longer dominates what it did.

@@ -53,12 +53,6 @@ impl<'c> Widener<'_, 'c> {
         }
         let source =
             if element == Element::I1 { b.cast(CastOp::Zext, self.all(value), Element::I16) } else { self.all(value) };
-        // A lane that is off may ask for any other.
-        let lane = if is_broadcast || lane.literal().is_some() {
-            lane
-        } else {
-            b.value(genx::Freeze { input: lane }, lane.shape())
-        };
         let (held, count) = (source.shape().element, lane.shape().lanes);
         let index = Some(b.alu_by(AluOp::Mul, b.cast(CastOp::Trunc, lane, Element::I16), held.bytes().into()));
         let part = |own: u32| {
