@@ -13,10 +13,12 @@
 mod device;
 mod keyword;
 mod message;
+mod owners;
 mod products;
 mod table;
 mod types;
 
 pub use device::{CacheControls, Device, Fp64, Generation, Int64, Int64Op, UnknownDevice};
 pub use message::*;
+pub use owners::Owners;
 pub use types::Type;

@@ -27,8 +27,8 @@ mod verify;
 pub use finalizers::{LONGEST_SYMBOL, is_reserved, reads_unaligned_svm_blocks};
 pub use genx_abi::{Global, GlobalKind, GlobalPointer, printf};
 pub use genx_device::{
-    AtomicOp, BlockShape, Cache, Caching, DataSize, Device, Direction, Fp64, Generation, Int64, Int64Op, Reach, Type,
-    Unit, UnknownDevice,
+    AtomicOp, BlockShape, Cache, Caching, DataSize, Device, Direction, Fp64, Generation, Int64, Int64Op, Owners, Reach,
+    Type, Unit, UnknownDevice,
 };
 pub use genx_diagnostics::SourceLocation;
 pub use model::*;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use genx_visa::Owners;
+use genx_device::Owners;
 
 use crate::core::Launch;
 use crate::core::launch::id_in;

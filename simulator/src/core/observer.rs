@@ -2,8 +2,8 @@
 
 use std::{fmt, io};
 
+use genx_device::Owners;
 use genx_diagnostics::SourceLocation;
-use genx_visa::Owners;
 
 use crate::core::FastPath;
 use crate::core::actor::Actor;

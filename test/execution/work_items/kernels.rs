@@ -1,8 +1,9 @@
 //! Each kernel against what its work-items compute alone, in groups that fill their threads and in others.
 
+use genx_driver::Linking;
 use itertools::iproduct;
 
-use super::{numbers, opencl_kernels};
+use super::{for_lanes, numbers, opencl_kernels};
 use crate::harness::*;
 
 const UNTOUCHED: i32 = -1;
@@ -162,4 +163,12 @@ fn a_group_has_up_to_1024_work_items_and_an_array_that_all_fill_alike_counts_onc
     assert_eq!([of("uniform_array").private_bytes, of("small_array").private_bytes], [0, 0]);
     let launch = of("blocks").launch;
     assert_eq!((launch.counts, launch.per_thread, launch.max_group_size), ("work-items", 16, 1024));
+}
+
+#[test]
+fn a_subgroup_invokes_functions_of_vectors() {
+    let module = include_bytes!("../../../examples/esimd/invoke_simd.spv");
+    let kernel = try_link(module, &Linking::default(), for_lanes("bmg")).unwrap().threads([32, 1, 1]).checked();
+    let found = kernel.run(&[buffer(&Vec::from_iter((0..32).map(|i| i as f32)))]).get::<f32>(0);
+    assert_eq!(found, Vec::from_iter((0..32).map(|i| if i % 3 == 0 { 0.0 } else { (2 * (i ^ 15) + 1) as f32 })));
 }

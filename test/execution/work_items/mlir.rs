@@ -125,3 +125,43 @@ fn a_kernel_that_spills_past_64_kb_is_right_as_machine_code() {
         Vec::from_iter(a.iter().zip(&b).map(|(x, y)| x % y))
     );
 }
+
+#[test]
+fn lanes_multiply_their_shares_of_two_blocks() {
+    let body = "%ta = xegpu.create_nd_tdesc %a : memref<8x16xf16> -> !xegpu.tensor_desc<8x16xf16>
+        %tb = xegpu.create_nd_tdesc %b : memref<16x16xf16> -> !xegpu.tensor_desc<16x16xf16>
+        %x = xegpu.load_nd %ta[0, 0] : !xegpu.tensor_desc<8x16xf16> -> vector<8xf16>
+        %y = xegpu.load_nd %tb[0, 0] <{packed}> : !xegpu.tensor_desc<16x16xf16> -> vector<16xf16>
+        %column = xegpu.dpas %x, %y : vector<8xf16>, vector<16xf16> -> vector<8xf32>
+        %lane = gpu.lane_id
+        vector.store %column, %out[%lane, %c0] : memref<16x8xf32>, vector<8xf32>";
+    let source = mlir("%a: memref<8x16xf16>, %b: memref<16x16xf16>, %out: memref<16x8xf32>", body);
+    let all = Vec::from_iter(numbers(384).into_iter().map(|x| (x % 17) as f32));
+    let (a, b) = all.split_at(128);
+    let expected = (0..128).map(|at| (0..16).map(|k| a[at % 8 * 16 + k] * b[k * 16 + at / 8]).sum::<f32>());
+    let halves = |all: &[f32]| buffer(&Vec::from_iter(all.iter().copied().map(f16::from_f32)));
+    // The second has neither 2D blocks nor `dpas`.
+    for device in ["pvc", "tgllp"] {
+        let kernel = compile_for(&source, for_lanes(device)).threads([16, 1, 1]).checked();
+        let found = kernel.run(&[halves(a), halves(b), zeros::<f32>(128)]).get::<f32>(2);
+        assert_eq!(found, Vec::from_iter(expected.clone()));
+    }
+}
+
+#[test]
+fn bytes_that_each_lane_picks_and_repeats_are_right_as_machine_code() {
+    let body = "%own = gpu.thread_id x
+        %table = arith.constant dense<[11, 22, 33, 44]> : vector<4xi8>
+        %ones = arith.constant dense<-1> : vector<4xi8>
+        %place = memref.load %places[%own] : memref<8xindex>
+        %picked = vector.extract %table[%place] : i8 from vector<4xi8>
+        %all = vector.broadcast %picked : i8 to vector<4xi8>
+        %r = arith.xori %all, %ones : vector<4xi8>
+        vector.store %r, %out[%own, %c0] : memref<8x4xi8>, vector<4xi8>";
+    let source = mlir("%places: memref<8xindex>, %out: memref<8x4xi8>", body)
+        .replace("kernel {", "kernel attributes {intel_reqd_sub_group_size = 8 : i32} {");
+    let places = [3, 0, 2, 2, 1, 0, 3, 1_u64];
+    let kernel = compile_for(&source, for_lanes("mtl")).threads([8, 1, 1]).shipped();
+    let found = kernel.run(&[buffer(&places), zeros::<u8>(32)]).get::<u8>(1);
+    assert_eq!(found, places.map(|place| [!(11 * (place as u8 + 1)); 4]).as_flattened());
+}

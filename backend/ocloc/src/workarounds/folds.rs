@@ -30,6 +30,7 @@ pub(super) fn keep_apart(body: &mut Kernel) {
         let (is_repeated, is_clamped) = (is_among(written, &repeated), is_among(written, &clamped));
         if is_repeated {
             pin_packed_immediate(body, alu);
+            pin_truncation(body, alu);
         }
         pin_wrapping_move(body, alu);
         if alu.opcode == Opcode::Max && instruction.predicate.is_some() {
@@ -96,6 +97,18 @@ fn pin_packed_immediate(body: &mut Kernel, alu: &mut Alu) {
         && matches!(packed.ty(), Type::V | Type::UV)
     {
         (*origin, alu.saturate) = (as_integers(body, *origin, true), true);
+    }
+}
+
+/// It would have the reader take the low parts of the wider source, one after another, whatever its region is.
+fn pin_truncation(body: &mut Kernel, alu: &mut Alu) {
+    if let (Opcode::Mov, &[source @ Source::Region { modifier: None, .. }], false) =
+        (alu.opcode, &alu.sources[..], alu.saturate)
+        && let Some((from, to)) = source_type(body, source).zip(destination_type(body, alu))
+        && from.is_integer()
+        && (to.bytes() + 1..8).contains(&from.bytes())
+    {
+        copy_by_or(body, alu, from.is_signed());
     }
 }
 

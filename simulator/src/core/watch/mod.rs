@@ -51,7 +51,7 @@ pub(crate) struct Executed {
     /// Its load starts a loop around a compare-and-swap, which is right whatever the load gives.
     pub is_guess: bool,
     /// The work-items that its accesses are for, if the code also says where they meet.
-    pub owners: Option<genx_visa::Owners>,
+    pub owners: Option<genx_device::Owners>,
 }
 
 impl<'a> Watcher<'a> {

@@ -1,6 +1,6 @@
 //! Finds races between the work-items of one thread. They run in step here, but their source does not say so.
 
-use genx_visa::Owners;
+use genx_device::Owners;
 
 use super::clock::Moment;
 use super::history::{self, Histories, Kind, LINE_BYTES, Record, Rules};
