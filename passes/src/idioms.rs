@@ -85,6 +85,13 @@ pub fn split_block<'c>(op: Op<'c>, b: &Builder<'c>) -> Block<'c> {
     block
 }
 
+/// Whether the low dword of a 64-bit result is the same op on the low dwords of its inputs.
+pub fn keeps_low_dword(alu: &genx::Alu) -> bool {
+    use AluOp::*;
+    matches!(alu.kind, Add | Sub | Mul | And | Or | Xor)
+        || alu.kind == Shl && alu.inputs[1].splat_bits().is_some_and(|count| count < 32)
+}
+
 /// Whether each lane of the result comes from the same lane of the inputs.
 pub fn is_lanewise(op: Op) -> bool {
     matches!(

@@ -15,19 +15,19 @@ pub fn mark<'a, 'c>(b: &'a Builder<'c>, mark: Mark) -> &'a Builder<'c> {
 
 /// Adds the marks to just the ops that `build` makes.
 pub fn marked<T>(b: &Builder, added: impl IntoIterator<Item = Mark>, build: impl FnOnce() -> T) -> T {
-    let location = b.location();
-    b.locate(edited(location, |marks| marks.extend(added)));
-    let built = build();
-    b.locate(location);
-    built
+    while_edited(b, |marks| marks.extend(added), build)
 }
 
 /// Lets `build` make a part of an access: `change` says which work-items that part is for, if the whole is marked so.
 pub fn for_part<T>(b: &Builder, change: impl Fn(Owners) -> Owners, build: impl FnOnce() -> T) -> T {
-    let location = b.location();
     let changed =
         |mark: &mut Mark| *mark = if let Mark::For(owners) = *mark { Mark::For(change(owners)) } else { *mark };
-    b.locate(edited(location, |marks| marks.iter_mut().for_each(changed)));
+    while_edited(b, |marks| marks.iter_mut().for_each(changed), build)
+}
+
+fn while_edited<T>(b: &Builder, edit: impl FnOnce(&mut Vec<Mark>), build: impl FnOnce() -> T) -> T {
+    let location = b.location();
+    b.locate(edited(location, edit));
     let built = build();
     b.locate(location);
     built

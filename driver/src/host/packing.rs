@@ -1,14 +1,12 @@
 //! Which kernels of a whole program get a work-item in each lane without being asked. Their launches are ours to make.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use genx_dialects::{
     Function, Symbol,
     ir::{Attr, Op, TypeKind},
 };
 use genx_passes::source_kernels;
-
-use super::symbol;
 
 /// These have no meaning unless work-items share a thread.
 const SHARING: [&str; 5] =
@@ -28,14 +26,15 @@ pub enum Packing {
 
 /// The kernels of `module` that are to be packed.
 pub fn choose(module: Op<'_>) -> Vec<(Op<'_>, Packing)> {
-    source_kernels(module).into_iter().filter_map(|(kernel, _)| Some((kernel, packing(kernel, module)?))).collect()
+    let symbols = module.children().into_iter().filter_map(|op| Some((op.attribute("sym_name")?, op))).collect();
+    source_kernels(module).into_iter().filter_map(|(kernel, _)| Some((kernel, packing(kernel, &symbols)?))).collect()
 }
 
-fn packing<'c>(kernel: Op<'c>, module: Op<'c>) -> Option<Packing> {
+fn packing<'c>(kernel: Op<'c>, symbols: &HashMap<String, Op<'c>>) -> Option<Packing> {
     let (mut ops, mut called, mut next) = (kernel.descendants(), HashSet::from([kernel]), 0);
     while let Some(&op) = ops.get(next) {
         let name = ["callee", "global_name", "value"].into_iter().find_map(|name| op.attribute::<Symbol>(name));
-        let callee = name.and_then(|name| symbol(module, &name.0)).filter(|&callee| called.insert(callee));
+        let callee = name.and_then(|name| symbols.get(&name.0).copied()).filter(|&callee| called.insert(callee));
         ops.extend(callee.into_iter().flat_map(Op::descendants));
         next += 1;
     }

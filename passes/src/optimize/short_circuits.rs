@@ -6,27 +6,15 @@ use crate::prelude::*;
 /// The most ops that run ahead of their branch, and the most values that then have to be selected.
 const MAX_OPS: usize = 4;
 const MAX_SELECTED: usize = 2;
-const MAX_SWEEPS: usize = 4;
 
 pub const PASS: Pass = Pass {
     name: "genx-join-conditions",
     summary: "Turn the short circuits in a work-item's conditions into logic",
     options: &[],
-    run: |context| {
-        // What one sweep joins, the next can take in as a whole.
-        for _ in 0..MAX_SWEEPS {
-            if !context
-                .edit(|module, b| Ok(Function::all_in(module).into_iter().filter(|&it| sweep(it, b)).count() > 0))?
-            {
-                break;
-            }
-            pass::sequence(context, [&combine::PASS])?;
-        }
-        Some(())
-    },
+    run: |context| combine::after_each_sweep(context, sweep),
 };
 
-/// Returns whether anything has changed.
+/// What one sweep joins, the next can take in as a whole.
 fn sweep<'c>(function: Function<'c>, b: &Builder<'c>) -> bool {
     let mut absorbed = FxHashSet::default();
     for block in function.0.blocks().into_iter().filter(|_| function.describes_work_item()) {

@@ -2,35 +2,19 @@
 //!
 //! Clang leaves such blocks for `&&` and `||`, and a switch at the end of each scope that a `break` or a `return` leaves.
 
-use std::cell::Cell;
-
 use genx_dialects::fold::evaluate;
 
 use super::combine;
 use crate::{idioms::replay, prelude::*, variables::Variables};
 
-/// The most ops in a block that is copied, and the most such blocks that one edge is led through.
+/// The most ops in a block that is copied.
 const MAX_OPS: usize = 4;
-const MAX_SWEEPS: usize = 4;
 
 pub const PASS: Pass = Pass {
     name: "genx-thread-jumps",
     summary: "Lead an edge past a branch that it decides",
     options: &[],
-    run: |context| {
-        for _ in 0..MAX_SWEEPS {
-            let has_changed = Cell::new(false);
-            pass::each_function(context, |function, b| {
-                has_changed.set(sweep(function, b) || has_changed.get());
-                Ok(())
-            })?;
-            if !has_changed.get() {
-                break;
-            }
-            pass::sequence(context, [&combine::PASS])?;
-        }
-        Some(())
-    },
+    run: |context| combine::after_each_sweep(context, sweep),
 };
 
 fn sweep<'c>(function: Function<'c>, b: &Builder<'c>) -> bool {

@@ -4,6 +4,7 @@
 // CHECK-DAG: remark: kernel 'scalar' runs 32 work-items in each thread
 // CHECK-DAG: remark: kernel 'tells' is scalar, and each work-item takes a whole thread
 // CHECK-DAG: remark: kernel 'waits' is scalar, and each work-item takes a whole thread
+// CHECK-DAG: remark: kernel 'polls' is scalar, and each work-item takes a whole thread
 // CHECK: ( 255, 256, 255, 256 )
 // CHECK: ( 256, 255, 256, 255 )
 // CHECK: ( 1, 1, 1, 1 )
@@ -57,6 +58,18 @@ module attributes {gpu.container_module} {
         scf.yield
       }
       %old = memref.atomic_rmw addi %one, %out[%c0] : (i32, memref<4xi32>) -> i32
+      gpu.return
+    }
+    gpu.func @polls(%flag: !llvm.ptr<1>) kernel {
+      %id = gpu.thread_id x
+      %own = arith.index_cast %id : index to i32
+      scf.while : () -> () {
+        %now = llvm.load %flag atomic acquire {alignment = 4 : i64} : !llvm.ptr<1> -> i32
+        %is_early = arith.cmpi ne, %now, %own : i32
+        scf.condition(%is_early)
+      } do {
+        scf.yield
+      }
       gpu.return
     }
   }

@@ -24,6 +24,23 @@ pub const PASS: Pass = Pass {
     },
 };
 
+/// Runs `sweep`, which says whether it has changed a function, and combines what it leaves, until nothing changes.
+pub fn after_each_sweep(
+    context: &mut PassContext,
+    sweep: impl for<'c> Fn(Function<'c>, &Builder<'c>) -> bool,
+) -> Option<()> {
+    const MAX_SWEEPS: usize = 4;
+    for _ in 0..MAX_SWEEPS {
+        let changed =
+            context.edit(|module, b| Ok(Function::all_in(module).into_iter().filter(|&it| sweep(it, b)).count()))?;
+        if changed == 0 {
+            break;
+        }
+        pass::sequence(context, [&PASS])?;
+    }
+    Some(())
+}
+
 optimizations! {
     static PATTERNS() = {
         "fuse-sum": genx::Alu[Fadd] => float::fuse_sum,

@@ -1,7 +1,11 @@
 //! Arithmetic on small numbers is done in a narrower type: twice the lanes fit a register, and a product is one instruction.
 
 use super::integer::Binary;
-use crate::{analysis::bounds::word_extension, idioms::extension_input, prelude::*};
+use crate::{
+    analysis::bounds::word_extension,
+    idioms::{extension_input, keeps_low_dword},
+    prelude::*,
+};
 
 /// Fewer lanes take one register either way.
 const MIN_LANES: u32 = 16;
@@ -41,11 +45,7 @@ fn takes_words(usage: Use) -> bool {
 
 /// Qwords that are only wanted for their low dwords are computed as dwords, as with `int i = get_global_id(0)`.
 pub fn in_dwords<'c>(op: Op<'c>, genx::Cast { input, .. }: genx::Cast<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
-    use AluOp::*;
     let is_halved = input.shape().element == Element::I64 && op.result().shape().element == Element::I32;
-    let genx::Alu { kind, inputs, .. } = input.defined_by().filter(|_| is_halved && input.sole_use().is_some())?;
-    let has_same_low_bits = matches!(kind, Add | Sub | Mul) || kind == Shl && inputs[1].splat_bits()? < 32;
-    let halves =
-        has_same_low_bits.then(|| inputs.into_iter().map(|input| b.cast(CastOp::Trunc, input, Element::I32)))?;
-    Some(b.alu(kind, &Vec::from_iter(halves)))
+    let alu = input.defined_by().filter(|alu| is_halved && input.sole_use().is_some() && keeps_low_dword(alu))?;
+    Some(b.alu(alu.kind, &Vec::from_iter(alu.inputs.iter().map(|&input| b.cast(CastOp::Trunc, input, Element::I32)))))
 }

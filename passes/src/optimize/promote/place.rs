@@ -3,6 +3,7 @@
 use crate::{
     access::{address::Sum, data, transfer::Transfer},
     analysis::alignment::Alignments,
+    idioms::keeps_low_dword,
     prelude::*,
 };
 
@@ -105,15 +106,9 @@ fn to_index<'c>(address: Value<'c>, b: &Builder<'c>) -> Value<'c> {
 
 /// The low half of a 64-bit integer, computed without 64-bit arithmetic where it can be.
 fn narrow<'c>(value: Value<'c>, depth: u32, b: &Builder<'c>) -> Value<'c> {
-    use AluOp::*;
     let low = |input| narrow(input, depth - 1, b);
     match value.definition().filter(|_| depth > 0).map(|op| op.view()) {
-        Some(View::Alu(genx::Alu { kind, inputs, .. }))
-            if matches!(kind, Add | Sub | Mul | And | Or | Xor)
-                || (kind == Shl && inputs[1].splat_bits().is_some_and(|count| count < 32)) =>
-        {
-            b.alu(kind, &[low(inputs[0]), low(inputs[1])])
-        }
+        Some(View::Alu(alu)) if keeps_low_dword(&alu) => b.alu(alu.kind, &[low(alu.inputs[0]), low(alu.inputs[1])]),
         Some(View::Cast(genx::Cast { kind: kind @ (CastOp::Zext | CastOp::Sext), input })) => {
             b.resize(kind, input, Element::I32)
         }

@@ -32,6 +32,8 @@ pub(crate) struct Watcher<'a> {
     /// Its steps count down.
     pub checks: Checks,
     traced: Option<Traced>,
+    /// For each thread of the current group.
+    traced_threads: Vec<bool>,
     pub definedness: Option<Definedness<'a>>,
     races: Option<Races>,
     arrivals: Option<Arrivals>,
@@ -67,6 +69,7 @@ impl<'a> Watcher<'a> {
             reporter: Reporter::new(sites, launch, observer),
             checks,
             traced: launch.trace,
+            traced_threads: vec![],
             definedness: checks.undefined.then(|| Definedness::new(shadow_at_start(), dispatch, unwritten)),
             races: checks.races.then(|| Races::new(dispatch.needs.has_named_barriers, checks.history_bytes)),
             arrivals: checks.barriers.then(Arrivals::default),
@@ -98,6 +101,7 @@ impl<'a> Watcher<'a> {
             threads[0].check_arguments(&mut self.reporter);
         }
         let is_sampled = self.sample.as_mut().is_some_and(|sample| sample.start_group(threads.len()));
+        self.traced_threads = threads.iter().map(|thread| self.is_chosen_for_trace(thread.base())).collect();
         for thread in threads.iter_mut().map(Interpreter::base_mut) {
             thread.log = (self.checks.any() || is_sampled || self.traces(thread)).then(Log::default);
         }
@@ -165,11 +169,14 @@ impl<'a> Watcher<'a> {
 
     #[inline]
     pub fn traces(&self, thread: &ThreadBase<'_>) -> bool {
-        let has = |traced: Traced| match self.reporter.launch.work_items {
+        self.traced.is_some() && self.traced_threads[thread.index]
+    }
+
+    fn is_chosen_for_trace(&self, thread: &ThreadBase<'_>) -> bool {
+        self.traced.is_some_and(|traced| match self.reporter.launch.work_items {
             Some(all) => all.of_thread(thread.index).any(|id| traced.has(self.reporter.group, id)),
             None => traced.has(self.reporter.group, thread.id),
-        };
-        self.traced.is_some_and(has)
+        })
     }
 
     /// Tells the observer of an instruction that a traced thread has executed.

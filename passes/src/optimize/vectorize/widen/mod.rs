@@ -9,7 +9,13 @@ mod regions;
 use genx_dialects::{Coordinate, SubgroupQuery};
 
 use super::{each_kernel, forms::Forms, graph::Graph};
-use crate::{access::transfer::Transfer, idioms::uniform_source, marks::edit_marks, prelude::*, subgroup::ONCE};
+use crate::{
+    access::transfer::Transfer,
+    idioms::{is_lanewise, uniform_source},
+    marks::edit_marks,
+    prelude::*,
+    subgroup::ONCE,
+};
 
 pub const PASS: Pass = Pass {
     name: "genx-widen",
@@ -134,16 +140,8 @@ impl<'c> Widener<'_, 'c> {
                 let each = |index| b.select(condition, self.element(sides[0], index), self.element(sides[1], index));
                 b.concat(&Vec::from_iter((0..op.result().shape().lanes).map(each)))
             }
-            View::Alu(_)
-            | View::Cast(_)
-            | View::Icmp(_)
-            | View::Fcmp(_)
-            | View::Select(_)
-            | View::Math(_)
-            | View::Freeze(_)
-            | View::Recode(_)
-            | View::Dp4a(_)
-            | View::Bfn(_) => self.lane_by_lane(op),
+            _ if is_lanewise(op) => self.lane_by_lane(op),
+            View::Math(_) | View::Freeze(_) | View::Dp4a(_) | View::Bfn(_) => self.lane_by_lane(op),
             View::Atomic(_) => {
                 let (new, bytes) = (self.lane_by_lane(op), op.result().shape().element.bytes());
                 new.definition()

@@ -1,5 +1,7 @@
 //! Finds races between the work-items of one thread. They run in step here, but their source does not say so.
 
+use std::ops::Range;
+
 use genx_device::Owners;
 
 use super::clock::Moment;
@@ -77,10 +79,8 @@ impl LaneRaces {
             for (bytes, owner) in owners.within_lane(lane, (end - offset) as u32, all.lanes) {
                 let (from, to) = (offset + bytes.start as usize, offset + bytes.end as usize);
                 for line in from / LINE_BYTES..to.div_ceil(LINE_BYTES) {
-                    let part = from.max(line * LINE_BYTES)..to.min((line + 1) * LINE_BYTES);
-                    let bytes = u64::MAX >> (LINE_BYTES - part.len()) << (part.start % LINE_BYTES);
                     let owner = owner.map_or(EVERY, |owner| owner as u16);
-                    self.in_line(visit, (kind, owner), (line, bytes), host_bytes, reporter);
+                    self.in_line(visit, (kind, owner), (line, from..to), host_bytes, reporter);
                 }
             }
         }
@@ -90,7 +90,7 @@ impl LaneRaces {
         &mut self,
         visit: Visit<'_>,
         (kind, owner): (Kind, u16),
-        (number, bytes): (usize, u64),
+        (number, offsets): (usize, Range<usize>),
         host_bytes: &mut usize,
         reporter: &mut Reporter<'_>,
     ) {
@@ -103,7 +103,8 @@ impl LaneRaces {
                 || old.moment.thread == EVERY && old.kind == Kind::Write && kind == Kind::Read
         };
         let line = self.histories.of(area).line(number, host_bytes);
-        let unchanged = if kind == Kind::Write { bytes & !visit.masks(number * LINE_BYTES).1 } else { 0 };
+        let (bytes, changed) = visit.masks(offsets, number * LINE_BYTES);
+        let unchanged = if kind == Kind::Write { bytes & !changed } else { 0 };
         let repeated = unchanged & line.bytes_of(|old| old.kind.is_plain_write() && !precedes(old));
         for (kind, bytes) in [(kind, bytes & !repeated), (Kind::Repeat, repeated)].into_iter().filter(|it| it.1 != 0) {
             let moment = Moment { group: 0, tick, thread: owner };

@@ -7,6 +7,8 @@ mod releases;
 
 use genx_device::AtomicOp;
 
+use std::ops::Range;
+
 use self::clock::{Order, Stage};
 use self::history::{Histories, Kind, LINE_BYTES, Record, Rules};
 use self::lanes::LaneRaces;
@@ -129,7 +131,7 @@ impl Races {
         let Visit { access: &Access { action, cells, .. }, thread, executed, .. } = visit;
         let (line, order) = (self.histories.of(cells.area()).line(number, &mut self.host_bytes), &self.order);
         let has_reached = |stage, old: history::Access| order.has_reached(stage, old.moment, cells.area(), thread);
-        let (bytes, changed) = visit.masks(number * LINE_BYTES);
+        let (bytes, changed) = visit.masks(cells.offset()..cells.offset() + cells.len(), number * LINE_BYTES);
         let parts = match action {
             AccessKind::Load if executed.is_guess => [(Kind::AtomicRead, bytes), (Kind::Read, 0)],
             AccessKind::Load => [(Kind::Read, bytes), (Kind::Read, 0)],
@@ -160,12 +162,11 @@ impl Races {
 }
 
 impl Visit<'_> {
-    /// Which bytes of the line at `line_start` it has, and which of those it has changed.
+    /// Which of the bytes at `offsets` in its area lie in the line at `line_start`, and which of those it has changed.
     #[inline]
-    fn masks(self, line_start: usize) -> (u64, u64) {
-        let cells = self.access.cells;
-        let start = cells.offset().max(line_start);
-        let length = (cells.offset() + cells.len()).min(line_start + LINE_BYTES) - start;
+    fn masks(self, offsets: Range<usize>, line_start: usize) -> (u64, u64) {
+        let (cells, start) = (self.access.cells, offsets.start.max(line_start));
+        let length = offsets.end.min(line_start + LINE_BYTES) - start;
         let (bytes, skipped) = (u64::MAX >> (LINE_BYTES - length) << (start - line_start), start - cells.offset());
         if self.access.action == AccessKind::Load {
             return (bytes, 0);
