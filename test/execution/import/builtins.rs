@@ -61,3 +61,12 @@ fn a_refusal_gives_its_reason() {
     let source = llvm("call i32 @llvm.genx.bdpas()", "declare i32 @llvm.genx.bdpas()");
     assert_refused(&source, device("pvc"), "`llvm.genx.bdpas` is not supported: only devices after ptl have it");
 }
+
+#[test]
+fn a_variable_may_be_loaded_as_wider_elements() {
+    let body =
+        "%both = load i64, ptr addrspace(1) @__spirv_BuiltInWorkgroupSize\n".to_owned() + &stores(&["i64 %both"]);
+    let source = llvm(&body, "@__spirv_BuiltInWorkgroupSize = external addrspace(1) global <3 x i32>");
+    let results = compile(&source, device("pvc")).threads([2, 3, 1]).run(&[zeros::<u64>(1), zeros::<u64>(1)]);
+    assert_eq!(results.get::<u32>(1), [2, 3]);
+}

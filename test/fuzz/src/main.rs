@@ -15,7 +15,8 @@ const CORPUS: [&str; 5] =
 #[derive(Parser)]
 #[command(version)]
 struct Options {
-    /// mlir, llvm, bytecode, bitcode, passes, visa, assembly, options, npy or runtime [default: each in turn]
+    /// mlir, llvm, bytecode, bitcode, spirv, passes, visa, assembly, zebin, machine, options, npy or runtime
+    /// [default: each in turn]
     #[arg(value_parser = Target::by_name)]
     targets: Vec<&'static Target>,
     /// The first seed

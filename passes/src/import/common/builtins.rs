@@ -97,14 +97,15 @@ pub fn load_builtin_variable<'c>(s: &Site<'_, 'c>) -> Result<'c, Option<Value<'c
     let Some(global) = global.filter(|&global| is_builtin_variable(global)) else { return Ok(None) };
     let (b, result, ty) = (s.b, s.result()?, global.attribute::<Type>("global_type"));
     let all = builtin(s, &name_of(global), s.check(Lanes::of(ty.expect("a global has a type")))?.shape.element)?;
+    let are_numbers = [result, all.shape()].iter().all(|shape| shape.element.is_integer() && !shape.is_mask());
     s.require(
-        result.element.is_integer() && result.bytes() <= 32 && all.shape().bytes() >= result.element.bytes(),
+        are_numbers && result.bytes() <= 32 && all.shape().bytes() >= result.element.bytes(),
         "the load does not fit the builtin variable",
     )?;
     // clang loads a vector of three as one of four.
-    let all = b.bitcast(all, result.element);
-    let padded =
-        b.insert(b.int(all.shape().with_lanes(all.shape().lanes.max(result.lanes).next_power_of_two()), 0), all, 0);
+    let bytes = all.shape().bytes().max(result.bytes()).next_power_of_two();
+    let room = all.shape().with_lanes(bytes / all.shape().element.bytes());
+    let padded = b.bitcast(b.insert(b.int(room, 0), all, 0), result.element);
     let position = b.alu_by(AluOp::Udiv, s.operand(0)?, result.bytes().next_power_of_two().into());
     extract(s, padded, position, result.lanes).map(Some)
 }
