@@ -52,6 +52,7 @@ limits! {
     INTEGER_BITS = 1 << 16, "bits in an integer type";
     LANES = 1 << 20, "lanes in a vector";
     VALUE_BYTES = 1 << 16, "bytes in a vector that is left after optimization";
+    INDEXED_BYTES = 1 << 15, "bytes in a vector that is indexed at run time";
     CONSTANT_LANES = 1 << 25, "lanes in the constants that a reader or a pass makes";
     ZEROED_ELEMENTS = 1 << 25, "elements in a `zeroinitializer`, unless it is a global of numbers";
     PARAMETERS = 1 << 12, "arguments of a kernel";

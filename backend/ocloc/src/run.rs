@@ -101,6 +101,9 @@ impl<'a> Runs<'a> {
             let fault = format!("does not know {device}: it is too old for that device, or has dropped it");
             return Err(ocloc.error(fault).note(None, HOW_TO_GET));
         }
+        // The finalizer's verifier leaves its complaints in a file.
+        let complaints = read_one(&folder, "list of errors", |path| path.to_string_lossy().ends_with(".errors.txt"));
+        let log = format!("{log}\n{}", String::from_utf8_lossy(&complaints.unwrap_or_default())).trim_end().to_owned();
         if !status.success() && work_items::is_refused_for_ids(job, &log) {
             let fault = "is too old for work-items whose ids fill more than one register of their thread";
             return Err(ocloc.error(fault).note(None, HOW_TO_GET));

@@ -43,7 +43,7 @@ pub(crate) fn is_refused_for_ids(job: &Job, log: &str) -> bool {
     let has_many_ids = |kernel: &Kernel| {
         kernel.attributes.work_item_lanes.is_some() && kernel.per_thread_bytes(job.device) > job.device.grf_bytes
     };
-    log.contains("errors in vISA input") && job.program.kernels.iter().any(has_many_ids)
+    log.contains("intersects with") && job.program.kernels.iter().any(has_many_ids)
 }
 
 /// Makes what Intel's compiler has said of the wrapper true of `kernel`.

@@ -7,6 +7,7 @@ mod check;
 mod contiguous;
 mod fences;
 mod fields;
+mod indexed;
 mod layout;
 mod matrix;
 mod offsets;
@@ -29,6 +30,7 @@ pub const PASSES: &[Pass] = &[
     check::SIZES,
     matrix::MATMULS,
     matrix::WINDOWS,
+    indexed::PASS,
     contiguous::PASS,
     pad::PASS,
     layout::PASS,

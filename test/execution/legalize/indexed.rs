@@ -119,3 +119,26 @@ fn a_masked_indexed_write_of_qwords_keeps_the_other_lanes() {
     [0, 2, 3].into_iter().for_each(|lane| expected[7 + 2 * lane] = x[lane]);
     check_with(&body, &x, 7, &expected);
 }
+
+#[test]
+fn a_vector_that_fills_the_register_file_is_indexed_all_the_same() {
+    let body = format!(
+        "{}%four = genx.constant dense<[0, 4000, -40, 4000]> : vector<4xi16>
+         %each = genx.read %at <0 [0, 4, 0]> : (i16) -> vector<4xi16>
+         %rows = genx.add %each, %four : vector<4xi16>
+         %part = genx.read %x <100 [4, 4, 1]> at %at : (!x, i16) -> vector<8xi32>
+         %mask = genx.constant dense<[true, true, true, true, false, true, true, false]> : vector<8xi1>
+         %y = genx.write %x, %part <20 [0, 2, 3]> at %rows if %mask
+            : (!x, vector<8xi32>, vector<4xi16>, vector<8xi1>) -> !y",
+        index::<i32>()
+    );
+    let (x, mut expected) = (scrambled(2048), scrambled(2048));
+    for (lane, element) in [(0, 17), (1, 20), (2, 1017), (3, 1020), (5, 10), (6, 1017)] {
+        expected[element] = x[97 + lane];
+    }
+    for name in ["skl", "dg2", "bmg"] {
+        let kernel = compile(&kernel::<i32, i32>(2048, 2048, &body), device(name));
+        let kernel = if name == "skl" { kernel } else { kernel.shipped() }.checked();
+        assert_eq!(kernel.run(&[buffer(&x), zeros::<i32>(2048), value(-3)]).get::<i32>(1), expected);
+    }
+}

@@ -87,9 +87,7 @@ fn bitcasts_and_dpas_are_not_split() {
 
 #[test]
 fn a_value_larger_than_any_variable_is_refused() {
-    // A vector that is indexed at run time cannot be cut into parts.
-    let body = "%at = genx.trunc %n : i32 to i16
-                %one = genx.read %x <0 [0, 1, 1]> at %at : (!x, i16) -> i64
-                %y = genx.write %x, %one <0 [0, 1, 1]> : (!x, i64) -> !y";
+    // An operand of inline assembly cannot be cut into parts.
+    let body = r#"%y = genx.asm "mov (M1, 4) $0 $1", "=r,r"(%x) : (!x) -> !y"#;
     assert_refused(&kernel::<i64, i64>(2048, 2048, body), device("skl"), "larger than the 256 registers");
 }

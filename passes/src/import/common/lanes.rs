@@ -87,7 +87,7 @@ fn known_offset(vector: Value, position: Value, lanes: u32) -> Option<u32> {
 
 fn byte_index<'c>(s: &Site<'_, 'c>, vector: Value<'c>, position: Value<'c>, lanes: u32) -> Result<'c, Value<'c>> {
     let (b, shape) = (s.b, vector.shape());
-    s.support(shape.bytes() <= 1 << 15, format_args!("{shape} is too large to index at run time"))?;
+    s.check(limits::INDEXED_BYTES.check(shape.bytes()))?;
     let (position, runs) = (b.resize(CastOp::Zext, position, Element::I16), shape.lanes / lanes);
     let inside = b.alu_by(if runs.is_power_of_two() { AluOp::And } else { AluOp::Umin }, position, (runs - 1).into());
     Ok(b.alu_by(AluOp::Mul, inside, (shape.element.bytes() * lanes).into()))

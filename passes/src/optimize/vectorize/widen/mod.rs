@@ -46,6 +46,11 @@ fn run<'c>(function: Function<'c>, lanes: u32, b: &Builder<'c>) -> Result<'c> {
         let all = u64::from(value.shape().lanes) * u64::from(lanes);
         limits::LANES.check(all).map_err(|limit| value.location().error(limit))?;
     }
+    for op in graph.cfg.ops().into_iter().filter(|&op| is_indexed(op) && forms.varies(op.result())) {
+        let is_table = op.get::<genx::Read>().is_some_and(|read| forms.is_uniform(read.source));
+        let bytes = op.operand(0).shape().bytes() * if is_table { 1 } else { lanes };
+        limits::INDEXED_BYTES.check(bytes).map_err(|limit| op.error(limit))?;
+    }
     let arguments: FxHashMap<_, _> = graph.blocks.iter().map(|&block| (block, block.arguments())).collect();
     let varying = || graph.blocks.iter().flat_map(|block| &arguments[block]).copied().filter(|&it| forms.varies(it));
     widener.new = varying().map(|old| (old, b.add_argument(old.block(), widener.widened(old.shape())))).collect();
@@ -67,6 +72,10 @@ fn run<'c>(function: Function<'c>, lanes: u32, b: &Builder<'c>) -> Result<'c> {
     varying().for_each(|old| b.erase_argument(old));
     b.remove_attribute(function.0, Function::WORK_ITEMS);
     Ok(())
+}
+
+fn is_indexed(op: Op) -> bool {
+    matches!(op.view(), View::Read(genx::Read { index: Some(_), .. }) | View::Write(genx::Write { index: Some(_), .. }))
 }
 
 impl<'c> Widener<'_, 'c> {
