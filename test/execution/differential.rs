@@ -77,6 +77,13 @@ fn programs_that_debians_finalizer_would_get_wrong_agree() {
     }
 }
 
+/// In this seed's loop, one of two fused threads loads a register while the other, which is off, has a value there.
+#[test]
+fn a_fused_thread_that_is_off_misses_no_wait() {
+    let (_, current) = oclocs(device("mtl")).last().unwrap();
+    Case::for_work_items(43101, device("mtl")).through(current).run().unwrap_or_else(|failure| panic!("{failure:?}"));
+}
+
 #[test]
 fn programs_have_all_that_the_tester_is_meant_to_cover() {
     let sources: String = (0..PROGRAMS).map(|seed| Case::new(seed, device("pvc")).source()).collect();

@@ -57,7 +57,11 @@ pub(super) fn shared_product(pair: &[Thread<'_>; 2], product: &Product, watcher:
 fn check_dependences(thread: &mut Thread<'_>, culprit: Culprit, reporter: &mut Reporter<'_>) {
     let (isa, decoded) = (thread.code.isa, thread.decoded());
     let dynamic = || Cow::Owned(isa.usage(&decoded.instruction, &thread.address_state(thread.written(thread.lanes()))));
-    let usage = thread.code.checked(decoded).usage.as_ref().map_or_else(dynamic, Cow::Borrowed);
+    // A fused thread that is off still waits, but touches no register.
+    let usage = match thread.divergence.is_on {
+        true => thread.code.checked(decoded).usage.as_ref().map_or_else(dynamic, Cow::Borrowed),
+        false => Cow::default(),
+    };
     let (scoreboard, last) = &mut **thread.scoreboard.get_or_insert_default();
     if std::mem::replace(last, thread.next) + 1 != thread.next {
         scoreboard.jump();
