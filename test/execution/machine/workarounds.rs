@@ -147,6 +147,24 @@ fn a_select_reads_the_lanes_that_a_masked_write_has_left() {
 }
 
 #[test]
+fn a_masked_write_is_read_under_other_bits_of_its_mask() {
+    for (reader, expected) in [
+        ("sel (M3_NM, 4) y_d(0,0)<1> own(0,0)<1;1,0> 0x9:d", [5, 2, 9, 9]),
+        ("add (M3_NM, 4) y_d(0,0)<1> own(0,0)<1;1,0> 0x9:d", [14, 11, 0, 0]),
+        ("add (M1_NM, 4) y_d(0,0)<1> own(0,1)<0;1,0> 0x9:d", [11, 0, 11, 0]),
+    ] {
+        let lines = format!(
+            ".decl p v_type=P num_elts=16
+            setp (M1_NM, 16) p 0x305:uw
+            mov (M1_NM, 4) own(0,0)<1> x_d(0,0)<1;1,0>
+            (p) mov (M1_NM, 4) own(0,0)<1> x_d(0,4)<1;1,0>
+            (p) {reader}"
+        );
+        check(&["tgllp", "bmg"], &with_own("d", &lines), &[1, 2, 3, 4, 5, 6, 7, 8], &expected);
+    }
+}
+
+#[test]
 fn a_transposed_region_is_not_taken_for_the_result_before_it() {
     let lines = ".decl p v_type=P num_elts=4
         and (M1_NM, 4) own(0,0)<1> x_d(0,0)<1;1,0> 0x1:d

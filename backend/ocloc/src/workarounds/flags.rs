@@ -3,12 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use genx_visa::{
-    Alu, Destination, Execution, Instruction, Kernel, Opcode, Operation, Relation, Source, Type, VarId, VariableKind,
+    Alu, Destination, Device, Execution, Instruction, Kernel, Opcode, Operation, Origin, Region, Relation, Source,
+    Type, VarId, VariableKind,
 };
 
 use super::{
     alu, expand,
     operands::{destination_type, is_among, root_of, source_root},
+    spans::Span,
 };
 
 /// It has the instruction that computes a value set the flags for its comparison with zero. If all lanes compute the
@@ -52,33 +54,56 @@ pub(super) fn mirror(comparison: &mut Alu) {
     comparison.sources.reverse();
 }
 
-/// It takes a predicated write for all that an instruction with the same predicate can read, though a `sel` also reads
-/// the other lanes. So that gets a copy of the predicate.
-pub(super) fn select_by_copies(body: &mut Kernel) {
-    let mut written_under = BTreeMap::<_, BTreeSet<_>>::new();
+/// It takes a predicated write for all that an instruction with the same predicate can read. But a `sel` also reads the
+/// other lanes, and any instruction may read what another bit has guarded. So that gets a copy of the predicate.
+pub(super) fn read_under_copies(body: &mut Kernel, device: &Device) {
+    // For each predicate, and each byte that is written under it, the bits that guard that.
+    let mut guards = BTreeMap::<_, u32>::new();
     for instruction in &body.instructions {
         if let (Some(predicate), Operation::Alu(write)) = (instruction.predicate, &instruction.operation)
-            && let (false, &[Destination::Region { origin, .. }]) =
+            && let (false, &[Destination::Region { origin, stride }]) =
                 (write.opcode == Opcode::Sel, &write.destinations[..])
         {
-            written_under.entry((predicate.variable, predicate.invert)).or_default().extend(root_of(body, origin));
+            for (byte, bit) in bytes_with_bits(body, origin, Region::strided(stride), instruction.execution, device) {
+                *guards.entry((predicate.variable, predicate.invert, byte)).or_default() |= bit;
+            }
         }
     }
     expand(body, |body, instruction| {
-        let (Some(predicate), Operation::Alu(Alu { opcode: Opcode::Sel, sources, .. })) =
-            (&mut instruction.predicate, &instruction.operation)
-        else {
+        let (Some(predicate), Operation::Alu(reader)) = (&mut instruction.predicate, &instruction.operation) else {
             return vec![];
         };
-        let Source::Region { origin, .. } = sources[1] else { return vec![] };
-        let roots = written_under.get(&(predicate.variable, predicate.invert));
-        let is_affected = roots.zip(root_of(body, origin)).is_some_and(|(roots, root)| roots.contains(&root));
+        let is_affected = reader.sources.iter().enumerate().any(|(index, &source)| {
+            let Source::Region { origin, region, .. } = source else { return false };
+            let is_taken_where_clear = reader.opcode == Opcode::Sel && index == 1;
+            bytes_with_bits(body, origin, region, instruction.execution, device).any(|(byte, own)| {
+                let bits = guards.get(&(predicate.variable, predicate.invert, byte));
+                bits.is_some_and(|&bits| is_taken_where_clear || bits != own)
+            })
+        });
         let kind = body.variable(predicate.variable).map(|variable| variable.kind);
         let Some(kind @ VariableKind::Predicate { lanes }) = kind.filter(|_| is_affected) else { return vec![] };
         let original = std::mem::replace(&mut predicate.variable, body.declare(kind));
         let copy = alu(Opcode::Or, Destination::Predicate(predicate.variable), vec![Source::Predicate(original); 2]);
         vec![Instruction { execution: Execution::no_mask(lanes, 0), ..copy }]
     });
+}
+
+/// Each byte of a direct region, with the bit of a predicate that is for its lane.
+fn bytes_with_bits(
+    body: &Kernel,
+    origin: Origin,
+    region: Region,
+    execution: Execution,
+    device: &Device,
+) -> impl Iterator<Item = ((VarId, u64), u32)> + use<> {
+    let first = Span::of(body, origin, Region::SCALAR, 1, device);
+    first.into_iter().flat_map(move |Span { root, start, size, .. }| {
+        (0..execution.size).flat_map(move |lane| {
+            let (at, bit) = (start + size * u64::from(region.element(lane)), 1 << (execution.mask_offset + lane));
+            (at..at + size).map(move |byte| ((root, byte), bit))
+        })
+    })
 }
 
 /// It drops a `not` of a predicate, and negates where the result is read: though the source has changed by then, or the

@@ -38,7 +38,7 @@ pub fn apply_workarounds(program: &mut Program, device: &Device) -> Result<(), D
         writers::keep_from_readers(body, device);
         folds::keep_apart(body);
         flags::compare_splats_in_reverse(body);
-        flags::select_by_copies(body);
+        flags::read_under_copies(body, device);
         flags::negate_by_xor(body);
         alignment::align_variables(body, device);
         expand(body, products::move_factors_to_registers);
