@@ -85,6 +85,15 @@ pub fn split_block<'c>(op: Op<'c>, b: &Builder<'c>) -> Block<'c> {
     block
 }
 
+/// The vector that a read or a write indexes at run time.
+pub fn indexed(op: Op<'_>) -> Option<Value<'_>> {
+    match op.view() {
+        View::Read(read) => read.index.map(|_| read.source),
+        View::Write(write) => write.index.map(|_| write.base),
+        _ => None,
+    }
+}
+
 /// Whether the low dword of a 64-bit result is the same op on the low dwords of its inputs.
 pub fn keeps_low_dword(alu: &genx::Alu) -> bool {
     use AluOp::*;

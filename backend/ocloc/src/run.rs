@@ -12,9 +12,7 @@ use std::{
 
 use genx_diagnostics::{Diagnostics, Refusal};
 use genx_system::Temporary;
-use genx_zebin::Zebin;
-
-use genx_zebin::MemoryKind;
+use genx_zebin::{MemoryKind, Zebin};
 
 use crate::{Job, Ocloc, binary, job::EntryPoint, quirks::Quirks, spirv, tool::HOW_TO_GET, work_items};
 
@@ -101,14 +99,16 @@ impl<'a> Runs<'a> {
             let fault = format!("does not know {device}: it is too old for that device, or has dropped it");
             return Err(ocloc.error(fault).note(None, HOW_TO_GET));
         }
-        // The finalizer's verifier leaves its complaints in a file.
-        let complaints = read_one(&folder, "list of errors", |path| path.to_string_lossy().ends_with(".errors.txt"));
-        let log = format!("{log}\n{}", String::from_utf8_lossy(&complaints.unwrap_or_default())).trim_end().to_owned();
-        if !status.success() && work_items::is_refused_for_ids(job, &log) {
-            let fault = "is too old for work-items whose ids fill more than one register of their thread";
-            return Err(ocloc.error(fault).note(None, HOW_TO_GET));
-        }
         if !status.success() {
+            // The finalizer's verifier leaves its complaints in a file.
+            let complaints =
+                read_one(&folder, "list of errors", |path| path.to_string_lossy().ends_with(".errors.txt"));
+            let log =
+                format!("{log}\n{}", String::from_utf8_lossy(&complaints.unwrap_or_default())).trim_end().to_owned();
+            if work_items::is_refused_for_ids(job, &log) {
+                let fault = "is too old for work-items whose ids fill more than one register of their thread";
+                return Err(ocloc.error(fault).note(None, HOW_TO_GET));
+            }
             let error = ocloc.error(format_args!("failed ({status})")).note(None, log);
             let has_named = job.program.kernels.iter().any(|kernel| kernel.barriers_in_use() > 1);
             let advice = "named barriers need a newer ocloc than Debian 12's";

@@ -2,7 +2,10 @@
 //!
 //! A value that depends on `genx.simt_lane` becomes the values of all lanes, one after another.
 
-use crate::{idioms::parameter_for, prelude::*};
+use crate::{
+    idioms::{indexed, parameter_for},
+    prelude::*,
+};
 
 pub const PASS: Pass = Pass {
     name: "genx-spread-lanes",
@@ -40,15 +43,6 @@ struct Spread<'a, 'c> {
     /// For each value that differs between lanes, its shape in one, and the number of lanes.
     copies: FxHashMap<Value<'c>, (Shape, u32)>,
     users: Vec<(Op<'c>, u32)>,
-}
-
-/// The vector that a read or a write indexes at run time.
-fn indexed(op: Op<'_>) -> Option<Value<'_>> {
-    match op.view() {
-        View::Read(read) => read.index.map(|_| read.source),
-        View::Write(write) => write.index.map(|_| write.base),
-        _ => None,
-    }
 }
 
 impl<'c> Spread<'_, 'c> {

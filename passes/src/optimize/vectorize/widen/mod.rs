@@ -11,7 +11,7 @@ use genx_dialects::{Coordinate, SubgroupQuery};
 use super::{each_kernel, forms::Forms, graph::Graph};
 use crate::{
     access::transfer::Transfer,
-    idioms::{is_lanewise, uniform_source},
+    idioms::{indexed, is_lanewise, uniform_source},
     marks::edit_marks,
     prelude::*,
     subgroup::ONCE,
@@ -46,7 +46,7 @@ fn run<'c>(function: Function<'c>, lanes: u32, b: &Builder<'c>) -> Result<'c> {
         let all = u64::from(value.shape().lanes) * u64::from(lanes);
         limits::LANES.check(all).map_err(|limit| value.location().error(limit))?;
     }
-    for op in graph.cfg.ops().into_iter().filter(|&op| is_indexed(op) && forms.varies(op.result())) {
+    for op in graph.cfg.ops().into_iter().filter(|&op| indexed(op).is_some() && forms.varies(op.result())) {
         let is_table = op.get::<genx::Read>().is_some_and(|read| forms.is_uniform(read.source));
         let bytes = op.operand(0).shape().bytes() * if is_table { 1 } else { lanes };
         limits::INDEXED_BYTES.check(bytes).map_err(|limit| op.error(limit))?;
@@ -72,10 +72,6 @@ fn run<'c>(function: Function<'c>, lanes: u32, b: &Builder<'c>) -> Result<'c> {
     varying().for_each(|old| b.erase_argument(old));
     b.remove_attribute(function.0, Function::WORK_ITEMS);
     Ok(())
-}
-
-fn is_indexed(op: Op) -> bool {
-    matches!(op.view(), View::Read(genx::Read { index: Some(_), .. }) | View::Write(genx::Write { index: Some(_), .. }))
 }
 
 impl<'c> Widener<'_, 'c> {
