@@ -32,6 +32,7 @@ class Launch:
     devices: tuple[str, ...] = EVERY_DEVICE
     registers: int = 128
     fewer_rounds: int | None = None  # a last argument with which the loop ends sooner
+    held_out: bool = False  # the compiler is not tuned on this kernel
 
 
 KERNELS: list[Callable[[Rng], Launch]] = []
@@ -84,5 +85,6 @@ def write(name: str, launch: Launch) -> None:
     }
     fields |= {"registers": launch.registers} if launch.registers > 128 else {}
     fields |= {"fewer_rounds": f"i64:{launch.fewer_rounds}"} if launch.fewer_rounds else {}
+    fields |= {"held_out": True} if launch.held_out else {}
     lines = ",\n".join(f'  "{key}": {json.dumps(value)}' for key, value in fields.items())
     (folder / "launch.json").write_text(f"{{\n{lines}\n}}\n")

@@ -9,6 +9,8 @@ import zlib
 from collections.abc import Mapping
 from dataclasses import replace
 
+import algorithm_launches  # noqa: F401 (it adds to KERNELS)
+import held_out_launches  # noqa: F401 (it adds to KERNELS)
 import ml_dtypes
 import numpy as np
 import opencl_launches  # noqa: F401 (it adds to KERNELS)
