@@ -6,7 +6,7 @@ use crate::prelude::*;
 
 /// On an op of a work-item that happens once for its subgroup, with the same operands in all lanes.
 pub const ONCE: &str = "genx.once";
-/// On an integer op of a work-item, if no access depends on a result that has wrapped: with a sign, and without.
+/// On an op on scalar integers, if no access depends on a result that has wrapped: with a sign, and without.
 pub const NO_SIGNED_WRAP: &str = "genx.nsw";
 pub const NO_UNSIGNED_WRAP: &str = "genx.nuw";
 

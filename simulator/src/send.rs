@@ -222,7 +222,11 @@ impl Sender<'_, '_> {
                 if pitch == memory_bytes && lanes > 1 {
                     return Err(FaultKind::BadInstruction.trap("a transposed message has more than one lane"));
                 }
-                let message = Vectors { direction, target, data, pitch, memory_bytes, register_bytes };
+                // Intel's compiler sends single elements to any address in global and shared memory.
+                let is_free =
+                    elements == 1 && pitch != memory_bytes && matches!(surface, Surface::Global | Surface::Shared);
+                let alignment = if is_free { 1 } else { memory_bytes };
+                let message = Vectors { direction, target, data, pitch, memory_bytes, register_bytes, alignment };
                 self.port.vectors(message, &addresses, chosen(elements), lanes, mask)
             }
             Access::Scattered { direction, block_bytes, blocks, lanes: room, data } => {

@@ -80,6 +80,8 @@ pub struct Device {
     pub lsc_max_lanes: Option<u32>,
     /// Whether an LSC message adds its immediate offset itself. Elsewhere the offset costs an `add`.
     pub lsc_immediate_offsets: bool,
+    /// Writing to the payload of a message that has not come back takes extra instructions, for a fault of the hardware.
+    pub waits_to_overwrite_payloads: bool,
     /// 2D block messages.
     pub block_2d: bool,
     /// Atomic `fadd` and `fsub` on doubles in global memory.

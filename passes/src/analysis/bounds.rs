@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use genx_dialects::{Coordinate, DataSize};
+
 use crate::prelude::*;
 
 /// The least and the greatest.
@@ -49,6 +51,14 @@ pub fn derive<'c>(value: Value<'c>, of: &dyn Fn(Value<'c>) -> Option<Bounds>) ->
         }
         View::Cast(genx::Cast { kind: CastOp::Zext, input }) => unsigned(input),
         View::Cast(genx::Cast { kind: CastOp::Sext | CastOp::Trunc, input }) => of(input),
+        View::Launch(genx::Launch { coordinate: Coordinate::LocalId | Coordinate::LocalSize, .. }) => {
+            Some((0, u16::MAX.into()))
+        }
+        View::LscLoad(lsc::Load { message, passthru: None, .. }) if element == Element::I32 => match message.data {
+            DataSize::D8u32 => Some((0, u8::MAX.into())),
+            DataSize::D16u32 => Some((0, u16::MAX.into())),
+            _ => None,
+        },
         View::Read(read) => of(read.source),
         View::Select(select) => Some(union(of(select.on_true)?, of(select.on_false)?)),
         View::Shuffle(shuffle) => shuffle.sources.into_iter().map(of).reduce(|a, b| Some(union(a?, b?)))?,
@@ -68,7 +78,10 @@ pub fn derive<'c>(value: Value<'c>, of: &dyn Fn(Value<'c>) -> Option<Bounds>) ->
                     let greatest = unsigned(x)?.1.max(unsigned(y)?.1);
                     Some((0, (greatest as u128 + 1).next_power_of_two() as i128 - 1))
                 }
-                AluOp::And => Some((0, unsigned(x)?.1.min(unsigned(y)?.1))),
+                AluOp::Smin => of(x).zip(of(y)).map(|((a, b), (c, d))| (a.min(c), b.min(d))),
+                AluOp::Smax => of(x).zip(of(y)).map(|((a, b), (c, d))| (a.max(c), b.max(d))),
+                AluOp::Umax => unsigned(x).zip(unsigned(y)).map(|((a, b), (c, d))| (a.max(c), b.max(d))),
+                AluOp::And | AluOp::Umin => Some((0, unsigned(x)?.1.min(unsigned(y)?.1))),
                 AluOp::Lshr => unsigned(x).zip(count()).map(|((a, b), count)| (a >> count, b >> count)),
                 AluOp::Ashr => of(x).zip(count()).map(|((a, b), count)| (a >> count, b >> count)),
                 _ => None,

@@ -2,8 +2,6 @@
 
 use std::cell::RefCell;
 
-use genx_dialects::Coordinate;
-
 use super::bounds::{self, Bounds, union};
 use crate::{
     idioms::{incoming, inputs_of, is_entered_by_branches},
@@ -20,10 +18,11 @@ pub fn range<'c>(value: Value<'c>, cfg: &Cfg<'c>) -> Bounds {
 
 /// As [`range`], if the values that it is made from have the bounds that are `given` for them.
 pub fn range_given<'c>(value: Value<'c>, cfg: &Cfg<'c>, given: &dyn Fn(Value<'c>) -> Option<Bounds>) -> Bounds {
-    Search { cfg, given, known: RefCell::default() }.bounds(value, DEPTH)
+    Ranges { cfg, given, known: RefCell::default() }.range(value)
 }
 
-struct Search<'a, 'c> {
+/// It remembers what it has found, for many questions about one function.
+pub struct Ranges<'a, 'c> {
     cfg: &'a Cfg<'c>,
     given: &'a dyn Fn(Value<'c>) -> Option<Bounds>,
     known: RefCell<FxHashMap<Value<'c>, Bounds>>,
@@ -36,7 +35,15 @@ struct Counter<'c> {
     next: Value<'c>,
 }
 
-impl<'c> Search<'_, 'c> {
+impl<'a, 'c> Ranges<'a, 'c> {
+    pub fn of(cfg: &'a Cfg<'c>) -> Self {
+        Self { cfg, given: &|_| None, known: RefCell::default() }
+    }
+
+    pub fn range(&self, value: Value<'c>) -> Bounds {
+        self.bounds(value, DEPTH)
+    }
+
     fn bounds(&self, value: Value<'c>, depth: u32) -> Bounds {
         if let Some(&known) = self.known.borrow().get(&value) {
             return known;
@@ -54,15 +61,6 @@ impl<'c> Search<'_, 'c> {
         let of = |input| self.bounds(input, depth);
         let Some(op) = value.definition() else { return self.of_argument(value, depth) };
         match op.view() {
-            View::Launch(genx::Launch { coordinate: Coordinate::LocalId | Coordinate::LocalSize, .. }) => {
-                Some((0, u16::MAX.into()))
-            }
-            View::Alu(genx::Alu { kind: AluOp::Smin, inputs, .. }) => {
-                inputs.into_iter().map(of).reduce(|(a, b), (c, d)| (a.min(c), b.min(d)))
-            }
-            View::Alu(genx::Alu { kind: AluOp::Smax, inputs, .. }) => {
-                inputs.into_iter().map(of).reduce(|(a, b), (c, d)| (a.max(c), b.max(d)))
-            }
             View::Alu(genx::Alu {
                 kind: kind @ (AluOp::Udiv | AluOp::Sdiv | AluOp::Urem | AluOp::Srem),
                 inputs,

@@ -29,11 +29,12 @@ impl<'c> Writer<'_, 'c> {
             bale.operands[0].value = Some(result);
         }
         let is_alu = matches!(bale.operation, View::VisaAlu(_));
+        let clears = matches!(bale.operands[..], [_, Operand { form: Form::Immediate(Immediate { bits: 0, .. }), .. }]);
         let sizes = if bale.pieces.is_empty() { vec![bale.lanes] } else { std::mem::take(&mut bale.pieces) };
         for piece in pieces(&sizes) {
             let mut instruction = Instruction::new(bale.operation.clone(), piece.size, vec![]);
             for (position, &operand) in bale.operands.iter().enumerate() {
-                self.uses_floats |= region_of(operand.form, 1).is_some_and(|direct| direct.ty.is_float());
+                self.uses_floats |= !clears && region_of(operand.form, 1).is_some_and(|direct| direct.ty.is_float());
                 let placed = match (operand.form, operand.value) {
                     (Form::Guard(guard), Some(value)) => {
                         self.guard(value, guard, piece, &mut instruction.mask_offset)?

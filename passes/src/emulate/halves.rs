@@ -5,7 +5,10 @@ use std::ops;
 use genx_dialects::Element::{I32, I64};
 
 use super::expr::Expr;
-use crate::{idioms::inputs_of, prelude::*};
+use crate::{
+    idioms::{extension_input, inputs_of},
+    prelude::*,
+};
 
 #[derive(Clone, Copy)]
 pub struct Halves<'b, 'c> {
@@ -39,7 +42,7 @@ impl<'b, 'c> Expr<'b, 'c> {
     }
 
     /// The halves, if they can be had without taking the lanes apart.
-    pub fn known_halves(self) -> Option<Halves<'b, 'c>> {
+    fn known_halves(self) -> Option<Halves<'b, 'c>> {
         match self.value.definition()?.view() {
             View::Constant(genx::Constant { value }) => Some(Halves::from_fn(|half| {
                 let dwords = Literal::from_fn(I32.vector(self.lanes()), |lane| value.lane(lane) >> (32 * half));
@@ -55,6 +58,21 @@ impl<'b, 'c> Expr<'b, 'c> {
             View::Read(_) => Some(self.splatted_scalar()?.halves().map(|half| half.splat(self.lanes()))),
             _ => None,
         }
+    }
+
+    /// Whether logic on these lanes gains from taking them apart: they are so already, or a half needs no register.
+    pub fn is_better_in_halves(self) -> bool {
+        match self.value.splat_bits().map(|bits| [bits as u32, (bits >> 32) as u32]) {
+            Some([low, high]) if low == high => false,
+            Some(halves) => self.lanes() == 1 || halves.iter().any(|half| [0, u32::MAX].contains(half)),
+            None => extension_input(self.value).is_some() || self.separate_halves().is_some(),
+        }
+    }
+
+    /// The dwords of 64-bit lanes, in their order.
+    pub fn packed(self) -> Self {
+        let repeated = |scalar: Self| self.b.read(scalar.bitcast(I32).value, Region::run(0, 2), 2 * self.lanes());
+        self.splatted_scalar().map_or_else(|| self.bitcast(I32), |scalar| self.with(repeated(scalar)))
     }
 
     /// The halves of 64-bit lanes that [`Halves::join`] made.
@@ -170,7 +188,8 @@ impl<'b, 'c> Halves<'b, 'c> {
             // A comparison that is written to a register gives -1, and needs no logic on flags.
             Slt | Sle if other.high.is_zero() => self.high.icmp(Slt, -low.cast(CastOp::Sext, Element::I32)),
             Sgt | Sge if other.high.is_zero() => self.high.icmp(Sgt, low.cast(CastOp::Sext, Element::I32)),
-            _ => high(strict) | (high(Eq) & low),
+            // In this order, the finalizer makes them three comparisons on one flag.
+            _ => (low & high(Eq)) | high(strict),
         }
     }
 

@@ -9,13 +9,13 @@ use genx_visa::Int64Op;
 use super::{expr::Expr, halves::Halves};
 use crate::prelude::*;
 
-/// Halves that are apart stay so, and constant ones become immediates. Other lanes need not be taken apart.
+/// Halves that are apart stay so, and others stay packed.
 pub fn logic<'b, 'c>(_: Op, alu: genx::Alu<'c>, b: &'b Builder<'c>, _: &Device) -> Expr<'b, 'c> {
     let [x, y] = Expr::ends(b, &alu.inputs);
-    if x.known_halves().is_some() || y.known_halves().is_some() {
+    if x.is_better_in_halves() || y.is_better_in_halves() {
         x.halves().zip(y.halves(), |x, y| x.binary(alu.kind, y)).join()
     } else {
-        x.bitcast(I32).binary(alu.kind, y.bitcast(I32)).bitcast(I64)
+        x.packed().binary(alu.kind, y.packed()).bitcast(I64)
     }
 }
 

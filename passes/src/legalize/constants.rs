@@ -177,23 +177,16 @@ fn load<'c>(literal: &Literal, b: &Builder<'c>) -> Value<'c> {
     follow(plan(literal), literal, b, load)
 }
 
+type Load<'c> = fn(&Literal, &Builder<'c>) -> Value<'c>;
+
 /// `load` gives the simpler constants that the recipe names.
-fn follow<'c>(
-    recipe: Recipe,
-    literal: &Literal,
-    b: &Builder<'c>,
-    load: fn(&Literal, &Builder<'c>) -> Value<'c>,
-) -> Value<'c> {
+fn follow<'c>(recipe: Recipe, literal: &Literal, b: &Builder<'c>, load: Load<'c>) -> Value<'c> {
     let shape = literal.shape();
     match recipe {
         Recipe::Immediate => b.constant(literal.clone()),
         Recipe::Bitcast(other) => b.bitcast(load(&other, b), shape.element),
         Recipe::Repeat(unit) => b.read(load(&unit, b), Region::run(0, unit.shape().lanes), shape.lanes),
-        Recipe::Continue { head, delta } => {
-            let (start, head) = (head.shape().lanes, load(&head, b));
-            let whole = b.insert(b.undef(shape), head, 0);
-            b.insert(whole, b.alu_by(AluOp::Add, b.slice(whole, 0, shape.lanes - start), delta as i64), start)
-        }
+        Recipe::Continue { head, delta } => continued(&head, delta, shape, b, load),
         Recipe::Scale { small, scale, base } => {
             let apply = |value, (kind, operand, neutral)| {
                 if operand == neutral { value } else { b.alu_by(kind, value, operand as i64) }
@@ -210,4 +203,18 @@ fn follow<'c>(
             patches.fold(base, |whole, (lane, bits)| b.insert(whole, b.int(shape.with_lanes(1), bits as i64), lane))
         }
     }
+}
+
+/// `head`, and then its lanes again with `delta` added, as far as `shape` goes. A head that is itself continued stays in place.
+fn continued<'c>(head: &Literal, delta: u64, shape: Shape, b: &Builder<'c>, load: Load<'c>) -> Value<'c> {
+    let (mut steps, mut head, mut end) = (vec![], head.clone(), (shape.lanes, delta));
+    while let Recipe::Continue { head: shorter, delta } = plan(&head) {
+        steps.push(std::mem::replace(&mut end, (head.shape().lanes, delta)));
+        head = shorter;
+    }
+    let first = (b.insert(b.undef(shape), load(&head, b), 0), head.shape().lanes);
+    let go_on = |(whole, start), (end, delta): (u32, u64)| {
+        (b.insert(whole, b.alu_by(AluOp::Add, b.slice(whole, 0, end - start), delta as i64), start), end)
+    };
+    std::iter::once(end).chain(steps.into_iter().rev()).fold(first, go_on).0
 }

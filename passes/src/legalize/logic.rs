@@ -81,7 +81,7 @@ impl<'c> Tree<'c> {
     }
 }
 
-/// What a bitwise op reads, if a `bfn` can read that as cheaply: it has no room for immediates or extensions.
+/// What a bitwise op reads, if a `bfn` can read that as cheaply: it has no room for immediates, extensions or rows.
 fn logic_inputs(op: Op<'_>) -> Option<Vec<Value<'_>>> {
     let inputs = match op.view() {
         View::Alu(genx::Alu { kind: And | Or | Xor, inputs, .. }) => {
@@ -91,8 +91,14 @@ fn logic_inputs(op: Op<'_>) -> Option<Vec<Value<'_>>> {
         _ => return None,
     };
     let shape = op.result().shape();
-    let is_plain =
-        |&input: &Value| (input.splat_bits().is_none() || is_worth_loading(input)) && extension_input(input).is_none();
+    let repeats = |input: Value| {
+        input
+            .defined_by::<genx::Read>()
+            .is_some_and(|read| read.region.vstride == 0 && read.region.uniform_stride(shape.lanes).is_none())
+    };
+    let is_plain = |&input: &Value| {
+        (input.splat_bits().is_none() || is_worth_loading(input)) && extension_input(input).is_none() && !repeats(input)
+    };
     (matches!(shape.element, Element::I16 | Element::I32) && shape.lanes > 1 && inputs.iter().all(is_plain))
         .then_some(inputs)
 }

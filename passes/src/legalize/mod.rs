@@ -3,16 +3,20 @@
 mod addresses;
 mod assembly;
 mod bale;
+mod bytes;
+mod columns;
 mod constants;
 mod dead_writes;
 mod decompose;
 mod late_reads;
 mod logic;
 mod messages;
+mod pitches;
 mod predicates;
 mod regions;
 mod schedule;
 mod shuffles;
+mod sums;
 
 use crate::{
     optimize::{hoist, simplify},
@@ -34,10 +38,13 @@ pub const PASSES: &[Pass] = &[
     simplify::PASS,
     dead_writes::PASS,
     decompose::PASS,
+    bytes::PASS,
     simplify::PASS,
     hoist::PASS,
     CSE,
+    columns::PASS,
     logic::PASS,
+    sums::PASS,
     schedule::PASS,
     late_reads::PASS,
     regions::PASS,
@@ -45,6 +52,7 @@ pub const PASSES: &[Pass] = &[
     assembly::PASS,
     addresses::PASS,
     constants::PASS,
+    pitches::PASS,
     BALE,
 ];
 

@@ -156,27 +156,32 @@ impl<'c> Lowering<'_, 'c> {
     /// overlapping elements are still stored in the order of their lanes.
     fn by_lane(&self, element: Element, input: Option<Value<'c>>) -> Option<Value<'c>> {
         let Self { b, transfer: Transfer { access, address, mask, shape, .. }, .. } = *self;
-        let widest = features::widest_element(features::needs_legacy(self.device), access.space);
-        let unit = data::grain(element, [access.align, widest]);
+        let unit = data::grain(element, [features::widest_at(self.device, access.space, access.align)]);
         let parts = element.bytes() / unit.bytes();
         let (mask, input) =
             (mask.map(|mask| data::repeat_lanes(b, mask, parts)), input.map(|input| b.bitcast(input, unit)));
         if self.transfer.is_contiguous() {
             return self.consecutive_lanes(address, unit, shape.lanes * parts, mask, input);
         }
-        let starts = data::repeat_lanes(b, address, parts);
-        let within = Literal::from_fn(starts.shape(), |lane| (lane % parts * unit.bytes()).into());
-        let addresses = b.add(starts, b.constant(within));
+        // Few devices can repeat qwords, but all can write them at a stride of 2.
+        let addresses = if parts <= 2 {
+            b.interleave(&Vec::from_iter((0..parts).map(|part| advance(b, address, part * unit.bytes()))))
+        } else {
+            let starts = data::repeat_lanes(b, address, parts);
+            b.add(starts, b.constant(Literal::from_fn(starts.shape(), |lane| (lane % parts * unit.bytes()).into())))
+        };
         let most = if parts == 1 { u32::MAX } else { 1 };
         let build = || self.claiming(unit.bytes(), 0, most, || self.lanes(addresses, unit, mask, input));
         for_part(b, |owners| owners.of_part(0, unit.bytes()), build)
     }
 
-    /// Marks the first message with the claim, up to a multiple of `most`. Its own `unit` needs no mark.
+    /// Marks the first message with the claim, up to a multiple of `most`. Its own `unit` needs no mark, unless the address may lack it.
     fn claiming<T>(&self, unit: u32, pitch: u32, most: u32, build: impl FnOnce() -> T) -> T {
         let claim = self.claim.take().map(|(multiple, remainder)| (multiple.min(most), remainder));
         let mark = |(multiple, remainder)| Mark::Aligned { multiple, remainder: remainder % multiple, pitch };
-        marked(self.b, claim.filter(|&(multiple, _)| multiple > unit).map(mark), build)
+        let checked = if self.transfer.access.align < unit { 1 } else { unit };
+        let marks = claim.filter(|&(multiple, _)| multiple > checked).map(mark).into_iter();
+        marked(self.b, marks.chain((checked < unit).then_some(Mark::Unaligned)), build)
     }
 
     /// Computes the addresses of one message's lanes only: those of the next are a constant further on.

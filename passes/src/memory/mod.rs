@@ -12,6 +12,7 @@ mod layout;
 mod matrix;
 mod offsets;
 mod pad;
+mod payloads;
 mod surfaces;
 mod unfenced;
 mod units;
@@ -41,6 +42,7 @@ pub const PASSES: &[Pass] = &[
     accesses::PASS,
     units::PASS,
     fences::PASS,
+    payloads::PASS,
     offsets::PASS,
     check::PASS,
 ];

@@ -8,9 +8,8 @@ pub const DROP_HINTS: Pass = Pass {
     options: &[],
     run: |context| {
         pass::each_function(context, |function, b| {
-            // The vectorizer has loops of its own to unroll.
             let hints = function.ops().into_iter().filter(|op| op.get::<genx::Unroll>().is_some());
-            hints.filter(|_| !function.describes_work_item()).for_each(|op| b.erase(op));
+            hints.for_each(|op| b.erase(op));
             Ok(())
         })
     },

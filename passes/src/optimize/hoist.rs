@@ -67,6 +67,20 @@ pub fn add_preheaders<'c>(cfg: &Cfg<'c>, b: &Builder<'c>) {
     }
 }
 
+/// A block that only jumps to `header`, on the one edge that leads there from `from`.
+pub fn preheader<'c>(from: Block<'c>, header: Block<'c>, b: &Builder<'c>) -> Block<'c> {
+    if from.successors().len() == 1 {
+        return from;
+    }
+    let between = b.block_after(from);
+    b.change_terminator(from, |terminator| {
+        let edge = terminator.edges_mut().iter_mut().find(|edge| edge.target == header).expect("the way in");
+        let onward = std::mem::replace(edge, Edge { target: between, arguments: vec![] });
+        b.at_end(between).op(Terminator::Jump(onward));
+    });
+    between
+}
+
 fn split_edges<'c>(from: Block<'c>, to: Block<'c>, b: &Builder<'c>) {
     b.change_terminator(from, |terminator| {
         for edge in terminator.edges_mut().iter_mut().filter(|edge| edge.target == to) {

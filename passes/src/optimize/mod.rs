@@ -1,6 +1,9 @@
 //! Stage 2: the same results from less work.
 
+mod accesses;
+mod addresses;
 pub mod combine;
+mod dwords;
 pub mod hoist;
 mod loads;
 pub mod loops;
@@ -29,6 +32,7 @@ pub const PASSES: &[Pass] = &[
     loops::ROTATE,
     combine::PASS,
     CSE,
+    dwords::BY_USE,
     promote::PASS,
     combine::PASS,
     short_circuits::PASS,
@@ -37,6 +41,18 @@ pub const PASSES: &[Pass] = &[
     loops::PEEL,
     combine::PASS,
     vectorize::PASS,
+    CSE,
+    addresses::SORT,
+    CSE,
+    addresses::STEP,
+    dwords::BY_RANGE,
+    dwords::BY_USE,
+    combine::PASS,
+    unroll::SHORT,
+    combine::PASS,
+    CSE,
+    accesses::PASS,
+    combine::PASS,
     hoist::PASS,
     loads::PASS,
     CSE,

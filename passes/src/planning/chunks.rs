@@ -26,7 +26,7 @@ pub struct Run {
 pub struct Chunk {
     pub offset: u32,
     pub bytes: u32,
-    /// The message counts in units of this many bytes, and its address is a multiple of it.
+    /// The message counts in units of this many bytes, and the address of a block is a multiple of it.
     pub unit: u32,
     pub is_block: bool,
 }
@@ -40,9 +40,8 @@ impl Chunk {
 /// Covers the run in order, and nothing outside it. Unless it is volatile, the last block may overlap the one before.
 pub fn plan(run: Run, device: &Device) -> Vec<Chunk> {
     let blocks = blocks(run, device);
-    let widest = features::widest_element(features::needs_legacy(device), run.space);
     let next =
-        |done| (done < run.bytes).then(|| block_at(run, &blocks, done).unwrap_or_else(|| lanes_at(run, widest, done)));
+        |done| (done < run.bytes).then(|| block_at(run, &blocks, done).unwrap_or_else(|| lanes_at(run, device, done)));
     std::iter::successors(next(0), |piece| next(piece.end())).collect()
 }
 
@@ -81,8 +80,8 @@ fn block_at(run: Run, blocks: &[(u32, u32)], done: u32) -> Option<Chunk> {
     blocks.iter().find_map(finishing).or_else(largest)
 }
 
-fn lanes_at(run: Run, widest: u32, done: u32) -> Chunk {
-    let (left, aligned) = (run.bytes - done, alignment_at(run.align, done).min(widest));
+fn lanes_at(run: Run, device: &Device, done: u32) -> Chunk {
+    let (left, aligned) = (run.bytes - done, features::widest_at(device, run.space, alignment_at(run.align, done)));
     let dividing = alignment_at(aligned, left);
     let unit = if left / dividing <= LANES { dividing } else { aligned };
     Chunk { offset: done, bytes: left - left % unit, unit, is_block: false }

@@ -16,6 +16,12 @@ pub fn widest_element(is_legacy: bool, space: Space) -> u32 {
     if is_legacy && space.address() == Element::I32 { 4 } else { 8 }
 }
 
+/// The size of the widest element that such a message moves at a multiple of `align`. LSC takes a dword anywhere.
+pub fn widest_at(device: &Device, space: Space, align: u32) -> u32 {
+    let is_legacy = needs_legacy(device);
+    widest_element(is_legacy, space).min(if is_legacy { align } else { align.max(4) })
+}
+
 /// The alignment that a legacy block message needs, if the device has one.
 pub fn legacy_block_alignment(device: &Device, space: Space, is_store: bool) -> Option<u32> {
     let is_slm = space == Space::Slm;

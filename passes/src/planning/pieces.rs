@@ -9,7 +9,6 @@ pub const PREDICATE_PART: u32 = 32;
 const MASK_OFFSET_STEP: u32 = 8;
 /// Bringing guard lanes to the start of a predicate takes a move, a shift and a `setp`.
 const REALIGNING_COST: u32 = 3;
-const MAX_ADDRESSES: u32 = 8;
 
 /// A piece of a bale.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -190,7 +189,7 @@ impl Operand<'_> {
             && !self.is_written
             && rows_are_elements
             && piece.start.is_multiple_of(region.width)
-            && rows_in(region, piece) <= MAX_ADDRESSES
+            && rows_in(region, piece) <= self.device.grf_bytes / 4
             && piece.size * self.element_bytes <= 2 * self.device.grf_bytes
     }
 }

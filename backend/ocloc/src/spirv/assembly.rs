@@ -44,10 +44,14 @@ impl Assembly {
             }
         }
         // Where the wrapper writes %cr0 in any case, it may as well write our mode.
+        // Only copies of the arguments come before it.
+        let is_copy = |it: &&Instruction| matches!(&it.operation, Operation::Alu(alu) if alu.opcode == Opcode::Mov);
+        let first = inline.instructions.iter().take_while(is_copy).count();
         let needs_denormals =
-            Quirks::of(device).writes_float_mode && inline.instructions.first().is_some_and(keeps_denormals);
+            Quirks::of(device).writes_float_mode && inline.instructions.get(first).is_some_and(keeps_denormals);
         inline.marks.clear();
-        inline.instructions.splice(..usize::from(needs_denormals), copies);
+        inline.instructions.drain(first..first + usize::from(needs_denormals));
+        inline.instructions.splice(..0, copies);
         let code = &mut inline.instructions;
         let subroutines = code.iter().position(|instruction| matches!(instruction.operation, Operation::Subroutine(_)));
         let mut ending = code.split_off(subroutines.unwrap_or(code.len()));

@@ -89,7 +89,10 @@ fn wrap(
             InputKind::PrivateBase => private_base.expect("the kernel has that input"),
             kind if let Some(value) = given(kind) => value,
             // The assembly takes them from their registers.
-            InputKind::LocalId if !added.is_empty() => writer.constant(0),
+            InputKind::LocalId if !added.is_empty() => {
+                let ty = writer.integers(32, 1);
+                writer.assembly("", Some(ty), &[])?
+            }
             InputKind::ImplicitArguments => unreachable!("our stack calls pass what they need themselves"),
             InputKind::PrintBuffer => {
                 let ty = writer.integers(64, 1);

@@ -7,14 +7,16 @@ use genx_visa::{Alu, Destination, Instruction, Kernel, Opcode, Operation, Region
 use super::{
     expand,
     operands::{
-        as_integers, copy_by_or, destination_root, destination_type, is_among, move_out, pin, root_of, source_type,
-        through_temporary,
+        as_integers, copy_by_or, destination_root, destination_type, is_among, move_out, pin, root_of, source_root,
+        source_type, through_temporary,
     },
+    writers::written_by,
 };
 
 pub(super) fn keep_apart(body: &mut Kernel) {
     let modified = read_by(body, |_, source| matches!(source, Source::Region { modifier: Some(_), .. }));
     expand(body, |body, instruction| extend_a_copy(body, instruction, &modified).into_iter().collect());
+    let exact = written_only_by(body, |writer| shifts_dwords_right(body, writer));
     let repeated = read_by(body, repeats_elements);
     let clamped = read_by(
         body,
@@ -32,7 +34,11 @@ pub(super) fn keep_apart(body: &mut Kernel) {
             pin_packed_immediate(body, alu);
             pin_truncation(body, alu);
         }
-        pin_wrapping_move(body, alu);
+        if !is_among(alu.sources.first().and_then(|&source| source_root(body, source)), &exact)
+            || !is_plain_clamp(body, alu)
+        {
+            pin_wrapping_move(body, alu);
+        }
         if alu.opcode == Opcode::Max && instruction.predicate.is_some() {
             // A `max` takes no predicate.
             return through_temporary(body, instruction, |_, _| ());
@@ -80,6 +86,19 @@ pub(super) fn read_by(body: &Kernel, is_wanted: impl Fn(&Instruction, Source) ->
         }
     }
     roots
+}
+
+fn written_only_by(body: &Kernel, is_wanted: impl Fn(&Alu) -> bool) -> BTreeSet<VarId> {
+    &written_by(body, &is_wanted) - &written_by(body, |writer| !is_wanted(writer))
+}
+
+/// The result cannot wrap.
+fn shifts_dwords_right(body: &Kernel, alu: &Alu) -> bool {
+    alu.opcode == Opcode::Asr && [destination_type(body, alu), source_type(body, alu.sources[0])] == [Some(Type::D); 2]
+}
+
+fn is_plain_clamp(body: &Kernel, alu: &Alu) -> bool {
+    matches!(alu.sources[..], [source @ Source::Region { modifier: None, .. }] if source_type(body, source) == Some(Type::D))
 }
 
 fn repeats_elements(instruction: &Instruction, source: Source) -> bool {

@@ -16,6 +16,8 @@ pub enum Mark {
     Padded,
     /// The atomic is on the dword around a narrower element, and the rest of that may lie past the end of the buffer.
     Widened,
+    /// The addresses of this LSC message need be no multiples of its element, since the source did not say that they are.
+    Unaligned,
     /// The result only stands in for an undefined value.
     Undefined,
     /// The result counts as defined, whatever the sources are.
@@ -75,6 +77,7 @@ impl Mark {
             ["volatile"] => Self::Volatile,
             ["padded"] => Self::Padded,
             ["widened"] => Self::Widened,
+            ["unaligned"] => Self::Unaligned,
             ["undefined"] => Self::Undefined,
             ["frozen"] => Self::Frozen,
             ["divisor"] => Self::Divisor,
@@ -124,6 +127,7 @@ impl Mark {
                 is_message
             }
             Self::For(_) => is_message,
+            Self::Unaligned => matches!(operation, Lsc(_)),
             Self::Undefined | Self::Frozen => opcode.is_some(),
             Self::Divisor => opcode == Some(Opcode::Inv),
             Self::Failure(_) => matches!(operation, Return | StackReturn),
@@ -143,6 +147,7 @@ impl fmt::Display for Mark {
             Self::Volatile => f.write_str("volatile"),
             Self::Padded => f.write_str("padded"),
             Self::Widened => f.write_str("widened"),
+            Self::Unaligned => f.write_str("unaligned"),
             Self::Undefined => f.write_str("undefined"),
             Self::Frozen => f.write_str("frozen"),
             Self::Divisor => f.write_str("divisor"),

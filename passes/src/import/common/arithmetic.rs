@@ -69,7 +69,7 @@ pub fn alu<'c>(s: &Site<'_, 'c>, kind: AluOp) -> Result<'c, Value<'c>> {
     if lanes == lanes.shape.into() {
         let inputs = (0..kind.arity()).map(|index| s.carried(index)).collect::<Result<Vec<_>>>()?;
         let result = as_opencl_allows(s, kind, &inputs).unwrap_or_else(|| s.b.alu_with(kind, &inputs, s.fastmath()));
-        if has_work_items(s) && matches!(kind, Add | Sub | Mul | Shl) {
+        if result.shape().lanes == 1 && matches!(kind, Add | Sub | Mul | Shl) {
             keep_promises(s, result);
         }
         return Ok(result);
@@ -98,7 +98,7 @@ fn as_opencl_allows<'c>(s: &Site<'_, 'c>, kind: AluOp, inputs: &[Value<'c>]) -> 
     Some(if needs_no_scale { b.alu_with(Fdiv, inputs, s.fastmath() | FastMath::ARCP) } else { scaled() })
 }
 
-/// The vectorizer can take an index apart only if it does not wrap.
+/// An index can be taken apart only if it does not wrap.
 fn keep_promises<'c>(s: &Site<'_, 'c>, result: Value<'c>) {
     // The LLVM dialect has a bit for each, and `arith` a name.
     let (bits, names) = (s.op.property::<u32>("overflowFlags").unwrap_or(0), s.keyword("overflowFlags"));

@@ -6,10 +6,13 @@ use genx_visa::Opcode;
 use super::{
     alu::Bale,
     selection::{absorbable, select},
-    sources::{Immediates, Reading},
+    sources::{Immediates, Reading, low_words},
     ternary,
 };
-use crate::{analysis::bounds::word_extension, idioms::without_bitcasts, prelude::*};
+use crate::{
+    idioms::{extension_input, inputs_of, without_bitcasts},
+    prelude::*,
+};
 
 pub fn logic(kind: AluOp) -> Option<Opcode> {
     match kind {
@@ -42,6 +45,12 @@ pub fn integer<'c>(
     let count = Reading { immediates: Immediates::Narrow, ..number(false) };
     let factor = Reading { narrowest: if device.byte_alu { 1 } else { 2 }, ..wrapping };
     let exact = |signed| number(signed).unextended();
+    // The hardware masks a count itself.
+    if let (Shl | Lshr | Ashr | Rotl, Element::I32) = (kind, shape.element)
+        && let Some([count, _]) = inputs_of(And, inputs[1]).filter(|[_, mask]| mask.splat_bits() == Some(31))
+    {
+        inputs[1] = count;
+    }
     if kind == Add && is_qword && inputs[0].defined_by::<genx::Cast>().is_some() {
         inputs.swap(0, 1);
     }
@@ -55,7 +64,10 @@ pub fn integer<'c>(
         Srem | Urem => (Opcode::Mod, [exact(kind == Srem); 2]),
         And | Or | Xor => (logic(kind)?, [number(false); 2]),
         Shl if is_qword => (Opcode::Shl, [Reading { narrowest: 4, ..Reading::number(true) }, count]),
-        // Bytes are shifted as words, but words are not sure to be shifted as dwords.
+        // Bytes are shifted as words, but before pvc words are not sure to be shifted as dwords.
+        Shl if !device.byte_alu && inputs[1].splat_bits().is_some() => {
+            (Opcode::Shl, [Reading { sext: true, ..number(false) }, count])
+        }
         Shl => (Opcode::Shl, [if shape.element == Element::I16 { number(false) } else { exact(false) }, count]),
         Lshr => (Opcode::Shr, [number(false), count]),
         Ashr => (Opcode::Asr, [Reading { zext: false, ..number(true) }, count]),
@@ -70,6 +82,15 @@ pub fn integer<'c>(
         Bitreverse => (Opcode::Bfrev, [exact(false); 2]),
         _ => return None,
     };
+    // The finalizer would move bytes out of the second source.
+    let is_bytes = |input: Value| extension_input(input).is_some_and(|it| it.shape().element == Element::I8);
+    if matches!(kind, Add | And | Or | Xor | Smin | Smax | Umin | Umax)
+        && !is_qword
+        && is_bytes(inputs[1])
+        && !device.byte_alu
+    {
+        inputs.swap(0, 1);
+    }
     let sources = match kind {
         Abs => vec![first.modified(inputs[0], Some(Modifier::Abs))],
         Sub if let Some(bits) = inputs[1].splat_bits() => {
@@ -85,13 +106,8 @@ pub fn integer<'c>(
 
 /// A product of dwords takes two instructions for each register, and one with a word takes one.
 fn with_word_factor<'c>([x, y]: [Value<'c>; 2], reading: Reading) -> Option<Vec<Operand<'c>>> {
-    let (shape, is_dword) =
-        (x.shape(), |value: Value<'c>| reading.source(value).value == Some(without_bitcasts(value)));
-    let low_words = |value| {
-        let ty = Element::I16.visa_type(word_extension(value)? == CastOp::Sext);
-        Some(Operand::direct(without_bitcasts(value), ty, Region::strided(0, shape.lanes, 2)))
-    };
-    (shape.element == Element::I32 && shape.lanes > 1 && is_dword(x) && is_dword(y)).then_some(())?;
+    let is_dword = |value: Value<'c>| reading.source(value).value == Some(without_bitcasts(value));
+    (x.shape().element == Element::I32 && is_dword(x) && is_dword(y)).then_some(())?;
     [[x, y], [y, x]].into_iter().find_map(|[other, small]| Some(vec![reading.source(other), low_words(small)?]))
 }
 

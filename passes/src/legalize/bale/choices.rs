@@ -6,7 +6,7 @@ use genx_visa::{Opcode, Relation};
 use super::{
     alu::Bale,
     selection::absorbable,
-    sources::{Reading, bits_of},
+    sources::{Reading, bits_of, has_modifier},
     views::guard,
 };
 use crate::prelude::*;
@@ -21,6 +21,14 @@ pub fn choose<'c>(genx::Select { condition, on_true, on_false }: genx::Select<'c
     // Integers pass every bit unchanged, but not every device with doubles can select qwords.
     let (element, sources) = match shape.element {
         Element::F64 => (Element::F64, [on_true, on_false].map(|value| Reading::PLAIN.source(value))),
+        element @ (Element::I16 | Element::I32) if [on_true, on_false].into_iter().any(has_modifier) => {
+            let reading = Reading { signed: true, modifiers: true, ..Reading::PLAIN };
+            let sources = [on_true, on_false].map(|value| reading.source(value)).into();
+            return Bale {
+                guard: Some(guard(condition)),
+                ..Bale::new(Opcode::Sel, element.visa_type(true), shape.lanes, sources)
+            };
+        }
         element => (element.as_integer(), [on_true, on_false].map(bits_of)),
     };
     Bale {

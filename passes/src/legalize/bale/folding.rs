@@ -40,12 +40,12 @@ impl<'c> Baler<'c> {
         (is_safe && self.cost(&together)? <= self.cost(&alone)? + self.cost(separate)?).then_some(together)
     }
 
-    /// A choice between a new value and one that a loop carries is the new value's op, under a guard.
+    /// A choice between a new value and one that is not needed again is the new value's op, under a guard.
     fn guarded_update(&self, op: Op<'c>) -> Option<Bale<'c>> {
         let genx::Select { condition, on_true: part, on_false: base } = op.get()?;
         let shape = base.shape();
         let is_lanewise = shape.lanes > 1 && condition.shape().lanes == shape.lanes && !shape.is_mask();
-        (is_lanewise && base.definition().is_none() && part.splat_bits().is_none()).then_some(())?;
+        (is_lanewise && may_update(base, op) && part.splat_bits().is_none()).then_some(())?;
         let write = genx::Write { base, part, region: Region::run(0, shape.lanes), index: None, mask: Some(condition) };
         self.in_place(&write, &select(op, self.device)?)
     }
@@ -81,6 +81,16 @@ impl<'c> Baler<'c> {
         let mut writes = self.writes.get(&value).into_iter().flatten().filter(|write| !write.is_detached());
         value.shape().bytes() > 2 * self.device.grf_bytes && writes.any(is_between)
     }
+}
+
+/// Whether `user` can write over `value` without copying it. What a loop carries is likely replaced by its result.
+fn may_update<'c>(value: Value<'c>, user: Op<'c>) -> bool {
+    let is_later =
+        |usage: Use<'c>| usage.user != user && !usage.user.is_before(user) || usage.user.block() != user.block();
+    value.definition().is_none_or(|op| {
+        let has_own_variable = matches!(op.view(), View::Alu(_) | View::Select(_));
+        has_own_variable && op.block() == user.block() && !value.has_use(is_later)
+    })
 }
 
 /// Whether all uses of `op` are by one op of its block.

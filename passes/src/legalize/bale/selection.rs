@@ -70,8 +70,15 @@ pub fn copy_of_view(value: Value<'_>) -> Option<Bale<'_>> {
 fn constant<'c>(result: Value<'c>, literal: &Literal) -> Option<Bale<'c>> {
     let shape = literal.shape();
     let (ty, bits) = match literal.as_splat() {
-        // The finalizer shares moves of floats out between two pipes, which clears accumulators sooner.
-        Some(0) if shape.element == Element::F32 && shape.lanes >= 128 => (ElementType::F, 0),
+        // The finalizer shares moves of floats out between two pipes, but not those of a short zero.
+        Some(0) if shape.element.bytes() == 4 && shape.lanes >= 16 => {
+            return Some(Bale::new(
+                Opcode::Mov,
+                ElementType::F,
+                shape.lanes,
+                vec![Operand::immediate(ElementType::F, 0)],
+            ));
+        }
         Some(_) => return Some(copy(result)),
         None => packed(literal).or_else(|| packed_floats(literal))?,
     };

@@ -3,6 +3,7 @@
 use genx_dialects::{Direct, ElementType, Form, Modifier, Operand};
 
 use crate::{
+    analysis::bounds::word_extension,
     idioms::{inputs_of, without_bitcasts},
     prelude::*,
 };
@@ -101,6 +102,16 @@ pub fn bits_of(value: Value<'_>) -> Operand<'_> {
         shape.element.visa_type(false),
         Region::run(0, shape.lanes),
     ))
+}
+
+/// The low words of dwords, if they hold all of each number.
+pub fn low_words(value: Value<'_>) -> Option<Operand<'_>> {
+    let ty = Element::I16.visa_type(word_extension(value)? == CastOp::Sext);
+    Some(Operand::direct(without_bitcasts(value), ty, Region::strided(0, value.shape().lanes, 2)))
+}
+
+pub fn has_modifier(value: Value) -> bool {
+    modifier_of(value).is_some()
 }
 
 fn modifier_of(value: Value<'_>) -> Option<(Value<'_>, Modifier)> {

@@ -6,9 +6,12 @@ use genx_visa::Opcode;
 use super::{
     alu::Bale,
     selection::absorbable,
-    sources::{Immediates, Reading},
+    sources::{Immediates, Reading, low_words},
 };
-use crate::{idioms::extension_input, prelude::*};
+use crate::{
+    idioms::{extension_input, uniform_source},
+    prelude::*,
+};
 
 /// Three sources leave no room for bytes, and for only one immediate, of 16 bits.
 const SOURCE: Reading = Reading { narrowest: 2, immediates: Immediates::None, ..Reading::number(true) };
@@ -32,6 +35,13 @@ pub fn select<'c>([x, y]: [Value<'c>; 2], subtracts: bool, shape: Shape, device:
 
 fn mad<'c>(product: Term<'c>, addend: Term<'c>) -> Option<(Opcode, Vec<Operand<'c>>)> {
     let (kind, [value, constant]) = product.inputs()?;
+    if kind == AluOp::Mul && constant.splat_bits().is_none() {
+        let (other, word) = [(value, constant), (constant, value)]
+            .into_iter()
+            .find_map(|(other, small)| Some((other, as_word(small)?)))?;
+        let addend = addend.register().or_else(|| addend.constant())?;
+        return Some((Opcode::Mad, vec![Term { value: other, ..product }.register()?, word, addend]));
+    }
     let factor = match (kind, constant.splat_bits()?) {
         (AluOp::Mul, bits) => value.shape().element.signed(bits),
         (AluOp::Shl, count @ ..15) => 1 << count,
@@ -51,8 +61,18 @@ fn add3<'c>(sum: Term<'c>, other: Term<'c>) -> Option<(Opcode, Vec<Operand<'c>>)
     let mut terms = [x, y, other];
     terms.sort_by_key(|term| term.value.splat_bits().is_some());
     let [first, second, last] = terms;
-    let constant = last.value.splat_bits().map(|bits| last.word(last.value.shape().element.signed(bits)));
-    Some((Opcode::Add3, vec![first.register()?, second.register()?, constant.unwrap_or_else(|| last.register())?]))
+    Some((Opcode::Add3, vec![first.register()?, second.register()?, last.register().or_else(|| last.constant())?]))
+}
+
+/// A factor that is a word in its register, or that is known to fit one and is the same in all lanes.
+fn as_word(factor: Value<'_>) -> Option<Operand<'_>> {
+    let is_word = extension_input(factor).unwrap_or(factor).shape().element == Element::I16;
+    let is_uniform = factor.shape().lanes == 1 || uniform_source(factor).is_some();
+    if is_word {
+        Term { value: factor, is_negated: false }.register()
+    } else {
+        low_words(factor).filter(|_| is_uniform)
+    }
 }
 
 impl<'c> Term<'c> {
@@ -69,6 +89,10 @@ impl<'c> Term<'c> {
         let reading = if self.is_negated { SOURCE.unextended() } else { SOURCE };
         let fits = self.value.splat_bits().is_none() && !extends_bytes;
         fits.then(|| reading.modified(self.value, modifier))
+    }
+
+    fn constant(self) -> Option<Operand<'c>> {
+        self.word(self.value.shape().element.signed(self.value.splat_bits()?))
     }
 
     /// `number` as an immediate, with this term's sign.

@@ -2,7 +2,9 @@
 
 mod float;
 mod integer;
+mod masked;
 mod narrow;
+mod rotates;
 
 use genx_dialects::{AluOp::*, CastOp::Trunc};
 
@@ -52,10 +54,12 @@ optimizations! {
         "merge-shifts": Binary[Shl, Lshr] => integer::merge_shifts,
         "count-where": Binary[Add, Sub] => integer::count_where,
         "compute-in-words": Binary[Add, Sub, Mul, And, Or, Xor, Shl, Lshr] => narrow::in_words,
-        "compute-in-dwords": genx::Cast[Trunc] => narrow::in_dwords,
+        "shifts-to-rotation": Binary[Or, Xor, Add] => rotates::of_shifts,
+        "clamp-and-truncate": genx::Cast[Trunc] => narrow::clamp,
         "cast-of-cast": genx::Cast => integer::cast_of_cast,
         "small-integer-to-half": genx::Cast => float::small_half,
         "whole-write-to-select": genx::Write => integer::write_to_select,
+        "select-to-passthru": genx::Select => masked::load_over,
         "select-to-min-or-max": genx::Select => integer::min_or_max,
         "test-of-predicate": genx::Icmp => integer::test_of_predicate,
         "compare-to-vote": genx::Icmp => integer::vote,

@@ -9,10 +9,10 @@ use super::{
     computation,
     reads::{Reads, address_of, is_obstacle},
 };
-use crate::{idioms::replay, prelude::*};
+use crate::{idioms::replay, optimize::unroll::instructions, prelude::*};
 
-/// With less work than this to hide them behind, early loads only cost copies.
-const MIN_OTHER_OPS: usize = 5;
+/// Running ahead takes a round further counters and copies, so it must have so many instructions for each.
+const WORK_FOR_EACH: usize = 4;
 
 /// What the values of the loop are in some round.
 type Round<'c> = FxHashMap<Value<'c>, Value<'c>>;
@@ -37,7 +37,7 @@ struct Counters<'c> {
     stepping: IndexSet<Op<'c>>,
 }
 
-pub fn plan<'c>(body: Block<'c>, reads: &Reads<'c>) -> Option<LoopPlan<'c>> {
+pub fn plan<'c>(body: Block<'c>, reads: &Reads<'c>, device: &Device) -> Option<LoopPlan<'c>> {
     let others =
         body.successors().contains(&body).then(|| body.predecessors())?.into_iter().filter(|&from| from != body);
     let [before] = <[_; 1]>::try_from(Vec::from_iter(others)).ok()?;
@@ -45,8 +45,11 @@ pub fn plan<'c>(body: Block<'c>, reads: &Reads<'c>) -> Option<LoopPlan<'c>> {
 
     // A load whose address is loaded must wait in any case. Any other that stayed would keep the round as long as ever.
     let ops = body.ops();
-    let (loads, dependent): (Vec<Op>, Vec<Op>) =
-        ops.iter().filter(|&&op| address_of(op).is_some()).partition(|op| computation(&op.operands(), body).is_some());
+    let loads: Vec<Op> = ops
+        .iter()
+        .copied()
+        .filter(|&op| address_of(op).is_some() && computation(&op.operands(), body).is_some())
+        .collect();
     let may_move = loads.iter().all(|&load| reads.is_invariant(load)) || !ops.iter().any(|&op| is_obstacle(op));
     let operands = loads.iter().flat_map(|load| load.operands()).filter(|operand| operand.block() == body);
     let operands = Vec::from_iter(IndexSet::<Value>::from_iter(operands));
@@ -54,8 +57,10 @@ pub fn plan<'c>(body: Block<'c>, reads: &Reads<'c>) -> Option<LoopPlan<'c>> {
     let counters = Counters::of(body, &operands)?;
 
     let is_other = |op: &&Op<'c>| !addressing.contains(*op) && !counters.stepping.contains(*op) && !loads.contains(op);
+    let work: usize = ops.iter().filter(is_other).map(|&op| instructions(op, device.grf_bytes)).sum();
+    let copies: usize = loads.iter().map(|&load| instructions(load, device.grf_bytes)).sum();
     let is_worthwhile =
-        operands.is_empty() || !dependent.is_empty() || ops.iter().filter(is_other).count() >= MIN_OTHER_OPS;
+        operands.is_empty() || work >= WORK_FOR_EACH * (counters.stepping.len() + counters.arguments.len() + copies);
     is_worthwhile.then_some(LoopPlan { body, before, loads, operands, addressing, counters })
 }
 

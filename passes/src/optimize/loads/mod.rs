@@ -6,7 +6,7 @@ mod reads;
 
 use indexmap::IndexSet;
 
-use self::reads::Reads;
+pub use self::reads::Reads;
 use crate::{
     analysis::{
         liveness::{LiveRange, Liveness},
@@ -34,7 +34,7 @@ fn run<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result<'
         // What follows an op that may end the thread may have no valid address.
         let goes_on = !block.ops().iter().any(|op| matches!(op.name(), "genx.call" | "genx.asm" | "lsc.unit"));
         // The vectorizer has unrolled the short loops of work-items, and a mask would have to run ahead too.
-        let ahead = || if function.lanes().is_none() { ahead::plan(block, &reads) } else { None };
+        let ahead = || if function.lanes().is_none() { ahead::plan(block, &reads, target.device) } else { None };
         if goes_on { (ahead(), early::candidates(block, &reads)) } else { (None, vec![]) }
     };
     let plans: Vec<_> = cfg.blocks.iter().map(plan).collect();

@@ -19,7 +19,7 @@ pub fn on_constant<'c>(op: Op<'c>, switch: Terminator<'c>, b: &Builder<'c>) -> O
     Some(())
 }
 
-/// Replaces each argument of a successor that gets the same value along every edge.
+/// Replaces each argument of a successor that gets the same value along every edge, or the same ones as another.
 pub fn bypass_arguments<'c>(op: Op<'c>, _: Terminator, b: &Builder<'c>) -> bool {
     op.successors().into_iter().any(|target| bypass_arguments_of(target, b))
 }
@@ -64,7 +64,15 @@ fn bypass_arguments_of<'c>(block: Block<'c>, b: &Builder<'c>) -> bool {
         let first = incoming.next().filter(|first| argument.is_used() && first.block() != block)?;
         incoming.all(|value| value == first).then_some((argument, first))
     };
-    let bypasses: Vec<_> = arguments.iter().enumerate().filter_map(only_value).collect();
+    let mut bypasses: Vec<_> = arguments.iter().enumerate().filter_map(only_value).collect();
+    if bypasses.is_empty() && arguments.len() > 1 {
+        let mut firsts = FxHashMap::default();
+        for (position, &argument) in arguments.iter().enumerate().filter(|(_, argument)| argument.is_used()) {
+            let incoming = Vec::from_iter(edges.iter().map(|edge| edge.arguments[position]));
+            let first = *firsts.entry(incoming).or_insert(argument);
+            bypasses.extend((first != argument && !edges.is_empty()).then_some((argument, first)));
+        }
+    }
     bypasses.iter().for_each(|&(argument, value)| b.replace_uses(argument, value));
     !bypasses.is_empty()
 }

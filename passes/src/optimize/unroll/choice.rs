@@ -115,7 +115,7 @@ impl<'a, 'c> Chooser<'a, 'c> {
             };
             has_indices |= index.is_some_and(|index| countable.has(index) && changing.contains(&index));
             let folds = op.optional_result().is_some_and(|result| countable.has(result) && result.shape().lanes == 1);
-            *(if folds { &mut counting } else { &mut work }) += instructions(op, target);
+            *(if folds { &mut counting } else { &mut work }) += instructions(op, target.device.grf_bytes);
         }
         let is_short = natural.inner_headers.is_empty() && counting * WORTHWHILE_SHARE >= counting + work;
         let most = if has_indices { MAX_FOR_INDICES } else { MAX_FOR_SPEED * usize::from(is_short) };
@@ -124,11 +124,11 @@ impl<'a, 'c> Chooser<'a, 'c> {
 }
 
 /// An instruction takes two registers, and most regions cost none.
-fn instructions(op: Op, target: &Target) -> usize {
+pub fn instructions(op: Op, grf_bytes: u32) -> usize {
     let widest = match op.view() {
         View::Constant(_) | View::Undef(_) | View::Bitcast(_) | View::Read(_) | View::Other => return 0,
         View::Write(write) => write.part.shape().bytes(),
         _ => op.operands().into_iter().chain(op.results()).map(|value| value.shape().bytes()).max().unwrap_or(1),
     };
-    widest.div_ceil(2 * target.device.grf_bytes) as usize
+    widest.div_ceil(2 * grf_bytes) as usize
 }

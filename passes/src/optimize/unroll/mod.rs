@@ -3,7 +3,9 @@
 mod choice;
 mod copy;
 mod count;
+mod counted;
 mod natural;
+mod short;
 
 use std::cell::{Cell, RefCell};
 
@@ -12,7 +14,9 @@ use self::{
     natural::NaturalLoop,
 };
 use super::combine;
-use crate::{normalize::unrolling::DROP_HINTS, pass::CSE, prelude::*};
+use crate::{pass::CSE, prelude::*};
+
+pub use self::{choice::instructions, short::PASS as SHORT};
 
 /// Each sweep takes one level of a nest, and a deeper one would be past the budget.
 const MAX_SWEEPS: usize = 24;
@@ -30,8 +34,7 @@ pub const PASS: Pass = Pass {
     options: Target::OPTIONS,
     run: |context| {
         let target = Target::of(context)?;
-        sweep_until_done(context, Some(target))?;
-        pass::sequence(context, [&DROP_HINTS])
+        sweep_until_done(context, Some(target))
     },
 };
 

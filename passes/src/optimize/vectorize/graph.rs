@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use genx_visa::Mark;
 
 use crate::{
-    idioms::split_block,
+    idioms::{replay, split_block},
     marks::marks_of,
     planning::{arms::Flow, graph::Graph as Reach},
     prelude::*,
@@ -78,6 +78,23 @@ pub fn jump<'c>(b: &Builder<'c>, target: Block<'c>) {
 
 pub fn branch<'c>(b: &Builder<'c>, condition: Value<'c>, targets: [Block<'c>; 2]) {
     b.op(Terminator::Branch(condition, targets.map(|target| Edge { target, arguments: vec![] })));
+}
+
+/// Copies `blocks`, which stand after those that dominate them, and gives the copy of each block and value.
+pub fn copy_blocks<'c>(
+    blocks: &[Block<'c>],
+    b: &Builder<'c>,
+) -> (FxHashMap<Block<'c>, Block<'c>>, FxHashMap<Value<'c>, Value<'c>>) {
+    let copies: FxHashMap<_, _> = blocks.iter().map(|&block| (block, b.append_block(block.parent()))).collect();
+    let mut values = FxHashMap::default();
+    for block in blocks {
+        values.extend(block.arguments().into_iter().map(|old| (old, b.add_argument(copies[block], old.shape()))));
+        replay(block.ops(), &mut values, b.at_end(copies[block]));
+        b.change_terminator(copies[block], |end| {
+            end.edges_mut().iter_mut().for_each(|edge| edge.target = *copies.get(&edge.target).unwrap_or(&edge.target))
+        });
+    }
+    (copies, values)
 }
 
 /// A work-item that traps leaves the others running, and the thread fails when they are done.
@@ -198,6 +215,15 @@ fn funnel_loops<'c>(cfg: &Cfg<'c>, b: &Builder<'c>) {
 /// A new block between the `sources` and `target`.
 fn funnel<'c>(sources: &[Block<'c>], target: Block<'c>, b: &Builder<'c>) -> Block<'c> {
     let block = b.block_after(sources[0]);
+    // Without arguments, what a loop does not change is not passed anew in each round.
+    if let [from] = sources[..] {
+        b.change_terminator(from, |terminator| {
+            let edge = terminator.edges_mut().iter_mut().find(|edge| edge.target == target).expect("a way there");
+            let onward = std::mem::replace(edge, Edge { target: block, arguments: vec![] });
+            b.at_end(block).op(Terminator::Jump(onward));
+        });
+        return block;
+    }
     for from in sources.chunk_by(PartialEq::eq).map(|same| same[0]) {
         b.change_terminator(from, |terminator| {
             terminator.edges_mut().iter_mut().filter(|edge| edge.target == target).for_each(|edge| edge.target = block);

@@ -3,24 +3,25 @@
 //! All steps but the last keep to the code of one work-item. They rest on its [`graph`], and on the [`forms`] of its
 //! values.
 
-mod addresses;
 mod arrays;
 mod forms;
+mod full_rounds;
 mod graph;
-mod inductions;
+mod invariants;
 mod mask;
-mod neighbours;
-mod rounds;
 mod serial;
+mod variation;
 mod versions;
 mod widen;
 mod width;
 
 use crate::{
-    optimize::{combine, loops, promote},
+    optimize::{accesses, addresses, combine, loops, promote, unroll},
     pass::CSE,
     prelude::*,
 };
+
+pub use self::variation::{Variation, each_with_variation};
 
 /// On the op that gives a branch its condition, if that surely holds in some lane.
 const SOME_LANE: &str = "genx.some_lane";
@@ -45,7 +46,7 @@ pub const PASS: Pass = Pass {
 pub const STEPS: &[Pass] = &[
     promote::PASS,
     combine::PASS,
-    rounds::HOIST,
+    invariants::PASS,
     combine::PASS,
     loops::ROTATE,
     combine::PASS,
@@ -54,17 +55,18 @@ pub const STEPS: &[Pass] = &[
     versions::PASS,
     combine::PASS,
     CSE,
-    addresses::PASS,
+    full_rounds::PASS,
+    addresses::SORT,
     CSE,
-    inductions::PASS,
+    addresses::STEP,
     combine::PASS,
-    rounds::UNROLL,
+    unroll::SHORT,
     combine::PASS,
     CSE,
-    neighbours::PASS,
+    accesses::PASS,
     serial::PASS,
     arrays::PASS,
-    addresses::PASS,
+    addresses::SORT,
     mask::PASS,
     widen::PASS,
     combine::PASS,
@@ -79,10 +81,16 @@ fn each_kernel(
     edit: impl for<'c> Fn(Function<'c>, u32, &Builder<'c>) -> Result<'c>,
 ) -> Option<()> {
     pass::require_imported(context)?;
-    pass::each_function(context, |function, b| match function.lanes().filter(|it| Function::LANE_COUNTS.contains(it)) {
-        _ if !function.describes_work_item() => Ok(()),
-        Some(lanes) => edit(function, lanes, b),
-        None => Err(function.0.error(format_args!("'{}' must go through `genx-choose-lanes` first", function.name()))),
+    pass::each_function(context, |function, b| match function.describes_work_item() {
+        true => edit(function, lanes_of(function)?, b),
+        false => Ok(()),
+    })
+}
+
+fn lanes_of(function: Function<'_>) -> Result<'_, u32> {
+    let lanes = function.lanes().filter(|lanes| Function::LANE_COUNTS.contains(lanes));
+    lanes.ok_or_else(|| {
+        function.0.error(format_args!("'{}' must go through `genx-choose-lanes` first", function.name()))
     })
 }
 

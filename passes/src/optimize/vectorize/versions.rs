@@ -9,11 +9,11 @@ use genx_visa::Predefined;
 use super::{
     SOME_LANE, each_kernel,
     forms::Forms,
-    graph::{Graph, branch, jump},
+    graph::{Graph, branch, copy_blocks, jump},
 };
 use crate::{
     access::transfer::Transfer,
-    idioms::{inputs_of, replay, split_block},
+    idioms::{inputs_of, split_block},
     prelude::*,
     subgroup::{ONCE, in_lane, own_lane, reduce, share},
 };
@@ -90,15 +90,8 @@ fn is_worth_doubling(function: Function) -> bool {
 
 /// Copies `blocks`, which the first dominates and which lead to no others.
 fn copy<'c>(blocks: &[Block<'c>], b: &Builder<'c>) -> Vec<Block<'c>> {
-    let (blocks, mut values) = (Cfg::from_entry(blocks[0]).blocks, FxHashMap::default());
-    let copies: FxHashMap<_, _> = blocks.iter().map(|&block| (block, b.append_block(block.parent()))).collect();
-    for block in &blocks {
-        values.extend(block.arguments().into_iter().map(|old| (old, b.add_argument(copies[block], old.shape()))));
-        replay(block.ops(), &mut values, b.at_end(copies[block]));
-        b.change_terminator(copies[block], |end| {
-            end.edges_mut().iter_mut().for_each(|edge| edge.target = copies[&edge.target])
-        });
-    }
+    let blocks = Cfg::from_entry(blocks[0]).blocks;
+    let (copies, _) = copy_blocks(&blocks, b);
     blocks.iter().map(|block| copies[block]).collect()
 }
 
@@ -188,7 +181,6 @@ fn in_all_lanes<'c>(
     depth: u32,
     b: &Builder<'c>,
 ) -> Option<Value<'c>> {
-    use IntRelation::*;
     let as_wanted = |condition| if wanted { condition } else { b.not(condition) };
     if forms.is_uniform(condition) {
         return Some(as_wanted(condition));
@@ -198,13 +190,28 @@ fn in_all_lanes<'c>(
         return Some(b.and(x?, y?));
     }
     let genx::Icmp { relation, lhs, rhs } = condition.defined_by()?;
+    let compares_ids = !forms.varies(lhs) && !forms.varies(rhs) && (forms.is_uniform(lhs) || forms.is_uniform(rhs));
+    by_outermost_lane(condition, wanted, forms, b).or_else(|| {
+        let is_ordered = !matches!(relation, IntRelation::Eq | IntRelation::Ne);
+        (compares_ids && is_ordered).then(|| reduce(b, Combination::And, as_wanted(condition)))
+    })
+}
+
+/// The same for one comparison of ids that rise from lane to lane, which an outermost lane decides.
+pub fn by_outermost_lane<'c>(
+    condition: Value<'c>,
+    wanted: bool,
+    forms: &Forms<'c>,
+    b: &Builder<'c>,
+) -> Option<Value<'c>> {
+    use IntRelation::*;
+    let genx::Icmp { relation, lhs, rhs } = condition.defined_by()?;
     let relation = if wanted { relation } else { relation.negated() };
     let (relation, id, bound) =
         if forms.is_uniform(rhs) { (relation, lhs, rhs) } else { (relation.swapped(), rhs, lhs) };
     match relation {
-        _ if forms.varies(id) || !forms.is_uniform(bound) => None,
+        _ if !forms.rises(id) || !forms.is_uniform(bound) => None,
         Eq | Ne => None,
-        _ if !forms.rises(id) => Some(reduce(b, Combination::And, as_wanted(condition))),
         Slt | Sle | Ult | Ule => Some(b.icmp(relation, in_lane(b, id, forms.lanes - 1), bound)),
         Sgt | Sge | Ugt | Uge => Some(b.icmp(relation, in_lane(b, id, 0), bound)),
     }

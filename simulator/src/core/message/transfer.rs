@@ -19,6 +19,8 @@ pub(crate) struct Vectors {
     pub pitch: u32,
     pub memory_bytes: u32,
     pub register_bytes: u32,
+    /// Of each lane's address.
+    pub alignment: u32,
 }
 
 /// A message from before LSC, which moves a few consecutive blocks at each address.
@@ -35,7 +37,7 @@ impl<'a> DataPort<'_, 'a> {
     /// Moves the chosen `elements`, in rising order, of those at each lane's address.
     pub fn vectors(
         &mut self,
-        Vectors { direction, target, data, pitch, memory_bytes, register_bytes }: Vectors,
+        Vectors { direction, target, data, pitch, memory_bytes, register_bytes, alignment }: Vectors,
         addresses: &LaneBits,
         elements: impl Iterator<Item = u32> + Clone,
         lanes: u32,
@@ -45,7 +47,7 @@ impl<'a> DataPort<'_, 'a> {
         // Transposed, the elements lie in registers as they do in memory.
         let is_transposed = pitch == memory_bytes;
         for lane in mask.lanes() {
-            let cells = self.thread.memory.at(target, addresses[lane], length, memory_bytes);
+            let cells = self.thread.memory.at(target, addresses[lane], length, alignment);
             let cells = cells.map_err(|trap| if is_transposed { trap } else { trap.in_lane(lane) })?;
             if self.fast_paths && is_transposed {
                 self.thread.took(FastPath::TransposedMessage);

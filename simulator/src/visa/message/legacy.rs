@@ -36,7 +36,7 @@ impl Thread<'_> {
         let (target, data) = (self.target(space)?, self.routine.span(data));
         let addresses = self.legacy_addresses(message.addresses, Some(offset), space, mask);
         let pitch = LegacyChannels::channel_pitch(lanes, self.routine.device);
-        let message = Vectors { direction, target, data, pitch, memory_bytes: 4, register_bytes: 4 };
+        let message = Vectors { direction, target, data, pitch, memory_bytes: 4, register_bytes: 4, alignment: 4 };
         self.port().vectors(message, &addresses, channels.elements(), lanes, mask)
     }
 

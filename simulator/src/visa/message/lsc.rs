@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use genx_visa::{Channels, Direction, Lsc, LscAccess, LscAddress, Scalar, Space};
+use genx_visa::{Channels, Direction, Lsc, LscAccess, LscAddress, Mark, Scalar, Space};
 
 use crate::core::FaultKind;
 use crate::core::error::Trap;
@@ -63,7 +63,10 @@ impl Thread<'_> {
         };
         let (target, data) = (self.target(space)?, self.routine.span(data));
         let pitch = shape.element_pitch(lanes, self.routine.device);
-        let message = Vectors { direction, target, data, pitch, memory_bytes: bytes, register_bytes };
+        let is_free =
+            pitch != bytes && shape.vector == 1 && self.routine.kernel.marks_at(self.next).contains(&Mark::Unaligned);
+        let alignment = if is_free { 1 } else { bytes };
+        let message = Vectors { direction, target, data, pitch, memory_bytes: bytes, register_bytes, alignment };
         self.port().vectors(message, addresses, elements, lanes, mask)
     }
 

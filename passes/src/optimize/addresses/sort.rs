@@ -1,16 +1,20 @@
 //! Sorts the terms of each address, so that the lanes add only what differs between them, and a loop only what it changes.
 
-use super::{each_kernel, forms::Forms, graph::Graph};
-use crate::{access::transfer::Transfer, idioms::inputs_of, prelude::*, subgroup::extends_by_parts};
+use crate::{
+    access::transfer::Transfer,
+    optimize::vectorize::{Variation, each_with_variation},
+    prelude::*,
+    subgroup::extends_by_parts,
+};
 
 /// How many ops deep an address is taken apart.
 const DEPTH: u32 = 8;
 
 pub const PASS: Pass = Pass {
     name: "genx-sort-addresses",
-    summary: "Compute apart what is uniform in a work-item's addresses, and what loops do not change",
+    summary: "Compute apart what is uniform in an address, and what loops do not change",
     options: &[],
-    run: |context| each_kernel(context, run),
+    run: |context| each_with_variation(context, run),
 };
 
 /// `factor` times `value`, which may have to be extended first.
@@ -22,44 +26,46 @@ struct Term<'c> {
 }
 
 struct Sorter<'a, 'c> {
-    forms: &'a Forms<'c>,
+    variation: &'a Variation<'c>,
     /// How many of the loops around each value change it.
     levels: FxHashMap<Value<'c>, usize>,
 }
 
-fn run<'c>(function: Function<'c>, lanes: u32, b: &Builder<'c>) -> Result<'c> {
-    let graph = Graph::prepare(function, b)?;
-    let forms = Forms::of(&graph, lanes, &[]);
-    let mut sorter = Sorter { forms: &forms, levels: FxHashMap::default() };
-    for value in graph.blocks.iter().flat_map(|block| block.values()) {
-        let inputs = value.definition().filter(|op| op.is_pure()).map(Op::operands);
-        let level = inputs.map(|inputs| inputs.iter().map(|input| sorter.levels[input]).max().unwrap_or(0));
-        sorter.levels.insert(value, level.unwrap_or_else(|| graph.depth(value.block())));
-    }
+fn run<'c>(function: Function<'c>, variation: &Variation<'c>, b: &Builder<'c>) {
     let is_access = |op: &Op| Transfer::of(*op).is_some() || op.get::<genx::Atomic>().is_some();
-    for op in function.ops().into_iter().filter(|op| is_access(op) && op.operand(0).shape().lanes == 1) {
+    let (cfg, mut sorter) = (Cfg::of(function), Sorter { variation, levels: FxHashMap::default() });
+    for (number, block) in cfg.blocks.iter().enumerate() {
+        for value in block.values() {
+            let inputs = value.definition().filter(|op| op.is_pure()).map(Op::operands);
+            let level = inputs.map(|inputs| inputs.iter().map(|input| sorter.levels[input]).max().unwrap_or(0));
+            sorter.levels.insert(value, level.unwrap_or(cfg.loops(number).len()));
+        }
+    }
+    for op in cfg.ops().into_iter().filter(|op| is_access(op) && op.operand(0).shape().lanes == 1) {
         b.set_operand(Use { user: op, index: 0 }, sorter.sort(op.operand(0), b.before(op)));
     }
-    Ok(())
-}
-
-/// A sorted address, as what is computed and the constant that is added last.
-pub fn without_constant(address: Value<'_>) -> (Value<'_>, i64) {
-    let parts = inputs_of(AluOp::Add, address).and_then(|[base, offset]| Some((base, offset.splat_bits()?)));
-    parts.map_or((address, 0), |(base, bits)| (base, address.shape().element.signed(bits)))
 }
 
 impl<'c> Sorter<'_, 'c> {
     fn sort(&self, address: Value<'c>, b: &Builder<'c>) -> Value<'c> {
         let (shape, mut terms, mut constant) = (address.shape(), vec![], 0);
         self.take_apart(Term { value: address, extension: None, factor: 1 }, DEPTH, &mut terms, &mut constant);
-        terms.sort_by_key(|term| self.levels[&term.value]);
-        let build = |Term { value, extension, factor }| {
-            let value = extension.map_or(value, |extension| b.cast(extension, value, shape.element));
-            if factor == 1 { value } else { b.alu_by(AluOp::Mul, value, factor) }
+        let class = |term: &Term<'c>| (self.levels[&term.value], self.variation.varies(term.value));
+        terms.sort_by_key(class);
+        let is_mixed = terms.first().map(class) != terms.last().map(class);
+        if !is_mixed && constant == 0 && !self.variation.has_lanes() {
+            return address;
+        }
+        let extended =
+            |term: &Term<'c>| term.extension.map_or(term.value, |kind| b.cast(kind, term.value, shape.element));
+        let scaled = |alike: &[Term<'c>]| {
+            let sum = alike.iter().map(extended).reduce(|x, y| b.add(x, y)).expect("a chunk has a term");
+            b.alu_by(AluOp::Mul, sum, alike[0].factor)
         };
-        let sum = |terms: Vec<Term<'c>>| terms.into_iter().map(build).reduce(|x, y| b.add(x, y));
-        let (uniform, others) = terms.into_iter().partition(|term| self.forms.is_uniform(term.value));
+        let sum = |terms: Vec<Term<'c>>| {
+            terms.chunk_by(|x, y| (class(x), x.factor) == (class(y), y.factor)).map(scaled).reduce(|x, y| b.add(x, y))
+        };
+        let (uniform, others) = terms.into_iter().partition(|term| self.variation.is_uniform(term.value));
         let parts = [sum(others), sum(uniform), (constant != 0).then(|| b.int(shape, constant))];
         parts.into_iter().flatten().reduce(|x, y| b.add(x, y)).unwrap_or(address)
     }
@@ -82,7 +88,9 @@ impl<'c> Sorter<'_, 'c> {
         let (op, Term { extension, factor, .. }) = (term.value.definition()?, term);
         let times = |value, by: i64| Term { value, extension, factor: factor.wrapping_mul(by) };
         match op.view() {
-            View::Cast(genx::Cast { kind: kind @ (CastOp::Zext | CastOp::Sext), input }) if extension.is_none() => {
+            View::Cast(genx::Cast { kind: kind @ (CastOp::Zext | CastOp::Sext), input })
+                if extension.is_none() && !input.shape().is_mask() =>
+            {
                 Some(vec![Term { value: input, extension: Some(kind), factor }])
             }
             View::Alu(genx::Alu { kind, inputs, .. }) if extends_by_parts(op, extension) => {
@@ -101,7 +109,7 @@ impl<'c> Sorter<'_, 'c> {
 
     /// Whether the two are, or have parts that are, computed in different places or at different widths.
     fn is_worth_parting(&self, x: Value<'c>, y: Value<'c>) -> bool {
-        let class = |value| (self.forms.varies(value), self.forms.is_uniform(value), self.levels[&value]);
+        let class = |value| (self.variation.varies(value), self.variation.is_uniform(value), self.levels[&value]);
         x.literal().is_some() || y.literal().is_some() || class(x) != class(y) || x.shape().element == Element::I64
     }
 }

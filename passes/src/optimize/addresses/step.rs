@@ -2,11 +2,16 @@
 
 use indexmap::IndexMap;
 
-use super::{addresses::without_constant, each_kernel, forms::Forms, graph::Graph};
+use super::without_constant;
 use crate::{
     access::{address::advance, transfer::Transfer},
     idioms::inputs_of,
+    optimize::{
+        hoist::preheader,
+        vectorize::{Variation, each_with_variation},
+    },
     prelude::*,
+    progress::Lowering,
     subgroup::{NO_SIGNED_WRAP, NO_UNSIGNED_WRAP, extends_by_parts},
 };
 
@@ -17,9 +22,9 @@ const MAX_CARRIED: u32 = 16;
 
 pub const PASS: Pass = Pass {
     name: "genx-step-addresses",
-    summary: "Advance the addresses in a work-item's loops from round to round",
+    summary: "Advance the addresses in loops from round to round",
     options: &[],
-    run: |context| each_kernel(context, run),
+    run: |context| each_with_variation(context, run),
 };
 
 /// A value in the first round, and what each round adds.
@@ -41,9 +46,12 @@ struct Loop<'a, 'c> {
     known: FxHashMap<(Value<'c>, Option<CastOp>, Element), Option<Progression<'c>>>,
 }
 
-fn run<'c>(function: Function<'c>, lanes: u32, b: &Builder<'c>) -> Result<'c> {
-    let graph = Graph::prepare(function, b)?;
-    let (cfg, forms) = (&graph.cfg, Forms::of(&graph, lanes, &[]));
+fn run<'c>(function: Function<'c>, variation: &Variation<'c>, b: &Builder<'c>) {
+    let cfg = Cfg::of(function);
+    for header in 0..cfg.blocks.len() {
+        sources_of(header, &cfg).into_iter().for_each(|[from, _]| _ = preheader(from, cfg.blocks[header], b));
+    }
+    let cfg = &Cfg::of(function);
     let mut loops = IndexMap::<usize, IndexMap<Value, Vec<(Op, i64)>>>::new();
     for (number, block) in cfg.blocks.iter().enumerate() {
         let Some(&header) = cfg.loops(number).last() else { continue };
@@ -56,9 +64,11 @@ fn run<'c>(function: Function<'c>, lanes: u32, b: &Builder<'c>) -> Result<'c> {
         }
     }
     for (header, bases) in loops {
-        let (mut rounds, mut room) = (Loop::at(header, cfg, b), MAX_CARRIED);
+        let Some(sources) = sources_of(header, cfg) else { continue };
+        let (mut rounds, mut room) =
+            (Loop { b, cfg, header, sources, element: Element::I64, known: FxHashMap::default() }, MAX_CARRIED);
         for (base, accesses) in bases {
-            let Some(left) = room.checked_sub(if forms.varies(base) { 4 } else { 1 }) else { continue };
+            let Some(left) = room.checked_sub(if variation.varies(base) { 4 } else { 1 }) else { continue };
             let Some(carried) = rounds.carry(base) else { continue };
             room = left;
             for (user, offset) in accesses {
@@ -69,24 +79,26 @@ fn run<'c>(function: Function<'c>, lanes: u32, b: &Builder<'c>) -> Result<'c> {
     for op in function.ops() {
         [NO_SIGNED_WRAP, NO_UNSIGNED_WRAP].into_iter().for_each(|promise| b.remove_attribute(op, promise));
     }
-    Ok(())
 }
 
-impl<'a, 'c> Loop<'a, 'c> {
-    fn at(header: usize, cfg: &'a Cfg<'c>, b: &'a Builder<'c>) -> Self {
-        let source = |is_latch| cfg.predecessors[header].iter().find(|&&from| (from >= header) == is_latch);
-        let sources = [false, true].map(|is_latch| cfg.blocks[*source(is_latch).expect("the loop is prepared")]);
-        Self { b, cfg, header, sources, element: Element::I64, known: FxHashMap::default() }
-    }
+/// The block that leads into a loop and its latch, if there is one edge from each.
+fn sources_of<'c>(header: usize, cfg: &Cfg<'c>) -> Option<[Block<'c>; 2]> {
+    let [entry, latch] = cfg.predecessors[header][..] else { return None };
+    (entry < header && cfg.loops(latch).contains(&header)).then(|| [entry, latch].map(|from| cfg.blocks[from]))
+}
 
-    /// A new argument of the header that equals `address`.
+impl<'c> Loop<'_, 'c> {
+    /// A value that goes round the loop, and equals `address`.
     fn carry(&mut self, address: Value<'c>) -> Option<Value<'c>> {
         let (b, header) = (self.b.before(self.sources[0].terminator()), self.cfg.blocks[self.header]);
         address.definition()?;
         self.element = address.shape().element;
         let Progression { start, step: Some(step) } = self.progression(address, None, DEPTH)? else { return None };
         let carried = b.add_argument(header, address.shape());
-        let next = b.before(self.sources[1].terminator()).add(carried, step);
+        let steps_first = Lowering::current().options.device.is_some_and(|device| device.waits_to_overwrite_payloads);
+        let start = if steps_first { b.sub(start, step) } else { start };
+        let next =
+            if steps_first { b.at_start(header) } else { b.before(self.sources[1].terminator()) }.add(carried, step);
         for (from, value) in self.sources.into_iter().zip([start, next]) {
             b.change_terminator(from, |end| {
                 end.edges_mut()
@@ -95,7 +107,7 @@ impl<'a, 'c> Loop<'a, 'c> {
                     .for_each(|edge| edge.arguments.push(value));
             });
         }
-        Some(carried)
+        Some(if steps_first { next } else { carried })
     }
 
     /// That of `value` after an `extension`.
