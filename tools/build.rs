@@ -11,6 +11,8 @@ const SOURCES: [&str; 5] = ["runtime", "simulator", "backend", "Cargo.toml", "Ca
 
 fn main() -> io::Result<()> {
     println!("cargo:rerun-if-changed=build.rs");
+    // Relocating MLIR's tables takes a quarter of a small kernel's compile.
+    println!("cargo:rustc-link-arg-bins=-no-pie");
     let out = PathBuf::from(variable("OUT_DIR"));
     let is_embedded = cfg!(feature = "embedded-runtime") && variable("PROFILE") == "release";
     if is_embedded {

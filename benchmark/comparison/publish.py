@@ -8,7 +8,7 @@ from pathlib import Path
 import matplotlib
 from matplotlib.figure import Figure
 
-from .results import DPAS_BUSY, HEADLINE, Headline, Result
+from .results import ADDED_MOVES, DPAS_BUSY, HEADLINE, Headline, Result
 
 COLUMNS = {HEADLINE: "cycles, eight threads", "cycles_one_thread": "cycles, one thread", "instructions": "instructions"}
 PLOTTED = {HEADLINE: "o", "cycles_one_thread": "x"}
@@ -29,7 +29,10 @@ def cells(result: Result, metric: str) -> str:
 def last_cell(result: Result) -> str:
     if DPAS_BUSY in result.ours:
         return f"{result.ours[DPAS_BUSY]:.0%} / {result.peer[DPAS_BUSY]:.0%}"
-    return "" if result.is_mlir else f"{result.ours['pipe_bound']:.0f}"
+    if result.is_mlir:
+        return ""
+    bound = f"{result.ours['pipe_bound']:.0f}"
+    return f"**{bound}**" if result.is_near_bound else bound
 
 
 def markdown(rows: Sequence[Sequence[str]]) -> str:
@@ -48,12 +51,12 @@ def table(group: str, results: Sequence[Result]) -> str:
     spills = any(result.ours["private_bytes"] or result.peer["private_bytes"] for result in results)
     columns = COLUMNS | ({"private_bytes": "private and spilled bytes"} if spills else {})
     last = "`dpas` busy in the loop" if results[0].is_mlir else "our pipe bound"
-    rows = [["Kernel", *(f"{title} | ratio" for title in columns.values()), last]]
-    rows += [["---", *["--: | --:"] * len(columns), "--:"]]
-    rows += [
-        [f"`{result.kernel}`", *(cells(result, metric) for metric in columns), last_cell(result)] for result in results
-    ]
-    rows += [["geometric mean", *(f"| **{mean_ratio(results, metric):.2f}**" for metric in columns), ""]]
+    rows = [["Kernel", *(f"{title} | ratio" for title in columns.values()), "added moves", last]]
+    rows += [["---", *["--: | --:"] * len(columns), "--:", "--:"]]
+    for result in results:
+        own = [f"{round(result.ours[ADDED_MOVES])}", last_cell(result)]
+        rows += [[f"`{result.kernel}`", *(cells(result, metric) for metric in columns), *own]]
+    rows += [["geometric mean", *(f"| **{mean_ratio(results, metric):.2f}**" for metric in columns), "", ""]]
     return f"### {group}\n\n{markdown(rows)}" + ("" if spills else "Neither compiler spills.\n\n")
 
 
@@ -79,7 +82,7 @@ def publish(results: Sequence[Result], page: Path) -> None:
     """Rewrites the marked part of `page`, and the plot beside it."""
     by_device: Grouped = {}
     by_group: Grouped = {}
-    for result in sorted(results, key=lambda result: result.language):
+    for result in sorted(results, key=lambda result: "" if result.is_held_out else f".{result.language}"):
         by_device.setdefault(result.device, []).append(result)
         by_group.setdefault(result.group, []).append(result)
     text = f"\n{headlines(by_group)}"

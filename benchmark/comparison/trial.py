@@ -14,7 +14,7 @@ import numpy as np
 
 from . import xevm
 from .commands import Command, Failure, produce, run
-from .results import DPAS_BUSY, LANGUAGES, Figures, Result, figures_of
+from .results import ADDED_MOVES, DPAS_BUSY, LANGUAGES, Figures, Result, figures_of
 
 
 def require_close(actual: np.ndarray, expected: np.ndarray, rtol: float, atol: float, what: str) -> None:
@@ -45,6 +45,12 @@ class Trial:
     def source(self) -> Path:
         others = (self.folder / f"kernel.{suffix}" for suffix in ("spv", "mlir"))
         return next((source for source in others if source.exists()), self.folder / "kernel.ll")
+
+    @property
+    def shares(self) -> float:
+        """Figures are for a thread, or else for 32 work-items."""
+        launched: int = math.prod(self.launch["groups"] + self.launch["threads"])
+        return launched / 32 if self.result.is_opencl else launched
 
     def register_flags(self, *large: str) -> tuple[str, ...]:
         return large if "registers" in self.launch else ()
@@ -81,8 +87,7 @@ class Trial:
         try:
             produce(command, binary)
             stats = self.simulate(binary, "--checks", "all", is_xevm=is_xevm)
-            work_items = math.prod(self.launch["groups"] + self.launch["threads"]) if self.result.is_opencl else None
-            return figures_of(stats, work_items) | self.busy_in_loop(binary, stats, is_xevm)
+            return figures_of(stats, self.shares) | self.busy_in_loop(binary, stats, is_xevm)
         except Failure as failure:
             raise Failure(f"{binary.name}: {failure}") from failure
 
@@ -142,6 +147,12 @@ class Trial:
         self.result.peer |= self.run_binary(*self.ocloc(), is_xevm=self.result.is_mlir)
         if not self.options.peer_only:
             self.result.ours |= self.run_binary(*self.translate("zebin"))
+            self.result.ours[ADDED_MOVES] = self.result.ours["moves"] - self.own_moves()
+
+    def own_moves(self) -> float:
+        """Those that our vISA executes."""
+        moves: int = self.simulate(self.source, *self.our_flags, "--no-checks")["by_opcode"].get("mov", 0)
+        return moves / self.shares
 
     def time(self) -> None:
         if self.result.is_mlir:
@@ -163,6 +174,7 @@ def measure(options: argparse.Namespace, folder: Path, device: str) -> Result | 
         launch = json.loads((folder / "launch.json").read_text())
         if device not in launch["devices"]:
             return None
+        result.is_held_out = launch.get("held_out", False)
     except (OSError, ValueError, KeyError) as error:
         result.failures.append(f"launch.json: {error!r}")
         return result

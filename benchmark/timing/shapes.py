@@ -5,6 +5,7 @@ from collections.abc import Callable
 FLOATS = "<16 x float>"
 POINTER = f"{FLOATS} addrspace(1)*"
 ROW = "<256 x float>"
+INSIDE = "; the later steps"
 ARRAY = f"[4 x {FLOATS}]"
 
 HEAD = f"""target datalayout = "e-p:64:64-p3:32:32-i64:64-n8:16:32:64"
@@ -24,7 +25,8 @@ entry:
   %row0 = load {ROW}, {ROW} addrspace(1)* %row.at, align 64
 """
 
-# Step `i` makes `%x{i + 1}` from `%x{i}`. Its `alloca`s are moved to the entry block.
+# Step `i` makes `%x{i + 1}` from `%x{i}`. Its `alloca`s are moved to the entry block, and its `define`s out of the
+# kernel. What follows INSIDE comes after all later steps.
 Step = Callable[[int], str]
 
 
@@ -102,13 +104,54 @@ after{i}:
   %x{i + 1} = load {FLOATS}, {FLOATS}* %from{i}, align 64"""
 
 
-SHAPES: dict[str, Step] = {step.__name__: step for step in (arithmetic, loops, writes, accesses, arrays)}
+def nest(i: int) -> str:
+    """Each loop within the last."""
+    return f"""
+  br label %before{i}
+before{i}:
+  br label %head{i}
+head{i}:
+  %k{i} = phi i32 [ 0, %before{i} ], [ %next{i}, %latch{i} ]
+  %a{i} = load {FLOATS}, {POINTER} %data, align 64
+  %x{i + 1} = fmul {FLOATS} %a{i}, %x0
+  store {FLOATS} %x{i + 1}, {POINTER} %data, align 64
+{INSIDE}
+  br label %latch{i}
+latch{i}:
+  %next{i} = add i32 %k{i}, 1
+  %more{i} = icmp ult i32 %next{i}, %n
+  br i1 %more{i}, label %head{i}, label %after{i}
+after{i}:"""
+
+
+def calls(i: int) -> str:
+    """Many functions, each called twice."""
+    return f"""
+define internal spir_func {FLOATS} @f{i}({FLOATS} %p, {FLOATS} %q) {{ \
+%r = fmul {FLOATS} %p, %q %s = fadd {FLOATS} %r, %p ret {FLOATS} %s }}
+  %a{i} = call spir_func {FLOATS} @f{i}({FLOATS} %x{i}, {FLOATS} %x0)
+  %x{i + 1} = call spir_func {FLOATS} @f{i}({FLOATS} %a{i}, {FLOATS} %x{i})"""
+
+
+SHAPES: dict[str, Step] = {step.__name__: step for step in (arithmetic, loops, writes, accesses, arrays, nest, calls)}
 
 
 def kernel(step: Step, instructions: int) -> str:
     """A kernel of about so many LLVM instructions."""
     each = sum(line.startswith("  ") for line in step(0).splitlines())
     steps = max(instructions // each, 1)
-    lines = [line for i in range(steps) for line in step(i).splitlines() if line]
+    parts = [step(i).partition(INSIDE) for i in range(steps)]
+    lines = [
+        line
+        for line in "".join([*(part[0] for part in parts), *(part[2] for part in parts[::-1])]).splitlines()
+        if line
+    ]
+    functions = "".join(f"{line}\n" for line in lines if line.startswith("define"))
+    lines = [line for line in lines if not line.startswith("define")]
     lines.sort(key=lambda line: " = alloca " not in line)
-    return HEAD + "\n".join(lines) + f"\n  store {FLOATS} %x{steps}, {POINTER} %data, align 64\n  ret void\n}}\n"
+    return (
+        HEAD
+        + "\n".join(lines)
+        + f"\n  store {FLOATS} %x{steps}, {POINTER} %data, align 64\n  ret void\n}}\n"
+        + functions
+    )

@@ -1,6 +1,7 @@
 // MLIR passes whose work is done by Rust, and the editing calls that the C API lacks.
 #include "attributes.h"
 
+#include "llvm/Support/SaveAndRestore.h"
 #include "mlir/CAPI/IR.h"
 #include "mlir/CAPI/Rewrite.h"
 #include "mlir/CAPI/Support.h"
@@ -71,10 +72,14 @@ public:
     SmallVector<MlirStringRef> values;
     for (auto &option : options)
       values.push_back(wrap(StringRef(option.getValue())));
+    hasChanged = false;
     if (!genxRunPass(info.pass, this, wrap(getOperation().getOperation()), values.data()))
       signalPassFailure();
     // Each change has dropped it at once.
     markAnalysesPreserved<Simplified>();
+    // This spares the verifier.
+    if (!hasChanged)
+      markAllAnalysesPreserved();
   }
 
   bool isSimplified() { return getCachedAnalysis<Simplified>().has_value(); }
@@ -84,6 +89,7 @@ public:
       getAnalysis<Simplified>();
     else
       getAnalysisManager().invalidate({});
+    hasChanged |= !isSimplified;
   }
 
   bool runPipelineText(StringRef text) {
@@ -91,12 +97,15 @@ public:
     Simplified::lastWasValid = false;
     if (failed(parsePassPipeline(text, pipeline)) || failed(runPipeline(pipeline, getOperation())))
       return false;
+    // The passes of the pipeline have been verified.
+    llvm::SaveAndRestore own(hasChanged);
     setSimplified(Simplified::lastWasValid);
     return true;
   }
 
 private:
   GenxPassInfo info;
+  bool hasChanged = false;
   std::deque<Option<std::string>> options;
 };
 

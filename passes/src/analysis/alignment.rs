@@ -1,6 +1,6 @@
 //! The power of two that an integer is known to be a multiple of.
 
-use crate::prelude::*;
+use crate::{idioms::parameter_for, prelude::*};
 
 /// More zeros than this are of no use to anyone.
 const MAX_ZEROS: u32 = 16;
@@ -42,25 +42,34 @@ impl<'c> Alignments<'c> {
         let arguments = function.entry().arguments().into_iter().zip(function.parameters());
         let zeros = arguments.map(|(value, parameter)| (value, parameter.align.trailing_zeros().max(trusted)));
         let mut known = Self { zeros: zeros.collect(), trusted };
-        let mut number = 0;
-        while let Some(block) = cfg.blocks.get(number) {
+        let mut lowered = vec![];
+        for block in &cfg.blocks {
             for result in block.ops().into_iter().filter_map(|op| op.optional_result()) {
                 known.zeros.insert(result, known.derive(result));
             }
-            // A loop settles before what follows it is looked at.
-            number += 1;
             for edge in block.edges() {
                 for (parameter, argument) in edge.target.arguments().into_iter().zip(edge.arguments) {
                     let incoming = known.zeros(argument);
-                    let zeros = known.zeros.entry(parameter).or_insert(incoming);
-                    if incoming < *zeros {
-                        *zeros = incoming;
-                        number = number.min(cfg.number(edge.target).expect("the successor of a reachable block"));
-                    }
+                    known.zeros.entry(parameter).or_insert(incoming);
+                    lowered.extend(known.lower(parameter, incoming));
                 }
             }
         }
+        while let Some(value) = lowered.pop() {
+            for usage in value.uses() {
+                let next = parameter_for(usage).map(|parameter| (parameter, known.zeros(value)));
+                let next = next.or_else(|| usage.user.optional_result().map(|result| (result, known.derive(result))));
+                lowered.extend(next.and_then(|(next, zeros)| known.lower(next, zeros)));
+            }
+        }
         known
+    }
+
+    /// Gives `value` back if it was known to have more `zeros`.
+    fn lower(&mut self, value: Value<'c>, zeros: u32) -> Option<Value<'c>> {
+        let known = self.zeros.get_mut(&value).filter(|known| zeros < **known)?;
+        *known = zeros;
+        Some(value)
     }
 
     /// A power of two that divides every lane of `value`; 1 for a value made after the analysis.

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::loops::{LoopForest, Loops};
 use crate::prelude::*;
 
 /// The reachable blocks of a function, numbered in reverse postorder.
@@ -14,8 +15,7 @@ pub struct Cfg<'c> {
     immediate_dominators: Vec<usize>,
     /// For each block, the places of its subtree in a preorder walk of the dominator tree.
     subtrees: Vec<Range<usize>>,
-    /// For each block, the headers of the natural loops that hold it, outermost first.
-    loops: Vec<Vec<usize>>,
+    pub forest: LoopForest,
 }
 
 impl<'c> Cfg<'c> {
@@ -35,8 +35,16 @@ impl<'c> Cfg<'c> {
         }
         let immediate_dominators = immediate_dominators(&predecessors);
         let subtrees = subtrees(&immediate_dominators);
-        let mut cfg = Self { blocks, successors, predecessors, numbers, immediate_dominators, subtrees, loops: vec![] };
-        cfg.find_loops();
+        let mut cfg = Self {
+            blocks,
+            successors,
+            predecessors,
+            numbers,
+            immediate_dominators,
+            subtrees,
+            forest: LoopForest::default(),
+        };
+        cfg.forest = LoopForest::of(&cfg.predecessors, |a, b| cfg.dominates(a, b));
         cfg
     }
 
@@ -95,15 +103,18 @@ impl<'c> Cfg<'c> {
         self.number(value.block()).zip(self.number(op.block())).is_some_and(|(a, b)| self.dominates(a, b))
     }
 
-    /// The headers of the loops that hold `block`, outermost first.
-    pub fn loops(&self, block: usize) -> &[usize] {
-        &self.loops[block]
+    pub fn loops(&self, block: usize) -> Loops<'_> {
+        self.forest.around(block)
+    }
+
+    pub fn is_header(&self, block: usize) -> bool {
+        self.loops(block).innermost() == Some(block)
     }
 
     /// The blocks in an order in which each loop stands in one piece, where its header would.
     pub fn layout(&self, goes_last: impl Fn(usize) -> bool) -> Vec<usize> {
         let mut order: Vec<_> = (0..self.blocks.len()).collect();
-        order.sort_by_cached_key(|&number| (goes_last(number), [self.loops(number), &[number]].concat()));
+        order.sort_by_cached_key(|&number| (goes_last(number), self.forest.place(number)));
         order
     }
 
@@ -112,23 +123,6 @@ impl<'c> Cfg<'c> {
         let mut places = vec![0; order.len()];
         order.iter().enumerate().for_each(|(place, &number)| places[number] = place);
         order.iter().map(|&number| self.successors[number].iter().map(|&target| places[target]).collect()).collect()
-    }
-
-    fn find_loops(&mut self) {
-        self.loops = vec![vec![]; self.blocks.len()];
-        for header in 0..self.blocks.len() {
-            let is_latch = |&block: &usize| block >= header && self.dominates(header, block);
-            let mut pending: Vec<_> = self.predecessors[header].iter().copied().filter(is_latch).collect();
-            if !pending.is_empty() {
-                self.loops[header].push(header);
-            }
-            while let Some(block) = pending.pop() {
-                if self.loops[block].last() != Some(&header) {
-                    self.loops[block].push(header);
-                    pending.extend(&self.predecessors[block]);
-                }
-            }
-        }
     }
 }
 
@@ -157,7 +151,7 @@ fn immediate_dominators(predecessors: &[Vec<usize>]) -> Vec<usize> {
 }
 
 /// The preorder places of each subtree of a tree in which a node comes after its parent.
-fn subtrees(parents: &[usize]) -> Vec<Range<usize>> {
+pub(super) fn subtrees(parents: &[usize]) -> Vec<Range<usize>> {
     let mut sizes = vec![1; parents.len()];
     (1..parents.len()).rev().for_each(|node| sizes[parents[node]] += sizes[node]);
     let mut subtrees = vec![0..1; parents.len()];

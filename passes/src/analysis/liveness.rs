@@ -88,10 +88,17 @@ impl<'c> Liveness<'c> {
         let home = cfg.number(value.block()).expect("a reachable value");
         let written = value.definition().map_or(self.blocks[home].start, |op| self.reads_at(op) + 1);
         let mut runs = Vec::from_iter(std::iter::once(written..written + 1));
-        let mut live_out = rustc_hash::FxHashSet::default();
+        let (mut live_out, mut skipped) = (FxHashSet::default(), 0..0);
         let mut pending: Vec<_> =
             users.into_iter().filter_map(|user| Some((cfg.number(user.block())?, self.reads_at(user) + 1))).collect();
         while let Some((block, end)) = pending.pop() {
+            if skipped.contains(&block) {
+                continue;
+            }
+            // What is live somewhere in a loop that does not define it is live all through.
+            let whole = cfg.loops(block).beyond(cfg.loops(home)).last().and_then(|header| cfg.forest.run(header));
+            let (block, end) = whole.as_ref().map_or((block, end), |run| (run.start, self.blocks[run.end - 1].end));
+            skipped = whole.unwrap_or(skipped);
             runs.push(if block == home { written } else { self.blocks[block].start }..end);
             if block != home {
                 let unseen = cfg.predecessors[block].iter().filter(|&&predecessor| live_out.insert(predecessor));

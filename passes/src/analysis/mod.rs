@@ -8,6 +8,7 @@ pub mod crowding;
 pub mod demanded;
 pub mod indices;
 pub mod liveness;
+pub mod loops;
 pub mod origins;
 pub mod picks;
 pub mod pressure;

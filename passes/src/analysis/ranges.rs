@@ -111,11 +111,13 @@ impl<'a, 'c> Ranges<'a, 'c> {
     /// How often its loop can go back to the start, if each round tests that `argument` is below a limit.
     fn most_repeats(&self, argument: Value<'c>, depth: u32) -> Option<i128> {
         let (Counter { first, step, next }, header) = (self.counter(argument)?, self.cfg.number(argument.block())?);
-        let is_inside = |block: usize| self.cfg.loops(block).contains(&header);
+        let is_inside = |block: usize| self.cfg.loops(block).contains(header);
         let latch = self.cfg.predecessors[header].iter().copied().find(|&block| is_inside(block))?;
         [latch, header].into_iter().find_map(|block| {
             let Terminator::Branch(condition, _) = self.cfg.blocks[block].terminator().get()? else { return None };
             let genx::Icmp { relation, lhs, rhs } = condition.defined_by()?;
+            let tested = all_numbers(lhs);
+            let lhs = lhs.defined_by::<genx::Cast>().filter(|it| it.kind == CastOp::Trunc).map_or(lhs, |it| it.input);
             let is_test = [argument, next].contains(&lhs) && self.is_invariant(rhs, header);
             if !is_test || is_inside(self.cfg.successors[block][1]) {
                 return None;
@@ -127,13 +129,13 @@ impl<'a, 'c> Ranges<'a, 'c> {
                 IntRelation::Ult if first.0 >= 0 && limit.0 >= 0 => limit.1 - 1,
                 _ => return None,
             };
-            let rises = step.0 > 0 && first.1.max(last) + step.1 <= all_numbers(argument).1;
+            let rises = step.0 > 0 && first.0 >= tested.0 && first.1.max(last) + step.1 <= tested.1;
             rises.then(|| (last - first.0).max(0) / step.0 + i128::from(lhs == argument))
         })
     }
 
     fn is_invariant(&self, value: Value<'c>, header: usize) -> bool {
-        self.cfg.number(value.block()).is_some_and(|block| !self.cfg.loops(block).contains(&header))
+        self.cfg.number(value.block()).is_some_and(|block| !self.cfg.loops(block).contains(header))
     }
 }
 

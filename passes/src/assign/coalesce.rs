@@ -114,7 +114,7 @@ impl<'c> Classes<'c> {
 
     /// The copies that would run most often are the first to go.
     fn join_edges(&mut self, cfg: &Cfg<'c>) {
-        let depth = |block| cfg.number(block).map(|number| cfg.loops(number).len());
+        let depth = |block| cfg.number(block).map(|number| cfg.loops(number).depth());
         let mut edges: Vec<_> =
             cfg.blocks.iter().rev().flat_map(|&from| from.edges().into_iter().map(move |edge| (from, edge))).collect();
         edges.sort_by_key(|(from, edge)| Reverse(depth(*from).min(depth(edge.target))));

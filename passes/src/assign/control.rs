@@ -12,6 +12,9 @@ use crate::{
     prelude::*,
 };
 
+/// The most that is copied before a branch, for just one of its ways.
+const MAX_SPECULATED_BYTES: u32 = 256;
+
 /// What has to happen on the way along an edge.
 struct Passage<'c> {
     /// The number of the target, and its new block.
@@ -130,11 +133,23 @@ impl<'c> Writer<'_, 'c> {
         let mut targets = passages.map(|passage| passage.target.1);
         // Copies before the branch save a loop its second jump, and cost the way out little.
         let back = (0..2).find(|&way| passages[way].target.0 <= number && passages[1 - way].target.0 > number);
-        let early =
-            back.filter(|&way| passages[way].changed().all(|class| Home::Class(class) != home)).and_then(|way| {
-                let exit = self.exit_after(passages[way], passages[1 - way])?;
-                (!is_goto || exit.copies == passages[1 - way].copies).then_some((way, exit))
-            });
+        let may_go_first = |&way: &usize| passages[way].changed().all(|class| Home::Class(class) != home);
+        let leaving_loop = |way: usize| {
+            let exit = self.exit_after(passages[way], passages[1 - way])?;
+            (!is_goto || exit.copies == passages[1 - way].copies).then_some((way, exit))
+        };
+        // So do a few that the other way does not mind, as around an `if` without an `else`.
+        let unnoticed = |way: usize| {
+            let bytes: u32 = passages[way].shapes.iter().map(|(_, shape)| shape.bytes()).sum();
+            let is_cheap = !passages[way].copies.is_empty() && bytes <= MAX_SPECULATED_BYTES && !is_goto;
+            let exit = (is_cheap && passages[1 - way].shapes.is_empty())
+                .then(|| self.exit_after(passages[way], passages[1 - way]))??;
+            exit.copies.is_empty().then_some((way, exit))
+        };
+        let early = match back {
+            Some(_) => back.filter(may_go_first).and_then(leaving_loop),
+            None => (0..2).filter(may_go_first).find_map(unnoticed),
+        };
         let remaining = match &early {
             Some((way, exit)) => {
                 self.copy_arguments(passages[*way]);

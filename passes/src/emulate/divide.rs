@@ -76,7 +76,8 @@ impl Expr<'_, '_> {
     fn signed_quotient_by(self, divisor: i64) -> Self {
         let (magnitude, width) = (divisor.unsigned_abs(), self.width());
         let quotient = if magnitude.is_power_of_two() {
-            (self + (self.sign_fill() & (magnitude - 1))).ashr(magnitude.ilog2())
+            let rounding = if magnitude == 2 { self >> (width - 1) } else { self.sign_fill() & (magnitude - 1) };
+            (self + rounding).ashr(magnitude.ilog2())
         } else {
             let Reciprocal { multiplier, shift } = Reciprocal::of(magnitude, width, width - 1);
             let high = self.binary(Smulh, multiplier as u64);

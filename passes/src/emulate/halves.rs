@@ -5,10 +5,7 @@ use std::ops;
 use genx_dialects::Element::{I32, I64};
 
 use super::expr::Expr;
-use crate::{
-    idioms::{extension_input, inputs_of},
-    prelude::*,
-};
+use crate::{idioms::inputs_of, prelude::*};
 
 #[derive(Clone, Copy)]
 pub struct Halves<'b, 'c> {
@@ -65,7 +62,7 @@ impl<'b, 'c> Expr<'b, 'c> {
         match self.value.splat_bits().map(|bits| [bits as u32, (bits >> 32) as u32]) {
             Some([low, high]) if low == high => false,
             Some(halves) => self.lanes() == 1 || halves.iter().any(|half| [0, u32::MAX].contains(half)),
-            None => extension_input(self.value).is_some() || self.separate_halves().is_some(),
+            None => self.splatted_scalar().is_none() && self.known_halves().is_some(),
         }
     }
 

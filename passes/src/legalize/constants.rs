@@ -86,6 +86,7 @@ fn place<'c>(op: Op<'c>, constant: genx::Constant, b: &Builder<'c>, facts: &Fact
             let scalar = b.before(first).constant(Literal::splat(shape.with_lanes(1), bits));
             b.value(genx::Read { source: scalar, region: Region::strided(0, shape.lanes, 0), index: None }, shape)
         }
+        None if is_offsets(literal, &shared) => load_offsets(literal, b.before(first)),
         None if facts.has_packed_floats => load_floats(literal, b.before(first)),
         None => load(literal, b.before(first)),
     };
@@ -147,12 +148,25 @@ fn load_for_selects<'c>(selects: &[Use<'c>], literal: &Literal, b: &Builder<'c>)
 fn first_place_outside_loops<'c>(uses: &[Use<'c>], cfg: &Cfg<'c>) -> Option<Op<'c>> {
     let blocks = uses.iter().filter_map(|usage| cfg.number(usage.user.block()));
     let mut number = blocks.reduce(|a, b| cfg.common_dominator(a, b))?;
-    while let Some(&header) = cfg.loops(number).first() {
+    while let Some(header) = cfg.loops(number).outwards().last() {
         number = cfg.immediate_dominator(header);
     }
     let block = cfg.blocks[number];
     let users = uses.iter().map(|usage| usage.user).filter(|user| user.block() == block);
     Some(users.fold(block.terminator(), |x, y| if x.is_before(y) { x } else { y }))
+}
+
+/// Whether these are qwords that are only added, and whose high halves are zero.
+fn is_offsets(literal: &Literal, uses: &[Use]) -> bool {
+    let is_added =
+        |usage: &Use| usage.index == 1 && usage.user.get::<genx::Alu>().is_some_and(|it| it.kind == AluOp::Add);
+    literal.shape().element == Element::I64 && literal.lanes().all(|bits| bits >> 32 == 0) && uses.iter().all(is_added)
+}
+
+/// A sum of qwords extends dwords itself.
+fn load_offsets<'c>(literal: &Literal, b: &Builder<'c>) -> Value<'c> {
+    let dwords = Literal::from_fn(literal.shape().with_element(Element::I32), |lane| literal.lane(lane));
+    b.cast(CastOp::Zext, super::pitches::spaced(load(&dwords, b), b), Element::I64)
 }
 
 fn load_floats<'c>(literal: &Literal, b: &Builder<'c>) -> Value<'c> {

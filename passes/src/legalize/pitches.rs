@@ -31,9 +31,11 @@ fn space<'c>(op: Op<'c>, genx::Cast { input, .. }: genx::Cast<'c>, b: &Builder<'
         Add | Sub => !maker.inputs.iter().any(absorbs),
         kind => matches!(kind, And | Or | Xor | Shl | Lshr | Ashr | Smin | Smax | Umin | Umax),
     };
-    has_two_sources.then(|| {
-        let (region, b) = (Region::strided(0, shape.lanes, 2), b.after_value(input));
-        let spaced = b.write(b.undef(shape.with_lanes(2 * shape.lanes)), input, region);
-        b.set_operand(Use { user: op, index: 0 }, b.read(spaced, region, shape.lanes));
-    })
+    has_two_sources.then(|| b.set_operand(Use { user: op, index: 0 }, spaced(input, b.after_value(input))))
+}
+
+/// The same lanes, in every other element of a longer vector.
+pub fn spaced<'c>(value: Value<'c>, b: &Builder<'c>) -> Value<'c> {
+    let (shape, region) = (value.shape(), Region::strided(0, value.shape().lanes, 2));
+    b.read(b.write(b.undef(shape.with_lanes(2 * shape.lanes)), value, region), region, shape.lanes)
 }

@@ -17,14 +17,14 @@ fn hoist<'c>(function: Function<'c>, b: &Builder<'c>, target: &Target) -> Result
     let cfg = Cfg::of(function);
     let mut bodies = vec![vec![]; cfg.blocks.len()];
     for (number, &block) in cfg.blocks.iter().enumerate() {
-        if let Some(&header) = cfg.loops(number).last() {
+        if let Some(header) = cfg.loops(number).innermost() {
             bodies[header].push(block);
         }
     }
     // Inner loops come later, and what leaves one may then leave the loop around it.
     for (header, body) in bodies.iter().enumerate().rev() {
         let exit = cfg.blocks[cfg.immediate_dominator(header)].terminator();
-        let is_outside = |block| cfg.number(block).is_some_and(|number| !cfg.loops(number).contains(&header));
+        let is_outside = |block| cfg.number(block).is_some_and(|number| !cfg.loops(number).contains(header));
         let mut budget = target.registers * target.device.grf_bytes / SHARE_OF_REGISTERS;
         for op in body.iter().flat_map(|block| block.ops()) {
             if op.operands().iter().all(|operand| is_outside(operand.block()))
@@ -57,11 +57,9 @@ fn bytes_kept_live(op: Op) -> Option<u32> {
 /// Puts a block before each loop that is entered from the middle of another, so that nothing is hoisted into that one.
 pub fn add_preheaders<'c>(cfg: &Cfg<'c>, b: &Builder<'c>) {
     for (header, &block) in cfg.blocks.iter().enumerate() {
-        let Some((_, outer)) = cfg.loops(header).split_last().filter(|(innermost, _)| **innermost == header) else {
-            continue;
-        };
         let from = cfg.immediate_dominator(header);
-        if cfg.loops(from) != outer && cfg.blocks[from].terminator().get::<Terminator>().is_some() {
+        let leaves_a_loop = cfg.is_header(header) && cfg.loops(from).beyond(cfg.loops(header)).next().is_some();
+        if leaves_a_loop && cfg.blocks[from].terminator().get::<Terminator>().is_some() {
             split_edges(cfg.blocks[from], block, b);
         }
     }
@@ -75,8 +73,9 @@ pub fn preheader<'c>(from: Block<'c>, header: Block<'c>, b: &Builder<'c>) -> Blo
     let between = b.block_after(from);
     b.change_terminator(from, |terminator| {
         let edge = terminator.edges_mut().iter_mut().find(|edge| edge.target == header).expect("the way in");
-        let onward = std::mem::replace(edge, Edge { target: between, arguments: vec![] });
-        b.at_end(between).op(Terminator::Jump(onward));
+        let arguments = edge.arguments.iter().map(|value| b.add_argument(between, value.shape())).collect();
+        edge.target = between;
+        b.at_end(between).op(Terminator::Jump(Edge { target: header, arguments }));
     });
     between
 }

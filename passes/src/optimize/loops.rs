@@ -69,12 +69,12 @@ fn peel<'c>(function: Function<'c>, b: &Builder<'c>) -> Result<'c> {
 }
 
 fn headers(cfg: &Cfg) -> Vec<usize> {
-    (0..cfg.blocks.len()).filter(|&block| cfg.loops(block).last() == Some(&block)).collect()
+    (0..cfg.blocks.len()).filter(|&block| cfg.is_header(block)).collect()
 }
 
 /// A block for each edge to a header from inside its loop, or from outside.
 fn sources<'c>(header: usize, is_inside: bool, cfg: &Cfg<'c>) -> Vec<Block<'c>> {
-    let chosen = cfg.predecessors[header].iter().filter(|&&from| cfg.loops(from).contains(&header) == is_inside);
+    let chosen = cfg.predecessors[header].iter().filter(|&&from| cfg.loops(from).contains(header) == is_inside);
     chosen.map(|&from| cfg.blocks[from]).collect()
 }
 
@@ -95,7 +95,7 @@ struct Header<'c> {
 
 impl<'c> Header<'c> {
     fn of(number: usize, cfg: &Cfg<'c>) -> Option<Self> {
-        let (header, is_inside) = (cfg.blocks[number], |block: usize| cfg.loops(block).contains(&number));
+        let (header, is_inside) = (cfg.blocks[number], |block: usize| cfg.loops(block).contains(number));
         let (Terminator::Branch(..), &[first, second]) = (header.terminator().get()?, &cfg.successors[number][..])
         else {
             return None;

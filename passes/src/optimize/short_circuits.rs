@@ -1,11 +1,11 @@
-//! Computes both sides of `&&` and `||` where the second is cheap. Lanes would mostly need both, and a branch for each.
+//! Computes both sides of `&&`, `||` and `if` where they are cheap. Lanes would mostly need both, and a mask for each.
 
 use super::combine;
 use crate::prelude::*;
 
 /// The most ops that run ahead of their branch, and the most values that then have to be selected.
 const MAX_OPS: usize = 4;
-const MAX_SELECTED: usize = 2;
+const MAX_SELECTED: usize = 4;
 
 pub const PASS: Pass = Pass {
     name: "genx-join-conditions",
@@ -21,7 +21,7 @@ fn sweep<'c>(function: Function<'c>, b: &Builder<'c>) -> bool {
         while !absorbed.contains(&block)
             && let Some(next) = (0..2).find_map(|side| absorb(block, side, b))
         {
-            absorbed.insert(next);
+            absorbed.extend(next);
         }
     }
     !absorbed.is_empty()
@@ -36,22 +36,35 @@ fn is_cheap(op: Op) -> bool {
     is_simple && op.result().shape().lanes == 1
 }
 
+/// The ops of `side`, if only `block` leads there, and they are few and cheap.
+fn cheap_ops<'c>(side: Block<'c>, block: Block<'c>) -> Option<Vec<Op<'c>>> {
+    (side != block && side.arguments().is_empty() && side.predecessors() == [block]).then_some(())?;
+    let mut ops =
+        Vec::from_iter(std::iter::successors(side.terminator().previous(), |op| op.previous()).take(MAX_OPS + 1));
+    ops.reverse();
+    Some(ops).filter(|ops| ops.len() <= MAX_OPS && ops.iter().all(|&op| is_cheap(op)))
+}
+
 /// Takes in the block on one `side` of the branch that ends `block`, if that may go on to where the other side leads.
-/// Returns it, empty and unreached.
-fn absorb<'c>(block: Block<'c>, side: usize, b: &Builder<'c>) -> Option<Block<'c>> {
+/// Returns the blocks that are now empty and unreached.
+fn absorb<'c>(block: Block<'c>, side: usize, b: &Builder<'c>) -> Option<Vec<Block<'c>>> {
     let Terminator::Branch(condition, edges) = block.terminator().get()? else { return None };
-    let (next, short) = (edges[side].target, &edges[1 - side]);
-    (next != block && next.arguments().is_empty() && next.predecessors() == [block]).then_some(())?;
-    let before_end = std::iter::successors(next.terminator().previous(), |op| op.previous());
-    let ops = Some(Vec::from_iter(before_end.take(MAX_OPS + 1))).filter(|ops| ops.len() <= MAX_OPS)?;
+    let (next, other) = (edges[side].target, edges[1 - side].target);
+    let mut ops = cheap_ops(next, block)?;
+    // The other side may first do a little of its own.
+    let detour = cheap_ops(other, block).zip(other.terminator().get()).filter(|_| !next.successors().contains(&other));
+    let (short, other) = match detour {
+        Some((own, Terminator::Jump(edge))) => (edge, Some((other, own))),
+        _ => (edges[1 - side].clone(), None),
+    };
+    ops.extend(other.iter().flat_map(|(_, own)| own));
     let mut end = next.terminator().get::<Terminator>().filter(|end| matches!(end.edges().len(), 1 | 2))?;
     let shared = end.edges().iter().position(|edge| edge.target == short.target)?;
     let differing = end.edges()[shared].arguments.iter().zip(&short.arguments).filter(|(own, other)| own != other);
     let selected: u32 = differing.map(|(own, _)| own.shape().lanes).sum();
-    let is_worth_it = selected as usize <= MAX_SELECTED && ops.iter().all(|&op| is_cheap(op));
-    (is_worth_it && !matches!(end, Terminator::Switch(..))).then_some(())?;
+    (selected as usize <= MAX_SELECTED && !matches!(end, Terminator::Switch(..))).then_some(())?;
 
-    ops.into_iter().rev().for_each(|op| b.move_before(op, block.terminator()));
+    ops.into_iter().for_each(|op| b.move_before(op, block.terminator()));
     let is_entered = if side == 0 { condition } else { b.before(block.terminator()).not(condition) };
     b.before(block.terminator());
     for (own, &other) in end.edges_mut()[shared].arguments.iter_mut().zip(&short.arguments) {
@@ -61,8 +74,11 @@ fn absorb<'c>(block: Block<'c>, side: usize, b: &Builder<'c>) -> Option<Block<'c
         *second = choose(is_entered, *second, b.int(second.shape(), (shared == 0).into()), b);
     }
     b.rebuild(block.terminator(), end);
-    b.rebuild(next.terminator(), Terminator::Jump(Edge { target: next, arguments: vec![] }));
-    Some(next)
+    let emptied = Vec::from_iter([next].into_iter().chain(other.map(|(other, _)| other)));
+    emptied
+        .iter()
+        .for_each(|&target| _ = b.rebuild(target.terminator(), Terminator::Jump(Edge { target, arguments: vec![] })));
+    Some(emptied)
 }
 
 fn choose<'c>(condition: Value<'c>, on_true: Value<'c>, on_false: Value<'c>, b: &Builder<'c>) -> Value<'c> {

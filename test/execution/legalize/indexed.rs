@@ -64,7 +64,7 @@ fn a_read_that_no_stride_covers_takes_an_address_per_lane() {
     let body = format!("{}%y = genx.read %x <0 [0, 16, 3]> at %at : (!x, i16) -> !y", index::<i32>());
     let x = scrambled(64);
     check_with(&body, &x, 5, &lanes(16, |lane| x[5 + 3 * lane]));
-    assert_eq!(visa_for::<i32, i32>(64, 16, &body, "pvc").matches("r[").count(), 2);
+    assert_eq!(visa_for::<i32, i32>(64, 16, &body, "pvc").matches("r[").count(), 1);
 }
 
 #[test]

@@ -36,7 +36,8 @@ fn the_old_value_of_an_updated_argument_is_still_there_after_the_loop() {
 
 #[test]
 fn a_wide_accumulator_is_updated_in_place() {
-    let body = looping("%a2 = genx.add %a, %b : !x\n%b2 = genx.add %b, %b : !x", "%y = genx.xor %a2, %b2 : !x");
+    let body =
+        looping("genx.unroll 1\n%a2 = genx.add %a, %b : !x\n%b2 = genx.add %b, %b : !x", "%y = genx.xor %a2, %b2 : !x");
     let x = scrambled(100);
     let square = |lane: usize| x[lane] * x[lane];
     check_with(&body, &x, 2, &lanes(100, |lane| (x[lane] + 3 * square(lane)) ^ (4 * square(lane))));

@@ -2,24 +2,34 @@
 
 use crate::harness::*;
 
+const NOT_UNROLLED: &str = "!0 = distinct !{!0, !1}\n !1 = !{!\"llvm.loop.unroll.disable\"}";
 const READ_ONLY: &str = "noalias readonly";
 
 /// A loop over `%n` rows of 16 numbers, which mixes each row `%row` into `%sum` and then runs `more`.
 fn rows(promise: &str, more: &str, branch: &str) -> String {
+    let stir =
+        |n: u32| format!("%t{n} = lshr <16 x i32> %s{n}, splat (i32 3)\n %s{} = xor <16 x i32> %t{n}, %s{n}\n", n + 1);
+    let stirring: String = (0..STIRS).map(stir).collect();
     format!(
         "define spir_kernel void @k(ptr addrspace(1) {promise} align 64 %in, i32 %n, ptr addrspace(1) align 64 %out) {{
          start:\n %none = icmp eq i32 %n, 0\n br i1 %none, label %end, label %round
          round:
            %i = phi i32 [0, %start], [%next, %round]\n %sum = phi <16 x i32> [zeroinitializer, %start], [%new, %round]
            %from = getelementptr <16 x i32>, ptr addrspace(1) %in, i32 %i\n %row = load <16 x i32>, ptr addrspace(1) %from
-           %a = lshr <16 x i32> %sum, splat (i32 3)\n %b = xor <16 x i32> %a, %row\n %c = mul <16 x i32> %b, %b
-           %d = xor <16 x i32> %c, %sum\n %new = add <16 x i32> %d, %row
+           %s0 = mul <16 x i32> %sum, %row\n {stirring} %new = add <16 x i32> %s{STIRS}, %row
            %next = add i32 %i, 1\n {more}
-           %again = icmp ult i32 %next, %n\n %done = icmp uge i32 %next, %n\n {branch}
+           %again = icmp ult i32 %next, %n\n %done = icmp uge i32 %next, %n\n {branch}, !llvm.loop !0
          end:
            %r = phi <16 x i32> [zeroinitializer, %start], [%new, %round]\n store <16 x i32> %r, ptr addrspace(1) %out
-           ret void }}"
+           ret void }}\n {NOT_UNROLLED}"
     )
+}
+
+/// So many make a round long enough to hide a load.
+const STIRS: u32 = 10;
+
+fn stir(sum: u32, row: u32) -> u32 {
+    (0..STIRS).fold(sum.wrapping_mul(row), |sum, _| sum >> 3 ^ sum).wrapping_add(row)
 }
 
 const REPEAT: &str = "br i1 %again, label %round, label %end";
@@ -40,7 +50,7 @@ fn a_loop_loads_a_round_early_and_nothing_past_its_last() {
             for count in [0, 1, 2, 5] {
                 let input = dwords(16 * count);
                 let expected =
-                    Vec::from_iter((0..16).map(|lane| input.iter().copied().skip(lane).step_by(16).fold(0, mix)));
+                    Vec::from_iter((0..16).map(|lane| input.iter().copied().skip(lane).step_by(16).fold(0, stir)));
                 assert_eq!(
                     kernel.run(&[buffer(&input), value(count as i32), zeros::<u32>(16)]).get::<u32>(2),
                     expected
@@ -56,7 +66,8 @@ fn a_store_keeps_the_loads_in_place_unless_they_are_promised_not_to_see_it() {
     let to_next_row =
         "%to = getelementptr <16 x i32>, ptr addrspace(1) %in, i32 %next\n store <16 x i32> %new, ptr addrspace(1) %to";
     let input = dwords(16 * 4);
-    let expected = Vec::from_iter(input[..16].iter().map(|&first| (0..2).fold(mix(0, first), |sum, _| mix(sum, sum))));
+    let expected =
+        Vec::from_iter(input[..16].iter().map(|&first| (0..2).fold(stir(0, first), |sum, _| stir(sum, sum))));
     for promise in ["", "noalias"] {
         let kernel = compile(&rows(promise, to_next_row, REPEAT), device("pvc"));
         assert_eq!(kernel.run(&[buffer(&input), value(3), zeros::<u32>(16)]).get::<u32>(2), expected);
@@ -72,7 +83,7 @@ fn a_loop_that_ends_by_its_data_loads_nothing_early() {
     let input = [vec![7; 16], vec![0; 16]].concat();
     let results =
         compile(&rows(READ_ONLY, "", until_zero), device("pvc")).run(&[buffer(&input), value(9), zeros::<u32>(16)]);
-    assert_eq!(results.get::<u32>(2), [mix(mix(0, 7), 0); 16]);
+    assert_eq!(results.get::<u32>(2), [stir(stir(0, 7), 0); 16]);
 }
 
 #[test]
@@ -85,8 +96,9 @@ fn indices_are_loaded_early_through_a_pointer_that_the_loop_carries() {
           %old = call <8 x i32> @llvm.masked.gather(<8 x ptr addrspace(1)> %places, i32 4, <8 x i1> splat (i1 true), <8 x i32> poison)
           %new = add <8 x i32> %old, %which\n store <8 x i32> %new, ptr addrspace(1) %data
           %later = getelementptr i8, ptr addrspace(1) %at, i32 32\n %less = sub i32 %left, 1
-          %again = icmp ne i32 %less, 0\n br i1 %again, label %round, label %end
+          %again = icmp ne i32 %less, 0\n br i1 %again, label %round, label %end, !llvm.loop !0
         end:\n ret void }";
+    let source = &format!("{source}\n{NOT_UNROLLED}");
     let indices = Vec::from_iter(dwords(24).iter().map(|n| n >> 29));
     let round = |data: Vec<u32>, which: &[u32]| which.iter().map(|&index| data[index as usize] + index).collect();
     let expected = indices.chunks(8).fold((10..18).collect(), round);
@@ -116,7 +128,7 @@ fn only_a_load_of_read_only_memory_rises_above_a_barrier() {
 }
 
 #[test]
-fn nested_counted_loops_end_in_one_jump_each_and_load_early() {
+fn nested_counted_loops_test_at_their_ends_and_load_four_rows_at_once() {
     let source = "func.func @k(%in: memref<?x300x16xi32>, %out: memref<16xi32>) attributes {genx.kernel} {
         %c0 = arith.constant 0 : index\n %c1 = arith.constant 1 : index\n %c300 = arith.constant 300 : index
         %three = arith.constant dense<3> : !v\n %zero = arith.constant dense<0> : !v
@@ -134,7 +146,7 @@ fn nested_counted_loops_end_in_one_jump_each_and_load_early() {
         let expected = Vec::from_iter((0..16).map(|lane| input.iter().copied().skip(lane).step_by(16).fold(0, mix)));
         assert_eq!(kernel.run(&[array(&input, &[planes as u64, 300, 16]), zeros::<u32>(16)]).get::<u32>(1), expected);
     }
-    assert_eq!((kernel.visa().matches(" jmp ").count(), loads(&kernel)), (3, 2));
+    assert_eq!((kernel.visa().matches(" jmp ").count(), loads(&kernel)), (5, 2));
 }
 
 #[test]

@@ -34,9 +34,10 @@ fn a_loop_whose_values_shift_along_has_one_jump_and_leaves_the_old_ones_readable
         loop:\n %i = phi i32 [0, %entry], [%next, %loop]
           %a = phi i32 [1, %entry], [%sum, %loop]\n %b = phi i32 [1, %entry], [%a, %loop]\n %c = phi i32 [0, %entry], [%b, %loop]
           %sum = add i32 %a, %c\n %next = add i32 %i, 1\n %again = icmp ult i32 %next, %n
-          br i1 %again, label %loop, label %done
+          br i1 %again, label %loop, label %done, !llvm.loop !0
         done:\n %x = insertelement <3 x i32> poison, i32 %sum, i32 0\n %y = insertelement <3 x i32> %x, i32 %a, i32 1
-          %z = insertelement <3 x i32> %y, i32 %b, i32 2\n store <3 x i32> %z, ptr addrspace(1) %out\n ret void }";
+          %z = insertelement <3 x i32> %y, i32 %b, i32 2\n store <3 x i32> %z, ptr addrspace(1) %out\n ret void }
+        !0 = distinct !{!0, !1}\n !1 = !{!\"llvm.loop.unroll.disable\"}";
     let kernel = compile(source, device("pvc"));
     for (rounds, expected) in [(1, [1, 1, 1]), (2, [2, 1, 1]), (7, [13, 9, 6])] {
         assert_eq!(kernel.run(&[zeros::<i32>(3), value(rounds)]).get::<i32>(0), expected);

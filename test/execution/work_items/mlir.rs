@@ -165,3 +165,25 @@ fn bytes_that_each_lane_picks_and_repeats_are_right_as_machine_code() {
     let found = kernel.run(&[buffer(&places), zeros::<u8>(32)]).get::<u8>(1);
     assert_eq!(found, places.map(|place| [!(11 * (place as u8 + 1)); 4]).as_flattened());
 }
+
+#[test]
+fn a_loop_that_deals_its_rounds_out_takes_each_once() {
+    let source = "gpu.module @m { gpu.func @k(%data: memref<?xi32>, %sums: memref<64xi32>, %n: index) kernel {
+        %id = gpu.thread_id x\n %size = gpu.block_dim x\n %zero = arith.constant 0 : i32
+        %total = scf.for %i = %id to %n step %size iter_args(%sum = %zero) -> i32 {
+          %x = memref.load %data[%i] : memref<?xi32>\n %new = arith.addi %sum, %x : i32
+          memref.store %new, %data[%i] : memref<?xi32>\n scf.yield %new : i32 }
+        memref.store %total, %sums[%id] : memref<64xi32>\n gpu.return } }";
+    for name in ["dg2", "bmg"] {
+        let kernel = compile_for(source, for_lanes(name)).threads([64, 1, 1]).shipped().checked();
+        for count in [0, 5, 32, 64, 100, 192, 223] {
+            let (mut data, mut sums) = (numbers(256), [0; 64]);
+            let results = kernel.run(&[array(&data, &[256]), zeros::<i32>(64), value(count as i64)]);
+            for index in 0..count {
+                sums[index % 64] += data[index];
+                data[index] = sums[index % 64];
+            }
+            assert_eq!((results.get::<i32>(0), results.get::<i32>(1)), (data, sums.to_vec()));
+        }
+    }
+}

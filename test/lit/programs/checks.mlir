@@ -45,7 +45,7 @@ module attributes {gpu.container_module} {
       %c0 = arith.constant 0 : index
       %c1 = arith.constant 1 : index
       %last = arith.constant 11 : index
-      %rounds = arith.constant 40000 : index
+      %rounds = arith.constant 200000 : index
       %group = gpu.block_id x
       %sum = scf.for %round = %c0 to %rounds step %c1 iter_args(%sum = %group) -> index {
         %next = arith.addi %sum, %round : index

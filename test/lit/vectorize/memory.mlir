@@ -1,4 +1,4 @@
-// RUN: genx-opt %s --genx-join-loads | FileCheck %s --check-prefix JOIN
+// RUN: genx-opt %s --genx-merge-accesses | FileCheck %s --check-prefix JOIN
 // RUN: genx-opt %s --genx-serialize | FileCheck %s --check-prefix TURNS
 // RUN: genx-opt %s --genx-interleave-arrays | FileCheck %s --check-prefix ARRAYS
 

@@ -131,12 +131,12 @@ impl<'c> Planner<'_, 'c> {
         let cfg = self.cfg;
         let mut bodies = vec![vec![]; cfg.blocks.len()];
         for (number, &block) in cfg.blocks.iter().enumerate() {
-            cfg.loops(number).iter().for_each(|&header| bodies[header].push(block));
+            cfg.loops(number).outwards().for_each(|header| bodies[header].push(block));
         }
         // An outer loop's header comes first.
         for (header, body) in bodies.into_iter().enumerate() {
             let ops: Vec<_> = body.iter().flat_map(|block| block.ops()).collect();
-            let is_outside = |&block: &usize| !cfg.loops(block).contains(&header);
+            let is_outside = |&block: &usize| !cfg.loops(block).contains(header);
             let entries: Vec<_> = cfg.predecessors[header].iter().copied().filter(is_outside).collect();
             let (&[entry], false) = (&entries[..], ops.iter().any(|&op| is_assembly(op))) else { continue };
             let is_known = |value: Value<'c>| cfg.number(value.block()).as_ref().is_some_and(is_outside);

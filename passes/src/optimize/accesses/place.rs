@@ -40,10 +40,11 @@ impl<'c> Place<'c> {
     /// Whether the order of the two may matter.
     pub fn conflicts_with(&self, other: &Self) -> bool {
         let is_shared = |place: &Self| place.space == Space::Slm;
+        let name = |array: Value| array.defined_by::<genx::Slm>().map(|it| it.name);
         let are_apart = self.is_read_only
             || other.is_read_only
             || is_shared(self) != is_shared(other)
-            || self.array.zip(other.array).is_some_and(|(own, others)| own != others)
+            || self.array.zip(other.array).is_some_and(|(own, others)| name(own) != name(others))
             || self
                 .distance_to(other)
                 .zip(self.bytes.zip(other.bytes))

@@ -38,7 +38,7 @@ fn run<'c>(function: Function<'c>, variation: &Variation<'c>, b: &Builder<'c>) {
         for value in block.values() {
             let inputs = value.definition().filter(|op| op.is_pure()).map(Op::operands);
             let level = inputs.map(|inputs| inputs.iter().map(|input| sorter.levels[input]).max().unwrap_or(0));
-            sorter.levels.insert(value, level.unwrap_or(cfg.loops(number).len()));
+            sorter.levels.insert(value, level.unwrap_or(cfg.loops(number).depth()));
         }
     }
     for op in cfg.ops().into_iter().filter(|op| is_access(op) && op.operand(0).shape().lanes == 1) {

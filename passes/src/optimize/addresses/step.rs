@@ -54,7 +54,7 @@ fn run<'c>(function: Function<'c>, variation: &Variation<'c>, b: &Builder<'c>) {
     let cfg = &Cfg::of(function);
     let mut loops = IndexMap::<usize, IndexMap<Value, Vec<(Op, i64)>>>::new();
     for (number, block) in cfg.blocks.iter().enumerate() {
-        let Some(&header) = cfg.loops(number).last() else { continue };
+        let Some(header) = cfg.loops(number).innermost() else { continue };
         // A private array is promoted by what is known of its offsets.
         let is_access =
             |&op: &Op| Transfer::of(op).is_some_and(|it| it.is_contiguous() && it.access.space != Space::Private);
@@ -77,14 +77,17 @@ fn run<'c>(function: Function<'c>, variation: &Variation<'c>, b: &Builder<'c>) {
         }
     }
     for op in function.ops() {
-        [NO_SIGNED_WRAP, NO_UNSIGNED_WRAP].into_iter().for_each(|promise| b.remove_attribute(op, promise));
+        [NO_SIGNED_WRAP, NO_UNSIGNED_WRAP]
+            .into_iter()
+            .filter(|&promise| op.attribute::<()>(promise).is_some())
+            .for_each(|promise| b.remove_attribute(op, promise));
     }
 }
 
 /// The block that leads into a loop and its latch, if there is one edge from each.
 fn sources_of<'c>(header: usize, cfg: &Cfg<'c>) -> Option<[Block<'c>; 2]> {
     let [entry, latch] = cfg.predecessors[header][..] else { return None };
-    (entry < header && cfg.loops(latch).contains(&header)).then(|| [entry, latch].map(|from| cfg.blocks[from]))
+    (entry < header && cfg.loops(latch).contains(header)).then(|| [entry, latch].map(|from| cfg.blocks[from]))
 }
 
 impl<'c> Loop<'_, 'c> {
@@ -130,7 +133,7 @@ impl<'c> Loop<'_, 'c> {
     fn derive(&mut self, value: Value<'c>, extension: Option<CastOp>, depth: u32) -> Option<Progression<'c>> {
         let (b, element) = (self.b, self.element);
         let extended = |value| extension.map_or(value, |extension| b.cast(extension, value, element));
-        if !self.cfg.loops(self.cfg.number(value.block())?).contains(&self.header) {
+        if !self.cfg.loops(self.cfg.number(value.block())?).contains(self.header) {
             return Some(Progression { start: extended(value), step: None });
         }
         let Some(op) = value.definition() else {

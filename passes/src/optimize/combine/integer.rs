@@ -140,17 +140,17 @@ pub fn vote<'c>(_: Op, genx::Icmp { relation, lhs, rhs }: genx::Icmp<'c>, b: &Bu
     Some(if relation == holds_if { vote } else { b.not(vote) })
 }
 
-/// Adding a predicate's lanes to a counter is an addition under that predicate.
+/// Adding a predicate's lanes to a counter, or to a flag, is done under that predicate.
 pub fn count_where<'c>(_: Op, Binary(kind, x, y): Binary<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
     let is_counter = |value: Value| value.definition().is_none() && value.shape().lanes > 1;
-    let (counter, step) = if kind == AluOp::Add && is_counter(y) { (y, x) } else { (x, y) };
+    let (counter, step) = if kind != AluOp::Sub && is_counter(y) { (y, x) } else { (x, y) };
     let cast = step.defined_by::<genx::Cast>().filter(|cast| cast.input.shape().is_mask() && is_counter(counter))?;
     let step = match (kind, cast.kind) {
-        (AluOp::Add, CastOp::Zext) | (AluOp::Sub, CastOp::Sext) => 1,
+        (AluOp::Add | AluOp::Or, CastOp::Zext) | (AluOp::Sub, CastOp::Sext) => 1,
         (AluOp::Add, CastOp::Sext) | (AluOp::Sub, CastOp::Zext) => -1,
         _ => return None,
     };
-    Some(b.select(cast.input, b.alu_by(AluOp::Add, counter, step), counter))
+    Some(b.select(cast.input, b.alu_by(if kind == AluOp::Or { kind } else { AluOp::Add }, counter, step), counter))
 }
 
 /// ESIMD's `merge` is a masked write of a whole vector.

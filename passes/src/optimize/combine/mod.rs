@@ -26,6 +26,13 @@ pub const PASS: Pass = Pass {
     },
 };
 
+pub const TIDY: Pass = Pass {
+    name: "genx-tidy",
+    summary: "Combine and eliminate common subexpressions, unless nothing has changed since the module was simplified",
+    options: &[],
+    run: |context| if context.is_simplified() { Some(()) } else { pass::sequence(context, [&PASS, &pass::CSE, &PASS]) },
+};
+
 /// Runs `sweep`, which says whether it has changed a function, and combines what it leaves, until nothing changes.
 pub fn after_each_sweep(
     context: &mut PassContext,
@@ -52,8 +59,10 @@ optimizations! {
         "by-power-of-two": Binary[Mul, Udiv, Urem] => integer::by_power_of_two,
         "merge-constants": Binary[Add, Mul, And, Or, Xor] => integer::merge_constants,
         "merge-shifts": Binary[Shl, Lshr] => integer::merge_shifts,
-        "count-where": Binary[Add, Sub] => integer::count_where,
+        "count-where": Binary[Add, Sub, Or] => integer::count_where,
         "compute-in-words": Binary[Add, Sub, Mul, And, Or, Xor, Shl, Lshr] => narrow::in_words,
+        "field-to-region": Binary[And, Lshr] => narrow::field,
+        "scale-in-dwords": Binary[Mul, Shl] => narrow::scale_in_dwords,
         "shifts-to-rotation": Binary[Or, Xor, Add] => rotates::of_shifts,
         "clamp-and-truncate": genx::Cast[Trunc] => narrow::clamp,
         "cast-of-cast": genx::Cast => integer::cast_of_cast,

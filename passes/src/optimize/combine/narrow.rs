@@ -2,7 +2,7 @@
 
 use super::integer::Binary;
 use crate::{
-    analysis::bounds::word_extension,
+    analysis::bounds::{bounds, word_extension},
     idioms::{extension_input, inputs_of},
     prelude::*,
 };
@@ -51,6 +51,43 @@ fn takes_words(usage: Use) -> bool {
         View::Cast(_) | View::Icmp(_) => true,
         _ => false,
     }
+}
+
+/// A byte or a word of each dword is a region, which its user reads in place.
+pub fn field<'c>(op: Op<'c>, Binary(kind, x, y): Binary<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
+    use AluOp::*;
+    let shape =
+        Some(x.shape()).filter(|shape| shape.element == Element::I32 && shape.lanes >= MIN_LANES && !is_extended(x))?;
+    let shifted = || inputs_of(Lshr, x).and_then(|[whole, count]| Some((whole, count.splat_bits()?)));
+    let (element, (whole, start)) = match (kind, y.splat_bits()?) {
+        (And, 0xff) => (Element::I8, shifted().unwrap_or((x, 0))),
+        (And, 0xffff) => (Element::I16, shifted().unwrap_or((x, 0))),
+        (Lshr, 24) => (Element::I8, (x, 24)),
+        _ => return None,
+    };
+    let start = u32::try_from(start).ok().filter(|&start| start < 32 && start.is_multiple_of(element.bits()))?;
+    let is_scaled = |usage: Use| usage.index == 0 && usage.user.get::<genx::Alu>().is_some_and(|it| it.kind == Shl);
+    (whole != x || op.result().sole_use().is_some_and(is_scaled)).then(|| {
+        let region = Region::strided(start / element.bits(), shape.lanes, 4 / element.bytes());
+        b.cast(CastOp::Zext, b.read(b.bitcast(whole, element), region, shape.lanes), Element::I32)
+    })
+}
+
+/// An index that is known to be small, as into a table, is scaled before it is widened.
+pub fn scale_in_dwords<'c>(_: Op, Binary(kind, x, y): Binary<'c>, b: &Builder<'c>) -> Option<Value<'c>> {
+    let cast = x
+        .defined_by::<genx::Cast>()
+        .filter(|_| is_extended(x) && x.shape().element == Element::I64 && x.shape().lanes > 1)?;
+    let (bits, index) = (y.splat_bits().filter(|&bits| bits < 1 << 15)?, cast.input.shape().element);
+    let factor =
+        if kind == AluOp::Shl { Some(bits).filter(|&count| count < 31).map(|count| 1 << count)? } else { bits as i64 };
+    let (least, greatest) = match bounds(cast.input)?.into_inner() {
+        (..0, _) if cast.kind == CastOp::Zext => (0, index.all_ones() as i64),
+        known => known,
+    };
+    [least, greatest].iter().all(|number| i32::try_from(number * factor).is_ok()).then(|| {
+        b.cast(CastOp::Sext, b.alu_by(kind, b.resize(cast.kind, cast.input, Element::I32), bits as i64), Element::I64)
+    })
 }
 
 /// A minimum and a maximum that keep a number within a narrower type are the conversion that saturates.

@@ -59,8 +59,11 @@ pub fn plan<'c>(body: Block<'c>, reads: &Reads<'c>, device: &Device) -> Option<L
     let is_other = |op: &&Op<'c>| !addressing.contains(*op) && !counters.stepping.contains(*op) && !loads.contains(op);
     let work: usize = ops.iter().filter(is_other).map(|&op| instructions(op, device.grf_bytes)).sum();
     let copies: usize = loads.iter().map(|&load| instructions(load, device.grf_bytes)).sum();
-    let is_worthwhile =
-        operands.is_empty() || work >= WORK_FOR_EACH * (counters.stepping.len() + counters.arguments.len() + copies);
+    // An unrolled loop has several loads under way already.
+    let waits_twice = loads.len() <= 2 && ops.iter().filter(|&&op| address_of(op).is_some()).count() > loads.len();
+    let is_worthwhile = operands.is_empty()
+        || waits_twice
+        || work >= WORK_FOR_EACH * (counters.stepping.len() + counters.arguments.len() + copies);
     is_worthwhile.then_some(LoopPlan { body, before, loads, operands, addressing, counters })
 }
 

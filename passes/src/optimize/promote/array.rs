@@ -59,7 +59,7 @@ impl<'c> PrivateArray<'c> {
     /// A guess at how often the array is accessed.
     pub fn weight(&self, cfg: &Cfg<'c>) -> u64 {
         let blocks = self.accesses.iter().filter_map(|access| cfg.number(access.block()));
-        blocks.map(|block| 8u64.pow(cfg.loops(block).len().min(6) as u32)).sum()
+        blocks.map(|block| 8u64.pow(cfg.loops(block).depth().min(6) as u32)).sum()
     }
 }
 

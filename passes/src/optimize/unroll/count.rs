@@ -64,7 +64,7 @@ impl<'c> Count<'c> {
         let way_round = std::iter::successors(cfg.number(latch), |&block| {
             (block != natural.number).then(|| cfg.immediate_dominator(block))
         });
-        let own = way_round.filter(|&block| cfg.loops(block).last() == Some(&natural.number));
+        let own = way_round.filter(|&block| cfg.loops(block).innermost() == Some(natural.number));
         own.filter_map(|block| Self::at(cfg.blocks[block], natural)).min_by_key(|count| count.rounds)
     }
 

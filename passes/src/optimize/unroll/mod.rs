@@ -72,7 +72,7 @@ fn sweep<'c>(function: Function<'c>, b: &Builder<'c>, target: Option<&Target>, b
         if !waiting.contains(&natural.number)
             && let Some(plan) = chooser.choose(natural, budget)
         {
-            waiting.extend(cfg.loops(natural.number));
+            _ = cfg.loops(natural.number).outwards().all(|header| waiting.insert(header));
             chosen.push((natural, plan));
         }
     }

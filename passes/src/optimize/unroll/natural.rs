@@ -26,16 +26,15 @@ impl<'c> NaturalLoop<'c> {
         let (mut loops, mut too_deep) = (BTreeMap::new(), FxHashSet::<usize>::default());
         for (number, &block) in cfg.blocks.iter().enumerate() {
             let headers = cfg.loops(number);
-            let (outer, near) = headers.split_at(headers.len().saturating_sub(Self::MAX_LEVELS));
-            too_deep.extend(outer.last());
-            for &header in near {
+            too_deep.extend(headers.outwards().nth(Self::MAX_LEVELS));
+            for header in headers.outwards().take(Self::MAX_LEVELS) {
                 let natural = loops.entry(header).or_insert_with(|| Self::at(header));
                 natural.blocks.push(block);
                 natural.members.insert(block);
                 natural.latches.extend(cfg.successors[number].iter().filter(|&&to| to == header).map(|_| block));
-                if headers.last() == Some(&header) {
+                if headers.innermost() == Some(header) {
                     natural.hints.extend(block.ops().into_iter().filter(|op| op.get::<genx::Unroll>().is_some()));
-                } else if headers.last() == Some(&number) {
+                } else if cfg.is_header(number) {
                     natural.inner_headers.insert(block);
                 }
             }

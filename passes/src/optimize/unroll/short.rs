@@ -33,19 +33,25 @@ fn unroll<'c>(function: Function<'c>, variation: &Variation<'c>, b: &Builder<'c>
     let loops = NaturalLoop::all_in(&cfg);
     let within_budget = |natural| {
         let size = size_of(natural).filter(|&size| size <= MAX_FOR_TWO)?;
-        budget = budget.checked_sub(4 * size)?;
-        Some((natural, size))
+        let is_uniform = natural.blocks.iter().all(|&block| !variation.diverges(block));
+        let copies = match Counted::of(natural).map(|counted| variation.step(counted.next)) {
+            // It deals its rounds out to the work-items, and has few for each.
+            Some(Some(step)) if step != 0 => return None,
+            Some(None) => 2,
+            _ if !is_uniform => return None,
+            _ if size <= MAX_FOR_FOUR => 4,
+            _ => 2,
+        };
+        budget = budget.checked_sub(copies * size)?;
+        Some((natural, copies))
     };
-    let is_uniform = |natural: &&NaturalLoop<'c>| natural.blocks.iter().all(|&block| !variation.diverges(block));
-    // A loop that deals its rounds out to the work-items has few for each.
-    let is_shared = |natural: &NaturalLoop<'c>| Counted::of(natural).is_some_and(|it| !variation.is_uniform(it.next));
-    let chosen = Vec::from_iter(loops.iter().filter(|it| is_uniform(it) && !is_shared(it)).filter_map(within_budget));
+    let chosen = Vec::from_iter(loops.iter().filter_map(within_budget));
     // Closing a loop may give arguments to the blocks of later ones.
     chosen.iter().for_each(|(natural, _)| natural.close(&cfg, b));
-    for (natural, size) in chosen.into_iter().rev() {
-        match Counted::of(natural).filter(|_| size <= MAX_FOR_FOUR && loads_little(natural, variation)) {
+    for (natural, copies) in chosen.into_iter().rev() {
+        match Counted::of(natural).filter(|_| copies == 4 && loads_little(natural, variation)) {
             Some(counted) => counted.unroll(b),
-            None => copy::unroll(natural, &Plan::Partial(if size <= MAX_FOR_FOUR { 4 } else { 2 }, None), b),
+            None => copy::unroll(natural, &Plan::Partial(copies, None), b),
         }
     }
     function.ops().into_iter().filter(|op| op.get::<genx::Unroll>().is_some()).for_each(|op| b.erase(op));
@@ -55,7 +61,8 @@ fn unroll<'c>(function: Function<'c>, variation: &Variation<'c>, b: &Builder<'c>
 fn size_of(natural: &NaturalLoop) -> Option<usize> {
     const GRF_BYTES: u32 = 64;
     let is_cheap = |op: Op| {
-        let is_long = matches!(op.view(), View::Math(_) | View::Dpas(_) | View::Matmul(_));
+        // A loop on a vote ends in a `goto`, unless it has several exits.
+        let is_long = matches!(op.view(), View::Math(_) | View::Dpas(_) | View::Matmul(_) | View::Vote(_));
         op.is_pure() && !is_long
             || Transfer::of(op).is_some()
             || op.get::<genx::Atomic>().is_some()

@@ -52,7 +52,7 @@ impl<'c> Graph<'c> {
         let blocks: Vec<_> = order.iter().map(|&number| cfg.blocks[number]).collect();
         let (places, mut loop_ends) = (FxHashMap::from_iter(blocks.iter().copied().zip(0..)), vec![None; blocks.len()]);
         for (&number, end) in order.iter().zip(1..) {
-            cfg.loops(number).iter().for_each(|&header| loop_ends[places[&cfg.blocks[header]]] = Some(end));
+            cfg.loops(number).outwards().for_each(|header| loop_ends[places[&cfg.blocks[header]]] = Some(end));
         }
         Self { flow: Flow { successors: cfg.successors_in(&order), loop_ends }, cfg, blocks, places }
     }
@@ -68,7 +68,7 @@ impl<'c> Graph<'c> {
 
     /// How many loops are around `block`.
     pub fn depth(&self, block: Block<'c>) -> usize {
-        self.cfg.number(block).map_or(0, |number| self.cfg.loops(number).len())
+        self.cfg.number(block).map_or(0, |number| self.cfg.loops(number).depth())
     }
 }
 
@@ -191,15 +191,15 @@ fn separate_edges<'c>(block: Block<'c>, b: &Builder<'c>) {
 fn funnel_loops<'c>(cfg: &Cfg<'c>, b: &Builder<'c>) {
     for (number, sources) in cfg.predecessors.iter().enumerate() {
         let (own, mut target) = (cfg.loops(number), cfg.blocks[number]);
-        let is_header = own.last() == Some(&number);
+        let is_header = cfg.is_header(number);
         let (back, forward): (Vec<_>, Vec<_>) = sources.iter().partition(|&&from| is_header && from >= number);
         for (sources, is_entry) in [(back, false), (forward, is_header)] {
             let mut by_loop = BTreeMap::<Option<usize>, Vec<Block>>::new();
             for &from in &sources {
-                let left = cfg.loops(from).iter().find(|header| !own.contains(header));
-                by_loop.entry(left.copied()).or_default().push(cfg.blocks[from]);
+                let left = cfg.loops(from).beyond(own).last();
+                by_loop.entry(left).or_default().push(cfg.blocks[from]);
             }
-            let is_plain = |from: usize| cfg.loops(from).iter().all(|header| own.contains(header));
+            let is_plain = |from: usize| cfg.loops(from).beyond(own).next().is_none();
             let is_single =
                 matches!(sources[..], [from] if is_plain(from) && (!is_entry || cfg.successors[from].len() == 1));
             if is_header && !is_single {
@@ -239,20 +239,17 @@ fn close_loops<'c>(function: Function<'c>, b: &Builder<'c>) {
     let (cfg, mut variables) = (Cfg::of(function), Variables::default());
     let mut exits = vec![vec![]; cfg.blocks.len()];
     for (from, to) in (0..cfg.blocks.len()).flat_map(|from| cfg.successors[from].iter().map(move |&to| (from, to))) {
-        cfg.loops(from)
-            .iter()
-            .filter(|header| !cfg.loops(to).contains(header))
-            .for_each(|&header| exits[header].push(to));
+        cfg.loops(from).beyond(cfg.loops(to)).for_each(|header| exits[header].push(to));
     }
     for (number, block) in cfg.blocks.iter().enumerate() {
-        let Some(header) = cfg.loops(number).last() else { continue };
+        let Some(header) = cfg.loops(number).innermost() else { continue };
         let is_outside =
             |usage: &Use<'c>| cfg.number(usage.user.block()).is_some_and(|at| !cfg.loops(at).contains(header));
         for value in block.values() {
             let later: Vec<_> = value.uses().into_iter().filter(is_outside).collect();
             if !later.is_empty() {
                 let variable = variables.carry(value, &later, b);
-                let after = cfg.loops(number).iter().flat_map(|&header| &exits[header]);
+                let after = cfg.loops(number).outwards().flat_map(|header| &exits[header]);
                 after.for_each(|&exit| variables.pass_into(variable, cfg.blocks[exit]));
             }
         }

@@ -25,8 +25,8 @@ fn hoist<'c>(function: Function<'c>, b: &Builder<'c>) -> Result<'c> {
     let cfg = Graph::prepare(function, b)?.cfg;
     let may_write = |op: Op| !(op.is_pure() || is_plain_load(op) || is_hint(op) || !op.successors().is_empty());
     let writing = (0..cfg.blocks.len()).filter(|&number| cfg.blocks[number].ops().into_iter().any(may_write));
-    let writing = FxHashSet::from_iter(writing.flat_map(|number| cfg.loops(number)));
-    for header in (0..cfg.blocks.len()).filter(|it| cfg.loops(*it).last() == Some(it) && !writing.contains(it)) {
+    let writing = FxHashSet::from_iter(writing.flat_map(|number| cfg.loops(number).outwards()));
+    for header in (0..cfg.blocks.len()).filter(|it| cfg.is_header(*it) && !writing.contains(it)) {
         let (ops, before) = (cfg.blocks[header].ops(), cfg.blocks[cfg.immediate_dominator(header)].terminator());
         let is_outside = |value: Value<'c>| value.block() != cfg.blocks[header];
         for op in ops.into_iter().filter(|&op| is_plain_load(op) || matches!(op.view(), View::Alu(_) | View::Cast(_))) {

@@ -46,8 +46,8 @@ pub const PASS: Pass = Pass {
 pub const STEPS: &[Pass] = &[
     promote::PASS,
     combine::PASS,
+    // It also gives each loop one latch.
     invariants::PASS,
-    combine::PASS,
     loops::ROTATE,
     combine::PASS,
     CSE,
