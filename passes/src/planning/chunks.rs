@@ -107,10 +107,10 @@ mod tests {
             for piece in plan(run, device) {
                 assert!(piece.offset <= done && done < piece.end(), "{run:?}: {piece:?}");
                 assert!(piece.offset == done || !run.is_volatile, "{run:?}: {piece:?}");
-                assert!(
-                    [run.align, piece.offset, piece.bytes].iter().all(|n| n % piece.unit == 0),
-                    "{run:?}: {piece:?}"
-                );
+                assert_eq!(piece.bytes % piece.unit, 0, "{run:?}: {piece:?}");
+                // Only an LSC message with a lane for each unit, of at most a dword, may lie anywhere.
+                let may_lie_anywhere = !piece.is_block && !features::needs_legacy(device) && piece.unit <= 4;
+                assert!(may_lie_anywhere || alignment_at(run.align, piece.offset) >= piece.unit, "{run:?}: {piece:?}");
                 done = piece.end();
             }
             assert_eq!(done, run.bytes, "{run:?}");
