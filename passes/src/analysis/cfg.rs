@@ -126,13 +126,12 @@ impl<'c> Cfg<'c> {
     }
 }
 
-/// Cooper, Harvey and Kennedy's iteration.
+/// Cooper, Harvey and Kennedy's iteration, from a tree in which each block dominates all later ones.
 fn immediate_dominators(predecessors: &[Vec<usize>]) -> Vec<usize> {
-    const UNKNOWN: usize = usize::MAX;
-    let mut dominators = vec![UNKNOWN; predecessors.len()];
-    dominators[0] = 0;
+    let mut dominators = Vec::from_iter((0..predecessors.len()).map(|block| block.saturating_sub(1)));
     let mut changed = true;
     while std::mem::take(&mut changed) {
+        let subtrees = subtrees(&dominators);
         for block in 1..predecessors.len() {
             let meet = |mut a: usize, mut b: usize| {
                 while a != b {
@@ -141,9 +140,11 @@ fn immediate_dominators(predecessors: &[Vec<usize>]) -> Vec<usize> {
                 }
                 a
             };
+            // A back edge changes nothing, and would climb the tree through its whole loop.
+            let enters = |&from: &usize| !subtrees[block].contains(&subtrees[from].start);
             // From the last one up, so that the many ways into one exit climb the tree once between them.
-            let known = predecessors[block].iter().rev().copied().filter(|&from| dominators[from] != UNKNOWN);
-            let dominator = known.reduce(meet).expect("an earlier block leads here");
+            let sources = predecessors[block].iter().rev().copied().filter(enters);
+            let dominator = sources.reduce(meet).expect("an earlier block leads here");
             changed |= std::mem::replace(&mut dominators[block], dominator) != dominator;
         }
     }
@@ -191,5 +192,33 @@ mod tests {
         let dominators = immediate_dominators(&[vec![], vec![0, 4], vec![1], vec![1], vec![2, 3], vec![4], vec![1, 5]]);
         assert_eq!(dominators, [0, 0, 1, 1, 1, 4, 1]);
         assert_eq!(subtrees(&dominators), [0..7, 1..7, 2..3, 3..4, 4..6, 5..6, 6..7]);
+    }
+
+    #[test]
+    fn dominators_are_right_in_every_graph_of_five_blocks() {
+        const BLOCKS: usize = 5;
+        let edges = Vec::from_iter((0..BLOCKS).flat_map(|from| (1..BLOCKS).map(move |to| (from, to))));
+        let edges = Vec::from_iter(edges.into_iter().filter(|(from, to)| from != to));
+        for chosen in 0..1u32 << edges.len() {
+            let mut predecessors = vec![vec![]; BLOCKS];
+            let present = edges.iter().enumerate().filter(|(bit, _)| chosen >> bit & 1 == 1);
+            present.for_each(|(_, &(from, to))| predecessors[to].push(from));
+            if !(1..BLOCKS).all(|block| predecessors[block].iter().any(|&from| from < block)) {
+                continue;
+            }
+            let is_reached_without = |block: usize, removed: usize| {
+                let mut reached = [removed != 0, false, false, false, false];
+                for to in (0..BLOCKS).flat_map(|_| 1..BLOCKS).filter(|&to| to != removed) {
+                    reached[to] = predecessors[to].iter().any(|&from| reached[from]);
+                }
+                reached[block]
+            };
+            let nearest = |block| (0..block).rfind(|&other| !is_reached_without(block, other)).unwrap_or(0);
+            assert_eq!(
+                immediate_dominators(&predecessors),
+                Vec::from_iter((0..BLOCKS).map(nearest)),
+                "{predecessors:?}"
+            );
+        }
     }
 }
