@@ -29,7 +29,11 @@ fn main() -> ExitCode {
 /// Says whether all went well.
 fn optimize_file(opt: &Opt, input: &Path) -> Result<bool> {
     let name = files::name(input);
-    let (output, succeeded) = optimize(opt, &admit(files::read_source(input)?, &name)?, &name)?;
+    let source = files::read_source(input)?;
+    // Diagnostics quote lines from the buffer that has the file's name, so converted input needs another.
+    let is_converted = !matches!(Language::of(&source, &name), Language::Mlir);
+    let buffer = if is_converted { format!("{name} as MLIR") } else { name.to_string() };
+    let (output, succeeded) = optimize(opt, &admit(source, &name)?, &buffer, &name)?;
     // With `--split-input-file`, the parts that have no fault are still shown.
     if succeeded || files::is_standard(&opt.output) {
         interrupt::guard(|| files::write_all([(opt.output.as_path(), output)]))?;
@@ -51,11 +55,11 @@ fn admit(source: Vec<u8>, name: &str) -> Result<Vec<u8>> {
     }
 }
 
-fn optimize(opt: &Opt, source: &[u8], name: &str) -> Result<(Vec<u8>, bool)> {
+fn optimize(opt: &Opt, source: &[u8], buffer: &str, name: &str) -> Result<(Vec<u8>, bool)> {
     // A pass may run ocloc, so the child has files and children of its own to clean up.
     let run = || {
         confine::allow_waiting();
-        interrupt::guard(|| Ok(confine::survive(|| Some(opt.run(source, name)))))
+        interrupt::guard(|| Ok(confine::survive(|| Some(opt.run(source, buffer)))))
     };
     let fault = |refusal| Diagnostics::error_at(Some(confine::nowhere_in(name)), refusal);
     confine::in_child(run).map_err(fault)??.map(Option::unwrap_or_default).or_else(|crash| {
