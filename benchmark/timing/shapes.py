@@ -6,6 +6,7 @@ FLOATS = "<16 x float>"
 POINTER = f"{FLOATS} addrspace(1)*"
 ROW = "<256 x float>"
 INSIDE = "; the later steps"
+OUTSIDE = "; the kernel's end"
 ARRAY = f"[4 x {FLOATS}]"
 
 HEAD = f"""target datalayout = "e-p:64:64-p3:32:32-i64:64-n8:16:32:64"
@@ -25,8 +26,8 @@ entry:
   %row0 = load {ROW}, {ROW} addrspace(1)* %row.at, align 64
 """
 
-# Step `i` makes `%x{i + 1}` from `%x{i}`. Its `alloca`s are moved to the entry block, and its `define`s out of the
-# kernel. What follows INSIDE comes after all later steps.
+# Step `i` makes `%x{i + 1}` from `%x{i}`. Its `alloca`s are moved to the entry block. What follows INSIDE comes after
+# all later steps, and what follows OUTSIDE after the kernel.
 Step = Callable[[int], str]
 
 
@@ -127,10 +128,14 @@ after{i}:"""
 def calls(i: int) -> str:
     """Many functions, each called twice."""
     return f"""
-define internal spir_func {FLOATS} @f{i}({FLOATS} %p, {FLOATS} %q) {{ \
-%r = fmul {FLOATS} %p, %q %s = fadd {FLOATS} %r, %p ret {FLOATS} %s }}
   %a{i} = call spir_func {FLOATS} @f{i}({FLOATS} %x{i}, {FLOATS} %x0)
-  %x{i + 1} = call spir_func {FLOATS} @f{i}({FLOATS} %a{i}, {FLOATS} %x{i})"""
+  %x{i + 1} = call spir_func {FLOATS} @f{i}({FLOATS} %a{i}, {FLOATS} %x{i})
+{OUTSIDE}
+define internal spir_func {FLOATS} @f{i}({FLOATS} %p, {FLOATS} %q) {{
+  %r = fmul {FLOATS} %p, %q
+  %s = fadd {FLOATS} %r, %p
+  ret {FLOATS} %s
+}}"""
 
 
 SHAPES: dict[str, Step] = {step.__name__: step for step in (arithmetic, loops, writes, accesses, arrays, nest, calls)}
@@ -140,18 +145,9 @@ def kernel(step: Step, instructions: int) -> str:
     """A kernel of about so many LLVM instructions."""
     each = sum(line.startswith("  ") for line in step(0).splitlines())
     steps = max(instructions // each, 1)
-    parts = [step(i).partition(INSIDE) for i in range(steps)]
-    lines = [
-        line
-        for line in "".join([*(part[0] for part in parts), *(part[2] for part in parts[::-1])]).splitlines()
-        if line
-    ]
-    functions = "".join(f"{line}\n" for line in lines if line.startswith("define"))
-    lines = [line for line in lines if not line.startswith("define")]
+    bodies, _, functions = zip(*(step(i).partition(OUTSIDE) for i in range(steps)), strict=True)
+    openings, _, closings = zip(*(body.partition(INSIDE) for body in bodies), strict=True)
+    lines = [line for line in "".join([*openings, *closings[::-1]]).splitlines() if line]
     lines.sort(key=lambda line: " = alloca " not in line)
-    return (
-        HEAD
-        + "\n".join(lines)
-        + f"\n  store {FLOATS} %x{steps}, {POINTER} %data, align 64\n  ret void\n}}\n"
-        + functions
-    )
+    end = f"\n  store {FLOATS} %x{steps}, {POINTER} %data, align 64\n  ret void\n}}\n"
+    return HEAD + "\n".join(lines) + end + "".join(functions)
