@@ -197,8 +197,8 @@ mod tests {
     #[test]
     fn dominators_are_right_in_every_graph_of_five_blocks() {
         const BLOCKS: usize = 5;
-        let edges = Vec::from_iter((0..BLOCKS).flat_map(|from| (1..BLOCKS).map(move |to| (from, to))));
-        let edges = Vec::from_iter(edges.into_iter().filter(|(from, to)| from != to));
+        let pairs = (0..BLOCKS).flat_map(|from| (1..BLOCKS).map(move |to| (from, to)));
+        let edges = Vec::from_iter(pairs.filter(|(from, to)| from != to));
         for chosen in 0..1u32 << edges.len() {
             let mut predecessors = vec![vec![]; BLOCKS];
             let present = edges.iter().enumerate().filter(|(bit, _)| chosen >> bit & 1 == 1);

@@ -29,11 +29,8 @@ fn main() -> ExitCode {
 /// Says whether all went well.
 fn optimize_file(opt: &Opt, input: &Path) -> Result<bool> {
     let name = files::name(input);
-    let source = files::read_source(input)?;
-    // Diagnostics quote lines from the buffer that has the file's name, so converted input needs another.
-    let is_converted = !matches!(Language::of(&source, &name), Language::Mlir);
-    let buffer = if is_converted { format!("{name} as MLIR") } else { name.to_string() };
-    let (output, succeeded) = optimize(opt, &admit(source, &name)?, &buffer, &name)?;
+    let (source, buffer) = admit(files::read_source(input)?, &name)?;
+    let (output, succeeded) = optimize(opt, &source, &buffer, &name)?;
     // With `--split-input-file`, the parts that have no fault are still shown.
     if succeeded || files::is_standard(&opt.output) {
         interrupt::guard(|| files::write_all([(opt.output.as_path(), output)]))?;
@@ -41,16 +38,20 @@ fn optimize_file(opt: &Opt, input: &Path) -> Result<bool> {
     Ok(succeeded)
 }
 
-/// MLIR within the limits. Other faults of a text are left to mlir-opt's driver, since the text may expect them.
-fn admit(source: Vec<u8>, name: &str) -> Result<Vec<u8>> {
+/// MLIR within the limits, and the name of its buffer. Other faults of a text are left to mlir-opt's driver, since the
+/// text may expect them.
+fn admit(source: Vec<u8>, name: &str) -> Result<(Vec<u8>, String)> {
     match Language::of(&source, name) {
-        Language::Mlir if is_binary(&source) => confine::with_module(&source, name, |_| Some(())).map(|_| source),
-        Language::Mlir => confine::check_text(&source, name).map(|()| source),
+        Language::Mlir if is_binary(&source) => {
+            confine::with_module(&source, name, |_| Some(())).map(|_| (source, name.into()))
+        }
+        Language::Mlir => confine::check_text(&source, name).map(|()| (source, name.into())),
         Language::Llvm | Language::Spirv => {
             let (bytecode, warnings) =
                 confine::with_module(&source, name, |module| module.inspect(|op| Ok(op.bytecode())))?;
             warnings.iter().for_each(files::say);
-            Ok(bytecode)
+            // Under the file's own name, diagnostics would quote the bytecode as its lines.
+            Ok((bytecode, format!("{name} as MLIR")))
         }
     }
 }
