@@ -1,4 +1,4 @@
-"""The tables and the plot in docs/benchmark.md. Needs matplotlib."""
+"""The tables and the plot in docs/reference/benchmark.md. Needs matplotlib."""
 
 import re
 import statistics

@@ -6,7 +6,8 @@ use crate::model::{Argument, Dialect, Field, Model, Op, Record};
 
 pub fn page(model: &Model, dialect: &Dialect) -> String {
     let Dialect { name, summary, description } = dialect;
-    let mut page = "<!-- Generated from dialects/ods. See docs/testing.md to bring it up to date. -->\n\n".to_owned();
+    let mut page =
+        "<!-- Generated from dialects/ods. See docs/internals/testing.md to bring it up to date. -->\n\n".to_owned();
     page += &format!("# The `{name}` dialect\n\n{summary}.\n\n{}## Ops\n\n", paragraphs(description));
     let ops = model.ops_of(name);
     ops.chunk_by(|a, b| a.view == b.view).for_each(|family| page += &op_section(family));

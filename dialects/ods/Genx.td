@@ -21,7 +21,7 @@ def Genx_Dialect : Dialect {
     | Attribute | On | Meaning |
     |---|---|---|
     | `genx.kernel` | function | an entry point |
-    | `genx.work_items` | kernel | it describes [one work-item](../work-items.md), and is yet to be vectorized |
+    | `genx.work_items` | kernel | it describes [one work-item](../../guides/work-items.md), and is yet to be vectorized |
     | `genx.lanes` | kernel | the work-items in a thread: 8, 16 or 32. A launch of it counts work-items |
     | `genx.group_size` | kernel | the work-items along x, y and z that each of its groups must have |
     | `genx.slm_bytes` | kernel | bytes of SLM, from address 0, that the kernel uses |

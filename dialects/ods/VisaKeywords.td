@@ -1,4 +1,4 @@
-// Generated from dialects/src/keywords.rs. See docs/testing.md to bring it up to date.
+// Generated from dialects/src/keywords.rs. See docs/internals/testing.md to bring it up to date.
 def AtomicOp : VisaKeywords<"AtomicOp", "an atomic update",
     ["load", "exchange", "compare_exchange", "inc", "dec", "add", "sub", "smin", "smax", "umin", "umax", "and", "or", "xor", "fadd", "fsub", "fmin", "fmax", "fcompare_exchange"], 0>;
 def CachePolicy : VisaKeywords<"CachePolicy", "how one cache level treats an access",

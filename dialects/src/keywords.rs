@@ -17,7 +17,7 @@ macro_rules! sets {
 
         /// The text of `ods/VisaKeywords.td`.
         pub fn visa_keywords_in_ods() -> String {
-            let header = "// Generated from dialects/src/keywords.rs. See docs/testing.md to bring it up to date.\n";
+            let header = "// Generated from dialects/src/keywords.rs. See docs/internals/testing.md to bring it up to date.\n";
             [header.to_owned(), $(definition(stringify!($set), $summary, &[$($none)?], $set::KEYWORDS)),*].concat()
         }
     };

@@ -57,5 +57,5 @@ pub mod dialects {
 }
 
 #[cfg(doctest)]
-#[doc = include_str!("../../docs/embedding.md")]
+#[doc = include_str!("../../docs/guides/embedding.md")]
 struct EmbeddingPage;

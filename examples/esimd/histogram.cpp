@@ -1,6 +1,6 @@
 // Counts bytes in 16 bins. Each group counts in shared local memory, and its first thread adds that to the result.
 //
-// It has a fault, for the simulator to find: nothing makes the first thread wait for the others. docs/esimd.md mends it.
+// It has a fault, for the simulator to find: nothing makes the first thread wait for the others. docs/guides/sycl.md mends it.
 
 #include <cstdio>
 #include <sycl/ext/intel/esimd.hpp>

@@ -68,7 +68,7 @@ fn bytecode(text: &str) -> Vec<u8> {
 
 #[test]
 fn the_manual_has_each_limit() {
-    let page = include_str!("../../docs/limits.md");
+    let page = include_str!("../../docs/reference/limits.md");
     let digits = |text: &str| text.chars().filter(char::is_ascii_digit).collect::<String>();
     for limit in limits::ALL {
         let row = page.lines().find_map(|line| line.strip_prefix(&format!("| {} | ", limit.subject)));

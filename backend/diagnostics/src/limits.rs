@@ -1,4 +1,4 @@
-//! How large an input may be. `docs/limits.md` has the same table.
+//! How large an input may be. `docs/reference/limits.md` has the same table.
 //!
 //! Each limit is far above what real kernels need, and low enough that what is past it can be refused in a few seconds
 //! and in 4 GB of address space.

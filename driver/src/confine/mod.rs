@@ -1,4 +1,4 @@
-//! Keeps untrusted input from harming the process that has called us, as `docs/limits.md` promises.
+//! Keeps untrusted input from harming the process that has called us, as `docs/reference/limits.md` promises.
 //!
 //! Upstream's readers, verifiers and passes trust their input: they crash, loop or allocate without bound on some. So a
 //! source is read, verified and lowered in a child process, once, and only the result and the diagnostics come back.

@@ -15,7 +15,7 @@ const SECTIONS: [(&str, &str); 4] = [
     ("__spirv_", "__spirv_"),
 ];
 
-/// `docs/intrinsics.md`.
+/// `docs/reference/intrinsics.md`.
 pub fn intrinsics_page() -> String {
     let state = |(name, rule): (&'static str, Rule)| {
         let own = name.strip_prefix("llvm.genx.").or(name.strip_prefix("llvm.vc.internal.")).unwrap_or_default();

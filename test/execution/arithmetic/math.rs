@@ -7,7 +7,7 @@ use genx_driver::Element::{self, *};
 use super::{floats, formula::*, rounded, samples, ulp};
 use crate::harness::*;
 
-const MANUAL: &str = include_str!("../../../docs/arithmetic.md");
+const MANUAL: &str = include_str!("../../../docs/reference/arithmetic.md");
 
 #[derive(Clone, Copy)]
 enum Reference {

@@ -40,7 +40,7 @@ fn the_table_of_messages_is_up_to_date() {
         }
     }
     let table: String = rows.iter().map(|(names, columns)| format!("| {} | {columns} |\n", names.join(", "))).collect();
-    let text = fs::read_to_string(page("images.md")).unwrap();
+    let text = fs::read_to_string(page("reference/images.md")).unwrap();
     let (prose, _) = text.split_once(HEAD).unwrap();
-    assert_generated("images.md", &[prose, HEAD, &table].concat());
+    assert_generated("reference/images.md", &[prose, HEAD, &table].concat());
 }

@@ -1,6 +1,6 @@
 //! The functions of `genx.math`, without branches. One implementation serves `f32` and `f64`; 16-bit floats go by `f32`.
 //!
-//! The hardware's approximations only start a refinement, so the error bounds in `docs/arithmetic.md` do not depend on
+//! The hardware's approximations only start a refinement, so the error bounds in `docs/reference/arithmetic.md` do not depend on
 //! their last bits. Special inputs run through the ordinary formula, and `unless` then replaces its result.
 
 mod arc;
