@@ -56,8 +56,12 @@ fn copy_resources<'c>(source: Op<'c>, kernel: Function<'c>, b: &Builder<'c>) -> 
 /// Says whether `kernel` describes a work-item, and what `source` requires of its subgroups and its groups.
 fn describe_launch<'c>(source: Op<'c>, kernel: Function<'c>, level: OpLevel, b: &Builder<'c>) -> Checked {
     let is_vector_code = ["VCFunction", "CMGenxMain"].iter().any(|key| function_text(source, key).is_some());
-    let is_vectorized = source.attribute::<Attr>(Function::LANES).is_some();
-    if Function(source).describes_work_item() || level == OpLevel::Lane && !is_vector_code && !is_vectorized {
+    let has_lanes = source.attribute::<Attr>(Function::LANES).is_some();
+    // Vectorizing leaves no op that is yet to be imported. On any other kernel, the lanes are a request.
+    let is_imported = |op: Op| ["genx.", "lsc.", "cf.", "func."].iter().any(|prefix| op.name().starts_with(prefix));
+    let is_vectorized = has_lanes && is_imported(source) && source.descendants().into_iter().all(is_imported);
+    let is_scalar = has_lanes || level == OpLevel::Lane && !is_vector_code;
+    if Function(source).describes_work_item() || is_scalar && !is_vectorized {
         b.set_attribute(kernel.0, Function::WORK_ITEMS, ());
     } else if !is_vectorized {
         return Ok(());

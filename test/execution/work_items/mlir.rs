@@ -187,3 +187,14 @@ fn a_loop_that_deals_its_rounds_out_takes_each_once() {
         }
     }
 }
+
+#[test]
+fn a_kernel_that_states_its_lanes_is_vectorized_at_any_level() {
+    let body = "%own = gpu.thread_id x\n memref.store %own, %out[%own] : memref<32xindex>";
+    let source =
+        mlir("%out: memref<32xindex>", body).replace("kernel {", "kernel attributes {genx.lanes = 16 : i32} {");
+    for kernel in [compile_for(&source, for_lanes("pvc")), compile(&source, device("pvc"))] {
+        let found = kernel.threads([32, 1, 1]).checked().run(&[zeros::<u64>(32)]).get::<u64>(0);
+        assert_eq!(found, Vec::from_iter(0..32));
+    }
+}
