@@ -8,7 +8,7 @@ A program is a .cpp file with lit's RUN lines, as Intel's ESIMD tests are, or el
   --cycles  runs our machine code and that of Intel's compiler, and compares the estimated cycles
 
 With neither, both are done. DPC++ is installed from conda-forge on first use, which needs
-micromamba and 3.4 GB. The exit status is 1 if a program fails. docs/guides/sycl.md has examples.
+micromamba and 3.4 GB. The exit status is 1 if a program fails. docs/reference/benchmark.md has examples.
 """
 
 import argparse

@@ -5,7 +5,11 @@ file(STRINGS "${root}/Cargo.toml" version REGEX "^version = ")
 string(REGEX MATCH "[0-9.]+" version "${version}")
 project(Genx VERSION ${version} LANGUAGES NONE)
 
-set(GENX_BUILD "${root}/target/release" CACHE PATH "The folder into which cargo has built the workspace")
+set(built "${root}/target/release")
+if(DEFINED ENV{GENX_BUILT})
+  set(built "$ENV{GENX_BUILT}")
+endif()
+set(GENX_BUILD "${built}" CACHE PATH "The folder into which cargo has built the workspace")
 set(GENX_LLVM "/usr/lib/llvm-22" CACHE PATH "The installation of LLVM and MLIR that it was built with")
 
 # The declarations that dialects/glue includes, and those of the ops.
@@ -30,8 +34,12 @@ include(CMakePackageConfigHelpers)
 configure_package_config_file(GenxConfig.cmake.in GenxConfig.cmake INSTALL_DESTINATION lib/cmake/Genx)
 write_basic_package_version_file(GenxConfigVersion.cmake COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
 
-install(PROGRAMS "${GENX_BUILD}/genx-opt" "${GENX_BUILD}/genx-run" "${GENX_BUILD}/genx-translate" DESTINATION bin)
-install(FILES "${GENX_BUILD}/libgenx_c.a" "${GENX_BUILD}/libgenx_runtime.so" DESTINATION lib)
+foreach(program lsp-server ocloc opt run translate)
+  install(PROGRAMS "${GENX_BUILD}/genx-${program}" DESTINATION bin)
+endforeach()
+foreach(library c.a opencl.so runtime.so)
+  install(FILES "${GENX_BUILD}/libgenx_${library}" DESTINATION lib)
+endforeach()
 install(FILES "${root}/bindings/c/include/genx.h" DESTINATION include)
 install(DIRECTORY "${root}/bindings/c/include/genx/" "${root}/dialects/glue/" "${generated}/" DESTINATION include/genx
         FILES_MATCHING PATTERN "*.h" PATTERN "*.h.inc")

@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Prints the licence notices of all that is linked into the programs and the runtime library."""
+"""Usage: notices.py CRATE. Prints the licence notices of all that is linked into that crate's programs."""
 
 import html
 import json
@@ -21,7 +21,7 @@ def output(command: str) -> str:
 
 def crates() -> Iterator[tuple[str, str]]:
     """Each crate from a registry with each of its notices."""
-    tree = output("cargo tree --locked --package genx --edges normal,no-proc-macro --prefix none")
+    tree = output(f"cargo tree --locked --package {sys.argv[1]} --edges normal,no-proc-macro --prefix none")
     linked = {tuple(line.split()[:2]) for line in tree.splitlines()}
     host = output("rustc --print host-tuple")
     for crate in json.loads(output(f"cargo metadata --locked --format-version 1 --filter-platform {host}"))["packages"]:

@@ -1,7 +1,8 @@
 # Sourced by the other scripts. It moves to the repository's root and installs, on Debian 12, what a build lacks.
+# If GENX_BUILT names target/debug, as in the tests, the scripts use what is there and make no release build.
 # shellcheck shell=bash
 
-cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
+cd -P "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 # shellcheck disable=SC2034 # The other scripts use it.
 target=${CARGO_TARGET_DIR:-target}
 
@@ -19,6 +20,13 @@ need_packages() {
   # Standard output is for what a script gives, such as the path of the archive.
   as_root apt-get update -q >&2
   as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qy --no-install-recommends "${missing[@]}" >&2
+}
+
+# Usage: need_python_packages NAME PACKAGE... Installs them in the virtual environment target/NAME.
+need_python_packages() {
+  need_packages python3-venv
+  [[ -x $target/$1/bin/pip ]] || /usr/bin/python3 -m venv "$target/$1"
+  "$target/$1/bin/pip" install --quiet "${@:2}" >&2
 }
 
 need_rust() {

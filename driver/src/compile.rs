@@ -21,7 +21,9 @@ use crate::{
 };
 
 /// The kernels of one source file, as verified vISA.
-#[derive(Clone, Debug)]
+///
+/// It can be serialized, for another process of the same build of genx.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Compiled {
     pub(crate) target: Target,
     pub(crate) program: Program,
@@ -117,8 +119,7 @@ fn judge((attempt, diagnostics): (Attempt, Vec<Diagnostic>), is_spirv: bool) -> 
 
 #[derive(Serialize, Deserialize)]
 struct Lowered {
-    /// As its options.
-    target: String,
+    target: Target,
     /// Whether the input chose the instructions, so that an illegal one is not our fault.
     came_baled: bool,
     kernels: Vec<(Exported, Signature)>,
@@ -128,7 +129,6 @@ struct Lowered {
 
 fn finish((lowered, diagnostics): (Lowered, Vec<Diagnostic>)) -> Result<Compiled, Diagnostics> {
     let Lowered { target, came_baled, kernels, mut program } = lowered;
-    let target = target.parse().map_err(Refusal::bug)?;
     let pressures = kernels.iter().map(|(each, _)| each.pressure.clone()).collect();
     let pressure_at_tiles = kernels.iter().filter_map(|(each, _)| each.pressure_at_tiles).max();
     let signatures;
@@ -172,10 +172,7 @@ pub fn compile_module(module: &melior::ir::Module, target: Target) -> Result<Com
 
 /// The target that `source` was lowered for, or else the device and the register file that its `#xevm.target`s ask for.
 pub fn declared_target(source: &[u8], name: &str) -> Result<Option<Target>, Diagnostics> {
-    let options =
-        |module: &mut Module| Some(module.inspect(declared::target_of)?.map(|target| target.chosen().to_string()));
-    let (options, _) = confine::with_module(source, name, options)?;
-    Ok(options.map(|options| options.parse().expect("a target prints as its options")))
+    confine::with_module(source, name, |module| module.inspect(declared::target_of)).map(|(target, _)| target)
 }
 
 fn lower(module: &mut Module, target: Target) -> Option<Lowered> {
@@ -198,7 +195,7 @@ fn lower(module: &mut Module, target: Target) -> Option<Lowered> {
             (kernel, signature)
         });
         Ok(Lowered {
-            target: target.chosen().to_string(),
+            target,
             came_baled: progress.stage >= Some(Stage::Legalize),
             kernels: kernels.collect(),
             program: Program { kernels: vec![], functions, globals },

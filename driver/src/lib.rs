@@ -46,7 +46,7 @@ pub use host::{HostProgram, ObjectFormat, compile_program, passes, register_pass
 pub use image::ImageFormat;
 pub use linking::{Linking, Specialization, Strictness};
 pub use report::{KernelReport, LaunchReport, NativeReport, Report};
-pub use simulate::{Argument, Grid, Outcome, Simulation};
+pub use simulate::{Argument, Grid, Outcome, Prepared, Simulation};
 pub use source_map::SourceLine;
 pub use spills::{LineReport, PressureReport};
 

@@ -46,6 +46,11 @@ pub(crate) fn is_shared_address(parameter: Parameter) -> bool {
     is_address(parameter) && parameter.space == Space::Slm
 }
 
+pub(crate) fn value_type(argument: &[Field]) -> Option<Shape> {
+    let (shape, parameter) = argument[0];
+    matches!(parameter.role, ParameterRole::Value | ParameterRole::Sampler).then_some(shape)
+}
+
 /// The number of dimensions in a descriptor.
 pub(crate) fn rank(argument: &[Field]) -> usize {
     argument.iter().filter(|(_, parameter)| parameter.role == ParameterRole::MemrefSize).count()

@@ -4,6 +4,7 @@ use std::{fmt, str::FromStr};
 
 use genx_dialects::{Function, genx, ir::PassContext};
 use genx_visa::Device;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::{Options, Target, progress::Lowering};
 
@@ -54,6 +55,19 @@ impl FromStr for Target {
 
     fn from_str(text: &str) -> Result<Self, String> {
         text.parse::<Options>()?.target()
+    }
+}
+
+/// As the options that were chosen.
+impl Serialize for Target {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.chosen().to_string())
+    }
+}
+
+impl<'de> Deserialize<'de> for Target {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
     }
 }
 

@@ -3,14 +3,15 @@
 use std::{fs, path::Path, process::Command};
 
 /// From the top down. The folders of one row do not depend on one another.
-const LAYERS: [&[&str]; 8] = [
+const LAYERS: [&[&str]; 9] = [
     &["backend"],
     &["simulator"],
     &["runtime"],
     &["dialects"],
     &["passes"],
     &["driver"],
-    &["tools", "bindings"],
+    &["tools"],
+    &["bindings"],
     &["test"],
 ];
 

@@ -53,7 +53,9 @@ class Reader:
 def follow(page, runs_slow_blocks):
     reader = Reader()
     for mark, language, body, expected in BLOCK.findall(page):
-        assert language not in ("", "bash", "console", "shell"), f"a block needs a language, and `sh` to be run:\n{body}"
+        assert language not in ("", "bash", "console", "shell"), (
+            f"a block needs a language, and `sh` to be run:\n{body}"
+        )
         if mark == "needs: dpcpp" and not DPCPP.exists():
             print("the rest is left out: it needs DPC++, which scripts/dpcpp installs")
             return

@@ -66,7 +66,7 @@ impl Application<'_> {
         }
         if measuring.wants_files() {
             let (total, kernels) = read_launches(&launches)?;
-            files::write_all(measuring.files((title.into_owned(), vec![]), total, Some(kernels))?)?;
+            files::write_all(measuring.files(&(title.into_owned(), vec![]), total, Some(kernels))?)?;
         }
         Ok(status.code().map_or(ExitCode::FAILURE, |code| ExitCode::from(code as u8)))
     }

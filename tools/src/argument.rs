@@ -72,7 +72,7 @@ pub fn specialization(text: &str) -> Result<(u32, u64), String> {
 }
 
 /// Integers have no sign, so both the signed and the unsigned range are taken.
-fn integer(text: &str, element: Element) -> Option<u64> {
+pub fn integer(text: &str, element: Element) -> Option<u64> {
     let number =
         text.strip_prefix("0x").map_or_else(|| text.parse(), |digits| i128::from_str_radix(digits, 16)).ok()?;
     let range = -i128::from(element.sign_bit())..=element.all_ones().into();

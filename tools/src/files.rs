@@ -14,7 +14,7 @@ use genx_driver::{
 use genx_system::Staged;
 use serde::Serialize;
 
-use crate::Result;
+use crate::{Result, compiling::Named};
 
 pub fn is_standard(path: &Path) -> bool {
     path == Path::new("-")
@@ -41,9 +41,17 @@ fn read_within(limit: Limit, path: &Path) -> Result<Vec<u8>> {
     })
 }
 
-/// Reads MLIR, LLVM IR or vISA, without its byte-order mark.
+/// Reads MLIR, LLVM IR or vISA.
 pub fn read_source(path: &Path) -> Result<Vec<u8>> {
-    let mut bytes = read_within(limits::SOURCE_BYTES, path)?;
+    without_byte_order_mark(read_within(limits::SOURCE_BYTES, path)?, path)
+}
+
+pub(crate) fn read_named(path: &Path) -> Result<Named> {
+    Ok((name(path), read_source(path)?))
+}
+
+/// Refuses text that is not in UTF-8 or the like.
+pub fn without_byte_order_mark(mut bytes: Vec<u8>, path: &Path) -> Result<Vec<u8>> {
     match bytes[..] {
         [0xef, 0xbb, 0xbf, ..] => _ = bytes.drain(..3),
         [0xff, 0xfe, ..]

@@ -88,7 +88,7 @@ fn check_header(file: &[u8]) -> std::result::Result<(), &'static str> {
 }
 
 /// What the elements mean, should the kernel take the array as an image.
-fn encoding(dtype: Dtype, is_normalized: bool) -> std::result::Result<Encoding, String> {
+pub fn encoding(dtype: Dtype, is_normalized: bool) -> std::result::Result<Encoding, String> {
     Ok(match (dtype.kind, is_normalized) {
         (DtypeKind::Float, true) => return Err("only an image of integers can be `norm`".to_owned()),
         (DtypeKind::Float, false) => Encoding::Float,

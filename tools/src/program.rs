@@ -14,7 +14,8 @@ use genx_system::Temporary;
 use signal_hook::consts::SIGPIPE;
 
 use crate::{
-    Result, Source, files, refuse, runtime,
+    Result, files, refuse, runtime,
+    source::Source,
     stats::{Measuring, read_launches},
 };
 
@@ -72,8 +73,8 @@ impl Program {
             Backend::Simulator => ("simulator", ObjectFormat::Visa),
             Backend::LevelZero => ("level-zero", ObjectFormat::Zebin),
         };
-        let (name, bytes) = source.read()?;
-        let program = genx_driver::compile_program(&bytes, &name, entry, source.target()?, format)?;
+        let read @ (name, bytes) = source.read()?;
+        let program = genx_driver::compile_program(bytes, name, entry, source.target()?, format)?;
         source.show(&program.diagnostics);
 
         let folder = Temporary::folder_with("host.mlirbc", &program.bytecode)
@@ -103,7 +104,7 @@ impl Program {
             folder.write("launches.jsonl", b"").map_err(|error| files::cannot("write", folder.path(), error))?;
         finish(run.env(STATS_VARIABLE, &launches))?;
         let (total, kernels) = read_launches(&launches)?;
-        files::write_all(measuring.files((name, bytes), total, Some(kernels))?)
+        files::write_all(measuring.files(read, total, Some(kernels))?)
     }
 
     /// The user's come first, so that their definitions win. `mlir-runner` would go on without one that is missing.

@@ -10,7 +10,7 @@ use genx_driver::Profile;
 use genx_environment::LaunchProfile;
 use serde::Serialize;
 
-use crate::{Result, files, profile};
+use crate::{Result, compiling::Named, files, profile};
 
 #[derive(Args)]
 #[command(next_help_heading = "Machine code and its cost")]
@@ -37,26 +37,27 @@ impl Measuring {
         self.stats.is_some() || self.profile.is_some()
     }
 
-    /// The files that are asked for. `source` is a name and its bytes, and `kernels` are those of a whole program.
-    pub fn files(
+    /// The files that are asked for. `kernels` are those of a whole program.
+    pub(crate) fn files(
         &self,
-        source: (String, Vec<u8>),
-        mut total: Profile,
+        source: &Named,
+        total: Profile,
         kernels: Option<Vec<KernelStats>>,
     ) -> Result<Vec<(&Path, Vec<u8>)>> {
-        let report = self.profile.as_ref().map(|file| profile::render(&total, source, file.as_deref())).transpose()?;
-        let spills = total
-            .timing
-            .is_some()
-            .then(|| total.listings.values().flatten().filter(|it| it.spills).map(|it| it.runs).sum());
-        total.listings.clear();
-        let stats = self.stats.as_deref().map(|path| (path, files::json(&Stats { total, spills, kernels })));
+        let report = self.profile.as_ref().map(|file| {
+            let report = profile::Report::new(&total, source);
+            let (path, text) =
+                file.as_deref().map_or_else(|| (Path::new("-"), report.table()), |file| (file, report.page()));
+            (path, text.into_bytes())
+        });
+        let stats = self.stats.as_deref().map(|path| (path, files::json(&Stats { kernels, ..total.into() })));
         Ok(report.into_iter().chain(stats).collect())
     }
 }
 
+/// What `--stats` writes.
 #[derive(Serialize)]
-struct Stats {
+pub struct Stats {
     #[serde(flatten)]
     total: Profile,
     /// The messages of machine code that spill or fill.
@@ -67,8 +68,16 @@ struct Stats {
     kernels: Option<Vec<KernelStats>>,
 }
 
+impl From<Profile> for Stats {
+    fn from(mut total: Profile) -> Self {
+        let listings = std::mem::take(&mut total.listings);
+        let spills = listings.values().flatten().filter(|it| it.spills).map(|it| it.runs).sum();
+        Self { spills: total.timing.is_some().then_some(spills), total, kernels: None }
+    }
+}
+
 #[derive(Serialize)]
-pub struct KernelStats {
+pub(crate) struct KernelStats {
     name: String,
     launches: u64,
     #[serde(flatten)]

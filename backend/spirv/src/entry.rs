@@ -1,6 +1,7 @@
 //! What a module says of its kernels, which a runtime needs besides their code.
 
 use rspirv::spirv::{Decoration, ExecutionMode, Op, StorageClass};
+use serde::{Deserialize, Serialize};
 
 use crate::{Id, Module};
 
@@ -16,6 +17,15 @@ pub struct EntryPoint {
     pub is_explicit_simd: bool,
     /// For each parameter, whether it points to shared local memory.
     pub takes_shared_memory: Vec<bool>,
+    /// For each parameter, the numbers that it points to, if it does.
+    pub pointees: Vec<Option<Pointee>>,
+}
+
+/// A number, or each lane of a vector.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Pointee {
+    pub is_float: bool,
+    pub bits: u32,
 }
 
 impl Module {
@@ -33,8 +43,17 @@ impl Module {
             group_size: self.annotation(function, ExecutionMode::LocalSize).and_then(|it| it.words(2).try_into().ok()),
             registers: self.setting(function, ExecutionMode::MaximumRegistersINTEL),
             is_explicit_simd: self.has(function, Decoration::VectorComputeFunctionINTEL),
+            pointees: parameters.iter().map(|&ty| self.pointee(ty)).collect(),
             takes_shared_memory: parameters.into_iter().map(is_shared).collect(),
         })
+    }
+
+    fn pointee(&self, ty: Id) -> Option<Pointee> {
+        let pointer = self.definition(ty).ok().filter(|ty| ty.opcode == Op::TypePointer)?;
+        let whole = self.definition(pointer.word(1).ok()?).ok()?;
+        let lane = if whole.opcode == Op::TypeVector { self.definition(whole.word(0).ok()?).ok()? } else { whole };
+        let bits = lane.word(0).ok().filter(|_| matches!(lane.opcode, Op::TypeInt | Op::TypeFloat))?;
+        Some(Pointee { is_float: lane.opcode == Op::TypeFloat, bits })
     }
 
     /// The ids of its specialization constants.

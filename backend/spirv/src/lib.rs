@@ -11,7 +11,7 @@ mod module;
 mod parse;
 mod restate;
 
-pub use entry::EntryPoint;
+pub use entry::{EntryPoint, Pointee};
 pub use module::Module;
 pub use restate::{Restated, restate};
 

@@ -87,6 +87,7 @@ unsafe extern "C" {
     pub fn genxRegisterUpstreamPasses();
 
     pub fn genxLlvmVersion() -> MlirStringRef;
+    pub fn genxServeEditor(argc: c_int, argv: *mut *mut c_char) -> bool;
     pub fn genxOptParse(argc: c_int, argv: *mut *mut c_char, help: MlirStringRef, version: MlirStringRef) -> OptFiles;
     pub fn genxOptRun(source: MlirStringRef, name: MlirStringRef, write: MlirStringCallback, sink: *mut c_void)
     -> bool;

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// It prints as NumPy names it.
+/// It prints as NumPy or `ml_dtypes` names it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Dtype {
     pub kind: DtypeKind,
@@ -19,8 +19,15 @@ pub enum DtypeKind {
     Unsigned,
     Float,
     Complex,
-    /// Bytes of a type that NumPy lacks, such as `bf16`.
+    /// Bytes of any type, such as a struct, or `bf16` as NumPy saves it.
     Raw,
+    BFloat,
+    /// `f8E4M3FN`.
+    E4M3,
+    /// `f8E5M2`.
+    E5M2,
+    /// `f8E8M0FNU`.
+    E8M0,
 }
 
 impl Dtype {
@@ -30,7 +37,7 @@ impl Dtype {
         let is_alike = match self.kind {
             Bool | Signed | Unsigned => matches!(given.kind, Bool | Signed | Unsigned),
             Raw => matches!(given.kind, Raw | Signed | Unsigned),
-            Float | Complex => given.kind == self.kind,
+            Float | Complex | BFloat | E4M3 | E5M2 | E8M0 => given.kind == self.kind,
         };
         is_alike && given.bytes == self.bytes
     }
@@ -40,6 +47,10 @@ impl fmt::Display for Dtype {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let name = match self.kind {
             DtypeKind::Bool => return f.write_str("bool"),
+            DtypeKind::E4M3 => return f.write_str("float8_e4m3fn"),
+            DtypeKind::E5M2 => return f.write_str("float8_e5m2"),
+            DtypeKind::E8M0 => return f.write_str("float8_e8m0fnu"),
+            DtypeKind::BFloat => "bfloat",
             DtypeKind::Signed => "int",
             DtypeKind::Unsigned => "uint",
             DtypeKind::Float => "float",

@@ -57,7 +57,7 @@ impl MemrefType {
     /// reorders elements, any other is the memory that the layout views.
     pub fn place<'a>(&self, array: &'a Array) -> Checked<Placement<'a>> {
         let form = self.forms.iter().find(|form| form.dtype.takes(array.dtype));
-        let form = *form.ok_or_else(|| format!("its elements need the dtype {}", self.forms[0].usual_dtype()))?;
+        let form = *form.ok_or_else(|| format!("its elements need the dtype {}", self.usual_dtypes()))?;
         if self.per_byte > 1 {
             return self.place_packed(array, form);
         }
@@ -82,6 +82,17 @@ impl MemrefType {
             return Err("the layout puts different elements in one place".into());
         }
         Ok(Placement { memory: memory.into(), descriptor, scattered: Some((layout, width)) })
+    }
+
+    /// The plainest, and the integer that can hold the bits of a type which NumPy lacks.
+    fn usual_dtypes(&self) -> String {
+        let plainest = self.forms[0].dtype;
+        let bits = Dtype { kind: DtypeKind::Unsigned, ..plainest };
+        match plainest.kind {
+            DtypeKind::Raw => bits.to_string(),
+            DtypeKind::BFloat | DtypeKind::E4M3 | DtypeKind::E5M2 | DtypeKind::E8M0 => format!("{bits} or {plainest}"),
+            _ => plainest.to_string(),
+        }
     }
 
     /// The array holds the bytes: row by row, or flat.
@@ -152,7 +163,10 @@ impl Form {
             TypeKind::Integer(1) => vec![one(Bool, 1)],
             _ if per_byte(element) > 1 => vec![one(Raw, 1)],
             TypeKind::SmallFloat(SmallFloat::Tf32) => vec![one(Float, 4)],
-            TypeKind::SmallFloat(_) => vec![one(Raw, 1), one(Float, 1)],
+            // NumPy saves `float8_e5m2` as a float of one byte.
+            TypeKind::SmallFloat(SmallFloat::E5M2) => vec![one(E5M2, 1), one(Raw, 1), one(Float, 1)],
+            TypeKind::SmallFloat(SmallFloat::E4M3) => vec![one(E4M3, 1), one(Raw, 1)],
+            TypeKind::SmallFloat(_) => vec![one(E8M0, 1), one(Raw, 1)],
             TypeKind::Integer(bits @ ..=64) => {
                 vec![one(if element.is_unsigned() { Unsigned } else { Signed }, bits as usize / 8)]
             }
@@ -160,22 +174,22 @@ impl Form {
                 vec![row(one(Unsigned, 8), bits.div_ceil(64).into()), one(Raw, bits as usize / 8)]
             }
             TypeKind::Index => vec![one(Signed, 8)],
-            TypeKind::Float(Element::BF16) => vec![one(Raw, 2)],
+            TypeKind::Float(Element::BF16) => vec![one(BFloat, 2), one(Raw, 2)],
             TypeKind::Float(float) => vec![one(Float, float.bytes() as usize)],
             TypeKind::Vector(sizes, lane) => {
-                let lane = Self::all(lane)?.into_iter().find(|form| form.lanes.is_none())?;
-                vec![row(lane, sizes.iter().product::<i64>() as u64)]
+                let lanes = Self::all(lane)?.into_iter().filter(|form| form.lanes.is_none());
+                let rows = Vec::from_iter(lanes.map(|lane| row(lane, sizes.iter().product::<i64>() as u64)));
+                (!rows.is_empty()).then_some(rows)?
             }
-            TypeKind::Complex(part) => match Self::all(part)?[0] {
-                Self { dtype: Dtype { kind: Float, bytes: bytes @ 4.. }, .. } => vec![one(Complex, 2 * bytes)],
-                part => vec![one(Raw, 2 * part.dtype.bytes), row(part, 2)],
+            TypeKind::Complex(part) => match Self::all(part)?[..] {
+                [Self { dtype: Dtype { kind: Float, bytes: bytes @ 4.. }, .. }] => vec![one(Complex, 2 * bytes)],
+                ref parts => {
+                    let rows = parts.iter().map(|&part| row(part, 2));
+                    [one(Raw, 2 * parts[0].dtype.bytes)].into_iter().chain(rows).collect()
+                }
             },
             _ => return None,
         })
-    }
-
-    fn usual_dtype(self) -> Dtype {
-        if self.dtype.kind == DtypeKind::Raw { Dtype { kind: DtypeKind::Unsigned, ..self.dtype } } else { self.dtype }
     }
 
     /// From a layout of the memref's elements to one of the array's. A row is padded to a power of two.

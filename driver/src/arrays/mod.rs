@@ -39,6 +39,18 @@ impl Array {
         StridedLayout::column_major(&self.dimensions).scatter(&self.bytes, self.dtype.bytes)
     }
 
+    pub fn dtype(&self) -> Dtype {
+        self.dtype
+    }
+
+    pub fn dimensions(&self) -> &[u64] {
+        &self.dimensions
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
     pub fn into_bytes(self) -> Vec<u8> {
         self.bytes
     }

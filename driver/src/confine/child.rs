@@ -121,7 +121,7 @@ pub fn in_child<T: Serialize + DeserializeOwned + Send>(work: impl Fn() -> T + S
 }
 
 /// Runs `work` on a thread whose stack has room for any IR within the limits.
-pub(super) fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Checked<T> {
+pub fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Checked<T> {
     thread::scope(|scope| {
         let running = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
         running.map(|running| running.join().unwrap_or_else(|panic| resume_unwind(panic)))

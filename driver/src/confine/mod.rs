@@ -11,7 +11,7 @@ mod text;
 
 use std::mem;
 
-pub use child::{Crash, allow_waiting, in_child, survive};
+pub use child::{Crash, allow_waiting, in_child, on_large_stack, survive};
 use genx_diagnostics::{Checked, Diagnostic, Diagnostics, ErrorKind, Position, Refusal, Severity};
 use genx_dialects::{
     Language,
@@ -74,7 +74,7 @@ pub(crate) fn with_bytecode_here<T: Send>(
     name: &str,
     work: impl FnOnce(&mut Module) -> Option<T> + Send,
 ) -> Diagnosed<T> {
-    child::on_large_stack(|| {
+    on_large_stack(|| {
         let context = Context::default();
         let made = context.parse(bytecode, name).and_then(|mut module| work(&mut module));
         conclude(name, made, context.take_diagnostics())

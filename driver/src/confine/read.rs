@@ -40,6 +40,10 @@ pub fn read<'x>(context: &'x Context, source: &[u8], name: &str, linking: &Linki
     limits::SOURCE_BYTES.check(source.len()).map_err(|limit| refused(None, limit))?;
     match (Language::of(source, name), is_binary(source)) {
         (Language::Spirv, _) => spirv::read(context, source, name, linking),
+        _ if name.ends_with(".cl") => Err(refused(
+            None,
+            Refusal::unsupported("genx does not read OpenCL C; make SPIR-V of it, as with `ocloc compile -spv_only`"),
+        )),
         _ if !linking.is_empty() => Err(refused(None, "only SPIR-V can be linked, or has specialization constants")),
         (Language::Mlir, false) => read_mlir_text(context, source, name),
         (Language::Mlir, true) => read_binary(context, source, || read_bytecode(context, source, name)),

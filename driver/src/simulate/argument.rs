@@ -20,6 +20,8 @@ pub enum Argument {
     Value { shape: Shape, bytes: Vec<u8> },
     /// Room in each group's shared local memory, for a pointer into it.
     Shared { bytes: u32 },
+    /// The array of an earlier argument, by its index. The kernel reaches one buffer through both.
+    Same(usize),
 }
 
 impl Argument {
@@ -43,6 +45,7 @@ impl fmt::Display for Argument {
             }
             Self::Value { shape, .. } => write!(f, "a value of type {shape}"),
             Self::Shared { bytes } => write!(f, "{bytes} bytes of shared local memory"),
+            Self::Same(index) => write!(f, "the array of argument {index}"),
         }
     }
 }

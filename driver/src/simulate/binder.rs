@@ -12,7 +12,7 @@ use crate::{
 };
 
 pub(super) struct Binder<'a> {
-    kernel: &'a str,
+    pub kernel: &'a str,
     pub memory: Memory,
     pub inputs: Vec<simulator::Argument>,
     pub buffers: Vec<Option<Bound>>,
@@ -46,20 +46,31 @@ impl<'a> Binder<'a> {
                 format!("kernel '{name}' takes {} arguments, not {}{list}", declared.len(), arguments.len()).into()
             );
         }
-        for (index, (argument, fields)) in arguments.iter().zip(declared).enumerate() {
-            let placement = place(argument, fields, signature.memref(index)).map_err(|wanted| Refusal {
+        let owners = (0..arguments.len()).map(|index| owner(arguments, index)).collect::<Checked<Vec<_>>>()?;
+        let placed = |index: usize| {
+            place(&arguments[owners[index]], declared[index], signature.memref(index)).map_err(|wanted| Refusal {
                 message: format!("argument {index} of kernel '{name}' must be {wanted}"),
                 ..wanted
-            })?;
-            self.bind(argument, placement, fields)?;
+            })
+        };
+        for (index, (&owner, fields)) in owners.iter().zip(&declared).enumerate() {
+            let placement = placed(index)?;
+            if owner != index && placement.scattered != placed(owner)?.scattered {
+                return Err(format!(
+                    "arguments {owner} and {index} of kernel '{name}' are one array, but lay it out in different ways"
+                )
+                .into());
+            }
+            let sharers = declared.iter().zip(&owners).filter(|&(_, &other)| other == owner);
+            let align = sharers.flat_map(|(fields, _)| *fields).map(|field| field.1.align).fold(1, u32::max);
+            let descriptor = placement.descriptor.clone();
+            let first = self.allocate(arguments, owner, placement, align, Some(fields[0].1.role))?;
+            self.bind(&first, descriptor, fields);
         }
         Ok(())
     }
 
-    fn bind(&mut self, argument: &Argument, placement: Placement, fields: &[Field]) -> Checked {
-        let align = fields.iter().map(|field| field.1.align).fold(1, u32::max);
-        let StridedLayout { offset, axes } = placement.descriptor.clone();
-        let first = self.allocate(argument, placement, align, Some(fields[0].1.role))?;
+    fn bind(&mut self, first: &simulator::Argument, StridedLayout { offset, axes }: StridedLayout, fields: &[Field]) {
         let (mut sizes, mut strides) = (axes.iter().map(|axis| axis.size), axes.iter().map(|axis| axis.stride));
         for &(shape, parameter) in fields {
             let number = match parameter.role {
@@ -71,24 +82,31 @@ impl<'a> Binder<'a> {
             let input = |number: i64| simulator::Argument::Value(number.to_le_bytes()[..shape.bytes() as usize].into());
             self.inputs.push(number.map_or_else(|| first.clone(), input));
         }
+    }
+
+    pub fn bind_untyped(&mut self, arguments: &[Argument]) -> Checked {
+        for index in 0..arguments.len() {
+            let owner = owner(arguments, index)?;
+            let input = self.allocate(arguments, owner, as_it_is(&arguments[owner]), 1, None)?;
+            self.inputs.push(input);
+        }
         Ok(())
     }
 
-    pub fn bind_untyped(&mut self, argument: &Argument) -> Checked {
-        self.allocate(argument, as_it_is(argument), 1, None).map(|input| self.inputs.push(input))
-    }
-
-    /// Finds room for an argument, and returns its address, or its value.
+    /// Finds room for the next argument, unless an earlier one is its `owner`. Returns its address, or its value.
     fn allocate(
         &mut self,
-        argument: &Argument,
+        arguments: &[Argument],
+        owner: usize,
         Placement { memory, scattered, .. }: Placement,
         align: u32,
         role: Option<ParameterRole>,
     ) -> Checked<simulator::Argument> {
+        let (argument, shared) = (&arguments[owner], self.buffers.get(owner).and_then(|it| Some(it.as_ref()?.buffer)));
         // Other arguments get an empty one, so that the number of a buffer in a fault is that of its argument.
-        let buffer = self.memory.add_aligned(&memory, align);
-        self.buffers.push(argument.array().map(|_| Bound { buffer, scattered }));
+        let own = self.memory.add_aligned(if shared.is_some() { &[] } else { &memory }, align);
+        self.buffers.push(argument.array().filter(|_| shared.is_none()).map(|_| Bound { buffer: own, scattered }));
+        let buffer = shared.unwrap_or(own);
         Ok(match argument {
             Argument::Buffer { .. } => simulator::Argument::Buffer(buffer),
             Argument::Array { array: Array { bytes, dimensions, .. }, format }
@@ -101,7 +119,19 @@ impl<'a> Binder<'a> {
             }
             Argument::Value { bytes, .. } => simulator::Argument::Value(bytes.clone()),
             &Argument::Shared { bytes } => simulator::Argument::Shared { bytes },
+            Argument::Same(_) => unreachable!("an owner is an array of its own"),
         })
+    }
+}
+
+/// The index of the argument that holds what this one passes.
+fn owner(arguments: &[Argument], index: usize) -> Checked<usize> {
+    match arguments[index] {
+        Argument::Same(earlier) if earlier < index && arguments[earlier].array().is_some() => Ok(earlier),
+        Argument::Same(other) => {
+            Err(format!("argument {index} names argument {other}, which is no earlier array").into())
+        }
+        _ => Ok(index),
     }
 }
 

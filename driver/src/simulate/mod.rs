@@ -18,7 +18,11 @@ use genx_visa::{Device, NativeOrigin, Program};
 
 pub use self::argument::Argument;
 use self::binder::Binder;
-use crate::{Compiled, Diagnostics, Ocloc, Profile, Target, Zebin, confine::BYTE_ORDER_MARK, signature::Signature};
+use crate::{
+    Compiled, Diagnostics, Ocloc, Profile, Shape, Target, Zebin,
+    confine::BYTE_ORDER_MARK,
+    signature::{self, Signature},
+};
 
 /// How many threads to run, for how long, and what to watch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,7 +61,7 @@ impl Default for Grid {
 /// What a launch left behind.
 #[derive(Clone, Debug)]
 pub struct Outcome {
-    /// For each argument that is a buffer, its bytes.
+    /// For each argument that is a buffer of its own, its bytes.
     pub buffers: Vec<Option<Vec<u8>>>,
     /// What `printf` gave, in the order in which the simulator ran the calls.
     pub printed: Vec<u8>,
@@ -220,6 +224,16 @@ impl Simulation {
         arguments: &[Argument],
         observer: &mut dyn Observer,
     ) -> Result<Outcome, Diagnostics> {
+        self.prepare(kernel, grid, arguments)?.run(observer)
+    }
+
+    /// The first half of a run: checks the launch against the kernel, and copies the arguments.
+    pub fn prepare(
+        &self,
+        kernel: Option<&str>,
+        grid: Grid,
+        arguments: &[Argument],
+    ) -> Result<Prepared<'_>, Diagnostics> {
         if let Origin::Source(_, left_out) = &self.origin
             && let Some(reasons) = kernel.and_then(|name| left_out.get(name))
         {
@@ -233,35 +247,15 @@ impl Simulation {
         }
         match &self.origin {
             Origin::Source(signatures, _) => binder.bind_all(arguments, &signatures[name])?,
-            _ => arguments.iter().try_for_each(|argument| binder.bind_untyped(argument))?,
+            _ => binder.bind_untyped(arguments)?,
         }
-        let Binder { mut memory, inputs, buffers, .. } = binder;
-        let mut launch = Launch::new(name, grid.groups, grid.threads, inputs);
-        (launch.step_limit, launch.jobs, launch.checks, launch.trace) =
-            (grid.step_limit, grid.jobs, grid.checks, grid.trace);
-        tracing::info!(kernel = name, ?grid, "simulating");
+        Ok(Prepared { simulation: self, grid, binder })
+    }
 
-        let explain = |error: Error| error.diagnostics(self.visa_file());
-        let (statistics, ran) = match &self.code {
-            Code::Visa(program @ Program { functions, globals, .. }) => {
-                let kernels = Vec::from_iter(program.kernel(name).cloned());
-                let program = Program { kernels, functions: functions.clone(), globals: globals.clone() };
-                let loaded = LoadedProgram::new(Cow::Owned(program), self.device, &mut memory).map_err(explain)?;
-                (loaded.run(&launch, &mut memory, observer), Ran::Visa(loaded))
-            }
-            Code::Machine(binary) => {
-                launch.timed = grid.timed;
-                let loaded = LoadedBinary::new(Cow::Owned(Binary::clone(binary)), &mut memory).map_err(explain)?;
-                (loaded.run(&launch, &mut memory, observer), Ran::Machine((loaded, launch).into()))
-            }
-        };
-        let printed = memory.take_printed();
-        let statistics = statistics.map_err(|error| match String::from_utf8_lossy(&printed).trim_end() {
-            "" => explain(error),
-            text => explain(error).note(None, format_args!("the kernel had printed:\n{text}")),
-        })?;
-        let buffers = buffers.into_iter().map(|buffer| Some(buffer?.read(&memory))).collect();
-        Ok(Outcome { buffers, printed, findings: vec![], ran, statistics })
+    /// For each argument of a kernel that genx has compiled, its type if it is passed by value.
+    pub fn value_types(&self, kernel: &str) -> Vec<Option<Shape>> {
+        let Origin::Source(signatures, _) = &self.origin else { return vec![] };
+        signatures.get(kernel).into_iter().flat_map(Signature::arguments).map(signature::value_type).collect()
     }
 
     fn find(&self, wanted: Option<&str>) -> Checked<&str> {
@@ -277,5 +271,46 @@ impl Simulation {
             None => (names.len() == 1).then_some(names[0]).ok_or("name the kernel to run".to_owned()),
         };
         found.map_err(|fault| format!("{fault}; the kernels are: {}", names.join(", ")).into())
+    }
+}
+
+/// A launch whose arguments fit its kernel.
+pub struct Prepared<'a> {
+    simulation: &'a Simulation,
+    grid: Grid,
+    binder: Binder<'a>,
+}
+
+impl Prepared<'_> {
+    pub fn run(self, observer: &mut dyn Observer) -> Result<Outcome, Diagnostics> {
+        let Self { simulation, grid, binder } = self;
+        let Binder { mut memory, inputs, buffers, kernel: name } = binder;
+        let mut launch = Launch::new(name, grid.groups, grid.threads, inputs);
+        (launch.step_limit, launch.jobs, launch.checks, launch.trace) =
+            (grid.step_limit, grid.jobs, grid.checks, grid.trace);
+        tracing::info!(kernel = name, ?grid, "simulating");
+
+        let explain = |error: Error| error.diagnostics(simulation.visa_file());
+        let (statistics, ran) = match &simulation.code {
+            Code::Visa(program @ Program { functions, globals, .. }) => {
+                let kernels = Vec::from_iter(program.kernel(name).cloned());
+                let program = Program { kernels, functions: functions.clone(), globals: globals.clone() };
+                let loaded =
+                    LoadedProgram::new(Cow::Owned(program), simulation.device, &mut memory).map_err(explain)?;
+                (loaded.run(&launch, &mut memory, observer), Ran::Visa(loaded))
+            }
+            Code::Machine(binary) => {
+                launch.timed = grid.timed;
+                let loaded = LoadedBinary::new(Cow::Owned(Binary::clone(binary)), &mut memory).map_err(explain)?;
+                (loaded.run(&launch, &mut memory, observer), Ran::Machine((loaded, launch).into()))
+            }
+        };
+        let printed = memory.take_printed();
+        let statistics = statistics.map_err(|error| match String::from_utf8_lossy(&printed).trim_end() {
+            "" => explain(error),
+            text => explain(error).note(None, format_args!("the kernel had printed:\n{text}")),
+        })?;
+        let buffers = buffers.into_iter().map(|buffer| Some(buffer?.read(&memory))).collect();
+        Ok(Outcome { buffers, printed, findings: vec![], ran, statistics })
     }
 }

@@ -24,15 +24,15 @@ pub struct Sources {
 
 /// The executable, unless it has failed, and what the compiler has said.
 pub fn build(sources: &Sources, device: &Device) -> (Option<Vec<u8>>, String) {
-    let mut command = match &*backend() {
-        "intel" => Command::new(Ocloc::find(None).program()),
-        backend => {
-            let named = env::var_os(COMPILER_VARIABLE).filter(|path| !path.is_empty());
-            let mut command = Command::new(named.unwrap_or_else(|| "genx-ocloc".into()));
-            command.args(["--format", if backend == "machine" { "machine" } else { "visa" }]);
-            command
-        }
+    let named = || env::var_os(COMPILER_VARIABLE).filter(|path| !path.is_empty());
+    let ours = || named().unwrap_or_else(|| "genx-ocloc".into());
+    let (program, format) = match &*backend() {
+        "intel" => (Ocloc::find(None).program().into(), "zebin"),
+        "machine" => (ours(), "machine"),
+        _ => (ours(), "visa"),
     };
+    let mut command = Command::new(program);
+    command.args(["--format", format]);
     run(&mut command, sources, device)
         .unwrap_or_else(|error| (None, format!("error: cannot run '{}': {error}\n", command.get_program().display())))
 }

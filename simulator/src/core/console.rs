@@ -54,6 +54,15 @@ impl Console {
         }
     }
 
+    /// Notes a finding, and says whether it is the first of its kind at its places.
+    pub fn is_new(&mut self, finding: &Finding) -> bool {
+        let other = finding.notes.first().filter(|_| finding.kind == FindingKind::Race).map(|note| &note.site);
+        let mut places: Vec<_> = [&finding.site].into_iter().chain(other).map(|site| self.identity(site)).collect();
+        places.sort();
+        places.extend(finding.is_general().then(|| finding.message.clone()));
+        self.seen.insert((finding.kind, places))
+    }
+
     fn clear_progress(&mut self) -> io::Result<()> {
         if std::mem::take(&mut self.shows_progress) { write!(self.output, "{CLEAR_LINE}") } else { Ok(()) }
     }
@@ -99,11 +108,7 @@ impl Observer for Console {
             }
             return;
         }
-        let other = finding.notes.first().filter(|_| finding.kind == FindingKind::Race).map(|note| &note.site);
-        let mut places: Vec<_> = [&finding.site].into_iter().chain(other).map(|site| self.identity(site)).collect();
-        places.sort();
-        places.extend(finding.is_general().then(|| finding.message.clone()));
-        let is_new = self.seen.insert((finding.kind, places));
+        let is_new = self.is_new(&finding);
         if is_new && (self.seen.len() <= MAX_FINDINGS || finding.kind == FindingKind::LostOutput) {
             let _ = self.show(&finding);
         } else if is_new && self.seen.len() == MAX_FINDINGS + 1 {

@@ -18,7 +18,7 @@ module { func.func @k() attributes {genx.kernel} { return } }
 
 // -----
 func.func @k() attributes {genx.kernel} {
-  // expected-error @+1 {{`memref.alloc`: is supported only in workgroup memory}}
+  // expected-error @+1 {{`memref.alloc`: a kernel can allocate only workgroup memory}}
   %heap = memref.alloc() : memref<4xf32>
   return
 }

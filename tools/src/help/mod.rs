@@ -1,6 +1,6 @@
 //! What the programs say about themselves: examples, versions, devices and completions.
 
-use std::{env, ffi::OsString, process, sync::LazyLock};
+use std::{ffi::OsString, process, sync::LazyLock};
 
 use clap::{Arg, ArgAction, Command, Parser, value_parser};
 use clap_complete::Shell;
@@ -9,6 +9,7 @@ use genx_driver::Device;
 use crate::files;
 
 /// The tests run each line of these that starts with `$`.
+pub const LSP_SERVER: &str = include_str!("lsp_server.txt");
 pub const OCLOC: &str = include_str!("ocloc.txt");
 pub const OPT: &str = include_str!("opt.txt");
 pub const RUN: &str = include_str!("run.txt");
@@ -24,18 +25,14 @@ pub fn version() -> &'static str {
 }
 
 /// Parses the command line. Ends the program if that is wrong, or only asks about the program.
-pub fn start<Options: Parser>(examples: &'static str) -> Options {
-    start_with(examples, env::args_os())
-}
-
-pub fn start_with<Options: Parser>(examples: &'static str, arguments: impl Iterator<Item = OsString>) -> Options {
-    let mut command = answer_queries(Options::command().after_help(examples));
+pub fn start<Options: Parser>(examples: &'static str, arguments: Vec<OsString>) -> Options {
+    let mut command = answer_queries(Options::command().after_help(examples), &arguments);
     let matches = command.try_get_matches_from_mut(arguments).unwrap_or_else(|error| error.exit());
     Options::from_arg_matches(&matches).unwrap_or_else(|error| error.format(&mut command).exit())
 }
 
 /// Adds the options that need no file to `command`. If one of them is given, answers it and ends the program.
-pub fn answer_queries(command: Command) -> Command {
+pub fn answer_queries(command: Command, arguments: &[OsString]) -> Command {
     let query = |name| Arg::new(name).long(name).exclusive(true).help_heading("About the program");
     let mut command = command.version(version()).args([
         query(DEVICES).action(ArgAction::SetTrue).help("List the devices, and the other names that --device takes"),
@@ -43,10 +40,12 @@ pub fn answer_queries(command: Command) -> Command {
     ]);
     let is_query =
         |argument: &str| [DEVICES, COMPLETIONS].iter().any(|name| argument.starts_with(&format!("--{name}")));
-    if !env::args_os().take_while(|argument| argument != "--").any(|argument| is_query(&argument.to_string_lossy())) {
+    if !arguments.iter().take_while(|&argument| argument != "--").any(|argument| is_query(&argument.to_string_lossy()))
+    {
         return command;
     }
-    let answer = match command.get_matches_mut().get_one::<Shell>(COMPLETIONS) {
+    let matches = command.try_get_matches_from_mut(arguments).unwrap_or_else(|error| error.exit());
+    let answer = match matches.get_one::<Shell>(COMPLETIONS) {
         Some(&shell) => completions(shell, command),
         None => devices().into_bytes(),
     };

@@ -3,11 +3,11 @@
 mod page;
 mod table;
 
-use std::{collections::BTreeMap, fs, path::Path};
+use std::{collections::BTreeMap, fs};
 
 use genx_driver::{ListedInstruction, Profile, Timing};
 
-use crate::{Result, files};
+use crate::{compiling::Named, files};
 
 /// The source of a kernel is never larger, but a file that its debug information names may be anything.
 const MOST_SOURCE_BYTES: u64 = 64 << 20;
@@ -73,8 +73,8 @@ impl<'a> Kernel<'a> {
     }
 }
 
-struct Report<'a> {
-    title: String,
+pub struct Report<'a> {
+    title: &'a str,
     instructions: u64,
     timing: Timing,
     /// The costliest first.
@@ -83,7 +83,40 @@ struct Report<'a> {
     sources: BTreeMap<&'a str, Vec<String>>,
 }
 
-impl Report<'_> {
+impl<'a> Report<'a> {
+    pub fn new(profile: &'a Profile, (title, input): &'a Named) -> Self {
+        let mut kernels: Vec<_> = profile.listings.iter().map(|(name, listing)| Kernel::new(name, listing)).collect();
+        kernels.sort_by_key(|kernel| std::cmp::Reverse(kernel.total.cycles));
+        let mut sources = BTreeMap::new();
+        for &(name, _) in kernels.iter().flat_map(|kernel| kernel.lines.keys().flatten()) {
+            let is_text = || fs::metadata(name).is_ok_and(|file| file.is_file() && file.len() <= MOST_SOURCE_BYTES);
+            sources.entry(name).or_insert_with(|| {
+                let bytes = if name == title {
+                    Some(input.clone())
+                } else {
+                    is_text().then(|| files::read(name.as_ref()).ok()).flatten()
+                };
+                String::from_utf8_lossy(&bytes.unwrap_or_default())
+                    .trim_start_matches('\u{feff}')
+                    .lines()
+                    .map(str::to_owned)
+                    .collect()
+            });
+        }
+        let timing = profile.timing.clone().unwrap_or_default();
+        Self { title, instructions: profile.instructions, timing, kernels, sources }
+    }
+
+    /// The costliest lines, for a terminal.
+    pub fn table(&self) -> String {
+        table::Table(self).to_string()
+    }
+
+    /// A file of HTML.
+    pub fn page(&self) -> String {
+        page::Page(self).to_string()
+    }
+
     fn text_at(&self, (file, line): Place<'_>) -> Option<&str> {
         self.sources.get(file)?.get(line.checked_sub(1)? as usize).map(String::as_str)
     }
@@ -91,36 +124,4 @@ impl Report<'_> {
     fn busiest_pipe(&self) -> &str {
         self.timing.by_pipe.iter().max_by_key(|pipe| pipe.1).map_or("no", |pipe| pipe.0)
     }
-}
-
-/// What `--profile` gives: a page for that `file`, or else a table for standard output.
-pub fn render<'a>(
-    profile: &Profile,
-    (title, input): (String, Vec<u8>),
-    file: Option<&'a Path>,
-) -> Result<(&'a Path, Vec<u8>)> {
-    let mut kernels: Vec<_> = profile.listings.iter().map(|(name, listing)| Kernel::new(name, listing)).collect();
-    kernels.sort_by_key(|kernel| std::cmp::Reverse(kernel.total.cycles));
-    let mut sources = BTreeMap::new();
-    for &(name, _) in kernels.iter().flat_map(|kernel| kernel.lines.keys().flatten()) {
-        let is_text = || fs::metadata(name).is_ok_and(|file| file.is_file() && file.len() <= MOST_SOURCE_BYTES);
-        sources.entry(name).or_insert_with(|| {
-            let bytes = if name == title {
-                Some(input.clone())
-            } else {
-                is_text().then(|| files::read(name.as_ref()).ok()).flatten()
-            };
-            String::from_utf8_lossy(&bytes.unwrap_or_default())
-                .trim_start_matches('\u{feff}')
-                .lines()
-                .map(str::to_owned)
-                .collect()
-        });
-    }
-    let timing = profile.timing.clone().unwrap_or_default();
-    let report = Report { title, instructions: profile.instructions, timing, kernels, sources };
-    Ok(match file {
-        Some(file) => (file, page::Page(&report).to_string().into_bytes()),
-        None => (Path::new("-"), table::Table(&report).to_string().into_bytes()),
-    })
 }

@@ -15,7 +15,7 @@ pub(super) struct Page<'a>(pub &'a Report<'a>);
 
 impl Display for Page<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let title = escaped(&self.0.title);
+        let title = escaped(self.0.title);
         writeln!(f, "<!doctype html>\n<html lang=en>\n<meta charset=utf-8>")?;
         writeln!(f, "<meta name=viewport content='width=device-width, initial-scale=1'>")?;
         writeln!(

@@ -13,7 +13,11 @@ impl Display for Table<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Report { timing, kernels, .. } = self.0;
         let (pipe, bound) = (self.0.busiest_pipe(), timing.pipe_bound);
-        writeln!(f, "estimated cycles of {} threads on one EU:", timing.threads)?;
+        match timing.threads {
+            0 => return writeln!(f, "no kernel has run"),
+            1 => writeln!(f, "estimated cycles of 1 thread on one EU:")?,
+            threads => writeln!(f, "estimated cycles of {threads} threads on one EU:")?,
+        }
         writeln!(
             f,
             "  {} with eight at a time, {} with one; the {pipe} pipe needs {bound}",

@@ -63,7 +63,7 @@ fn alloca<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
 /// There is no heap. What a kernel allocates in workgroup memory is one block for its group.
 fn in_workgroup_memory<'c>(s: &Site<'_, 'c>, ty: Type<'c>) -> Result<'c> {
     let is_shared = memref_space(&memref_type(s, ty)?) == Ok(Space::Slm);
-    s.support(is_shared, "is supported only in workgroup memory; use `memref.alloca`")
+    s.support(is_shared, "a kernel can allocate only workgroup memory; use `memref.alloca`")
 }
 
 /// A global is a block of SLM, or data of the binary.

@@ -44,7 +44,7 @@ fn same_bits<'c>(s: &Site<'_, 'c>) -> Result<'c, Vec<Value<'c>>> {
     }
     s.support(
         is_single && s.operand_lanes(0)? == s.result_lanes()?,
-        "is supported only between types with the same lanes",
+        "it is supported only between types with the same lanes",
     )?;
     Ok(vec![s.carried(0)?])
 }

@@ -168,7 +168,7 @@ impl<'c> Solver<'c> {
         }
         Err(op.unsupported(format_args!(
             "{what} depends on a lane's own id, but at this `xegpu-op-level` a kernel runs once for 16 lanes; use \
-             `gpu.subgroup_id` or divide the id by 16, or compile a kernel for single work-items at `thread` level"
+             `gpu.subgroup_id` or divide the id by 16, or compile a kernel for single work-items at `lane` level"
         )))
     }
 }

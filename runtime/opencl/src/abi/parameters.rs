@@ -207,6 +207,8 @@ impl Query {
     }
 
     pub fn unknown(&self) -> Result {
+        // PyOpenCL asks these of any device, to learn whether it is NVIDIA's or AMD's.
+        require(!(0x4000..0x4050).contains(&self.name), CL_INVALID_VALUE, "")?;
         Err(error(CL_INVALID_VALUE, format_args!("the query {:#x} is not supported", self.name)))
     }
 }

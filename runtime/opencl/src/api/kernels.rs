@@ -43,8 +43,8 @@ pub fn create(driver: &mut Driver, program: Handle, Text(name): Text) -> Result<
     let left_out = built.left_out.get(&name).cloned();
     let blank = || KernelInterface { name: name.clone(), lanes: 32, ..KernelInterface::default() };
     let interface = built.kernels.iter().find(|kernel| kernel.name == name).cloned().or(left_out.is_some().then(blank));
-    let interface =
-        interface.ok_or_else(|| error(CL_INVALID_KERNEL_NAME, format_args!("there is no kernel '{name}'")))?;
+    // The code says it all, and PyOpenCL tries the name of each attribute that a program lacks.
+    let interface = interface.ok_or_else(|| error(CL_INVALID_KERNEL_NAME, ""))?;
     let kernel =
         Kernel { program, module: (built.module, built.number), interface, left_out, arguments: BTreeMap::new() };
     Ok(driver.objects.add(kernel, Some(program)))

@@ -1,7 +1,7 @@
-//! mlir-opt's driver, with our dialects and the registered passes.
+//! The drivers of mlir-opt and mlir-lsp-server, with our dialects and the registered passes.
 
 use std::{
-    ffi::{CString, OsStr, OsString},
+    ffi::{CString, OsStr, OsString, c_char},
     os::unix::ffi::{OsStrExt, OsStringExt},
     path::PathBuf,
 };
@@ -25,9 +25,7 @@ pub struct Opt {
 impl Opt {
     /// Ends the process after `--help`, `--version` or wrong usage.
     pub fn parse(arguments: impl IntoIterator<Item = OsString>, help: &str, version: &'static str) -> Self {
-        let to_c = |argument: OsString| CString::new(argument.into_vec()).expect("arguments hold no NUL").into_raw();
-        // LLVM keeps pointers into the arguments.
-        let arguments = arguments.into_iter().map(to_c).collect::<Vec<_>>().leak();
+        let arguments = for_llvm(arguments);
         let [help, version] = [help, version].map(text::to_ref);
         // SAFETY: the arguments and the version are static, and the help is not kept.
         let files = unsafe { glue::genxOptParse(arguments.len() as i32, arguments.as_mut_ptr(), help, version) };
@@ -45,4 +43,17 @@ impl Opt {
         });
         (output, succeeded)
     }
+}
+
+/// Speaks the language server protocol on standard input and output, and says whether the editor has ended it properly.
+pub fn serve_editor(arguments: impl IntoIterator<Item = OsString>) -> bool {
+    let arguments = for_llvm(arguments);
+    // SAFETY: the arguments are static.
+    unsafe { glue::genxServeEditor(arguments.len() as i32, arguments.as_mut_ptr()) }
+}
+
+/// LLVM keeps pointers into a command line.
+fn for_llvm(arguments: impl IntoIterator<Item = OsString>) -> &'static mut [*mut c_char] {
+    let to_c = |argument: OsString| CString::new(argument.into_vec()).expect("arguments hold no NUL").into_raw();
+    arguments.into_iter().map(to_c).collect::<Vec<_>>().leak()
 }

@@ -1,0 +1,3 @@
+"""The keywords of `compile` and `Program.run`, for type annotations. `options.pyi` lists them."""
+
+CompileOptions = RunOptions = dict

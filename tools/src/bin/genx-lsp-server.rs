@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    genx::commands::lsp_server::main(std::env::args_os().collect())
+}
