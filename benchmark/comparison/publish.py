@@ -13,6 +13,7 @@ from .results import ADDED_MOVES, DPAS_BUSY, HEADLINE, Headline, Result
 COLUMNS = {HEADLINE: "cycles, eight threads", "cycles_one_thread": "cycles, one thread", "instructions": "instructions"}
 PLOTTED = {HEADLINE: "o", "cycles_one_thread": "x"}
 PLOT = "benchmark.svg"
+OVERVIEW = "benchmark-overview.svg"
 GENERATED = re.compile(r"(?<=<!-- compare.py --publish writes from here -->\n).*(?=<!-- to here -->)", re.DOTALL)
 
 Grouped = dict[str, list[Result]]
@@ -73,13 +74,34 @@ def plot(by_device: Grouped, path: Path) -> None:
         panel.set_yticks(range(len(kernels)), kernels)
         panel.set(xlabel=f"genx / Intel on {device} (lower is better)", ylim=(len(kernels) - 0.5, -0.5))
         panel.legend(loc="lower center", bbox_to_anchor=(0.5, 1), frameon=False)
+    save(figure, path)
+
+
+def overview(by_group: Grouped, path: Path) -> None:
+    """The README's picture: a row for each group, with a dot for each kernel."""
+    figure = Figure(figsize=(8, 0.7 + 0.22 * len(by_group)), layout="constrained")
+    panel = figure.subplots()
+    rows, ratios = zip(*((row, it.ratio(HEADLINE)) for row, each in enumerate(by_group.values()) for it in each))
+    means = [mean_ratio(results, HEADLINE) for results in by_group.values()]
+    panel.plot(ratios, rows, "o", alpha=0.4, markeredgewidth=0, label="a kernel")
+    panel.plot(means, range(len(means)), "D", color="C3", label="geometric mean")
+    panel.axvline(1, color="black", linewidth=1)
+    panel.set_yticks(
+        range(len(by_group)), [group if "," in group else f"{group}, ESIMD, LLVM IR" for group in by_group]
+    )
+    panel.set(xlabel="estimated cycles, genx / Intel's compiler (lower is better)", ylim=(len(by_group) - 0.5, -0.5))
+    figure.legend(loc="center left", bbox_to_anchor=(1, 0.6), frameon=False)
+    save(figure, path)
+
+
+def save(figure: Figure, path: Path) -> None:
     # Text stays text, and the same figures give the same file.
     with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": PLOT}):
-        figure.savefig(path, metadata={"Date": None})
+        figure.savefig(path, bbox_inches="tight", metadata={"Date": None})
 
 
 def publish(results: Sequence[Result], page: Path) -> None:
-    """Rewrites the marked part of `page`, and the plot beside it."""
+    """Rewrites the marked part of `page`, and the plots beside it."""
     by_device: Grouped = {}
     by_group: Grouped = {}
     for result in sorted(results, key=lambda result: "" if result.is_held_out else f".{result.language}"):
@@ -92,4 +114,5 @@ def publish(results: Sequence[Result], page: Path) -> None:
     if not parts:
         raise SystemExit(f"{page} lacks the comments that mark where the tables go")
     plot(by_device, page.with_name(PLOT))
+    overview(by_group, page.with_name(OVERVIEW))
     page.write_text(written)

@@ -90,7 +90,7 @@ def test_the_outputs_are_those_of_the_command_line(tmp_path):
     assert program.spirv() == tool(*translate, "--emit=spirv")
     assert program.zebin() == tool(*translate, "--emit=zebin")
     assert program.report == json.loads((tmp_path / "report.json").read_text())
-    assert "send.ugm" in program.asm()
+    assert "load.ugm" in program.asm()
 
 
 @pytest.mark.parametrize(
