@@ -101,7 +101,7 @@ def test_the_outputs_are_those_of_the_command_line(tmp_path):
         ({"device": "pvc", "max_lane": 16}, "no option 'max_lane'; the options are .*max_lanes"),
         ({"device": "pvc", "max_lanes": "many"}, "'many' for 'max_lanes'"),
         ({"device": "pvc", "registers": 100}, "100"),
-        ({"device": "pvc", "registers": object()}, "cannot be a object"),
+        ({"device": "pvc", "registers": object()}, "cannot be of type object"),
         ({"device": "pvc", "registers": float("nan")}, "cannot read"),
         ({"device": "pvc", "always_fuse": "yes"}, "always_fuse"),
         ({"device": "pvc", "registers": 128, "large_grf": True}, "large_grf"),
@@ -133,7 +133,7 @@ def test_an_error_has_its_file_line_and_kind(text, kind, line):
     ("given", "error", "cause"),
     [
         ("saxpy.mlir", genx.ArgumentError, "pass pathlib.Path"),
-        (42, genx.ArgumentError, "not a int"),
+        (42, genx.ArgumentError, "not int"),
         (Path("missing.mlir"), FileNotFoundError, "missing.mlir"),
         (Path("/dev/zero"), genx.CompileError, "bytes in a source file"),
         (ROOT / "benchmark/kernels/cl_scan/kernel.cl", genx.CompileError, "does not read OpenCL C"),

@@ -13,7 +13,7 @@ from pathlib import Path
 import genx
 import numpy as np
 import pytest
-from kernels import ROOT, SAXPY, double, kernel
+from kernels import ROOT, SAXPY, kernel
 
 
 def run_for_ever():
@@ -85,11 +85,12 @@ def test_a_worker_ends_with_its_interpreter():
     wait_for(lambda: not is_running(worker))
 
 
-def test_threads_share_a_program():
-    arrays = [np.full((4, 8), number, "f4") for number in range(32)]
+def test_threads_share_a_program_and_an_array():
+    run = kernel("%out: memref<32xindex>, %i: index", "memref.store %i, %out[%i] : memref<32xindex>")
+    out = np.zeros(32, "i8")
     with ThreadPoolExecutor(8) as pool:
-        list(pool.map(double(), arrays))
-    assert [array.mean() for array in arrays] == list(range(0, 64, 2))
+        list(pool.map(lambda index: run(out, index), range(32)))
+    assert out.tolist() == list(range(32))
 
 
 def test_damaged_sources_give_programs_or_errors():

@@ -88,7 +88,7 @@ def test_a_profile_shows_the_source_as_text(tmp_path):
     profile = kernel("%rounds: memref<index>", COUNT_DOWN)(np.array(9)).profile
     assert re.search(r"% .* 6  gpu.printf", repr(profile))
     [page] = re.fullmatch(r'<iframe [^<>]* srcdoc="([^"<>]*)"></iframe>', profile._repr_html_()).groups()
-    assert html.unescape(page) == profile.html
+    assert html.unescape(page).replace("<base href=about:srcdoc>", "") == profile.html
     assert "&lt;script&gt;" in profile.html and "<script>" not in profile.html
     profile.save(tmp_path / "profile.html")
     assert (tmp_path / "profile.html").read_text() == profile.html

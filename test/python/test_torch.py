@@ -20,6 +20,7 @@ def test_a_strided_tensor_is_updated_in_place(dtype, element):
     [
         (torch.ones(4, 8, dtype=torch.bfloat16), "not an array of bfloat16"),
         (torch.ones(4, 8, dtype=torch.float16, requires_grad=True), "detach"),
+        (torch.ones(4, 8, dtype=torch.complex64).conj().imag, "resolve_neg"),
         (torch.ones(8, dtype=torch.float16).expand(4, 8), "its elements overlap"),
         (torch.ones(4, 8, dtype=torch.float16, device="meta"), "argument 0"),
     ],

@@ -40,7 +40,7 @@ class Arguments:
         for index, value in enumerate(values):
             try:
                 self.described.append(self._describe(index, value))
-            except (TypeError, ValueError, BufferError, RuntimeError) as fault:
+            except (TypeError, ValueError, OverflowError, BufferError, RuntimeError) as fault:
                 raise fault if isinstance(fault, ArgumentError) else self._refusal(index, str(fault)) from None
 
     def update(self, changed: dict[int, bytes]) -> None:
@@ -56,13 +56,13 @@ class Arguments:
                     cause = f"the kernel writes to it, but it overlaps argument {other} without being the same view"
                     raise self._refusal(index, cause, "unsupported")
         for index, elements in changed.items():
-            self._arrays[index].assign(elements)
+            self._arrays[index].update(self.described[index]["array"]["bytes"], elements)
 
     def _describe(self, index: int, value: Any) -> dict[str, Any]:
         if isinstance(value, SharedMemory):
             if not (isinstance(value.bytes, numbers.Integral) and 0 <= value.bytes < MOST_BYTES):
                 raise ValueError(f"{value.bytes!r} is not a size of shared local memory")
-            return {"shared": value.bytes}
+            return {"shared": int(value.bytes)}
         if isinstance(value, list | tuple) or _is_number(value):
             lanes = value if isinstance(value, list | tuple) else [value]
             return {"numbers": [part for lane in lanes for part in _describe_number(lane)]}
@@ -70,7 +70,7 @@ class Arguments:
         if isinstance(value, Image):
             if value.rank not in (None, 1, 2, 3):
                 raise ValueError(f"an image has 1 to 3 dimensions, not {value.rank!r}")
-            value, image = value.array, {"rank": value.rank, "normalized": bool(value.normalized)}
+            value, image = value.array, {"rank": value.rank and int(value.rank), "normalized": bool(value.normalized)}
         array = Array.of(value)
         if array.view.nbytes > MOST_BYTES:
             raise self._refusal(index, f"it has {array.view.nbytes} bytes, and the limit is {MOST_BYTES}", "limit")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -54,8 +55,11 @@ class Array:
         elements = self.view.astype(self._little_endian(), copy=False).tobytes()
         return {"dtype": {"kind": self.kind, "bytes": self.view.itemsize}, "shape": self.view.shape, "bytes": elements}
 
-    def assign(self, elements: bytes) -> None:
-        self.view[...] = np.frombuffer(elements, self._little_endian()).reshape(self.view.shape)
+    def update(self, before: bytes, after: bytes) -> None:
+        """Writes only the elements that differ, since a run in another thread may have written the others."""
+        word = f"u{math.gcd(self.view.itemsize, 8)}"
+        changed = (np.frombuffer(before, word) != np.frombuffer(after, word)).reshape(*self.view.shape, -1).any(axis=-1)
+        np.copyto(self.view, np.frombuffer(after, self._little_endian()).reshape(self.view.shape), where=changed)
 
     def is_same(self, other: Array) -> bool:
         return self._identity() == other._identity()

@@ -50,6 +50,9 @@ _open = ctypes.PYFUNCTYPE(ctypes.c_size_t, ctypes.py_object, ctypes.c_char_p)(
 
 def view(exporter: Any) -> tuple[NDArray[Any], str]:
     """The tensor's own memory as an array of raw elements, and the name of their dtype."""
+    # PyTorch exports such a view without its sign.
+    if hasattr(exporter, "is_neg") and exporter.is_neg():
+        raise TypeError("the tensor is negated lazily; call resolve_neg()")
     try:
         capsule = exporter.__dlpack__(max_version=(1, 0))
     except TypeError:

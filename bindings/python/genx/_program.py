@@ -24,7 +24,7 @@ from ._diagnostics import (
 )
 from ._result import Profile, Result
 from ._source import Source
-from ._worker import call
+from ._worker import call, plain
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -54,7 +54,7 @@ def compile(
     if not isinstance(link, list | tuple):
         raise ArgumentError(error("link must be a list of modules"))
     linked = [_source.read(module, None, f"<link {index}>") for index, module in enumerate(link)]
-    program = Program(_source.read(source, name, "<source>"), linked, options)
+    program = Program(_source.read(source, name, "<source>"), linked, plain(options))
     _show(program.diagnostics)
     return program
 
@@ -91,7 +91,7 @@ class Program:
         """
         if not isinstance(kernel, str):
             raise ArgumentError(error(f"the first argument is the kernel's name, one of: {', '.join(self.kernels)}"))
-        given = Arguments(kernel, arguments)
+        given, options = Arguments(kernel, arguments), plain(options)
         reply, parts = self._launch(kernel, given.described, options)
         findings = [read_finding(record, bool(options.get("strict"))) for record in reply["findings"]]
         if any(finding.severity == "error" for finding in findings):

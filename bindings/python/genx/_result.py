@@ -33,9 +33,10 @@ class Profile:
         return self._table.rstrip()
 
     def _repr_html_(self) -> str:
-        # The frame keeps the page's styles and the notebook's apart.
+        # The frame keeps the page's styles and the notebook's apart. Without a base, its links would load the notebook.
+        page = self.html.replace("<title>", "<base href=about:srcdoc><title>", 1)
         style = "width: 100%; height: 40em; border: none; resize: vertical"
-        return f'<iframe sandbox="allow-same-origin" style="{style}" srcdoc="{html.escape(self.html)}"></iframe>'
+        return f'<iframe sandbox="allow-same-origin" style="{style}" srcdoc="{html.escape(page)}"></iframe>'
 
 
 class Result:

@@ -38,5 +38,5 @@ def read(source: Source, name: str | None, default_name: str) -> dict[str, Any]:
         # Text passes between versions of MLIR more often than bytecode does.
         data = source.operation.get_asm(enable_debug_info=True).encode()
     else:
-        raise ArgumentError(error(f"a source is text, bytes, a path or an MLIR module, not a {type(source).__name__}"))
+        raise ArgumentError(error(f"a source is text, bytes, a path or an MLIR module, not {type(source).__name__}"))
     return {"name": str(name or default_name).encode(errors="replace").decode(), "bytes": data}

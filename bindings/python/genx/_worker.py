@@ -5,12 +5,11 @@ from __future__ import annotations
 import contextlib
 import functools
 import json
-import operator
 import os
 import signal
 import subprocess
 import sysconfig
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import IO, Any
 
@@ -56,27 +55,30 @@ def call(job: str, failure: type[Error], **fields: Any) -> tuple[Any, list[bytes
     return reply["Ok"], parts
 
 
+def plain(option: Any) -> Any:
+    """The value of an option, or a mapping of them, as JSON can hold it."""
+    if hasattr(option, "tolist"):
+        return option.tolist()
+    if isinstance(option, os.PathLike | bytes):
+        return os.fsdecode(option)
+    if isinstance(option, Mapping):
+        return {str(key): plain(value) for key, value in option.items()}
+    if isinstance(option, list | tuple | set):
+        return list(map(plain, option))
+    if isinstance(option, str | int | float | None):
+        return option
+    raise ArgumentError(error(f"an option cannot be of type {type(option).__name__}"))
+
+
 def _encode(head: Mapping[str, Any]) -> list[bytes]:
     parts: list[bytes] = []
 
-    def plain(value: Any) -> Any:
-        if isinstance(value, bytes):
-            parts.append(value)
-            return len(parts) - 1
-        return os.fsdecode(value) if isinstance(value, os.PathLike) else _plain_option(value)
+    def add(part: bytes) -> int:
+        parts.append(part)
+        return len(parts) - 1
 
-    text = json.dumps(head, default=plain)
+    text = json.dumps(head, default=add)
     return [*parts, text.encode()]
-
-
-def _plain_option(value: Any) -> Any:
-    """NumPy's integers and arrays are no `int` or `list`."""
-    if isinstance(value, Iterable):
-        return dict(value) if isinstance(value, Mapping) else list(value)
-    try:
-        return operator.index(value)
-    except TypeError:
-        raise ArgumentError(error(f"an option cannot be a {type(value).__name__}")) from None
 
 
 def _exchange(request: list[bytes], to_worker: IO[bytes], from_worker: IO[bytes]) -> list[bytes]:

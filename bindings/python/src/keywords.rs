@@ -25,7 +25,7 @@ impl Keywords {
         parsed.map_err(|error| {
             let text = error.to_string();
             let first = text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
-            Failure::of_argument(in_keywords(first, &command))
+            Failure::of_argument(in_keywords(first.trim_end(), &command))
         })
     }
 }
