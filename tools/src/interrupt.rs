@@ -4,7 +4,7 @@ use std::{
     ffi::c_int,
     fs, io,
     sync::{
-        Arc,
+        Arc, Barrier,
         atomic::{AtomicBool, Ordering},
     },
     thread,
@@ -39,11 +39,16 @@ fn watch() -> io::Result<Arc<AtomicBool>> {
     let ending: Vec<c_int> = ending.collect();
     let mut signals = Signals::new(&ending)?;
     ending.into_iter().try_for_each(|signal| flag::register(signal, Arc::clone(&is_ending)).map(drop))?;
+    // The thread must be done with the allocator before the compiler forks.
+    let is_ready = &*Box::leak(Box::new(Barrier::new(2)));
     thread::Builder::new().spawn(move || {
-        let signal = signals.forever().next()?;
+        let mut arrivals = signals.forever();
+        is_ready.wait();
+        let signal = arrivals.next()?;
         genx_system::abandon();
         emulate_default_handler(signal).ok()
     })?;
+    is_ready.wait();
     Ok(is_ending)
 }
 

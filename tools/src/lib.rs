@@ -25,10 +25,6 @@ use std::fmt::Display;
 use clap::{CommandFactory, error::ErrorKind};
 use genx_driver::Diagnostics;
 
-/// MLIR's ops come from it too. It keeps objects of one size together, so a walk over a large kernel misses fewer caches.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 pub type Result<T = ()> = std::result::Result<T, Diagnostics>;
 
 /// As [`wrong_usage`], without showing the usage.

@@ -3,6 +3,8 @@
 //! It is also the worker that does one job for the Python package. In a process of its own, a job cannot harm the
 //! interpreter, needs no GIL, and can be stopped at any point. Nor does our LLVM meet the front end's.
 
+#[path = "../../../tools/src/allocator.rs"]
+mod allocator;
 mod arguments;
 mod compile;
 mod keywords;
