@@ -7,6 +7,7 @@ import genx
 import pytest
 from kernels import spirv_of_opencl
 
+SCALE = "kernel void scale(global float *x, float a) { x[get_global_id(0)] *= a; }"
 HOST = """
 import numpy as np, pyopencl as cl
 context = cl.Context(cl.get_platforms()[0].get_devices())
@@ -27,11 +28,17 @@ print(context.devices[0].name, (data == 3 * np.arange(64)).all())
     ids=["enable", "genx-run"],
 )
 def test_pyopencl_runs_spirv(command, tmp_path):
-    spirv_of_opencl("kernel void scale(global float *x, float a) { x[get_global_id(0)] *= a; }", tmp_path)
+    spirv_of_opencl(SCALE, tmp_path)
     environment = os.environ | {"PATH": "", "TMPDIR": str(tmp_path), "PYOPENCL_NO_CACHE": "1"}
     done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True, check=False)
     assert (done.stdout, done.stderr) == ("Intel(R) bmg in the genx simulator True\n", "")
     assert not list(tmp_path.glob("genx*"))
+
+
+def test_debians_ocloc_can_build_for_comparison(tmp_path):
+    spirv_of_opencl(SCALE, tmp_path)
+    command = [Path(sys.executable).with_name("genx-run"), "--device=pvc", "--intel", "--", sys.executable, "-c", HOST]
+    assert subprocess.check_output(command, cwd=tmp_path, text=True).endswith(" True\n")
 
 
 def test_an_unknown_device_is_refused():

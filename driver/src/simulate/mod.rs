@@ -2,24 +2,25 @@
 
 mod argument;
 mod binder;
+mod launch;
 
 use std::{
-    borrow::Cow,
     collections::{BTreeMap, HashMap},
     num::NonZeroUsize,
 };
 
 use genx_diagnostics::{Checked, Position, SourceLocation};
 use genx_ocloc::Job;
-use genx_simulator::{
-    Binary, Checks, Error, Finding, Launch, LoadedBinary, LoadedProgram, Observer, Statistics, Traced,
-};
+use genx_simulator::{Binary, Checks, Error, Launch, Observer, Traced};
 use genx_visa::{Device, NativeOrigin, Program};
 
-pub use self::argument::Argument;
 use self::binder::Binder;
+pub use self::{
+    argument::Argument,
+    launch::{Outcome, Prepared},
+};
 use crate::{
-    Compiled, Diagnostics, Ocloc, Profile, Shape, Target, Zebin,
+    Compiled, Diagnostics, Ocloc, Shape, Target, Zebin,
     confine::BYTE_ORDER_MARK,
     signature::{self, Signature},
 };
@@ -54,44 +55,6 @@ impl Default for Grid {
             checks: Checks::NONE,
             trace: None,
             timed: false,
-        }
-    }
-}
-
-/// What a launch left behind.
-#[derive(Clone, Debug)]
-pub struct Outcome {
-    /// For each argument that is a buffer of its own, its bytes.
-    pub buffers: Vec<Option<Vec<u8>>>,
-    /// What `printf` gave, in the order in which the simulator ran the calls.
-    pub printed: Vec<u8>,
-    /// What the [checks](Grid::checks) found, and any loss of printed text, unless an observer was told.
-    pub findings: Vec<Finding>,
-    ran: Ran,
-    statistics: Statistics,
-}
-
-#[derive(Clone, Debug)]
-enum Ran {
-    /// The kernel, and its functions.
-    Visa(LoadedProgram<'static>),
-    Machine(Box<(LoadedBinary<'static>, Launch)>),
-}
-
-impl Outcome {
-    /// How many instructions the threads executed.
-    pub fn instructions(&self) -> u64 {
-        self.statistics.instructions
-    }
-
-    /// What the threads executed.
-    pub fn profile(&self) -> Profile {
-        match &self.ran {
-            Ran::Visa(loaded) => {
-                let Program { kernels, functions, .. } = loaded.program();
-                Profile::of_launch(&kernels[0], functions, &self.statistics)
-            }
-            Ran::Machine(ran) => ran.0.profile(&ran.1, &self.statistics),
         }
     }
 }
@@ -213,7 +176,9 @@ impl Simulation {
     /// Runs the kernel of that name, or the only one.
     pub fn run(&self, kernel: Option<&str>, grid: Grid, arguments: &[Argument]) -> Result<Outcome, Diagnostics> {
         let mut findings = vec![];
-        self.run_observed(kernel, grid, arguments, &mut findings).map(|outcome| Outcome { findings, ..outcome })
+        let mut outcome = self.run_observed(kernel, grid, arguments, &mut findings)?;
+        outcome.findings = findings;
+        Ok(outcome)
     }
 
     /// As [`Self::run`], and tells `observer` of findings, traced instructions and progress as they come.
@@ -271,46 +236,5 @@ impl Simulation {
             None => (names.len() == 1).then_some(names[0]).ok_or("name the kernel to run".to_owned()),
         };
         found.map_err(|fault| format!("{fault}; the kernels are: {}", names.join(", ")).into())
-    }
-}
-
-/// A launch whose arguments fit its kernel.
-pub struct Prepared<'a> {
-    simulation: &'a Simulation,
-    grid: Grid,
-    binder: Binder<'a>,
-}
-
-impl Prepared<'_> {
-    pub fn run(self, observer: &mut dyn Observer) -> Result<Outcome, Diagnostics> {
-        let Self { simulation, grid, binder } = self;
-        let Binder { mut memory, inputs, buffers, kernel: name } = binder;
-        let mut launch = Launch::new(name, grid.groups, grid.threads, inputs);
-        (launch.step_limit, launch.jobs, launch.checks, launch.trace) =
-            (grid.step_limit, grid.jobs, grid.checks, grid.trace);
-        tracing::info!(kernel = name, ?grid, "simulating");
-
-        let explain = |error: Error| error.diagnostics(simulation.visa_file());
-        let (statistics, ran) = match &simulation.code {
-            Code::Visa(program @ Program { functions, globals, .. }) => {
-                let kernels = Vec::from_iter(program.kernel(name).cloned());
-                let program = Program { kernels, functions: functions.clone(), globals: globals.clone() };
-                let loaded =
-                    LoadedProgram::new(Cow::Owned(program), simulation.device, &mut memory).map_err(explain)?;
-                (loaded.run(&launch, &mut memory, observer), Ran::Visa(loaded))
-            }
-            Code::Machine(binary) => {
-                launch.timed = grid.timed;
-                let loaded = LoadedBinary::new(Cow::Owned(Binary::clone(binary)), &mut memory).map_err(explain)?;
-                (loaded.run(&launch, &mut memory, observer), Ran::Machine((loaded, launch).into()))
-            }
-        };
-        let printed = memory.take_printed();
-        let statistics = statistics.map_err(|error| match String::from_utf8_lossy(&printed).trim_end() {
-            "" => explain(error),
-            text => explain(error).note(None, format_args!("the kernel had printed:\n{text}")),
-        })?;
-        let buffers = buffers.into_iter().map(|buffer| Some(buffer?.read(&memory))).collect();
-        Ok(Outcome { buffers, printed, findings: vec![], ran, statistics })
     }
 }
