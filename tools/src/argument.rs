@@ -50,13 +50,17 @@ pub fn given(text: &str) -> Result<Given, String> {
     }
     let unknown = || format!("unknown type '{name}'; the types are {}", TYPES.map(|ty| ty.0).join(", "));
     let (_, element) = TYPES.into_iter().find(|ty| ty.0 == name).ok_or_else(unknown)?;
-    let mut bytes = vec![];
-    for lane in value.split(',') {
+    let bits = |lane| {
         let bits = if element.is_float() { float(lane, element) } else { integer(lane, element) };
-        let bits = bits.ok_or_else(|| format!("'{lane}' is not a value of type {name}"))?;
-        bytes.extend(&bits.to_le_bytes()[..element.bytes() as usize]);
-    }
-    Ok(Given::Literal(Argument::Value { shape: element.vector(bytes.len() as u32 / element.bytes()), bytes }))
+        bits.ok_or_else(|| format!("'{lane}' is not a value of type {name}"))
+    };
+    Ok(Given::Literal(of_lanes(element, value.split(',').map(bits).collect::<Result<_, _>>()?)))
+}
+
+/// A scalar or a vector, from the bits of each lane.
+pub fn of_lanes(element: Element, lanes: Vec<u64>) -> Argument {
+    let bytes = lanes.iter().flat_map(|bits| bits.to_le_bytes().into_iter().take(element.bytes() as usize));
+    Argument::Value { shape: element.vector(lanes.len() as u32), bytes: bytes.collect() }
 }
 
 /// One `--spec-constant`: its id and its bits.

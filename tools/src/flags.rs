@@ -19,6 +19,13 @@ pub struct TargetFlags {
     pub automatic_registers: Option<String>,
 }
 
+impl TargetFlags {
+    /// Refuses options that the given device cannot have. Without a device, that takes the source.
+    pub fn check(&self) -> Result<(), String> {
+        self.given.device.map_or(Ok(()), |_| self.given.target().map(drop))
+    }
+}
+
 impl Args for TargetFlags {
     fn augment_args(command: Command) -> Command {
         let options = TargetOption::ALL.iter().filter(|option| option.heeded != Heeded::InPassesAlone);

@@ -43,7 +43,7 @@ pub struct Source {
 impl Source {
     /// Checks what clap cannot, starts the log, and gives the exit status of `work`.
     pub fn main<Program: CommandFactory>(&self, work: impl FnOnce() -> Result<ExitCode>) -> ExitCode {
-        if let (Some(_), Err(fault)) = (self.compiling.flags.given.device, self.compiling.flags.given.target()) {
+        if let Err(fault) = self.compiling.flags.check() {
             wrong_usage::<Program>(fault);
         }
         let level = [Level::WARN, Level::INFO, Level::DEBUG][usize::from(self.verbose.min(2))];

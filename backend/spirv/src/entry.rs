@@ -1,6 +1,6 @@
 //! What a module says of its kernels, which a runtime needs besides their code.
 
-use rspirv::spirv::{Decoration, ExecutionMode, Op, StorageClass};
+use rspirv::spirv::{Decoration, ExecutionMode, Op};
 use serde::{Deserialize, Serialize};
 
 use crate::{Id, Module};
@@ -15,8 +15,6 @@ pub struct EntryPoint {
     pub registers: Option<u32>,
     /// Whether it is ESIMD, or else describes a work-item.
     pub is_explicit_simd: bool,
-    /// For each parameter, whether it points to shared local memory.
-    pub takes_shared_memory: Vec<bool>,
     /// For each parameter, the numbers that it points to, if it does.
     pub pointees: Vec<Option<Pointee>>,
 }
@@ -35,8 +33,6 @@ impl Module {
     }
 
     fn entry_point(&self, function: Id, name: &str) -> Option<EntryPoint> {
-        let is_shared =
-            |ty: Id| self.definition(ty).is_ok_and(|ty| ty.operands.first() == Some(&StorageClass::Workgroup.into()));
         let parameters = self.definition(self.definition(function).ok()?.word(1).ok()?).ok()?.words(1);
         Some(EntryPoint {
             name: name.to_owned(),
@@ -44,7 +40,6 @@ impl Module {
             registers: self.setting(function, ExecutionMode::MaximumRegistersINTEL),
             is_explicit_simd: self.has(function, Decoration::VectorComputeFunctionINTEL),
             pointees: parameters.iter().map(|&ty| self.pointee(ty)).collect(),
-            takes_shared_memory: parameters.into_iter().map(is_shared).collect(),
         })
     }
 

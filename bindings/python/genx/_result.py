@@ -5,7 +5,6 @@ from __future__ import annotations
 import html
 import os
 from collections.abc import Callable
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -52,14 +51,17 @@ class Result:
         self.stats = stats
         """What `genx-run --stats` writes, such as the number of executed `instructions`."""
         self._measure = measure
+        self._profile: Profile | None = None
 
-    @cached_property
+    @property
     def profile(self) -> Profile:
         """Where the cycles go. It needs `ocloc`.
 
         Unless the run had `machine=True`, the first use runs the machine code, on copies of the arguments as they were.
         """
-        return self._measure()
+        # Before Python 3.12, `cached_property` has one lock for all results, so threads would measure in turn.
+        self._profile = self._profile or self._measure()
+        return self._profile
 
     @property
     def cycles(self) -> int:

@@ -111,13 +111,10 @@ fn of_numbers(numbers: &[Number], declared: Option<Shape>) -> Result<Argument, S
         let plural = if numbers.len() == 1 { "" } else { "s" };
         return Err(format!("a value of type {shape}, not {} number{plural}", numbers.len()));
     }
-    let mut bytes = vec![];
-    for number in numbers {
-        let bits =
-            number.bits(shape.element).ok_or_else(|| format!("a value of type {shape}, which cannot hold {number}"))?;
-        bytes.extend(&bits.to_le_bytes()[..shape.element.bytes() as usize]);
-    }
-    Ok(Argument::Value { shape, bytes })
+    let bits = |number: &Number| {
+        number.bits(shape.element).ok_or_else(|| format!("a value of type {shape}, which cannot hold {number}"))
+    };
+    Ok(argument::of_lanes(shape.element, numbers.iter().map(bits).collect::<Result<_, _>>()?))
 }
 
 /// The value that `array` holds, or `None` if it is passed as a buffer.

@@ -47,8 +47,7 @@ pub struct Compile {
 impl Compile {
     pub fn work(self, mut request: Parts, reply: &mut Parts) -> Result {
         let CompileOptions { compiling, finishing } = self.options.parse()?;
-        let given = compiling.flags.given;
-        given.device.map(|_| given.target()).transpose().map_err(Failure::of_argument)?;
+        compiling.flags.check().map_err(Failure::of_argument)?;
         let source = self.source.take(&mut request)?;
         let linked = self.link.into_iter().map(|file| file.take(&mut request)).collect::<Result<Vec<_>>>()?;
         let target = compiling.target(&source)?;
